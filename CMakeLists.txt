@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+project(retake VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Virtual cameras, animator controllers, sequences and time rewind for games")
+
+option(BUILD_SHARED_LIBS "Build libretake as a shared library" ${PROJECT_IS_TOP_LEVEL})
+option(RETAKE_LUA "Build the Lua module and the retake command" ON)
+option(RETAKE_TESTS "Build the tests and benchmarks" OFF)
+option(RETAKE_WERROR "Treat compiler warnings as errors" OFF)
+set(RETAKE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+find_package(PkgConfig REQUIRED)
+
+# The build folder is laid out as an installation is, so the command finds its modules in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_subdirectory(core)
+if(RETAKE_LUA)
+  add_subdirectory(lua_bindings)
+endif()
+if(RETAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

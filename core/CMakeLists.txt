@@ -1,0 +1,44 @@
+# retake::retake   everything but files: base, world, physics, animation, camera, sequence, rewind
+# retake::io       models and takes from files
+# retake_internal  both as one archive with every name visible, for the bindings and the tests
+
+find_package(Threads REQUIRED)
+pkg_check_modules(cglm REQUIRED IMPORTED_TARGET cglm)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+
+set(core_libraries m Threads::Threads PkgConfig::lz4)
+set(io_libraries m PkgConfig::jansson PkgConfig::lz4)
+
+add_library(retake_headers INTERFACE)
+target_include_directories(retake_headers INTERFACE . include)
+# cglm is used inline, so only its headers are needed.
+target_include_directories(retake_headers SYSTEM INTERFACE ${cglm_INCLUDE_DIRS})
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+     base/*.c world/*.c physics/*.c animation/*.c camera/*.c sequence/*.c rewind/*.c)
+add_library(retake_core_objects OBJECT ${core_sources})
+target_link_libraries(retake_core_objects PRIVATE retake_headers ${core_libraries})
+set_source_files_properties(base/version.c PROPERTIES
+                            COMPILE_DEFINITIONS RTK_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
+if(io_sources)
+add_library(retake_io_objects OBJECT ${io_sources})
+target_link_libraries(retake_io_objects PRIVATE retake_headers ${io_libraries})
+endif()
+
+add_library(retake_internal STATIC $<TARGET_OBJECTS:retake_core_objects>
+                                   $<$<BOOL:${io_sources}>:$<TARGET_OBJECTS:retake_io_objects>>)
+target_link_libraries(retake_internal PUBLIC retake_headers ${core_libraries} ${io_libraries})
+
+add_library(retake $<TARGET_OBJECTS:retake_core_objects>)
+add_library(retake::retake ALIAS retake)
+target_link_libraries(retake PRIVATE ${core_libraries})
+target_include_directories(retake PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(retake PROPERTIES VERSION ${PROJECT_VERSION}
+                                        SOVERSION ${PROJECT_VERSION_MAJOR})
+
+install(TARGETS retake)
+install(DIRECTORY include/retake TYPE INCLUDE)

@@ -1,0 +1,113 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDE_ALIGNMENT = 32, SMALLEST_BLOCK = 256, LARGEST_SHARED_BLOCK = 16384 };
+
+struct rtk_arena_block {
+    struct rtk_arena_block *next;
+    size_t used, size;
+    unsigned char bytes[];
+};
+
+static bool overflows(size_t count, size_t item_size) {
+    return item_size && count > PTRDIFF_MAX / item_size;
+}
+
+void *rtk_reallocate(const rtk_allocator *allocator, void *block, size_t count, size_t item_size) {
+    if (overflows(count, item_size))
+        return NULL;
+    size_t size = count && item_size ? count * item_size : 1;
+    if (allocator && allocator->reallocate)
+        return allocator->reallocate(allocator->context, block, size);
+    return realloc(block, size);
+}
+
+void *rtk_allocate(const rtk_allocator *allocator, size_t count, size_t item_size) {
+    void *block = rtk_reallocate(allocator, NULL, count, item_size);
+    return block ? memset(block, 0, count * item_size) : NULL;
+}
+
+void rtk_free(const rtk_allocator *allocator, void *block) {
+    if (!block)
+        return;
+    if (allocator && allocator->reallocate)
+        allocator->reallocate(allocator->context, block, 0);
+    else
+        free(block);
+}
+
+bool rtk_grow(const rtk_allocator *allocator, void *items, size_t *capacity, size_t needed,
+              size_t item_size) {
+    size_t roomy = *capacity + *capacity / 2;
+    if (roomy < needed)
+        roomy = needed;
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = rtk_reallocate(allocator, block, roomy, item_size);
+    if (!block)
+        return false;
+    memcpy(items, &block, sizeof block);
+    *capacity = roomy;
+    return true;
+}
+
+static void *take(struct rtk_arena_block *block, size_t size, size_t alignment) {
+    uintptr_t base = (uintptr_t)block->bytes;
+    size_t start = rtk_align_up(base + block->used, alignment) - base;
+    if (start + size > block->size)
+        return NULL;
+    block->used = start + size;
+    return block->bytes + start;
+}
+
+void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size) {
+    if (overflows(count, item_size))
+        return NULL;
+    size_t size = count * item_size;
+    size_t alignment = size % WIDE_ALIGNMENT ? sizeof(uint64_t) : WIDE_ALIGNMENT;
+    void *room = arena->blocks ? take(arena->blocks, size, alignment) : NULL;
+    if (room)
+        return room;
+
+    size_t shared = SMALLEST_BLOCK + arena->bytes / 8;
+    if (shared > LARGEST_SHARED_BLOCK)
+        shared = LARGEST_SHARED_BLOCK;
+    bool exclusive = size + alignment > shared;
+    size_t block_size = exclusive ? size + alignment : shared;
+    struct rtk_arena_block *block = rtk_allocate(&arena->allocator, 1, sizeof *block + block_size);
+    if (!block)
+        return NULL;
+    block->size = block_size;
+    arena->bytes += sizeof *block + block_size;
+
+    /* A full block goes second, so that what is left of the first stays in use. */
+    struct rtk_arena_block **link =
+        exclusive && arena->blocks ? &arena->blocks->next : &arena->blocks;
+    block->next = *link;
+    *link = block;
+    return take(block, size, alignment);
+}
+
+void *rtk_arena_copy(rtk_arena *arena, const void *items, size_t count, size_t item_size) {
+    void *copy = rtk_arena_allocate(arena, count, item_size);
+    if (copy && count)
+        memcpy(copy, items, count * item_size);
+    return copy;
+}
+
+const char *rtk_arena_text(rtk_arena *arena, const char *text) {
+    return text && *text ? rtk_arena_copy(arena, text, strlen(text) + 1, 1) : "";
+}
+
+void rtk_arena_free(rtk_arena *arena) {
+    /* The arena may live in one of its own blocks. */
+    rtk_arena old = *arena;
+    *arena = (rtk_arena){.allocator = old.allocator};
+    while (old.blocks) {
+        struct rtk_arena_block *next = old.blocks->next;
+        rtk_free(&old.allocator, old.blocks);
+        old.blocks = next;
+    }
+}

@@ -1,0 +1,5 @@
+#include <retake/base.h>
+
+const char *rtk_version(void) {
+    return RTK_VERSION;
+}

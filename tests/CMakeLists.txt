@@ -1,0 +1,43 @@
+# Every file named *_test.c, *_bench.c or *_scenario.lua is picked up by itself.
+
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+
+set(RETAKE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+    "The folder with models/ and poses/; tests that need them are skipped without it")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(retake_test_support STATIC ${support_sources})
+target_include_directories(retake_test_support PUBLIC .)
+target_link_libraries(retake_test_support PUBLIC retake_internal PkgConfig::check)
+target_compile_definitions(retake_test_support PUBLIC RETAKE_SHARED_DIR="${RETAKE_SHARED_DIR}"
+                                                      RETAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.c)
+foreach(source ${core_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE retake_test_support)
+  add_test(NAME core/${name} COMMAND ${name})
+  set_tests_properties(core/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.c)
+foreach(source ${benchmarks})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE retake_test_support)
+endforeach()
+
+if(TARGET retake_command)
+  file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       *_scenario.lua ${PROJECT_SOURCE_DIR}/examples/*_scenario.lua)
+  foreach(path ${scenarios})
+    string(REGEX REPLACE "^tests/|\\.lua$" "" name ${path})
+    add_test(NAME ${name} COMMAND retake_command test ${path}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES
+      SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped"
+      ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()
