@@ -1,0 +1,185 @@
+#include "animation/binding.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { POSE_ALIGNMENT = 32 };
+
+static uint32_t match_nodes(const rtk_skeleton *skeleton, const rtk_clip_keys *keys,
+                            int32_t *joints) {
+    uint32_t unmatched = 0;
+    for (uint32_t i = 0; i < keys->node_count; i++) {
+        const rtk_map_entry *entry = rtk_map_find(&skeleton->joints_by_key, keys->nodes[i].key);
+        joints[i] = entry ? (int32_t)entry->number : RTK_NO_INDEX;
+        unmatched += !entry;
+    }
+    return unmatched;
+}
+
+static inline uint32_t transform_place(const rtk_pose_layout *layout, const int32_t *joints,
+                                       rtk_track_target target) {
+    const uint32_t starts[] = {[RTK_CHANNEL_POSITION] = layout->positions,
+                               [RTK_CHANNEL_ROTATION] = 0,
+                               [RTK_CHANNEL_SCALE] = layout->scales};
+    int32_t joint = joints[target.node];
+    return joint == RTK_NO_INDEX ? layout->spare : starts[target.channel] + 4 * (uint32_t)joint;
+}
+
+static void write_constants(const rtk_binding *self, float *pose) {
+    const rtk_pose_layout layout = self->model->skeleton.layout;
+    const rtk_track_target *targets = self->keys->targets;
+    const int32_t *joints = self->joints;
+    const float *value = self->keys->constants;
+    for (uint32_t i = 0, count = self->keys->constant_count; i < count; i++) {
+        rtk_track_target target = targets[i];
+        float *to = pose + transform_place(&layout, joints, target);
+        memcpy(to, value, 3 * sizeof *to);
+        value += 3;
+        if (target.channel == RTK_CHANNEL_ROTATION)
+            to[3] = *value++;
+    }
+}
+
+/* Returns the end of the places, with their padding. */
+static uint32_t *place_packed(const rtk_binding *self, const rtk_track_target *targets,
+                              uint32_t count, uint32_t *places) {
+    const rtk_pose_layout layout = self->model->skeleton.layout;
+    size_t padded = rtk_align_up(count, RTK_LANES);
+    for (size_t i = 0; i < count; i++)
+        places[i] = transform_place(&layout, self->joints, targets[i]);
+    for (size_t i = count; i < padded; i++)
+        places[i] = layout.spare;
+    return places + padded;
+}
+
+static uint32_t loose_place(const rtk_binding *self, rtk_track_target target, uint32_t width) {
+    const rtk_skeleton *skeleton = &self->model->skeleton;
+    if (target.channel != RTK_CHANNEL_MORPH_WEIGHTS)
+        return transform_place(&skeleton->layout, self->joints, target);
+    /* More weights than the node has were made for some other mesh. */
+    int32_t joint = self->joints[target.node];
+    bool suits = joint != RTK_NO_INDEX && width <= skeleton->morphs[joint].count;
+    return suits ? skeleton->morphs[joint].place : skeleton->layout.spare;
+}
+
+static void place_tracks(rtk_binding *self, uint32_t *places) {
+    const rtk_clip_keys *keys = self->keys;
+    const rtk_track_target *targets = keys->targets + keys->constant_count;
+    self->rotation_places = places;
+    places = place_packed(self, targets, keys->rotation_count, places);
+    targets += keys->rotation_count;
+    self->vector_places = places;
+    places = place_packed(self, targets, keys->vector_count, places);
+    targets += keys->vector_count;
+    self->loose_places = places;
+    for (uint32_t i = 0; i < keys->loose_count; i++)
+        places[i] = loose_place(self, targets[i], keys->loose[i].width);
+}
+
+rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
+                              const rtk_clip *clip, rtk_binding **out, rtk_error *error) {
+    const rtk_skeleton *skeleton = &model->skeleton;
+    const rtk_clip_keys *keys = clip->keys;
+    size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->loose_count +
+                   rtk_align_up(keys->rotation_count, RTK_LANES) +
+                   rtk_align_up(keys->vector_count, RTK_LANES);
+    /* One block, not cleared: a first binding happens in the middle of play. */
+    rtk_binding *self =
+        rtk_reallocate(allocator, NULL, 1, sizeof *self + POSE_ALIGNMENT + words * sizeof(float));
+    if (!self)
+        return rtk_out_of_memory(error);
+    char *room = (char *)(self + 1);
+    float *base = (void *)(room + -(uintptr_t)room % POSE_ALIGNMENT);
+    int32_t *joints = (void *)(base + skeleton->layout.size);
+    *self = (rtk_binding){.model = model, .keys = keys, .base = base, .joints = joints};
+    self->unmatched_count = match_nodes(skeleton, keys, joints);
+    if (keys->node_count && self->unmatched_count == keys->node_count) {
+        rtk_free(allocator, self);
+        return rtk_fail(error, RTK_NOT_FOUND,
+                        "clip '%s' matches no node of model '%s'; the first it moves is '%s'",
+                        clip->asset.name, model->asset.name, keys->nodes[0].name);
+    }
+    memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
+    write_constants(self, base);
+    place_tracks(self, (void *)(joints + keys->node_count));
+    rtk_retain(model);
+    rtk_retain(keys);
+    *out = self;
+    return RTK_OK;
+}
+
+void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding) {
+    if (!binding)
+        return;
+    rtk_release(binding->model);
+    rtk_release(binding->keys);
+    rtk_free(allocator, binding);
+}
+
+static void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
+                          float *pose) {
+    const rtk_clip_keys *keys = binding->keys;
+    size_t frame_size = rtk_packed_frame_size(keys);
+    rtk_frame_pair pair = {.count = keys->rotation_count, .places = binding->rotation_places};
+    pair.from =
+        keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
+    pair.to = pair.from + frame_size;
+    kernels->sample_rotations(&pair, pose);
+
+    pair.from += 4 * (size_t)keys->rotation_count;
+    pair.to = pair.from + frame_size;
+    pair.count = keys->vector_count;
+    pair.places = binding->vector_places;
+    kernels->sample_vectors(&pair, keys->ranges, pose);
+}
+
+void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
+                        float *pose) {
+    const rtk_clip_keys *keys = binding->keys;
+    uint32_t spare = binding->model->skeleton.layout.spare;
+    memcpy(pose, binding->base, spare * sizeof *pose);
+    if (keys->packed)
+        sample_packed(binding, kernels, time, pose);
+    for (uint32_t i = 0; i < keys->loose_count; i++) {
+        if (binding->loose_places[i] != spare)
+            rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
+    }
+}
+
+static uint64_t blend_order(const rtk_pose_input *input) {
+    return input->binding ? input->binding->keys->blend_order : 0;
+}
+
+/* By insertion: it is stable, and lists are short. */
+static void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        rtk_pose_input input = inputs[i];
+        uint32_t place = i;
+        for (; place > 0 && blend_order(&inputs[place - 1]) > blend_order(&input); place--)
+            inputs[place] = inputs[place - 1];
+        inputs[place] = input;
+    }
+}
+
+void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
+    size_t bytes = skeleton->layout.spare * sizeof *pose;
+    sort_inputs(inputs, count);
+    double total = 0;
+    for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
+        if (!(input->weight > 0))
+            continue;
+        bool first = total == 0;
+        float *sampled = first ? pose : scratch;
+        if (input->binding)
+            rtk_binding_sample(input->binding, kernels, input->time, sampled);
+        else
+            memcpy(sampled, skeleton->rest, bytes);
+        total += input->weight;
+        if (!first)
+            kernels->mix(&skeleton->layout, pose, scratch, (float)(input->weight / total), NULL);
+    }
+    if (total == 0)
+        memcpy(pose, skeleton->rest, bytes);
+}

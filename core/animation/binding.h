@@ -1,0 +1,49 @@
+/* A clip's keys matched to one model's joints, and building local poses from such matches.
+ *
+ * A pose is `skeleton.layout.size` floats that the caller owns. Nothing here but creating a binding
+ * allocates, and all of it is safe on any thread. The whole path is:
+ *
+ *     rtk_pose_build(skeleton, kernels, inputs, count, pose, scratch);
+ *     kernels->mix(...) or kernels->add(...) for each further layer;
+ *     rtk_skeleton_to_model(skeleton, kernels, pose, matrices); */
+#ifndef RTK_ANIMATION_BINDING_H
+#define RTK_ANIMATION_BINDING_H
+
+#include "animation/clip.h"
+#include "animation/model.h"
+
+/* Immutable. It depends on the model and `clip->keys` alone, so derived clips can share one, and it
+ * keeps both alive, so a cache may go by their addresses. */
+typedef struct rtk_binding {
+    const rtk_model *model;
+    const rtk_clip_keys *keys;
+    const float *base;     /* The rest pose, with the constant tracks written in. */
+    const int32_t *joints; /* For each of keys->nodes; RTK_NO_INDEX where the model lacks it. */
+    uint32_t unmatched_count;
+    /* Offsets in a pose: the spare place for a track with nothing to drive. */
+    const uint32_t *rotation_places, *vector_places, *loose_places;
+} rtk_binding;
+
+/* Refuses a clip that moves nodes, but none that the model has. */
+rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
+                              const rtk_clip *clip, rtk_binding **out, rtk_error *error);
+/* Takes NULL too. */
+void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding);
+/* Writes the whole pose. The time is in the clip's seconds, and does not loop. */
+void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
+                        float *pose);
+
+typedef struct rtk_pose_input {
+    const rtk_binding *binding; /* NULL for the rest pose. */
+    double time;
+    float weight; /* A share of the sum; 0 costs nothing. */
+} rtk_pose_input;
+
+/* Samples and blends; with no weight at all, it gives the rest pose. `scratch` is a second pose.
+ *
+ * Rotations blend by one slerp after another, so it first sorts the inputs, in place, by their
+ * clips: neither the order of the list nor the merging of equal entries can then cause a pop. */
+void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch);
+
+#endif

@@ -1,0 +1,21 @@
+/* A clip: keys that it may share with others, and how it plays them. */
+#ifndef RTK_ANIMATION_CLIP_H
+#define RTK_ANIMATION_CLIP_H
+
+#include "animation/clip_keys.h"
+
+struct rtk_clip {
+    rtk_asset asset;
+    const rtk_clip_keys *keys;
+    double duration;
+    bool loop;
+    const rtk_clip_event *events; /* From 0 to the duration, by time and then as given. */
+    uint32_t event_count;
+};
+
+extern const rtk_asset_kind rtk_clip_kind;
+
+/* In the order of rtk_channel, ending in NULL. */
+extern const char *const rtk_channel_names[];
+
+#endif

@@ -1,0 +1,55 @@
+/* A clip's keys, stored for sampling. Each track of a node is one of three sorts:
+ *
+ *   constant  one value, which binding writes into a copy of the rest pose;
+ *   packed    16 bits a component, frame by frame, on times that all packed tracks share;
+ *   loose     its own float keys: steps, cubics, morph weights, and what packing would spoil. */
+#ifndef RTK_ANIMATION_CLIP_KEYS_H
+#define RTK_ANIMATION_CLIP_KEYS_H
+
+#include "animation/frame_times.h"
+#include "base/asset.h"
+
+#include <retake/animation.h>
+
+typedef struct rtk_clip_node {
+    const char *name;
+    uint64_t key; /* Its rtk_node_key. */
+} rtk_clip_node;
+
+/* What a track drives: a channel of one of the clip's nodes. */
+typedef struct rtk_track_target {
+    uint32_t node : 30;
+    uint32_t channel : 2;
+} rtk_track_target;
+
+typedef struct rtk_clip_keys {
+    rtk_asset asset;
+    uint64_t blend_order; /* Where it stands among others in a blend; see rtk_pose_build. */
+
+    const rtk_clip_node *nodes;
+    uint32_t node_count;
+    /* The constant tracks', the packed rotations', the packed vectors', then the loose tracks'. */
+    const rtk_track_target *targets;
+    uint32_t constant_count, rotation_count, vector_count, loose_count;
+
+    const float *constants; /* Four floats a rotation and three a vector, with no gaps. */
+    rtk_frame_times frames;
+    const uint16_t
+        *packed; /* Each frame's rotations, then its vectors, as the kernels read them. */
+    const float *ranges;
+    const rtk_keys *loose;
+
+    /* Tracks of the entity's properties and the controller's parameters, as they were given. */
+    const rtk_clip_track *value_tracks;
+    uint32_t value_track_count;
+} rtk_clip_keys;
+
+/* From checked tracks. NULL when out of memory. */
+rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *name,
+                                    const rtk_clip_track *tracks, uint32_t count);
+
+static inline size_t rtk_packed_frame_size(const rtk_clip_keys *keys) {
+    return 4 * (size_t)keys->rotation_count + 3 * (size_t)keys->vector_count;
+}
+
+#endif

@@ -1,0 +1,175 @@
+/* The kernels, written once over `lane`: one float, or a vector of LANES of them. Each lane sees
+ * the same operations in the same order at any width, which is why the bits agree.
+ *
+ * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
+ * and quad_ functions, and concatenate(). */
+
+INLINE lane lerp(lane from, lane to, lane share) {
+    return from + (to - from) * share;
+}
+
+INLINE lane dot(quad a, quad b) {
+    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+
+INLINE quad product(quad a, quad b) {
+    return (quad){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
+                  (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
+                  (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
+                  (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+}
+
+/* A straight line between two rotations turns fastest in its middle. To turn evenly, as slerp does,
+ * the share becomes (1 + tan(u h) / tan(h)) / 2, where u = 2 share - 1 and h is half their arc.
+ * This is that as a cubic in 1 - cos(2 h), fitted to within 0.01 degrees up to a half turn. */
+typedef struct even_turn {
+    lane share, linear, square, cube;
+} even_turn;
+
+INLINE even_turn even_turn_at(lane share) {
+    lane u = (share + share) - 1.0F;
+    lane v = u * u;
+    lane bend = u * (v - 1.0F) * 0.5F;
+    return (even_turn){share, bend * (1.0F / 6), bend * (0.030936F + v * 0.01845F),
+                       bend * (0.017068F + v * (0.032578F + v * 0.017979F))};
+}
+
+INLINE lane even_share(even_turn turn, lane cosine) {
+    lane gap = 1.0F - cosine;
+    return (turn.share + gap * turn.linear) + (gap * gap) * (turn.square + gap * turn.cube);
+}
+
+INLINE quad unit_sum(quad a, lane of_a, quad b, lane of_b) {
+    quad sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
+                a.w * of_a + b.w * of_b};
+    /* Padding may be all zeros; no real length notices what keeps it from dividing by that. */
+    lane scale = 1.0F / lane_sqrt(dot(sum, sum) + 1e-30F);
+    return (quad){sum.x * scale, sum.y * scale, sum.z * scale, sum.w * scale};
+}
+
+INLINE quad short_turn(quad from, quad to, even_turn turn) {
+    lane cosine = dot(from, to);
+    lane share = even_share(turn, lane_flip(cosine, cosine));
+    return unit_sum(from, 1.0F - share, to, lane_flip(share, cosine));
+}
+
+/* ---- Sampling ---- */
+
+INLINE quad unpack_rotations(const uint16_t *x, size_t plane) {
+    return (quad){lane_from_signed(x), lane_from_signed(x + plane), lane_from_signed(x + 2 * plane),
+                  lane_from_signed(x + 3 * plane)};
+}
+
+KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
+    const rtk_frame_pair frames = *pair;
+    const even_turn turn = even_turn_at(lane_splat(frames.share));
+    for (size_t i = 0; i < frames.count; i += LANES) {
+        /* Left in packed units, which normalising removes. */
+        quad from = unpack_rotations(frames.from + i, frames.count);
+        quad to = unpack_rotations(frames.to + i, frames.count);
+        lane share = even_share(turn, dot(from, to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE)));
+        quad_scatter(pose, frames.places + i, unit_sum(from, 1.0F - share, to, share));
+    }
+}
+
+INLINE lane sample_component(const rtk_frame_pair *frames, const float *ranges, size_t at) {
+    lane steps = lerp(lane_from_unsigned(frames->from + at), lane_from_unsigned(frames->to + at),
+                      lane_splat(frames->share));
+    return lane_load(ranges + at) + steps * lane_load(ranges + 3 * (size_t)frames->count + at);
+}
+
+KERNEL void sample_vectors(const rtk_frame_pair *pair, const float *ranges, float *pose) {
+    const rtk_frame_pair frames = *pair;
+    const size_t plane = frames.count;
+    for (size_t i = 0; i < plane; i += LANES) {
+        quad value = {sample_component(&frames, ranges, i),
+                      sample_component(&frames, ranges, plane + i),
+                      sample_component(&frames, ranges, 2 * plane + i), lane_splat(1)};
+        quad_scatter(pose, frames.places + i, value);
+    }
+}
+
+/* ---- Blending ---- */
+
+INLINE lane masked(float share, const float *mask, size_t at) {
+    if (!mask)
+        return lane_splat(share);
+    return lane_load(mask + at) * share;
+}
+
+INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
+    if (!mask)
+        return even_turn_at(lane_splat(share));
+    return even_turn_at(quad_load(mask + at).x * share);
+}
+
+INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *other, float share,
+                    const float *mask) {
+    for (size_t i = 0; i < layout.positions; i += 4 * (size_t)LANES)
+        quad_store(pose + i, short_turn(quad_load(pose + i), quad_load(other + i),
+                                        masked_turn(share, mask, i)));
+#pragma GCC unroll 4
+    for (size_t i = layout.positions; i < layout.spare; i += LANES)
+        lane_store(pose + i,
+                   lerp(lane_load(pose + i), lane_load(other + i), masked(share, mask, i)));
+}
+
+KERNEL void mix(const rtk_pose_layout *layout, float *pose, const float *other, float share,
+                const float *mask) {
+    /* Inlined twice, so that the usual case works out its turn once. */
+    if (mask)
+        mix_all(*layout, pose, other, share, mask);
+    else
+        mix_all(*layout, pose, other, share, NULL);
+}
+
+KERNEL void subtract(const rtk_pose_layout *layout, float *pose, const float *reference) {
+    for (size_t i = 0; i < layout->positions; i += 4 * (size_t)LANES) {
+        quad q = quad_load(reference + i);
+        quad_store(pose + i, product((quad){-q.x, -q.y, -q.z, q.w}, quad_load(pose + i)));
+    }
+    for (size_t i = layout->positions; i < layout->spare; i += LANES) {
+        lane value = lane_load(pose + i), base = lane_load(reference + i);
+        bool is_scale = i >= layout->scales && i < layout->morph_weights;
+        lane_store(pose + i, is_scale ? lane_one_if_zero(value, base) / lane_one_if_zero(base, base)
+                                      : value - base);
+    }
+}
+
+KERNEL void add(const rtk_pose_layout *layout, float *pose, const float *difference, float share,
+                const float *mask) {
+    const lane zero = lane_splat(0), one = lane_splat(1);
+    for (size_t i = 0; i < layout->positions; i += 4 * (size_t)LANES) {
+        quad turn = short_turn((quad){zero, zero, zero, one}, quad_load(difference + i),
+                               masked_turn(share, mask, i));
+        quad_store(pose + i, product(quad_load(pose + i), turn));
+    }
+    for (size_t i = layout->positions; i < layout->spare; i += LANES) {
+        lane value = lane_load(pose + i), change = lane_load(difference + i);
+        lane part = masked(share, mask, i);
+        bool is_scale = i >= layout->scales && i < layout->morph_weights;
+        lane_store(pose + i, is_scale ? value * lerp(one, change, part) : value + change * part);
+    }
+}
+
+/* ---- Matrices ---- */
+
+KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices) {
+    const float *positions = pose + layout->positions, *scales = pose + layout->scales;
+    const size_t joints = layout->joints;
+    const lane zero = lane_splat(0);
+    for (size_t i = 0; i < joints; i += LANES) {
+        quad q = quad_load(pose + 4 * i), s = quad_load(scales + 4 * i);
+        lane x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+        lane xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
+        lane xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
+        lane wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+        quad x = {(1.0F - (yy + zz)) * s.x, (xy + wz) * s.x, (xz - wy) * s.x, zero};
+        quad y = {(xy - wz) * s.y, (1.0F - (xx + zz)) * s.y, (yz + wx) * s.y, zero};
+        quad z = {(xz + wy) * s.z, (yz - wx) * s.z, (1.0F - (xx + yy)) * s.z, zero};
+        quad_store_matrices(matrices + i, x, y, z, positions + 4 * i);
+    }
+}
+
+#define KERNEL_SET(set_name)                                                                       \
+    { (set_name), sample_rotations, sample_vectors, mix, subtract, add, to_matrices, concatenate }

@@ -1,0 +1,21 @@
+/* Chooses kernels for the processor. */
+#include "animation/kernels/kernels.h"
+
+const rtk_pose_kernels *const *rtk_usable_kernels(void) {
+#ifdef RTK_X86_KERNELS
+    static const rtk_pose_kernels *const narrow[] = {&rtk_scalar_kernels, &rtk_sse2_kernels, NULL};
+    static const rtk_pose_kernels *const wide[] = {&rtk_scalar_kernels, &rtk_sse2_kernels,
+                                                   &rtk_avx2_kernels, NULL};
+    return __builtin_cpu_supports("avx2") ? wide : narrow;
+#else
+    static const rtk_pose_kernels *const portable[] = {&rtk_scalar_kernels, NULL};
+    return portable;
+#endif
+}
+
+const rtk_pose_kernels *rtk_fastest_kernels(void) {
+    const rtk_pose_kernels *const *set = rtk_usable_kernels();
+    while (set[1])
+        set++;
+    return *set;
+}

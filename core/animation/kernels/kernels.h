@@ -1,0 +1,65 @@
+/* The inner loops of posing: functions from buffers to buffers, safe on any thread. Every set
+ * gives the same bits. No buffer needs any alignment beyond a float's. */
+#ifndef RTK_ANIMATION_KERNELS_H
+#define RTK_ANIMATION_KERNELS_H
+
+#include <retake/base.h>
+
+/* The most lanes of any set. What a kernel walks is padded to a multiple of it. */
+enum { RTK_LANES = 8 };
+
+/* A local pose is one run of floats: four for each joint's rotation, then four for each position
+ * (x, y, z, 1), four for each scale (x, y, z, 1), the morph weights, and a spare place where
+ * kernels drop what no joint wants. Whole values, not planes, so that a clip can be packed without
+ * knowing the skeleton and still land with one store a track.
+ *
+ * A mask has the same layout, with a weight from 0 to 1 in place of each float. */
+typedef struct rtk_pose_layout {
+    uint32_t joints; /* Padded with joints that do nothing. */
+    /* In floats from the start, where the rotations are. */
+    uint32_t positions, scales, morph_weights, spare, size;
+} rtk_pose_layout;
+
+/* A packed rotation's components are signed, and this stands for 1. */
+#define RTK_PACKED_ONE 32767.0F
+
+/* Two frames of packed tracks, and where their values go. A frame holds every track's x, then
+ * every y, and so on. Kernels read up to RTK_LANES items past the last track. */
+typedef struct rtk_frame_pair {
+    const uint16_t *from, *to;
+    float share; /* Of the way from one to the other. */
+    uint32_t count;
+    const uint32_t *places; /* Each track's offset in the pose; the padding's is the spare. */
+} rtk_frame_pair;
+
+typedef struct rtk_pose_kernels {
+    const char *name;
+    /* Each packed rotation must be on the same side of the sphere as the one before. */
+    void (*sample_rotations)(const rtk_frame_pair *frames, float *pose);
+    /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
+    void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
+    /* Moves `pose` a share of the way to `other`. The mask may be NULL. */
+    void (*mix)(const rtk_pose_layout *layout, float *pose, const float *other, float share,
+                const float *mask);
+    /* Makes `pose` the difference that, added to `reference`, gives it back. */
+    void (*subtract)(const rtk_pose_layout *layout, float *pose, const float *reference);
+    /* Adds a share of such a difference, from 0 to 1. The mask may be NULL. */
+    void (*add)(const rtk_pose_layout *layout, float *pose, const float *difference, float share,
+                const float *mask);
+    /* Writes layout->joints matrices, each in its parent's space. */
+    void (*to_matrices)(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices);
+    /* In order, multiplies each matrix from `first` up to `end` by its parent's. */
+    void (*concatenate)(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices);
+} rtk_pose_kernels;
+
+#if defined(__x86_64__)
+#define RTK_X86_KERNELS 1
+extern const rtk_pose_kernels rtk_sse2_kernels, rtk_avx2_kernels;
+#endif
+extern const rtk_pose_kernels rtk_scalar_kernels;
+
+/* The sets that this processor can run, from the scalar one to the fastest, ending in NULL. */
+const rtk_pose_kernels *const *rtk_usable_kernels(void);
+const rtk_pose_kernels *rtk_fastest_kernels(void);
+
+#endif

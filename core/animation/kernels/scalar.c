@@ -1,0 +1,88 @@
+/* The kernels in plain C, a joint at a time. This file also says what each lane function means. */
+#include "animation/kernels/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+#define KERNEL static
+#define INLINE static inline __attribute__((always_inline))
+
+enum { LANES = 1 };
+typedef float lane;
+typedef struct quad {
+    lane x, y, z, w;
+} quad;
+
+INLINE lane lane_splat(float value) {
+    return value;
+}
+
+INLINE lane lane_load(const float *from) {
+    return *from;
+}
+
+INLINE void lane_store(float *to, lane value) {
+    *to = value;
+}
+
+INLINE lane lane_from_signed(const uint16_t *from) {
+    return (float)(int16_t)*from;
+}
+
+INLINE lane lane_from_unsigned(const uint16_t *from) {
+    return (float)*from;
+}
+
+INLINE lane lane_sqrt(lane value) {
+    return sqrtf(value);
+}
+
+INLINE lane lane_flip(lane value, lane if_negative) {
+    return if_negative < 0 ? -value : value;
+}
+
+INLINE lane lane_one_if_zero(lane value, lane test) {
+    return test == 0 ? 1 : value;
+}
+
+/* LANES values of four floats each, side by side. */
+INLINE quad quad_load(const float *from) {
+    return (quad){from[0], from[1], from[2], from[3]};
+}
+
+INLINE void quad_store(float *to, quad value) {
+    to[0] = value.x;
+    to[1] = value.y;
+    to[2] = value.z;
+    to[3] = value.w;
+}
+
+INLINE void quad_scatter(float *base, const uint32_t *places, quad value) {
+    quad_store(base + *places, value);
+}
+
+INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const float *positions) {
+    quad_store(to->m, x);
+    quad_store(to->m + 4, y);
+    quad_store(to->m + 8, z);
+    memcpy(to->m + 12, positions, 4 * sizeof *positions);
+}
+
+KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
+    for (size_t i = first; i < end; i++) {
+        const float *parent = matrices[parents[i]].m;
+        for (size_t column = 0; column < 4; column++) {
+            float *out = matrices[i].m + 4 * column;
+            const quad local = quad_load(out);
+            for (size_t row = 0; row < 4; row++) {
+                float sum =
+                    (parent[row] * local.x + parent[4 + row] * local.y) + parent[8 + row] * local.z;
+                out[row] = column == 3 ? sum + parent[12 + row] : sum;
+            }
+        }
+    }
+}
+
+#include "animation/kernels/body.inc"
+
+const rtk_pose_kernels rtk_scalar_kernels = KERNEL_SET("scalar");

@@ -1,0 +1,24 @@
+/* A model: its definition as given, and the skeleton made from it. */
+#ifndef RTK_ANIMATION_MODEL_H
+#define RTK_ANIMATION_MODEL_H
+
+#include "animation/skeleton.h"
+#include "base/asset.h"
+
+struct rtk_model {
+    rtk_asset asset;
+    rtk_model_def contents;
+    rtk_skeleton skeleton;
+};
+
+extern const rtk_asset_kind rtk_model_kind;
+
+/* Finds the first node of a name, or fails with the nearest name. */
+rtk_status rtk_model_need_node(const rtk_model *model, const char *name, int32_t *node,
+                               rtk_error *error);
+
+/* For the builder. Checks all but cycles of parents, which building the skeleton finds. */
+rtk_status rtk_model_check(const rtk_allocator *allocator, const rtk_model_def *def,
+                           rtk_error *error);
+
+#endif
