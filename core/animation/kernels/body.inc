@@ -21,22 +21,24 @@ INLINE quad product(quad a, quad b) {
 
 /* A straight line between two rotations turns fastest in its middle. To turn evenly, as slerp does,
  * the share becomes (1 + tan(u h) / tan(h)) / 2, where u = 2 share - 1 and h is half their arc.
- * This is that as a cubic in 1 - cos(2 h), fitted to within 0.01 degrees up to a half turn. */
+ * This is that as a quartic in 1 - cos(2 h), fitted to within 0.002 degrees up to a half turn. */
 typedef struct even_turn {
-    lane share, linear, square, cube;
+    lane share, linear, square, cube, fourth;
 } even_turn;
 
 INLINE even_turn even_turn_at(lane share) {
     lane u = (share + share) - 1.0F;
     lane v = u * u;
     lane bend = u * (v - 1.0F) * 0.5F;
-    return (even_turn){share, bend * (1.0F / 6), bend * (0.030936F + v * 0.01845F),
-                       bend * (0.017068F + v * (0.032578F + v * 0.017979F))};
+    return (even_turn){share, bend * (1.0F / 6), bend * (0.034224F + v * 0.041655F),
+                       bend * (0.004888F + v * (-0.00835F + v * -0.003151F)),
+                       bend * (0.008985F + v * (0.017806F + v * 0.021886F))};
 }
 
 INLINE lane even_share(even_turn turn, lane cosine) {
-    lane gap = 1.0F - cosine;
-    return (turn.share + gap * turn.linear) + (gap * gap) * (turn.square + gap * turn.cube);
+    lane gap = 1.0F - cosine, squared = gap * gap;
+    return (turn.share + gap * turn.linear) +
+           squared * ((turn.square + gap * turn.cube) + squared * turn.fourth);
 }
 
 INLINE quad unit_sum(quad a, lane of_a, quad b, lane of_b) {
