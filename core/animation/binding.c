@@ -121,17 +121,21 @@ static void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *ke
                           float *pose) {
     const rtk_clip_keys *keys = binding->keys;
     size_t frame_size = rtk_packed_frame_size(keys);
-    rtk_frame_pair pair = {.count = keys->rotation_count, .places = binding->rotation_places};
+    rtk_frame_pair pair = {.count = keys->rotation_count,
+                           .swift_count = keys->swift_count,
+                           .places = binding->rotation_places};
     pair.from =
         keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
     pair.to = pair.from + frame_size;
-    kernels->sample_rotations(&pair, pose);
+    if (pair.count)
+        kernels->sample_rotations(&pair, pose);
 
     pair.from += 4 * (size_t)keys->rotation_count;
     pair.to = pair.from + frame_size;
     pair.count = keys->vector_count;
     pair.places = binding->vector_places;
-    kernels->sample_vectors(&pair, keys->ranges, pose);
+    if (pair.count)
+        kernels->sample_vectors(&pair, keys->ranges, pose);
 }
 
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,

@@ -5,10 +5,14 @@
 #include "base/curve.h"
 #include "base/maths.h"
 
+#include <stdlib.h>
+
 static const rtk_asset_kind clip_keys_kind = {.name = "clip keys", .size = sizeof(rtk_clip_keys)};
 
 /* The most that 16 bits may move a position or a scale. */
 #define PACKING_TOLERANCE 5e-5
+/* The chord of a turn of 11 degrees, up to which a straight line is within 0.002 of slerp. */
+#define GENTLE_CHORD 0.096
 /* With fewer moving tracks there is little to gain, and float keys are exact. */
 enum { FEWEST_PACKED_TRACKS = RTK_LANES };
 
@@ -20,6 +24,7 @@ typedef struct plan {
     uint64_t node_key;
     uint32_t node;
     storage sort;
+    double swiftest; /* Of a packed rotation: its widest turn between two keys, as a 4D chord. */
     float least[3], most[3]; /* Of a position or a scale. */
 } plan;
 
@@ -138,6 +143,16 @@ static bool is_still_rotation(const rtk_keys *keys) {
     return true;
 }
 
+static double widest_chord(const rtk_keys *keys) {
+    double least_cosine = 1;
+    for (size_t i = 1; i < keys->count; i++) {
+        const float *q = keys->values + 4 * i;
+        least_cosine =
+            rtk_min(least_cosine, fabsf(rtk_quat_dot(rotation_at(q - 4), rotation_at(q))));
+    }
+    return sqrt(2 - 2 * least_cosine);
+}
+
 /* Returns the widest of the three. */
 static double measure_ranges(plan *p) {
     const rtk_keys *keys = &p->track.keys;
@@ -162,6 +177,7 @@ static storage best_sort(plan *p) {
     if (keys->rotation) {
         if (is_still_rotation(keys) && !has_slopes(keys))
             return CONSTANT;
+        p->swiftest = widest_chord(keys);
         return rtk_keys_are_polyline(keys) ? PACKED_ROTATION : LOOSE;
     }
     double range = measure_ranges(p);
@@ -205,6 +221,21 @@ static bool choose_frames(packer *self) {
     return true;
 }
 
+static int compare_swiftness(const void *left, const void *right) {
+    const plan *a = left, *b = right;
+    if (a->swiftest != b->swiftest)
+        return a->swiftest > b->swiftest ? -1 : 1;
+    return (a->node_key > b->node_key) - (a->node_key < b->node_key);
+}
+
+static uint32_t put_swift_first(plan *rotations, uint32_t count) {
+    qsort(rotations, count, sizeof *rotations, compare_swiftness);
+    uint32_t swift = 0;
+    while (swift < count && rotations[swift].swiftest > GENTLE_CHORD)
+        swift += RTK_LANES;
+    return swift;
+}
+
 static bool sort_plans(packer *self) {
     plan *sorted = rtk_arena_new(&self->scratch, plan, self->count);
     if (!sorted)
@@ -217,6 +248,8 @@ static bool sort_plans(packer *self) {
         }
         self->counts[sort] = (uint32_t)(sorted - self->sorted[sort]);
     }
+    self->keys->swift_count =
+        put_swift_first(self->sorted[PACKED_ROTATION], self->counts[PACKED_ROTATION]);
     self->keys->constant_count = self->counts[CONSTANT];
     self->keys->rotation_count = self->counts[PACKED_ROTATION];
     self->keys->vector_count = self->counts[PACKED_VECTOR];

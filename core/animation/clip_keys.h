@@ -31,6 +31,7 @@ typedef struct rtk_clip_keys {
     /* The constant tracks', the packed rotations', the packed vectors', then the loose tracks'. */
     const rtk_track_target *targets;
     uint32_t constant_count, rotation_count, vector_count, loose_count;
+    uint32_t swift_count; /* See rtk_frame_pair. */
 
     const float *constants; /* Four floats a rotation and three a vector, with no gaps. */
     rtk_frame_times frames;

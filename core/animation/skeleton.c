@@ -69,7 +69,7 @@ static rtk_pose_layout layout_for(const rtk_node *nodes, uint32_t count) {
     size_t morph_count = 0;
     for (uint32_t node = 0; node < count; node++)
         morph_count += nodes[node].morph_count;
-    uint32_t joints = (uint32_t)rtk_align_up(count, RTK_LANES);
+    uint32_t joints = (uint32_t)rtk_align_up(count ? count : 1, RTK_LANES);
     uint32_t spare = 12 * joints + (uint32_t)rtk_align_up(morph_count, RTK_LANES);
     return (rtk_pose_layout){.joints = joints,
                              .positions = 4 * joints,

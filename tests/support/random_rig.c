@@ -38,9 +38,10 @@ static rtk_clip_track random_track(rtk_arena *arena, uint64_t *seed, const rtk_n
     keys.values = values;
     rtk_vec3 axis = random_direction(seed);
     double phase = 2 * RTK_PI * test_random(seed);
+    double reach = 10 + 50 * test_random(seed);
     for (size_t i = 0; i < keys.count; i++) {
         double swing = moves ? rtk_sin(phase + 9 * keys.times[i]) : 0;
-        rtk_quat q = rtk_quat_mul(node->rest.rotation, rtk_quat_axis_angle(axis, 60 * swing));
+        rtk_quat q = rtk_quat_mul(node->rest.rotation, rtk_quat_axis_angle(axis, reach * swing));
         /* Files flip signs from key to key as they please. */
         if (test_random(seed) < 0.2)
             q = (rtk_quat){-q.x, -q.y, -q.z, -q.w};

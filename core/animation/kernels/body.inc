@@ -21,7 +21,7 @@ INLINE quad product(quad a, quad b) {
 
 /* A straight line between two rotations turns fastest in its middle. To turn evenly, as slerp does,
  * the share becomes (1 + tan(u h) / tan(h)) / 2, where u = 2 share - 1 and h is half their arc.
- * This is that as a quartic in 1 - cos(2 h), fitted to within 0.002 degrees up to a half turn. */
+ * This is that as a quartic in 1 - cos(2 h), fitted to within 0.003 degrees up to a half turn. */
 typedef struct even_turn {
     lane share, linear, square, cube, fourth;
 } even_turn;
@@ -41,18 +41,28 @@ INLINE lane even_share(even_turn turn, lane cosine) {
            squared * ((turn.square + gap * turn.cube) + squared * turn.fourth);
 }
 
-INLINE quad unit_sum(quad a, lane of_a, quad b, lane of_b) {
+/* A rotation, and what will make it unit. A root and a division take long, so loops work this out
+ * for the next joints before they finish the last, which gives the processor something to do. */
+typedef struct pending {
+    quad sum;
+    lane scale;
+} pending;
+
+INLINE pending weighted_sum(quad a, lane of_a, quad b, lane of_b) {
     quad sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
                 a.w * of_a + b.w * of_b};
     /* Padding may be all zeros; no real length notices what keeps it from dividing by that. */
-    lane scale = 1.0F / lane_sqrt(dot(sum, sum) + 1e-30F);
-    return (quad){sum.x * scale, sum.y * scale, sum.z * scale, sum.w * scale};
+    return (pending){sum, 1.0F / lane_sqrt(dot(sum, sum) + 1e-30F)};
 }
 
-INLINE quad short_turn(quad from, quad to, even_turn turn) {
+INLINE quad unit(pending q) {
+    return (quad){q.sum.x * q.scale, q.sum.y * q.scale, q.sum.z * q.scale, q.sum.w * q.scale};
+}
+
+INLINE pending short_turn(quad from, quad to, even_turn turn) {
     lane cosine = dot(from, to);
     lane share = even_share(turn, lane_flip(cosine, cosine));
-    return unit_sum(from, 1.0F - share, to, lane_flip(share, cosine));
+    return weighted_sum(from, 1.0F - share, to, lane_flip(share, cosine));
 }
 
 /* ---- Sampling ---- */
@@ -62,16 +72,27 @@ INLINE quad unpack_rotations(const uint16_t *x, size_t plane) {
                   lane_from_signed(x + 3 * plane)};
 }
 
+/* In packed units, which normalising removes. */
+INLINE pending between_frames(const rtk_frame_pair *frames, even_turn turn, size_t at) {
+    quad from = unpack_rotations(frames->from + at, frames->count);
+    quad to = unpack_rotations(frames->to + at, frames->count);
+    lane share = turn.share;
+    if (at < frames->swift_count)
+        share = even_share(turn, dot(from, to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE)));
+    return weighted_sum(from, 1.0F - share, to, share);
+}
+
 KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
     const rtk_frame_pair frames = *pair;
     const even_turn turn = even_turn_at(lane_splat(frames.share));
-    for (size_t i = 0; i < frames.count; i += LANES) {
-        /* Left in packed units, which normalising removes. */
-        quad from = unpack_rotations(frames.from + i, frames.count);
-        quad to = unpack_rotations(frames.to + i, frames.count);
-        lane share = even_share(turn, dot(from, to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE)));
-        quad_scatter(pose, frames.places + i, unit_sum(from, 1.0F - share, to, share));
+    pending last = between_frames(&frames, turn, 0);
+    size_t i = 0;
+    for (; i + LANES < frames.count; i += LANES) {
+        pending next = between_frames(&frames, turn, i + LANES);
+        quad_scatter(pose, frames.places + i, unit(last));
+        last = next;
     }
+    quad_scatter(pose, frames.places + i, unit(last));
 }
 
 INLINE lane sample_component(const rtk_frame_pair *frames, const float *ranges, size_t at) {
@@ -107,9 +128,15 @@ INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
 
 INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *other, float share,
                     const float *mask) {
-    for (size_t i = 0; i < layout.positions; i += 4 * (size_t)LANES)
-        quad_store(pose + i, short_turn(quad_load(pose + i), quad_load(other + i),
-                                        masked_turn(share, mask, i)));
+    const size_t step = 4 * (size_t)LANES;
+    pending last = short_turn(quad_load(pose), quad_load(other), masked_turn(share, mask, 0));
+    for (size_t i = step; i < layout.positions; i += step) {
+        pending next =
+            short_turn(quad_load(pose + i), quad_load(other + i), masked_turn(share, mask, i));
+        quad_store(pose + i - step, unit(last));
+        last = next;
+    }
+    quad_store(pose + layout.positions - step, unit(last));
 #pragma GCC unroll 4
     for (size_t i = layout.positions; i < layout.spare; i += LANES)
         lane_store(pose + i,
@@ -142,9 +169,9 @@ KERNEL void add(const rtk_pose_layout *layout, float *pose, const float *differe
                 const float *mask) {
     const lane zero = lane_splat(0), one = lane_splat(1);
     for (size_t i = 0; i < layout->positions; i += 4 * (size_t)LANES) {
-        quad turn = short_turn((quad){zero, zero, zero, one}, quad_load(difference + i),
-                               masked_turn(share, mask, i));
-        quad_store(pose + i, product(quad_load(pose + i), turn));
+        pending turn = short_turn((quad){zero, zero, zero, one}, quad_load(difference + i),
+                                  masked_turn(share, mask, i));
+        quad_store(pose + i, product(quad_load(pose + i), unit(turn)));
     }
     for (size_t i = layout->positions; i < layout->spare; i += LANES) {
         lane value = lane_load(pose + i), change = lane_load(difference + i);

@@ -15,7 +15,7 @@ enum { RTK_LANES = 8 };
  *
  * A mask has the same layout, with a weight from 0 to 1 in place of each float. */
 typedef struct rtk_pose_layout {
-    uint32_t joints; /* Padded with joints that do nothing. */
+    uint32_t joints; /* Never 0: padded with joints that do nothing. */
     /* In floats from the start, where the rotations are. */
     uint32_t positions, scales, morph_weights, spare, size;
 } rtk_pose_layout;
@@ -27,8 +27,11 @@ typedef struct rtk_pose_layout {
  * every y, and so on. Kernels read up to RTK_LANES items past the last track. */
 typedef struct rtk_frame_pair {
     const uint16_t *from, *to;
-    float share; /* Of the way from one to the other. */
-    uint32_t count;
+    float share;    /* Of the way from one to the other. */
+    uint32_t count; /* At least 1. */
+    /* The first rotations, which may turn so far in a frame that a straight line will not do. A
+     * multiple of RTK_LANES. */
+    uint32_t swift_count;
     const uint32_t *places; /* Each track's offset in the pose; the padding's is the spare. */
 } rtk_frame_pair;
 
