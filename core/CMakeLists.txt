@@ -23,13 +23,11 @@ set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS RTK_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
-if(io_sources)
 add_library(retake_io_objects OBJECT ${io_sources})
 target_link_libraries(retake_io_objects PRIVATE retake_headers ${io_libraries})
-endif()
 
 add_library(retake_internal STATIC $<TARGET_OBJECTS:retake_core_objects>
-                                   $<$<BOOL:${io_sources}>:$<TARGET_OBJECTS:retake_io_objects>>)
+                                   $<TARGET_OBJECTS:retake_io_objects>)
 target_link_libraries(retake_internal PUBLIC retake_headers ${core_libraries} ${io_libraries})
 
 add_library(retake $<TARGET_OBJECTS:retake_core_objects>)
@@ -37,8 +35,23 @@ add_library(retake::retake ALIAS retake)
 target_link_libraries(retake PRIVATE ${core_libraries})
 target_include_directories(retake PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(retake PROPERTIES VERSION ${PROJECT_VERSION}
-                                        SOVERSION ${PROJECT_VERSION_MAJOR})
 
-install(TARGETS retake)
+add_library(retake_io $<TARGET_OBJECTS:retake_io_objects>)
+add_library(retake::io ALIAS retake_io)
+target_link_libraries(retake_io PUBLIC retake PRIVATE ${io_libraries})
+set_target_properties(retake_io PROPERTIES EXPORT_NAME io INSTALL_RPATH $ORIGIN)
+if(BUILD_SHARED_LIBS)
+  # libretake hides its inner names, so io has its own copy of the stateless ones that it uses.
+  target_sources(retake_io PRIVATE base/error.c base/maths.c base/memory.c base/scalar.c)
+  target_link_libraries(retake_io PRIVATE $<BUILD_INTERFACE:retake_headers>)
+  target_compile_definitions(retake_io PRIVATE RTK_API=)
+  if(NOT RETAKE_SANITIZE)
+    target_link_options(retake_io PRIVATE LINKER:--no-undefined)
+  endif()
+endif()
+
+set_target_properties(retake retake_io PROPERTIES VERSION ${PROJECT_VERSION}
+                                                  SOVERSION ${PROJECT_VERSION_MAJOR})
+
+install(TARGETS retake retake_io)
 install(DIRECTORY include/retake TYPE INCLUDE)

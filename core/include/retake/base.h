@@ -8,10 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef RTK_API
 #if defined(__GNUC__)
 #define RTK_API __attribute__((visibility("default")))
 #else
 #define RTK_API
+#endif
 #endif
 
 /* clang-format off */

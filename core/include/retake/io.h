@@ -1,0 +1,36 @@
+/* Models from files. This part is a library of its own, retake::io.
+ *
+ * It reads glTF 2.0, as .gltf or .glb, telling them apart by content. Files are not trusted: a bad
+ * one gives an error that starts with the file and the place, as in
+ * "fox.glb: accessors[3].count: ...". Places in JSON count from 0, as the file does. What a model
+ * can do without, such as a missing texture, is left out and noted in the model's warnings.
+ *
+ * A file may take 2 GiB, and 4 GiB once decoded. While it is read, its parsed JSON is held by the
+ * C library's allocator, whichever is given. */
+#ifndef RETAKE_IO_H
+#define RETAKE_IO_H
+
+#include <retake/animation.h>
+
+RTK_BEGIN_DECLS
+
+typedef struct rtk_import_def {
+    /* The file to read or, with `bytes`, only what to call it. The model is named after it. */
+    const char *path;
+    const void *bytes; /* Optional: the file's contents. */
+    size_t size;
+    /* Where the files that it names are. By default that is beside the file; a model given as
+     * `bytes` opens no file unless this is set. */
+    const char *folder;
+} rtk_import_def;
+
+RTK_API rtk_import_def rtk_import_default(void);
+RTK_API rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_import_def *def,
+                                    rtk_model **out, rtk_error *error);
+/* Imports a file with the defaults. */
+RTK_API rtk_status rtk_model_load(const rtk_allocator *allocator, const char *path, rtk_model **out,
+                                  rtk_error *error);
+
+RTK_END_DECLS
+
+#endif

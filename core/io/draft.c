@@ -1,0 +1,41 @@
+#include "io/draft.h"
+
+bool rtk_draft_warn(rtk_draft *draft, const char *warning) {
+    if (draft->warning_count == RTK_MAX_WARNINGS)
+        return true;
+    bool last = draft->warning_count + 1 == RTK_MAX_WARNINGS;
+    const char *kept = last ? "more is left out" : rtk_arena_text(&draft->arena, warning);
+    if (kept)
+        draft->warnings[draft->warning_count++] = kept;
+    return kept != NULL;
+}
+
+static rtk_status build(const rtk_draft *draft, const char *name, const rtk_clip **clips,
+                        rtk_model **out, rtk_error *error) {
+    const rtk_allocator *allocator = &draft->arena.allocator;
+    for (uint32_t i = 0; i < draft->clip_count; i++) {
+        rtk_clip *clip;
+        RTK_TRY(rtk_clip_create(allocator, &draft->clips[i], &clip, error));
+        clips[i] = clip;
+    }
+    rtk_model_def def = draft->model;
+    def.name = name;
+    def.clips = clips;
+    def.clip_count = draft->clip_count;
+    def.warnings = draft->warnings;
+    def.warning_count = draft->warning_count;
+    return rtk_model_create(allocator, &def, out, error);
+}
+
+rtk_status rtk_draft_build(rtk_draft *draft, const char *name, rtk_model **out, rtk_error *error) {
+    const rtk_clip **clips = rtk_arena_new(&draft->arena, const rtk_clip *, draft->clip_count);
+    if (!clips)
+        return rtk_out_of_memory(error);
+    rtk_status status = build(draft, name, clips, out, error);
+    for (uint32_t i = 0; i < draft->clip_count; i++)
+        rtk_release(clips[i]);
+    /* What a builder calls an invalid argument came from the file. */
+    if (status == RTK_INVALID && error)
+        error->status = RTK_MALFORMED;
+    return status == RTK_INVALID ? RTK_MALFORMED : status;
+}

@@ -1,0 +1,28 @@
+/* What a reader of any format makes: the definitions of a model and its clips, not yet built. */
+#ifndef RTK_IO_DRAFT_H
+#define RTK_IO_DRAFT_H
+
+#include "base/error.h"
+#include "io/file.h"
+
+#include <retake/animation.h>
+
+#define RTK_MAX_WARNINGS 32
+
+typedef struct rtk_draft {
+    rtk_arena arena;     /* Holds all that the definitions point to. */
+    rtk_model_def model; /* Without its name, clips and warnings. */
+    const rtk_clip_def *clips;
+    uint32_t clip_count;
+    const char *warnings[RTK_MAX_WARNINGS];
+    uint32_t warning_count;
+} rtk_draft;
+
+/* Notes what a reader left out. False when out of memory. */
+bool rtk_draft_warn(rtk_draft *draft, const char *warning);
+rtk_status rtk_draft_build(rtk_draft *draft, const char *name, rtk_model **out, rtk_error *error);
+
+/* The readers. `folder` is as for rtk_uri_read. */
+rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
+
+#endif

@@ -1,0 +1,81 @@
+/* From a path or bytes to a model. */
+#include "io/draft.h"
+
+#include <retake/io.h>
+
+#include <string.h>
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* A copy of the first `length` bytes, with room for one more. */
+static char *start_of(rtk_arena *arena, const char *text, size_t length) {
+    char *copy = rtk_arena_allocate(arena, length + 2, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+static const char *model_name(rtk_arena *arena, const char *path) {
+    const char *name = file_name(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? start_of(arena, name, (size_t)(dot - name)) : name;
+}
+
+/* Empty, or ending in a slash. */
+static const char *folder_prefix(rtk_arena *arena, const char *folder, const char *path) {
+    if (!folder)
+        return start_of(arena, path, (size_t)(file_name(path) - path));
+    size_t length = strlen(folder);
+    char *prefix = start_of(arena, folder, length);
+    if (prefix && length && folder[length - 1] != '/')
+        prefix[length] = '/';
+    return prefix;
+}
+
+static rtk_status decode(rtk_draft *draft, const rtk_import_def *def, rtk_bytes file,
+                         rtk_model **out, rtk_error *error) {
+    if (file.size > RTK_MAX_FILE_BYTES)
+        return rtk_fail(error, RTK_LIMIT, "its %zu bytes are past the limit of 2 GiB for a file",
+                        file.size);
+    const char *name = model_name(&draft->arena, def->path);
+    const char *folder = folder_prefix(&draft->arena, def->folder, def->path);
+    if (!name || !folder)
+        return rtk_out_of_memory(error);
+    RTK_TRY(rtk_read_gltf(draft, file, def->bytes && !def->folder ? NULL : folder, error));
+    return rtk_draft_build(draft, name, out, error);
+}
+
+static rtk_status import(rtk_draft *draft, const rtk_import_def *def, rtk_model **out,
+                         rtk_error *error) {
+    rtk_bytes file = {def->bytes, def->size};
+    if (!def->bytes)
+        RTK_TRY(rtk_file_read(&draft->arena, def->path, &file, error));
+    RTK_TRY_AT(decode(draft, def, file, out, error), error, "%s: ", def->path);
+    return RTK_OK;
+}
+
+rtk_import_def rtk_import_default(void) {
+    return (rtk_import_def){0};
+}
+
+rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_import_def *def,
+                            rtk_model **out, rtk_error *error) {
+    if (!def || !out || (!def->path && !def->bytes))
+        return rtk_fail(error, RTK_INVALID, "a model needs a path or bytes, and a place to go");
+    rtk_import_def named = *def;
+    if (!named.path)
+        named.path = "model";
+    rtk_draft draft = {.model = rtk_model_default()};
+    if (allocator)
+        draft.arena.allocator = *allocator;
+    rtk_status status = import(&draft, &named, out, error);
+    rtk_arena_free(&draft.arena);
+    return status;
+}
+
+rtk_status rtk_model_load(const rtk_allocator *allocator, const char *path, rtk_model **out,
+                          rtk_error *error) {
+    rtk_import_def def = rtk_import_default();
+    def.path = path;
+    return rtk_model_import(allocator, &def, out, error);
+}

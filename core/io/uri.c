@@ -1,0 +1,128 @@
+#include "io/uri.h"
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static int hex_digit(char c) {
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    int letter = c | 0x20;
+    return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
+/* Takes one byte, undoing %XX. A percent sign that starts no escape stands for itself. */
+static uint8_t next_unescaped(const char **text) {
+    const char *at = (*text)++;
+    if (at[0] != '%' || hex_digit(at[1]) < 0 || hex_digit(at[2]) < 0)
+        return (uint8_t)at[0];
+    *text += 2;
+    return (uint8_t)(hex_digit(at[1]) * 16 + hex_digit(at[2]));
+}
+
+/* Both alphabets: the usual one and the one for URLs. */
+static int base64_digit(uint8_t c) {
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    if (c >= '0' && c <= '9')
+        return c - '0' + 52;
+    if (c == '+' || c == '-')
+        return 62;
+    return c == '/' || c == '_' ? 63 : -1;
+}
+
+static rtk_status decode_base64(const char *text, uint8_t *data, size_t *size, rtk_error *error) {
+    uint32_t bits = 0, bit_count = 0;
+    bool padded = false;
+    for (const char *at = text; *at;) {
+        uint8_t c = next_unescaped(&at);
+        padded = padded || c == '=';
+        if (c == '=' || c == ' ' || c == '\t' || c == '\r' || c == '\n')
+            continue;
+        int digit = base64_digit(c);
+        if (digit < 0 || padded)
+            return rtk_fail(error, RTK_MALFORMED, "character %td of its data is not valid base64",
+                            at - text);
+        bits = (bits & 0xFF) << 6 | (uint32_t)digit;
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            data[(*size)++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    return RTK_OK;
+}
+
+static rtk_status read_data(rtk_arena *arena, const char *uri, rtk_bytes *out, rtk_error *error) {
+    static const char marker[] = ";base64";
+    const ptrdiff_t marker_length = sizeof marker - 1;
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return rtk_fail(error, RTK_MALFORMED, "a data: URI needs a comma before its data");
+    const char *text = comma + 1;
+    uint8_t *data = rtk_arena_allocate(arena, strlen(text), 1);
+    if (!data)
+        return rtk_out_of_memory(error);
+
+    size_t size = 0;
+    if (comma - uri >= marker_length && !strncasecmp(comma - marker_length, marker, marker_length))
+        RTK_TRY(decode_base64(text, data, &size, error));
+    else
+        while (*text)
+            data[size++] = next_unescaped(&text);
+    *out = (rtk_bytes){data, size};
+    return RTK_OK;
+}
+
+/* A colon before the first slash ends a scheme or a drive's letter. */
+static bool is_relative(const char *path) {
+    return path[0] != '/' && path[strcspn(path, ":/")] != ':';
+}
+
+/* `path` has room for `uri`. Tools on Windows leave backslashes. */
+static bool unescape_path(const char *uri, char *path) {
+    while (*uri) {
+        uint8_t c = next_unescaped(&uri);
+        if (!c)
+            return false;
+        *path++ = (char)(c == '\\' ? '/' : c);
+    }
+    *path = '\0';
+    return true;
+}
+
+static rtk_status read_relative(rtk_arena *arena, const char *folder, const char *uri,
+                                rtk_bytes *out, rtk_error *error) {
+    char name[PATH_MAX], path[PATH_MAX], verbatim[PATH_MAX];
+    if ((size_t)snprintf(verbatim, sizeof verbatim, "%s%s", folder ? folder : "", uri) >= PATH_MAX)
+        return rtk_fail(error, RTK_LIMIT, "the path is past the limit of %d bytes", PATH_MAX - 1);
+    if (!unescape_path(uri, name) || !name[0])
+        return rtk_fail(error, RTK_MALFORMED, "\"%.200s\" is not a file's name", uri);
+    if (!is_relative(name))
+        return rtk_fail(error, RTK_MALFORMED,
+                        "\"%.200s\" is refused: a URI must be a relative path or data:, "
+                        "not a network or absolute one",
+                        uri);
+    if (!folder)
+        return rtk_fail(error, RTK_IO, "\"%.200s\" is a file, and no folder was given to look in",
+                        uri);
+
+    /* Some exporters do not escape, so "a%20b.bin" may be the file's real name. */
+    snprintf(path, sizeof path, "%s%s", folder, name);
+    bool unescaped_exists = access(path, F_OK) == 0;
+    return rtk_file_read(arena, !unescaped_exists && access(verbatim, F_OK) == 0 ? verbatim : path,
+                         out, error);
+}
+
+rtk_status rtk_uri_read(rtk_arena *arena, const char *folder, const char *uri, rtk_bytes *out,
+                        rtk_error *error) {
+    if (!strncasecmp(uri, "data:", strlen("data:")))
+        return read_data(arena, uri, out, error);
+    return read_relative(arena, folder, uri, out, error);
+}
