@@ -1,27 +1,31 @@
 /* Nanoseconds a joint for each part of the pose path, on each set of kernels and on the plain
  * reference sampler.
  *
- *     pose_bench [JOINTS]    a seeded rig, of 68 joints unless told, in which every joint turns */
+ *     pose_bench [JOINTS]         a seeded rig, of 68 joints unless told, where every joint turns
+ *     pose_bench FILE CLIP CLIP   two clips of a model; the reference keeps no keys of a file */
 #include "animation/binding.h"
 #include "support/random_rig.h"
 #include "support/reference_pose.h"
 #include "support/test.h"
 
+#include <retake/io.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { FRAMES = 41, RUNS = 25, TIMES = 256 };
+enum { FRAMES = 41, RUNS = 60, TIMES = 128 };
 
 typedef struct bench {
     rtk_arena arena;
     rtk_model_def model_def;
     rtk_clip_def clip_defs[2];
+    rtk_error error;
     double steady_times[TIMES], random_times[TIMES];
 
     const rtk_pose_kernels *kernels; /* NULL for the reference. */
     rtk_model *model;
-    rtk_clip *clips[2];
+    const rtk_clip *clips[2];
     rtk_binding *bindings[2];
     float *poses[2];
     rtk_mat4 *matrices;
@@ -84,16 +88,17 @@ static void pipeline(bench *self, size_t step) {
     to_model(self, 0);
 }
 
-static void need(rtk_status status) {
+static void need(const bench *self, rtk_status status) {
     if (status != RTK_OK) {
-        fprintf(stderr, "pose_bench: setting up failed with status %d\n", status);
+        fprintf(stderr, "pose_bench: %s\n", self->error.message);
         exit(1);
     }
 }
 
 static void bind(bench *self, size_t step) {
     rtk_binding *binding;
-    need(rtk_binding_create(NULL, self->model, self->clips[step % 2], &binding, NULL));
+    need(self,
+         rtk_binding_create(NULL, self->model, self->clips[step % 2], &binding, &self->error));
     rtk_binding_destroy(NULL, binding);
 }
 
@@ -107,32 +112,46 @@ static double measure(bench *self, const rtk_pose_kernels *kernels, work *job) {
     self->kernels = kernels;
     sample_at(self, 0, 0);
     sample_at(self, 1, 0);
-    double best = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
-        double start = cpu_nanoseconds();
-        for (size_t step = 0; step < TIMES; step++)
-            job(self, step);
-        best = rtk_min(best, cpu_nanoseconds() - start);
-    }
-    return best / TIMES / self->model_def.node_count;
+    double start = cpu_nanoseconds();
+    for (size_t step = 0; step < TIMES; step++)
+        job(self, step);
+    return (cpu_nanoseconds() - start) / TIMES / self->model->skeleton.joint_count;
 }
 
-static void set_up(bench *self, uint32_t joints) {
+static void make_rig(bench *self, uint32_t joints) {
     uint64_t seed = 1;
-    rtk_arena *arena = &self->arena;
-    self->model_def = random_skeleton(arena, &seed, joints);
-    need(rtk_model_create(NULL, &self->model_def, &self->model, NULL));
-    const rtk_pose_layout *layout = &self->model->skeleton.layout;
-    self->matrices = rtk_arena_new(arena, rtk_mat4, layout->joints);
+    self->model_def = random_skeleton(&self->arena, &seed, joints);
+    need(self, rtk_model_create(NULL, &self->model_def, &self->model, &self->error));
     for (size_t i = 0; i < 2; i++) {
-        self->clip_defs[i] = random_motion(arena, &seed, &self->model_def, FRAMES);
-        need(rtk_clip_create(NULL, &self->clip_defs[i], &self->clips[i], NULL));
-        need(rtk_binding_create(NULL, self->model, self->clips[i], &self->bindings[i], NULL));
+        rtk_clip *clip;
+        self->clip_defs[i] = random_motion(&self->arena, &seed, &self->model_def, FRAMES);
+        need(self, rtk_clip_create(NULL, &self->clip_defs[i], &clip, &self->error));
+        self->clips[i] = clip;
         self->references[i] = reference_bind(&self->model_def, &self->clip_defs[i]);
-        self->poses[i] = rtk_arena_new(arena, float, layout->size);
-        self->locals[i] = rtk_arena_new(arena, rtk_transform, joints);
+        self->locals[i] = rtk_arena_new(&self->arena, rtk_transform, joints);
     }
-    double duration = rtk_clip_duration(self->clips[0]);
+}
+
+static void load_rig(bench *self, const char *path, char **clip_names) {
+    need(self, rtk_model_load(NULL, path, &self->model, &self->error));
+    for (size_t i = 0; i < 2; i++) {
+        self->clips[i] = rtk_model_find_clip(self->model, clip_names[i]);
+        if (!self->clips[i])
+            need(self, rtk_fail(&self->error, RTK_NOT_FOUND, "no clip '%s'", clip_names[i]));
+        rtk_retain(self->clips[i]);
+    }
+}
+
+static void set_up(bench *self) {
+    const rtk_pose_layout *layout = &self->model->skeleton.layout;
+    self->matrices = rtk_arena_new(&self->arena, rtk_mat4, layout->joints);
+    for (size_t i = 0; i < 2; i++) {
+        need(self, rtk_binding_create(NULL, self->model, self->clips[i], &self->bindings[i],
+                                      &self->error));
+        self->poses[i] = rtk_arena_new(&self->arena, float, layout->size);
+    }
+    uint64_t seed = 2;
+    double duration = rtk_max(rtk_clip_duration(self->clips[0]), 1e-3);
     for (size_t i = 0; i < TIMES; i++) {
         self->steady_times[i] = fmod((double)i / 60, duration);
         self->random_times[i] = test_random(&seed) * duration;
@@ -150,36 +169,54 @@ static void tear_down(bench *self) {
 }
 
 typedef struct figures {
-    double reference, scalar, fastest;
+    double scalar, fastest;
 } figures;
 
+/* The contenders take turns, so that a busy moment slows them all alike. */
 static figures report(bench *self, const char *name, work *job) {
-    figures row = {.reference = measure(self, NULL, job)};
-    printf("%-34s%10.2f", name, row.reference);
-    for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++) {
-        row.fastest = measure(self, *set, job);
-        if (*set == &rtk_scalar_kernels)
-            row.scalar = row.fastest;
-        printf("%10.2f", row.fastest);
+    const rtk_pose_kernels *const *sets = rtk_usable_kernels();
+    double reference = INFINITY, best[] = {INFINITY, INFINITY, INFINITY};
+    size_t count = 0;
+    for (int run = 0; run < RUNS; run++) {
+        if (self->locals[0])
+            reference = rtk_min(reference, measure(self, NULL, job));
+        for (count = 0; count < RTK_COUNT(best) && sets[count]; count++)
+            best[count] = rtk_min(best[count], measure(self, sets[count], job));
     }
-    printf("\n");
-    return row;
+    printf("%-34s", name);
+    for (size_t i = 0; i < count; i++)
+        printf("%10.2f", best[i]);
+    printf(self->locals[0] ? "%10.2f\n" : "\n", reference);
+    return (figures){best[0], best[count ? count - 1 : 0]};
+}
+
+static void describe(const bench *self) {
+    printf("%u joints\n", self->model->skeleton.joint_count);
+    for (size_t i = 0; i < 2; i++) {
+        const rtk_clip_keys *keys = self->clips[i]->keys;
+        printf("clip %zu: %zu bytes, %u frames; tracks: %u constant, %u packed, %u loose\n", i + 1,
+               rtk_clip_bytes(self->clips[i]), keys->frames.count, keys->constant_count,
+               keys->rotation_count + keys->vector_count, keys->loose_count);
+    }
+    printf("\n%-34s", "ns a joint");
+    for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++)
+        printf("%10s", (*set)->name);
+    printf("%10s\n", self->locals[0] ? "reference" : "");
 }
 
 int main(int argc, char **argv) {
-    long joints = argc > 1 ? strtol(argv[1], NULL, 10) : 68;
-    if (argc > 2 || joints < 1 || joints > RTK_MAX_NODES) {
-        fprintf(stderr, "usage: pose_bench [JOINTS], from 1 to %d\n", RTK_MAX_NODES);
+    bench self = {0};
+    long joints = argc == 2 ? strtol(argv[1], NULL, 10) : 68;
+    if (argc == 4) {
+        load_rig(&self, argv[1], argv + 2);
+    } else if (argc <= 2 && joints >= 1 && joints <= RTK_MAX_NODES) {
+        make_rig(&self, (uint32_t)joints);
+    } else {
+        fprintf(stderr, "usage: pose_bench [JOINTS], or pose_bench FILE CLIP CLIP\n");
         return 2;
     }
-    bench self = {0};
-    set_up(&self, (uint32_t)joints);
-
-    printf("%ld joints, %d frames, %zu bytes a clip\n\n%-34s%10s", joints, FRAMES,
-           rtk_clip_bytes(self.clips[0]), "ns a joint", "reference");
-    for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++)
-        printf("%10s", (*set)->name);
-    printf("\n");
+    set_up(&self);
+    describe(&self);
     report(&self, "sample forwards", sample_forwards);
     report(&self, "sample backwards", sample_backwards);
     report(&self, "sample at random", sample_at_random);
@@ -188,11 +225,12 @@ int main(int argc, char **argv) {
     figures whole = report(&self, "two samples, blend, local to model", pipeline);
 
     const rtk_pose_kernels *fastest = rtk_fastest_kernels();
-    printf("\nThe %s pipeline is %.1f times as fast as the scalar one, and %.1f times the "
-           "reference.\n",
-           fastest->name, whole.scalar / whole.fastest, whole.reference / whole.fastest);
-    printf("Binding a clip costs %.2f such poses.\n",
-           measure(&self, fastest, bind) / whole.fastest);
+    double binding = INFINITY;
+    for (int run = 0; run < RUNS; run++)
+        binding = rtk_min(binding, measure(&self, fastest, bind));
+    printf("\nThe %s pipeline is %.1f times as fast as the scalar one.\n", fastest->name,
+           whole.scalar / whole.fastest);
+    printf("Binding a clip costs %.2f such poses.\n", binding / whole.fastest);
     tear_down(&self);
     return 0;
 }
