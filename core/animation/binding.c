@@ -141,12 +141,12 @@ static void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *ke
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose) {
     const rtk_clip_keys *keys = binding->keys;
-    uint32_t spare = binding->model->skeleton.layout.spare;
-    memcpy(pose, binding->base, spare * sizeof *pose);
+    const rtk_pose_layout *layout = &binding->model->skeleton.layout;
+    kernels->copy(layout, pose, binding->base);
     if (keys->packed)
         sample_packed(binding, kernels, time, pose);
     for (uint32_t i = 0; i < keys->loose_count; i++) {
-        if (binding->loose_places[i] != spare)
+        if (binding->loose_places[i] != layout->spare)
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
     }
 }
@@ -168,7 +168,6 @@ static void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
 
 void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                     rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
-    size_t bytes = skeleton->layout.spare * sizeof *pose;
     sort_inputs(inputs, count);
     double total = 0;
     for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
@@ -179,11 +178,11 @@ void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernel
         if (input->binding)
             rtk_binding_sample(input->binding, kernels, input->time, sampled);
         else
-            memcpy(sampled, skeleton->rest, bytes);
+            kernels->copy(&skeleton->layout, sampled, skeleton->rest);
         total += input->weight;
         if (!first)
             kernels->mix(&skeleton->layout, pose, scratch, (float)(input->weight / total), NULL);
     }
     if (total == 0)
-        memcpy(pose, skeleton->rest, bytes);
+        kernels->copy(&skeleton->layout, pose, skeleton->rest);
 }

@@ -67,6 +67,14 @@ INLINE pending short_turn(quad from, quad to, even_turn turn) {
 
 /* ---- Sampling ---- */
 
+/* At a pose's size memcpy uses a string instruction, which the stores that follow must wait for. */
+KERNEL void copy(const rtk_pose_layout *layout, float *pose, const float *from) {
+    const size_t size = layout->spare;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; i += LANES)
+        lane_store(pose + i, lane_load(from + i));
+}
+
 INLINE quad unpack_rotations(const uint16_t *x, size_t plane) {
     return (quad){lane_from_signed(x), lane_from_signed(x + plane), lane_from_signed(x + 2 * plane),
                   lane_from_signed(x + 3 * plane)};
@@ -201,4 +209,7 @@ KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_ma
 }
 
 #define KERNEL_SET(set_name)                                                                       \
-    { (set_name), sample_rotations, sample_vectors, mix, subtract, add, to_matrices, concatenate }
+    {                                                                                              \
+        (set_name), copy, sample_rotations, sample_vectors, mix, subtract, add, to_matrices,       \
+            concatenate                                                                            \
+    }

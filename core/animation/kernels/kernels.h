@@ -37,6 +37,7 @@ typedef struct rtk_frame_pair {
 
 typedef struct rtk_pose_kernels {
     const char *name;
+    void (*copy)(const rtk_pose_layout *layout, float *pose, const float *from);
     /* Each packed rotation must be on the same side of the sphere as the one before. */
     void (*sample_rotations)(const rtk_frame_pair *frames, float *pose);
     /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
