@@ -16,7 +16,7 @@ enum {
 /* The starts of extensions' names. Most change only how a surface looks, which a model can lose. */
 static const char *const accepted_extensions[] = {
     "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
-    "KHR_techniques_",       "KHR_lights_",    "EXT_lights_",  "KHR_xmp",
+    "KHR_technique",         "KHR_lights_",    "EXT_lights_",  "KHR_xmp",
 };
 
 static bool starts_with(rtk_bytes bytes, const char *start) {

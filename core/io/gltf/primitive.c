@@ -87,6 +87,12 @@ static void read_morph_targets(rtk_gltf *gltf, const json_t *json, rtk_gltf_prim
     mesh->morph_count = count;
 }
 
+/* With neither a view nor sparse values, every vertex would be at the origin. */
+static bool has_data(const rtk_gltf_accessor *positions) {
+    return positions && positions->count &&
+           (positions->dense.first || positions->sparse_values.count);
+}
+
 bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_primitive *previous,
                              rtk_gltf_primitive *out) {
     const json_t *attributes = rtk_gltf_object(gltf, json, "attributes");
@@ -97,7 +103,7 @@ bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_
         return false;
     if (mode > TRIANGLE_FAN)
         return rtk_gltf_fail(gltf, json, "mode", "%" PRIu64 " is unknown", mode);
-    if (mode < TRIANGLES || !positions || !positions->count) {
+    if (mode < TRIANGLES || !has_data(positions)) {
         rtk_gltf_warn(gltf, json, "left out, as it has no triangles");
         return false;
     }

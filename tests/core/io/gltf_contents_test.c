@@ -76,7 +76,8 @@ static void assert_indices(test_gltf *gltf, const uint32_t expected[9]) {
     const rtk_mesh *mesh = rtk_model_contents(model)->meshes;
     assert_vec3(mesh->positions[1], -300, 0, 0, 0);
     ck_assert_uint_eq(mesh->index_count, 9);
-    ck_assert_mem_eq(mesh->indices, expected, 9 * sizeof *expected);
+    for (int i = 0; i < 9; i++)
+        ck_assert_uint_eq(mesh->indices[i], expected[i]);
     rtk_release(model);
 }
 
