@@ -1,0 +1,9 @@
+/* All of Retake's C interface but for files, which are in <retake/io.h>. */
+#ifndef RETAKE_RETAKE_H
+#define RETAKE_RETAKE_H
+
+#include <retake/animation.h>
+#include <retake/base.h>
+#include <retake/world.h>
+
+#endif

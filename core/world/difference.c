@@ -1,0 +1,188 @@
+/* Images of a state, and the first object and field in which another state differs. */
+#include "base/field.h"
+#include "base/value.h"
+#include "world/hash.h"
+#include "world/property.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct rtk_image_entry {
+    uint64_t canonical;
+    size_t first_word;
+    rtk_label label;
+};
+
+static bool add_to_image(rtk_world *world, rtk_image *image, const void *object) {
+    const rtk_allocator *allocator = &world->allocator;
+    struct rtk_image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
+                                    rtk_label_of(object)};
+    rtk_map_entry *place = rtk_map_insert(allocator, &image->entry_by_canonical, entry.canonical);
+    if (!place)
+        return false;
+    place->number = image->entries.count;
+    for (unsigned i = 0; i < rtk_part_count(object); i++) {
+        rtk_part part = rtk_part_of(object, i);
+        size_t needed = image->words.count + 1 + rtk_word_count(part);
+        if (!rtk_array_reserve(allocator, &image->words, needed))
+            return false;
+        image->words.items[image->words.count++] = part.size;
+        for (size_t word = 0; word < rtk_word_count(part); word++)
+            image->words.items[image->words.count++] = rtk_canonical_word(world, part, word);
+    }
+    return rtk_array_push(allocator, &image->entries, entry);
+}
+
+rtk_status rtk_image_take(rtk_world *world, rtk_image *image) {
+    RTK_TRY(rtk_canonicalize(world, NULL));
+    image->words.count = image->entries.count = 0;
+    rtk_map_clear(&image->entry_by_canonical);
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
+            if (rtk_record_of(object)->canonical && !add_to_image(world, image, object))
+                return rtk_out_of_memory(&world->error);
+        }
+    }
+    return RTK_OK;
+}
+
+void rtk_image_free(rtk_world *world, rtk_image *image) {
+    rtk_array_free(&world->allocator, &image->words);
+    rtk_array_free(&world->allocator, &image->entries);
+    rtk_map_free(&world->allocator, &image->entry_by_canonical);
+}
+
+/* ---- Naming a byte ---- */
+
+static void append(char *text, size_t size, const char *separator, const char *name) {
+    size_t used = strlen(text);
+    snprintf(text + used, size - used, "%s%s", used ? separator : "", name);
+}
+
+/* `here` and `there` are the same struct in the world and in the image. */
+static bool name_field(const rtk_struct *table, size_t offset, const char *here, const char *there,
+                       rtk_difference *out) {
+    for (size_t i = 0; table && i < table->field_count; i++) {
+        const rtk_field *field = &table->fields[i];
+        if (field->flags & RTK_COMPUTED || offset < field->offset ||
+            offset >= field->offset + rtk_field_size(field))
+            continue;
+        append(out->field, sizeof out->field, ".", field->name);
+        if (field->nested) {
+            name_field(field->nested, offset - field->offset, here + field->offset,
+                       there + field->offset, out);
+        } else if (!rtk_field_is_held(field) && field->type != RTK_FIELD_OBJECT) {
+            rtk_value_format(rtk_field_read(field, here), out->in_world, sizeof out->in_world);
+            rtk_value_format(rtk_field_read(field, there), out->in_image, sizeof out->in_image);
+        }
+        return true;
+    }
+    return false;
+}
+
+static void name_in_state(const void *object, size_t offset, const char *there,
+                          rtk_difference *out) {
+    const rtk_kind *kind = rtk_kind_of(object);
+    const char *here = object;
+    size_t def = kind->def_offset;
+    if (!name_field(&rtk_object_fields, offset, here, there, out) &&
+        !name_field(kind->fields, offset, here, there, out) &&
+        !(offset >= def && name_field(kind->def, offset - def, here + def, there + def, out)))
+        snprintf(out->field, sizeof out->field, "byte %zu of its state", offset);
+}
+
+/* `offset` is at the end of the shorter list when one only goes on further than the other. */
+static void name_in_list(rtk_world *world, const void *object, unsigned list, size_t offset,
+                         rtk_part there, rtk_difference *out) {
+    const rtk_kind *kind = rtk_kind_of(object);
+    const rtk_list_type *type = &kind->lists[list];
+    rtk_part here = rtk_part_of(object, list + 1);
+    size_t item = offset / type->item_size;
+    size_t start = item * type->item_size;
+    if (kind->locate) {
+        out->object =
+            rtk_label_of(kind->locate(world, object, item, out->field, sizeof out->field));
+    } else if (offset < here.size && offset < there.size) {
+        snprintf(out->field, sizeof out->field, "%s[%zu]", type->name, item + 1);
+        name_field(type->fields, offset - start, (const char *)here.bytes + start,
+                   (const char *)there.bytes + start, out);
+    } else {
+        snprintf(out->field, sizeof out->field, "the number of %s", type->name);
+        snprintf(out->in_world, sizeof out->in_world, "%zu", here.size / type->item_size);
+        snprintf(out->in_image, sizeof out->in_image, "%zu", there.size / type->item_size);
+    }
+}
+
+/* ---- Comparing ---- */
+
+/* The first byte that differs, which is the shorter one's size if none does. */
+static size_t first_difference(const rtk_world *world, rtk_part here, rtk_part there) {
+    size_t shorter = here.size < there.size ? here.size : there.size;
+    for (size_t at = 0; at < shorter; at += sizeof(uint64_t)) {
+        uint64_t word = rtk_canonical_word(world, here, at / sizeof word);
+        for (size_t byte = 0; byte < sizeof word && at + byte < shorter; byte++) {
+            if (((const char *)&word)[byte] != ((const char *)there.bytes)[at + byte])
+                return at + byte;
+        }
+    }
+    return shorter;
+}
+
+static bool differs(rtk_world *world, const void *object, const uint64_t *words,
+                    rtk_difference *out) {
+    for (unsigned i = 0; i < rtk_part_count(object); i++) {
+        rtk_part here = rtk_part_of(object, i);
+        rtk_part there = {words + 1, (size_t)words[0]};
+        words += 1 + rtk_word_count(there);
+        size_t offset = first_difference(world, here, there);
+        if (offset == here.size && offset == there.size)
+            continue;
+        *out = (rtk_difference){rtk_label_of(object)};
+        if (i == 0)
+            name_in_state(object, offset, there.bytes, out);
+        else
+            name_in_list(world, object, i - 1, offset, there, out);
+        return true;
+    }
+    return false;
+}
+
+static rtk_difference only_on_one_side(rtk_label object, bool in_world) {
+    rtk_difference difference = {object, "alive"};
+    snprintf(difference.in_world, sizeof difference.in_world, "%s", in_world ? "true" : "false");
+    snprintf(difference.in_image, sizeof difference.in_image, "%s", in_world ? "false" : "true");
+    return difference;
+}
+
+static void compare_images(rtk_world *world, const rtk_image *own, const rtk_image *image,
+                           rtk_difference *out) {
+    rtk_id oldest = UINT64_MAX;
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
+            uint64_t canonical = rtk_record_of(object)->canonical;
+            const rtk_map_entry *twin = rtk_map_find(&image->entry_by_canonical, canonical);
+            if (!canonical || object->id > oldest)
+                continue;
+            if (!twin)
+                *out = only_on_one_side(rtk_label_of(object), true);
+            if (!twin ||
+                differs(world, object,
+                        image->words.items + image->entries.items[twin->number].first_word, out))
+                oldest = object->id;
+        }
+    }
+    for (size_t i = 0; i < image->entries.count && !out->object.text[0]; i++) {
+        if (!rtk_map_find(&own->entry_by_canonical, image->entries.items[i].canonical))
+            *out = only_on_one_side(image->entries.items[i].label, false);
+    }
+}
+
+rtk_status rtk_image_compare(rtk_world *world, const rtk_image *image, rtk_difference *out) {
+    *out = (rtk_difference){0};
+    rtk_image own = {0};
+    rtk_status status = rtk_image_take(world, &own);
+    if (status == RTK_OK)
+        compare_images(world, &own, image, out);
+    rtk_image_free(world, &own);
+    return status;
+}

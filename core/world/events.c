@@ -1,0 +1,213 @@
+#include "world/events.h"
+
+#include "world/property.h"
+
+#include <string.h>
+
+RTK_STATE_BEGIN
+typedef struct connection {
+    rtk_object object;
+    rtk_name event;
+    rtk_asset_key handler;
+} connection;
+RTK_STATE_END
+
+struct rtk_queued_event {
+    const char *name;
+    rtk_id source;
+    rtk_asset_key function; /* 0 for the source's handlers. */
+    uint32_t argument_count;
+    rtk_stored arguments[RTK_MAX_EVENT_ARGUMENTS];
+};
+
+static const rtk_field connection_fields[] = {
+    RTK_TEXT(connection, event, "The event that it waits for.", .flags = RTK_READ_ONLY),
+    RTK_ASSET(connection, handler, NULL, "", .flags = RTK_HIDDEN),
+};
+
+static const rtk_struct connection_struct = {
+    RTK_STRUCT("connection", connection, connection_fields)};
+
+#define CONNECTION_KIND(kind_name)                                                                 \
+    {                                                                                              \
+        .name = (kind_name), .family = "connection", .help = "Ties a function to an event.",       \
+        .flags = RTK_KIND_SCHEDULE, .size = sizeof(connection), .fields = &connection_struct       \
+    }
+
+const rtk_kind rtk_connection_kind = CONNECTION_KIND("connection");
+const rtk_kind rtk_tick_connection_kind = CONNECTION_KIND("tick connection");
+const rtk_kind rtk_late_tick_connection_kind = CONNECTION_KIND("late_tick connection");
+const rtk_kind rtk_frame_connection_kind = CONNECTION_KIND("frame connection");
+
+/* ---- Connecting ---- */
+
+static const rtk_kind *kind_for(const char *event) {
+    if (strcmp(event, "tick") == 0)
+        return &rtk_tick_connection_kind;
+    if (strcmp(event, "late_tick") == 0)
+        return &rtk_late_tick_connection_kind;
+    return strcmp(event, "frame") == 0 ? &rtk_frame_connection_kind : &rtk_connection_kind;
+}
+
+static rtk_status check_event(rtk_world *world, const void *source, const char *event) {
+    rtk_suggestion suggestion = {.wrong = event};
+    for (const rtk_event_type *type = rtk_kind_of(source)->events; type && type->name; type++) {
+        if (strcmp(type->name, event) == 0)
+            return RTK_OK;
+        rtk_suggest(&suggestion, type->name);
+    }
+    return rtk_fail_unknown(&world->error, "event", &suggestion);
+}
+
+rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event,
+                       const rtk_host_value *handler, rtk_id *out) {
+    const rtk_object *owner = rtk_require(world, source, NULL);
+    if (!owner)
+        return world->error.status;
+    if (!event || !handler || !handler->def.call)
+        return rtk_refuse(world, RTK_INVALID, "a connection needs an event and a function");
+    RTK_TRY_AT(check_event(world, owner, event), &world->error, "%s: ", rtk_label_of(owner).text);
+    rtk_name name;
+    rtk_asset_key key;
+    RTK_TRY(rtk_intern(world, event, &name));
+    RTK_TRY(rtk_hold(world, handler, &key));
+    connection *self = rtk_create(world, kind_for(event), NULL, source);
+    if (!self)
+        return world->error.status;
+    self->event = name;
+    self->handler = key;
+    if (out)
+        *out = self->object.id;
+    return RTK_OK;
+}
+
+rtk_status rtk_on(rtk_world *world, rtk_id source, const char *event, rtk_handler *handler,
+                  void *context, rtk_id *out) {
+    rtk_host_value *function;
+    RTK_TRY(rtk_host_value_create(&world->allocator, &(rtk_host_value_def){handler, context},
+                                  &function, &world->error));
+    rtk_status status = rtk_connect(world, source, event, function, out);
+    rtk_release(function);
+    return status;
+}
+
+bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event) {
+    RTK_EACH_OWNED (connection, each, world, source, &rtk_connection_kind) {
+        if (each->event == rtk_name_of(event))
+            return true;
+    }
+    return false;
+}
+
+/* ---- Calling ---- */
+
+bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event *event) {
+    if (!function || !function->def.call)
+        return true;
+    if (world->callback_depth == RTK_MAX_GENERATIONS) {
+        rtk_defer(world,
+                  rtk_refuse(world, RTK_LIMIT, "'%s' callbacks are nested past the limit of %d",
+                             event->name, RTK_MAX_GENERATIONS));
+        return false;
+    }
+    world->error.status = RTK_OK;
+    world->callback_depth++;
+    rtk_status status = function->def.call(function->def.context, world, event);
+    world->callback_depth--;
+    if (status != RTK_OK && world->error.status == RTK_OK)
+        rtk_error_set(&world->error, status, "a '%s' callback failed", event->name);
+    rtk_defer(world, status);
+    return status == RTK_OK;
+}
+
+/* A connection made during a walk waits for the next, so that no walk is endless. */
+
+void rtk_announce(rtk_world *world, const rtk_event *event) {
+    uint64_t newest = world->store.serial;
+    RTK_EACH_OWNED (connection, each, world, event->source, &rtk_connection_kind) {
+        if (rtk_is_newer(each, newest))
+            break;
+        if (each->event == rtk_name_of(event->name))
+            rtk_call(world, rtk_held(world, each->handler), event);
+    }
+}
+
+void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *event, double dt) {
+    uint64_t newest = world->store.serial;
+    rtk_event call = {.name = event, .argument_count = 1, .arguments = {rtk_number_value(dt)}};
+    RTK_EACH (connection, each, world, kind) {
+        if (rtk_is_newer(each, newest))
+            break;
+        call.source = each->object.owner;
+        if (kind == &rtk_frame_connection_kind || rtk_runs(world, each))
+            rtk_call(world, rtk_held(world, each->handler), &call);
+    }
+}
+
+/* ---- The queue ---- */
+
+static rtk_status enqueue(rtk_world *world, const rtk_host_value *function,
+                          const rtk_event *event) {
+    if (++world->events_this_tick > RTK_MAX_EVENTS_A_TICK)
+        return rtk_refuse(world, RTK_LIMIT, "event '%s' is past the limit of %d events a tick",
+                          event->name, RTK_MAX_EVENTS_A_TICK);
+    struct rtk_queued_event queued = {event->name, event->source, 0, event->argument_count};
+    RTK_TRY(rtk_hold(world, function, &queued.function));
+    for (uint32_t i = 0; i < event->argument_count; i++)
+        RTK_TRY(rtk_value_store(world, event->arguments[i], &queued.arguments[i]));
+    return rtk_array_push(&world->allocator, &world->events, queued)
+               ? RTK_OK
+               : rtk_out_of_memory(&world->error);
+}
+
+void rtk_post(rtk_world *world, const rtk_host_value *function, const rtk_event *event) {
+    if (function)
+        rtk_defer(world, enqueue(world, function, event));
+}
+
+void rtk_emit(rtk_world *world, const rtk_event *event) {
+    if (rtk_has_handler(world, event->source, event->name))
+        rtk_defer(world, enqueue(world, NULL, event));
+}
+
+static void deliver(rtk_world *world, struct rtk_queued_event queued) {
+    rtk_event event = {queued.name, queued.source, queued.argument_count};
+    for (uint32_t i = 0; i < queued.argument_count; i++)
+        event.arguments[i] = rtk_value_load(world, &queued.arguments[i]);
+    if (!queued.function)
+        rtk_announce(world, &event);
+    else if (rtk_alive(world, queued.source))
+        rtk_call(world, rtk_held(world, queued.function), &event);
+}
+
+static rtk_status refuse_endless(rtk_world *world, const struct rtk_queued_event *queued) {
+    /* Clips and sequences raise "event", and give the name that their author knows first. */
+    bool has_title = queued->argument_count && queued->arguments[0].type == RTK_TYPE_TEXT;
+    return rtk_refuse(world, RTK_LIMIT,
+                      "event '%s%s%s' is past the limit of %d generations of events raising events",
+                      queued->name, has_title ? " " : "",
+                      has_title ? rtk_text(world, queued->arguments[0].content[0]) : "",
+                      RTK_MAX_GENERATIONS);
+}
+
+void rtk_run_events(rtk_world *world) {
+    size_t next = 0;
+    for (int generation = 0; next < world->events.count; generation++) {
+        if (generation == RTK_MAX_GENERATIONS) {
+            rtk_defer(world, refuse_endless(world, &world->events.items[next]));
+            break;
+        }
+        for (size_t end = world->events.count; next < end; next++)
+            deliver(world, world->events.items[next]);
+    }
+    world->events.count = 0;
+}
+
+rtk_status rtk_settle(rtk_world *world) {
+    if (rtk_is_busy(world))
+        return RTK_OK;
+    rtk_run_events(world);
+    world->events_this_tick = 0;
+    rtk_sweep(world);
+    return rtk_take_deferred(world);
+}

@@ -1,0 +1,169 @@
+/* The clock, and the order of a tick and of a frame. */
+#include "base/scalar.h"
+#include "world/entity.h"
+#include "world/events.h"
+#include "world/timer.h"
+
+int64_t rtk_subticks_of(const rtk_world *world, double seconds) {
+    const double longest = 0x1p61;
+    double subticks = seconds * world->root->def.tick_rate * (double)RTK_SUBTICKS;
+    return (int64_t)floor(rtk_clamp(subticks, -longest, longest) + 0.5);
+}
+
+double rtk_seconds_of(const rtk_world *world, int64_t subticks) {
+    return (double)subticks / (double)(RTK_SUBTICKS * world->root->def.tick_rate);
+}
+
+int64_t rtk_world_tick(const rtk_world *world) {
+    return world->root->tick;
+}
+
+double rtk_world_time(const rtk_world *world) {
+    return rtk_seconds_of(world, world->root->subticks);
+}
+
+static rtk_step step_of(const rtk_world *world, double unscaled_dt, double time_scale) {
+    int64_t subticks = rtk_subticks_of(world, unscaled_dt * time_scale);
+    return (rtk_step){rtk_seconds_of(world, subticks), unscaled_dt, subticks};
+}
+
+static double tick_length(const rtk_world *world) {
+    return 1.0 / world->root->def.tick_rate;
+}
+
+static void run_stage(rtk_world *world, rtk_stage stage, const rtk_step *step) {
+    if (world->stages[stage])
+        world->stages[stage](world, step);
+}
+
+static void advance_clock(rtk_world *world, const rtk_step *step) {
+    rtk_root *root = rtk_edit(world->root);
+    root->tick++;
+    if (root->subticks <= INT64_MAX - step->subticks)
+        root->subticks += step->subticks;
+}
+
+static void run_tick(rtk_world *world, const rtk_step *step) {
+    world->in_tick = true;
+    world->events_this_tick = 0;
+    rtk_settle_entities(world);
+    if (!world->driver || !world->driver->tick(world->driver))
+        advance_clock(world, step);
+
+    rtk_input_latch_tick(world);
+    run_stage(world, RTK_STAGE_TICK_START, step);
+    rtk_run_timers(world, step);
+    rtk_run_connections(world, &rtk_tick_connection_kind, "tick", step->dt);
+    run_stage(world, RTK_STAGE_SEQUENCERS, step);
+    run_stage(world, RTK_STAGE_ANIMATORS, step);
+    run_stage(world, RTK_STAGE_PHYSICS, step);
+    rtk_run_events(world);
+    rtk_run_connections(world, &rtk_late_tick_connection_kind, "late_tick", step->dt);
+    run_stage(world, RTK_STAGE_TICK_CAMERAS, step);
+    rtk_run_events(world);
+    world->in_tick = false;
+}
+
+static void run_frame_stage(rtk_world *world, const rtk_step *step) {
+    rtk_input_latch_frame(world);
+    rtk_run_connections(world, &rtk_frame_connection_kind, "frame", step->dt);
+    run_stage(world, RTK_STAGE_FRAME_CAMERAS, step);
+    rtk_run_events(world);
+}
+
+/* Moves the frame clock on, and returns how many ticks have come due. */
+static int64_t ticks_due(rtk_world *world, const rtk_frame *frame) {
+    if (world->paused)
+        return 0;
+    if (frame->is_step) {
+        if (world->frame_clock->shown != 1)
+            ((rtk_frame_clock *)rtk_edit(world->frame_clock))->shown = 1;
+        return 1;
+    }
+    if (frame->dt == 0)
+        return 0;
+    rtk_frame_clock *clock = rtk_edit(world->frame_clock);
+    double rate = world->root->def.tick_rate;
+    double owed = clock->owed + frame->dt * rate;
+    double ticks = floor(owed + RTK_TIME_TOLERANCE * rate);
+    clock->owed = owed - ticks;
+    clock->shown = rtk_max(clock->owed, 0);
+    return (int64_t)ticks;
+}
+
+static rtk_status check_idle(rtk_world *world) {
+    if (rtk_is_busy(world))
+        return rtk_refuse(world, RTK_BUSY,
+                          "a world cannot be stepped from inside its own callback");
+    return RTK_OK;
+}
+
+rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
+    RTK_TRY(check_idle(world));
+    RTK_NOTIFY(world, frame_begins, observer, frame)
+    world->in_frame = true;
+
+    /* The frame stage keeps pace with the last tick, even if that tick changed the scale. */
+    double time_scale = world->root->def.time_scale;
+    int64_t due = ticks_due(world, frame);
+    bool ticked = false;
+    for (; due > 0 && !world->paused; due--) {
+        if (ticked)
+            RTK_NOTIFY(world, tick_done, observer)
+        rtk_sweep(world);
+        time_scale = world->root->def.time_scale;
+        rtk_step step = step_of(world, tick_length(world), time_scale);
+        run_tick(world, &step);
+        ticked = true;
+    }
+    rtk_step step = step_of(world, frame->dt, time_scale);
+    run_frame_stage(world, &step);
+    if (ticked)
+        RTK_NOTIFY(world, tick_done, observer)
+
+    /* What observers do from here on is between frames, and must not take this frame's error. */
+    rtk_error failure;
+    bool failed = rtk_take_deferred(world) != RTK_OK;
+    if (failed)
+        failure = world->error;
+    world->in_frame = false;
+    rtk_sweep(world);
+    RTK_NOTIFY(world, frame_done, observer)
+    if (failed)
+        world->deferred = failure;
+    rtk_status status = rtk_settle(world);
+    rtk_collect_resources_if_due(world);
+    return status;
+}
+
+rtk_status rtk_world_step(rtk_world *world, int64_t frames) {
+    RTK_TRY(check_idle(world));
+    if (frames < 0)
+        return rtk_refuse(world, RTK_INVALID, "world: step: must be at least 0, not %lld",
+                          (long long)frames);
+    for (; frames > 0; frames--)
+        RTK_TRY(rtk_run_frame(world, &(rtk_frame){tick_length(world), true}));
+    return RTK_OK;
+}
+
+static rtk_status check_seconds(rtk_world *world, const char *name, double seconds) {
+    if (isnan(seconds))
+        return rtk_refuse(world, RTK_INVALID, "world: %s: must be a number, not NaN", name);
+    if (seconds < 0)
+        return rtk_refuse(world, RTK_INVALID, "world: %s: must be at least 0, not %g", name,
+                          seconds);
+    return RTK_OK;
+}
+
+rtk_status rtk_world_run(rtk_world *world, double seconds) {
+    RTK_TRY(check_seconds(world, "run: seconds", seconds));
+    double frames = floor((seconds + RTK_TIME_TOLERANCE) * world->root->def.tick_rate + 0.5);
+    if (frames >= 0x1p53)
+        return rtk_refuse(world, RTK_INVALID, "world: run: %g seconds would never end", seconds);
+    return rtk_world_step(world, (int64_t)frames);
+}
+
+rtk_status rtk_world_update(rtk_world *world, double dt) {
+    RTK_TRY(check_seconds(world, "update: dt", dt));
+    return rtk_run_frame(world, &(rtk_frame){rtk_min(dt, world->root->def.max_frame_time), false});
+}

@@ -1,0 +1,118 @@
+/* How a feature describes its state and its work to the world, which knows no feature by name. */
+#ifndef RTK_WORLD_KIND_H
+#define RTK_WORLD_KIND_H
+
+#include "base/key.h"
+#include "base/suggest.h"
+
+/* Put state structs between these. Hashes and history take their bytes as they are, and padding
+ * holds whatever the compiler left there, so it is an error. */
+#define RTK_STATE_BEGIN _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
+#define RTK_STATE_END _Pragma("GCC diagnostic pop")
+
+RTK_STATE_BEGIN
+/* The first member of every object's state. Change `owner` and `name` through store.h. */
+typedef struct rtk_object {
+    rtk_id id;
+    rtk_id owner; /* It dies with its owner, and a selection of the owner covers it. May be 0. */
+    rtk_name name;
+    bool immune; /* `rewindable = false` */
+    uint8_t unused[7];
+} rtk_object;
+RTK_STATE_END
+
+/* Time is counted in whole subticks. This many make the usual time scales exact. */
+#define RTK_SUBTICKS INT64_C(7207200)
+
+/* The time that a tick or a frame covers. */
+typedef struct rtk_step {
+    double dt, unscaled_dt;
+    int64_t subticks; /* `dt` as an integer; a whole unscaled tick is RTK_SUBTICKS. */
+} rtk_step;
+
+/* The slots in which systems run, in order. Each belongs to one system. */
+typedef enum rtk_stage {
+    RTK_STAGE_TICK_START, /* After input is latched, before timers. */
+    RTK_STAGE_SEQUENCERS,
+    RTK_STAGE_ANIMATORS,
+    RTK_STAGE_PHYSICS,
+    RTK_STAGE_TICK_CAMERAS,  /* After "late_tick" callbacks. */
+    RTK_STAGE_FRAME_CAMERAS, /* After "frame" callbacks. */
+    RTK_STAGE_COUNT
+} rtk_stage;
+
+/* Joins a world with its first object, or when its context is first asked for. */
+typedef struct rtk_system {
+    /* A stage always runs to its end: it reports a failure with rtk_defer. */
+    void (*stages[RTK_STAGE_COUNT])(rtk_world *world, const rtk_step *step);
+    size_t context_size; /* Derived data for the whole world: zeroed, and never recorded. */
+    void (*destroy)(rtk_world *world, void *context); /* After every object has been forgotten. */
+} rtk_system;
+
+/* State of varying length that is part of an object. Items that hold keys are multiples of 8. */
+typedef struct rtk_list_type {
+    const char *name;
+    size_t item_size;
+    const rtk_struct *fields; /* Optional, for divergence reports. */
+} rtk_list_type;
+
+enum { RTK_MAX_LISTS = 8 };
+
+typedef struct rtk_event_type {
+    const char *name;
+    const char *parameters; /* As LuaLS writes them: "dt: number". */
+    const char *help;
+} rtk_event_type;
+
+/* Properties that differ from object to object, such as those an entity declares. */
+typedef struct rtk_dynamic_properties {
+    /* Its type, as from rtk_field_for_type, or NULL if the object has no such property. */
+    const rtk_field *(*field)(rtk_world *world, const void *object, rtk_name name);
+    rtk_value (*get)(rtk_world *world, const void *object, rtk_name name);
+    rtk_status (*set)(rtk_world *world, const void *object, rtk_name name, rtk_value value);
+    void (*suggest)(rtk_world *world, const void *object, rtk_suggestion *suggestion);
+} rtk_dynamic_properties;
+
+enum {
+    RTK_KIND_UNHASHED = 1 << 0, /* Recorded, but no part of the hash. */
+    RTK_KIND_SCHEDULE = 1 << 1, /* A timer or a connection, which `only` leaves alone. */
+};
+
+/* A kind of object. The world makes its pool when the first one is created. */
+typedef struct rtk_kind {
+    const char *name;   /* Unique: "entity", "body.follow". */
+    const char *family; /* Optional: a second name that it answers to, such as "body". */
+    const char *help;
+    uint32_t flags;
+    const rtk_system *system;
+
+    size_t size; /* Of the state, which starts with an rtk_object and is a multiple of 8. */
+    /* The definition, whose copy lies at `def_offset` in the state. Its fields are the options and
+     * also properties. A field with a `get` is not copied: the creator deals with it. */
+    const rtk_struct *def;
+    size_t def_offset;
+    const rtk_struct *fields; /* The rest of the state, and computed properties. Looked up first. */
+    const rtk_dynamic_properties *dynamic;
+    rtk_list_type lists[RTK_MAX_LISTS];
+    const rtk_event_type *events; /* Ends with {0}. */
+
+    size_t derived_size; /* Zeroed room for caches beside each object. Never recorded. */
+
+    /* Where the order of creation means nothing: this many bytes after the rtk_object tell it from
+     * its owner's others, and stand for it in the hash. */
+    size_t identity_size;
+
+    /* All optional. */
+    /* After a property was written through its field table. */
+    void (*changed)(rtk_world *world, void *object, const rtk_field *field);
+    /* Before it is destroyed; not when a rewind takes it away. Must not call scripts. */
+    void (*destroy)(rtk_world *world, const void *object);
+    /* Frees its derived data, however it left. Must not look at other objects. */
+    void (*forget)(rtk_world *world, const void *object);
+    /* For a kind with one list: names an item, or the list if it is past the end, in a divergence
+     * report. Returns the object to name with it. */
+    const void *(*locate)(rtk_world *world, const void *object, size_t item, char *text,
+                          size_t size);
+} rtk_kind;
+
+#endif

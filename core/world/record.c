@@ -1,0 +1,109 @@
+#include "world/record.h"
+
+static void link_after(rtk_chain *chain, rtk_record *before, rtk_record *record,
+                       rtk_chain_role role) {
+    rtk_record **forward = before ? &before->links[role].next : &chain->first;
+    rtk_record *after = *forward;
+    record->links[role].previous = before;
+    record->links[role].next = after;
+    *forward = record;
+    *(after ? &after->links[role].previous : &chain->last) = record;
+}
+
+void rtk_chain_append(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
+    link_after(chain, chain->last, record, role);
+}
+
+static bool is_older(const rtk_record *a, const rtk_record *b) {
+    return rtk_object_of(a)->id < rtk_object_of(b)->id;
+}
+
+void rtk_chain_insert(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
+    rtk_record *before = chain->last;
+    if (before && is_older(record, chain->first)) {
+        before = NULL;
+    } else if (before && is_older(record, before)) {
+        before = chain->hint ? chain->hint : before;
+        while (is_older(record, before))
+            before = before->links[role].previous;
+        while (before->links[role].next && is_older(before->links[role].next, record))
+            before = before->links[role].next;
+    }
+    link_after(chain, before, record, role);
+    chain->hint = record;
+}
+
+void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
+    rtk_record *before = record->links[role].previous;
+    rtk_record *after = record->links[role].next;
+    *(before ? &before->links[role].next : &chain->first) = after;
+    *(after ? &after->links[role].previous : &chain->last) = before;
+    if (chain->hint == record)
+        chain->hint = before;
+}
+
+bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index) {
+    if (!index->spare)
+        index->spare = rtk_allocate(allocator, 1, sizeof *index->spare);
+    return index->spare && rtk_map_reserve(allocator, &index->groups, index->groups.count + 1);
+}
+
+/* The link that leads to the pool's group, or to where that would go. */
+static rtk_group **link_to(rtk_group **link, const rtk_pool *pool) {
+    while (*link && (*link)->pool->number < pool->number)
+        link = &(*link)->next;
+    return link;
+}
+
+void rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role) {
+    if (!key)
+        return;
+    rtk_map_entry *entry = rtk_map_insert(NULL, &index->groups, key);
+    rtk_group *groups = entry->pointer;
+    rtk_group **link = link_to(&groups, record->pool);
+    if (!*link || (*link)->pool != record->pool) {
+        rtk_group *group = index->spare;
+        index->spare = group->next;
+        *group = (rtk_group){.pool = record->pool, .next = *link};
+        *link = group;
+    }
+    rtk_chain_insert(&(*link)->chain, record, role);
+    entry->pointer = groups;
+}
+
+void rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role) {
+    rtk_map_entry *entry = rtk_map_find(&index->groups, key);
+    if (!entry)
+        return;
+    rtk_group *groups = entry->pointer;
+    rtk_group **link = link_to(&groups, record->pool);
+    rtk_group *group = *link;
+    if (!group)
+        return;
+    rtk_chain_remove(&group->chain, record, role);
+    if (group->chain.first)
+        return;
+    *link = group->next;
+    group->next = index->spare;
+    index->spare = group;
+    entry->pointer = groups;
+    if (!groups)
+        rtk_map_remove(&index->groups, key);
+}
+
+static void free_groups(const rtk_allocator *allocator, rtk_group *group) {
+    while (group) {
+        rtk_group *next = group->next;
+        rtk_free(allocator, group);
+        group = next;
+    }
+}
+
+void rtk_index_free(const rtk_allocator *allocator, rtk_index *index) {
+    for (size_t i = 0; i < index->groups.capacity; i++) {
+        if (index->groups.entries[i].key)
+            free_groups(allocator, index->groups.entries[i].pointer);
+    }
+    free_groups(allocator, index->spare);
+    rtk_map_free(allocator, &index->groups);
+}

@@ -1,0 +1,109 @@
+/* How objects lie in memory. Features need none of this: they use store.h.
+ *
+ * One block holds a record, then the state, its lists' headers and the derived data. Blocks never
+ * move. Nothing in a record is state: it is all rebuilt from ids, owners and names. */
+#ifndef RTK_WORLD_RECORD_H
+#define RTK_WORLD_RECORD_H
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "world/kind.h"
+
+/* Each record is on four chains. The last is in order of change, the others in order of id. */
+typedef enum rtk_chain_role {
+    RTK_BY_POOL,
+    RTK_BY_OWNER,
+    RTK_BY_NAME,
+    RTK_BY_CHANGE,
+    RTK_CHAIN_ROLES
+} rtk_chain_role;
+
+typedef struct rtk_record {
+    struct {
+        struct rtk_record *previous, *next;
+    } links[RTK_CHAIN_ROLES];
+    struct rtk_record *next_unused; /* Among the dead, then among the free. */
+    uint64_t canonical;             /* What stands for its id in the hash being made. */
+    struct rtk_pool *pool;
+    uint64_t revision; /* The store's, when it last changed. */
+    bool alive;
+} rtk_record;
+
+typedef struct rtk_chain {
+    rtk_record *first, *last;
+    rtk_record *hint; /* The last one inserted: a restore inserts runs of neighbours. */
+} rtk_chain;
+
+typedef struct rtk_list {
+    void *items;
+    uint32_t count, capacity;
+} rtk_list;
+
+typedef struct rtk_pool {
+    const rtk_kind *kind;
+    rtk_world *world;
+    uint32_t number;
+    uint32_t list_count;
+    size_t count; /* Alive. */
+    size_t capacity, block_size;
+    rtk_chain objects, changes;
+    rtk_record *free;
+    rtk_arena arena;
+} rtk_pool;
+
+/* The objects of one pool that share an owner, or a name. */
+typedef struct rtk_group {
+    const rtk_pool *pool;
+    rtk_chain chain;
+    struct rtk_group *next; /* The same owner or name, in a later pool. */
+} rtk_group;
+
+/* From an owner's id or a name to its groups. */
+typedef struct rtk_index {
+    rtk_map groups;
+    rtk_group *spare;
+} rtk_index;
+
+/* An id is a serial number above its pool's number, so a dead object's kind is still known. */
+enum { RTK_POOL_BITS = 8, RTK_MAX_POOLS = 1 << RTK_POOL_BITS };
+
+typedef struct rtk_store {
+    RTK_ARRAY(rtk_pool *) pools;
+    rtk_map pools_by_kind;
+    rtk_map objects; /* From the id of each living object to its state. */
+    rtk_index owners, names;
+    rtk_record *dead;
+    uint64_t serial;   /* Of the newest object. It never rewinds. */
+    uint64_t revision; /* Counts every change, restores included. */
+} rtk_store;
+
+static inline rtk_record *rtk_record_of(const void *object) {
+    return (rtk_record *)object - 1;
+}
+
+static inline rtk_object *rtk_object_of(const rtk_record *record) {
+    return (rtk_object *)(record + 1);
+}
+
+static inline rtk_list *rtk_lists_of(const void *object) {
+    return (rtk_list *)((char *)object + rtk_record_of(object)->pool->kind->size);
+}
+
+/* The state of the first living record from this one on, or NULL. */
+static inline const void *rtk_living_from(const rtk_record *record, rtk_chain_role role) {
+    while (record && !record->alive)
+        record = record->links[role].next;
+    return record ? rtk_object_of(record) : NULL;
+}
+
+void rtk_chain_append(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
+void rtk_chain_insert(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
+void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
+
+/* After this succeeds, one rtk_index_add cannot fail. A key of 0 is never indexed. */
+bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index);
+void rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role);
+void rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role);
+void rtk_index_free(const rtk_allocator *allocator, rtk_index *index);
+
+#endif

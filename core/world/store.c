@@ -1,0 +1,274 @@
+/* The life of objects: pools, creation, removal and restoring. */
+#include "world/store.h"
+
+#include "base/field.h"
+#include "world/events.h"
+#include "world/property.h"
+
+#include <string.h>
+
+enum { FEWEST_BLOCKS = 4, MOST_BLOCKS = 256 };
+
+static rtk_world *world_of(const void *object) {
+    return rtk_record_of(object)->pool->world;
+}
+
+static rtk_pool *require_pool(rtk_world *world, const rtk_kind *kind) {
+    rtk_store *store = &world->store;
+    rtk_pool *pool = rtk_pool_of(world, kind);
+    if (pool)
+        return pool;
+    if (store->pools.count == RTK_MAX_POOLS) {
+        rtk_error_set(&world->error, RTK_LIMIT, "past the limit of %d kinds of object",
+                      RTK_MAX_POOLS);
+        return NULL;
+    }
+    if (kind->system && !rtk_system_context(world, kind->system))
+        return NULL;
+    pool = rtk_allocate(&world->allocator, 1, sizeof *pool);
+    if (!pool || !rtk_array_reserve(&world->allocator, &store->pools, store->pools.count + 1) ||
+        !rtk_map_put(&world->allocator, &store->pools_by_kind, (uintptr_t)kind, pool)) {
+        rtk_free(&world->allocator, pool);
+        (void)rtk_out_of_memory(&world->error);
+        return NULL;
+    }
+    *pool = (rtk_pool){.kind = kind, .world = world, .number = (uint32_t)store->pools.count};
+    pool->arena.allocator = world->allocator;
+    while (pool->list_count < RTK_MAX_LISTS && kind->lists[pool->list_count].item_size)
+        pool->list_count++;
+    pool->block_size = rtk_align_up(sizeof(rtk_record) + kind->size +
+                                        pool->list_count * sizeof(rtk_list) + kind->derived_size,
+                                    sizeof(uint64_t));
+    store->pools.items[store->pools.count++] = pool;
+    return pool;
+}
+
+static bool grow_pool(rtk_pool *pool) {
+    size_t count = pool->capacity < FEWEST_BLOCKS ? FEWEST_BLOCKS : pool->capacity;
+    if (count > MOST_BLOCKS)
+        count = MOST_BLOCKS;
+    char *blocks = rtk_arena_allocate(&pool->arena, count, pool->block_size);
+    if (!blocks)
+        return false;
+    pool->capacity += count;
+    while (count--) {
+        rtk_record *record = (rtk_record *)(blocks + count * pool->block_size);
+        record->pool = pool;
+        record->next_unused = pool->free;
+        pool->free = record;
+    }
+    return true;
+}
+
+static bool reserve_indexes(rtk_world *world) {
+    return rtk_index_reserve(&world->allocator, &world->store.owners) &&
+           rtk_index_reserve(&world->allocator, &world->store.names);
+}
+
+/* The object that `admit` will bring to life, zeroed, with all that can fail already done. */
+static rtk_object *prepare(rtk_pool *pool) {
+    rtk_world *world = pool->world;
+    rtk_map *objects = &world->store.objects;
+    if ((!pool->free && !grow_pool(pool)) || !reserve_indexes(world) ||
+        !rtk_map_reserve(&world->allocator, objects, objects->count + 1) || !pool->free) {
+        (void)rtk_out_of_memory(&world->error);
+        return NULL;
+    }
+    rtk_object *object = rtk_object_of(pool->free);
+    memset(object, 0, pool->kind->size);
+    memset(rtk_derived(object), 0, pool->kind->derived_size);
+    for (unsigned list = 0; list < pool->list_count; list++)
+        rtk_lists_of(object)[list].count = 0;
+    return object;
+}
+
+static void admit(rtk_object *object) {
+    rtk_record *record = rtk_record_of(object);
+    rtk_pool *pool = record->pool;
+    rtk_store *store = &pool->world->store;
+    pool->free = record->next_unused;
+    pool->count++;
+    record->alive = true;
+    record->revision = ++store->revision;
+    rtk_map_put(NULL, &store->objects, object->id, object);
+    rtk_chain_insert(&pool->objects, record, RTK_BY_POOL);
+    rtk_chain_append(&pool->changes, record, RTK_BY_CHANGE);
+    rtk_index_add(&store->owners, object->owner, record, RTK_BY_OWNER);
+    rtk_index_add(&store->names, object->name, record, RTK_BY_NAME);
+}
+
+static const char *name_in(const rtk_kind *kind, const void *def) {
+    const rtk_field *field = rtk_field_find(kind->def, "name", strlen("name"));
+    return field && def ? rtk_field_read(field, def).text : NULL;
+}
+
+void *rtk_create(rtk_world *world, const rtk_kind *kind, const void *def, rtk_id owner) {
+    const char *name = name_in(kind, def);
+    if (kind->def && rtk_def_check(world, kind->def, def) != RTK_OK) {
+        if (name)
+            rtk_error_prepend(&world->error, "%s '%s': ", kind->name, name);
+        else
+            rtk_error_prepend(&world->error, "%s: ", kind->name);
+        return NULL;
+    }
+    if (owner && !rtk_require(world, owner, NULL))
+        return NULL;
+    rtk_pool *pool = require_pool(world, kind);
+    rtk_object *object = pool ? prepare(pool) : NULL;
+    if (!object || rtk_intern(world, name, &object->name) != RTK_OK)
+        return NULL;
+    if (kind->def &&
+        rtk_def_store(world, kind->def, def, (char *)object + kind->def_offset) != RTK_OK)
+        return NULL;
+    object->id =
+        rtk_key_make(RTK_KEY_OBJECT, ++world->store.serial << RTK_POOL_BITS | pool->number);
+    object->owner = owner;
+    admit(object);
+    return object;
+}
+
+/* The record stays on its chains until the sweep, so that a walk can step on from it. */
+void rtk_withdraw(const void *object) {
+    rtk_record *record = rtk_record_of(object);
+    rtk_world *world = world_of(object);
+    RTK_NOTIFY(world, removed, observer, object)
+    record->alive = false;
+    record->pool->count--;
+    record->next_unused = world->store.dead;
+    world->store.dead = record;
+    world->store.revision++;
+    rtk_map_remove(&world->store.objects, rtk_object_of(record)->id);
+}
+
+/* Owners go last, so that each `destroy` still finds the owners of its object. */
+void rtk_remove(const void *object) {
+    rtk_world *world = world_of(object);
+    const rtk_object *current = object;
+    while (current && rtk_is_alive(object)) {
+        const rtk_object *owned = rtk_next_descendant(current, current);
+        if (owned) {
+            current = owned;
+            continue;
+        }
+        if (rtk_kind_of(current)->destroy)
+            rtk_kind_of(current)->destroy(world, current);
+        const rtk_object *sibling = current == object ? NULL : rtk_next(current, RTK_BY_OWNER);
+        const rtk_object *owner = rtk_lookup_any(world, current->owner);
+        if (rtk_is_alive(current))
+            rtk_withdraw(current);
+        current = sibling ? sibling : owner;
+    }
+}
+
+void rtk_sweep(rtk_world *world) {
+    rtk_store *store = &world->store;
+    while (store->dead) {
+        rtk_record *record = store->dead;
+        rtk_pool *pool = record->pool;
+        const rtk_object *object = rtk_object_of(record);
+        store->dead = record->next_unused;
+        if (pool->kind->forget)
+            pool->kind->forget(world, object);
+        rtk_chain_remove(&pool->objects, record, RTK_BY_POOL);
+        rtk_chain_remove(&pool->changes, record, RTK_BY_CHANGE);
+        rtk_index_remove(&store->owners, object->owner, record, RTK_BY_OWNER);
+        rtk_index_remove(&store->names, object->name, record, RTK_BY_NAME);
+        record->next_unused = pool->free;
+        pool->free = record;
+    }
+}
+
+static void refile(const rtk_object *object, rtk_id owner, rtk_name name) {
+    rtk_store *store = &world_of(object)->store;
+    rtk_record *record = rtk_record_of(object);
+    rtk_object *self = rtk_edit(object);
+    if (self->owner != owner) {
+        rtk_index_remove(&store->owners, self->owner, record, RTK_BY_OWNER);
+        self->owner = owner;
+        rtk_index_add(&store->owners, owner, record, RTK_BY_OWNER);
+    }
+    if (self->name != name) {
+        rtk_index_remove(&store->names, self->name, record, RTK_BY_NAME);
+        self->name = name;
+        rtk_index_add(&store->names, name, record, RTK_BY_NAME);
+    }
+}
+
+rtk_status rtk_set_owner(const void *object, rtk_id owner) {
+    const rtk_object *self = object;
+    if (!reserve_indexes(world_of(object)))
+        return rtk_out_of_memory(&world_of(object)->error);
+    refile(self, owner, self->name);
+    return RTK_OK;
+}
+
+rtk_status rtk_set_name(const void *object, const char *name) {
+    const rtk_object *self = object;
+    rtk_name key;
+    RTK_TRY(rtk_intern(world_of(object), name, &key));
+    if (!reserve_indexes(world_of(object)))
+        return rtk_out_of_memory(&world_of(object)->error);
+    refile(self, self->owner, key);
+    return RTK_OK;
+}
+
+rtk_status rtk_restore_object(rtk_world *world, const rtk_part *parts) {
+    rtk_object header;
+    memcpy(&header, parts[0].bytes, sizeof header);
+    rtk_pool *pool = world->store.pools.items[header.id % RTK_MAX_POOLS];
+    rtk_object *object = (rtk_object *)rtk_lookup_any(world, header.id);
+    bool absent = !object;
+    if (absent)
+        object = prepare(pool);
+    if (!object || !reserve_indexes(world))
+        return rtk_out_of_memory(&world->error);
+    const rtk_list_type *types = pool->kind->lists;
+    for (unsigned list = 0; list < pool->list_count; list++)
+        RTK_TRY(rtk_reserve_items(object, list, parts[1 + list].size / types[list].item_size));
+
+    if (!absent)
+        refile(object, header.owner, header.name);
+    memcpy(object, parts[0].bytes, pool->kind->size);
+    for (unsigned list = 0; list < pool->list_count; list++) {
+        rtk_list *items = &rtk_lists_of(object)[list];
+        items->count = (uint32_t)(parts[1 + list].size / types[list].item_size);
+        if (items->count)
+            memcpy(items->items, parts[1 + list].bytes, parts[1 + list].size);
+    }
+    if (absent)
+        admit(object);
+    rtk_mark_resources(world, object);
+    return RTK_OK;
+}
+
+void rtk_store_free(rtk_world *world) {
+    rtk_store *store = &world->store;
+    for (size_t i = 0; i < store->pools.count; i++) {
+        RTK_EACH (rtk_object, object, world, store->pools.items[i]->kind)
+            rtk_withdraw(object);
+    }
+    rtk_sweep(world);
+    for (size_t i = 0; i < store->pools.count; i++) {
+        rtk_pool *pool = store->pools.items[i];
+        for (rtk_record *record = pool->free; record; record = record->next_unused) {
+            for (unsigned list = 0; list < pool->list_count; list++)
+                rtk_free(&world->allocator, rtk_lists_of(rtk_object_of(record))[list].items);
+        }
+        rtk_arena_free(&pool->arena);
+        rtk_free(&world->allocator, pool);
+    }
+    rtk_array_free(&world->allocator, &store->pools);
+    rtk_map_free(&world->allocator, &store->pools_by_kind);
+    rtk_map_free(&world->allocator, &store->objects);
+    rtk_index_free(&world->allocator, &store->owners);
+    rtk_index_free(&world->allocator, &store->names);
+}
+
+rtk_status rtk_destroy(rtk_world *world, rtk_id object) {
+    const rtk_object *found = rtk_lookup_any(world, object);
+    if (found == &world->root->object)
+        return rtk_refuse(world, RTK_INVALID, "a world is not destroyed as its objects are");
+    if (found)
+        rtk_remove(found);
+    return rtk_settle(world);
+}

@@ -1,0 +1,146 @@
+/* The world as its systems see it. */
+#ifndef RTK_WORLD_WORLD_H
+#define RTK_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "world/input.h"
+#include "world/record.h"
+#include "world/resources.h"
+
+#include <retake/world.h>
+
+RTK_STATE_BEGIN
+/* The world's own object: its settings, its clock and its random numbers. */
+typedef struct rtk_root {
+    rtk_object object;
+    rtk_world_def def;
+    int64_t tick;
+    int64_t subticks; /* Scaled time. */
+    int64_t random_draws;
+} rtk_root;
+
+/* Where frames stand between ticks. It rewinds, so that the same frames bring the same ticks, but
+ * it is not hashed: the frame rate is no part of the simulation. */
+typedef struct rtk_frame_clock {
+    rtk_object object;
+    double owed;  /* The part of a tick that has passed and not run. */
+    double shown; /* How far what is drawn has come from the tick before to the last, 0 to 1. */
+} rtk_frame_clock;
+RTK_STATE_END
+
+extern const rtk_kind rtk_world_kind;
+extern const rtk_kind rtk_frame_clock_kind;
+
+/* How a frame was asked for: with its input, this is enough to run it again. */
+typedef struct rtk_frame {
+    double dt;
+    bool is_step; /* Exactly one tick, whatever the frame clock says. */
+} rtk_frame;
+
+/* Watches a world from outside its state: a recorder, a script's tables, a test. Embed it first in
+ * a struct of your own. Every function is optional; they report failure with rtk_defer. */
+typedef struct rtk_observer rtk_observer;
+struct rtk_observer {
+    void (*frame_begins)(rtk_observer *self, const rtk_frame *frame);
+    void (*tick_done)(rtk_observer *self); /* The moment to record. */
+    void (*frame_done)(rtk_observer *self);
+    void (*removed)(rtk_observer *self, const void *object); /* Destroyed, or taken by a restore. */
+
+    /* For state that lives outside the pools and is mirrored in them: copy it in, copy it out. */
+    rtk_status (*gather)(rtk_observer *self);
+    void (*restored)(rtk_observer *self);
+
+    /* The world has begun or ceased to hold an asset that has host values. */
+    bool (*holds)(rtk_observer *self, const rtk_asset *asset, bool held);
+    /* For whoever keeps old states: the resource epoch in which its oldest was taken. */
+    uint64_t (*oldest_epoch)(const rtk_observer *self);
+
+    void (*world_ends)(rtk_observer *self); /* It is already detached, and may free itself. */
+    rtk_observer *next;
+};
+
+/* Calls a function of every observer that has it, oldest first. Those may detach themselves. */
+#define RTK_NOTIFY(world, function, ...)                                                           \
+    for (rtk_observer *observer = (world)->observers, *following; observer;                        \
+         observer = following) {                                                                   \
+        following = observer->next;                                                                \
+        if (observer->function)                                                                    \
+            observer->function(__VA_ARGS__);                                                       \
+    }
+
+/* Takes over time while something rewinds. Embed it first in a struct of your own. */
+typedef struct rtk_driver rtk_driver;
+struct rtk_driver {
+    /* At the start of each tick. True if it has set the clock, which then does not advance. */
+    bool (*tick)(rtk_driver *self);
+    bool (*runs)(const rtk_driver *self, const void *object);
+};
+
+typedef struct rtk_installed_system {
+    const rtk_system *system;
+    void *context;
+} rtk_installed_system;
+
+struct rtk_world {
+    rtk_allocator allocator;
+    rtk_store store;
+    rtk_resources resources;
+    const rtk_root *root;
+    const rtk_frame_clock *frame_clock;
+    rtk_error error; /* Of the last call that failed. */
+
+    RTK_ARRAY(rtk_installed_system) systems;
+    void (*stages[RTK_STAGE_COUNT])(rtk_world *world, const rtk_step *step);
+    rtk_observer *observers;
+    rtk_driver *driver; /* NULL while nothing rewinds. */
+    rtk_workers *workers;
+    int32_t threads;
+
+    /* Live: the host's to set, and never rewound. */
+    rtk_input input;
+    bool paused;
+
+    /* The rest is empty or zero between frames. */
+    bool in_frame, in_tick;
+    uint32_t callback_depth;
+    RTK_ARRAY(struct rtk_queued_event) events;
+    size_t events_this_tick;
+    rtk_error deferred;
+    uint64_t settled_revision; /* Entities unchanged since have no motion left to interpolate. */
+};
+
+/* For `return rtk_refuse(world, RTK_INVALID, "...")`. */
+#define rtk_refuse(world, ...) rtk_fail(&(world)->error, __VA_ARGS__)
+
+/* Keeps the world's error, if it is the first, to be returned once the frame is complete. */
+void rtk_defer(rtk_world *world, rtk_status status);
+/* Gives what was deferred, as the world's error, and forgets it. */
+rtk_status rtk_take_deferred(rtk_world *world);
+
+/* Inside a frame or a callback, where the world can be neither stepped nor restored. */
+static inline bool rtk_is_busy(const rtk_world *world) {
+    return world->in_frame || world->callback_depth;
+}
+
+/* False for an object that is being rewound: it gets no updates, callbacks or timers. */
+static inline bool rtk_runs(const rtk_world *world, const void *object) {
+    return !world->driver || world->driver->runs(world->driver, object);
+}
+
+/* Installs the system if need be. NULL, with the world's error set, when out of memory. */
+void *rtk_system_context(rtk_world *world, const rtk_system *system);
+
+void rtk_observe(rtk_world *world, rtk_observer *observer);
+void rtk_stop_observing(rtk_world *world, rtk_observer *observer);
+/* Brings mirrored state into the pools. Call it before hashing, recording or restoring. What can
+ * be gathered is, even when it fails. */
+rtk_status rtk_gather(rtk_world *world);
+
+rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame);
+
+/* To the nearest subtick, and short of overflow. */
+int64_t rtk_subticks_of(const rtk_world *world, double seconds);
+double rtk_seconds_of(const rtk_world *world, int64_t subticks);
+
+#endif
