@@ -1,0 +1,163 @@
+/* Errors on their way from the core to a script, and from a script's callback back through it. */
+#include "lua_bindings/module.h"
+#include "lua_bindings/userdata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char library_key, traceback_key;
+
+/* The chunk names of Retake's Lua half all start with the same folder. */
+static bool is_library(lua_State *L, const char *source) {
+    size_t length = 0;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &library_key);
+    const char *folder = lua_tolstring(L, -1, &length);
+    bool inside = folder && length && strncmp(source, folder, length) == 0;
+    lua_pop(L, 1);
+    return inside;
+}
+
+/* Unlike luaL_where, this never shortens the file's name. */
+static void push_script_line(lua_State *L) {
+    lua_Debug frame;
+    for (int level = 1; lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline > 0 && !is_library(L, frame.source)) {
+            const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
+            lua_pushfstring(L, "%s:%d: ", file, frame.currentline);
+            return;
+        }
+    }
+    lua_pushliteral(L, "");
+}
+
+static _Noreturn void raise_at_script(lua_State *L, const char *message) {
+    luaL_checkstack(L, 3, NULL);
+    push_script_line(L);
+    lua_pushstring(L, message);
+    lua_concat(L, 2);
+    lua_error(L);
+    abort(); /* lua_error does not return, but is not declared so. */
+}
+
+void rtkl_error(lua_State *L, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    raise_at_script(L, message);
+}
+
+static const char *message_of(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index)
+                                             : "a callback raised a value that is not a string";
+}
+
+void rtkl_try(lua_State *L, rtk_world *world, rtk_status status) {
+    if (status == RTK_OK)
+        return;
+    const char *message = rtk_world_error(world);
+    if (status == RTK_CALLBACK) {
+        rtkl_push_world(L, world, RTKL_WORLD_FAILURE);
+        if (strncmp(message_of(L, -1), message, strlen(message)) == 0)
+            lua_error(L);
+    }
+    rtkl_error(L, "%s", message);
+}
+
+/* The stack of a failed callback is gone by the time its error is raised again, so its traceback is
+ * kept aside. The error itself stays as it was raised. */
+static int note_traceback(lua_State *L) {
+    rtkl_push_registry_table(L, &traceback_key, NULL);
+    lua_pushstring(L, message_of(L, 1));
+    lua_setfield(L, -2, "message");
+    luaL_traceback(L, L, NULL, 1);
+    lua_setfield(L, -2, "traceback");
+    lua_settop(L, 1);
+    return 1;
+}
+
+static int keep_failure(lua_State *L) {
+    rtkl_push_world(L, lua_touserdata(L, 2), 0);
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, RTKL_WORLD_FAILURE);
+    return 0;
+}
+
+/* Callbacks run on the main thread: the coroutine that made one may be long dead. */
+rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context) {
+    const rtkl_world *home = rtkl_home_of(world);
+    if (!home)
+        return rtk_world_fail(world, "a Lua callback was given to a world that Lua did not make");
+    lua_State *L = home->main_thread;
+    if (!lua_checkstack(L, 4))
+        return rtk_out_of_memory(&world->error);
+    int top = lua_gettop(L);
+    lua_pushcfunction(L, note_traceback);
+    lua_pushcfunction(L, function);
+    lua_pushlightuserdata(L, context);
+    bool none_failed_yet = world->deferred.status == RTK_OK;
+    rtk_status status = RTK_OK;
+    if (lua_pcall(L, 1, 0, none_failed_yet ? top + 1 : 0) != LUA_OK)
+        status = rtk_world_fail(world, message_of(L, -1));
+    if (status != RTK_OK && world->deferred.status == RTK_OK) {
+        lua_pushcfunction(L, keep_failure);
+        lua_insert(L, -2);
+        lua_pushlightuserdata(L, world);
+        lua_pcall(L, 2, 0, 0);
+    }
+    lua_settop(L, top);
+    return status;
+}
+
+static int traceback(lua_State *L) {
+    lua_settop(L, 1);
+    rtkl_push_registry_table(L, &traceback_key, NULL);
+    bool noted = lua_getfield(L, 2, "message") == LUA_TSTRING &&
+                 strcmp(lua_tostring(L, -1), message_of(L, 1)) == 0;
+    if (noted)
+        lua_getfield(L, 2, "traceback");
+    else
+        luaL_traceback(L, L, NULL, 2);
+    return 1;
+}
+
+static int fail(lua_State *L) {
+    raise_at_script(L, luaL_checkstring(L, 1));
+}
+
+static int set_library(lua_State *L) {
+    luaL_checkstring(L, 1);
+    lua_settop(L, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &library_key);
+    return 0;
+}
+
+static int suggest(lua_State *L) {
+    rtk_suggestion suggestion = {.wrong = luaL_checkstring(L, 2)};
+    luaL_checktype(L, 3, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, 3); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING)
+            rtk_suggest(&suggestion, lua_tostring(L, -2));
+    }
+    rtk_error error;
+    rtk_error_set_unknown(&error, luaL_checkstring(L, 1), &suggestion);
+    lua_pushstring(L, error.message);
+    return 1;
+}
+
+static const rtkl_member functions[] = {
+    RTKL_FUNCTION("fail", fail, "fun(message: string)", "Raises at the script's own line."),
+    RTKL_FUNCTION("unknown", suggest, "fun(what: string, name: string, valid: table): string",
+                  "The message for a wrong name, with the nearest of the table's keys."),
+    RTKL_FUNCTION("traceback", traceback, "fun(failure: any): string",
+                  "In a message handler: where the error was first raised, callbacks included."),
+    RTKL_FUNCTION("set_library", set_library, "fun(prefix: string)",
+                  "Says which chunk names are Retake's own, for errors to skip."),
+    {0},
+};
+
+void rtkl_open_errors(lua_State *L) {
+    rtkl_add_functions(L, "internal", functions);
+}

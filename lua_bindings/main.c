@@ -1,0 +1,73 @@
+/* The retake command: a Lua state with retake.core built in, running `retake.cli`. */
+#include "lua_bindings/module.h"
+
+#include <lualib.h>
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The folder above the one that holds this program. */
+static void find_prefix(char *prefix, size_t size) {
+    ssize_t length = readlink("/proc/self/exe", prefix, size - 1);
+    prefix[length > 0 ? length : 0] = '\0';
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+}
+
+/* Its own modules come first, so that another installation cannot get mixed in. */
+static void use_own_modules(lua_State *L) {
+    char prefix[PATH_MAX];
+    find_prefix(prefix, sizeof prefix);
+    lua_getglobal(L, "package");
+    lua_getfield(L, -1, "path");
+    lua_pushfstring(L, "%s/%s/?.lua;%s/%s/?/init.lua;%s", prefix, RETAKE_LUA_SCRIPT_DIR, prefix,
+                    RETAKE_LUA_SCRIPT_DIR, lua_tostring(L, -1));
+    lua_setfield(L, -3, "path");
+    lua_getfield(L, -2, "cpath");
+    lua_pushfstring(L, "%s/%s/?.so;%s", prefix, RETAKE_LUA_MODULE_DIR, lua_tostring(L, -1));
+    lua_setfield(L, -4, "cpath");
+
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(L, luaopen_retake_core);
+    lua_setfield(L, -2, "retake.core");
+    lua_pop(L, 4);
+}
+
+static int run_command(lua_State *L) {
+    char **arguments = lua_touserdata(L, 1);
+    luaL_openlibs(L);
+    use_own_modules(L);
+    /* Games make much short-lived garbage; this cuts the worst pause several times over. */
+    lua_gc(L, LUA_GCGEN, 0, 0);
+
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "retake.cli");
+    lua_call(L, 1, 1);
+    lua_newtable(L);
+    for (int i = 1; arguments[0] && arguments[i]; i++) {
+        lua_pushstring(L, arguments[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    lua_State *L = luaL_newstate();
+    if (!L) {
+        fputs("retake: out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lua_pushcfunction(L, run_command);
+    lua_pushlightuserdata(L, argv);
+    int status = EXIT_FAILURE;
+    if (lua_pcall(L, 1, 1, 0) == LUA_OK)
+        status = (int)lua_tointeger(L, -1);
+    else
+        fprintf(stderr, "retake: %s\n", lua_tostring(L, -1));
+    lua_close(L);
+    return status;
+}

@@ -1,0 +1,28 @@
+#include "lua_bindings/module.h"
+
+#include "lua_bindings/userdata.h"
+
+static const char module_key;
+
+void rtkl_push_module(lua_State *L) {
+    rtkl_push_registry_table(L, &module_key, NULL);
+}
+
+int luaopen_retake_core(lua_State *L) {
+    luaL_checkversion(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE)
+        return 1;
+
+    rtkl_open_errors(L);
+    rtkl_open_vectors(L);
+    rtkl_open_curves(L);
+
+    rtkl_open_world(L);
+    rtkl_open_entities(L);
+    rtkl_open_input(L);
+
+    rtkl_push_module(L);
+    lua_pushstring(L, rtk_version());
+    lua_setfield(L, -2, "version");
+    return 1;
+}

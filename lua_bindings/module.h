@@ -1,0 +1,20 @@
+/* The parts of `retake.core`. Each adds its functions and members when the module is opened. */
+#ifndef RTKL_MODULE_H
+#define RTKL_MODULE_H
+
+#include "lua_bindings/binding.h"
+
+RTK_API int luaopen_retake_core(lua_State *L);
+
+/* The module's table, while it is being opened and after. */
+void rtkl_push_module(lua_State *L);
+
+void rtkl_open_errors(lua_State *L);
+void rtkl_open_vectors(lua_State *L);
+void rtkl_open_curves(lua_State *L);
+
+void rtkl_open_world(lua_State *L);
+void rtkl_open_entities(lua_State *L);
+void rtkl_open_input(lua_State *L);
+
+#endif

@@ -1,0 +1,128 @@
+/* `world:spawn`, and what an entity has beyond its field tables. */
+#include "world/entity.h"
+#include "lua_bindings/module.h"
+#include "lua_bindings/userdata.h"
+#include "lua_bindings/world/world.h"
+#include "world/property.h"
+
+static rtk_entity check_entity(lua_State *L, rtk_world **world) {
+    return (rtk_entity){((const rtk_object *)rtkl_check_self(L, 1, &rtk_entity_kind, world))->id};
+}
+
+static int spawn(lua_State *L) {
+    rtk_world *world = rtkl_check_world(L, 1);
+    rtk_entity_def def = rtk_entity_default();
+    rtkl_read_options(L, 2, world, &rtk_entity_kind, &def);
+    rtk_entity entity;
+    rtkl_try(L, world, rtk_entity_create(world, &def, &entity));
+    return rtkl_push_created(L, 2, world, entity.id);
+}
+
+static int get_properties(lua_State *L) {
+    rtk_world *world;
+    const rtk_entity_state *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < rtk_item_count(self, RTK_ENTITY_PROPERTIES); i++) {
+        const rtk_declared_property *properties = rtk_items(self, RTK_ENTITY_PROPERTIES);
+        const char *name = rtk_text(world, properties[i].name);
+        lua_getfield(L, 1, name);
+        lua_setfield(L, -2, name);
+    }
+    return 1;
+}
+
+static bool is_taken(lua_State *L, rtk_world *world, const void *entity, const char *name) {
+    rtk_property property;
+    rtkl_push_class(L, &rtk_entity_kind);
+    lua_rawgeti(L, -1, RTKL_CLASS_MEMBERS);
+    bool is_member = lua_getfield(L, -1, name) != LUA_TNIL;
+    lua_pop(L, 3);
+    return is_member || rtk_property_of(world, entity, name, strlen(name), &property);
+}
+
+/* All are read before any is declared, so that a refusal changes nothing. */
+static int declare_properties(lua_State *L) {
+    rtk_world *world;
+    const rtk_object *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
+    rtk_label label = rtk_label_of(self);
+    rtkl_reader reader;
+    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_descend(&reader, "properties", 0);
+    size_t count;
+    const char **names = rtkl_read_sorted_keys(&reader, 3, &count);
+    rtk_value *values = rtkl_scratch(&reader, count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        rtkl_enter(&reader, 3, names[i]);
+        if (!*names[i] || strchr(names[i], '.') || is_taken(L, world, self, names[i]))
+            rtkl_reader_error(&reader, "the name is already in use, empty, or has a dot in it");
+        values[i] = rtkl_read_value(&reader, -1, NULL);
+        rtkl_leave(&reader);
+    }
+    for (size_t i = 0; i < count; i++)
+        rtkl_try(L, world, rtk_entity_declare(world, (rtk_entity){self->id}, names[i], values[i]));
+    return 0;
+}
+
+static int children(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    RTK_EACH_OWNED (rtk_object, child, world, self.id, &rtk_entity_kind) {
+        rtkl_push_object(L, world, child->id);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
+static int face(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    rtkl_try(L, world, rtk_entity_face(world, self, rtkl_check_vec3(L, 2, "face: direction")));
+    return 0;
+}
+
+static int warp(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    bool moves = !lua_isnoneornil(L, 2), turns = !lua_isnoneornil(L, 3);
+    rtk_vec3 position = moves ? rtkl_check_vec3(L, 2, "warp: position") : RTK_ZERO;
+    rtk_quat rotation = turns ? rtkl_check_quat(L, 3, "warp: rotation") : RTK_IDENTITY;
+    rtkl_try(L, world,
+             rtk_entity_warp(world, self, moves ? &position : NULL, turns ? &rotation : NULL));
+    return 0;
+}
+
+static int matrix(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    rtk_mat4 result;
+    rtkl_try(L, world, rtk_entity_matrix(world, self, &result));
+    rtkl_push_floats(L, result.m, RTK_COUNT(result.m));
+    return 1;
+}
+
+static const rtkl_member world_members[] = {
+    RTKL_FUNCTION("spawn", spawn, "fun(options?: retake.EntityOptions): retake.Entity",
+                  "A new entity."),
+    {0},
+};
+
+static const rtkl_member entity_members[] = {
+    RTKL_PROPERTY("properties", get_properties, declare_properties, "table<string, any>",
+                  "Declares properties of its own, which tracks can animate. Reads as a copy."),
+    RTKL_FUNCTION("children", children, "fun(): retake.Entity[]", "Oldest first."),
+    RTKL_FUNCTION("face", face, "fun(direction: retake.Vector)",
+                  "Turns it to face along a direction in the world. Zero leaves it as it is."),
+    RTKL_FUNCTION("warp", warp, "fun(position?: retake.Vector, rotation?: retake.Rotation)",
+                  "Teleports it, in world space. Cameras follow without lag."),
+    RTKL_FUNCTION("matrix", matrix, "fun(): number[]",
+                  "Where to draw it: world space, interpolated, column-major."),
+    {0},
+};
+
+void rtkl_open_entities(lua_State *L) {
+    rtkl_extend(L, &rtk_world_kind, world_members);
+    rtkl_extend(L, &rtk_entity_kind, entity_members);
+    rtkl_extend(L, &rtk_entity_kind, rtkl_gameplay_members);
+}

@@ -1,0 +1,300 @@
+/* Handles: one userdata for each object, whose properties come from its kind's field tables. */
+#include "lua_bindings/world/handle.h"
+#include "base/curve.h"
+#include "base/field.h"
+#include "lua_bindings/reader.h"
+#include "lua_bindings/userdata.h"
+#include "world/events.h"
+
+#include <string.h>
+
+const char rtkl_handle_tag;
+
+/* ---- Finding the object ---- */
+
+rtk_label rtkl_handle_label(lua_State *L, int index) {
+    const rtkl_handle *handle = rtkl_to_handle(L, index);
+    const rtk_world *world = handle->home->world;
+    const rtk_object *object = world ? rtk_lookup_any(world, handle->id) : NULL;
+    if (object)
+        return rtk_label_of(object);
+    rtk_label label;
+    if (lua_getiuservalue(L, index, RTKL_HANDLE_NAME) == LUA_TSTRING)
+        snprintf(label.text, sizeof label.text, "%s '%.100s'", handle->kind->name,
+                 lua_tostring(L, -1));
+    else
+        snprintf(label.text, sizeof label.text, "%s", handle->kind->name);
+    lua_pop(L, 1);
+    return label;
+}
+
+static const rtkl_handle *check_handle(lua_State *L, int index, const rtk_kind *kind) {
+    const rtkl_handle *handle = rtkl_to_handle(L, index);
+    if (!handle || (kind && handle->kind != kind))
+        rtkl_error(L, "expected %s, got %s%s", kind ? kind->name : "an object",
+                   rtkl_type_name(L, index),
+                   index == 1 ? " (a method is called with a colon)" : "");
+    return handle;
+}
+
+static const rtk_object *object_of(const rtkl_handle *handle) {
+    return handle->home->world ? rtk_lookup_any(handle->home->world, handle->id) : NULL;
+}
+
+const void *rtkl_check_self(lua_State *L, int index, const rtk_kind *kind, rtk_world **world) {
+    const rtkl_handle *handle = check_handle(L, index, kind);
+    const rtk_object *object = object_of(handle);
+    if (!object)
+        rtkl_error(L, "%s has been destroyed", rtkl_handle_label(L, index).text);
+    *world = handle->home->world;
+    return object;
+}
+
+rtk_world *rtkl_check_world(lua_State *L, int index) {
+    rtk_world *world;
+    rtkl_check_self(L, index, &rtk_world_kind, &world);
+    return world;
+}
+
+/* Kept beside the handle, so that an error can still name the object once it is gone. */
+static void remember_name(lua_State *L, int index, const rtk_world *world,
+                          const rtk_object *object) {
+    index = lua_absindex(L, index);
+    lua_pushstring(L, object ? rtk_text(world, object->name) : NULL);
+    lua_setiuservalue(L, index, RTKL_HANDLE_NAME);
+}
+
+void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
+    const rtk_kind *kind = id && world ? rtk_kind_of_id(world, id) : NULL;
+    if (!kind) {
+        lua_pushnil(L);
+        return;
+    }
+    luaL_checkstack(L, 6, NULL);
+    rtkl_push_world(L, world, 0);
+    if (kind == &rtk_world_kind)
+        return;
+    int home = lua_gettop(L);
+    lua_getiuservalue(L, home, RTKL_WORLD_HANDLES);
+    if (lua_rawgeti(L, -1, (lua_Integer)id) == LUA_TNIL) {
+        rtkl_handle *handle = lua_newuserdatauv(L, sizeof *handle, RTKL_HANDLE_VALUES);
+        *handle = (rtkl_handle){&rtkl_handle_tag, lua_touserdata(L, home), kind, id};
+        rtkl_push_class(L, kind);
+        lua_setmetatable(L, -2);
+        lua_pushvalue(L, home);
+        lua_setiuservalue(L, -2, RTKL_HANDLE_WORLD);
+        remember_name(L, -1, world, rtk_lookup_any(world, id));
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, home + 1, (lua_Integer)id);
+    }
+    lua_replace(L, home);
+    lua_settop(L, home);
+}
+
+/* ---- Properties ---- */
+
+int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
+    rtk_world *world;
+    const void *object = rtkl_check_self(L, handle, NULL, &world);
+    if (property->field->nested)
+        return rtkl_push_nested(L, handle, property);
+    rtk_value value = rtk_property_get(world, object, property);
+    /* These two come back as they are usually written. */
+    if (property->field->type == RTK_FIELD_DAMPING && value.vec3.x == value.vec3.y &&
+        value.vec3.x == value.vec3.z)
+        value = rtk_number_value(value.vec3.x);
+    if (property->field->type == RTK_FIELD_CURVE && value.type == RTK_TYPE_ASSET &&
+        value.asset == rtk_stock_curve(rtk_asset_name(value.asset)))
+        value = rtk_text_value(rtk_asset_name(value.asset));
+    rtkl_push_value(L, world, value);
+    return 1;
+}
+
+/* What needs no reading or naming: most writes of a running game. */
+static bool to_plain_value(lua_State *L, int index, const rtk_field *field, rtk_value *out) {
+    if (field->nested || field->choices)
+        return false;
+    if (lua_type(L, index) != LUA_TNUMBER)
+        return rtkl_to_vector(L, index, out);
+    *out = lua_isinteger(L, index) ? rtk_integer_value(lua_tointeger(L, index))
+                                   : rtk_number_value(lua_tonumber(L, index));
+    return true;
+}
+
+static void read_and_set(lua_State *L, int handle, const rtk_property *property, const char *within,
+                         const char *name, int value) {
+    rtk_world *world;
+    const void *object = rtkl_check_self(L, handle, NULL, &world);
+    const rtk_field *field = property->field;
+    rtk_label label = rtk_label_of(object);
+    rtkl_reader reader;
+    rtkl_reader_open(&reader, L, world, label.text);
+    if (within)
+        rtkl_descend(&reader, within, 0);
+    rtkl_descend(&reader, name, 0);
+    if (!rtk_field_is_writable(field))
+        rtkl_reader_error(&reader, "is read-only");
+    if (!field->nested) {
+        rtk_value read = rtkl_read_value(&reader, value, field);
+        rtkl_try(L, world, rtk_property_set(world, object, property, read));
+    } else {
+        uint64_t def[RTK_LARGEST_NESTED / sizeof(uint64_t)];
+        rtk_property_load(world, object, property, def);
+        if (!rtkl_copy_nested(&reader, value, field->nested, def))
+            rtkl_read_struct(&reader, value, field->nested, def, NULL);
+        rtkl_try(L, world, rtk_property_store(world, object, property, def));
+    }
+    if (strcmp(name, "name") == 0)
+        remember_name(L, handle, world, object);
+}
+
+int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, const char *within) {
+    rtk_world *world;
+    const void *object = rtkl_check_self(L, handle, NULL, &world);
+    rtk_value value;
+    if (to_plain_value(L, 3, property->field, &value))
+        rtkl_try(L, world, rtk_property_set(world, object, property, value));
+    else
+        read_and_set(L, handle, property, within, lua_tostring(L, 2), 3);
+    rtkl_try(L, world, rtk_settle(world));
+    return 0;
+}
+
+static const void *check_alive_for_key(lua_State *L, rtk_world **world) {
+    const rtkl_handle *handle = lua_touserdata(L, 1);
+    *world = handle->home->world;
+    const void *object = object_of(handle);
+    if (!object)
+        rtkl_error(L, "%s has been destroyed, so it has no '%s'", rtkl_handle_label(L, 1).text,
+                   luaL_tolstring(L, 2, NULL));
+    return object;
+}
+
+/* Resolves the key at 2, whose entry among the members is on top of the stack. What every object
+ * of the kind has is kept there for next time. */
+static rtk_property property_named(lua_State *L) {
+    rtk_world *world;
+    const void *object = check_alive_for_key(L, &world);
+    if (lua_type(L, -1) == LUA_TUSERDATA)
+        return *(const rtk_property *)lua_touserdata(L, -1);
+    size_t length = 0;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
+    rtk_property property;
+    if (!rtk_property_of(world, object, key, length, &property)) {
+        rtk_suggestion suggestion = {.wrong = luaL_tolstring(L, 2, NULL)};
+        rtk_suggest_properties(world, object, &suggestion);
+        rtkl_suggest_members(L, lua_upvalueindex(1), &suggestion);
+        rtk_error_set_unknown(&world->error, "property", &suggestion);
+        rtkl_error(L, "%s: %s", rtk_label_of(object).text, world->error.message);
+    }
+    if (!property.dynamic) {
+        lua_pushvalue(L, 2);
+        *(rtk_property *)lua_newuserdatauv(L, sizeof property, 0) = property;
+        lua_rawset(L, lua_upvalueindex(1));
+    }
+    return property;
+}
+
+static int handle_index(lua_State *L) {
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, lua_upvalueindex(1));
+    if (type == LUA_TFUNCTION)
+        return 1;
+    if (type == LUA_TLIGHTUSERDATA)
+        return ((const rtkl_member *)lua_touserdata(L, -1))->get(L);
+    rtk_property property = property_named(L);
+    return rtkl_get_property(L, 1, &property);
+}
+
+static int handle_newindex(lua_State *L) {
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, lua_upvalueindex(1));
+    if (type != LUA_TFUNCTION && type != LUA_TLIGHTUSERDATA) {
+        rtk_property property = property_named(L);
+        return rtkl_set_property(L, 1, &property, NULL);
+    }
+    const rtkl_member *member = lua_touserdata(L, -1);
+    if (!member || !member->set)
+        rtkl_error(L, "%s: %s: is read-only", rtkl_handle_label(L, 1).text, lua_tostring(L, 2));
+    lua_settop(L, 3);
+    return member->set(L);
+}
+
+static int handle_tostring(lua_State *L) {
+    bool alive = object_of(lua_touserdata(L, 1));
+    lua_pushfstring(L, "%s%s", rtkl_handle_label(L, 1).text, alive ? "" : " (destroyed)");
+    return 1;
+}
+
+/* ---- What every object has ---- */
+
+static int get_alive(lua_State *L) {
+    lua_pushboolean(L, object_of(check_handle(L, 1, NULL)) != NULL);
+    return 1;
+}
+
+static int get_id(lua_State *L) {
+    rtk_id id = check_handle(L, 1, NULL)->id;
+    lua_pushinteger(L, (lua_Integer)((id & RTK_KEY_PAYLOAD_MASK) >> RTK_POOL_BITS));
+    return 1;
+}
+
+static int get_kind(lua_State *L) {
+    lua_pushstring(L, check_handle(L, 1, NULL)->kind->name);
+    return 1;
+}
+
+static int get_world(lua_State *L) {
+    check_handle(L, 1, NULL);
+    lua_getiuservalue(L, 1, RTKL_HANDLE_WORLD);
+    return 1;
+}
+
+int rtkl_destroy(lua_State *L) {
+    const rtkl_handle *handle = check_handle(L, 1, NULL);
+    if (handle->home->world)
+        rtkl_try(L, handle->home->world, rtk_destroy(handle->home->world, handle->id));
+    return 0;
+}
+
+static int on(lua_State *L) {
+    rtk_world *world;
+    const rtk_object *self = rtkl_check_self(L, 1, NULL, &world);
+    const char *event = rtkl_check_text(L, 2, "on: event");
+    const rtk_host_value *handler = rtkl_check_function(L, 3, "on: handler");
+    rtk_id connection;
+    rtkl_try(L, world, rtk_connect(world, self->id, event, handler, &connection));
+    rtkl_push_object(L, world, connection);
+    return 1;
+}
+
+const rtkl_member rtkl_object_members[] = {
+    RTKL_PROPERTY("alive", get_alive, NULL, "boolean", "Whether it exists at present."),
+    RTKL_PROPERTY("id", get_id, NULL, "integer",
+                  "Never reused, so a replay gives other ids: keep handles in `data`, not these."),
+    RTKL_PROPERTY("kind", get_kind, NULL, "string", "Such as \"entity\"."),
+    RTKL_PROPERTY("world", get_world, NULL, "retake.World", "The world it belongs to."),
+    RTKL_FUNCTION("destroy", rtkl_destroy, "fun()", "Destroys it and all that belongs to it."),
+    RTKL_FUNCTION("on", on, "fun(event: string, handler: function): retake.Connection",
+                  "Calls the function each time the event happens."),
+    {0},
+};
+
+void rtkl_push_class(lua_State *L, const rtk_kind *kind) {
+    static const luaL_Reg metamethods[] = {{"__index", handle_index},
+                                           {"__newindex", handle_newindex},
+                                           {"__tostring", handle_tostring},
+                                           {0}};
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, kind) == LUA_TTABLE)
+        return;
+    lua_pop(L, 1);
+    rtkl_new_class(L, kind, kind->name, metamethods);
+    rtkl_add_members(L, rtkl_object_members);
+}
+
+void rtkl_extend(lua_State *L, const rtk_kind *kind, const rtkl_member *members) {
+    rtkl_push_class(L, kind);
+    rtkl_add_members(L, members);
+    lua_pop(L, 1);
+    rtkl_declare(L, (rtkl_declaration){.kind = kind, .members = members});
+}

@@ -1,0 +1,20 @@
+/* Properties through handles and through their nested structs. */
+#ifndef RTKL_WORLD_HANDLE_H
+#define RTKL_WORLD_HANDLE_H
+
+#include "lua_bindings/binding.h"
+#include "world/property.h"
+
+extern const rtkl_member rtkl_object_members[];
+
+/* As `__index` and `__newindex`: the name is at 2 and the new value at 3. `within` is the name of
+ * the nested struct that holds the property, or NULL. */
+int rtkl_get_property(lua_State *L, int handle, const rtk_property *property);
+int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, const char *within);
+
+/* Pushes a live view of a nested struct, such as `cam.lens`. */
+int rtkl_push_nested(lua_State *L, int handle, const rtk_property *property);
+
+int rtkl_destroy(lua_State *L);
+
+#endif

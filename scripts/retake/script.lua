@@ -1,0 +1,70 @@
+--- Loading a user's script, and telling the user where it failed.
+local internal = require("retake.core").internal
+
+local script = {}
+
+local library = debug.getinfo(1, "S").source:match "^@(.*/)" or ""
+
+---@param line string Of a traceback.
+---@return boolean
+local function is_ours(line)
+  local file = line:match "^%s*(.-):%d+:"
+  if not file then
+    return line:find "^%s*%[C%]: in %?" or line:find "xpcall" or line:find "tail calls" or false
+  end
+  -- Lua shortens a long path to "...its/end".
+  local folder = library:sub(-12)
+  return line:find(folder, 1, true) ~= nil
+end
+
+--- A message handler: the error, and the traceback without Retake's own frames.
+---@param failure any
+---@return string
+function script.describe_failure(failure)
+  local lines = { tostring(failure) }
+  for line in internal.traceback(failure):gmatch "[^\n]+" do
+    if not is_ours(line) then
+      lines[#lines + 1] = line
+    end
+  end
+  return table.concat(lines, "\n", 1, #lines > 2 and #lines or 1)
+end
+
+--- Runs a script as `lua` would, with `require` also looking beside it.
+---@param path string
+---@param arguments? string[]
+---@return any result The first thing that it returns.
+function script.run(path, arguments)
+  arguments = arguments or {}
+  local chunk, failure = loadfile(path, "t")
+  if not chunk then
+    error(failure, 0)
+  end
+  local folder = path:match "^(.*/)" or "./"
+  local beside = folder .. "?.lua;" .. folder .. "?/init.lua;"
+  if not package.path:find(beside, 1, true) then
+    package.path = package.path .. ";" .. beside
+  end
+  rawset(_G, "arg", { [0] = path, table.unpack(arguments) })
+  return (chunk(table.unpack(arguments)))
+end
+
+---@param value any
+---@return boolean
+function script.is_world(value)
+  return getmetatable(value) == "world"
+end
+
+--- Parses a flag's value.
+---@param text string
+---@return number? seconds
+---@return string? expected
+function script.parse_seconds(text)
+  local seconds = tonumber(text)
+  if seconds and seconds >= 0 and seconds < math.huge then
+    return seconds
+  end
+  return nil, "a number of seconds, 0 or more"
+end
+
+return script
