@@ -15,6 +15,8 @@
 
 /* Raises at the script's own line, however deep in Retake's Lua half the call was made. */
 _Noreturn void rtkl_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
+/* The file of that script, or NULL if it has none. */
+const char *rtkl_calling_file(lua_State *L);
 /* Raises the world's error, or the very value that a failed callback raised, unless RTK_OK. */
 void rtkl_try(lua_State *L, rtk_world *world, rtk_status status);
 /* Runs the function with `context` as its one argument, a light userdata. An error becomes a

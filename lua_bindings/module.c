@@ -21,6 +21,8 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_entities(L);
     rtkl_open_input(L);
 
+    rtkl_open_import(L);
+
     rtkl_push_module(L);
     lua_pushstring(L, rtk_version());
     lua_setfield(L, -2, "version");

@@ -17,4 +17,6 @@ void rtkl_open_world(lua_State *L);
 void rtkl_open_entities(lua_State *L);
 void rtkl_open_input(lua_State *L);
 
+void rtkl_open_import(lua_State *L);
+
 #endif

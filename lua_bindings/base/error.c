@@ -17,18 +17,29 @@ static bool is_library(lua_State *L, const char *source) {
     return inside;
 }
 
+static bool find_script_frame(lua_State *L, lua_Debug *frame) {
+    for (int level = 1; lua_getstack(L, level, frame); level++) {
+        lua_getinfo(L, "Sl", frame);
+        if (frame->currentline > 0 && !is_library(L, frame->source))
+            return true;
+    }
+    return false;
+}
+
+const char *rtkl_calling_file(lua_State *L) {
+    lua_Debug frame;
+    return find_script_frame(L, &frame) && frame.source[0] == '@' ? frame.source + 1 : NULL;
+}
+
 /* Unlike luaL_where, this never shortens the file's name. */
 static void push_script_line(lua_State *L) {
     lua_Debug frame;
-    for (int level = 1; lua_getstack(L, level, &frame); level++) {
-        lua_getinfo(L, "Sl", &frame);
-        if (frame.currentline > 0 && !is_library(L, frame.source)) {
-            const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
-            lua_pushfstring(L, "%s:%d: ", file, frame.currentline);
-            return;
-        }
+    if (find_script_frame(L, &frame)) {
+        const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
+        lua_pushfstring(L, "%s:%d: ", file, frame.currentline);
+    } else {
+        lua_pushliteral(L, "");
     }
-    lua_pushliteral(L, "");
 }
 
 static _Noreturn void raise_at_script(lua_State *L, const char *message) {
