@@ -221,7 +221,7 @@ static rtk_status refuse_unknown(rtk_world *world, const void *object, const rtk
 rtk_status rtk_property_find(rtk_world *world, rtk_id object, const char *path, rtk_property *out) {
     const rtk_object *at = rtk_require(world, object, NULL);
     if (!at)
-        return world->error.status;
+        return world->error.status == RTK_DEAD ? RTK_DEAD : RTK_INVALID;
     if (!path)
         return rtk_refuse(world, RTK_INVALID, "the property's name is missing");
     for (const rtk_struct *nested = NULL;;) {
@@ -265,7 +265,7 @@ static rtk_status commit(rtk_world *world, const void *object, const rtk_propert
     memcpy(old, place, size);
     memcpy(place, bytes, size);
     rtk_status status = RTK_OK;
-    if (property->table->check)
+    if (property->table && property->table->check)
         status = property->table->check(self + property->base, &world->error);
     if (status == RTK_OK && kind->def && kind->def != property->table && kind->def->check)
         status = kind->def->check(self + kind->def_offset, &world->error);
@@ -336,14 +336,14 @@ rtk_status rtk_property_store(rtk_world *world, const void *object, const rtk_pr
 }
 
 rtk_status rtk_get(rtk_world *world, rtk_id object, const char *path, rtk_value *out) {
-    rtk_property property;
+    rtk_property property = {0};
     RTK_TRY(rtk_property_find(world, object, path, &property));
     *out = rtk_property_get(world, rtk_lookup_any(world, property.object), &property);
     return RTK_OK;
 }
 
 rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value value) {
-    rtk_property property;
+    rtk_property property = {0};
     RTK_TRY(rtk_property_find(world, object, path, &property));
     RTK_TRY(rtk_property_set(world, rtk_lookup_any(world, property.object), &property, value));
     return rtk_settle(world);

@@ -30,7 +30,7 @@ local WRONG_CALL = 2
 ---@param name string
 ---@return retake.Command
 local function load_command(name)
-  return require("retake.commands." .. name)
+  return (require("retake.commands." .. name))
 end
 
 local function print_overview()

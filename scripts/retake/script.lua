@@ -10,7 +10,7 @@ local library = debug.getinfo(1, "S").source:match "^@(.*/)" or ""
 local function is_ours(line)
   local file = line:match "^%s*(.-):%d+:"
   if not file then
-    return line:find "^%s*%[C%]: in %?" or line:find "xpcall" or line:find "tail calls" or false
+    return (line:find "^%s*%[C%]: in %?" or line:find "xpcall" or line:find "tail calls") ~= nil
   end
   -- Lua shortens a long path to "...its/end".
   local folder = library:sub(-12)

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Runs the formatter, the linters and the Lua type checker. Any warning is a failure.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+cd "$root"
+
+install_packages build test lint
+
+sources() {
+  git ls-files -z --cached --others --exclude-standard -- "$@"
+}
+
+# Debian 12 has no lua-language-server, so it comes from conda-forge.
+find_type_checker() {
+  local folder=$build/tools/lua-language-server
+  command -v lua-language-server && return
+  if [[ ! -x $folder/bin/lua-language-server ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "Install lua-language-server, or micromamba so that this script can." >&2
+      return 1
+    fi
+    quietly micromamba create -y -p "$folder" -c conda-forge --override-channels \
+      'lua-language-server=3.17' || return 1
+  fi
+  echo "$folder/bin/lua-language-server"
+}
+
+echo "clang-format"
+sources '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+
+echo "shellcheck"
+sources '*.sh' .ci/run | xargs -0 shellcheck
+
+echo "luacheck"
+sources '*.lua' '*.rockspec' | xargs -0 luacheck --quiet
+
+echo "lua-language-server"
+checker=$(find_type_checker)
+quietly "$checker" --check "$root" --checklevel Warning --logpath "$build/tools/log" \
+  --metapath "$build/tools/meta"
+
+echo "clang-tidy"
+quietly cmake -S "$root" -B "$build" -DRETAKE_TESTS=ON
+sources '*.c' | quietly xargs -0 -n 8 -P "$jobs" clang-tidy -p "$build" --quiet

@@ -1,0 +1,153 @@
+#include "support/test.h"
+#include "world/entity.h"
+#include "world/hash.h"
+
+static rtk_world *new_world(void) {
+    rtk_world *world = NULL;
+    assert_ok(rtk_world_create(NULL, &world, NULL));
+    return world;
+}
+
+static rtk_entity spawn(rtk_world *world, const char *name, rtk_entity parent) {
+    rtk_entity_def def = rtk_entity_default();
+    def.name = name;
+    def.parent = parent;
+    rtk_entity entity = {0};
+    assert_ok(rtk_entity_create(world, &def, &entity));
+    return entity;
+}
+
+static uint64_t hash_of(rtk_world *world) {
+    uint64_t hash = 0;
+    assert_ok(rtk_world_hash(world, NULL, &hash));
+    return hash;
+}
+
+START_TEST(properties_are_reached_by_path_and_refusals_name_them) {
+    rtk_world *world = new_world();
+    rtk_entity wall = spawn(world, "wall", (rtk_entity){0});
+    rtk_entity lamp = spawn(world, "lamp", wall);
+    assert_ok(rtk_set(world, lamp.id, "parent.position", rtk_vec3_value((rtk_vec3){1, 2, 3})));
+    rtk_value value;
+    assert_ok(rtk_get(world, lamp.id, "world_position", &value));
+    assert_vec3(value.vec3, 1, 2, 3, 0);
+
+    ck_assert_int_eq(rtk_set(world, lamp.id, "visible", rtk_number_value(1)), RTK_INVALID);
+    assert_contains(rtk_world_error(world), "entity 'lamp': visible: expected a boolean");
+    ck_assert_int_eq(rtk_get(world, lamp.id, "scael", &value), RTK_NOT_FOUND);
+    assert_contains(rtk_world_error(world), "did you mean 'scale'");
+    assert_ok(rtk_destroy(world, wall.id));
+    ck_assert_int_eq(rtk_get(world, lamp.id, "scale", &value), RTK_DEAD);
+    rtk_world_destroy(world);
+}
+END_TEST
+
+START_TEST(only_what_was_edited_is_walked_as_changed) {
+    rtk_world *world = new_world();
+    rtk_entity entities[100];
+    for (size_t i = 0; i < RTK_COUNT(entities); i++)
+        entities[i] = spawn(world, NULL, (rtk_entity){0});
+    uint64_t revision = world->store.revision;
+    assert_ok(rtk_entity_set_position(world, entities[7], RTK_X));
+    assert_ok(rtk_entity_set_position(world, entities[40], RTK_X));
+    assert_ok(rtk_entity_set_position(world, entities[7], RTK_Y));
+    assert_ok(rtk_world_step(world, 10));
+    int changed = 0;
+    RTK_EACH_CHANGED (rtk_object, object, rtk_pool_of(world, &rtk_entity_kind), revision) {
+        ck_assert(object->id == entities[7].id || object->id == entities[40].id);
+        changed++;
+    }
+    ck_assert_int_eq(changed, 2);
+    rtk_world_destroy(world);
+}
+END_TEST
+
+START_TEST(objects_restored_in_any_order_are_back_in_their_old_order) {
+    rtk_world *world = new_world();
+    rtk_entity parent = spawn(world, "parent", (rtk_entity){0});
+    rtk_entity_state saved[50];
+    for (size_t i = 0; i < RTK_COUNT(saved); i++)
+        saved[i] = *(const rtk_entity_state *)rtk_lookup_any(world, spawn(world, "a", parent).id);
+    uint64_t before = hash_of(world);
+    for (size_t i = 0; i < RTK_COUNT(saved); i++)
+        assert_ok(rtk_destroy(world, saved[i].object.id));
+    ck_assert_uint_ne(hash_of(world), before);
+
+    for (size_t i = 0; i < RTK_COUNT(saved); i++) {
+        rtk_part parts[2] = {{&saved[i * 17 % RTK_COUNT(saved)], sizeof *saved}};
+        assert_ok(rtk_restore_object(world, parts));
+    }
+    ck_assert_uint_eq(hash_of(world), before);
+    size_t next = 0;
+    RTK_EACH_OWNED (rtk_object, child, world, parent.id, &rtk_entity_kind)
+        ck_assert_uint_eq(child->id, saved[next++].object.id);
+    ck_assert_uint_eq(rtk_find(world, "parent/a", NULL), saved[0].object.id);
+    rtk_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_difference_is_named_by_object_and_field) {
+    rtk_world *world = new_world();
+    spawn(world, "rock", (rtk_entity){0});
+    rtk_entity hero = spawn(world, "hero", (rtk_entity){0});
+    rtk_image image = {0};
+    rtk_difference difference;
+    assert_ok(rtk_image_take(world, &image));
+    assert_ok(rtk_image_compare(world, &image, &difference));
+    ck_assert_str_eq(difference.object.text, "");
+
+    assert_ok(rtk_entity_set_position(world, hero, (rtk_vec3){0, 0, 2.5F}));
+    assert_ok(rtk_image_compare(world, &image, &difference));
+    ck_assert_str_eq(difference.object.text, "entity 'hero'");
+    ck_assert_str_eq(difference.field, "position");
+    ck_assert_str_eq(difference.in_world, "(0, 0, 2.5)");
+    rtk_image_free(world, &image);
+    rtk_world_destroy(world);
+}
+END_TEST
+
+static rtk_status count_call(void *context, rtk_world *world, const rtk_event *event) {
+    (void)world, (void)event;
+    ++*(int *)context;
+    return RTK_OK;
+}
+
+static rtk_status build_and_run(const rtk_world_def *def, rtk_world **world, int *calls) {
+    RTK_TRY(rtk_world_create(def, world, NULL));
+    rtk_entity_def entity_def = rtk_entity_default();
+    entity_def.name = "link";
+    for (int i = 0; i < 12; i++) {
+        RTK_TRY(rtk_entity_create(*world, &entity_def, &entity_def.parent));
+        RTK_TRY(rtk_entity_declare(*world, entity_def.parent, "mood", rtk_text_value("calm")));
+        RTK_TRY(rtk_after(*world, entity_def.parent.id, 0.05, count_call, calls, NULL));
+    }
+    RTK_TRY(rtk_input_set(*world, "fire", rtk_bool_value(true)));
+    return rtk_world_step(*world, 3);
+}
+
+START_TEST(any_allocation_may_fail_and_nothing_leaks) {
+    for (long fail_at = 1;; fail_at++) {
+        test_memory memory = {.fail_at = fail_at};
+        rtk_world_def def = rtk_world_default();
+        def.allocator = test_allocator(&memory);
+        rtk_world *world = NULL;
+        int calls = 0;
+        rtk_status status = build_and_run(&def, &world, &calls);
+        bool was_refused = memory.allocations >= fail_at;
+        ck_assert_int_eq(status, was_refused ? RTK_NO_MEMORY : RTK_OK);
+        if (world && was_refused)
+            assert_ok(rtk_world_step(world, 5));
+        rtk_world_destroy(world);
+        ck_assert_int_eq(memory.live, 0);
+        if (!was_refused) {
+            ck_assert_int_eq(calls, 12);
+            break;
+        }
+    }
+}
+END_TEST
+
+TEST_MAIN(properties_are_reached_by_path_and_refusals_name_them,
+          only_what_was_edited_is_walked_as_changed,
+          objects_restored_in_any_order_are_back_in_their_old_order,
+          a_difference_is_named_by_object_and_field, any_allocation_may_fail_and_nothing_leaks)
