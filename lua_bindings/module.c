@@ -21,6 +21,10 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_entities(L);
     rtkl_open_input(L);
 
+    rtkl_open_clips(L);
+    rtkl_open_models(L);
+    rtkl_open_poses(L);
+
     rtkl_open_import(L);
 
     rtkl_push_module(L);

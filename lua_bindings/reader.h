@@ -34,9 +34,11 @@ _Noreturn void rtkl_reader_expected(const rtkl_reader *reader, int index, const 
 bool rtkl_enter(rtkl_reader *reader, int table, const char *key);
 /* Pushes table[index] and adds it to the path, nil or not. */
 void rtkl_enter_item(rtkl_reader *reader, int table, lua_Integer index);
+/* For what may be given by name or by place. Always pushes; false if it is nil. */
+bool rtkl_enter_either(rtkl_reader *reader, int table, const char *key, lua_Integer index);
 /* Adds a step to the path for a value that is already on top of the stack. */
 void rtkl_descend(rtkl_reader *reader, const char *key, lua_Integer index);
-/* Undoes any of the three. */
+/* Undoes any of these. */
 void rtkl_leave(rtkl_reader *reader);
 
 /* Zeroed memory that Lua frees. */

@@ -89,6 +89,12 @@ void rtkl_enter_item(rtkl_reader *reader, int table, lua_Integer index) {
     rtkl_descend(reader, NULL, index);
 }
 
+bool rtkl_enter_either(rtkl_reader *reader, int table, const char *key, lua_Integer index) {
+    if (!rtkl_enter(reader, table, key))
+        rtkl_enter_item(reader, table, index);
+    return !lua_isnil(reader->L, -1);
+}
+
 void rtkl_leave(rtkl_reader *reader) {
     lua_pop(reader->L, 1);
     reader->depth--;

@@ -1,0 +1,19 @@
+/* What the bindings of models and poses share, with each other and with entities. */
+#ifndef RTKL_ANIMATION_MODEL_H
+#define RTKL_ANIMATION_MODEL_H
+
+#include "animation/clip.h"
+#include "animation/model.h"
+#include "lua_bindings/reader.h"
+
+/* The index of the node that an argument names, by name or by its place in `model.nodes`. */
+int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model);
+/* A clip, or one of the model's own by name or number. */
+const rtk_clip *rtkl_read_clip_of(rtkl_reader *reader, int index, const rtk_model *model);
+/* Pushes position, rotation and scale, and returns 3. */
+int rtkl_push_transform(lua_State *L, const rtk_transform *transform);
+
+/* `retake.model { ... }`. */
+int rtkl_model_new(lua_State *L);
+
+#endif
