@@ -1,5 +1,4 @@
 local retake = require "retake"
-local internal = require("retake.core").internal
 
 --- Deeper nodes are indented no further, so that a long chain prints in proportion to its length.
 local DEEPEST_INDENT = 24
@@ -37,8 +36,8 @@ end
 
 --- Prints a numbered row for each item, in aligned columns; nothing at all for no items.
 ---@param title string
----@param items table[]
----@param cells_of fun(item: table): string[]
+---@param items any[]
+---@param cells_of fun(item: any): string[]
 local function print_section(title, items, cells_of)
   local rows, widths = {}, {}
   for i, item in ipairs(items) do
@@ -84,27 +83,27 @@ local function mesh_features(mesh)
   local features = {}
   features[#features + 1] = mesh.skin and "skin " .. mesh.skin
   features[#features + 1] = mesh.image and "image " .. mesh.image
-  if mesh.morph_targets > 0 then
-    features[#features + 1] = counted(mesh.morph_targets, "morph target")
+  if #mesh.morph_targets > 0 then
+    features[#features + 1] = counted(#mesh.morph_targets, "morph target")
   end
   return table.concat(features, ", ")
 end
 
----@param model table From summarize_model.
+---@param model any
 local function print_memory(model)
   local clips, images = 0, 0
   for _, clip in ipairs(model.clips) do
     clips = clips + clip.bytes
   end
   for _, image in ipairs(model.images) do
-    images = images + image.bytes
+    images = images + #image.bytes
   end
   print(("Memory: %s (nodes and meshes %s, images %s, clips %s)"):format(
     size(model.bytes + clips), size(math.max(0, model.bytes - images)), size(images), size(clips)))
 end
 
 ---@param path string
----@param model table From summarize_model.
+---@param model any
 local function print_model(path, model)
   print(("%s: %s, %s, %s, %s"):format(path, counted(#model.nodes, "node"),
     counted(#model.meshes, "mesh", "meshes"), counted(#model.skins, "skin"),
@@ -112,9 +111,11 @@ local function print_model(path, model)
   print_memory(model)
   print_tree(model.nodes)
   print_section("Meshes", model.meshes, function(mesh)
+    local vertices = #mesh.positions // 3
+    local triangles = (mesh.indices and #mesh.indices or vertices) // 3
     return {
       shown(mesh.name), "at " .. shown(model.nodes[mesh.node].name),
-      counted(mesh.vertices, "vertex", "vertices"), counted(mesh.triangles, "triangle"),
+      counted(vertices, "vertex", "vertices"), counted(triangles, "triangle"),
       mesh_features(mesh),
     }
   end)
@@ -122,7 +123,7 @@ local function print_model(path, model)
     return { shown(skin.name), counted(skin.joints, "joint") }
   end)
   print_section("Images", model.images, function(image)
-    return { shown(image.name), image.media_type or "", size(image.bytes) }
+    return { shown(image.name), image.media_type or "", size(#image.bytes) }
   end)
   print_section("Cameras", model.cameras, function(camera)
     local lens = camera.fov and ("fov %.1f"):format(camera.fov)
@@ -132,7 +133,7 @@ local function print_model(path, model)
   print_section("Clips", model.clips, function(clip)
     return { shown(clip.name), ("%.3f s"):format(clip.duration), size(clip.bytes) }
   end)
-  print_section("Warnings", model.warnings, function(warning) return { shown(warning.text) } end)
+  print_section("Warnings", model.warnings, function(warning) return { shown(warning) } end)
 end
 
 ---@type retake.Command
@@ -147,6 +148,6 @@ return {
     if not loaded then
       return 1, shown(tostring(model))
     end
-    print_model(path, internal.summarize_model(model))
+    print_model(path, model)
   end,
 }

@@ -1,0 +1,39 @@
+---@meta
+-- The C module's values that the Lua half computes with, for the type checker.
+
+---@class retake.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@field length fun(self: retake.Vec3): number
+---@field normalized fun(self: retake.Vec3): retake.Vec3
+---@field dot fun(self: retake.Vec3, other: retake.Vec3): number
+---@field cross fun(self: retake.Vec3, other: retake.Vec3): retake.Vec3
+---@field distance fun(self: retake.Vec3, other: retake.Vec3): number
+---@field lerp fun(self: retake.Vec3, other: retake.Vec3, t: number): retake.Vec3
+---@field unpack fun(self: retake.Vec3): number, number, number
+---@operator add(retake.Vec3): retake.Vec3
+---@operator sub(retake.Vec3): retake.Vec3
+---@operator mul(number|retake.Vec3): retake.Vec3
+---@operator div(number): retake.Vec3
+---@operator unm: retake.Vec3
+
+---@class retake.Quat
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@field inverse fun(self: retake.Quat): retake.Quat
+---@field slerp fun(self: retake.Quat, other: retake.Quat, t: number): retake.Quat
+---@field angle_to fun(self: retake.Quat, other: retake.Quat): number
+---@field unpack fun(self: retake.Quat): number, number, number, number
+---@operator mul(retake.Quat): retake.Quat
+---@operator mul(retake.Vec3): retake.Vec3
+
+---@class retake.Clip
+---@field name string?
+---@field duration number
+---@field loop boolean
+---@field events { time: number, name: string, payload: any }[]
+---@field bytes integer
+---@field with fun(self: retake.Clip, options: table): retake.Clip

@@ -1,0 +1,56 @@
+-- These run from the project's root.
+local retake = require "retake"
+local scenario = require "retake.scenario"
+
+local function inspect(path)
+  local command = (os.getenv "RETAKE_BUILD_DIR" or "build") .. "/bin/retake"
+  local pipe = assert(io.popen(("'%s' inspect %s 2>&1"):format(command, path)))
+  local output = pipe:read "a"
+  return output, select(3, pipe:close())
+end
+
+local function assert_contains(text, part)
+  assert(text:find(part, 1, true), ("'%s' is not in:\n%s"):format(part, text))
+end
+
+scenario("a model is found beside the script, then from the working folder", function(t)
+  for _, path in ipairs { "models/door.gltf", "tests/lua/io/models/door.gltf" } do
+    local door = retake.load_model(path)
+    t:equal(door.name, "door")
+    t:equal(door.nodes[1].parent, 2)
+    t:near(door:sample(door.clips.open, 0.5):node "leaf", { 2, 0, 0 }, 1e-4)
+  end
+end)
+
+scenario("the folder is that of the script that makes the call", function(t)
+  local source = "return require('retake').load_model 'door.gltf'"
+  t:equal(load(source, "@tests/lua/io/models/scene.lua")().name, "door")
+  t:raises(load(source, "@tests/scene.lua"), "beside the script (tests/door.gltf)")
+end)
+
+scenario("a bad file or path is an error at the script's line", function(t)
+  local failure = t:raises(function() retake.load_model "models/broken.gltf" end,
+    "broken.gltf: nodes[0].children[0]: nodes[7] does not exist")
+  assert_contains(failure, "load_model_scenario.lua:")
+  t:raises(function() retake.load_model "absent.glb" end, "absent.glb: cannot open it")
+  t:raises(function() retake.load_model "models" end, "it is a folder")
+  t:raises(function() retake.load_model "" end, "load_model: path: is empty")
+  t:raises(function() retake.load_model {} end, "load_model: path: expected a string")
+end)
+
+scenario("inspect gives an account of a model", function(t)
+  local output, status = inspect "tests/lua/io/models/door.gltf"
+  t:equal(status, 0)
+  assert_contains(output, "door.gltf: 2 nodes, 1 mesh, 0 skins, 1 clip\nMemory: ")
+  assert_contains(output, "Nodes (2)\n  frame\n    leaf\n")
+  assert_contains(output, "1  panel  at leaf  3 vertices  1 triangle\n")
+  assert_contains(output, "1  open  1.500 s")
+end)
+
+scenario("inspect fails on a bad file with its place, and no traceback", function(t)
+  local output, status = inspect "tests/lua/io/models/broken.gltf"
+  t:equal(status, 1)
+  t:equal(output, "retake: tests/lua/io/models/broken.gltf: nodes[0].children[0]: "
+    .. "nodes[7] does not exist: the file has 1\n")
+  t:equal(select(2, inspect ""), 2)
+end)
