@@ -4,6 +4,7 @@
 
 #include <retake/animation.h>
 #include <retake/base.h>
+#include <retake/camera.h>
 #include <retake/world.h>
 
 #endif

@@ -1,0 +1,223 @@
+/* Cameras: vcams that work out shots, and brains that choose and blend them.
+ *
+ * A camera looks down its -Z. On screen (0, 0) is the centre and ±0.5 the edges, +x right and +y
+ * up. Every setting is also a property for rtk_get and rtk_set: "lens.fov", "body.damping". */
+#ifndef RETAKE_CAMERA_H
+#define RETAKE_CAMERA_H
+
+#include <retake/world.h>
+
+RTK_BEGIN_DECLS
+
+/* ---- What a camera shows ---- */
+
+typedef enum rtk_projection { RTK_PERSPECTIVE, RTK_ORTHOGRAPHIC } rtk_projection;
+
+typedef struct rtk_lens {
+    rtk_projection projection;
+    float fov;        /* Vertical. */
+    float ortho_size; /* Half the height. */
+    float near_plane; /* The property "near". */
+    float far_plane;  /* The property "far". May be infinite. */
+    float dutch;      /* Positive drops the right side. */
+} rtk_lens;
+
+/* The path of a blend: straight, or around the subject. */
+typedef enum rtk_blend_hint {
+    RTK_HINT_LINEAR,
+    RTK_HINT_SPHERICAL,
+    RTK_HINT_CYLINDRICAL
+} rtk_blend_hint;
+
+typedef struct rtk_camera {
+    rtk_vec3 position;
+    rtk_quat rotation; /* The dutch is part of it, once the pipeline has run. */
+    rtk_lens lens;
+    rtk_vec3 subject; /* The point that it tracks, if `has_subject`. */
+    rtk_blend_hint blend_hint;
+    bool has_subject;
+    bool watches_subject; /* It looks at the subject, and does not merely follow it. */
+    uint8_t unused[2];
+} rtk_camera;
+
+typedef enum rtk_depth_range { RTK_DEPTH_MINUS_ONE_TO_ONE, RTK_DEPTH_ZERO_TO_ONE } rtk_depth_range;
+
+/* Screen x, screen y, and the depth in front of the camera. */
+RTK_API rtk_vec3 rtk_camera_project(const rtk_camera *camera, float aspect, rtk_vec3 point);
+RTK_API rtk_vec3 rtk_camera_unproject(const rtk_camera *camera, float aspect, rtk_vec3 screen);
+RTK_API rtk_mat4 rtk_camera_view_matrix(const rtk_camera *camera);
+RTK_API rtk_mat4 rtk_camera_projection_matrix(const rtk_camera *camera, float aspect,
+                                              rtk_depth_range depth);
+
+/* ---- Vcams ---- */
+
+typedef struct rtk_vcam {
+    rtk_id id;
+} rtk_vcam;
+
+/* A body, an aim, a noise or an extension, as an asset: see <retake/camera_components.h>. */
+typedef struct rtk_component rtk_component;
+
+/* How often an enabled vcam updates while it is not in the picture. */
+typedef enum rtk_standby {
+    RTK_STANDBY_ALWAYS,
+    RTK_STANDBY_ROUND_ROBIN,
+    RTK_STANDBY_NEVER
+} rtk_standby;
+
+/* Of vcams that follow, look at or manage vcams, and of groups in groups. */
+#define RTK_MAX_CAMERA_DEPTH 64
+
+typedef struct rtk_vcam_def {
+    RTK_HELD(char, name);
+    RTK_HELD(char, channel);
+    RTK_HELD(rtk_component, body);
+    RTK_HELD(rtk_component, aim);
+    RTK_HELD(rtk_component, noise);
+    rtk_id follow, look_at; /* Each an entity, a group or a vcam. */
+    double priority;
+    rtk_vec3 position;
+    rtk_quat rotation;
+    rtk_lens lens;
+    rtk_standby standby;
+    rtk_blend_hint blend_hint;
+    bool enabled;
+    bool inherit_position;
+    uint8_t unused[2];
+} rtk_vcam_def;
+
+RTK_API rtk_vcam_def rtk_vcam_default(void);
+RTK_API rtk_status rtk_vcam_create(rtk_world *world, const rtk_vcam_def *def, rtk_vcam *out);
+/* Makes a live component from the asset, which replaces the body, aim or noise, or joins the
+ * extensions. It is an object: rtk_set tunes it and rtk_destroy removes it. `out` may be NULL. */
+RTK_API rtk_status rtk_vcam_add(rtk_world *world, rtk_vcam vcam, const rtk_component *component,
+                                rtk_id *out);
+/* As of its last update, with noise and extensions. */
+RTK_API rtk_status rtk_vcam_state(rtk_world *world, rtk_vcam vcam, rtk_camera *out);
+/* Its next update forgets all damping. */
+RTK_API rtk_status rtk_vcam_snap(rtk_world *world, rtk_vcam vcam);
+/* Puts it ahead of the others of its priority. */
+RTK_API rtk_status rtk_vcam_prioritize(rtk_world *world, rtk_vcam vcam);
+
+/* ---- Brains ---- */
+
+typedef struct rtk_brain {
+    rtk_id id;
+} rtk_brain;
+
+/* When a brain's vcams update. */
+typedef enum rtk_update_mode {
+    RTK_UPDATE_SMART, /* Each on the clock on which its targets move. */
+    RTK_UPDATE_LATE,  /* On frames. */
+    RTK_UPDATE_FIXED, /* On ticks. */
+    RTK_UPDATE_MANUAL /* In rtk_brain_advance. */
+} rtk_update_mode;
+
+typedef enum rtk_blend_clock {
+    RTK_BLENDS_AUTO, /* On ticks if the vcams are RTK_UPDATE_FIXED, and otherwise on frames. */
+    RTK_BLENDS_LATE,
+    RTK_BLENDS_FIXED
+} rtk_blend_clock;
+
+/* Past this many unfinished blends, the oldest collapse into one stored camera. */
+#define RTK_MAX_CHAINED_BLENDS 8
+
+typedef struct rtk_blend_def {
+    RTK_HELD(rtk_curve, curve);
+    double duration;
+} rtk_blend_def;
+
+typedef struct rtk_blend_rule {
+    RTK_HELD(char, from); /* A vcam's name; NULL or "*" for any. */
+    RTK_HELD(char, to);
+    rtk_blend_def blend;
+} rtk_blend_rule;
+
+typedef struct rtk_brain_def {
+    RTK_HELD(char, name);
+    rtk_blend_def default_blend;
+    float aspect;
+    rtk_vec3 up;
+    rtk_update_mode update;
+    rtk_blend_clock blend_update;
+    bool unscaled;
+    uint8_t unused[7];
+} rtk_brain_def;
+
+RTK_API rtk_blend_def rtk_blend_default(void);
+RTK_API rtk_brain_def rtk_brain_default(void);
+/* Its events are "activated" (vcam, previous), "cut" (vcam) and "blend_finished" (vcam). Among its
+ * properties are "active", "live" and "jumped". */
+RTK_API rtk_status rtk_brain_create(rtk_world *world, const rtk_brain_def *def, rtk_brain *out);
+/* Replaces the rules of a brain or a manager. An exact pair wins, then a rule that names the
+ * incoming camera, then one that names the outgoing one, then "*" to "*". */
+RTK_API rtk_status rtk_set_blends(rtk_world *world, rtk_id chooser, const rtk_blend_rule *rules,
+                                  size_t count);
+/* It sees only the vcams on these channels; with NULL, all. */
+RTK_API rtk_status rtk_brain_set_channels(rtk_world *world, rtk_brain brain,
+                                          const char *const *channels, size_t count);
+/* One frame of a brain whose update is RTK_UPDATE_MANUAL. */
+RTK_API rtk_status rtk_brain_advance(rtk_world *world, rtk_brain brain, double dt);
+
+RTK_API rtk_status rtk_brain_output(rtk_world *world, rtk_brain brain, rtk_camera *out);
+/* Whether the vcam has a share in the picture. */
+RTK_API bool rtk_brain_is_live(const rtk_world *world, rtk_brain brain, rtk_vcam vcam);
+
+typedef struct rtk_blend {
+    rtk_vcam from, to; /* `from` is none when it is itself a blend, or is gone. */
+    double time, duration;
+    float weight; /* Of `to`. */
+} rtk_blend;
+
+/* False if there is none. An override between two cameras counts as a blend of duration 1. */
+RTK_API bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend *out);
+/* Turns an input axis (+x right, +z forward) to the heading that the tick latched. */
+RTK_API rtk_status rtk_brain_relative(rtk_world *world, rtk_brain brain, rtk_vec3 axis,
+                                      rtk_vec3 *out);
+
+/* ---- Overrides: layers over a brain's own choice, the newest on top ---- */
+
+typedef struct rtk_override {
+    rtk_id id;
+} rtk_override;
+
+/* It shows nothing until it is set. It dies and rewinds with `owner`, which is the brain if 0;
+ * rtk_destroy releases it. If the brain dies first, it does nothing. */
+RTK_API rtk_status rtk_override_create(rtk_world *world, rtk_brain brain, rtk_id owner,
+                                       rtk_override *out);
+/* `weight`, from 0 to 1, is b's. Either may be disabled; none, {0}, is whatever lies beneath. It
+ * fires no event, so a stage may call it, and setting the same again changes nothing. */
+RTK_API rtk_status rtk_override_set(rtk_world *world, rtk_override layer, rtk_vcam a, rtk_vcam b,
+                                    float weight);
+
+/* ---- Splines ---- */
+
+typedef struct rtk_spline rtk_spline;
+
+#define RTK_MAX_SPLINE_POINTS 1000000
+
+typedef struct rtk_spline_def {
+    const char *name;
+    const rtk_vec3 *points; /* It passes through each. */
+    size_t point_count;
+    bool closed;
+    bool straight; /* Lines from point to point, in place of a smooth curve. */
+} rtk_spline_def;
+
+typedef struct rtk_spline_point {
+    rtk_vec3 position;
+    rtk_vec3 tangent; /* Unit. */
+} rtk_spline_point;
+
+RTK_API rtk_status rtk_spline_create(const rtk_allocator *allocator, const rtk_spline_def *def,
+                                     rtk_spline **out, rtk_error *error);
+RTK_API double rtk_spline_length(const rtk_spline *spline);
+/* `progress` is the share of the length, so equal steps are equal distances. Outside 0 to 1 a
+ * closed spline goes round again, and an open one stops. */
+RTK_API rtk_spline_point rtk_spline_at(const rtk_spline *spline, double progress);
+/* The progress of its nearest point. */
+RTK_API double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point);
+
+RTK_END_DECLS
+
+#endif
