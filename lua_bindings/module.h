@@ -21,6 +21,9 @@ void rtkl_open_clips(lua_State *L);
 void rtkl_open_models(lua_State *L);
 void rtkl_open_poses(lua_State *L);
 
+void rtkl_open_recorders(lua_State *L);
+void rtkl_open_rewind_check(lua_State *L);
+
 void rtkl_open_import(lua_State *L);
 
 #endif

@@ -127,7 +127,7 @@ void rtk_announce(rtk_world *world, const rtk_event *event) {
     RTK_EACH_OWNED (connection, each, world, event->source, &rtk_connection_kind) {
         if (rtk_is_newer(each, newest))
             break;
-        if (each->event == rtk_name_of(event->name))
+        if (each->event == rtk_name_of(event->name) && rtk_runs(world, each))
             rtk_call(world, rtk_held(world, each->handler), event);
     }
 }
@@ -209,5 +209,6 @@ rtk_status rtk_settle(rtk_world *world) {
     rtk_run_events(world);
     world->events_this_tick = 0;
     rtk_sweep(world);
+    RTK_NOTIFY(world, settled, observer)
     return rtk_take_deferred(world);
 }

@@ -44,6 +44,7 @@ static void advance_clock(rtk_world *world, const rtk_step *step) {
 }
 
 static void run_tick(rtk_world *world, const rtk_step *step) {
+    RTK_NOTIFY(world, tick_begins, observer)
     world->in_tick = true;
     world->events_this_tick = 0;
     rtk_settle_entities(world);
@@ -106,10 +107,12 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     /* The frame stage keeps pace with the last tick, even if that tick changed the scale. */
     double time_scale = world->root->def.time_scale;
     int64_t due = ticks_due(world, frame);
+    if (frame->cut_after && due > frame->cut_after)
+        due = frame->cut_after;
     bool ticked = false;
     for (; due > 0 && !world->paused; due--) {
         if (ticked)
-            RTK_NOTIFY(world, tick_done, observer)
+            RTK_NOTIFY(world, tick_done, observer, false)
         rtk_sweep(world);
         time_scale = world->root->def.time_scale;
         rtk_step step = step_of(world, tick_length(world), time_scale);
@@ -117,9 +120,10 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
         ticked = true;
     }
     rtk_step step = step_of(world, frame->dt, time_scale);
-    run_frame_stage(world, &step);
+    if (!frame->cut_after)
+        run_frame_stage(world, &step);
     if (ticked)
-        RTK_NOTIFY(world, tick_done, observer)
+        RTK_NOTIFY(world, tick_done, observer, !frame->cut_after)
 
     /* What observers do from here on is between frames, and must not take this frame's error. */
     rtk_error failure;

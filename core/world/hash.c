@@ -23,7 +23,8 @@ static rtk_status list_objects(rtk_world *world, rtk_map *listed, const rtk_id *
 static bool is_selected(const rtk_world *world, const rtk_object *object, const rtk_map *listed,
                         bool has_only) {
     uint32_t flags = rtk_kind_of(object)->flags;
-    if (flags & RTK_KIND_UNHASHED || (has_only && flags & RTK_KIND_SCHEDULE))
+    if (flags & RTK_KIND_UNHASHED || rtk_record_of(object)->unrecorded ||
+        (has_only && flags & RTK_KIND_SCHEDULE))
         return false;
     for (; object && listed->count; object = rtk_lookup_any(world, object->owner)) {
         const rtk_map_entry *entry = rtk_map_find(listed, object->id);

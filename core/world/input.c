@@ -21,20 +21,12 @@ static rtk_live_action *find_action(const rtk_world *world, const char *text) {
     return NULL;
 }
 
-/* Checks what is being given to an action, and finds or adds the action. */
-static rtk_status open_action(rtk_world *world, const char *text, rtk_value *given,
-                              rtk_live_action **out) {
+rtk_status rtk_input_action(rtk_world *world, const char *text, rtk_live_action **out) {
     if (!text)
         return rtk_refuse(world, RTK_INVALID, "input: the action's name is missing");
     if (strlen(text) > RTK_LONGEST_ACTION_NAME)
         return rtk_refuse(world, RTK_LIMIT, "input: '%.80s' is past the limit of %d bytes", text,
                           RTK_LONGEST_ACTION_NAME);
-    if (given->type == RTK_TYPE_VEC2)
-        *given = rtk_vec3_value((rtk_vec3){given->vec2.x, given->vec2.y, 0});
-    static const rtk_field number = {.type = RTK_FIELD_FLOAT};
-    const rtk_field *field =
-        given->type == RTK_TYPE_VEC3 ? rtk_field_for_type(given->type) : &number;
-    RTK_TRY_AT(rtk_accept(world, field, given), &world->error, "input '%s': ", text);
     if (!find_action(world, text)) {
         rtk_live_action added = {.name = rtk_name_of(text)};
         memcpy(added.text, text, strlen(text) + 1);
@@ -43,6 +35,18 @@ static rtk_status open_action(rtk_world *world, const char *text, rtk_value *giv
     }
     *out = find_action(world, text);
     return RTK_OK;
+}
+
+/* Checks what is being given to an action, and finds or adds the action. */
+static rtk_status open_action(rtk_world *world, const char *text, rtk_value *given,
+                              rtk_live_action **out) {
+    if (given->type == RTK_TYPE_VEC2)
+        *given = rtk_vec3_value((rtk_vec3){given->vec2.x, given->vec2.y, 0});
+    static const rtk_field number = {.type = RTK_FIELD_FLOAT};
+    const rtk_field *field =
+        given->type == RTK_TYPE_VEC3 ? rtk_field_for_type(given->type) : &number;
+    RTK_TRY_AT(rtk_accept(world, field, given), &world->error, "input '%s': ", text ? text : "");
+    return rtk_input_action(world, text, out);
 }
 
 rtk_status rtk_input_set(rtk_world *world, const char *action, rtk_value value) {
@@ -111,6 +115,11 @@ void rtk_input_latch_tick(rtk_world *world) {
     for (size_t i = 0; i < world->input.count; i++) {
         rtk_live_action *live = &world->input.items[i];
         rtk_unseen_input *unseen = &live->unseen_by_tick;
+        if (!rtk_runs(world, state)) {
+            live->tick_view = latch(live, unseen);
+            unseen->was_set = true; /* So that what is down when the rewind ends gets its edge. */
+            continue;
+        }
         uint32_t place = place_among_down(state, live->name);
         bool listed = place < rtk_item_count(state, DOWN) &&
                       ((const rtk_name *)rtk_items(state, DOWN))[place] == live->name;

@@ -34,6 +34,9 @@ typedef RTK_ARRAY(rtk_live_action) rtk_input;
 
 extern const rtk_kind rtk_input_kind;
 
+/* Finds the action, or adds it at rest. Actions move when one is added, and never leave. */
+rtk_status rtk_input_action(rtk_world *world, const char *text, rtk_live_action **out);
+
 void rtk_input_latch_tick(rtk_world *world);
 void rtk_input_latch_frame(rtk_world *world);
 

@@ -11,7 +11,16 @@ static rtk_transform simulated(const rtk_world *world, const rtk_entity_state *e
 
 static rtk_transform drawn(const rtk_world *world, const rtk_entity_state *entity) {
     rtk_transform local = simulated(world, entity);
-    if (world->root->def.interpolate) {
+    rtk_between between;
+    if (rtk_shown_between(world, entity, &between)) {
+        const rtk_entity_state *earlier = between.share < 1 ? between.earlier[0].bytes : NULL;
+        if (earlier && earlier->warps == entity->warps &&
+            earlier->object.owner == entity->object.owner) {
+            local.position = rtk_vec3_lerp(earlier->def.position, local.position, between.share);
+            local.rotation = rtk_quat_slerp(earlier->def.rotation, local.rotation, between.share);
+            local.scale = rtk_vec3_lerp(earlier->def.scale, local.scale, between.share);
+        }
+    } else if (world->root->def.interpolate) {
         float shown = (float)world->frame_clock->shown;
         local.position = rtk_vec3_lerp(entity->previous_position, local.position, shown);
         local.rotation = rtk_quat_slerp(entity->previous_rotation, local.rotation, shown);
@@ -117,9 +126,13 @@ void rtk_settle_entities(rtk_world *world) {
     if (!world->root->def.interpolate)
         return;
     const rtk_pool *pool = rtk_pool_of(world, &rtk_entity_kind);
-    RTK_EACH_CHANGED (rtk_entity_state, entity, pool, world->settled_revision)
-        settle(entity);
-    world->settled_revision = world->store.revision;
+    RTK_EACH_CHANGED (rtk_entity_state, entity, pool, world->settled_revision) {
+        if (rtk_runs(world, entity))
+            settle(entity);
+    }
+    /* Those that a rewind holds have yet to be settled. */
+    if (!world->driver)
+        world->settled_revision = world->store.revision;
 }
 
 /* ---- The public calls ---- */

@@ -27,6 +27,7 @@ typedef struct rtk_record {
     struct rtk_pool *pool;
     uint64_t revision; /* The store's, when it last changed. */
     bool alive;
+    bool unrecorded; /* By its kind, or by the owner that it was created with. */
 } rtk_record;
 
 typedef struct rtk_chain {
@@ -38,6 +39,12 @@ typedef struct rtk_list {
     void *items;
     uint32_t count, capacity;
 } rtk_list;
+
+/* An object's state, or one of its lists, as plain bytes. */
+typedef struct rtk_part {
+    const void *bytes;
+    size_t size;
+} rtk_part;
 
 typedef struct rtk_pool {
     const rtk_kind *kind;

@@ -88,7 +88,10 @@ static void admit(rtk_object *object) {
     rtk_store *store = &pool->world->store;
     pool->free = record->next_unused;
     pool->count++;
+    const rtk_object *owner = rtk_lookup_any(pool->world, object->owner);
     record->alive = true;
+    record->unrecorded =
+        pool->kind->flags & RTK_KIND_UNRECORDED || (owner && rtk_record_of(owner)->unrecorded);
     record->revision = ++store->revision;
     rtk_map_put(NULL, &store->objects, object->id, object);
     rtk_chain_insert(&pool->objects, record, RTK_BY_POOL);

@@ -154,11 +154,6 @@ void rtk_remove_item(const void *object, unsigned list, size_t index);
 
 /* ---- As plain bytes, for history. Part 0 is the state; the lists follow. ---- */
 
-typedef struct rtk_part {
-    const void *bytes;
-    size_t size;
-} rtk_part;
-
 static inline unsigned rtk_part_count(const void *object) {
     return 1 + rtk_record_of(object)->pool->list_count;
 }

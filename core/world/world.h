@@ -35,7 +35,8 @@ extern const rtk_kind rtk_frame_clock_kind;
 /* How a frame was asked for: with its input, this is enough to run it again. */
 typedef struct rtk_frame {
     double dt;
-    bool is_step; /* Exactly one tick, whatever the frame clock says. */
+    bool is_step;       /* Exactly one tick, whatever the frame clock says. */
+    uint32_t cut_after; /* Unless 0, it ends after this many ticks, with no frame stage. */
 } rtk_frame;
 
 /* Watches a world from outside its state: a recorder, a script's tables, a test. Embed it first in
@@ -43,8 +44,10 @@ typedef struct rtk_frame {
 typedef struct rtk_observer rtk_observer;
 struct rtk_observer {
     void (*frame_begins)(rtk_observer *self, const rtk_frame *frame);
-    void (*tick_done)(rtk_observer *self); /* The moment to record. */
+    void (*tick_begins)(rtk_observer *self);
+    void (*tick_done)(rtk_observer *self, bool ends_frame); /* The moment to record. */
     void (*frame_done)(rtk_observer *self);
+    void (*settled)(rtk_observer *self); /* No frame or callback is running: it may restore. */
     void (*removed)(rtk_observer *self, const void *object); /* Destroyed, or taken by a restore. */
 
     /* For state that lives outside the pools and is mirrored in them: copy it in, copy it out. */
@@ -69,12 +72,19 @@ struct rtk_observer {
             observer->function(__VA_ARGS__);                                                       \
     }
 
+/* How to show an object during a rewind, which may stand between two ticks. */
+typedef struct rtk_between {
+    rtk_part earlier[1 + RTK_MAX_LISTS]; /* The object, a tick before its state. */
+    float share;                         /* How far it has come from there. At 1, ignore it. */
+} rtk_between;
+
 /* Takes over time while something rewinds. Embed it first in a struct of your own. */
 typedef struct rtk_driver rtk_driver;
 struct rtk_driver {
     /* At the start of each tick. True if it has set the clock, which then does not advance. */
     bool (*tick)(rtk_driver *self);
     bool (*runs)(const rtk_driver *self, const void *object);
+    bool (*between)(const rtk_driver *self, const void *object, rtk_between *out);
 };
 
 typedef struct rtk_installed_system {
@@ -126,6 +136,12 @@ static inline bool rtk_is_busy(const rtk_world *world) {
 /* False for an object that is being rewound: it gets no updates, callbacks or timers. */
 static inline bool rtk_runs(const rtk_world *world, const void *object) {
     return !world->driver || world->driver->runs(world->driver, object);
+}
+
+/* False unless it is being rewound. This is for what is shown, and must never reach its state. */
+static inline bool rtk_shown_between(const rtk_world *world, const void *object, rtk_between *out) {
+    out->share = 1;
+    return world->driver && world->driver->between(world->driver, object, out);
 }
 
 /* Installs the system if need be. NULL, with the world's error set, when out of memory. */

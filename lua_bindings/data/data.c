@@ -75,6 +75,13 @@ void rtkl_adopt_data(lua_State *L, rtkl_data *data, rtk_id owner) {
     rtkl_push_world(L, data->world, RTKL_WORLD_DATA);
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (lua_Integer)owner);
+    /* A restore can take a table back from whoever has been given it since. */
+    const rtk_map_entry *other = rtk_map_find(&data->owner_by_table, (uintptr_t)table);
+    if (other && other->number != owner) {
+        lua_pushnil(L);
+        lua_rawseti(L, -2, (lua_Integer)other->number);
+        forget_owner(data, other->number);
+    }
     lua_pop(L, 1);
     forget_owner(data, owner);
     rtk_map_put(allocator, &data->table_by_owner, owner, table);

@@ -36,21 +36,18 @@ static void must(const walk *self, rtk_status status) {
 
 /* ---- Values ---- */
 
-static rtk_stored store_userdata(const walk *self, int index) {
-    lua_State *L = self->L;
+static rtk_stored store_userdata(lua_State *L, rtk_world *world, int index) {
     const rtkl_handle *handle = rtkl_to_handle(L, index);
     rtk_value value = rtk_asset_value(rtkl_to_asset(L, index));
-    if (handle && handle->home->world == self->world)
+    if (handle && handle->home->world == world)
         value = rtk_object_value(handle->id);
     rtk_stored stored = {.type = RTKL_DATA_REFUSED};
     if (value.type != RTK_TYPE_NIL || rtkl_to_vector(L, index, &value))
-        must(self, rtk_value_store(self->world, value, &stored));
+        rtkl_try(L, world, rtk_value_store(world, value, &stored));
     return stored;
 }
 
-/* A table is only marked as one: it is visited once the entries are in order. */
-static rtk_stored store(const walk *self, int index) {
-    lua_State *L = self->L;
+rtk_stored rtkl_store_data_value(lua_State *L, rtk_world *world, int index) {
     rtk_stored stored = {.type = RTKL_DATA_REFUSED};
     switch (lua_type(L, index)) {
     case LUA_TBOOLEAN:
@@ -64,14 +61,15 @@ static rtk_stored store(const walk *self, int index) {
         return stored;
     }
     case LUA_TSTRING:
-        must(self, rtk_intern_bytes(self->world, lua_tostring(L, index), lua_rawlen(L, index),
-                                    stored.content));
+        rtkl_try(
+            L, world,
+            rtk_intern_bytes(world, lua_tostring(L, index), lua_rawlen(L, index), stored.content));
         stored.type = RTK_TYPE_TEXT;
         return stored;
     case LUA_TTABLE:
         return (rtk_stored){.type = RTKL_DATA_TABLE};
     case LUA_TUSERDATA:
-        return store_userdata(self, index);
+        return store_userdata(L, world, index);
     default:
         return stored;
     }
@@ -93,8 +91,9 @@ static void collect_entries(walk *self, const rtkl_mirror *mirror) {
     lua_State *L = self->L;
     int table = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        rtk_stored key = store(self, -2);
-        rtkl_data_entry entry = {{key.content[0], key.type}, store(self, -1)};
+        rtk_stored key = rtkl_store_data_value(L, self->world, -2);
+        rtkl_data_entry entry = {{key.content[0], key.type},
+                                 rtkl_store_data_value(L, self->world, -1)};
         if (!can_be_key(key.type)) {
             refuse(self, mirror, NULL, RTK_INVALID,
                    "a key must be a boolean, number, string, object or asset, not %s",

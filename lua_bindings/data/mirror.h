@@ -63,6 +63,8 @@ void rtkl_adopt_data(lua_State *L, rtkl_data *data, rtk_id owner);
 /* Notes which table a mirror stands for. */
 bool rtkl_link_mirror(rtkl_data *data, const rtkl_mirror *mirror, const void *table);
 
+/* A table is only marked as one, and what data cannot hold as refused. */
+rtk_stored rtkl_store_data_value(lua_State *L, rtk_world *world, int index);
 void rtkl_push_data_value(lua_State *L, rtk_world *world, const rtk_stored *value);
 /* Writes "data.items[2]" for a key of the mirror, or for the mirror itself if the key is NULL.
  * Returns the object whose `data` that is. */

@@ -5,6 +5,8 @@
 #include <retake/animation.h>
 #include <retake/base.h>
 #include <retake/camera.h>
+#include <retake/replay.h>
+#include <retake/rewind.h>
 #include <retake/world.h>
 
 #endif

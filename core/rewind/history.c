@@ -1,0 +1,254 @@
+#include "rewind/history.h"
+
+/* Longer segments store changing objects whole less often; shorter ones are quicker to seek in. */
+enum { LONGEST_SEGMENT = 96, SHORTEST_SEGMENT = 4, SEGMENTS_IN_A_RING = 8 };
+
+typedef struct entry_header {
+    uint32_t note_size, delta_size;
+} entry_header;
+
+static rtk_world *world_of(const rtk_history *self) {
+    return self->head.tracker.world;
+}
+
+static rtk_segment *last_segment(const rtk_history *self) {
+    return &self->segments.items[self->segments.count - 1];
+}
+
+static rtk_segment *segment_of(const rtk_history *self, int64_t number) {
+    size_t low = 0, high = self->segments.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(self->segments.items[middle].start <= number ? &low : &high) = middle;
+    }
+    return &self->segments.items[low];
+}
+
+/* Where the entry that follows that state begins. */
+static rtk_stream_place place_after(const rtk_segment *segment, int64_t number) {
+    rtk_stream_place place = rtk_stream_start(&segment->entries);
+    for (int64_t at = segment->start; at < number; at++) {
+        entry_header header;
+        rtk_stream_read(&place, &header, sizeof header);
+        rtk_stream_read(&place, NULL, (size_t)header.note_size + header.delta_size);
+    }
+    return place;
+}
+
+static void free_segment(rtk_history *self, rtk_segment *segment) {
+    rtk_table_clear(&self->blocks, &segment->table);
+    rtk_stream_clear(&self->blocks, &segment->entries);
+}
+
+static void drop_segments_from(rtk_history *self, size_t count) {
+    while (self->segments.count > count)
+        free_segment(self, &self->segments.items[--self->segments.count]);
+    self->branch++;
+}
+
+static rtk_status give_up(rtk_history *self) {
+    drop_segments_from(self, 0);
+    rtk_tracker_reset(&self->head.tracker);
+    rtk_blocks_trim(&self->blocks, 0);
+    return rtk_out_of_memory(&world_of(self)->error);
+}
+
+void rtk_history_open(rtk_history *self, rtk_world *world, rtk_tracker **trackers,
+                      const rtk_coverage *scope) {
+    *self = (rtk_history){.blocks.allocator = &world->allocator, .branch = 1};
+    rtk_tracker_open(&self->head.tracker, world, trackers, &self->blocks, scope);
+}
+
+void rtk_cursor_close(rtk_cursor *cursor) {
+    rtk_table_clear(cursor->tracker.coder.blocks, &cursor->earlier);
+    rtk_tracker_close(&cursor->tracker);
+}
+
+void rtk_history_close(rtk_history *self) {
+    drop_segments_from(self, 0);
+    rtk_cursor_close(&self->head);
+    rtk_blocks_trim(&self->blocks, 0);
+    rtk_array_free(self->blocks.allocator, &self->segments);
+    rtk_array_free(self->blocks.allocator, &self->scratch);
+}
+
+static size_t bytes_in_use(const rtk_history *self) {
+    return self->blocks.used - self->head.tracker.coder.table.bytes +
+           self->segments.count * sizeof(rtk_segment);
+}
+
+size_t rtk_history_bytes(const rtk_history *self) {
+    return bytes_in_use(self) + self->blocks.spare;
+}
+
+/* ---- Growing ---- */
+
+static bool start_segment(rtk_history *self) {
+    rtk_segment segment = {self->last, world_of(self)->resources.epoch};
+    rtk_coder *coder = &self->head.tracker.coder;
+    if (!rtk_array_reserve(self->blocks.allocator, &self->segments, self->segments.count + 1) ||
+        !rtk_table_share(&self->blocks, &segment.table, &coder->table))
+        return false;
+    self->segments.items[self->segments.count++] = segment;
+    rtk_coder_restart(coder);
+    return true;
+}
+
+rtk_status rtk_history_begin(rtk_history *self, int64_t number) {
+    drop_segments_from(self, 0);
+    self->first = self->last = self->head.at = number;
+    self->head.branch = self->branch;
+    self->head.tracker.epoch = world_of(self)->resources.epoch;
+    return rtk_tracker_capture(&self->head.tracker, NULL) && start_segment(self) ? RTK_OK
+                                                                                 : give_up(self);
+}
+
+/* A table costs its list of pages even if nothing has changed, so a quiet world has few. */
+static bool segment_is_full(const rtk_history *self, rtk_history_limits limits) {
+    const rtk_segment *segment = last_segment(self);
+    int64_t length = self->last - segment->start;
+    size_t bytes = segment->entries.chunk_count * RTK_CHUNK_SIZE;
+    if (bytes > RTK_CHUNK_SIZE && bytes >= limits.bytes / SEGMENTS_IN_A_RING / 2)
+        return true;
+    if (length >= SHORTEST_SEGMENT && length >= limits.length / SEGMENTS_IN_A_RING)
+        return true;
+    return length >= LONGEST_SEGMENT && bytes >= segment->table.page_count * sizeof(void *);
+}
+
+static void drop_first_segment(rtk_history *self) {
+    rtk_segment *segments = self->segments.items;
+    free_segment(self, segments);
+    memmove(segments, segments + 1, --self->segments.count * sizeof *segments);
+    if (self->first < segments->start)
+        self->first = segments->start;
+    self->head.tracker.epoch = segments->epoch;
+    /* Deltas vary in size, so a ring that is just full gets some room to breathe. */
+    if (!self->has_wrapped)
+        rtk_blocks_stock(&self->blocks, RTK_CHUNK_SIZE, segments->entries.chunk_count / 2 + 1);
+    self->has_wrapped = true;
+}
+
+static bool keep_within(rtk_history *self, rtk_history_limits limits) {
+    int64_t wanted = self->last - limits.length;
+    wanted = wanted < limits.pinned ? wanted : limits.pinned;
+    if (self->first < wanted)
+        self->first = wanted;
+    /* It drops early, so that the next ticks find the room that they need already there. */
+    size_t comfortable = limits.bytes - limits.bytes / SEGMENTS_IN_A_RING;
+    while (self->segments.count > 1 &&
+           (self->segments.items[1].start <= self->first || bytes_in_use(self) > comfortable))
+        drop_first_segment(self);
+    if (bytes_in_use(self) > limits.bytes && last_segment(self)->start < self->last) {
+        if (!start_segment(self))
+            return false;
+        drop_first_segment(self);
+    }
+    size_t used = bytes_in_use(self);
+    rtk_blocks_trim(&self->blocks, used < limits.bytes ? limits.bytes - used : 0);
+    return true;
+}
+
+rtk_status rtk_history_append(rtk_history *self, const rtk_buffer *note,
+                              rtk_history_limits limits) {
+    rtk_buffer *delta = &self->scratch;
+    delta->count = 0;
+    if (!rtk_tracker_capture(&self->head.tracker, delta))
+        return give_up(self);
+    entry_header header = {(uint32_t)note->count, (uint32_t)delta->count};
+    rtk_stream *entries = &last_segment(self)->entries;
+    self->head.at = ++self->last;
+    bool ok = rtk_stream_write(&self->blocks, entries, &header, sizeof header) &&
+              rtk_stream_write(&self->blocks, entries, note->items, note->count) &&
+              rtk_stream_write(&self->blocks, entries, delta->items, delta->count) &&
+              (!segment_is_full(self, limits) || start_segment(self)) && keep_within(self, limits);
+    return ok ? RTK_OK : give_up(self);
+}
+
+rtk_status rtk_history_cut(rtk_history *self, int64_t number) {
+    if (rtk_history_seek(self, &self->head, number, false) != RTK_OK)
+        return give_up(self);
+    if (number == self->last)
+        return RTK_OK;
+    rtk_segment *segment = segment_of(self, number);
+    rtk_stream_cut(&self->blocks, &segment->entries, place_after(segment, number));
+    drop_segments_from(self, (size_t)(segment - self->segments.items) + 1);
+    self->last = number;
+    self->head.branch = self->branch;
+    return RTK_OK;
+}
+
+/* ---- Reading ---- */
+
+static bool read_into(const rtk_history *self, rtk_buffer *buffer, rtk_stream_place *place,
+                      size_t size) {
+    if (!rtk_array_reserve(self->blocks.allocator, buffer, size + RTK_DELTA_SLACK))
+        return false;
+    rtk_stream_read(place, buffer->items, size);
+    memset(buffer->items + size, 0, RTK_DELTA_SLACK);
+    buffer->count = size;
+    return true;
+}
+
+static bool move(rtk_history *self, rtk_cursor *cursor, int64_t number) {
+    const rtk_segment *segment = segment_of(self, number);
+    rtk_coder *coder = &cursor->tracker.coder;
+    if (cursor->branch != self->branch || cursor->at <= segment->start || cursor->at > number) {
+        if (!rtk_table_share(&self->blocks, &coder->table, &segment->table))
+            return false;
+        rtk_coder_restart(coder);
+        cursor->at = segment->start;
+        cursor->branch = self->branch;
+    }
+    for (rtk_stream_place place = place_after(segment, cursor->at); cursor->at < number;
+         cursor->at++) {
+        entry_header header;
+        rtk_stream_read(&place, &header, sizeof header);
+        rtk_stream_read(&place, NULL, header.note_size);
+        if (!read_into(self, &self->scratch, &place, header.delta_size) ||
+            !rtk_decode(coder, self->scratch.items, header.delta_size))
+            return false;
+    }
+    return true;
+}
+
+rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t number,
+                            bool with_earlier) {
+    with_earlier = with_earlier && rtk_history_has(self, number - 1);
+    bool is_there = cursor->branch == self->branch && cursor->at == number;
+    if (!is_there || !with_earlier)
+        rtk_table_clear(&self->blocks, &cursor->earlier);
+    if (is_there && (!with_earlier || cursor->earlier.pages))
+        return RTK_OK;
+
+    const rtk_table *table = &cursor->tracker.coder.table;
+    rtk_table before = {0};
+    bool ok = rtk_table_share(&self->blocks, &before, table) &&
+              (!with_earlier || (move(self, cursor, number - 1) &&
+                                 rtk_table_share(&self->blocks, &cursor->earlier, table))) &&
+              move(self, cursor, number) && rtk_tracker_reindex(&cursor->tracker, &before);
+    rtk_table_clear(&self->blocks, &before);
+    if (ok)
+        return RTK_OK;
+    rtk_tracker_reset(&cursor->tracker);
+    cursor->branch = 0;
+    return rtk_out_of_memory(&world_of(self)->error);
+}
+
+rtk_status rtk_history_each_note(rtk_history *self, rtk_note_visitor *visit, void *context) {
+    rtk_buffer note = {0};
+    rtk_stream_place place = {0};
+    rtk_status status = RTK_OK;
+    for (int64_t at = self->first; status == RTK_OK && rtk_history_has(self, at + 1); at++) {
+        const rtk_segment *segment = segment_of(self, at);
+        if (at == self->first || at == segment->start)
+            place = place_after(segment, at);
+        entry_header header;
+        rtk_stream_read(&place, &header, sizeof header);
+        status = read_into(self, &note, &place, header.note_size)
+                     ? visit(context, at + 1, &note)
+                     : rtk_out_of_memory(&world_of(self)->error);
+        rtk_stream_read(&place, NULL, status == RTK_OK ? header.delta_size : 0);
+    }
+    rtk_array_free(self->blocks.allocator, &note);
+    return status;
+}

@@ -1,0 +1,156 @@
+#include "rewind/restore.h"
+
+#include "rewind/inclusion.h"
+
+/* Ids have no use for their top bit, so a suspect carries there what is to become of it. */
+#define CHOSEN (UINT64_C(1) << 63)
+
+static const rtk_object *find_recorded(const void *tracker, rtk_id id) {
+    const rtk_copy *copy = rtk_tracker_find(tracker, id);
+    return copy ? rtk_copy_object(copy) : NULL;
+}
+
+static const rtk_object *find_living_or_recorded(const void *context, rtk_id id) {
+    const rtk_tracker *tracker = context;
+    const rtk_object *object = rtk_lookup_any(tracker->world, id);
+    return object ? object : find_recorded(tracker, id);
+}
+
+/* ---- Choosing ---- */
+
+static bool is_value(const rtk_world *world, rtk_id id) {
+    return rtk_kind_of_id(world, id)->identity_size != 0;
+}
+
+/* `only` writes to objects that exist both then and now. A value comes and goes with the object
+ * that holds it. */
+static bool partial_restore_takes(const rtk_tracker *tracker, const rtk_coverage *coverage,
+                                  rtk_id id) {
+    const rtk_world *world = tracker->world;
+    if (rtk_belongs_to_clock(rtk_kind_of_id(world, id)))
+        return false;
+    rtk_object_finder *find = find_recorded(tracker, id) ? find_recorded : find_living_or_recorded;
+    while (id && is_value(world, id)) {
+        const rtk_object *value = find(tracker, id);
+        id = value ? value->owner : 0;
+    }
+    const rtk_object *then = find_recorded(tracker, id), *now = rtk_lookup_any(world, id);
+    if (!then || !now)
+        return false;
+    /* A child that has left since is still covered, unless it has become immune. */
+    return rtk_covers(world, coverage, now) ||
+           (rtk_covers(world, &(rtk_coverage){.is_partial = false}, now) &&
+            rtk_covers_in(coverage, then, find_recorded, tracker));
+}
+
+static bool takes(const rtk_tracker *tracker, const rtk_restore *how, const rtk_object *object) {
+    const rtk_kind *kind = rtk_kind_of_id(tracker->world, object->id);
+    if (kind == &rtk_inclusion_kind || (kind == &rtk_frame_clock_kind && how->keeps_frame_clock))
+        return false;
+    if (how->coverage->is_partial)
+        return partial_restore_takes(tracker, how->coverage, object->id);
+    return rtk_covers_in(how->coverage, object, find_living_or_recorded, tracker);
+}
+
+/* All is decided before anything changes, since coverage follows owners. */
+static void choose(rtk_tracker *tracker, const rtk_restore *how) {
+    size_t kept = 0;
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        rtk_id id = tracker->suspects.items[i];
+        const rtk_object *object = rtk_lookup_any(tracker->world, id);
+        const rtk_copy *copy = rtk_tracker_find(tracker, id);
+        if (object ? copy && rtk_copy_equals(copy, object) : !copy)
+            continue;
+        bool chosen = takes(tracker, how, object ? object : rtk_copy_object(copy));
+        tracker->suspects.items[kept++] = chosen ? id | CHOSEN : id;
+    }
+    tracker->suspects.count = kept;
+}
+
+/* ---- Writing ---- */
+
+static rtk_status write_object(rtk_world *world, const rtk_copy *copy) {
+    rtk_part parts[RTK_MAX_PARTS];
+    rtk_copy_parts(copy, parts);
+    return rtk_restore_object(world, parts);
+}
+
+/* Brent's way of finding a loop: it needs no marks, and ends soon in one that is further up. */
+static bool owns_itself(const rtk_world *world, const rtk_object *start) {
+    const rtk_object *milestone = start;
+    size_t steps = 0;
+    for (const rtk_object *at = start; (at = rtk_lookup_any(world, at->owner));) {
+        if (at == start || at == milestone)
+            return at == start;
+        steps++;
+        if ((steps & (steps - 1)) == 0)
+            milestone = at;
+    }
+    return false;
+}
+
+/* What was spared may since have become the child of what used to be its own. */
+static rtk_status untangle(const rtk_tracker *tracker) {
+    rtk_status status = RTK_OK;
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        rtk_id id = tracker->suspects.items[i];
+        const rtk_object *object = id & CHOSEN ? rtk_lookup_any(tracker->world, id ^ CHOSEN) : NULL;
+        if (object && owns_itself(tracker->world, object) && rtk_set_owner(object, 0) != RTK_OK)
+            status = RTK_NO_MEMORY;
+    }
+    return status;
+}
+
+static rtk_status write_chosen(rtk_tracker *tracker, const rtk_coverage *coverage) {
+    rtk_world *world = tracker->world;
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        rtk_id id = tracker->suspects.items[i];
+        if (!(id & CHOSEN))
+            continue;
+        const rtk_copy *copy = rtk_tracker_find(tracker, id ^ CHOSEN);
+        const rtk_object *object = rtk_lookup_any(world, id ^ CHOSEN);
+        if (copy)
+            RTK_TRY(write_object(world, copy));
+        else
+            rtk_withdraw(object);
+        /* `rewindable` steers rewinds, so it is not itself rewound. */
+        if (copy && object && object->immune && !coverage->overrides_immunity)
+            ((rtk_object *)rtk_edit(object))->immune = false;
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
+    rtk_world *world = tracker->world;
+    /* What cannot be recorded is no reason not to go back. */
+    if (rtk_gather(world) == RTK_NO_MEMORY)
+        return RTK_NO_MEMORY;
+    rtk_sweep(world);
+    if (!rtk_tracker_list_suspects(tracker))
+        return rtk_out_of_memory(&world->error);
+    choose(tracker, how);
+    rtk_status status = write_chosen(tracker, how->coverage);
+    if (untangle(tracker) != RTK_OK)
+        status = RTK_NO_MEMORY;
+
+    /* What was written has been edited, and so stays suspect without being listed. */
+    size_t kept = 0;
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        if (!(tracker->suspects.items[i] & CHOSEN))
+            tracker->suspects.items[kept++] = tracker->suspects.items[i];
+    }
+    tracker->suspects.count = kept;
+    tracker->suspects_all |= status != RTK_OK;
+
+    rtk_sweep(world);
+    RTK_NOTIFY(world, restored, observer)
+    rtk_restore_inclusions(tracker, how->recorder);
+    return status;
+}
+
+void rtk_restore_frame_clock(const rtk_tracker *tracker) {
+    const rtk_frame_clock *clock = tracker->world->frame_clock;
+    const rtk_copy *copy = rtk_tracker_find(tracker, clock->object.id);
+    if (copy)
+        memcpy(rtk_edit(clock), copy->lanes, sizeof *clock);
+}

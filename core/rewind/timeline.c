@@ -1,0 +1,172 @@
+#include "rewind/timeline.h"
+
+#include "rewind/check.h"
+#include "rewind/frame_log.h"
+#include "rewind/inclusion.h"
+#include "rewind/playback.h"
+
+#define EACH_RECORDING(name, timeline)                                                             \
+    for (rtk_recording * (name) = (timeline)->recordings; (name); (name) = (name)->next)
+
+static bool is_recording(const rtk_timeline *self) {
+    return self->recordings && !self->has_clock && !self->is_suspended;
+}
+
+/* ---- Driving ---- */
+
+static const rtk_timeline *timeline_of_driver(const rtk_driver *driver) {
+    return (const rtk_timeline *)((const char *)driver - offsetof(rtk_timeline, driver));
+}
+
+static const rtk_recording *holder_of(const rtk_timeline *self, const void *object) {
+    EACH_RECORDING(each, self) {
+        if (each->status != RTK_RECORDING && rtk_playback_holds(each, object))
+            return each;
+    }
+    return NULL;
+}
+
+static bool holds_clock(rtk_driver *driver) {
+    return timeline_of_driver(driver)->has_clock != NULL;
+}
+
+static bool runs(const rtk_driver *driver, const void *object) {
+    return !holder_of(timeline_of_driver(driver), object);
+}
+
+static bool between(const rtk_driver *driver, const void *object, rtk_between *out) {
+    const rtk_recording *holder = holder_of(timeline_of_driver(driver), object);
+    if (holder)
+        rtk_playback_between(holder, object, out);
+    return holder != NULL;
+}
+
+void rtk_timeline_update_driver(rtk_timeline *self) {
+    self->has_clock = NULL;
+    self->world->driver = NULL;
+    EACH_RECORDING(each, self) {
+        if (each->status == RTK_RECORDING || self->is_suspended)
+            continue;
+        self->world->driver = &self->driver;
+        if (!each->coverage.is_partial)
+            self->has_clock = each;
+    }
+}
+
+/* ---- Watching ---- */
+
+static void frame_begins(rtk_observer *observer, const rtk_frame *frame) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    if (self->is_suspended)
+        return;
+    if (self->check)
+        rtk_check_frame_begins(self->check, frame);
+    EACH_RECORDING(each, self) {
+        if (is_recording(self))
+            rtk_defer(self->world, rtk_log_frame(self->world, frame, &each->frames));
+        if (each->status != RTK_RECORDING)
+            rtk_defer(self->world, rtk_playback_advance(each, frame));
+    }
+}
+
+static void tick_begins(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    if (!is_recording(self))
+        return;
+    EACH_RECORDING(each, self)
+    rtk_defer(self->world, rtk_recording_discard_future(each));
+}
+
+static void tick_done(rtk_observer *observer, bool ends_frame) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    if (!is_recording(self))
+        return;
+    rtk_gather_everything(self->world);
+    EACH_RECORDING(each, self)
+    rtk_defer(self->world, rtk_recording_add_tick(each, ends_frame));
+}
+
+static void frame_done(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    if (self->is_suspended)
+        return;
+    if (self->check)
+        rtk_check_frame_done(self->check);
+    EACH_RECORDING(each, self) {
+        if (each->status != RTK_RECORDING)
+            rtk_defer(self->world, rtk_playback_end_frame(each));
+    }
+}
+
+static void close_destroyed(rtk_timeline *self) {
+    for (rtk_recording **link = &self->recordings; *link;) {
+        rtk_recording *each = *link;
+        if (rtk_alive(self->world, each->id)) {
+            link = &each->next;
+            continue;
+        }
+        rtk_defer(self->world, rtk_playback_resume(each));
+        rtk_remove_inclusions(self->world, each->id);
+        *link = each->next;
+        rtk_recording_free(each);
+    }
+}
+
+/* Requests that these make in turn wait for the next time, so that none can go on for ever. */
+static void settled(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    close_destroyed(self);
+    size_t count = self->requests.count;
+    if (!count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        rtk_defer(self->world, rtk_playback_obey(self->world, self->requests.items[i]));
+    self->requests.count -= count;
+    memmove(self->requests.items, self->requests.items + count,
+            self->requests.count * sizeof(rtk_request));
+}
+
+static void removed(rtk_observer *observer, const void *object) {
+    for (rtk_tracker *each = ((rtk_timeline *)observer)->trackers; each; each = each->next)
+        rtk_tracker_note_removal(each, ((const rtk_object *)object)->id);
+}
+
+static uint64_t oldest_epoch(const rtk_observer *observer) {
+    uint64_t oldest = UINT64_MAX;
+    for (const rtk_tracker *each = ((const rtk_timeline *)observer)->trackers; each;
+         each = each->next)
+        oldest = each->epoch < oldest ? each->epoch : oldest;
+    return oldest;
+}
+
+/* ---- Life ---- */
+
+static void destroy(rtk_world *world, void *context) {
+    rtk_timeline *self = context;
+    while (self->recordings) {
+        rtk_recording *first = self->recordings;
+        self->recordings = first->next;
+        rtk_recording_free(first);
+    }
+    rtk_check_free(self->check);
+    rtk_array_free(&world->allocator, &self->requests);
+}
+
+static const rtk_system rewind_system = {.context_size = sizeof(rtk_timeline), .destroy = destroy};
+
+rtk_timeline *rtk_timeline_of(rtk_world *world) {
+    rtk_timeline *self = rtk_system_context(world, &rewind_system);
+    if (self && !self->world) {
+        self->world = world;
+        self->driver = (rtk_driver){.tick = holds_clock, .runs = runs, .between = between};
+        self->observer = (rtk_observer){.frame_begins = frame_begins,
+                                        .tick_begins = tick_begins,
+                                        .tick_done = tick_done,
+                                        .frame_done = frame_done,
+                                        .settled = settled,
+                                        .removed = removed,
+                                        .oldest_epoch = oldest_epoch};
+        rtk_observe(world, &self->observer);
+    }
+    return self;
+}

@@ -1,0 +1,226 @@
+#include "rewind/tracker.h"
+
+#include "rewind/inclusion.h"
+
+#include <stdlib.h>
+
+void rtk_tracker_open(rtk_tracker *self, rtk_world *world, rtk_tracker **list, rtk_blocks *blocks,
+                      const rtk_coverage *scope) {
+    *self = (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks};
+    self->epoch = UINT64_MAX;
+    self->suspects_all = true;
+    self->link = list;
+    self->next = *list;
+    if (self->next)
+        self->next->link = &self->next;
+    *list = self;
+}
+
+void rtk_tracker_close(rtk_tracker *self) {
+    if (!self->world)
+        return;
+    *self->link = self->next;
+    if (self->next)
+        self->next->link = self->link;
+    rtk_coder_free(&self->coder);
+    rtk_map_free(&self->world->allocator, &self->slots);
+    rtk_array_free(&self->world->allocator, &self->suspects);
+    self->world = NULL;
+}
+
+void rtk_tracker_reset(rtk_tracker *self) {
+    rtk_table_clear(self->coder.blocks, &self->coder.table);
+    rtk_coder_restart(&self->coder);
+    rtk_map_clear(&self->slots);
+    self->first_empty = self->suspects.count = 0;
+    self->suspects_all = true;
+}
+
+/* ---- Suspects ---- */
+
+static bool suspect(rtk_tracker *self, rtk_id id) {
+    return rtk_array_push(&self->world->allocator, &self->suspects, id);
+}
+
+/* Where the list would be longer than the table, or cannot grow, it is dropped for a flag. */
+static void suspect_in_passing(rtk_tracker *self, rtk_id id) {
+    if (self->scope || self->suspects_all)
+        return;
+    if (self->suspects.count > 4 * rtk_slot_count(&self->coder.table) || !suspect(self, id))
+        self->suspects_all = true;
+}
+
+void rtk_tracker_note_removal(rtk_tracker *self, rtk_id id) {
+    if (rtk_map_find(&self->slots, id))
+        suspect_in_passing(self, id);
+}
+
+static bool suspect_table(rtk_tracker *self) {
+    for (size_t slot = 0; slot < rtk_slot_count(&self->coder.table); slot++) {
+        const rtk_copy *copy = rtk_table_get(&self->coder.table, slot);
+        if (copy && !suspect(self, rtk_copy_object(copy)->id))
+            return false;
+    }
+    return true;
+}
+
+static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t revision) {
+    RTK_EACH_CHANGED (rtk_object, object, pool, revision) {
+        if (!rtk_record_of(object)->unrecorded && !suspect(self, object->id))
+            return false;
+    }
+    return true;
+}
+
+static bool suspect_scope(rtk_tracker *self) {
+    const rtk_map *listed = &self->scope->listed;
+    for (size_t i = 0; i < listed->capacity; i++) {
+        const rtk_map_entry *entry = &listed->entries[i];
+        const rtk_object *top = entry->key ? rtk_lookup_any(self->world, entry->key) : NULL;
+        for (const rtk_object *each = top; each && entry->number;
+             each = rtk_next_descendant(top, each)) {
+            if (!suspect(self, each->id))
+                return false;
+        }
+    }
+    return suspect_edited(self, rtk_pool_of(self->world, &rtk_inclusion_kind), 0);
+}
+
+/* Objects move in and out of a scope without being edited, so there all are always suspect. */
+static bool add_suspects(rtk_tracker *self) {
+    const rtk_store *store = &self->world->store;
+    if (self->scope || self->suspects_all) {
+        self->suspects.count = self->revision = 0;
+        if (!suspect_table(self))
+            return false;
+    }
+    if (self->scope)
+        return suspect_scope(self);
+    for (size_t i = 0; i < store->pools.count; i++) {
+        if (!suspect_edited(self, store->pools.items[i], self->revision))
+            return false;
+    }
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    rtk_id first = *(const rtk_id *)a, second = *(const rtk_id *)b;
+    return (first > second) - (first < second);
+}
+
+bool rtk_tracker_list_suspects(rtk_tracker *self) {
+    self->suspects_all = !add_suspects(self);
+    if (self->suspects_all)
+        return false;
+    self->revision = self->world->store.revision;
+    rtk_id *ids = self->suspects.items;
+    size_t kept = 0;
+    if (self->suspects.count)
+        qsort(ids, self->suspects.count, sizeof *ids, compare_ids);
+    for (size_t i = 0; i < self->suspects.count; i++) {
+        if (!kept || ids[kept - 1] != ids[i])
+            ids[kept++] = ids[i];
+    }
+    self->suspects.count = kept;
+    return true;
+}
+
+/* ---- From the world to the table ---- */
+
+static void vacate(rtk_tracker *self, rtk_id id, size_t slot) {
+    rtk_map_remove(&self->slots, id);
+    if (slot < self->first_empty)
+        self->first_empty = slot;
+}
+
+static bool occupy(rtk_tracker *self, rtk_id id, size_t slot) {
+    rtk_map_entry *entry = rtk_map_insert(&self->world->allocator, &self->slots, id);
+    if (entry)
+        entry->number = slot;
+    return entry != NULL;
+}
+
+static bool capture_object(rtk_tracker *self, const rtk_object *object, rtk_buffer *delta) {
+    const rtk_map_entry *entry = rtk_map_find(&self->slots, object->id);
+    if (entry)
+        return rtk_encode_object(&self->coder, entry->number, object, delta);
+    self->first_empty = rtk_table_next_empty(&self->coder.table, self->first_empty);
+    return occupy(self, object->id, self->first_empty) &&
+           rtk_encode_object(&self->coder, self->first_empty, object, delta);
+}
+
+static bool is_in_scope(const rtk_tracker *self, const rtk_object *object) {
+    return !self->scope || rtk_kind_of(object) == &rtk_inclusion_kind ||
+           (!(rtk_kind_of(object)->flags & RTK_KIND_SCHEDULE) &&
+            rtk_covers(self->world, self->scope, object));
+}
+
+static bool capture_suspect(rtk_tracker *self, rtk_id id, rtk_buffer *delta) {
+    const rtk_object *object = rtk_lookup_any(self->world, id);
+    if (object && is_in_scope(self, object))
+        return capture_object(self, object, delta);
+    const rtk_map_entry *entry = rtk_map_find(&self->slots, id);
+    if (!entry)
+        return true;
+    size_t slot = entry->number;
+    vacate(self, id, slot);
+    return rtk_encode_removal(&self->coder, slot, delta);
+}
+
+/* The path of every tick: it goes straight down the chains of changes, and lists nothing. */
+static bool capture_edited(rtk_tracker *self, rtk_buffer *delta) {
+    const rtk_store *store = &self->world->store;
+    for (size_t i = 0; i < store->pools.count; i++) {
+        RTK_EACH_CHANGED (rtk_object, object, store->pools.items[i], self->revision) {
+            if (!rtk_record_of(object)->unrecorded && !capture_object(self, object, delta))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool rtk_tracker_capture(rtk_tracker *self, rtk_buffer *delta) {
+    bool lists_all = self->scope || self->suspects_all;
+    bool ok = !lists_all || add_suspects(self);
+    for (size_t i = 0; ok && i < self->suspects.count; i++)
+        ok = capture_suspect(self, self->suspects.items[i], delta);
+    if (!ok || (!lists_all && !capture_edited(self, delta))) {
+        rtk_tracker_reset(self);
+        return false;
+    }
+    self->suspects.count = 0;
+    self->suspects_all = false;
+    self->revision = self->world->store.revision;
+    return true;
+}
+
+/* ---- Following the table ---- */
+
+static rtk_id id_in(const rtk_table *table, size_t slot) {
+    const rtk_copy *copy = rtk_table_get(table, slot);
+    return copy ? rtk_copy_object(copy)->id : 0;
+}
+
+bool rtk_tracker_reindex(rtk_tracker *self, const rtk_table *before) {
+    const rtk_table *now = &self->coder.table;
+    for (size_t slot = 0; (slot = rtk_table_next_difference(before, now, slot)) != SIZE_MAX;
+         slot++) {
+        rtk_id old = id_in(before, slot), id = id_in(now, slot);
+        if (id)
+            suspect_in_passing(self, id);
+        if (old == id)
+            continue;
+        const rtk_map_entry *entry = old ? rtk_map_find(&self->slots, old) : NULL;
+        if (entry && entry->number == slot) {
+            suspect_in_passing(self, old);
+            vacate(self, old, slot);
+        }
+        if (!id && slot < self->first_empty)
+            self->first_empty = slot;
+        if (id && !occupy(self, id, slot)) {
+            rtk_tracker_reset(self);
+            return false;
+        }
+    }
+    return true;
+}

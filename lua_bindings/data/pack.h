@@ -1,0 +1,14 @@
+/* A copy of any value that `data` may hold, as state: aliases and cycles are kept. */
+#ifndef RTKL_DATA_PACK_H
+#define RTKL_DATA_PACK_H
+
+#include "lua_bindings/binding.h"
+
+#include <retake/rewind.h>
+
+/* The bytes lie in the userdata on top of the stack, which starts as nil or an earlier call's and
+ * is replaced if it is too small. An error starts with `subject` and gives the path. */
+rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subject);
+void rtkl_unpack(lua_State *L, rtk_world *world, rtk_bytes packed);
+
+#endif

@@ -1,0 +1,93 @@
+--- `--check-rewind`: watches every world that a script makes, then replays them all.
+local retake = require "retake"
+local internal = require("retake.core").internal
+
+local rewind_check = {}
+
+---@class retake.RewindReport
+---@field frames integer
+---@field seeks integer
+---@field tick? integer Where a replay first differed. The rest come with it.
+---@field from_tick? integer
+---@field object? string
+---@field field? string
+---@field first? string
+---@field replayed? string
+---@field failure? string
+
+local ADVICE = "Locals, upvalues and coroutines do not rewind: keep what changes in `data`, "
+  .. "or give it to `recorder:include`."
+
+---@param report retake.RewindReport
+---@return string
+local function describe(report)
+  local lines = {
+    ("rewind check failed at tick %d, replaying from tick %d"):format(report.tick, report.from_tick),
+    report.object and ("%s: %s"):format(report.object, report.field)
+      or "the seek did not bring back the state that was recorded",
+  }
+  if report.first and report.replayed then
+    lines[2] = ("%s was %s, and %s in the replay"):format(lines[2], report.first, report.replayed)
+  end
+  if report.failure then
+    lines[#lines + 1] = "the replay raised: " .. report.failure
+  end
+  return table.concat(lines, "\n  ") .. "\n" .. ADVICE
+end
+
+--- The script's callbacks run again, and should not be heard twice.
+---@return table guard For a `<close>` variable.
+local function silence()
+  local print, write = print, io.write
+  rawset(_G, "print", function() end)
+  rawset(io, "write", function() return io.output() end)
+  return setmetatable({}, {
+    __close = function()
+      rawset(_G, "print", print)
+      rawset(io, "write", write)
+    end,
+  })
+end
+
+---@param world any
+---@return retake.RewindReport
+local function replay(world)
+  local _ <close> = silence()
+  return internal.finish_rewind_check(world)
+end
+
+--- Call it before the script runs, and what it returns after.
+---@return fun(): boolean, string finish Whether every replay matched, and what to tell the user.
+function rewind_check.start()
+  local worlds, make_world = {}, retake.world
+  rawset(retake, "world", function(options)
+    local world = make_world(options)
+    internal.start_rewind_check(world)
+    worlds[#worlds + 1] = world
+    return world
+  end)
+
+  return function()
+    rawset(retake, "world", make_world)
+    local frames, seeks, destroyed = 0, 0, 0
+    for _, world in ipairs(worlds) do
+      if world.alive then
+        local report = replay(world)
+        if report.tick then
+          return false, describe(report)
+        end
+        frames, seeks = frames + report.frames, seeks + report.seeks
+      else
+        destroyed = destroyed + 1
+      end
+    end
+    local summary = frames == 0 and "rewind check: no frames ran, so there was nothing to replay"
+      or ("rewind check passed: %d frames, replayed from %d seeks, all match"):format(frames, seeks)
+    if destroyed > 0 then
+      summary = ("%s (%d destroyed worlds were not checked)"):format(summary, destroyed)
+    end
+    return true, summary
+  end
+end
+
+return rewind_check
