@@ -113,7 +113,7 @@ static rtk_status compare(rtk_check *self, size_t index, rtk_check_report *repor
         return RTK_OK;
     report->differs = true;
     report->tick = self->checkpoints.items[index].tick;
-    rtk_image replayed = {0};
+    rtk_state_image replayed = {0};
     rtk_status status = rtk_image_take(world, &replayed);
     if (status == RTK_OK)
         status = go_to(self, index);

@@ -13,7 +13,7 @@ struct rtk_image_entry {
     rtk_label label;
 };
 
-static bool add_to_image(rtk_world *world, rtk_image *image, const void *object) {
+static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *object) {
     const rtk_allocator *allocator = &world->allocator;
     struct rtk_image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
                                     rtk_label_of(object)};
@@ -33,7 +33,7 @@ static bool add_to_image(rtk_world *world, rtk_image *image, const void *object)
     return rtk_array_push(allocator, &image->entries, entry);
 }
 
-rtk_status rtk_image_take(rtk_world *world, rtk_image *image) {
+rtk_status rtk_image_take(rtk_world *world, rtk_state_image *image) {
     RTK_TRY(rtk_canonicalize(world, NULL));
     image->words.count = image->entries.count = 0;
     rtk_map_clear(&image->entry_by_canonical);
@@ -46,7 +46,7 @@ rtk_status rtk_image_take(rtk_world *world, rtk_image *image) {
     return RTK_OK;
 }
 
-void rtk_image_free(rtk_world *world, rtk_image *image) {
+void rtk_image_free(rtk_world *world, rtk_state_image *image) {
     rtk_array_free(&world->allocator, &image->words);
     rtk_array_free(&world->allocator, &image->entries);
     rtk_map_free(&world->allocator, &image->entry_by_canonical);
@@ -154,8 +154,8 @@ static rtk_difference only_on_one_side(rtk_label object, bool in_world) {
     return difference;
 }
 
-static void compare_images(rtk_world *world, const rtk_image *own, const rtk_image *image,
-                           rtk_difference *out) {
+static void compare_images(rtk_world *world, const rtk_state_image *own,
+                           const rtk_state_image *image, rtk_difference *out) {
     rtk_id oldest = UINT64_MAX;
     for (size_t i = 0; i < world->store.pools.count; i++) {
         RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
@@ -177,9 +177,9 @@ static void compare_images(rtk_world *world, const rtk_image *own, const rtk_ima
     }
 }
 
-rtk_status rtk_image_compare(rtk_world *world, const rtk_image *image, rtk_difference *out) {
+rtk_status rtk_image_compare(rtk_world *world, const rtk_state_image *image, rtk_difference *out) {
     *out = (rtk_difference){0};
-    rtk_image own = {0};
+    rtk_state_image own = {0};
     rtk_status status = rtk_image_take(world, &own);
     if (status == RTK_OK)
         compare_images(world, &own, image, out);

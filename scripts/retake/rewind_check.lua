@@ -22,7 +22,7 @@ local ADVICE = "Locals, upvalues and coroutines do not rewind: keep what changes
 ---@return string
 local function describe(report)
   local lines = {
-    ("rewind check failed at tick %d, replaying from tick %d"):format(report.tick, report.from_tick),
+    ("rewind check failed at tick %d, replaying from %d"):format(report.tick, report.from_tick),
     report.object and ("%s: %s"):format(report.object, report.field)
       or "the seek did not bring back the state that was recorded",
   }

@@ -90,7 +90,7 @@ START_TEST(a_difference_is_named_by_object_and_field) {
     rtk_world *world = new_world();
     spawn(world, "rock", (rtk_entity){0});
     rtk_entity hero = spawn(world, "hero", (rtk_entity){0});
-    rtk_image image = {0};
+    rtk_state_image image = {0};
     rtk_difference difference;
     assert_ok(rtk_image_take(world, &image));
     assert_ok(rtk_image_compare(world, &image, &difference));
