@@ -1,11 +1,12 @@
-/* Models, clips and poses. None of these needs a world.
+/* Models, clips, poses, blend trees and controllers, which need no world, and the animators that
+ * play them in one.
  *
  * Every builder checks its whole definition and copies it, so the caller's memory is free again
  * once it returns. Errors count from 1, as Lua does: "nodes[3]: ...". */
 #ifndef RETAKE_ANIMATION_H
 #define RETAKE_ANIMATION_H
 
-#include <retake/base.h>
+#include <retake/world.h>
 
 RTK_BEGIN_DECLS
 
@@ -219,6 +220,242 @@ RTK_API const float *rtk_pose_morph_weights(const rtk_pose *pose, int32_t node, 
  * matrix times its inverse bind matrix. */
 RTK_API void rtk_pose_skin_matrices(const rtk_pose *pose, const rtk_skin *skin,
                                     const rtk_mat4 *placement, rtk_mat4 *out);
+
+/* ---- Blend trees ---- */
+
+/* A motion is an rtk_clip or an rtk_blend_tree. */
+typedef void rtk_motion;
+typedef struct rtk_blend_tree rtk_blend_tree;
+
+#define RTK_MAX_NESTING 32           /* Of blend trees, of sub-machines, and of brackets. */
+#define RTK_MAX_EXPANDED 1000000     /* Nodes of a tree; transitions of a layer. */
+#define RTK_MAX_STATES 4096          /* Of one layer. */
+#define RTK_MAX_LAYERS 256           /* Of one controller or animator. */
+#define RTK_MAX_TRANSITION_HOPS 64   /* Transitions that one layer takes in one tick. */
+
+typedef enum rtk_blend_mode {
+    RTK_BLEND_1D,
+    RTK_BLEND_SIMPLE_DIRECTIONAL,   /* One child in each direction, and perhaps one at (0, 0). */
+    RTK_BLEND_FREEFORM_DIRECTIONAL, /* Several speeds in a direction. */
+    RTK_BLEND_FREEFORM_CARTESIAN,   /* Two parameters that are no direction. */
+    RTK_BLEND_DIRECT,               /* A parameter for each child's weight. */
+} rtk_blend_mode;
+
+typedef struct rtk_blend_child {
+    const rtk_motion *motion;
+    double x, y;           /* Where it has all the weight. One dimension uses `x` alone. */
+    const char *parameter; /* In a direct tree. */
+    double speed;          /* Not 0. Negative plays it backwards. */
+    double cycle_offset;   /* In cycles: lines its footfalls up with the others'. */
+} rtk_blend_child;
+
+typedef struct rtk_blend_tree_def {
+    const char *name;
+    rtk_blend_mode mode;
+    const char *parameters[2];       /* For x and y. */
+    const rtk_blend_child *children; /* In any order. */
+    uint32_t child_count;
+    bool normalize; /* A direct tree's weights are shares of their sum. */
+} rtk_blend_tree_def;
+
+RTK_API rtk_blend_child rtk_blend_child_default(void);
+RTK_API rtk_blend_tree_def rtk_blend_tree_default(void);
+/* Its children stay in phase: a cycle lasts the weighted mean of theirs. */
+RTK_API rtk_status rtk_blend_tree_create(const rtk_allocator *allocator,
+                                         const rtk_blend_tree_def *def, rtk_blend_tree **out,
+                                         rtk_error *error);
+/* Writes a weight for each child, in the order given. `values` has one number for each dimension,
+ * or in a direct tree for each child. */
+RTK_API void rtk_blend_tree_weights(const rtk_blend_tree *tree, const double *values,
+                                    double *weights);
+
+/* ---- Controllers ---- */
+
+typedef struct rtk_controller rtk_controller;
+
+typedef enum rtk_parameter_type {
+    RTK_PARAMETER_FLOAT,
+    RTK_PARAMETER_INT,
+    RTK_PARAMETER_BOOL,
+    RTK_PARAMETER_TRIGGER,
+} rtk_parameter_type;
+
+typedef struct rtk_parameter_def {
+    const char *name;
+    rtk_parameter_type type;
+    double initial; /* 0 or 1 for a bool or a trigger. */
+} rtk_parameter_def;
+
+/* Whose transitions may cut a transition short. All but the last let those from "any" do so. */
+typedef enum rtk_interrupt {
+    RTK_INTERRUPT_ANY,
+    RTK_INTERRUPT_SOURCE,
+    RTK_INTERRUPT_DESTINATION,
+    RTK_INTERRUPT_SOURCE_THEN_DESTINATION,
+    RTK_INTERRUPT_DESTINATION_THEN_SOURCE,
+    RTK_INTERRUPT_NONE,
+} rtk_interrupt;
+
+/* A negative exit time or duration is one that was left out. */
+#define RTK_UNSET (-1.0)
+
+typedef struct rtk_transition_def {
+    /* Names or "paths/like/this", looked up in its machine and then in those around it. `from` may
+     * be "any" or "entry", and `to` may be "exit". */
+    const char *from, *to;
+    const char *when;       /* Such as "jump and (speed > 0.1 or not grounded)". Optional. */
+    double exit_time;       /* In cycles. Up to 1 it comes on every cycle; above, once. */
+    double duration;        /* In seconds; 0.25 if neither duration is set. */
+    double duration_cycles; /* In cycles of the state that it leaves. */
+    double offset;          /* Where the new state starts, in cycles. */
+    rtk_interrupt interrupt;
+    bool ordered; /* Of the source's transitions, only earlier ones interrupt. True by default. */
+    bool to_self; /* From "any" or a machine, it may restart what is already playing. */
+    bool mute, solo;
+} rtk_transition_def;
+
+typedef struct rtk_state_def rtk_state_def;
+
+typedef struct rtk_machine_def {
+    const rtk_state_def *states;
+    uint32_t state_count;
+    const char *default_state;             /* May be NULL when there is only one. */
+    const rtk_transition_def *transitions; /* Earlier ones win, and outer machines' before inner. */
+    uint32_t transition_count;
+} rtk_machine_def;
+
+struct rtk_state_def {
+    const char *name;
+    const rtk_motion *motion;    /* With none, the layers beneath show through. */
+    rtk_machine_def machine;     /* With any states, this is a sub-machine and has no motion. */
+    double speed;                /* Negative plays the motion from its end to its start. */
+    const char *speed_parameter; /* Multiplies the speed. Optional. */
+    double cycle_offset;
+    const char *const *tags;
+    uint32_t tag_count;
+    /* Optional, and called with the tick's events. Each gets the animator, and then the state's
+     * path or, for `on_update`, the tick's seconds. */
+    const rtk_host_value *on_enter, *on_update, *on_exit;
+};
+
+/* The nodes that a layer moves. */
+typedef struct rtk_mask rtk_mask;
+
+typedef enum rtk_layer_mode { RTK_LAYER_OVERRIDE, RTK_LAYER_ADDITIVE } rtk_layer_mode;
+
+typedef struct rtk_layer_def {
+    const char *name;
+    rtk_layer_mode mode;
+    double weight;
+    const rtk_mask *mask; /* NULL for all nodes. */
+    /* The name of an earlier layer whose machine this one follows. Its own `machine` then has no
+     * transitions, and gives motions for that layer's states. */
+    const char *sync;
+    bool timing; /* With `sync`: its motions' lengths count too, by its weight. */
+    rtk_machine_def machine;
+} rtk_layer_def;
+
+typedef struct rtk_controller_def {
+    const char *name;
+    const rtk_parameter_def *parameters;
+    uint32_t parameter_count;
+    rtk_machine_def machine;     /* Of the first layer, "base". */
+    const rtk_layer_def *layers; /* Those above it. */
+    uint32_t layer_count;
+} rtk_controller_def;
+
+RTK_API rtk_transition_def rtk_transition_default(void);
+RTK_API rtk_state_def rtk_state_default(void);
+RTK_API rtk_layer_def rtk_layer_default(void);
+RTK_API rtk_controller_def rtk_controller_default(void);
+/* A mistake comes with its path and the nearest valid name. */
+RTK_API rtk_status rtk_controller_create(const rtk_allocator *allocator,
+                                         const rtk_controller_def *def, rtk_controller **out,
+                                         rtk_error *error);
+
+/* ---- Animators ----
+ *
+ * Wherever a layer is named, NULL is the first. */
+
+typedef struct rtk_animator {
+    rtk_id id;
+} rtk_animator;
+
+typedef struct rtk_animator_def {
+    RTK_HELD(char, name);
+    rtk_entity entity;                    /* Its owner. An entity has at most one animator. */
+    RTK_HELD(rtk_controller, controller); /* With none, it plays whatever it is told to. */
+    double speed;                         /* May be negative. */
+    bool unscaled;
+} rtk_animator_def;
+
+RTK_API rtk_animator_def rtk_animator_default(void);
+RTK_API rtk_status rtk_animator_create(rtk_world *world, const rtk_animator_def *def,
+                                       rtk_animator *out);
+
+/* Parameters. Without a controller, setting one declares it. They are also properties, by the path
+ * "parameters.<name>". */
+RTK_API rtk_status rtk_animator_set(rtk_world *world, rtk_animator animator, const char *name,
+                                    rtk_value value);
+RTK_API rtk_status rtk_animator_get(rtk_world *world, rtk_animator animator, const char *name,
+                                    rtk_value *out);
+/* From now on a float closes 99% of its gap to `target` every `damping` seconds. */
+RTK_API rtk_status rtk_animator_set_damped(rtk_world *world, rtk_animator animator,
+                                           const char *name, double target, double damping);
+/* It waits until a transition uses it, or for `expires` seconds, which may be INFINITY. */
+RTK_API rtk_status rtk_animator_trigger(rtk_world *world, rtk_animator animator, const char *name,
+                                        double expires);
+RTK_API rtk_status rtk_animator_reset_trigger(rtk_world *world, rtk_animator animator,
+                                              const char *name);
+
+typedef struct rtk_play_def {
+    /* One of these, or neither to play nothing. A state is a path, a name that only one state has,
+     * or failing those a clip of the entity's model. */
+    const char *state;
+    const rtk_motion *motion;
+    const char *layer; /* With NULL, a state is looked for in every layer. */
+    double fade;       /* Seconds to cross-fade. */
+    double time;       /* Seconds into the motion. With RTK_UNSET, what is playing goes on. */
+} rtk_play_def;
+
+RTK_API rtk_play_def rtk_play_default(void);
+/* Takes effect at once. */
+RTK_API rtk_status rtk_animator_play(rtk_world *world, rtk_animator animator,
+                                     const rtk_play_def *def);
+
+typedef struct rtk_state_info {
+    const char *name; /* A state's path or a motion's name; NULL when there is neither. */
+    double normalized_time; /* Cycles since it started, counting on past 1. */
+    double duration;        /* Of one cycle of its motion, in seconds. */
+    double time;            /* The product of those two. */
+} rtk_state_info;
+
+typedef struct rtk_layer_info {
+    const char *name;
+    double weight;
+    rtk_state_info current, next;
+    bool in_transition;
+    double progress; /* From 0 to 1. */
+} rtk_layer_info;
+
+/* Text that comes back is good until the world next steps. */
+RTK_API rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const char *layer,
+                                      rtk_layer_info *out);
+
+/* ---- The poses of entities ----
+ *
+ * A pose is derived from state when it is read, so it follows every change and every rewind. */
+
+/* Borrowed until the world next changes. An entity that nothing animates is at rest. */
+RTK_API rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out);
+/* One of its model's nodes, in world space. */
+RTK_API rtk_status rtk_entity_node(rtk_world *world, rtk_entity entity, int32_t node,
+                                   rtk_transform *out);
+/* One matrix for each joint of one of its model's skins: in world space, placed as it is drawn. */
+RTK_API rtk_status rtk_entity_skin_matrices(rtk_world *world, rtk_entity entity, uint32_t skin,
+                                            rtk_mat4 *out);
+/* Builds every stale pose now, on all the world's threads. */
+RTK_API rtk_status rtk_world_update_poses(rtk_world *world);
 
 RTK_END_DECLS
 

@@ -1,0 +1,45 @@
+/* A blend tree. It names its parameters by key, so one tree serves any controller, or none. */
+#ifndef RTK_ANIMATION_BLEND_TREE_H
+#define RTK_ANIMATION_BLEND_TREE_H
+
+#include "animation/clip.h"
+#include "base/key.h"
+#include "base/map.h"
+
+/* A child's place about the origin, for the directional modes. */
+typedef struct rtk_polar {
+    double angle, length;
+} rtk_polar;
+
+struct rtk_blend_tree {
+    rtk_asset asset;
+    rtk_blend_mode mode;
+    bool normalize;
+    const rtk_blend_child *children;
+    const rtk_polar *polar;
+    uint32_t child_count;
+    /* One for each dimension, or in a direct tree for each child. */
+    const char *const *parameters;
+    const rtk_name *parameter_keys;
+    uint32_t parameter_count;
+    uint32_t depth, expanded_size;
+};
+
+extern const rtk_asset_kind rtk_blend_tree_kind;
+extern const rtk_struct rtk_blend_child_fields;
+
+/* NULL for a clip. */
+static inline const rtk_blend_tree *rtk_as_tree(const rtk_motion *motion) {
+    return rtk_asset_is(motion, &rtk_blend_tree_kind) ? motion : NULL;
+}
+
+rtk_polar rtk_polar_of(double x, double y);
+rtk_status rtk_motion_check(const rtk_motion *motion, rtk_error *error);
+
+typedef rtk_status rtk_motion_visitor(void *context, const rtk_motion *motion);
+/* Calls `visit` for a motion, which may be NULL, and for all that is in it; once each, however
+ * often it appears. */
+rtk_status rtk_motion_visit(const rtk_allocator *allocator, const rtk_motion *motion,
+                            rtk_motion_visitor *visit, void *context, rtk_error *error);
+
+#endif
