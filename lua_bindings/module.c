@@ -24,6 +24,10 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_clips(L);
     rtkl_open_models(L);
     rtkl_open_poses(L);
+    rtkl_open_blend_trees(L);
+    rtkl_open_controllers(L);
+    rtkl_open_animators(L);
+    rtkl_open_entity_poses(L);
 
     rtkl_open_recorders(L);
     rtkl_open_rewind_check(L);

@@ -20,6 +20,10 @@ void rtkl_open_input(lua_State *L);
 void rtkl_open_clips(lua_State *L);
 void rtkl_open_models(lua_State *L);
 void rtkl_open_poses(lua_State *L);
+void rtkl_open_blend_trees(lua_State *L);
+void rtkl_open_controllers(lua_State *L);
+void rtkl_open_animators(lua_State *L);
+void rtkl_open_entity_poses(lua_State *L);
 
 void rtkl_open_recorders(lua_State *L);
 void rtkl_open_rewind_check(lua_State *L);

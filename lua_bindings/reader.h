@@ -41,6 +41,8 @@ void rtkl_descend(rtkl_reader *reader, const char *key, lua_Integer index);
 /* Undoes any of these. */
 void rtkl_leave(rtkl_reader *reader);
 
+/* Pops a value, and keeps it until the call ends. */
+void rtkl_anchor(const rtkl_reader *reader);
 /* Zeroed memory that Lua frees. */
 void *rtkl_scratch(rtkl_reader *reader, size_t count, size_t item_size);
 

@@ -140,9 +140,16 @@ static void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *ke
 
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose) {
+    rtk_binding_sample_over(binding, kernels, time, NULL, pose);
+}
+
+void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                             double time, const float *beneath, float *pose) {
     const rtk_clip_keys *keys = binding->keys;
     const rtk_pose_layout *layout = &binding->model->skeleton.layout;
-    kernels->copy(layout, pose, binding->base);
+    kernels->copy(layout, pose, beneath ? beneath : binding->base);
+    if (beneath)
+        write_constants(binding, pose);
     if (keys->packed)
         sample_packed(binding, kernels, time, pose);
     for (uint32_t i = 0; i < keys->loose_count; i++) {
@@ -168,6 +175,13 @@ static void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
 
 void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                     rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
+    rtk_pose_build_over(skeleton, kernels, inputs, count, NULL, pose, scratch);
+}
+
+void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
+                         float *scratch) {
+    const float *unmoved = beneath ? beneath : skeleton->rest;
     sort_inputs(inputs, count);
     double total = 0;
     for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
@@ -176,13 +190,13 @@ void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernel
         bool first = total == 0;
         float *sampled = first ? pose : scratch;
         if (input->binding)
-            rtk_binding_sample(input->binding, kernels, input->time, sampled);
+            rtk_binding_sample_over(input->binding, kernels, input->time, beneath, sampled);
         else
-            kernels->copy(&skeleton->layout, sampled, skeleton->rest);
+            kernels->copy(&skeleton->layout, sampled, unmoved);
         total += input->weight;
         if (!first)
             kernels->mix(&skeleton->layout, pose, scratch, (float)(input->weight / total), NULL);
     }
     if (total == 0)
-        kernels->copy(&skeleton->layout, pose, skeleton->rest);
+        kernels->copy(&skeleton->layout, pose, unmoved);
 }

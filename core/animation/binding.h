@@ -46,4 +46,11 @@ typedef struct rtk_pose_input {
 void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                     rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch);
 
+/* The same two for a layer: what a clip does not drive is as in `beneath`, or at rest with NULL. */
+void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                             double time, const float *beneath, float *pose);
+void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
+                         float *scratch);
+
 #endif

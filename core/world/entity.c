@@ -137,6 +137,18 @@ static const rtk_field entity_options[] = {
     RTK_BOOL(rtk_entity_def, visible, "Whether it is drawn.", .initial = {true}),
 };
 
+static rtk_value get_animator(rtk_world *world, const void *object) {
+    const rtk_store *store = &world->store;
+    for (size_t i = 0; i < store->pools.count; i++) {
+        const rtk_kind *kind = store->pools.items[i]->kind;
+        if (!rtk_kind_answers_to(kind, "animator"))
+            continue;
+        const rtk_object *owned = rtk_first_owned(world, ((const rtk_object *)object)->id, kind);
+        return rtk_object_value(owned ? owned->id : 0);
+    }
+    return rtk_nil_value();
+}
+
 static const rtk_field entity_fields[] = {
     RTK_GETTER(RTK_FIELD_VEC3, "world_position", get_world_position, "Its place in the world.",
                .set = set_world_position),
@@ -149,6 +161,8 @@ static const rtk_field entity_fields[] = {
     RTK_GETTER(RTK_FIELD_VEC3, "forward", get_forward, "The way it faces: its +Z in the world."),
     RTK_GETTER(RTK_FIELD_VEC3, "right", get_right, "Its right-hand side: its -X in the world."),
     RTK_GETTER(RTK_FIELD_VEC3, "up", get_up, "Its +Y in the world."),
+    RTK_GETTER(RTK_FIELD_OBJECT, "animator", get_animator, "What animates it, if anything does.",
+               .refers_to = "animator"),
     RTK_VEC3(rtk_entity_state, previous_position, "", .flags = RTK_HIDDEN),
     RTK_QUAT(rtk_entity_state, previous_rotation, "", .flags = RTK_HIDDEN),
     RTK_INT(rtk_entity_state, warps, "", .flags = RTK_HIDDEN),

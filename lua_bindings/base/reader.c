@@ -100,8 +100,7 @@ void rtkl_leave(rtkl_reader *reader) {
     reader->depth--;
 }
 
-/* Pops a value, and keeps it until the call ends. */
-static void anchor(const rtkl_reader *reader) {
+void rtkl_anchor(const rtkl_reader *reader) {
     lua_State *L = reader->L;
     if (lua_isnil(L, reader->anchors)) {
         lua_newtable(L);
@@ -114,7 +113,7 @@ void *rtkl_scratch(rtkl_reader *reader, size_t count, size_t item_size) {
     if (item_size && count > PTRDIFF_MAX / item_size)
         rtkl_reader_error(reader, "out of memory");
     void *block = lua_newuserdatauv(reader->L, count * item_size, 0);
-    anchor(reader);
+    rtkl_anchor(reader);
     return memset(block, 0, count * item_size);
 }
 
@@ -164,7 +163,7 @@ const char **rtkl_read_sorted_keys(rtkl_reader *reader, int index, size_t *count
 
 static const rtk_host_value *read_host_value(rtkl_reader *reader, int index) {
     const rtk_host_value *value = rtkl_push_host_value(reader->L, index);
-    anchor(reader);
+    rtkl_anchor(reader);
     return value;
 }
 

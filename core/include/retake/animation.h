@@ -341,6 +341,15 @@ struct rtk_state_def {
 /* The nodes that a layer moves. */
 typedef struct rtk_mask rtk_mask;
 
+/* A weight from 0 to 1 for a node and all below it, as far as the next that is listed. */
+typedef struct rtk_mask_node {
+    const char *name;
+    float weight;
+} rtk_mask_node;
+
+RTK_API rtk_status rtk_mask_create(const rtk_allocator *allocator, const rtk_mask_node *nodes,
+                                   uint32_t count, rtk_mask **out, rtk_error *error);
+
 typedef enum rtk_layer_mode { RTK_LAYER_OVERRIDE, RTK_LAYER_ADDITIVE } rtk_layer_mode;
 
 typedef struct rtk_layer_def {

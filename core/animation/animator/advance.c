@@ -1,0 +1,170 @@
+/* Moves a layer through a tick. The tick is cut wherever a transition starts or a fade ends, so
+ * that one large step does just what many small ones would. */
+#include "animation/animator/machine.h"
+#include "animation/animator/system.h"
+
+/* Past this, one more lap no longer changes a double. */
+static const double most_laps = 0x1p52;
+
+static double timed_duration(rtk_playback *playback, uint32_t layer, const rtk_head *head,
+                             double duration) {
+    const rtk_controller *controller = playback->controller;
+    if (head->state == RTK_NO_INDEX || !controller->layers[layer].has_timed_follower)
+        return duration;
+    for (uint32_t i = layer + 1; i < controller->layer_count; i++) {
+        if (controller->layers[i].leader != (int32_t)layer || !controller->layers[i].def.timing)
+            continue;
+        double theirs = rtk_weigh(playback, i, head, 1).duration;
+        if (theirs > 0)
+            duration += (theirs - duration) * (duration > 0 ? playback->layers[i].weight : 1);
+    }
+    return duration;
+}
+
+double rtk_head_duration(rtk_playback *playback, uint32_t layer, const rtk_head *head) {
+    return timed_duration(playback, layer, head, rtk_weigh(playback, layer, head, 1).duration);
+}
+
+rtk_pace rtk_pace_of(rtk_playback *playback, uint32_t layer, const rtk_head *head) {
+    rtk_pace pace = {.phase = rtk_head_phase(head)};
+    if (head->frozen || rtk_head_is_empty(head))
+        return pace;
+    pace.mix = rtk_weigh(playback, layer, head, 1);
+    pace.mix.duration = timed_duration(playback, layer, head, pace.mix.duration);
+    const rtk_state *state = rtk_head_state(playback, head);
+    double speed = playback->animator->def.speed < 0 ? -1 : 1;
+    if (state)
+        speed *= fabs(state->def.speed);
+    if (state && state->speed_parameter != RTK_NO_INDEX)
+        speed *= rtk_clamp(playback->parameters[state->speed_parameter].value, -1e9, 1e9);
+    pace.rate = rtk_clamp(speed / rtk_cycle_seconds(pace.mix.duration), -most_laps, most_laps);
+    /* What does not loop turns back from its end, however long it has waited there; and it starts
+     * from its end if it starts backwards. */
+    if (!pace.mix.loops && pace.rate < 0)
+        pace.phase = head->fresh && pace.phase == 0 ? 1 : rtk_min(pace.phase, 1);
+    else if (!pace.mix.loops && pace.rate > 0)
+        pace.phase = rtk_max(pace.phase, 0);
+    return pace;
+}
+
+/* Some seconds of one head. */
+typedef struct stretch {
+    const rtk_head *head; /* As it was at the start. */
+    const rtk_pace *pace;
+    double to, weight;
+} stretch;
+
+static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
+                     const stretch *played) {
+    const rtk_sample *heaviest = NULL;
+    for (size_t i = mix->first; i < mix->end; i++) {
+        const rtk_sample *sample = &playback->system->samples.items[i];
+        if (!sample->clip)
+            continue;
+        double seconds = sample->clip->duration;
+        RTK_PLAYBACK_PUSH(playback, spans,
+                          (rtk_span){sample->clip,
+                                     rtk_sample_position(sample, played->pace->phase) * seconds,
+                                     rtk_sample_position(sample, played->to) * seconds,
+                                     sample->weight * played->weight, playback->now, layer});
+        heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
+    }
+    if (heaviest && heaviest->clip->event_count && playback->layers[layer].weight > 0)
+        rtk_notice_events(playback, heaviest->clip,
+                          &(rtk_passage){rtk_sample_position(heaviest, played->pace->phase),
+                                         rtk_sample_position(heaviest, played->to),
+                                         heaviest->speed > 0 ? played->pace->rate
+                                                             : -played->pace->rate,
+                                         played->head->fresh});
+}
+
+static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, const rtk_pace *pace,
+                      double seconds, double weight) {
+    rtk_head moved = *head;
+    if (pace->phase != rtk_head_phase(head)) {
+        moved.laps = pace->phase;
+        moved.fraction = 0;
+    }
+    double cycles = moved.fraction + pace->rate * seconds, whole = floor(cycles);
+    moved.laps = rtk_clamp(moved.laps + whole, -most_laps, most_laps);
+    moved.fraction = cycles - whole;
+    moved.fresh = false;
+
+    stretch played = {head, pace, rtk_head_phase(&moved), weight};
+    play_mix(playback, layer, &pace->mix, &played);
+    for (uint32_t i = layer + 1; i < playback->layer_count; i++) {
+        if (playback->layers[i].leader == (int32_t)layer) {
+            rtk_mix synced = rtk_weigh(playback, i, head, 1);
+            play_mix(playback, i, &synced, &played);
+        }
+    }
+    *head = moved;
+}
+
+static bool moves(const rtk_head *head, const rtk_pace *pace) {
+    return pace->rate != 0 || (head->fresh && !head->frozen && !rtk_head_is_empty(head));
+}
+
+static void move_layer(rtk_playback *playback, uint32_t index, const rtk_pace paces[2],
+                       double seconds) {
+    const rtk_layer *layer = &playback->layers[index];
+    double progress = 0;
+    if (rtk_layer_fades(layer)) {
+        progress = (layer->fade_elapsed + seconds / 2) / layer->fade_duration;
+        rtk_edit_layer(playback, index)->fade_elapsed += seconds;
+    }
+    if (moves(&layer->current, &paces[0]))
+        move_head(playback, index, &rtk_edit_layer(playback, index)->current, &paces[0], seconds,
+                  1 - progress);
+    if (moves(&layer->next, &paces[1]))
+        move_head(playback, index, &rtk_edit_layer(playback, index)->next, &paces[1], seconds,
+                  progress);
+    playback->now += seconds;
+}
+
+/* A layer's first state is entered on its first tick, once scripts have set their parameters and
+ * connected their handlers. */
+static void start_layer(rtk_playback *playback, uint32_t index) {
+    rtk_head *head = &rtk_edit_layer(playback, index)->current;
+    if (head->fresh && rtk_head_phase(head) == 0)
+        head->state = rtk_enter_state(playback, playback->controller->layers[index].root, true);
+    rtk_notice_enter(playback, index, &RTK_NO_HEAD, head);
+}
+
+void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
+    const rtk_layer *layer = &playback->layers[index];
+    playback->now = 0;
+    if (!layer->current.entered && layer->current.state != RTK_NO_INDEX && !rtk_layer_fades(layer))
+        start_layer(playback, index);
+    bool just_freed = false;
+    for (int hops = 0;;) {
+        bool fades = rtk_layer_fades(layer);
+        playback->system->samples.count = 0;
+        rtk_pace paces[2] = {rtk_pace_of(playback, index, &layer->current)};
+        if (fades)
+            paces[1] = rtk_pace_of(playback, index, &layer->next);
+        double left = rtk_max(seconds - playback->now, 0);
+        double fade_left = fades ? layer->fade_duration - layer->fade_elapsed : INFINITY;
+        double span = rtk_min(left, fade_left);
+
+        rtk_choice choice = {0};
+        if (hops < RTK_MAX_TRANSITION_HOPS)
+            choice = rtk_choose_transition(playback, index, paces, span, just_freed);
+        /* What comes due just as a fade ends has nothing left to interrupt. */
+        bool switches = choice.transition && choice.wait < fade_left - RTK_TIME_TOLERANCE;
+        span = switches ? choice.wait : span;
+        if (span > 0)
+            move_layer(playback, index, paces, span);
+
+        just_freed = !switches && fade_left <= left + RTK_TIME_TOLERANCE;
+        if (switches) {
+            rtk_switch change = rtk_follow_transition(playback, &choice, paces);
+            rtk_defer(playback->world, rtk_switch_layer(playback, index, &change));
+            hops++;
+        } else if (just_freed) {
+            rtk_finish_fade(playback, index);
+        } else {
+            return;
+        }
+    }
+}

@@ -1,0 +1,176 @@
+/* The animator as a kind of object, and how public calls begin and end. */
+#include "animation/animator/animator.h"
+
+#include "animation/animator/attach.h"
+#include "animation/animator/parameters.h"
+#include "animation/animator/system.h"
+#include "animation/posing/entity_pose.h"
+#include "world/events.h"
+#include "world/property.h"
+
+rtk_playback rtk_playback_of(rtk_world *world, const rtk_animator_data *animator) {
+    return rtk_playback_in(world, rtk_system_context(world, &rtk_animation_system), animator);
+}
+
+rtk_status rtk_playback_open(rtk_world *world, rtk_animator animator, rtk_playback *out) {
+    const rtk_animator_data *self = rtk_require(world, animator.id, &rtk_animator_kind);
+    if (!self)
+        return world->error.status == RTK_DEAD ? RTK_DEAD : RTK_INVALID;
+    *out = rtk_playback_of(world, self);
+    return RTK_OK;
+}
+
+rtk_status rtk_playback_close(rtk_playback *playback, rtk_status status) {
+    bool raised = playback->system->notices.count > 0;
+    rtk_deliver_notices(playback);
+    RTK_TRY_AT(status == RTK_OK ? rtk_playback_status(playback) : status, &playback->world->error,
+               "%s: ", rtk_label_of(playback->animator).text);
+    return raised ? rtk_settle(playback->world) : RTK_OK;
+}
+
+rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *name, uint32_t *out) {
+    rtk_name key = name ? rtk_name_of(name) : playback->layers[0].name;
+    for (*out = 0; *out < playback->layer_count; ++*out) {
+        if (playback->layers[*out].name == key)
+            return RTK_OK;
+    }
+    rtk_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; i < playback->layer_count; i++)
+        rtk_suggest(&suggestion, rtk_text(playback->world, playback->layers[i].name));
+    return rtk_fail_unknown(&playback->world->error, "layer", &suggestion);
+}
+
+const char *rtk_head_name(const rtk_playback *playback, const rtk_head *head) {
+    const rtk_state *state = rtk_head_state(playback, head);
+    const rtk_asset *motion = rtk_held(playback->world, head->motion);
+    return state ? state->path : motion && *motion->name ? motion->name : NULL;
+}
+
+/* ---- The kind ---- */
+
+static rtk_status set_controller(rtk_world *world, const void *object, rtk_value value) {
+    rtk_playback playback = rtk_playback_of(world, object);
+    rtk_status status =
+        rtk_attach_controller(&playback, value.type == RTK_TYPE_ASSET ? value.asset : NULL);
+    rtk_deliver_notices(&playback);
+    return status;
+}
+
+static rtk_value get_parameters(rtk_world *world, const void *object) {
+    const rtk_object *view =
+        rtk_first_owned(world, ((const rtk_object *)object)->id, &rtk_parameters_kind);
+    return rtk_object_value(view ? view->id : 0);
+}
+
+static const rtk_field animator_options[] = {
+    RTK_NAME_OPTION(rtk_animator_def),
+    RTK_OBJECT(rtk_animator_def, entity, "entity", "What it animates, and dies with.",
+               .flags = RTK_REQUIRED | RTK_READ_ONLY),
+    RTK_ASSET(rtk_animator_def, controller, "controller",
+              "Its state machines. In another, what has the same name carries on.",
+              .set = set_controller),
+    RTK_DOUBLE(rtk_animator_def, speed, "Scales its time. Negative plays backwards.",
+               .initial = {1}, RTK_RANGE(-1e9, 1e9)),
+    RTK_BOOL(rtk_animator_def, unscaled, "Whether it ignores the world's `time_scale`."),
+};
+
+static const rtk_field animator_fields[] = {
+    RTK_GETTER(RTK_FIELD_OBJECT, "parameters", get_parameters, "Each parameter as a property.",
+               .refers_to = "parameters"),
+};
+
+#define INNER(type, owner, member) RTK_FIELD(RTK_FIELD_##type, owner, member, "", .flags = RTK_HIDDEN)
+
+static const rtk_field parameter_fields[] = {
+    INNER(TEXT, rtk_parameter, name),
+    INNER(DOUBLE, rtk_parameter, value),
+    INNER(DOUBLE, rtk_parameter, target),
+    INNER(DOUBLE, rtk_parameter, seconds),
+};
+
+static const rtk_field layer_fields[] = {
+    INNER(TEXT, rtk_layer, name),
+    INNER(ASSET, rtk_layer, mask),
+    INNER(DOUBLE, rtk_layer, weight),
+    INNER(ASSET, rtk_layer, current.motion),
+    INNER(DOUBLE, rtk_layer, current.laps),
+    INNER(DOUBLE, rtk_layer, current.fraction),
+    INNER(INT, rtk_layer, current.state),
+    INNER(ASSET, rtk_layer, next.motion),
+    INNER(DOUBLE, rtk_layer, next.laps),
+    INNER(DOUBLE, rtk_layer, next.fraction),
+    INNER(INT, rtk_layer, next.state),
+    INNER(DOUBLE, rtk_layer, fade_elapsed),
+    INNER(DOUBLE, rtk_layer, fade_duration),
+    INNER(INT, rtk_layer, transition),
+};
+
+static const rtk_field still_fields[] = {
+    INNER(ASSET, rtk_still, clip),
+    INNER(DOUBLE, rtk_still, time),
+    INNER(FLOAT, rtk_still, weight),
+};
+
+#define LIST(name, type, fields)                                                                   \
+    { (name), sizeof(type), &(const rtk_struct){RTK_STRUCT(name, type, fields)} }
+
+static const rtk_event_type animator_events[] = {
+    {"event", "name: string, payload: any", "A clip has reached one of its events."},
+    {"enter", "state: string?, layer: string", "A state has started to play."},
+    {"exit", "state: string?, layer: string", "A state has faded out."},
+    {0},
+};
+
+const rtk_kind rtk_animator_kind = {
+    .name = "animator",
+    .help = "Plays a controller, or single motions, on an entity.",
+    .system = &rtk_animation_system,
+    .size = sizeof(rtk_animator_data),
+    .def = &(const rtk_struct){RTK_STRUCT("animator", rtk_animator_def, animator_options)},
+    .def_offset = offsetof(rtk_animator_data, def),
+    .fields = &(const rtk_struct){RTK_STRUCT("animator", rtk_animator_data, animator_fields)},
+    .dynamic = &rtk_parameter_properties,
+    .lists =
+        {
+            [RTK_ANIMATOR_PARAMETERS] = LIST("parameters", rtk_parameter, parameter_fields),
+            [RTK_ANIMATOR_LAYERS] = LIST("layers", rtk_layer, layer_fields),
+            [RTK_ANIMATOR_FROZEN] = LIST("frozen", rtk_still, still_fields),
+        },
+    .events = animator_events,
+    .derived_size = sizeof(rtk_pose_cache),
+    .forget = rtk_pose_cache_forget,
+};
+
+rtk_animator_def rtk_animator_default(void) {
+    rtk_animator_def def;
+    rtk_struct_defaults(rtk_animator_kind.def, &def);
+    return def;
+}
+
+static rtk_status equip(rtk_world *world, rtk_animator_data *self,
+                        const rtk_controller *controller) {
+    if (rtk_animator_of(world, self->object.owner) != self)
+        return rtk_refuse(world, RTK_INVALID,
+                          "entity: %s already has an animator; destroy it, or set its controller",
+                          rtk_label_of(rtk_lookup_any(world, self->object.owner)).text);
+    if (!rtk_create(world, &rtk_parameters_kind, NULL, self->object.id))
+        return world->error.status;
+    self->def.controller_key = 0;
+    rtk_playback playback = rtk_playback_of(world, self);
+    RTK_TRY_AT(rtk_attach_controller(&playback, controller), &world->error, "controller: ");
+    return RTK_OK;
+}
+
+rtk_status rtk_animator_create(rtk_world *world, const rtk_animator_def *def, rtk_animator *out) {
+    rtk_animator_data *self = rtk_create(world, &rtk_animator_kind, def, def ? def->entity.id : 0);
+    if (!self || !def)
+        return world->error.status;
+    rtk_status status = equip(world, self, def->controller);
+    if (status != RTK_OK) {
+        rtk_error_prepend(&world->error, "%s: ", rtk_label_of(self).text);
+        rtk_remove(self);
+    } else if (out) {
+        out->id = self->object.id;
+    }
+    return status;
+}

@@ -1,0 +1,124 @@
+/* An animator's state. It is little: where each layer's play heads stand, and the parameters. The
+ * clips, times and weights follow from those (samples.h), and the pose from them (posing/). */
+#ifndef RTK_ANIMATION_ANIMATOR_H
+#define RTK_ANIMATION_ANIMATOR_H
+
+#include "animation/controller/controller.h"
+#include "world/entity.h"
+
+/* Two places in a motion this close, in cycles, are the same place. */
+#define RTK_CYCLE_TOLERANCE 1e-6
+
+enum { RTK_MAX_FROZEN_SAMPLES = 32 }; /* Of one layer. */
+
+RTK_STATE_BEGIN
+/* Plays one of the controller's states, or a motion that a script gave, or nothing. */
+typedef struct rtk_head {
+    rtk_asset_key motion;
+    double laps, fraction; /* Apart, so that a day's play costs the fraction no precision. */
+    int32_t state;
+    bool fresh;   /* It has not moved yet, so what lies exactly here is still to come. */
+    bool entered; /* Scripts have been told of it. */
+    bool frozen;  /* An interrupted blend, whose clips are among the frozen samples. */
+    uint8_t unused;
+} rtk_head;
+
+typedef struct rtk_layer {
+    rtk_name name;
+    rtk_asset_key mask;
+    double weight;
+    rtk_head current, next;
+    double fade_elapsed, fade_duration; /* The duration is 0 while nothing fades. */
+    int32_t transition;                 /* That started the fade; RTK_NO_INDEX if a script did. */
+    int16_t leader; /* The layer whose heads it uses: its own index, unless it is synced. */
+    bool additive;
+    uint8_t unused;
+} rtk_layer;
+
+/* A clip that stands still, with its share of a pose. */
+typedef struct rtk_still {
+    rtk_asset_key clip; /* 0 for what lies beneath. */
+    double time;
+    float weight;
+    int16_t layer;
+    bool adds; /* See rtk_sample. */
+    uint8_t unused;
+} rtk_still;
+
+typedef struct rtk_animator_data {
+    rtk_object object;
+    rtk_animator_def def;
+} rtk_animator_data;
+RTK_STATE_END
+
+/* Its lists. The controller's parameters and layers come first in theirs, in its order. */
+enum { RTK_ANIMATOR_PARAMETERS, RTK_ANIMATOR_LAYERS, RTK_ANIMATOR_FROZEN };
+
+extern const rtk_kind rtk_animator_kind;
+
+#define RTK_NO_HEAD ((rtk_head){.state = RTK_NO_INDEX})
+
+static inline double rtk_head_phase(const rtk_head *head) {
+    return head->laps + head->fraction;
+}
+
+static inline bool rtk_head_is_empty(const rtk_head *head) {
+    return head->state == RTK_NO_INDEX && !head->motion;
+}
+
+static inline bool rtk_layer_fades(const rtk_layer *layer) {
+    return layer->fade_duration > 0;
+}
+
+static inline double rtk_layer_progress(const rtk_layer *layer) {
+    return rtk_layer_fades(layer) ? layer->fade_elapsed / layer->fade_duration : 0;
+}
+
+/* The head that will be left once any fade is over. */
+static inline const rtk_head *rtk_layer_latest(const rtk_layer *layer) {
+    return rtk_layer_fades(layer) ? &layer->next : &layer->current;
+}
+
+static inline const rtk_animator_data *rtk_animator_of(const rtk_world *world, rtk_id entity) {
+    return rtk_first_owned(world, entity, &rtk_animator_kind);
+}
+
+/* An animator with its keys looked up, for the length of one call or tick. Open it again after a
+ * script has run, or the parameters or layers have grown. */
+typedef struct rtk_playback {
+    rtk_world *world;
+    struct rtk_animation *system;
+    const rtk_animator_data *animator;
+    const rtk_controller *controller; /* May be NULL. */
+    const rtk_parameter *parameters;
+    const rtk_layer *layers;
+    uint32_t parameter_count, layer_count;
+    double now;         /* How far into its tick the layer being advanced has come, in seconds. */
+    bool out_of_memory; /* Some of the system's working lists are incomplete. */
+} rtk_playback;
+
+rtk_playback rtk_playback_of(rtk_world *world, const rtk_animator_data *animator);
+/* For public calls: fails for a dead or wrong id. */
+rtk_status rtk_playback_open(rtk_world *world, rtk_animator animator, rtk_playback *out);
+/* Ends one: puts the animator's name before a failure, and otherwise delivers what it raised. */
+rtk_status rtk_playback_close(rtk_playback *playback, rtk_status status);
+/* NULL is the first. Fails with the nearest name. */
+rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *name, uint32_t *out);
+
+static inline rtk_layer *rtk_edit_layer(const rtk_playback *playback, uint32_t layer) {
+    return (rtk_layer *)rtk_edit_items(playback->animator, RTK_ANIMATOR_LAYERS) + layer;
+}
+
+static inline const rtk_entity_state *rtk_playback_entity(const rtk_playback *playback) {
+    return rtk_lookup(playback->world, playback->animator->object.owner, &rtk_entity_kind);
+}
+
+/* NULL unless the head plays one of the controller's states. */
+static inline const rtk_state *rtk_head_state(const rtk_playback *playback, const rtk_head *head) {
+    return head->state == RTK_NO_INDEX ? NULL : &playback->controller->states[head->state];
+}
+
+/* A state's path or a motion's name; NULL when there is neither. */
+const char *rtk_head_name(const rtk_playback *playback, const rtk_head *head);
+
+#endif

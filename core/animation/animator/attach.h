@@ -1,0 +1,13 @@
+/* Giving an animator a controller, a layer or a motion, each checked against its entity. */
+#ifndef RTK_ANIMATION_ATTACH_H
+#define RTK_ANIMATION_ATTACH_H
+
+#include "animation/animator/animator.h"
+
+/* Takes NULL too. Parameters, layers and states of the same names carry on, as do the layers that
+ * a script added. On failure nothing has changed. */
+rtk_status rtk_attach_controller(rtk_playback *playback, const rtk_controller *controller);
+/* Binds its clips, and declares as floats the parameters that it needs and the animator lacks. */
+rtk_status rtk_attach_motion(rtk_playback *playback, const rtk_motion *motion);
+
+#endif

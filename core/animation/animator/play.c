@@ -1,0 +1,120 @@
+/* Playing a state or a motion at a script's word. */
+#include "animation/animator/attach.h"
+#include "animation/animator/machine.h"
+#include "animation/animator/system.h"
+
+rtk_play_def rtk_play_default(void) {
+    return (rtk_play_def){.time = RTK_UNSET};
+}
+
+/* What a call names. */
+typedef struct target {
+    uint32_t layer;
+    int32_t state; /* May be a machine. */
+    const rtk_motion *motion;
+} target;
+
+/* By its path, or by a name that nothing else in the layer has. */
+static int32_t find_in_layer(const rtk_controller *controller, uint32_t layer, const char *name) {
+    int32_t root = controller->layers[layer].root;
+    int32_t found = rtk_state_find(controller, root, name);
+    if (found != RTK_NO_INDEX)
+        return found;
+    for (int32_t i = root + 1; i < controller->states[root].end; i++) {
+        if (strcmp(controller->states[i].def.name, name) != 0)
+            continue;
+        if (found != RTK_NO_INDEX)
+            return RTK_NO_INDEX;
+        found = i;
+    }
+    return found;
+}
+
+static rtk_status find_named(const rtk_playback *playback, const rtk_play_def *def, target *out) {
+    const rtk_controller *controller = playback->controller;
+    uint32_t first = out->layer, end = controller ? controller->layer_count : 0;
+    end = def->layer && first < end ? first + 1 : end;
+    for (uint32_t layer = first; layer < end; layer++) {
+        out->state = find_in_layer(controller, layer, def->state);
+        if (out->state != RTK_NO_INDEX) {
+            out->layer = (uint32_t)controller->layers[layer].leader;
+            return RTK_OK;
+        }
+    }
+    const rtk_model *model = rtk_held(playback->world, rtk_playback_entity(playback)->def.model_key);
+    out->motion = model ? rtk_model_find_clip(model, def->state) : NULL;
+    if (out->motion)
+        return RTK_OK;
+    rtk_suggestion suggestion = {.wrong = def->state};
+    for (uint32_t layer = first; layer < end; layer++)
+        rtk_suggest_states(controller, controller->layers[layer].root, &suggestion);
+    for (uint32_t i = 0; model && first >= end && i < model->contents.clip_count; i++)
+        rtk_suggest(&suggestion, rtk_asset_name(model->contents.clips[i]));
+    return rtk_fail_unknown(&playback->world->error, first < end ? "state" : "clip", &suggestion);
+}
+
+static rtk_status find_target(const rtk_playback *playback, const rtk_play_def *def, target *out) {
+    rtk_world *world = playback->world;
+    if (!(def->fade >= 0) || isinf(def->fade))
+        return rtk_refuse(world, RTK_INVALID, "seconds: must be at least 0, not %g", def->fade);
+    if (!(def->time <= 1e15))
+        return rtk_refuse(world, RTK_INVALID, "time: must be at most 1e15, not %g", def->time);
+    if (def->state && def->motion)
+        return rtk_refuse(world, RTK_INVALID, "give a state or a motion, not both");
+    *out = (target){0, RTK_NO_INDEX, def->motion};
+    RTK_TRY(rtk_playback_find_layer(playback, def->layer, &out->layer));
+    if (def->motion)
+        RTK_TRY(rtk_motion_check(def->motion, &world->error));
+    if (def->state)
+        RTK_TRY(find_named(playback, def, out));
+    if (playback->layers[out->layer].leader != (int32_t)out->layer)
+        return rtk_refuse(world, RTK_INVALID, "layer '%s' is synced, and plays only states",
+                          def->layer);
+    return RTK_OK;
+}
+
+static bool plays(const rtk_playback *playback, const rtk_head *head, const target *wanted) {
+    if (wanted->state != RTK_NO_INDEX)
+        return rtk_state_within(playback->controller, head->state, wanted->state);
+    return head->state == RTK_NO_INDEX && rtk_held(playback->world, head->motion) == wanted->motion;
+}
+
+static rtk_status new_head(rtk_playback *playback, const target *wanted, double time,
+                           rtk_head *out) {
+    rtk_asset_key motion;
+    RTK_TRY(rtk_attach_motion(playback, wanted->motion));
+    RTK_TRY(rtk_hold(playback->world, wanted->motion, &motion));
+    int32_t state = wanted->state;
+    if (state != RTK_NO_INDEX)
+        state = rtk_enter_state(playback, state, false);
+    *out = rtk_head_at(state, motion, 0);
+    if (time < 0)
+        return RTK_OK;
+    playback->system->samples.count = 0;
+    double cycle = rtk_cycle_seconds(rtk_head_duration(playback, wanted->layer, out));
+    *out = rtk_head_at(state, motion, rtk_min(time / cycle, 0x1p52));
+    return rtk_playback_status(playback);
+}
+
+static rtk_status play(rtk_playback *playback, const rtk_play_def *def) {
+    target wanted;
+    RTK_TRY(find_target(playback, def, &wanted));
+    const rtk_layer *layer = &playback->layers[wanted.layer];
+    const rtk_head *latest = rtk_layer_latest(layer);
+    if (def->time < 0 && plays(playback, latest, &wanted)) {
+        if (rtk_layer_fades(layer) && def->fade == 0)
+            rtk_finish_fade(playback, wanted.layer);
+        return RTK_OK;
+    }
+    rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX};
+    change.head.frozen = false;
+    if (def->time >= 0 || !plays(playback, &layer->current, &wanted))
+        RTK_TRY(new_head(playback, &wanted, def->time, &change.head));
+    return rtk_switch_layer(playback, wanted.layer, &change);
+}
+
+rtk_status rtk_animator_play(rtk_world *world, rtk_animator animator, const rtk_play_def *def) {
+    rtk_playback playback;
+    RTK_TRY(rtk_playback_open(world, animator, &playback));
+    return rtk_playback_close(&playback, play(&playback, def));
+}

@@ -1,0 +1,141 @@
+#include "animation/animator/samples.h"
+
+#include "animation/animator/parameters.h"
+#include "animation/animator/system.h"
+
+typedef struct weigher {
+    rtk_playback *playback;
+    const rtk_controller *overrider; /* NULL for a motion that a script gave. */
+    size_t first;
+} weigher;
+
+/* Equal samples from `first` on are merged, so that a clip is sampled once. */
+static void add_sample(rtk_playback *playback, size_t first, const rtk_sample *sample) {
+    rtk_animation *system = playback->system;
+    for (size_t i = first; i < system->samples.count; i++) {
+        rtk_sample *other = &system->samples.items[i];
+        if (other->clip == sample->clip && other->speed == sample->speed &&
+            other->offset == sample->offset && other->adds == sample->adds) {
+            other->weight += sample->weight;
+            return;
+        }
+    }
+    RTK_PLAYBACK_PUSH(playback, samples, *sample);
+}
+
+static void weigh_motion(const weigher *self, const rtk_motion *motion, rtk_sample share);
+
+static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, rtk_sample share) {
+    rtk_playback *playback = self->playback;
+    rtk_animation *system = playback->system;
+    size_t values = system->weights.count, weights = values + tree->parameter_count;
+    if (!rtk_array_reserve(&playback->world->allocator, &system->weights,
+                           weights + tree->child_count)) {
+        playback->out_of_memory = true;
+        return;
+    }
+    system->weights.count = weights + tree->child_count;
+    for (uint32_t i = 0; i < tree->parameter_count; i++) {
+        const rtk_parameter *parameter = rtk_find_parameter(playback, tree->parameter_keys[i]);
+        system->weights.items[values + i] = parameter ? parameter->value : 0;
+    }
+    rtk_blend_tree_weights(tree, system->weights.items + values, system->weights.items + weights);
+
+    bool adds = tree->mode == RTK_BLEND_DIRECT && !tree->normalize, has_weight = false;
+    for (uint32_t i = 0; i < tree->child_count; i++) {
+        const rtk_blend_child *child = &tree->children[i];
+        double weight = system->weights.items[weights + i];
+        if (!(weight > 0))
+            continue;
+        has_weight = true;
+        weigh_motion(self, child->motion,
+                     (rtk_sample){.weight = share.weight * weight,
+                                  .speed = share.speed * child->speed,
+                                  .offset = share.offset + child->cycle_offset,
+                                  .adds = share.adds || adds});
+    }
+    if (adds || !has_weight)
+        weigh_motion(self, NULL, share);
+    system->weights.count = values;
+}
+
+static void weigh_motion(const weigher *self, const rtk_motion *motion, rtk_sample share) {
+    if (rtk_as_tree(motion)) {
+        weigh_tree(self, motion, share);
+    } else if (motion || !share.adds) {
+        share.clip = self->overrider ? rtk_controller_clip(self->overrider, motion) : motion;
+        add_sample(self->playback, self->first, &share);
+    }
+}
+
+static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
+                                   const rtk_head *head) {
+    const rtk_state *state = rtk_head_state(playback, head);
+    if (playback->layers[layer].leader == (int32_t)layer)
+        return state ? state->def.motion : rtk_held(playback->world, head->motion);
+    const rtk_controller_layer *synced = &playback->controller->layers[layer];
+    return state ? synced->motions[head->state - synced->root] : NULL;
+}
+
+rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
+    const rtk_state *state = rtk_head_state(playback, head);
+    rtk_animation *system = playback->system;
+    weigher self = {playback, state ? playback->controller : NULL, system->samples.count};
+    weigh_motion(&self, motion_of(playback, layer, head),
+                 (rtk_sample){.weight = weight,
+                              .speed = state && state->def.speed < 0 ? -1 : 1,
+                              .offset = state ? state->def.cycle_offset : 0});
+
+    rtk_mix mix = {self.first, system->samples.count};
+    double timed_weight = 0;
+    for (size_t i = mix.first; i < mix.end; i++) {
+        const rtk_sample *sample = &system->samples.items[i];
+        if (!sample->clip || sample->clip->duration == 0)
+            continue;
+        mix.duration += sample->weight * sample->clip->duration / fabs(sample->speed);
+        mix.loops |= sample->clip->loop;
+        timed_weight += sample->weight;
+    }
+    mix.duration = timed_weight > 0 ? mix.duration / timed_weight : 0;
+    return mix;
+}
+
+static void sample_frozen(rtk_playback *playback, uint32_t layer, double weight) {
+    const rtk_still *stills = rtk_items(playback->animator, RTK_ANIMATOR_FROZEN);
+    for (uint32_t i = 0; i < rtk_item_count(playback->animator, RTK_ANIMATOR_FROZEN); i++) {
+        if (stills[i].layer == (int32_t)layer)
+            RTK_PLAYBACK_PUSH(playback, samples,
+                              (rtk_sample){.clip = rtk_held(playback->world, stills[i].clip),
+                                           .weight = stills[i].weight * weight,
+                                           .time = stills[i].time,
+                                           .adds = stills[i].adds});
+    }
+}
+
+static void sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *head,
+                        double weight) {
+    if (!(weight > 0))
+        return;
+    if (head->frozen) {
+        sample_frozen(playback, layer, weight);
+        return;
+    }
+    rtk_mix mix = rtk_weigh(playback, layer, head, weight);
+    for (size_t i = mix.first; i < mix.end; i++) {
+        rtk_sample *sample = &playback->system->samples.items[i];
+        if (!sample->clip)
+            continue;
+        bool loops = sample->clip->loop;
+        double position = rtk_sample_position(sample, loops ? head->fraction : rtk_head_phase(head));
+        position -= loops ? rtk_lap_of(position) : 0;
+        sample->time = rtk_clamp(position, 0, 1) * sample->clip->duration;
+    }
+}
+
+void rtk_sample_layer(rtk_playback *playback, uint32_t layer) {
+    const rtk_layer *leader = &playback->layers[playback->layers[layer].leader];
+    double progress = rtk_layer_progress(leader);
+    playback->system->samples.count = 0;
+    sample_head(playback, layer, &leader->current, 1 - progress);
+    sample_head(playback, layer, &leader->next, progress);
+}

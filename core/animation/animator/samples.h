@@ -1,0 +1,44 @@
+/* From play heads and parameters to clips, times and weights. Nothing here changes state. */
+#ifndef RTK_ANIMATION_SAMPLES_H
+#define RTK_ANIMATION_SAMPLES_H
+
+#include "animation/animator/animator.h"
+
+typedef struct rtk_sample {
+    const rtk_clip *clip; /* NULL for what lies beneath its layer. */
+    double weight;
+    double speed, offset; /* How it keeps to its head's phase. */
+    double time;          /* In the clip's seconds, once rtk_sample_layer has given it. */
+    /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
+    bool adds;
+} rtk_sample;
+
+/* A head's motion at the present parameters: a run of the system's samples. */
+typedef struct rtk_mix {
+    size_t first, end;
+    double duration; /* Of a cycle. 0 if nothing in it has any length. */
+    bool loops;
+} rtk_mix;
+
+/* Appends the samples of what a head plays on a layer, which is its own or one synced to it. */
+rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight);
+/* Makes the system's samples all that a layer shows, with their times. */
+void rtk_sample_layer(rtk_playback *playback, uint32_t layer);
+
+/* What has no length still takes a second a cycle, so that exit times come. */
+static inline double rtk_cycle_seconds(double duration) {
+    return duration > 0 ? duration : 1;
+}
+
+/* Where a head's phase puts the sample in its clip, in cycles, neither wrapped nor clamped. */
+static inline double rtk_sample_position(const rtk_sample *sample, double phase) {
+    double forwards = phase + sample->offset;
+    return sample->speed > 0 ? forwards : !sample->clip->loop - forwards;
+}
+
+/* The lap that a position is in. A lap's very end belongs to the next. */
+static inline double rtk_lap_of(double position) {
+    return floor(position + RTK_CYCLE_TOLERANCE);
+}
+
+#endif

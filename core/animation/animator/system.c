@@ -1,0 +1,50 @@
+/* The animators' stage of a tick. */
+#include "animation/animator/system.h"
+
+#include "animation/animator/machine.h"
+#include "animation/animator/parameters.h"
+
+static void tick_animator(rtk_playback *playback, const rtk_step *step) {
+    const rtk_animator_def *def = &playback->animator->def;
+    double dt = def->unscaled ? step->unscaled_dt : step->dt;
+    double seconds = dt * fabs(def->speed);
+    playback->system->spans.count = 0;
+    rtk_damp_parameters(playback, dt);
+    for (uint32_t layer = 0; layer < playback->layer_count; layer++) {
+        if (playback->layers[layer].leader != (int32_t)layer)
+            continue;
+        if (layer > 0)
+            rtk_rearm_triggers(playback);
+        rtk_advance_layer(playback, layer, seconds);
+    }
+    rtk_expire_triggers(playback, dt);
+    rtk_notice_updates(playback, seconds, dt);
+    rtk_deliver_notices(playback);
+    if (playback->out_of_memory)
+        rtk_defer(playback->world, rtk_playback_status(playback));
+}
+
+static void run_animators(rtk_world *world, const rtk_step *step) {
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    rtk_rigs_collect(world, &system->rigs);
+    RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+        rtk_playback playback = rtk_playback_in(world, system, animator);
+        tick_animator(&playback, step);
+    }
+}
+
+static void destroy_system(rtk_world *world, void *context) {
+    rtk_animation *system = context;
+    rtk_rigs_free(world, &system->rigs);
+    rtk_recipes_free(&world->allocator, &system->recipes);
+    rtk_array_free(&world->allocator, &system->samples);
+    rtk_array_free(&world->allocator, &system->weights);
+    rtk_array_free(&world->allocator, &system->spans);
+    rtk_array_free(&world->allocator, &system->notices);
+}
+
+const rtk_system rtk_animation_system = {
+    .stages = {[RTK_STAGE_ANIMATORS] = run_animators},
+    .context_size = sizeof(rtk_animation),
+    .destroy = destroy_system,
+};

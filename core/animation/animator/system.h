@@ -1,0 +1,54 @@
+/* What a world's animators share: caches and working lists, none of it state. */
+#ifndef RTK_ANIMATION_SYSTEM_H
+#define RTK_ANIMATION_SYSTEM_H
+
+#include "animation/animator/notices.h"
+#include "animation/animator/samples.h"
+#include "animation/posing/recipe.h"
+#include "animation/posing/rig.h"
+
+/* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
+typedef struct rtk_span {
+    const rtk_clip *clip;
+    double from, to; /* In the clip's seconds, neither wrapped nor clamped. Either may be greater. */
+    double weight;   /* Within its layer, on average over the stretch. */
+    double start;    /* Seconds into the tick. Spans that played together have the same. */
+    uint32_t layer;
+} rtk_span;
+
+typedef struct rtk_animation {
+    rtk_rigs rigs;
+    rtk_recipes recipes;
+    RTK_ARRAY(rtk_sample) samples;
+    RTK_ARRAY(double) weights;
+    /* Of the animator that is being advanced. */
+    RTK_ARRAY(rtk_span) spans;
+    RTK_ARRAY(rtk_notice) notices;
+} rtk_animation;
+
+extern const rtk_system rtk_animation_system;
+
+/* Appends to one of those lists, or notes that it could not. */
+#define RTK_PLAYBACK_PUSH(playback, list, ...)                                                     \
+    ((playback)->out_of_memory |=                                                                  \
+     !rtk_array_push(&(playback)->world->allocator, &(playback)->system->list, __VA_ARGS__))
+
+/* rtk_playback_of, for a caller that has the system at hand. */
+static inline rtk_playback rtk_playback_in(rtk_world *world, rtk_animation *system,
+                                           const rtk_animator_data *animator) {
+    const rtk_list *lists = rtk_lists_of(animator);
+    return (rtk_playback){.world = world,
+                          .system = system,
+                          .animator = animator,
+                          .controller = rtk_held(world, animator->def.controller_key),
+                          .parameters = lists[RTK_ANIMATOR_PARAMETERS].items,
+                          .layers = lists[RTK_ANIMATOR_LAYERS].items,
+                          .parameter_count = lists[RTK_ANIMATOR_PARAMETERS].count,
+                          .layer_count = lists[RTK_ANIMATOR_LAYERS].count};
+}
+
+static inline rtk_status rtk_playback_status(const rtk_playback *playback) {
+    return playback->out_of_memory ? rtk_out_of_memory(&playback->world->error) : RTK_OK;
+}
+
+#endif

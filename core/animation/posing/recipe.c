@@ -1,0 +1,90 @@
+/* Writes recipes from state. */
+#include "animation/posing/recipe.h"
+
+#include "animation/animator/system.h"
+
+typedef struct writer {
+    rtk_world *world;
+    rtk_animation *system;
+    rtk_rig *rig;
+} writer;
+
+/* Of the system's samples: those that add, or those that do not. */
+static rtk_status add_inputs(const writer *self, bool adds, bool at_start, uint32_t *count) {
+    rtk_world *world = self->world;
+    for (size_t i = 0; i < self->system->samples.count; i++) {
+        const rtk_sample *sample = &self->system->samples.items[i];
+        if (sample->adds != adds)
+            continue;
+        rtk_pose_input input = {NULL, at_start ? 0 : sample->time, (float)sample->weight};
+        if (sample->clip)
+            RTK_TRY(rtk_rig_clip(world, self->rig, sample->clip, &input.binding));
+        if (!rtk_array_push(&world->allocator, &self->system->recipes.inputs, input))
+            return rtk_out_of_memory(&world->error);
+        ++*count;
+    }
+    return RTK_OK;
+}
+
+static rtk_status add_blend(const writer *self, bool at_start, rtk_blend *out) {
+    out->first = self->system->recipes.inputs.count;
+    RTK_TRY(add_inputs(self, false, at_start, &out->shared_count));
+    if (out->shared_count == self->system->samples.count)
+        return RTK_OK;
+    return add_inputs(self, true, at_start, &out->added_count);
+}
+
+/* From the system's samples. */
+static rtk_status add_layer(const writer *self, rtk_recipe_layer layer) {
+    RTK_TRY(add_blend(self, false, &layer.blend));
+    if (layer.additive)
+        RTK_TRY(add_blend(self, true, &layer.reference));
+    return rtk_array_push(&self->world->allocator, &self->system->recipes.layers, layer)
+               ? RTK_OK
+               : rtk_out_of_memory(&self->world->error);
+}
+
+static rtk_status add_animator(const writer *self, const rtk_animator_data *animator) {
+    rtk_playback playback = rtk_playback_in(self->world, self->system, animator);
+    for (uint32_t i = 0; i < playback.layer_count; i++) {
+        const rtk_layer *state = &playback.layers[i];
+        rtk_recipe_layer layer = {.weight = (float)state->weight, .additive = state->additive};
+        if (layer.weight == 0)
+            continue;
+        rtk_sample_layer(&playback, i);
+        RTK_TRY(rtk_playback_status(&playback));
+        if (self->system->samples.count == 1 && !self->system->samples.items[0].clip)
+            continue;
+        if (state->mask)
+            RTK_TRY(rtk_rig_mask(self->world, self->rig, rtk_held(self->world, state->mask),
+                                 &layer.mask));
+        RTK_TRY(add_layer(self, layer));
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_recipes_add(rtk_world *world, rtk_animation *system, rtk_rig *rig,
+                           rtk_recipe recipe) {
+    rtk_recipes *recipes = &system->recipes;
+    writer self = {world, system, rig};
+    recipe.first_layer = recipes->layers.count;
+    if (recipe.animator)
+        RTK_TRY(add_animator(&self, recipe.animator));
+    recipe.end_layer = recipes->layers.count;
+
+    size_t size = RTK_SCRATCH_POSES * (size_t)rig->model->skeleton.layout.size +
+                  RTK_SCRATCH_ALIGNMENT / sizeof(float);
+    size = size > recipes->scratch_size ? size : recipes->scratch_size;
+    if (!rtk_array_reserve(&world->allocator, &recipes->scratch, size * (size_t)world->threads) ||
+        !rtk_array_push(&world->allocator, &recipes->poses, recipe))
+        return rtk_out_of_memory(&world->error);
+    recipes->scratch_size = size;
+    return RTK_OK;
+}
+
+void rtk_recipes_free(const rtk_allocator *allocator, rtk_recipes *recipes) {
+    rtk_array_free(allocator, &recipes->poses);
+    rtk_array_free(allocator, &recipes->layers);
+    rtk_array_free(allocator, &recipes->inputs);
+    rtk_array_free(allocator, &recipes->scratch);
+}

@@ -1,0 +1,34 @@
+/* A world's bindings. Each clip or mask is bound to a model once, for all who play it there. */
+#ifndef RTK_ANIMATION_RIG_H
+#define RTK_ANIMATION_RIG_H
+
+#include "animation/binding.h"
+#include "world/entity.h"
+
+/* One model, and all that is bound to it. */
+typedef struct rtk_rig {
+    const rtk_model *model;
+    rtk_map bound;  /* From an asset's address. */
+    rtk_pose *rest; /* For entities that nothing animates; made when first asked for. */
+} rtk_rig;
+
+typedef struct rtk_rigs {
+    rtk_map by_model; /* From the model's key. */
+    uint64_t epoch;   /* Of the world's resources, when they were last collected. */
+} rtk_rigs;
+
+/* What these three give is good until the animators' stage next starts. */
+rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk_rig **out);
+rtk_status rtk_rig_clip(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
+                        const rtk_binding **out);
+rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, const float **out);
+
+/* Bind ahead of need, so that a mistake is an error at the call that makes it. Each takes NULL. */
+rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip);
+rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask);
+
+/* Lets go of what has long been unused, as the world does of its assets. */
+void rtk_rigs_collect(rtk_world *world, rtk_rigs *rigs);
+void rtk_rigs_free(rtk_world *world, rtk_rigs *rigs);
+
+#endif
