@@ -136,7 +136,8 @@ static rtk_state_def read_state(rtkl_reader *reader, tally *so_far) {
         return def;
     }
     if (rtkl_enter(reader, -1, "speed")) {
-        def.speed_parameter = lua_type(reader->L, -1) == LUA_TSTRING ? lua_tostring(reader->L, -1) : NULL;
+        def.speed_parameter =
+            lua_type(reader->L, -1) == LUA_TSTRING ? lua_tostring(reader->L, -1) : NULL;
         rtkl_leave(reader);
     }
     rtkl_read_struct(reader, -1, &rtk_state_fields, &def,

@@ -70,12 +70,12 @@ static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
         heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
     }
     if (heaviest && heaviest->clip->event_count && playback->layers[layer].weight > 0)
-        rtk_notice_events(playback, heaviest->clip,
-                          &(rtk_passage){rtk_sample_position(heaviest, played->pace->phase),
-                                         rtk_sample_position(heaviest, played->to),
-                                         heaviest->speed > 0 ? played->pace->rate
-                                                             : -played->pace->rate,
-                                         played->head->fresh});
+        rtk_notice_events(
+            playback, heaviest->clip,
+            &(rtk_passage){rtk_sample_position(heaviest, played->pace->phase),
+                           rtk_sample_position(heaviest, played->to),
+                           heaviest->speed > 0 ? played->pace->rate : -played->pace->rate,
+                           played->head->fresh});
 }
 
 static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, const rtk_pace *pace,

@@ -79,7 +79,8 @@ static const rtk_field animator_fields[] = {
                .refers_to = "parameters"),
 };
 
-#define INNER(type, owner, member) RTK_FIELD(RTK_FIELD_##type, owner, member, "", .flags = RTK_HIDDEN)
+#define INNER(type, owner, member)                                                                 \
+    RTK_FIELD(RTK_FIELD_##type, owner, member, "", .flags = RTK_HIDDEN)
 
 static const rtk_field parameter_fields[] = {
     INNER(TEXT, rtk_parameter, name),
@@ -112,7 +113,11 @@ static const rtk_field still_fields[] = {
 };
 
 #define LIST(name, type, fields)                                                                   \
-    { (name), sizeof(type), &(const rtk_struct){RTK_STRUCT(name, type, fields)} }
+    {                                                                                              \
+        (name), sizeof(type), &(const rtk_struct) {                                                \
+            RTK_STRUCT(name, type, fields)                                                         \
+        }                                                                                          \
+    }
 
 static const rtk_event_type animator_events[] = {
     {"event", "name: string, payload: any", "A clip has reached one of its events."},

@@ -79,7 +79,8 @@ static bool translate_head(const refit *self, uint32_t layer, rtk_head *head) {
     const rtk_state *state = rtk_head_state(self->old, head);
     if (!state || !self->controller)
         return false;
-    head->state = rtk_state_find(self->controller, self->controller->layers[layer].root, state->path);
+    head->state =
+        rtk_state_find(self->controller, self->controller->layers[layer].root, state->path);
     return head->state != RTK_NO_INDEX &&
            !rtk_state_is_machine(&self->controller->states[head->state]);
 }
@@ -137,7 +138,8 @@ static void leave_old_states(rtk_playback *playback, const refit *self) {
     /* Their text and callbacks are the old controller's. */
     rtk_deliver_notices(playback);
     for (uint32_t i = rtk_item_count(playback->animator, RTK_ANIMATOR_FROZEN); i > 0; i--) {
-        rtk_still *still = (rtk_still *)rtk_edit_items(playback->animator, RTK_ANIMATOR_FROZEN) + i - 1;
+        rtk_still *still =
+            (rtk_still *)rtk_edit_items(playback->animator, RTK_ANIMATOR_FROZEN) + i - 1;
         still->layer = self->new_place[still->layer];
         if (still->layer == RTK_NO_INDEX)
             rtk_remove_item(playback->animator, RTK_ANIMATOR_FROZEN, i - 1);
@@ -147,7 +149,8 @@ static void leave_old_states(rtk_playback *playback, const refit *self) {
 static void replace_items(const void *object, unsigned list, const void *items, size_t count) {
     rtk_resize_items(object, list, count);
     if (count)
-        memcpy(rtk_edit_items(object, list), items, count * rtk_kind_of(object)->lists[list].item_size);
+        memcpy(rtk_edit_items(object, list), items,
+               count * rtk_kind_of(object)->lists[list].item_size);
 }
 
 static rtk_status install(rtk_playback *playback, refit *self, rtk_asset_key key) {

@@ -57,8 +57,8 @@ void rtk_notice_events(rtk_playback *playback, const rtk_clip *clip, const rtk_p
     }
     double lap = clip->loop ? rtk_lap_of(passage->from) : 0, step = passage->rate < 0 ? -1 : 1;
     /* Backwards, a lap's end is reached before the position leaves the lap above it. */
-    double last = passage->rate < 0 ? floor(passage->to - RTK_CYCLE_TOLERANCE)
-                                    : rtk_lap_of(passage->to);
+    double last =
+        passage->rate < 0 ? floor(passage->to - RTK_CYCLE_TOLERANCE) : rtk_lap_of(passage->to);
     double laps = clip->loop ? fabs(last - lap) : 0;
     rtk_passage limited = *passage;
     if (fabs(passage->to - passage->from) > RTK_MAX_EVENT_LAPS && clip->loop) {
@@ -75,7 +75,10 @@ static void call_back(rtk_playback *playback, const rtk_host_value *function, co
                       rtk_value detail) {
     if (function)
         add_notice(playback,
-                   (rtk_notice){playback->now, 0, function, event,
+                   (rtk_notice){playback->now,
+                                0,
+                                function,
+                                event,
                                 {rtk_object_value(playback->animator->object.id), detail}});
 }
 
@@ -169,7 +172,9 @@ void rtk_deliver_notices(rtk_playback *playback) {
         qsort(system->notices.items, system->notices.count, sizeof(rtk_notice), compare_notices);
     for (size_t i = 0; i < system->notices.count; i++) {
         const rtk_notice *notice = &system->notices.items[i];
-        rtk_event event = {notice->event, playback->animator->object.id, 2,
+        rtk_event event = {notice->event,
+                           playback->animator->object.id,
+                           2,
                            {notice->arguments[0], notice->arguments[1]}};
         if (notice->function)
             rtk_post(playback->world, notice->function, &event);

@@ -255,8 +255,8 @@ rtk_status rtk_animator_set_damped(rtk_world *world, rtk_animator animator, cons
                                    double target, double damping) {
     rtk_playback playback;
     RTK_TRY(rtk_playback_open(world, animator, &playback));
-    return rtk_playback_close(
-        &playback, set_damped(&playback, name, rtk_number_value(target), rtk_number_value(damping)));
+    return rtk_playback_close(&playback, set_damped(&playback, name, rtk_number_value(target),
+                                                    rtk_number_value(damping)));
 }
 
 rtk_status rtk_animator_trigger(rtk_world *world, rtk_animator animator, const char *name,

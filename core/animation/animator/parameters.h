@@ -25,7 +25,8 @@ static inline const rtk_parameter *rtk_find_parameter(const rtk_playback *playba
 /* Adds one that the controller lacks. */
 rtk_status rtk_declare_parameter(rtk_playback *playback, const char *name, rtk_parameter_type type);
 /* Takes a finite number, which it rounds to suit the type. Ends any damping. */
-void rtk_write_parameter(const rtk_playback *playback, const rtk_parameter *parameter, double value);
+void rtk_write_parameter(const rtk_playback *playback, const rtk_parameter *parameter,
+                         double value);
 
 void rtk_damp_parameters(const rtk_playback *playback, double dt);
 /* A transition uses up the triggers in its condition. */

@@ -41,7 +41,8 @@ static rtk_status find_named(const rtk_playback *playback, const rtk_play_def *d
             return RTK_OK;
         }
     }
-    const rtk_model *model = rtk_held(playback->world, rtk_playback_entity(playback)->def.model_key);
+    const rtk_model *model =
+        rtk_held(playback->world, rtk_playback_entity(playback)->def.model_key);
     out->motion = model ? rtk_model_find_clip(model, def->state) : NULL;
     if (out->motion)
         return RTK_OK;

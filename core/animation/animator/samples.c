@@ -126,7 +126,8 @@ static void sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *
         if (!sample->clip)
             continue;
         bool loops = sample->clip->loop;
-        double position = rtk_sample_position(sample, loops ? head->fraction : rtk_head_phase(head));
+        double position =
+            rtk_sample_position(sample, loops ? head->fraction : rtk_head_phase(head));
         position -= loops ? rtk_lap_of(position) : 0;
         sample->time = rtk_clamp(position, 0, 1) * sample->clip->duration;
     }

@@ -10,9 +10,10 @@
 /* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
 typedef struct rtk_span {
     const rtk_clip *clip;
-    double from, to; /* In the clip's seconds, neither wrapped nor clamped. Either may be greater. */
-    double weight;   /* Within its layer, on average over the stretch. */
-    double start;    /* Seconds into the tick. Spans that played together have the same. */
+    double from,
+        to;        /* In the clip's seconds, neither wrapped nor clamped. Either may be greater. */
+    double weight; /* Within its layer, on average over the stretch. */
+    double start;  /* Seconds into the tick. Spans that played together have the same. */
     uint32_t layer;
 } rtk_span;
 

@@ -116,7 +116,8 @@ static rtk_status parse_operand(parser *self, operand *out) {
         length++;
     if (!length)
         return expected(self, "a parameter or a number");
-    out->parameter = rtk_controller_parameter(self->controller, rtk_name_of_bytes(self->at, length));
+    out->parameter =
+        rtk_controller_parameter(self->controller, rtk_name_of_bytes(self->at, length));
     if (out->parameter == RTK_NO_INDEX) {
         char name[128];
         snprintf(name, sizeof name, "%.*s", (int)length, self->at);

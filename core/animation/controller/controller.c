@@ -159,8 +159,8 @@ static rtk_status add_parameters(rtk_builder *builder, const rtk_controller_def 
         const char *name = def->parameters[i].name;
         if (!name || !*name)
             return rtk_fail(builder->error, RTK_INVALID, "parameters[%u]: it needs a name", i + 1);
-        RTK_TRY_AT(add_parameter(builder, def->parameters[i]), builder->error, "parameters.%s: ",
-                   name);
+        RTK_TRY_AT(add_parameter(builder, def->parameters[i]), builder->error,
+                   "parameters.%s: ", name);
     }
     return RTK_OK;
 }

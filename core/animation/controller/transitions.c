@@ -112,8 +112,8 @@ static rtk_status choose_default(rtk_builder *builder, int32_t machine,
     int32_t *chosen = &builder->controller->states[machine].default_state;
     if (!def->default_state) {
         if (def->state_count > 1 && !has_sure_entry(def))
-            return rtk_fail(builder->error, RTK_INVALID, "say which state comes first, such as '%s'",
-                            def->states[0].name);
+            return rtk_fail(builder->error, RTK_INVALID,
+                            "say which state comes first, such as '%s'", def->states[0].name);
         *chosen = def->state_count ? machine + 1 : RTK_NO_INDEX;
         return RTK_OK;
     }

@@ -52,7 +52,8 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
         return RTK_NO_MEMORY;
     rtk_status status = RTK_OK;
     RTK_EACH (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        const rtk_entity_state *entity = rtk_lookup(world, animator->object.owner, &rtk_entity_kind);
+        const rtk_entity_state *entity =
+            rtk_lookup(world, animator->object.owner, &rtk_entity_kind);
         const rtk_pose *pose;
         if (!entity || !entity->def.model_key)
             continue;

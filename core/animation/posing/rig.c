@@ -4,7 +4,7 @@
 #include "animation/posing/mask.h"
 
 typedef struct bound {
-    const void *asset; /* Kept, so that its address cannot come to mean another. */
+    const void *asset;  /* Kept, so that its address cannot come to mean another. */
     uint64_t last_used; /* An epoch of the world's resources. */
     rtk_binding *binding;
     float mask[];

@@ -227,11 +227,11 @@ RTK_API void rtk_pose_skin_matrices(const rtk_pose *pose, const rtk_skin *skin,
 typedef void rtk_motion;
 typedef struct rtk_blend_tree rtk_blend_tree;
 
-#define RTK_MAX_NESTING 32           /* Of blend trees, of sub-machines, and of brackets. */
-#define RTK_MAX_EXPANDED 1000000     /* Nodes of a tree; transitions of a layer. */
-#define RTK_MAX_STATES 4096          /* Of one layer. */
-#define RTK_MAX_LAYERS 256           /* Of one controller or animator. */
-#define RTK_MAX_TRANSITION_HOPS 64   /* Transitions that one layer takes in one tick. */
+#define RTK_MAX_NESTING 32         /* Of blend trees, of sub-machines, and of brackets. */
+#define RTK_MAX_EXPANDED 1000000   /* Nodes of a tree; transitions of a layer. */
+#define RTK_MAX_STATES 4096        /* Of one layer. */
+#define RTK_MAX_LAYERS 256         /* Of one controller or animator. */
+#define RTK_MAX_TRANSITION_HOPS 64 /* Transitions that one layer takes in one tick. */
 
 typedef enum rtk_blend_mode {
     RTK_BLEND_1D,
@@ -433,7 +433,7 @@ RTK_API rtk_status rtk_animator_play(rtk_world *world, rtk_animator animator,
                                      const rtk_play_def *def);
 
 typedef struct rtk_state_info {
-    const char *name; /* A state's path or a motion's name; NULL when there is neither. */
+    const char *name;       /* A state's path or a motion's name; NULL when there is neither. */
     double normalized_time; /* Cycles since it started, counting on past 1. */
     double duration;        /* Of one cycle of its motion, in seconds. */
     double time;            /* The product of those two. */
