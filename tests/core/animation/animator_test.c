@@ -1,0 +1,181 @@
+/* Controllers and animators through the C interface. */
+#include "support/test.h"
+
+#include <retake/animation.h>
+
+typedef struct scene {
+    rtk_model *model;
+    rtk_clip *still, *far;
+    rtk_blend_tree *tree;
+    rtk_controller *controller;
+    rtk_world *world;
+    rtk_entity entity;
+    rtk_animator animator;
+} scene;
+
+static rtk_status make_clip(const rtk_allocator *allocator, const char *name, float x,
+                            rtk_clip **out) {
+    const double times[] = {0, 1};
+    const float values[] = {x, 0, 0, x, 0, 0};
+    rtk_clip_track track = {RTK_CHANNEL_POSITION, "body",
+                            .keys = {2, 3, .times = times, .values = values}};
+    rtk_clip_def def = rtk_clip_default();
+    def.name = name;
+    def.tracks = &track;
+    def.track_count = 1;
+    return rtk_clip_create(allocator, &def, out, NULL);
+}
+
+static rtk_status make_motions(const rtk_allocator *allocator, scene *self) {
+    RTK_TRY(make_clip(allocator, "still", 0, &self->still));
+    RTK_TRY(make_clip(allocator, "far", 10, &self->far));
+    rtk_blend_child children[] = {rtk_blend_child_default(), rtk_blend_child_default()};
+    children[0].motion = self->still;
+    children[1].motion = self->far;
+    children[1].x = 2;
+    rtk_blend_tree_def def = rtk_blend_tree_default();
+    def.parameters[0] = "speed";
+    def.children = children;
+    def.child_count = 2;
+    return rtk_blend_tree_create(allocator, &def, &self->tree, NULL);
+}
+
+/* "move" blends x from 0 to 10 as speed goes to 2; "jump" fades for a second to "air", at 10. */
+static rtk_status make_controller(const rtk_allocator *allocator, scene *self) {
+    const rtk_parameter_def parameters[] = {{"speed"}, {"jump", RTK_PARAMETER_TRIGGER}};
+    rtk_state_def states[] = {rtk_state_default(), rtk_state_default()};
+    states[0].name = "move";
+    states[0].motion = self->tree;
+    states[1].name = "air";
+    states[1].motion = self->far;
+    rtk_transition_def transition = rtk_transition_default();
+    transition.from = "move";
+    transition.to = "air";
+    transition.when = "jump and speed >= 0";
+    transition.duration = 1;
+    rtk_controller_def def = rtk_controller_default();
+    def.parameters = parameters;
+    def.parameter_count = 2;
+    def.machine = (rtk_machine_def){states, 2, "move", &transition, 1};
+    return rtk_controller_create(allocator, &def, &self->controller, NULL);
+}
+
+static rtk_status make_scene(rtk_allocator allocator, scene *self) {
+    rtk_node body = rtk_node_default();
+    body.name = "body";
+    RTK_TRY(rtk_model_create(&allocator, &(rtk_model_def){.nodes = &body, .node_count = 1},
+                             &self->model, NULL));
+    RTK_TRY(make_motions(&allocator, self));
+    RTK_TRY(make_controller(&allocator, self));
+    rtk_world_def world = rtk_world_default();
+    world.allocator = allocator;
+    RTK_TRY(rtk_world_create(&world, &self->world, NULL));
+    rtk_entity_def entity = rtk_entity_default();
+    entity.model = self->model;
+    RTK_TRY(rtk_entity_create(self->world, &entity, &self->entity));
+    rtk_animator_def animator = rtk_animator_default();
+    animator.entity = self->entity;
+    animator.controller = self->controller;
+    return rtk_animator_create(self->world, &animator, &self->animator);
+}
+
+static void free_scene(scene *self) {
+    rtk_world_destroy(self->world);
+    rtk_release(self->controller);
+    rtk_release(self->tree);
+    rtk_release(self->far);
+    rtk_release(self->still);
+    rtk_release(self->model);
+}
+
+static float body_x(const scene *self) {
+    rtk_transform body;
+    assert_ok(rtk_entity_node(self->world, self->entity, 0, &body));
+    return body.position.x;
+}
+
+START_TEST(a_trigger_fades_a_blend_into_another_state) {
+    scene s = {0};
+    assert_ok(make_scene((rtk_allocator){0}, &s));
+    assert_ok(rtk_animator_set(s.world, s.animator, "speed", rtk_number_value(1)));
+    assert_ok(rtk_animator_trigger(s.world, s.animator, "jump", INFINITY));
+    assert_ok(rtk_world_run(s.world, 0.4));
+    rtk_layer_info info;
+    assert_ok(rtk_animator_state(s.world, s.animator, NULL, &info));
+    ck_assert_str_eq(info.current.name, "move");
+    ck_assert_str_eq(info.next.name, "air");
+    assert_near(info.progress, 0.4, 1e-9);
+    assert_near(body_x(&s), 0.6 * 5 + 0.4 * 10, 1e-5);
+    rtk_value jump;
+    assert_ok(rtk_animator_get(s.world, s.animator, "jump", &jump));
+    ck_assert(!jump.boolean);
+    free_scene(&s);
+}
+END_TEST
+
+START_TEST(parameters_are_properties_by_path) {
+    scene s = {0};
+    assert_ok(make_scene((rtk_allocator){0}, &s));
+    assert_ok(rtk_set(s.world, s.entity.id, "animator.parameters.speed", rtk_number_value(0.5)));
+    assert_near(body_x(&s), 2.5, 1e-5);
+    rtk_value own_speed;
+    assert_ok(rtk_get(s.world, s.entity.id, "animator.speed", &own_speed));
+    ck_assert_double_eq(own_speed.number, 1);
+    free_scene(&s);
+}
+END_TEST
+
+START_TEST(a_steady_tick_and_its_poses_allocate_nothing) {
+    test_memory memory = {0};
+    scene s = {0};
+    assert_ok(make_scene(test_allocator(&memory), &s));
+    long settled = 0;
+    for (int tick = 0; tick < 100; tick++) {
+        assert_ok(
+            rtk_animator_set(s.world, s.animator, "speed", rtk_number_value(1 + tick / 200.)));
+        assert_ok(rtk_world_step(s.world, 1));
+        assert_ok(rtk_world_update_poses(s.world));
+        settled = tick == 0 ? memory.allocations : settled;
+    }
+    ck_assert_int_eq(memory.allocations, settled);
+    free_scene(&s);
+}
+END_TEST
+
+static rtk_status interrupt_a_transition(const scene *s) {
+    rtk_play_def back = rtk_play_default();
+    back.motion = s->still;
+    back.fade = 1;
+    RTK_TRY(rtk_animator_trigger(s->world, s->animator, "jump", INFINITY));
+    RTK_TRY(rtk_world_step(s->world, 30));
+    RTK_TRY(rtk_animator_play(s->world, s->animator, &back));
+    RTK_TRY(rtk_world_update_poses(s->world));
+    return rtk_set(s->world, s->animator.id, "controller", rtk_nil_value());
+}
+
+START_TEST(any_failed_allocation_is_reported_and_leaks_nothing) {
+    for (long fail_at = 1;; fail_at++) {
+        test_memory memory = {.fail_at = fail_at};
+        scene s = {0};
+        rtk_status status = make_scene(test_allocator(&memory), &s);
+        bool built = status == RTK_OK;
+        if (built)
+            status = interrupt_a_transition(&s);
+        bool refused = memory.allocations >= fail_at;
+        ck_assert_int_eq(status, refused ? RTK_NO_MEMORY : RTK_OK);
+        memory.fail_at = 0;
+        if (built) {
+            assert_ok(rtk_world_step(s.world, 1));
+            ck_assert(isfinite(body_x(&s)));
+        }
+        free_scene(&s);
+        ck_assert_int_eq(memory.live, 0);
+        if (!refused)
+            break;
+    }
+}
+END_TEST
+
+TEST_MAIN(a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
+          a_steady_tick_and_its_poses_allocate_nothing,
+          any_failed_allocation_is_reported_and_leaks_nothing)
