@@ -3,7 +3,7 @@
 #include "rewind/check.h"
 #include "rewind/frame_log.h"
 #include "rewind/inclusion.h"
-#include "rewind/playback.h"
+#include "rewind/shuttle.h"
 
 #define EACH_RECORDING(name, timeline)                                                             \
     for (rtk_recording * (name) = (timeline)->recordings; (name); (name) = (name)->next)
@@ -20,7 +20,7 @@ static const rtk_timeline *timeline_of_driver(const rtk_driver *driver) {
 
 static const rtk_recording *holder_of(const rtk_timeline *self, const void *object) {
     EACH_RECORDING(each, self) {
-        if (each->status != RTK_RECORDING && rtk_playback_holds(each, object))
+        if (each->status != RTK_RECORDING && rtk_shuttle_holds(each, object))
             return each;
     }
     return NULL;
@@ -37,7 +37,7 @@ static bool runs(const rtk_driver *driver, const void *object) {
 static bool between(const rtk_driver *driver, const void *object, rtk_between *out) {
     const rtk_recording *holder = holder_of(timeline_of_driver(driver), object);
     if (holder)
-        rtk_playback_between(holder, object, out);
+        rtk_shuttle_between(holder, object, out);
     return holder != NULL;
 }
 
@@ -65,7 +65,7 @@ static void frame_begins(rtk_observer *observer, const rtk_frame *frame) {
         if (is_recording(self))
             rtk_defer(self->world, rtk_log_frame(self->world, frame, &each->frames));
         if (each->status != RTK_RECORDING)
-            rtk_defer(self->world, rtk_playback_advance(each, frame));
+            rtk_defer(self->world, rtk_shuttle_advance(each, frame));
     }
 }
 
@@ -94,7 +94,7 @@ static void frame_done(rtk_observer *observer) {
         rtk_check_frame_done(self->check);
     EACH_RECORDING(each, self) {
         if (each->status != RTK_RECORDING)
-            rtk_defer(self->world, rtk_playback_end_frame(each));
+            rtk_defer(self->world, rtk_shuttle_end_frame(each));
     }
 }
 
@@ -105,7 +105,7 @@ static void close_destroyed(rtk_timeline *self) {
             link = &each->next;
             continue;
         }
-        rtk_defer(self->world, rtk_playback_resume(each));
+        rtk_defer(self->world, rtk_shuttle_resume(each));
         rtk_remove_inclusions(self->world, each->id);
         *link = each->next;
         rtk_recording_free(each);
@@ -120,7 +120,7 @@ static void settled(rtk_observer *observer) {
     if (!count)
         return;
     for (size_t i = 0; i < count; i++)
-        rtk_defer(self->world, rtk_playback_obey(self->world, self->requests.items[i]));
+        rtk_defer(self->world, rtk_shuttle_obey(self->world, self->requests.items[i]));
     self->requests.count -= count;
     memmove(self->requests.items, self->requests.items + count,
             self->requests.count * sizeof(rtk_request));

@@ -1,4 +1,4 @@
-#include "rewind/playback.h"
+#include "rewind/shuttle.h"
 
 #include "base/scalar.h"
 #include "rewind/inclusion.h"
@@ -38,13 +38,13 @@ static rtk_status show(rtk_recording *self, bool keeps_frame_clock) {
                              &(rtk_restore){&self->coverage, self->id, keeps_frame_clock});
 }
 
-bool rtk_playback_holds(const rtk_recording *self, const void *object) {
+bool rtk_shuttle_holds(const rtk_recording *self, const void *object) {
     if (self->coverage.is_partial && rtk_belongs_to_clock(rtk_kind_of(object)))
         return false;
     return rtk_covers(world_of(self), &self->coverage, object);
 }
 
-void rtk_playback_between(const rtk_recording *self, const void *object, rtk_between *out) {
+void rtk_shuttle_between(const rtk_recording *self, const void *object, rtk_between *out) {
     const rtk_cursor *cursor = cursor_of(self);
     rtk_id id = ((const rtk_object *)object)->id;
     const rtk_map_entry *slot = rtk_map_find(&cursor->tracker.slots, id);
@@ -57,7 +57,7 @@ void rtk_playback_between(const rtk_recording *self, const void *object, rtk_bet
 
 /* ---- Frames ---- */
 
-rtk_status rtk_playback_advance(rtk_recording *self, const rtk_frame *frame) {
+rtk_status rtk_shuttle_advance(rtk_recording *self, const rtk_frame *frame) {
     const rtk_world *world = world_of(self);
     if (!self->history.segments.count) {
         set_status(self, RTK_RECORDING);
@@ -76,12 +76,12 @@ rtk_status rtk_playback_advance(rtk_recording *self, const rtk_frame *frame) {
     return show(self, true);
 }
 
-rtk_status rtk_playback_end_frame(rtk_recording *self) {
+rtk_status rtk_shuttle_end_frame(rtk_recording *self) {
     if (self->has_arrived || self->position != (double)self->end)
         return RTK_OK;
     self->has_arrived = true;
     rtk_emit(world_of(self), &(rtk_event){.name = "finished", .source = self->id});
-    return self->holds ? RTK_OK : rtk_playback_resume(self);
+    return self->holds ? RTK_OK : rtk_shuttle_resume(self);
 }
 
 /* ---- Requests ---- */
@@ -91,7 +91,7 @@ static void forget_frames(const rtk_timeline *timeline) {
         each->frames.count = 0;
 }
 
-void rtk_playback_interrupt_others(rtk_timeline *timeline) {
+void rtk_shuttle_interrupt_others(rtk_timeline *timeline) {
     for (rtk_recording *each = timeline->recordings; each; each = each->next) {
         if (each->coverage.is_partial)
             set_status(each, RTK_RECORDING);
@@ -99,7 +99,7 @@ void rtk_playback_interrupt_others(rtk_timeline *timeline) {
     forget_frames(timeline);
 }
 
-rtk_status rtk_playback_resume(rtk_recording *self) {
+rtk_status rtk_shuttle_resume(rtk_recording *self) {
     rtk_status status = RTK_OK;
     if (self->status == RTK_PLAYING)
         status = rtk_restore_world(&self->present, &(rtk_restore){&self->coverage, self->id});
@@ -111,7 +111,7 @@ rtk_status rtk_playback_resume(rtk_recording *self) {
 
 static rtk_status seek(rtk_recording *self, int64_t tick) {
     if (!self->coverage.is_partial)
-        rtk_playback_interrupt_others(self->timeline);
+        rtk_shuttle_interrupt_others(self->timeline);
     if (self->status == RTK_PLAYING)
         set_status(self, RTK_RECORDING);
     self->position = (double)within_history(self, tick);
@@ -132,7 +132,7 @@ static rtk_status start_rewind(rtk_recording *self, rtk_request request) {
     self->end = (double)end < self->position ? end : (int64_t)floor(self->position);
     self->holds = request.hold;
     if (!self->coverage.is_partial)
-        rtk_playback_interrupt_others(self->timeline);
+        rtk_shuttle_interrupt_others(self->timeline);
     set_status(self, RTK_REWINDING);
     return request.from == RTK_NO_TICK ? RTK_OK : show(self, true);
 }
@@ -163,7 +163,7 @@ static rtk_status start_play(rtk_recording *self, rtk_request request) {
     return show(self, true);
 }
 
-rtk_status rtk_playback_check_turn(const rtk_recording *self, rtk_move move) {
+rtk_status rtk_shuttle_check_turn(const rtk_recording *self, rtk_move move) {
     const rtk_recording *other = self->timeline->has_clock;
     if (!other || other == self || move == RTK_MOVE_RESUME)
         return RTK_OK;
@@ -175,13 +175,13 @@ rtk_status rtk_playback_check_turn(const rtk_recording *self, rtk_move move) {
         other->status == RTK_PLAYING ? "playing" : "rewinding");
 }
 
-rtk_status rtk_playback_obey(rtk_world *world, rtk_request request) {
+rtk_status rtk_shuttle_obey(rtk_world *world, rtk_request request) {
     if (!rtk_alive(world, request.recorder))
         return RTK_OK;
     rtk_recording *self = rtk_require_recording(world, (rtk_recorder){request.recorder});
-    RTK_TRY(rtk_playback_check_turn(self, request.move));
+    RTK_TRY(rtk_shuttle_check_turn(self, request.move));
     if (request.move == RTK_MOVE_RESUME)
-        return rtk_playback_resume(self);
+        return rtk_shuttle_resume(self);
     if (!self->history.segments.count) {
         rtk_gather_everything(world);
         RTK_TRY(rtk_history_begin(&self->history, world->root->tick));
