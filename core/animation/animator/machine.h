@@ -45,10 +45,10 @@ rtk_switch rtk_follow_transition(const rtk_playback *playback, const rtk_choice 
 /* A head at the start of a state or a motion, or `cycles` into it. */
 rtk_head rtk_head_at(int32_t state, rtk_asset_key motion, double cycles);
 /* Starts a fade, or cuts. On failure the layer is as it was. */
-rtk_status rtk_switch_layer(rtk_playback *playback, uint32_t layer, const rtk_switch *change);
+rtk_status rtk_switch_layer(rtk_playback *playback, uint32_t index, const rtk_switch *change);
 void rtk_finish_fade(rtk_playback *playback, uint32_t layer);
 
 /* `seconds` are the animator's own, and not negative: its speed's sign is in each pace. */
-void rtk_advance_layer(rtk_playback *playback, uint32_t layer, double seconds);
+void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds);
 
 #endif

@@ -143,9 +143,10 @@ void rtk_notice_updates(rtk_playback *playback, double seconds, double dt) {
     playback->now = seconds;
     for (uint32_t i = 0; i < controller->layer_count; i++) {
         const rtk_layer *layer = &playback->layers[i];
-        const rtk_state *fading = rtk_head_state(playback, &layer->current);
-        if (fading && rtk_layer_fades(layer) && layer->current.entered)
-            call_back(playback, fading->def.on_update, "update", rtk_number_value(dt));
+        int32_t fading = rtk_layer_fades(layer) ? layer->current.state : RTK_NO_INDEX;
+        if (fading != RTK_NO_INDEX && layer->current.entered)
+            call_back(playback, controller->states[fading].def.on_update, "update",
+                      rtk_number_value(dt));
         for (int32_t at = rtk_layer_latest(layer)->state; at != RTK_NO_INDEX;
              at = controller->states[at].parent)
             call_back(playback, controller->states[at].def.on_update, "update",

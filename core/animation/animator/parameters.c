@@ -108,16 +108,15 @@ static double number_of(rtk_value value) {
 }
 
 static void suggest_names(const rtk_playback *playback, rtk_suggestion *suggestion) {
-    for (uint32_t i = 0; i < playback->parameter_count; i++)
+    for (uint32_t i = 0; playback->parameters && i < playback->parameter_count; i++)
         rtk_suggest(suggestion, rtk_text(playback->world, playback->parameters[i].name));
 }
 
 /* ---- As properties, of the animator or of its `parameters` ---- */
 
 static rtk_playback playback_behind(rtk_world *world, const rtk_object *object) {
-    const void *animator = rtk_kind_of(object) == &rtk_animator_kind
-                               ? object
-                               : rtk_lookup(world, object->owner, &rtk_animator_kind);
+    bool is_view = rtk_kind_of(object) == &rtk_parameters_kind;
+    const void *animator = is_view ? rtk_lookup_any(world, object->owner) : object;
     return animator ? rtk_playback_of(world, animator) : (rtk_playback){.world = world};
 }
 

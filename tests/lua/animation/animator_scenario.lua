@@ -34,7 +34,9 @@ scenario("a transition starts on its condition and fades over its duration", fun
     parameters = { speed = "float", grounded = { "bool", true } },
     default = "idle",
     states = { idle = { motion = zero }, run = { motion = ten } },
-    transitions = { { from = "idle", to = "run", when = "speed > 0.1 and grounded", duration = 0.5 } },
+    transitions = {
+      { from = "idle", to = "run", when = "speed > 0.1 and grounded", duration = 0.5 },
+    },
   })
   world:run(1)
   t:equal(animator:state().next, nil)
@@ -56,7 +58,7 @@ scenario("a walk of 1 s and a jog of 0.8 s share a cycle of 0.9 s, and stay in p
   local jog = clip("jog", 0, 2, { duration = 0.8, nodes = { "arm" } })
   local world, animator, x = scene(t, {
     parameters = { speed = { "float", 1.5 } },
-    states = { move = { motion = retake.blend_1d { parameter = "speed", { 1, walk }, { 2, jog } } } },
+    states = { move = retake.blend_1d { parameter = "speed", { 1, walk }, { 2, jog } } },
   })
   world:run(90.45)
   t:near(animator:state().normalized_time, 100.5, 1e-9)
@@ -125,7 +127,8 @@ scenario("a wrong call names the nearest valid name and changes nothing", functi
   t:raises(function() animator:play "idel" end, "did you mean 'idle'")
   t:raises(function() animator:crossfade("idle", -1) end, "seconds")
   t:raises(function() animator:state "bsae" end, "did you mean 'base'")
-  t:raises(function() animator:play(clip("tail", 0, 1, { nodes = { "tail" } })) end, "matches no node")
+  local wag = clip("wag", 0, 1, { nodes = { "tail" } })
+  t:raises(function() animator:play(wag) end, "matches no node")
   t:raises(function() world:animator { entity = animator.entity } end, "already has an animator")
   t:equal(world:hash(), hash)
 end)

@@ -7,7 +7,8 @@ local zero, ten = slider.clip("zero", 0), slider.clip("ten", 10)
 local function guarded_by(when)
   return {
     parameters = {
-      speed = { "float", 0.1 }, weapon = { "int", 2 }, yes = { "bool", true }, no = "bool", go = "trigger",
+      speed = { "float", 0.1 }, weapon = { "int", 2 }, yes = { "bool", true },
+      no = "bool", go = "trigger",
     },
     default = "a",
     states = { a = zero, b = ten },
@@ -18,8 +19,9 @@ end
 scenario("conditions have Lua's operators and precedence", function(t)
   for when, holds in retake.pairs {
     ["yes"] = true, ["no"] = false, ["go"] = false, ["not no"] = true, ["not not no"] = false,
-    ["speed == 0.1"] = true, ["speed < 0.1"] = false, ["speed <= 1e-1"] = true, ["speed > -.5"] = true,
-    ["weapon ~= 2"] = false, ["weapon != 3"] = true, ["2 >= weapon"] = true, ["speed<weapon"] = true,
+    ["speed == 0.1"] = true, ["speed < 0.1"] = false, ["speed <= 1e-1"] = true,
+    ["weapon ~= 2"] = false, ["weapon != 3"] = true, ["2 >= weapon"] = true,
+    ["speed > -.5"] = true, ["speed<weapon"] = true,
     ["yes or no and no"] = true, ["(yes or no) and no"] = false, ["not no and no"] = false,
     ["not (no and no)"] = true, ["no == false"] = true, ["no or no or\r\n  weapon == 2"] = true,
   } do
@@ -48,7 +50,9 @@ scenario("a mistake in a controller comes with its path and the nearest name", f
     t:raises(function() retake.controller(options) end, message)
   end
   local states = { idle = zero, walk = ten }
-  refuses({ states = states, default = "idel" }, "default: unknown state 'idel' (did you mean 'idle'?)")
+  local misspelt = retake.blend_1d { parameter = "sped", { 0, zero } }
+  refuses({ states = states, default = "idel" },
+    "default: unknown state 'idel' (did you mean 'idle'?)")
   refuses({ states = states }, "default: say which state comes first")
   refuses({ states = states, default = "idle", transitions = { { from = "idle", to = "wlak" } } },
     "transitions[1].to: unknown state 'wlak' (did you mean 'walk'?)")
@@ -59,9 +63,10 @@ scenario("a mistake in a controller comes with its path and the nearest name", f
   refuses({ states = { idle = { motion = 3 } } }, "states.idle.motion")
   refuses({ parameters = { speed = "flaot" } }, "parameters.speed")
   refuses({ parameters = { weapon = { "int", 0.5 } } }, "parameters.weapon: 0.5 is no value")
-  refuses({ parameters = { speed = "float" }, states = { move = retake.blend_1d { parameter = "sped", { 0, zero } } } },
+  refuses({ parameters = { speed = "float" }, states = { move = misspelt } },
     "states.move.motion: unknown parameter 'sped' (did you mean 'speed'?)")
-  t:raises(function() retake.blend_1d { parameter = "x", { 1, zero }, { 1, ten } } end, "same position as [1]")
+  t:raises(function() retake.blend_1d { parameter = "x", { 1, zero }, { 1, ten } } end,
+    "same position as [1]")
   t:raises(function() retake.blend_1d { parameter = "x", { 0, zero }, { 1 } } end, "[2][2]")
 end)
 
