@@ -32,6 +32,8 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_recorders(L);
     rtkl_open_rewind_check(L);
 
+    rtkl_open_cameras(L);
+
     rtkl_open_import(L);
 
     rtkl_push_module(L);

@@ -28,6 +28,8 @@ void rtkl_open_entity_poses(lua_State *L);
 void rtkl_open_recorders(lua_State *L);
 void rtkl_open_rewind_check(lua_State *L);
 
+void rtkl_open_cameras(lua_State *L);
+
 void rtkl_open_import(lua_State *L);
 
 #endif

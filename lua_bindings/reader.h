@@ -73,6 +73,20 @@ void rtkl_read_struct(rtkl_reader *reader, int index, const rtk_struct *fields, 
 /* If the value is a live struct of that table, such as another vcam's `lens`, copies it. */
 bool rtkl_copy_nested(rtkl_reader *reader, int index, const rtk_struct *table, void *def);
 
+/* Another spelling for a struct or an asset, wherever a field takes one: `default_blend = 0.5`. */
+typedef struct rtkl_shorthand {
+    const char *name; /* Of the struct's table, or the field's `refers_to`. */
+    /* False if the value is not in this form. Fills the struct, or pushes the asset. */
+    bool (*read)(rtkl_reader *reader, int index, void *out);
+} rtkl_shorthand;
+
+/* It must be static. */
+void rtkl_add_shorthand(lua_State *L, const rtkl_shorthand *shorthand);
+/* NULL unless a shorthand made an asset of the value. */
+const void *rtkl_read_short_asset(rtkl_reader *reader, int index, const char *kind);
+/* Reads a nested struct in any of its forms over what is in `def`. */
+void rtkl_read_nested(rtkl_reader *reader, int index, const rtk_struct *table, void *def);
+
 typedef double rtkl_time_reader(rtkl_reader *reader, int index, void *context);
 
 /* A list of `{time, value}`, each with an optional `interpolation`, and a `tangent` or an

@@ -41,6 +41,11 @@ bool rtk_asset_use(rtk_asset *asset, const void *used);
 /* Makes a value the asset's own: copies its text, or keeps its asset. */
 bool rtk_asset_keep_value(rtk_asset *asset, rtk_value *value);
 
+/* Part of the library, and known by its name. */
+static inline bool rtk_asset_is_stock(const void *asset) {
+    return atomic_load_explicit(&((rtk_asset *)asset)->references, memory_order_relaxed) == 0;
+}
+
 static inline bool rtk_asset_is(const void *asset, const rtk_asset_kind *kind) {
     return asset && ((const rtk_asset *)asset)->kind == kind;
 }

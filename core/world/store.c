@@ -181,6 +181,13 @@ void rtk_sweep(rtk_world *world) {
     }
 }
 
+void rtk_write(const void *object, const void *part, const void *value, size_t size) {
+    if (memcmp(part, value, size) != 0) {
+        rtk_edit(object);
+        memcpy((void *)part, value, size);
+    }
+}
+
 static void refile(const rtk_object *object, rtk_id owner, rtk_name name) {
     rtk_store *store = &world_of(object)->store;
     rtk_record *record = rtk_record_of(object);

@@ -112,6 +112,9 @@ static inline void *rtk_edit(const void *object) {
     return (void *)object;
 }
 
+/* Writes a part of its state or of its lists, and is an edit only if that changes it. */
+void rtk_write(const void *object, const void *part, const void *value, size_t size);
+
 /* Rises whenever the object or its lists change, rewinds included: what a cache compares. */
 static inline uint64_t rtk_revision(const void *object) {
     return rtk_record_of(object)->revision;

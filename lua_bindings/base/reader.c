@@ -2,6 +2,7 @@
 #include "lua_bindings/reader.h"
 
 #include "base/field.h"
+#include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -222,8 +223,43 @@ void rtkl_read_struct(rtkl_reader *reader, int index, const rtk_struct *fields, 
             continue;
         if (!field->nested)
             rtk_field_write(field, def, rtkl_read_value(reader, -1, field));
-        else if (!rtkl_copy_nested(reader, -1, field->nested, (char *)def + field->offset))
-            rtkl_read_struct(reader, -1, field->nested, (char *)def + field->offset, NULL);
+        else
+            rtkl_read_nested(reader, -1, field->nested, (char *)def + field->offset);
         rtkl_leave(reader);
     }
+}
+
+/* ---- Shorthands ---- */
+
+static const char shorthands_key;
+
+void rtkl_add_shorthand(lua_State *L, const rtkl_shorthand *shorthand) {
+    rtkl_push_registry_table(L, &shorthands_key, NULL);
+    lua_pushlightuserdata(L, (void *)shorthand);
+    lua_setfield(L, -2, shorthand->name);
+    lua_pop(L, 1);
+}
+
+static bool read_shorthand(rtkl_reader *reader, int index, const char *name, void *out) {
+    lua_State *L = reader->L;
+    index = lua_absindex(L, index);
+    rtkl_push_registry_table(L, &shorthands_key, NULL);
+    lua_getfield(L, -1, name);
+    const rtkl_shorthand *shorthand = lua_touserdata(L, -1);
+    lua_pop(L, 2);
+    return shorthand && shorthand->read(reader, index, out);
+}
+
+const void *rtkl_read_short_asset(rtkl_reader *reader, int index, const char *kind) {
+    if (!read_shorthand(reader, index, kind, NULL))
+        return NULL;
+    const void *asset = rtkl_to_asset(reader->L, -1);
+    rtkl_anchor(reader);
+    return asset;
+}
+
+void rtkl_read_nested(rtkl_reader *reader, int index, const rtk_struct *table, void *def) {
+    if (!rtkl_copy_nested(reader, index, table, def) &&
+        !read_shorthand(reader, index, table->name, def))
+        rtkl_read_struct(reader, index, table, def, NULL);
 }

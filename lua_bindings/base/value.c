@@ -169,6 +169,11 @@ static rtk_value read_userdata(rtkl_reader *reader, int index, const rtk_field *
 
 static rtk_value read_unchecked(rtkl_reader *reader, int index, const rtk_field *field) {
     lua_State *L = reader->L;
+    if (field && field->type == RTK_FIELD_ASSET && field->refers_to) {
+        const void *asset = rtkl_read_short_asset(reader, index, field->refers_to);
+        if (asset)
+            return rtk_asset_value(asset);
+    }
     switch (lua_type(L, index)) {
     case LUA_TNONE:
     case LUA_TNIL:

@@ -1,6 +1,5 @@
 /* Handles: one userdata for each object, whose properties come from its kind's field tables. */
 #include "lua_bindings/world/handle.h"
-#include "base/curve.h"
 #include "base/field.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
@@ -103,8 +102,7 @@ int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
     if (property->field->type == RTK_FIELD_DAMPING && value.vec3.x == value.vec3.y &&
         value.vec3.x == value.vec3.z)
         value = rtk_number_value(value.vec3.x);
-    if (property->field->type == RTK_FIELD_CURVE && value.type == RTK_TYPE_ASSET &&
-        value.asset == rtk_stock_curve(rtk_asset_name(value.asset)))
+    if (value.type == RTK_TYPE_ASSET && rtk_asset_is_stock(value.asset))
         value = rtk_text_value(rtk_asset_name(value.asset));
     rtkl_push_value(L, world, value);
     return 1;
@@ -140,8 +138,7 @@ static void read_and_set(lua_State *L, int handle, const rtk_property *property,
     } else {
         uint64_t def[RTK_LARGEST_NESTED / sizeof(uint64_t)];
         rtk_property_load(world, object, property, def);
-        if (!rtkl_copy_nested(&reader, value, field->nested, def))
-            rtkl_read_struct(&reader, value, field->nested, def, NULL);
+        rtkl_read_nested(&reader, value, field->nested, def);
         rtkl_try(L, world, rtk_property_store(world, object, property, def));
     }
     if (strcmp(name, "name") == 0)

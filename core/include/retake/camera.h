@@ -65,7 +65,7 @@ typedef enum rtk_standby {
     RTK_STANDBY_NEVER
 } rtk_standby;
 
-/* Of vcams that follow, look at or manage vcams, and of groups in groups. */
+/* Of vcams that follow, look at or manage vcams. */
 #define RTK_MAX_CAMERA_DEPTH 64
 
 typedef struct rtk_vcam_def {
@@ -189,6 +189,37 @@ RTK_API rtk_status rtk_override_create(rtk_world *world, rtk_brain brain, rtk_id
  * fires no event, so a stage may call it, and setting the same again changes nothing. */
 RTK_API rtk_status rtk_override_set(rtk_world *world, rtk_override layer, rtk_vcam a, rtk_vcam b,
                                     float weight);
+
+/* ---- Groups: one target made of several ---- */
+
+typedef struct rtk_target_group {
+    rtk_id id;
+} rtk_target_group;
+
+/* Of groups in groups. */
+#define RTK_MAX_GROUP_DEPTH 8
+
+typedef enum rtk_group_center { RTK_CENTER_OF_WEIGHT, RTK_CENTER_OF_BOUNDS } rtk_group_center;
+
+typedef struct rtk_target_group_def {
+    RTK_HELD(char, name);
+    rtk_quat rotation;
+    rtk_group_center center;
+    uint8_t unused[4];
+} rtk_target_group_def;
+
+typedef struct rtk_group_member {
+    rtk_id target; /* An entity or a group. */
+    float weight, radius;
+} rtk_group_member;
+
+RTK_API rtk_target_group_def rtk_target_group_default(void);
+RTK_API rtk_status rtk_target_group_create(rtk_world *world, const rtk_target_group_def *def,
+                                           rtk_target_group *out);
+/* Adding a member again changes its weight and radius. One that is destroyed counts for nothing. */
+RTK_API rtk_status rtk_target_group_add(rtk_world *world, rtk_target_group group,
+                                        rtk_group_member member);
+RTK_API rtk_status rtk_target_group_remove(rtk_world *world, rtk_target_group group, rtk_id target);
 
 /* ---- Splines ---- */
 

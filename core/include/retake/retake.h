@@ -5,6 +5,7 @@
 #include <retake/animation.h>
 #include <retake/base.h>
 #include <retake/camera.h>
+#include <retake/camera_components.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>
 #include <retake/world.h>

@@ -1,0 +1,84 @@
+#include "camera/override.h"
+
+#include "camera/brain.h"
+
+/* A weight that moves further at once has been sought, and its blend sets out anew. */
+#define LONGEST_STRIDE 0.25F
+
+static const rtk_field override_fields[] = {
+    RTK_OBJECT(rtk_override_object, brain, "brain", "Whose layer it is.", .flags = RTK_READ_ONLY),
+    {"a", "The vcam at weight 0.", RTK_FIELD_OBJECT, offsetof(rtk_override_object, sides[0]),
+     .flags = RTK_READ_ONLY, .refers_to = "vcam"},
+    {"b", "The vcam at weight 1.", RTK_FIELD_OBJECT, offsetof(rtk_override_object, sides[1]),
+     .flags = RTK_READ_ONLY, .refers_to = "vcam"},
+    RTK_FLOAT(rtk_override_object, weight, "Of `b`.", RTK_RANGE(0, 1)),
+};
+
+const rtk_kind rtk_override_kind = {
+    .name = "override",
+    .help = "A layer over a brain's own choice of camera.",
+    .size = sizeof(rtk_override_object),
+    .fields = &(const rtk_struct){RTK_STRUCT("override", rtk_override_object, override_fields)},
+};
+
+rtk_status rtk_override_create(rtk_world *world, rtk_brain brain, rtk_id owner, rtk_override *out) {
+    if (!rtk_require(world, brain.id, &rtk_brain_kind))
+        return world->error.status;
+    rtk_override_object *self =
+        rtk_create(world, &rtk_override_kind, NULL, owner ? owner : brain.id);
+    if (!self)
+        return world->error.status;
+    self->brain = brain.id;
+    if (out)
+        out->id = self->object.id;
+    return RTK_OK;
+}
+
+rtk_status rtk_override_set(rtk_world *world, rtk_override layer, rtk_vcam a, rtk_vcam b,
+                            float weight) {
+    const rtk_override_object *self = rtk_require(world, layer.id, &rtk_override_kind);
+    if (!self)
+        return world->error.status;
+    if (!(weight >= 0 && weight <= 1))
+        return rtk_refuse(world, RTK_INVALID, "override: weight: must be from 0 to 1, not %g",
+                          weight);
+    rtk_override_object next = *self;
+    const rtk_id sides[] = {a.id, b.id};
+    for (size_t i = 0; i < RTK_COUNT(sides); i++) {
+        if (sides[i] == self->sides[i])
+            continue;
+        const rtk_vcam_object *vcam = sides[i] ? rtk_require_vcam(world, sides[i]) : NULL;
+        if (sides[i] && !vcam)
+            return world->error.status;
+        next.sides[i] = sides[i];
+        next.seen[i] = vcam ? vcam->state : (rtk_camera){0};
+        next.path = (rtk_mix_path){0};
+    }
+    if (fabsf(weight - self->weight) > LONGEST_STRIDE)
+        next.path = (rtk_mix_path){0};
+    next.weight = weight;
+    rtk_write(self, self, &next, sizeof next);
+    return RTK_OK;
+}
+
+bool rtk_override_compose(rtk_world *world, const rtk_override_object *layer, rtk_vec3 up,
+                          bool has_picture, rtk_camera *picture) {
+    rtk_override_object next = *layer;
+    const rtk_camera *sides[2];
+    for (size_t i = 0; i < RTK_COUNT(sides); i++) {
+        const rtk_vcam_object *vcam = rtk_lookup_vcam(world, layer->sides[i]);
+        if (vcam)
+            next.seen[i] = vcam->state;
+        sides[i] = layer->sides[i] ? &next.seen[i] : has_picture ? picture : NULL;
+    }
+    /* With nothing beneath, the one side that it has is the whole picture. */
+    const rtk_camera *first = sides[layer->weight < 1 ? 0 : 1];
+    const rtk_camera *last = sides[layer->weight > 0 ? 1 : 0];
+    if (first && last)
+        *picture = rtk_mix(first, last, layer->weight, up, &next.path);
+    else if (first || last)
+        *picture = first ? *first : *last;
+    if (rtk_runs(world, layer))
+        rtk_write(layer, layer, &next, sizeof next);
+    return first || last;
+}

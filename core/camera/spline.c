@@ -1,0 +1,208 @@
+/* Splines: centripetal Catmull-Rom curves, which never loop or cusp between their points, measured
+ * so that they can be travelled at constant speed. */
+#include "camera/spline.h"
+
+#include "base/error.h"
+#include "base/key.h"
+#include "base/maths.h"
+
+enum { SLICES = 16 };
+
+/* The cubic from one point to the next, as t goes from 0 to 1: its coefficients, lowest first. */
+typedef struct rtk_span {
+    rtk_vec3 terms[4];
+    rtk_vec3 end;
+} span;
+
+const rtk_asset_kind rtk_spline_kind = {.name = "spline", .size = sizeof(rtk_spline)};
+
+static rtk_vec3 point_at(const span *self, double t) {
+    if (t == 1)
+        return self->end;
+    rtk_vec3 sum = self->terms[3];
+    for (int i = 2; i >= 0; i--)
+        sum = rtk_vec3_add_scaled(self->terms[i], sum, (float)t);
+    return sum;
+}
+
+static rtk_vec3 velocity_at(const span *self, double t) {
+    rtk_vec3 inner =
+        rtk_vec3_add_scaled(rtk_vec3_scale(self->terms[2], 2), self->terms[3], 3 * (float)t);
+    return rtk_vec3_add_scaled(self->terms[1], inner, (float)t);
+}
+
+static double speed_at(const span *self, double t) {
+    return rtk_vec3_exact_length(velocity_at(self, t));
+}
+
+/* By three-point Gauss quadrature. */
+static double length_between(const span *self, double from, double to) {
+    double middle = (from + to) / 2, half = (to - from) / 2, side = half * sqrt(0.6);
+    double outer = speed_at(self, middle - side) + speed_at(self, middle + side);
+    return half * (5 * outer + 8 * speed_at(self, middle)) / 9;
+}
+
+/* ---- Building ---- */
+
+/* The velocity at `b`, between `a` and `c`, for a span of that knot interval. */
+static rtk_vec3 tangent_through(rtk_vec3 a, rtk_vec3 b, rtk_vec3 c, float interval) {
+    float before = sqrtf(rtk_vec3_distance(a, b)), after = sqrtf(rtk_vec3_distance(b, c));
+    rtk_vec3 in = rtk_vec3_scale(rtk_vec3_sub(b, a), after / before);
+    rtk_vec3 out = rtk_vec3_scale(rtk_vec3_sub(c, b), before / after);
+    return rtk_vec3_scale(rtk_vec3_add(in, out), interval / (before + after));
+}
+
+static span span_from(const rtk_vec3 *points, size_t count, size_t i, const rtk_spline_def *def) {
+    rtk_vec3 from = points[i], to = points[(i + 1) % count];
+    rtk_vec3 chord = rtk_vec3_sub(to, from), leaving = chord, landing = chord;
+    float interval = sqrtf(rtk_vec3_length(chord));
+    bool curves = !def->straight && count > 2;
+    if (curves && (def->closed || i > 0))
+        leaving = tangent_through(points[(i + count - 1) % count], from, to, interval);
+    if (curves && (def->closed || i + 2 < count))
+        landing = tangent_through(from, to, points[(i + 2) % count], interval);
+    rtk_vec3 early = rtk_vec3_sub(chord, leaving), late = rtk_vec3_sub(chord, landing);
+    rtk_vec3 cubic = rtk_vec3_scale(rtk_vec3_add(early, late), -1);
+    return (span){{from, leaving, rtk_vec3_sub(early, cubic), cubic}, to};
+}
+
+/* A point that is given twice in a row, or again to close the loop, counts once. */
+static size_t distinct_points(const rtk_spline_def *def, rtk_vec3 *out) {
+    size_t count = 0;
+    for (size_t i = 0; i < def->point_count; i++) {
+        if (!count || rtk_vec3_distance(def->points[i], out[count - 1]) > 1e-6F)
+            out[count++] = def->points[i];
+    }
+    while (def->closed && count > 1 && rtk_vec3_distance(out[0], out[count - 1]) <= 1e-6F)
+        count--;
+    return count;
+}
+
+static rtk_status build(rtk_spline *self, const rtk_spline_def *def, rtk_error *error) {
+    rtk_arena *arena = &self->asset.arena;
+    rtk_vec3 *points = rtk_arena_new(arena, rtk_vec3, def->point_count);
+    span *spans = rtk_arena_new(arena, span, def->point_count);
+    double *distances = rtk_arena_new(arena, double, def->point_count *SLICES + 1);
+    if (!points || !spans || !distances)
+        return rtk_out_of_memory(error);
+    size_t count = distinct_points(def, points);
+    if (count < 2)
+        return rtk_fail(error, RTK_INVALID, "points: needs at least 2 different ones");
+    self->closed = def->closed;
+    self->span_count = def->closed ? count : count - 1;
+    for (size_t i = 0; i < self->span_count; i++)
+        spans[i] = span_from(points, count, i, def);
+    for (size_t i = 0; i < self->span_count * SLICES; i++) {
+        double from = (double)(i % SLICES) / SLICES;
+        distances[i + 1] =
+            distances[i] + length_between(&spans[i / SLICES], from, from + 1.0 / SLICES);
+    }
+    self->spans = spans;
+    self->distances = distances;
+    self->asset.digest =
+        rtk_hash_bytes(self->asset.digest, spans, self->span_count * sizeof *spans);
+    if (!isfinite(rtk_spline_length(self)))
+        return rtk_fail(error, RTK_INVALID, "points: are too far apart to measure");
+    return RTK_OK;
+}
+
+static rtk_status check_points(const rtk_spline_def *def, rtk_error *error) {
+    if (!def || (!def->points && def->point_count))
+        return rtk_fail(error, RTK_INVALID, "points: must be given");
+    if (def->point_count > RTK_MAX_SPLINE_POINTS)
+        return rtk_fail(error, RTK_LIMIT, "points: past the limit of %d", RTK_MAX_SPLINE_POINTS);
+    for (size_t i = 0; i < def->point_count; i++) {
+        if (!rtk_vec3_finite(def->points[i]))
+            return rtk_fail(error, RTK_INVALID, "points[%zu]: must be finite", i + 1);
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_spline_create(const rtk_allocator *allocator, const rtk_spline_def *def,
+                             rtk_spline **out, rtk_error *error) {
+    RTK_TRY_AT(check_points(def, error), error, "spline: ");
+    rtk_spline *self = rtk_asset_create(allocator, &rtk_spline_kind, def->name);
+    rtk_status status = self ? build(self, def, error) : rtk_out_of_memory(error);
+    if (status != RTK_OK) {
+        rtk_error_prepend(error, "spline: ");
+        rtk_release(self);
+        return status;
+    }
+    *out = self;
+    return RTK_OK;
+}
+
+/* ---- Travelling ---- */
+
+double rtk_spline_length(const rtk_spline *spline) {
+    return spline->distances[spline->span_count * SLICES];
+}
+
+static size_t slice_at(const rtk_spline *spline, double distance) {
+    size_t low = 0, high = spline->span_count * SLICES;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(spline->distances[middle] <= distance ? &low : &high) = middle;
+    }
+    return low;
+}
+
+rtk_spline_point rtk_spline_at(const rtk_spline *spline, double progress) {
+    if (spline->closed)
+        progress -= floor(progress);
+    double distance = rtk_clamp(progress, 0, 1) * rtk_spline_length(spline);
+    size_t slice = slice_at(spline, distance);
+    const span *within = &spline->spans[slice / SLICES];
+    double from = (double)(slice % SLICES) / SLICES, to = from + 1.0 / SLICES;
+    double left = distance - spline->distances[slice];
+    double whole = spline->distances[slice + 1] - spline->distances[slice];
+
+    /* Speed hardly changes within a slice, so Newton's method is exact in two steps. */
+    double t = left < whole ? from + left / whole / SLICES : to;
+    for (int i = 0; i < 2 && t < to && speed_at(within, t) > 0; i++)
+        t = rtk_clamp(t - (length_between(within, from, t) - left) / speed_at(within, t), from, to);
+    rtk_vec3 chord = rtk_vec3_unit_or(rtk_vec3_sub(within->end, within->terms[0]), RTK_Z);
+    return (rtk_spline_point){point_at(within, t), rtk_vec3_unit_or(velocity_at(within, t), chord)};
+}
+
+typedef struct nearest {
+    double distance, t;
+    size_t slice;
+} nearest;
+
+static bool is_receding(const span *self, double t, rtk_vec3 point) {
+    return rtk_vec3_dot(rtk_vec3_sub(point_at(self, t), point), velocity_at(self, t)) >= 0;
+}
+
+static void search_slice(const span *self, size_t slice, rtk_vec3 point, nearest *best) {
+    double low = (double)(slice % SLICES) / SLICES, high = low + 1.0 / SLICES;
+    if (is_receding(self, low, point))
+        high = low;
+    else if (!is_receding(self, high, point))
+        low = high;
+    while (high - low > 1e-8) {
+        double middle = (low + high) / 2;
+        *(is_receding(self, middle, point) ? &high : &low) = middle;
+    }
+    double distance = rtk_vec3_exact_length(rtk_vec3_sub(point_at(self, low), point));
+    if (distance < best->distance)
+        *best = (nearest){distance, low, slice};
+}
+
+double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point) {
+    nearest best = {.distance = INFINITY};
+    double bound = INFINITY;
+    for (size_t i = 0; i < spline->span_count; i++)
+        bound = rtk_min(bound, rtk_vec3_distance(spline->spans[i].terms[0], point));
+    for (size_t i = 0; i < spline->span_count; i++) {
+        /* No part of a span is further from its start than it is long. */
+        double length = spline->distances[(i + 1) * SLICES] - spline->distances[i * SLICES];
+        if (rtk_vec3_distance(spline->spans[i].terms[0], point) - length > bound)
+            continue;
+        for (size_t slice = i * SLICES; slice < (i + 1) * SLICES; slice++)
+            search_slice(&spline->spans[i], slice, point, &best);
+    }
+    double from = (double)(best.slice % SLICES) / SLICES;
+    double into = length_between(&spline->spans[best.slice / SLICES], from, rtk_max(best.t, from));
+    return rtk_min((spline->distances[best.slice] + into) / rtk_spline_length(spline), 1);
+}

@@ -1,0 +1,337 @@
+/* Creating vcams, and their settings. */
+#include "camera/vcam.h"
+
+#include "camera/target.h"
+#include "world/events.h"
+#include "world/property.h"
+
+const rtk_vcam_object *rtk_require_vcam(rtk_world *world, rtk_id id) {
+    const void *object = rtk_require(world, id, NULL);
+    if (object && !rtk_is_vcam(object)) {
+        rtk_error_set(&world->error, RTK_INVALID, "expected vcam, got %s",
+                      rtk_label_of(object).text);
+        return NULL;
+    }
+    return object;
+}
+
+/* ---- The order among equals ---- */
+
+RTK_STATE_BEGIN
+typedef struct order_counter {
+    rtk_object object;
+    int64_t latest;
+} order_counter;
+RTK_STATE_END
+
+static const rtk_kind order_kind = {.name = "vcam order", .size = sizeof(order_counter)};
+
+static const order_counter *counter_of(rtk_world *world) {
+    const order_counter *counter = rtk_first(world, &order_kind);
+    return counter ? counter : rtk_create(world, &order_kind, NULL, rtk_world_id(world));
+}
+
+void rtk_keep_order_above(rtk_world *world, const rtk_vcam_object *vcam) {
+    const order_counter *counter = counter_of(world);
+    if (counter && counter->latest < vcam->order && rtk_runs(world, counter))
+        ((order_counter *)rtk_edit(counter))->latest = vcam->order;
+}
+
+static rtk_status raise_order(rtk_world *world, const rtk_vcam_object *vcam) {
+    const order_counter *counter = counter_of(world);
+    if (!counter)
+        return world->error.status;
+    ((rtk_vcam_object *)rtk_edit(vcam))->order = ++((order_counter *)rtk_edit(counter))->latest;
+    return RTK_OK;
+}
+
+bool rtk_vcam_outranks(const rtk_vcam_object *a, const rtk_vcam_object *b) {
+    if (!b)
+        return true;
+    return a->def.priority != b->def.priority ? a->def.priority > b->def.priority
+                                              : a->order > b->order;
+}
+
+static rtk_status set_priority(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_vcam_object *self = object;
+    if (value.number > self->def.priority)
+        RTK_TRY(raise_order(world, self));
+    rtk_write(self, &self->def.priority, &value.number, sizeof value.number);
+    return RTK_OK;
+}
+
+static rtk_status set_enabled(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_vcam_object *self = object;
+    if (value.boolean && !self->def.enabled)
+        RTK_TRY(raise_order(world, self));
+    rtk_write(self, &self->def.enabled, &value.boolean, sizeof value.boolean);
+    return RTK_OK;
+}
+
+/* ---- Targets ---- */
+
+static rtk_status set_target(rtk_world *world, const rtk_vcam_object *self, const rtk_id *target,
+                             rtk_value value) {
+    rtk_id old = *target;
+    rtk_edit(self);
+    *(rtk_id *)target = value.type == RTK_TYPE_OBJECT ? value.object : 0;
+    rtk_status status = rtk_check_no_camera_cycle(world, &self->object);
+    if (status != RTK_OK)
+        *(rtk_id *)target = old;
+    return status;
+}
+
+static rtk_status set_follow(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_vcam_object *self = object;
+    return set_target(world, self, &self->def.follow, value);
+}
+
+static rtk_status set_look_at(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_vcam_object *self = object;
+    return set_target(world, self, &self->def.look_at, value);
+}
+
+/* ---- Components ---- */
+
+static void remove_if_alive(rtk_world *world, rtk_id id) {
+    const rtk_object *object = rtk_lookup_any(world, id);
+    if (object)
+        rtk_remove(object);
+}
+
+static rtk_status replace(rtk_world *world, const rtk_vcam_object *self, rtk_slot slot,
+                          const rtk_component *asset) {
+    const rtk_live_component *live =
+        asset ? rtk_component_instantiate(world, asset, self->object.id) : NULL;
+    if (asset && !live)
+        return world->error.status;
+    remove_if_alive(world, self->components[slot]);
+    ((rtk_vcam_object *)rtk_edit(self))->components[slot] = live ? live->object.id : 0;
+    return RTK_OK;
+}
+
+static rtk_status extend(rtk_world *world, const rtk_vcam_object *self,
+                         const rtk_component *asset) {
+    RTK_TRY(rtk_reserve_items(self, RTK_EXTENSIONS, rtk_item_count(self, RTK_EXTENSIONS) + 1));
+    const rtk_live_component *live = rtk_component_instantiate(world, asset, self->object.id);
+    return live ? rtk_append_item(self, RTK_EXTENSIONS, &live->object.id) : world->error.status;
+}
+
+static void remove_extensions(rtk_world *world, const rtk_vcam_object *self, uint32_t first,
+                              uint32_t end) {
+    while (end-- > first) {
+        remove_if_alive(world, ((const rtk_id *)rtk_items(self, RTK_EXTENSIONS))[end]);
+        rtk_remove_item(self, RTK_EXTENSIONS, end);
+    }
+}
+
+rtk_status rtk_vcam_set_extensions(rtk_world *world, const rtk_vcam_object *vcam,
+                                   const rtk_component *const *extensions, size_t count) {
+    uint32_t old_count = rtk_item_count(vcam, RTK_EXTENSIONS);
+    for (size_t i = 0; i < count; i++) {
+        rtk_status status = extend(world, vcam, extensions[i]);
+        if (status != RTK_OK) {
+            remove_extensions(world, vcam, old_count, rtk_item_count(vcam, RTK_EXTENSIONS));
+            return status;
+        }
+    }
+    remove_extensions(world, vcam, 0, old_count);
+    return RTK_OK;
+}
+
+rtk_status rtk_vcam_add(rtk_world *world, rtk_vcam vcam, const rtk_component *component,
+                        rtk_id *out) {
+    const rtk_vcam_object *self = rtk_require_vcam(world, vcam.id);
+    if (!self)
+        return world->error.status;
+    if (!component)
+        return rtk_refuse(world, RTK_INVALID, "%s: the component is missing",
+                          rtk_label_of(self).text);
+    rtk_slot slot = component->type->slot;
+    RTK_TRY(slot == RTK_EXTENSION ? extend(world, self, component)
+                                  : replace(world, self, slot, component));
+    const rtk_id *extensions = rtk_items(self, RTK_EXTENSIONS);
+    if (out)
+        *out = slot == RTK_EXTENSION ? extensions[rtk_item_count(self, RTK_EXTENSIONS) - 1]
+                                     : self->components[slot];
+    return rtk_settle(world);
+}
+
+#define SLOT_ACCESSORS(word, slot)                                                                 \
+    static rtk_value get_##word(rtk_world *world, const void *object) {                            \
+        (void)world;                                                                               \
+        return rtk_object_value(((const rtk_vcam_object *)object)->components[slot]);              \
+    }                                                                                              \
+    static rtk_status set_##word(rtk_world *world, const void *object, rtk_value value) {          \
+        return replace(world, object, slot, value.type == RTK_TYPE_ASSET ? value.asset : NULL);    \
+    }
+
+SLOT_ACCESSORS(body, RTK_BODY)
+SLOT_ACCESSORS(aim, RTK_AIM)
+SLOT_ACCESSORS(noise, RTK_NOISE)
+
+/* "extension.deocclude" is the property "deocclude". */
+static const char *extension_name(rtk_world *world, const void *vcam, uint32_t index) {
+    const void *live =
+        rtk_lookup_any(world, ((const rtk_id *)rtk_items(vcam, RTK_EXTENSIONS))[index]);
+    if (!live)
+        return NULL;
+    const char *name = rtk_kind_of(live)->name, *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+static rtk_value get_extension(rtk_world *world, const void *object, rtk_name name) {
+    for (uint32_t i = 0; i < rtk_item_count(object, RTK_EXTENSIONS); i++) {
+        if (rtk_name_of(extension_name(world, object, i)) == name)
+            return rtk_object_value(((const rtk_id *)rtk_items(object, RTK_EXTENSIONS))[i]);
+    }
+    return rtk_nil_value();
+}
+
+static const rtk_field *extension_field(rtk_world *world, const void *object, rtk_name name) {
+    static const rtk_field field = {"extension", .type = RTK_FIELD_OBJECT, .flags = RTK_READ_ONLY};
+    return get_extension(world, object, name).type == RTK_TYPE_OBJECT ? &field : NULL;
+}
+
+static void suggest_extensions(rtk_world *world, const void *object, rtk_suggestion *suggestion) {
+    for (uint32_t i = 0; i < rtk_item_count(object, RTK_EXTENSIONS); i++) {
+        const char *name = extension_name(world, object, i);
+        if (name)
+            rtk_suggest(suggestion, name);
+    }
+}
+
+const rtk_dynamic_properties rtk_extensions_by_name = {
+    .field = extension_field, .get = get_extension, .suggest = suggest_extensions};
+
+/* ---- The kind ---- */
+
+static const char *const standby_names[] = {"always", "round_robin", "never", NULL};
+
+static const rtk_field vcam_options[] = {
+    RTK_NAME_OPTION(rtk_vcam_def),
+    RTK_DOUBLE(rtk_vcam_def, priority, "A brain shows the enabled vcam with the highest.",
+               .set = set_priority),
+    RTK_BOOL(rtk_vcam_def, enabled, "Whether a brain may choose it.", .initial = {true},
+             .set = set_enabled),
+    RTK_TEXT(rtk_vcam_def, channel, "Which brains see it.", .initial_text = "default"),
+    RTK_OBJECT(rtk_vcam_def, follow, "entity|group|vcam", "What its body moves with.",
+               .set = set_follow),
+    RTK_OBJECT(rtk_vcam_def, look_at, "entity|group|vcam",
+               "What its aim turns to; with none, what it follows.", .set = set_look_at),
+    RTK_VEC3(rtk_vcam_def, position, "Where it stands, or where its body has taken it."),
+    RTK_QUAT(rtk_vcam_def, rotation, "Where it looks, or where its aim has turned it.",
+             .flags = RTK_LOOKS_BACK),
+    RTK_NESTED(rtk_vcam_def, lens, &rtk_lens_table, "Its lens."),
+    RTK_ASSET(rtk_vcam_def, body, "body", "Moves it. Reads as the live component.", .get = get_body,
+              .set = set_body),
+    RTK_ASSET(rtk_vcam_def, aim, "aim", "Turns it. Reads as the live component.", .get = get_aim,
+              .set = set_aim),
+    RTK_ASSET(rtk_vcam_def, noise, "noise", "Shakes it. Reads as the live component.",
+              .get = get_noise, .set = set_noise),
+    RTK_ENUM(rtk_vcam_def, standby, standby_names, "How often it updates when not in the picture."),
+    RTK_ENUM(rtk_vcam_def, blend_hint, rtk_blend_hint_names, "The path of blends to and from it."),
+    RTK_BOOL(rtk_vcam_def, inherit_position, "Whether it goes live from where the picture is."),
+};
+
+const rtk_struct rtk_vcam_options = {RTK_STRUCT("vcam", rtk_vcam_def, vcam_options)};
+
+static void show_settings(rtk_vcam_object *self) {
+    self->state.position = self->def.position;
+    self->state.rotation = rtk_add_dutch(self->def.rotation, self->def.lens.dutch);
+    self->state.lens = self->def.lens;
+}
+
+/* A vcam that is not being updated has nothing but its settings to show. */
+void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field) {
+    (void)world, (void)field;
+    rtk_vcam_object *self = object;
+    if (!self->is_current)
+        show_settings(self);
+}
+
+static const rtk_field vcam_fields[] = {RTK_VCAM_FIELDS};
+
+const rtk_vcam_kind rtk_plain_vcam_kind = {{
+    .name = "vcam",
+    .help = "A virtual camera: one shot, which a brain may choose.",
+    .size = sizeof(rtk_vcam_object),
+    .fields = &(const rtk_struct){RTK_STRUCT("vcam", rtk_vcam_object, vcam_fields)},
+    .lists = {RTK_VCAM_LISTS},
+    RTK_VCAM_KIND,
+}};
+
+const rtk_vcam_kind *const rtk_vcam_kinds[] = {&rtk_plain_vcam_kind, NULL};
+
+/* ---- The public calls ---- */
+
+rtk_vcam_def rtk_vcam_default(void) {
+    rtk_vcam_def def;
+    rtk_struct_defaults(&rtk_vcam_options, &def);
+    return def;
+}
+
+static rtk_status furnish(rtk_world *world, rtk_vcam_object *self, const rtk_vcam_def *def) {
+    show_settings(self);
+    RTK_TRY_AT(rtk_check_no_camera_cycle(world, &self->object), &world->error,
+               "%s: ", rtk_label_of(self).text);
+    RTK_TRY(replace(world, self, RTK_BODY, def->body));
+    RTK_TRY(replace(world, self, RTK_AIM, def->aim));
+    RTK_TRY(replace(world, self, RTK_NOISE, def->noise));
+    return raise_order(world, self);
+}
+
+rtk_status rtk_vcam_create_of_kind(rtk_world *world, const rtk_vcam_kind *kind,
+                                   const rtk_vcam_def *def, rtk_vcam *out) {
+    rtk_vcam_object *self = rtk_create(world, &kind->kind, def, 0);
+    if (!self)
+        return world->error.status;
+    rtk_status status = furnish(world, self, def);
+    if (status != RTK_OK)
+        rtk_remove(self);
+    else if (out)
+        out->id = self->object.id;
+    return status;
+}
+
+rtk_status rtk_vcam_create(rtk_world *world, const rtk_vcam_def *def, rtk_vcam *out) {
+    return rtk_vcam_create_of_kind(world, &rtk_plain_vcam_kind, def, out);
+}
+
+rtk_status rtk_vcam_state(rtk_world *world, rtk_vcam vcam, rtk_camera *out) {
+    const rtk_vcam_object *self = rtk_require_vcam(world, vcam.id);
+    if (!self)
+        return world->error.status;
+    *out = self->state;
+    return RTK_OK;
+}
+
+rtk_status rtk_vcam_snap(rtk_world *world, rtk_vcam vcam) {
+    const rtk_vcam_object *self = rtk_require_vcam(world, vcam.id);
+    if (!self)
+        return world->error.status;
+    for (const rtk_object *at = &self->object; at; at = rtk_next_descendant(self, at)) {
+        if (rtk_is_vcam(at))
+            ((rtk_vcam_object *)rtk_edit(at))->is_current = false;
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_vcam_prioritize(rtk_world *world, rtk_vcam vcam) {
+    const rtk_vcam_object *self = rtk_require_vcam(world, vcam.id);
+    return self ? raise_order(world, self) : world->error.status;
+}
+
+void rtk_vcam_activate(rtk_world *world, const rtk_vcam_object *vcam, rtk_id previous,
+                       const rtk_camera *picture) {
+    if (!rtk_runs(world, vcam))
+        return;
+    rtk_vcam_object *self = rtk_edit(vcam);
+    self->activating = true;
+    self->predecessor = previous;
+    if (picture && self->def.inherit_position) {
+        self->inheriting = true;
+        self->def.position = picture->position;
+        self->def.rotation = rtk_add_dutch(picture->rotation, -picture->lens.dutch);
+    }
+}

@@ -1,0 +1,123 @@
+/* Vcams as state. A manager's state starts with a vcam's. */
+#ifndef RTK_CAMERA_VCAM_H
+#define RTK_CAMERA_VCAM_H
+
+#include "camera/component.h"
+
+/* What a vcam last saw of one of its targets. */
+typedef struct rtk_sighting {
+    rtk_id id;
+    rtk_vec3 position;
+    uint32_t warps;
+} rtk_sighting;
+
+RTK_STATE_BEGIN
+typedef struct rtk_vcam_object {
+    rtk_object object;
+    rtk_vcam_def def; /* Its position and rotation are where the body and aim have got to. */
+    rtk_id components[RTK_EXTENSION];
+    rtk_camera state;
+    rtk_sighting followed, watched;
+    int64_t order;        /* Among equal priorities, the highest wins. */
+    double missed;        /* Seconds since its turn in the round robin. */
+    rtk_id predecessor;   /* While `activating`. */
+    uint32_t fingerprint; /* Of its targets, while a smart brain watches them. */
+    uint8_t frame_moves;  /* Tick moves that it takes to outweigh their last move on a frame. */
+    bool on_ticks;
+    bool is_current; /* False until its first update, and again once it has been left out. */
+    bool activating, inheriting;
+    uint8_t unused[7];
+} rtk_vcam_object;
+RTK_STATE_END
+
+/* Numbers of passes and frames, which mean nothing beyond the present frame. */
+typedef struct rtk_vcam_cache {
+    uint64_t visited, jumped, moved_on_tick;
+    uint64_t searched;
+} rtk_vcam_cache;
+
+enum { RTK_EXTENSIONS };
+
+struct rtk_camera_pass;
+
+typedef struct rtk_vcam_kind {
+    rtk_kind kind;
+    /* A manager's: gives the camera that the pipeline starts from. */
+    void (*manage)(struct rtk_camera_pass *pass, const rtk_vcam_object *self,
+                   const rtk_camera_step *step, rtk_camera *camera);
+} rtk_vcam_kind;
+
+extern const rtk_vcam_kind rtk_plain_vcam_kind;
+/* The plain kind, then the managers. Ends in NULL. */
+extern const rtk_vcam_kind *const rtk_vcam_kinds[];
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` makes a declaration */
+#define RTK_EACH_VCAM(name, world)                                                                 \
+    for (const rtk_vcam_kind *const *name##_kind = rtk_vcam_kinds; *name##_kind; name##_kind++)    \
+        RTK_EACH (rtk_vcam_object, name, world, &(*name##_kind)->kind)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What all kinds of vcam share. */
+extern const rtk_struct rtk_vcam_options;
+extern const rtk_dynamic_properties rtk_extensions_by_name;
+void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
+
+/* clang-format off */
+#define RTK_VCAM_FIELDS \
+    RTK_NESTED(rtk_vcam_object, state, &rtk_camera_table, "What it shows, as of its last update.", \
+               .flags = RTK_READ_ONLY), \
+    RTK_INT64(rtk_vcam_object, order, "", .flags = RTK_HIDDEN), \
+    RTK_DOUBLE(rtk_vcam_object, missed, "", .flags = RTK_HIDDEN), \
+    RTK_BOOL(rtk_vcam_object, on_ticks, "", .flags = RTK_HIDDEN), \
+    RTK_BOOL(rtk_vcam_object, is_current, "", .flags = RTK_HIDDEN)
+/* clang-format on */
+#define RTK_VCAM_KIND                                                                              \
+    .family = "vcam", .system = &rtk_camera_system, .def = &rtk_vcam_options,                      \
+    .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_extensions_by_name,              \
+    .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed
+#define RTK_VCAM_LISTS [RTK_EXTENSIONS] = {"extensions", sizeof(rtk_id)}
+
+extern const rtk_system rtk_camera_system;
+
+static inline bool rtk_is_vcam(const void *object) {
+    return object && rtk_kind_of(object)->def == &rtk_vcam_options;
+}
+
+static inline const rtk_vcam_object *rtk_lookup_vcam(const rtk_world *world, rtk_id id) {
+    const void *object = id ? rtk_lookup_any(world, id) : NULL;
+    return rtk_is_vcam(object) ? object : NULL;
+}
+
+/* NULL, with the world's error set, unless it is a living vcam of any kind. */
+const rtk_vcam_object *rtk_require_vcam(rtk_world *world, rtk_id id);
+
+static inline rtk_vcam_cache *rtk_cache_of(const rtk_vcam_object *vcam) {
+    return rtk_derived(vcam);
+}
+
+static inline bool rtk_is_manager(const rtk_vcam_object *vcam) {
+    return ((const rtk_vcam_kind *)rtk_kind_of(vcam))->manage != NULL;
+}
+
+/* A manager owns its children. */
+static inline const rtk_vcam_object *rtk_manager_of(const rtk_world *world,
+                                                    const rtk_vcam_object *vcam) {
+    return rtk_lookup_vcam(world, vcam->object.owner);
+}
+
+rtk_status rtk_vcam_create_of_kind(rtk_world *world, const rtk_vcam_kind *kind,
+                                   const rtk_vcam_def *def, rtk_vcam *out);
+/* Replaces all its extensions. */
+rtk_status rtk_vcam_set_extensions(rtk_world *world, const rtk_vcam_object *vcam,
+                                   const rtk_component *const *extensions, size_t count);
+
+/* Whether `a` would be chosen ahead of `b`, which may be NULL. */
+bool rtk_vcam_outranks(const rtk_vcam_object *a, const rtk_vcam_object *b);
+/* Makes sure that the next vcam to be raised comes ahead of this one, which a rewind has spared. */
+void rtk_keep_order_above(rtk_world *world, const rtk_vcam_object *vcam);
+
+/* It has gone live after `previous`. `picture` is what to inherit from, or NULL. */
+void rtk_vcam_activate(rtk_world *world, const rtk_vcam_object *vcam, rtk_id previous,
+                       const rtk_camera *picture);
+
+#endif
