@@ -284,7 +284,7 @@ bool rtk_brain_is_live(const rtk_world *world, rtk_brain brain, rtk_vcam vcam) {
     return self && at;
 }
 
-bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend *out) {
+bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend_progress *out) {
     const rtk_brain_object *self = rtk_lookup(world, brain.id, &rtk_brain_kind);
     if (!self)
         return false;
@@ -294,11 +294,11 @@ bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend *out) {
         rtk_id a = layer->sides[0] ? layer->sides[0] : alone;
         rtk_id b = layer->sides[1] ? layer->sides[1] : alone;
         if (layer->weight > 0 && layer->weight < 1) {
-            *out = (rtk_blend){{rtk_alive(world, a) ? a : 0},
-                               {rtk_alive(world, b) ? b : 0},
-                               layer->weight,
-                               1,
-                               layer->weight};
+            *out = (rtk_blend_progress){{rtk_alive(world, a) ? a : 0},
+                                        {rtk_alive(world, b) ? b : 0},
+                                        layer->weight,
+                                        1,
+                                        layer->weight};
             blends = true;
             alone = 0;
         } else if (layer->sides[layer->weight > 0]) {

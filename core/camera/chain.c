@@ -180,16 +180,17 @@ bool rtk_chain_compose(rtk_world *world, const void *chooser, rtk_vec3 up, rtk_c
     return count > 0;
 }
 
-bool rtk_chain_blend(const rtk_world *world, const void *chooser, rtk_blend *out) {
+bool rtk_chain_blend(const rtk_world *world, const void *chooser, rtk_blend_progress *out) {
     uint32_t count;
     const rtk_shot *shots = shots_of(chooser, &count);
     if (count < 2)
         return false;
     const rtk_shot *last = &shots[count - 1];
-    *out = (rtk_blend){.from = {count == 2 && rtk_alive(world, shots[0].vcam) ? shots[0].vcam : 0},
-                       .to = {rtk_alive(world, last->vcam) ? last->vcam : 0},
-                       .time = last->time,
-                       .duration = last->blend.duration,
-                       .weight = last->weight};
+    *out = (rtk_blend_progress){
+        .from = {count == 2 && rtk_alive(world, shots[0].vcam) ? shots[0].vcam : 0},
+        .to = {rtk_alive(world, last->vcam) ? last->vcam : 0},
+        .time = last->time,
+        .duration = last->blend.duration,
+        .weight = last->weight};
     return true;
 }

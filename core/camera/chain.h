@@ -49,6 +49,6 @@ bool rtk_chain_compose(rtk_world *world, const void *chooser, rtk_vec3 up, rtk_c
 
 /* The vcam that it is at or heading for, or 0. */
 rtk_id rtk_chain_destination(const void *chooser);
-bool rtk_chain_blend(const rtk_world *world, const void *chooser, rtk_blend *out);
+bool rtk_chain_blend(const rtk_world *world, const void *chooser, rtk_blend_progress *out);
 
 #endif

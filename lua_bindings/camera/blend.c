@@ -10,7 +10,7 @@ static void set_field(lua_State *L, rtk_world *world, const char *name, rtk_valu
     lua_setfield(L, -2, name);
 }
 
-int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend *blend) {
+int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend_progress *blend) {
     lua_createtable(L, 0, 5);
     set_field(L, world, "from", rtk_object_value(blend->from.id));
     set_field(L, world, "to", rtk_object_value(blend->to.id));

@@ -30,7 +30,7 @@ static int get_output(lua_State *L) {
 static int get_blend(lua_State *L) {
     rtk_world *world;
     rtk_brain self = check_brain_id(L, &world);
-    rtk_blend blend;
+    rtk_blend_progress blend;
     return rtk_brain_blend(world, self, &blend) ? rtkl_push_blend(L, world, &blend) : 0;
 }
 

@@ -16,7 +16,7 @@ const rtk_vcam_object *rtkl_check_vcam(lua_State *L, rtk_world **world);
 int rtkl_create_vcam(lua_State *L, const rtk_vcam_kind *kind);
 
 /* The `blend` and `blends` of brains and managers. */
-int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend *blend);
+int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend_progress *blend);
 int rtkl_get_blends(lua_State *L);
 int rtkl_set_blends(lua_State *L);
 

@@ -163,14 +163,14 @@ RTK_API rtk_status rtk_brain_output(rtk_world *world, rtk_brain brain, rtk_camer
 /* Whether the vcam has a share in the picture. */
 RTK_API bool rtk_brain_is_live(const rtk_world *world, rtk_brain brain, rtk_vcam vcam);
 
-typedef struct rtk_blend {
+typedef struct rtk_blend_progress {
     rtk_vcam from, to; /* `from` is none when it is itself a blend, or is gone. */
     double time, duration;
     float weight; /* Of `to`. */
-} rtk_blend;
+} rtk_blend_progress;
 
 /* False if there is none. An override between two cameras counts as a blend of duration 1. */
-RTK_API bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend *out);
+RTK_API bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend_progress *out);
 /* Turns an input axis (+x right, +z forward) to the heading that the tick latched. */
 RTK_API rtk_status rtk_brain_relative(rtk_world *world, rtk_brain brain, rtk_vec3 axis,
                                       rtk_vec3 *out);
