@@ -104,6 +104,41 @@ RTK_API rtk_quat rtk_camera_facing(rtk_angles angles);
 /* The share of a gap that closes in `dt`, when `damping` seconds close 99% of it. */
 RTK_API double rtk_damp_share(double damping, double dt);
 
+/* ---- Frame time ---- */
+
+/* Frames a second, as a fraction such as 24000/1001. Both parts are from 1 to a thousand million. */
+typedef struct rtk_frame_rate {
+    int32_t numerator, denominator;
+} rtk_frame_rate;
+
+/* The subframe is from 0 up to but not including 1, also before frame 0. */
+typedef struct rtk_frame_time {
+    int64_t frame;
+    double subframe;
+} rtk_frame_time;
+
+/* The simplest fraction for a number; 23.976, 29.97 and their kin mean the NTSC rates. */
+RTK_API rtk_status rtk_frame_rate_of(double per_second, rtk_frame_rate *out, rtk_error *error);
+/* Reads "30", "29.97" or "24000/1001". */
+RTK_API rtk_status rtk_frame_rate_parse(const char *text, rtk_frame_rate *out, rtk_error *error);
+/* Whole frames convert exactly. A result that 64 bits cannot hold is refused. */
+RTK_API rtk_status rtk_convert_frame(rtk_frame_time time, rtk_frame_rate from, rtk_frame_rate to,
+                                     rtk_frame_time *out, rtk_error *error);
+/* Reads frames ("60f", "12.5f"), seconds ("2.5s") or a timecode ("00:00:04:00", or with a semicolon
+ * before the frames for drop-frame), and gives seconds. */
+RTK_API rtk_status rtk_time_parse(const char *text, rtk_frame_rate rate, double *seconds,
+                                  rtk_error *error);
+
+typedef struct rtk_timecode {
+    char text[48];
+} rtk_timecode;
+
+/* Drop-frame is for 30000/1001 and its multiples. Hours go on past 24. */
+RTK_API rtk_status rtk_timecode_of(int64_t frame, rtk_frame_rate rate, bool drop_frame,
+                                   rtk_timecode *out, rtk_error *error);
+RTK_API rtk_status rtk_timecode_parse(const char *text, rtk_frame_rate rate, int64_t *frame,
+                                      rtk_error *error);
+
 /* ---- Assets ---- */
 
 /* Models, clips, curves, controllers and sequences are assets: immutable, counted, and safe to

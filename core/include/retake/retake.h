@@ -8,6 +8,7 @@
 #include <retake/camera_components.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>
+#include <retake/sequence.h>
 #include <retake/world.h>
 
 #endif

@@ -1,0 +1,302 @@
+/* Sequences, which are timelines of tracks, and the sequencers that play them in a world.
+ *
+ * Times are seconds; rtk_time_parse reads frames and timecodes. Inside, time is whole numbers, so
+ * playing never drifts. */
+#ifndef RETAKE_SEQUENCE_H
+#define RETAKE_SEQUENCE_H
+
+#include <retake/animation.h>
+#include <retake/world.h>
+
+RTK_BEGIN_DECLS
+
+typedef struct rtk_sequence rtk_sequence;
+typedef struct rtk_spline rtk_spline;
+
+typedef struct rtk_sequencer {
+    rtk_id id;
+} rtk_sequencer;
+
+#define RTK_MAX_SEQUENCE_DEPTH 32
+#define RTK_MAX_SEQUENCE_NODES 1000000 /* Sections and events, with sub-sequences expanded. */
+#define RTK_MAX_SEQUENCE_SECONDS 1e9
+#define RTK_MAX_SEQUENCE_LAPS 64 /* Laps whose events fire in one tick. */
+
+typedef enum rtk_playback { RTK_STOPPED, RTK_PLAYING, RTK_PAUSED } rtk_playback;
+
+/* What becomes of a property when its section, or the sequencer, is done with it. */
+typedef enum rtk_finish { RTK_FINISH_INHERIT, RTK_FINISH_RESTORE, RTK_FINISH_KEEP } rtk_finish;
+
+/* ---- Sections ---- */
+
+typedef enum rtk_section_mode {
+    RTK_SECTION_ABSOLUTE, /* Part of a weighted mean; the original makes up a weight short of 1. */
+    RTK_SECTION_ADDITIVE, /* Added to that mean. */
+    RTK_SECTION_RELATIVE, /* The original plus the value, as part of the mean. */
+} rtk_section_mode;
+
+/* A value over sequence time. All zeros contributes nothing. */
+typedef struct rtk_keyed {
+    rtk_value constant; /* Where there are no keys. */
+    rtk_keys keys;      /* By their width: numbers, 2D vectors, vectors, colours or rotations. */
+    const rtk_value *steps; /* For booleans and text: one for each key, in place of its floats. */
+    bool facing; /* Rotations came from rtk_facing, and are turned about for a camera. */
+} rtk_keyed;
+
+/* Ties a name of one's own to a target. */
+typedef struct rtk_alias {
+    const char *name, *target;
+} rtk_alias;
+
+typedef enum rtk_section_phase {
+    RTK_SECTION_ENTER,
+    RTK_SECTION_UPDATE,
+    RTK_SECTION_EXIT
+} rtk_section_phase;
+
+/* What a custom section is told. Times are those of its own sequence. */
+typedef struct rtk_section_update {
+    rtk_section_phase phase;
+    rtk_sequencer sequencer; /* On exit, it may be gone. */
+    rtk_id target;           /* 0 if the track has none. */
+    const char *name;
+    rtk_value payload;
+    double time, previous_time;
+    double start, stop;
+    double rate;       /* Of its own time, and never negative. */
+    int32_t direction; /* 1 or -1 */
+    rtk_playback status;
+    bool jumped; /* It came here by a seek or a skip, not by playing. */
+    float weight;
+} rtk_section_update;
+
+/* Runs in order with the sequencer's events, and may do anything that a handler may. */
+typedef rtk_status rtk_section_handler(void *context, rtk_world *world,
+                                       const rtk_section_update *update);
+
+/* It covers `start` up to but not including `stop`, and the sequence's end if it reaches that. */
+typedef struct rtk_section_def {
+    const char *name;
+    double start, stop;
+    double ease_in, ease_out; /* Seconds. */
+    const rtk_curve *curve;   /* The shape of both eases. */
+    float weight;
+    rtk_section_mode mode;
+
+    /* Each kind of track reads only its own of the rest. */
+    rtk_keyed value; /* Property, visibility, time scale, fade; progress along a spline. */
+    rtk_keyed position, rotation, scale; /* Transform, attach. */
+    const rtk_spline *spline;            /* Transform: in place of `position`. */
+    bool face;                           /* Transform: turns along the spline. */
+    bool loop, root_motion;              /* Animation. */
+    const rtk_clip *clip;                /* Animation. */
+    double clip_start, clip_stop;        /* Animation: the part of the clip to play. */
+    double offset, rate;                 /* Animation, sub-sequence. */
+    const rtk_sequence *sequence;        /* Sub-sequence. */
+    const rtk_alias *bindings;           /* Sub-sequence: from its targets to this sequence's. */
+    size_t binding_count;
+    const char *vcam;             /* Camera: a target. */
+    const char *parent, *node;    /* Attach: a target, and perhaps a node of its model. */
+    rtk_color color;              /* Fade. */
+    rtk_section_handler *handler; /* Custom: called with the context of `context`, or NULL. */
+    const rtk_host_value *context;
+    rtk_value payload; /* Custom. */
+} rtk_section_def;
+
+/* The whole sequence, at full weight, with linear eases. */
+RTK_API rtk_section_def rtk_section_default(void);
+
+/* ---- Tracks ---- */
+
+typedef enum rtk_track_type {
+    RTK_TRACK_PROPERTY,
+    RTK_TRACK_TRANSFORM,
+    RTK_TRACK_VISIBILITY,
+    RTK_TRACK_ANIMATION,
+    RTK_TRACK_CAMERA,
+    RTK_TRACK_EVENT,
+    RTK_TRACK_SEQUENCE,
+    RTK_TRACK_ATTACH,
+    RTK_TRACK_TIME_SCALE,
+    RTK_TRACK_FADE,
+    RTK_TRACK_CUSTOM,
+} rtk_track_type;
+
+typedef struct rtk_sequence_event {
+    double time;
+    const char *name;
+    rtk_value payload;
+    bool skippable; /* A skip leaves it out. */
+    bool hold;      /* The sequencer pauses exactly here. */
+} rtk_sequence_event;
+
+/* Zero is the default of every member. */
+typedef struct rtk_track_def {
+    rtk_track_type type;
+    const char *name;
+    const char *target;    /* A name or path. For a camera track the brain, or NULL: the oldest. */
+    const char *property;  /* Any path that rtk_set takes, or one part of it: "position.x". */
+    const char *parameter; /* In place of `property`: one of the target's animator. */
+    rtk_finish finish;
+    bool optional; /* What it names need not exist. */
+    bool mute;
+    const rtk_section_def *sections;
+    size_t section_count;
+    const rtk_sequence_event *events;
+    size_t event_count;
+} rtk_track_def;
+
+/* ---- Sequences ---- */
+
+/* Makes an object of any kind. It may not control a sequencer. */
+typedef rtk_status rtk_spawner(void *context, rtk_world *world, rtk_id *out);
+
+/* An object that exists exactly from `start` to `stop`. Tracks name it as a target. */
+typedef struct rtk_spawnable_def {
+    const char *name;
+    double start, stop;
+    const rtk_entity_def *entity; /* With neither this nor `spawn`, a plain entity. */
+    rtk_spawner *spawn;           /* Called with the context of `context`, or NULL. */
+    const rtk_host_value *context;
+    const rtk_alias *links; /* Its properties, such as "follow", that are set to targets. */
+    size_t link_count;
+} rtk_spawnable_def;
+
+RTK_API rtk_spawnable_def rtk_spawnable_default(void);
+
+typedef struct rtk_sequence_marker {
+    const char *name;
+    double time;
+} rtk_sequence_marker;
+
+typedef struct rtk_sequence_def {
+    const char *name;
+    rtk_frame_rate rate;
+    double duration; /* Infinite by default, which means up to the last thing in it. */
+    const rtk_track_def *tracks;
+    size_t track_count;
+    const rtk_spawnable_def *spawnables;
+    size_t spawnable_count;
+    const rtk_sequence_marker *markers;
+    size_t marker_count;
+} rtk_sequence_def;
+
+RTK_API rtk_sequence_def rtk_sequence_default(void);
+/* Compiles it, and copies all that it needs. */
+RTK_API rtk_status rtk_sequence_create(const rtk_allocator *allocator, const rtk_sequence_def *def,
+                                       rtk_sequence **out, rtk_error *error);
+
+/* A section, or an event, as a timeline draws it. */
+typedef struct rtk_section_info {
+    const char *name; /* Its own, or its event's, clip's, vcam's or sub-sequence's; or NULL. */
+    double start, stop, ease_in, ease_out;
+    const rtk_sequence *sequence; /* The sub-sequence, if it is one. */
+} rtk_section_info;
+
+typedef struct rtk_track_info {
+    const char *kind; /* "property", or "spawnable" for the rows that follow the tracks. */
+    const char *name, *target, *property; /* Any may be NULL. */
+    const char *label;                    /* What messages call it. */
+    const rtk_section_info *sections;
+    size_t section_count;
+} rtk_track_info;
+
+typedef struct rtk_sequence_info {
+    rtk_frame_rate rate;
+    double duration;
+    const rtk_track_info *tracks;
+    size_t track_count;
+    const rtk_sequence_marker *markers; /* In order of time. */
+    size_t marker_count;
+} rtk_sequence_info;
+
+/* It lasts as long as the sequence. */
+RTK_API const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence);
+/* The seconds of a marker, or of what rtk_time_parse reads at the sequence's rate. */
+RTK_API rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text,
+                                     double *seconds, rtk_error *error);
+
+/* ---- Sequencers ----
+ *
+ * Besides these options, rtk_get gives "time", "frame", "subframe", "status", "lap", "direction"
+ * and "duration". Its events are "event" (name, payload), "looped" (lap), "finished" and "lost"
+ * (target). When a handler stops or seeks it, the events that it had passed later in the same tick
+ * are dropped. */
+
+typedef struct rtk_sequencer_def {
+    RTK_HELD(char, name);
+    RTK_HELD(rtk_sequence, sequence);
+    double rate;
+    double repeats; /* Extra passes; may be infinite. */
+    double range_start, range_stop;
+    rtk_entity origin; /* Transform tracks and spawnables are placed relative to it... */
+    rtk_vec3 origin_position; /* ...and to these, within it. */
+    rtk_quat origin_rotation;
+    rtk_finish finish;
+    bool ping_pong;
+    bool frame_locked;
+    bool unscaled;
+} rtk_sequencer_def;
+
+RTK_API rtk_sequencer_def rtk_sequencer_default(void);
+RTK_API rtk_status rtk_sequencer_create(rtk_world *world, const rtk_sequencer_def *def,
+                                        rtk_sequencer *out);
+
+/* What a target stands for. With all zeros it is bound to nothing, and its tracks are silent. */
+typedef struct rtk_target_binding {
+    const char *target;
+    const rtk_id *objects;
+    size_t object_count;
+    const char *path; /* In place of objects: what to look up. */
+    bool optional;    /* Look it up, by `path` or its own name, but do without if it is absent. */
+} rtk_target_binding;
+
+/* Replaces the bindings of those targets. Others are looked up with rtk_find each time it starts.
+ * A bound spawnable is not spawned. If it has started, it lets go and takes hold again at once. */
+RTK_API rtk_status rtk_sequencer_bind(rtk_world *world, rtk_sequencer sequencer,
+                                      const rtk_target_binding *bindings, size_t count);
+
+/* Play, seek and skip start a stopped sequencer: they bind its targets, refuse if one is missing
+ * or lacks what its track animates, and evaluate at once. */
+RTK_API rtk_status rtk_sequencer_play(rtk_world *world, rtk_sequencer sequencer);
+/* Negates its rate, and plays. */
+RTK_API rtk_status rtk_sequencer_reverse(rtk_world *world, rtk_sequencer sequencer);
+RTK_API rtk_status rtk_sequencer_pause(rtk_world *world, rtk_sequencer sequencer);
+/* Restores or keeps what it animated, and goes back to its start. It does not emit "finished". */
+RTK_API rtk_status rtk_sequencer_stop(rtk_world *world, rtk_sequencer sequencer);
+/* Jumps, within its range, firing no events. A stopped sequencer becomes paused. */
+RTK_API rtk_status rtk_sequencer_seek(rtk_world *world, rtk_sequencer sequencer, double seconds);
+/* Fires the rest of this pass's events but for the skippable, evaluates the end and finishes. It
+ * does nothing to one that has just finished. */
+RTK_API rtk_status rtk_sequencer_skip(rtk_world *world, rtk_sequencer sequencer);
+
+/* An active section, and one object that it is bound to. */
+typedef struct rtk_explanation {
+    const rtk_track_info *track;
+    const char *sequence; /* The name of the one that the track is in. */
+    const char *section, *target, *property; /* Any may be NULL. */
+    double start, stop;                      /* In the sequencer's time. */
+    float weight;
+    rtk_id object;     /* 0 if it is bound to nothing. */
+    rtk_value value;   /* What the section gives: a value, its vcam, or the time in its clip. */
+    rtk_value written; /* What the property holds, with every section's share. */
+} rtk_explanation;
+
+/* Writes up to `capacity` of them, and to `count` how many there are. */
+RTK_API rtk_status rtk_sequencer_explain(rtk_world *world, rtk_sequencer sequencer,
+                                         rtk_explanation *out, size_t capacity, size_t *count);
+
+/* ---- The fade ---- */
+
+/* The colour for a host to lay over its picture; at an amount of 1 it hides all. */
+typedef struct rtk_fade {
+    float amount;
+    rtk_color color;
+} rtk_fade;
+
+RTK_API rtk_fade rtk_world_fade(const rtk_world *world);
+RTK_API rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade fade);
+
+RTK_END_DECLS
+
+#endif

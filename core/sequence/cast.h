@@ -1,0 +1,33 @@
+/* Which objects a sequencer's targets stand for. The cast is an object of its own, so that a
+ * playing sequencer's history does not look through it on every tick. */
+#ifndef RTK_SEQUENCE_CAST_H
+#define RTK_SEQUENCE_CAST_H
+
+#include "sequence/sequencer.h"
+
+extern const rtk_kind rtk_cast_kind;
+
+/* Finds every target and checks it against its tracks. A refusal changes nothing. */
+rtk_status rtk_cast_bind(const rtk_pass *pass);
+void rtk_cast_clear(const rtk_pass *pass);
+
+typedef struct rtk_roles {
+    const rtk_role *items;
+    size_t count;
+} rtk_roles;
+
+/* The target's place in one of an object's lists of roles, and what is there. */
+rtk_roles rtk_roles_in(const void *object, unsigned list, uint32_t target, size_t *place);
+/* What it is bound to, or else what was spawned for it. Some may be gone. */
+rtk_roles rtk_roles_of(const rtk_pass *pass, uint32_t target);
+/* Whether a binding stands in for the spawnable. */
+bool rtk_is_recast(const rtk_pass *pass, uint32_t target);
+
+/* NULL if it is gone, which is reported the first time. */
+const rtk_object *rtk_role_object(const rtk_pass *pass, const rtk_role *role);
+/* The first that is alive, or 0. It reports nothing. */
+rtk_id rtk_living_object(const rtk_pass *pass, uint32_t target);
+/* The same, for a track that is about to use it. */
+rtk_id rtk_needed_object(const rtk_pass *pass, uint32_t target);
+
+#endif

@@ -1,0 +1,23 @@
+/* A property, or one component of it, as a track reads and writes it. */
+#ifndef RTK_SEQUENCE_OUTLET_H
+#define RTK_SEQUENCE_OUTLET_H
+
+#include "sequence/sequence.h"
+#include "world/property.h"
+
+typedef struct rtk_outlet {
+    rtk_property property;
+    int component; /* -1 for the whole. */
+} rtk_outlet;
+
+/* Takes what rtk_property_find does, and "position.x" or "color.a". Refuses what is read-only. */
+rtk_status rtk_outlet_find(rtk_world *world, rtk_id object, const char *path, rtk_outlet *out);
+/* Brings a section's value to the outlet's type, or refuses it. */
+rtk_status rtk_outlet_adapt(rtk_world *world, const rtk_outlet *outlet, const rtk_section *section,
+                            rtk_value *value);
+rtk_value rtk_outlet_read(rtk_world *world, const rtk_outlet *outlet);
+/* Keeps a number within the field's range, which a mix or a cubic key may overshoot. Writing what
+ * is already there changes nothing. */
+rtk_status rtk_outlet_write(rtk_world *world, const rtk_outlet *outlet, rtk_value value);
+
+#endif

@@ -1,0 +1,98 @@
+/* Reading a compiled sequence. */
+#include "sequence/sequence.h"
+
+#include "base/error.h"
+#include "base/scalar.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+static void destroy(void *asset) {
+    rtk_sequence *self = asset;
+    const rtk_allocator *allocator = &self->asset.arena.allocator;
+    rtk_array_free(allocator, &self->targets);
+    rtk_array_free(allocator, &self->channels);
+    rtk_array_free(allocator, &self->scopes);
+    rtk_array_free(allocator, &self->placements);
+    rtk_array_free(allocator, &self->cues);
+}
+
+const rtk_asset_kind rtk_sequence_kind = {
+    .name = "sequence", .size = sizeof(rtk_sequence), .destroy = destroy};
+
+const char *const rtk_finish_names[] = {"inherit", "restore", "keep", NULL};
+
+const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence) {
+    return &sequence->info;
+}
+
+rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text, double *seconds,
+                             rtk_error *error) {
+    const rtk_sequence_info *info = &sequence->info;
+    rtk_suggestion suggestion = {.wrong = text};
+    for (size_t i = 0; text && i < info->marker_count; i++) {
+        if (strcmp(info->markers[i].name, text) == 0) {
+            *seconds = info->markers[i].time;
+            return RTK_OK;
+        }
+    }
+    if (!text || strspn(text, " -.0123456789"))
+        return rtk_time_parse(text, info->rate, seconds, error);
+    for (size_t i = 0; i < info->marker_count; i++)
+        rtk_suggest(&suggestion, info->markers[i].name);
+    return rtk_fail_unknown(error, "marker", &suggestion);
+}
+
+double rtk_scope_time(const rtk_scope *scope, rtk_flicks time) {
+    double own = rtk_min(rtk_flicks_to_seconds(time), scope->frozen) * scope->scale + scope->shift;
+    /* Back on a whole flick, so that a sub-sequence too meets its ends exactly. */
+    const double per_second = (double)RTK_FLICKS_A_SECOND;
+    return scope->depth ? floor(own * per_second + 0.5) / per_second : own;
+}
+
+float rtk_section_weight(const rtk_section *section, double time) {
+    float weight = section->weight;
+    double since = rtk_max(time - section->start, 0), left = rtk_max(section->stop - time, 0);
+    if (since < section->ease_in)
+        weight *= rtk_curve_at(section->curve, since / section->ease_in);
+    if (left < section->ease_out)
+        weight *= 1 - rtk_curve_at(section->curve, 1 - left / section->ease_out);
+    return rtk_maxf(weight, 0);
+}
+
+float rtk_placement_weight(const rtk_sequence *sequence, const rtk_placement *placement,
+                           rtk_flicks time) {
+    float weight = 1;
+    const rtk_scope *scope = &sequence->scopes.items[placement->scope];
+    for (const rtk_section *section = placement->section; section;) {
+        weight *= rtk_section_weight(section, rtk_scope_time(scope, time));
+        section = scope->section;
+        scope = &sequence->scopes.items[scope->parent];
+    }
+    return weight;
+}
+
+static rtk_value step_at(const rtk_keyed *keyed, double time) {
+    uint32_t low = 0, high = keyed->keys.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (keyed->keys.times[middle] <= time + RTK_TIME_TOLERANCE)
+            low = middle;
+        else
+            high = middle;
+    }
+    return keyed->steps[low];
+}
+
+rtk_value rtk_keyed_at(const rtk_keyed *keyed, double time) {
+    static const rtk_type by_width[] = {RTK_TYPE_NIL, RTK_TYPE_NUMBER, RTK_TYPE_VEC2, RTK_TYPE_VEC3,
+                                        RTK_TYPE_COLOR};
+    if (!keyed->keys.count)
+        return keyed->constant;
+    if (keyed->steps)
+        return step_at(keyed, time);
+    rtk_value value = {.type = keyed->keys.rotation ? RTK_TYPE_QUAT : by_width[keyed->keys.width],
+                       .floats = {0, 0, 0, 0}};
+    rtk_keys_sample(&keyed->keys, time, value.floats);
+    return value.type == RTK_TYPE_NUMBER ? rtk_number_value(value.floats[0]) : value;
+}

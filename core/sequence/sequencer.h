@@ -1,0 +1,111 @@
+/* A sequencer's state, and one evaluation of it. */
+#ifndef RTK_SEQUENCE_SEQUENCER_H
+#define RTK_SEQUENCE_SEQUENCER_H
+
+#include "sequence/sequence.h"
+#include "world/store.h"
+
+RTK_STATE_BEGIN
+typedef struct rtk_sequencer_state {
+    rtk_object object;
+    rtk_sequencer_def def;
+    rtk_flicks now;      /* What is evaluated. */
+    rtk_flicks playhead; /* The same, unless it is locked to frames. */
+    int64_t residue;     /* The part of a flick that it is ahead or behind by. */
+    int64_t lap;
+    int32_t status;
+    bool fresh;     /* The events at `now` are still to fire. */
+    bool returning; /* On the way back of a ping-pong. */
+    bool finished;
+    uint8_t unused;
+} rtk_sequencer_state;
+
+/* An object that a target stands for. Lists of these are sorted by target. */
+typedef struct rtk_role {
+    uint32_t target;
+    uint32_t lost; /* Its destruction has been reported. */
+    rtk_id object;
+} rtk_role;
+RTK_STATE_END
+
+enum { RTK_SEQUENCER_SPAWNED }; /* Its list, of roles. */
+
+extern const rtk_kind rtk_sequencer_kind;
+extern const rtk_system rtk_sequence_system;
+
+typedef RTK_ARRAY(uint32_t) rtk_indices;
+
+/* Beside each sequencer. */
+typedef struct rtk_sequencer_cache {
+    rtk_indices active; /* The placements of `span`. */
+    int64_t span;
+    bool is_filled;
+    /* For the events that are queued: a handler that stops or seeks it begins a new epoch. */
+    bool is_announcing;
+    int64_t epoch;
+} rtk_sequencer_cache;
+
+typedef void rtk_sequence_warner(const char *message);
+
+/* The world's scratch memory for evaluating, which keeps its room from tick to tick. */
+typedef struct rtk_sequence_context {
+    bool is_evaluating;
+    rtk_indices gathered, left, marks;
+    uint32_t mark;
+    RTK_ARRAY(struct rtk_share) shares;
+    RTK_ARRAY(struct rtk_write) writes;
+    RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
+    rtk_sequence_warner *warn;               /* Optional: told of a loss that no handler hears. */
+} rtk_sequence_context;
+
+/* One update of a sequencer, from where it was to where its state now says. */
+typedef struct rtk_pass {
+    rtk_world *world;
+    rtk_sequence_context *context;
+    const rtk_sequencer_state *sequencer;
+    const rtk_sequence *sequence;
+    const void *cast;
+    rtk_flicks previous;   /* What was last evaluated, or RTK_NOWHERE. */
+    rtk_flicks range_from; /* Where the last stretch of its travel began. */
+    bool jumped;
+    bool is_idle;      /* It is paused, and only holds its values. */
+    bool is_cut_short; /* It ends before its time. */
+} rtk_pass;
+
+rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer);
+
+static inline const rtk_channel *rtk_channel_at(const rtk_pass *pass, uint32_t placement) {
+    return &pass->sequence->channels.items[pass->sequence->placements.items[placement].channel];
+}
+
+/* 1 or -1. */
+static inline int32_t rtk_sequencer_direction(const rtk_sequencer_state *self) {
+    return (self->def.rate < 0) != self->returning ? -1 : 1;
+}
+
+/* Puts the sequencer, the track and then the world's error into one message. */
+rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_status status);
+
+/* ---- playback.c ---- */
+
+void rtk_run_sequencers(rtk_world *world, const rtk_step *step);
+/* rtk_sequencer_seek without rtk_settle, for the `time` and `frame` properties. */
+rtk_status rtk_sequencer_jump(rtk_world *world, const rtk_sequencer_state *self, double seconds);
+/* Where playing begins: the start of its range, or the end if its rate is negative. */
+rtk_flicks rtk_sequencer_home(const rtk_sequencer_state *self, const rtk_sequence *sequence);
+/* Refused while a spawner or a track's write is running. */
+rtk_status rtk_sequencer_check_free(const rtk_pass *pass);
+
+/* ---- evaluate.c ---- */
+
+/* Brings the world to the sequencer's time. Failures are deferred. */
+void rtk_evaluate(const rtk_pass *pass);
+/* Lets go of all that it drives, as last evaluated. */
+void rtk_let_go(const rtk_pass *pass);
+/* The placements that are active at the sequencer's time. */
+rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out);
+/* Those of one channel, at any time. They last until the next such call. */
+rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_channel *channel, rtk_flicks time,
+                                  rtk_placements *out);
+
+#endif

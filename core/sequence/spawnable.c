@@ -1,0 +1,236 @@
+/* Spawnables: objects that exist exactly within their span, and their links to other targets. */
+#include "base/field.h"
+#include "sequence/builder.h"
+#include "sequence/cast.h"
+#include "sequence/original.h"
+#include "sequence/values.h"
+#include "world/entity.h"
+
+rtk_spawnable_def rtk_spawnable_default(void) {
+    return (rtk_spawnable_def){.stop = INFINITY};
+}
+
+/* ---- Appearing ---- */
+
+static rtk_status create(rtk_world *world, const rtk_spawnable_def *def, rtk_id *out) {
+    if (!def->spawn) {
+        rtk_entity entity = {0};
+        rtk_status status = rtk_entity_create(world, def->entity, &entity);
+        *out = entity.id;
+        return status;
+    }
+    world->callback_depth++;
+    rtk_status status =
+        def->spawn(def->context ? rtk_host_value_context(def->context) : NULL, world, out);
+    world->callback_depth--;
+    RTK_TRY(status);
+    const rtk_object *object = rtk_require(world, *out, NULL);
+    if (!object)
+        return world->error.status;
+    return object->name ? RTK_OK : rtk_set_name(object, def->name);
+}
+
+static bool has_link(const rtk_spawnable_def *def, const char *property) {
+    for (size_t i = 0; i < def->link_count; i++) {
+        if (strcmp(def->links[i].name, property) == 0)
+            return true;
+    }
+    return false;
+}
+
+static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object) {
+    rtk_world *world = pass->world;
+    rtk_transform origin;
+    rtk_outlet position, rotation;
+    if (!rtk_origin_for(pass, object, &origin) ||
+        rtk_outlet_find(world, object->id, "position", &position) != RTK_OK ||
+        rtk_outlet_find(world, object->id, "rotation", &rotation) != RTK_OK)
+        return RTK_OK;
+    rtk_vec3 place = rtk_transform_point(&origin, rtk_outlet_read(world, &position).vec3);
+    rtk_quat turn = rtk_quat_mul(origin.rotation, rtk_outlet_read(world, &rotation).quat);
+    RTK_TRY(rtk_outlet_write(world, &position, rtk_vec3_value(place)));
+    return rtk_outlet_write(world, &rotation, rtk_quat_value(turn));
+}
+
+/* One that fails keeps an empty role, so that it is not tried again on every tick. */
+static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
+    const rtk_spawnable_def *def = pass->sequence->targets.items[target].spawnable;
+    RTK_TRY(rtk_insert_item(pass->sequencer, RTK_SEQUENCER_SPAWNED, place, &(rtk_role){target}));
+    rtk_id id = 0;
+    RTK_TRY(create(pass->world, def, &id));
+    const rtk_object *object = rtk_lookup_any(pass->world, id);
+    if (!rtk_is_alive(pass->sequencer)) {
+        rtk_remove(object);
+        return RTK_OK;
+    }
+    ((rtk_role *)rtk_edit_items(pass->sequencer, RTK_SEQUENCER_SPAWNED))[place].object = id;
+    return has_link(def, "parent") ? RTK_OK : move_to_origin(pass, object);
+}
+
+static void spawn(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+    size_t place;
+    if (rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, channel->target, &place).count ||
+        rtk_is_recast(pass, channel->target))
+        return;
+    const rtk_track_info *row = pass->sequence->placements.items[active.items[0]].section->track;
+    rtk_defer(pass->world, rtk_blame(pass, row, appear(pass, channel->target, place)));
+}
+
+/* ---- Vanishing ---- */
+
+static bool is_spawned(const rtk_pass *pass, rtk_id id) {
+    const rtk_role *roles = rtk_items(pass->sequencer, RTK_SEQUENCER_SPAWNED);
+    for (uint32_t i = 0; i < rtk_item_count(pass->sequencer, RTK_SEQUENCER_SPAWNED); i++) {
+        if (roles[i].object == id)
+            return true;
+    }
+    return false;
+}
+
+/* What was only put on it stays behind, where it is. */
+static void set_down_passengers(const rtk_pass *pass, const rtk_object *object) {
+    rtk_world *world = pass->world;
+    const rtk_entity_state *child = rtk_first_owned(world, object->id, &rtk_entity_kind);
+    for (const rtk_entity_state *next; child; child = next) {
+        next = rtk_next(child, RTK_BY_OWNER);
+        rtk_id id = child->object.id;
+        if (id > object->id && !rtk_original_of(world, id, "parent") && !is_spawned(pass, id))
+            continue;
+        rtk_transform placed = rtk_entity_placed(world, child);
+        rtk_defer(world, rtk_set_owner(child, 0));
+        rtk_entity_place(world, child, &placed.position, &placed.rotation);
+    }
+}
+
+static void vanish(const rtk_pass *pass, const rtk_channel *channel) {
+    size_t place;
+    rtk_roles own = rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, channel->target, &place);
+    if (!own.count)
+        return;
+    const rtk_object *object = rtk_lookup_any(pass->world, own.items[0].object);
+    rtk_remove_item(pass->sequencer, RTK_SEQUENCER_SPAWNED, place);
+    if (object) {
+        set_down_passengers(pass, object);
+        rtk_remove(object);
+    }
+}
+
+static const rtk_player spawn_player = {RTK_PLAY_SPAWNS, .play = spawn, .leave = vanish,
+                                        .end = vanish};
+
+/* ---- Links, which are made as soon as both ends exist ---- */
+
+static rtk_status link_to(rtk_world *world, rtk_id object, const char *path, rtk_id other) {
+    rtk_outlet outlet;
+    RTK_TRY(rtk_outlet_find(world, object, path, &outlet));
+    if (rtk_outlet_read(world, &outlet).type != RTK_TYPE_NIL)
+        return RTK_OK;
+    return rtk_outlet_write(world, &outlet, rtk_object_value(other));
+}
+
+static void make_link(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+    const rtk_placement *placement = &pass->sequence->placements.items[active.items[0]];
+    rtk_id object = rtk_living_object(pass, channel->target);
+    rtk_id other = rtk_needed_object(pass, placement->operand);
+    if (object && other && !rtk_is_recast(pass, channel->target))
+        rtk_defer(pass->world, rtk_blame(pass, placement->section->track,
+                                         link_to(pass->world, object, channel->path, other)));
+}
+
+static const rtk_player link_player = {RTK_PLAY_LINKS, .play = make_link};
+
+/* ---- Compiling ---- */
+
+static rtk_status keep_entity(rtk_builder *builder, rtk_spawnable_def *self) {
+    rtk_entity_def *entity = rtk_arena_new(&builder->sequence->asset.arena, rtk_entity_def, 1);
+    if (!entity)
+        return rtk_out_of_memory(builder->error);
+    *entity = self->entity ? *self->entity : rtk_entity_default();
+    self->entity = entity;
+    if (entity->parent.id)
+        return rtk_fail(builder->error, RTK_INVALID, "parent: give it as a link to a target");
+    RTK_TRY(rtk_struct_check(rtk_entity_kind.def, entity, builder->error));
+    if (!entity->name)
+        entity->name = self->name;
+    for (size_t i = 0; i < rtk_entity_kind.def->field_count; i++) {
+        const rtk_field *field = &rtk_entity_kind.def->fields[i];
+        rtk_value value = rtk_field_read(field, entity);
+        RTK_TRY(rtk_builder_value(builder, &value));
+        if (value.type == RTK_TYPE_TEXT)
+            rtk_field_write(field, entity, value);
+    }
+    return RTK_OK;
+}
+
+static rtk_status keep_links(rtk_builder *builder, rtk_spawnable_def *self) {
+    if (self->link_count && !self->links)
+        return rtk_fail(builder->error, RTK_INVALID, "links: must be given");
+    rtk_alias *links = rtk_arena_copy(&builder->sequence->asset.arena, self->links,
+                                      self->link_count, sizeof *links);
+    if (!links)
+        return rtk_out_of_memory(builder->error);
+    self->links = links;
+    for (size_t i = 0; i < self->link_count; i++) {
+        if (!links[i].name || !links[i].target)
+            return rtk_fail(builder->error, RTK_INVALID, "a link needs a property and a target");
+        RTK_TRY(rtk_builder_text(builder, &links[i].name));
+        RTK_TRY(rtk_builder_text(builder, &links[i].target));
+    }
+    return RTK_OK;
+}
+
+static rtk_status describe(rtk_builder *builder, const rtk_spawnable_def *self,
+                           rtk_track_info *info) {
+    rtk_section_def span = rtk_section_default();
+    span.start = self->start;
+    span.stop = self->stop;
+    RTK_TRY(rtk_builder_settle(builder, &span));
+    rtk_section_info row = {self->name, span.start, span.stop};
+    rtk_error label = {0};
+    rtk_error_append(&label, "spawnable '%.100s'", self->name);
+    *info = (rtk_track_info){"spawnable", .target = self->name, .label = label.message,
+                             rtk_arena_copy(&builder->sequence->asset.arena, &row, 1, sizeof row), 1};
+    return info->sections ? rtk_builder_text(builder, &info->label)
+                          : rtk_out_of_memory(builder->error);
+}
+
+rtk_status rtk_declare_spawnable(rtk_builder *builder, const rtk_spawnable_def *def,
+                               rtk_track_info *info) {
+    rtk_arena *arena = &builder->sequence->asset.arena;
+    if (!def->name || rtk_map_find(&builder->spawnables, rtk_name_of(def->name)))
+        return rtk_fail(builder->error, RTK_INVALID, "each spawnable needs a name of its own");
+    rtk_spawnable_def *self = rtk_arena_copy(arena, def, 1, sizeof *def);
+    rtk_map_entry *entry =
+        rtk_map_insert(&arena->allocator, &builder->spawnables, rtk_name_of(def->name));
+    if (!self || !entry)
+        return rtk_out_of_memory(builder->error);
+    RTK_TRY(rtk_builder_text(builder, &self->name));
+    RTK_TRY(self->spawn ? rtk_builder_use(builder, self->context) : keep_entity(builder, self));
+    RTK_TRY(keep_links(builder, self));
+    RTK_TRY(describe(builder, self, info));
+    uint32_t target;
+    RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){self->name, .spawnable = self}, &target));
+    entry->number = target + 1;
+    return RTK_OK;
+}
+
+rtk_status rtk_place_spawnable(rtk_builder *builder, const rtk_track_info *info) {
+    static const rtk_track_def no_track = {0};
+    builder->track = &no_track;
+    builder->info = info;
+    uint32_t target, other;
+    RTK_TRY(rtk_builder_target(builder, info->target, NULL, &target));
+    const rtk_spawnable_def *self = builder->sequence->targets.items[target].spawnable;
+    rtk_section_def span = rtk_section_default();
+    span.start = info->sections[0].start;
+    span.stop = info->sections[0].stop;
+    rtk_section *section;
+    RTK_TRY(rtk_builder_section(builder, &span, NULL, &section));
+    RTK_TRY(rtk_builder_place(builder, section, (rtk_channel){&spawn_player, target}, RTK_NO_TARGET));
+    for (size_t i = 0; i < self->link_count; i++) {
+        rtk_channel channel = {&link_player, target, self->links[i].name};
+        RTK_TRY(rtk_builder_target(builder, self->links[i].target, NULL, &other));
+        RTK_TRY(rtk_builder_place(builder, section, channel, other));
+    }
+    return RTK_OK;
+}

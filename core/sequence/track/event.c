@@ -1,0 +1,100 @@
+/* Event track, and the order in which a sequencer's events reach their handlers. */
+#include "sequence/builder.h"
+#include "sequence/player.h"
+#include "world/events.h"
+
+#include <math.h>
+
+/* ---- Compiling ---- */
+
+static rtk_status add_event(rtk_builder *builder, rtk_sequence_event *event) {
+    rtk_sequence *sequence = builder->sequence;
+    if (!event->name)
+        return rtk_fail(builder->error, RTK_INVALID, "an event needs a name");
+    if (!(event->time >= 0) || isinf(event->time))
+        return rtk_fail(builder->error, RTK_INVALID, "its time must be at least 0, not %g",
+                        event->time);
+    rtk_builder_digest(builder, event->time);
+    rtk_builder_digest(builder, event->hold + 2 * event->skippable);
+    RTK_TRY(rtk_builder_text(builder, &event->name));
+    RTK_TRY(rtk_builder_value(builder, &event->payload));
+    rtk_cue cue = {rtk_builder_flicks(builder, event->time), event, (uint32_t)sequence->cues.count};
+    if (cue.time <= sequence->duration &&
+        !rtk_array_push(&sequence->asset.arena.allocator, &sequence->cues, cue))
+        return rtk_out_of_memory(builder->error);
+    return RTK_OK;
+}
+
+static rtk_status add_track(rtk_builder *builder, const rtk_section_def *sections) {
+    (void)sections;
+    const rtk_track_def *track = builder->track;
+    rtk_sequence_event *events = rtk_arena_copy(&builder->sequence->asset.arena, track->events,
+                                                track->event_count, sizeof *events);
+    if (!events)
+        return rtk_out_of_memory(builder->error);
+    for (size_t i = 0; i < track->event_count; i++)
+        RTK_TRY_AT(add_event(builder, &events[i]), builder->error, "event %zu: ", i + 1);
+    return RTK_OK;
+}
+
+const rtk_track_kind rtk_event_track = {"event", .add_track = add_track};
+
+/* ---- Delivering ---- */
+
+/* The last argument is the epoch in which it was queued. */
+static rtk_status deliver(void *context, rtk_world *world, const rtk_event *queued) {
+    (void)context;
+    rtk_sequencer_cache *cache = rtk_derived(rtk_lookup_any(world, queued->source));
+    rtk_event event = *queued;
+    if (event.arguments[--event.argument_count].integer == cache->epoch) {
+        cache->is_announcing = true;
+        rtk_announce(world, &event);
+        cache->is_announcing = false;
+    }
+    return RTK_OK;
+}
+
+static const rtk_host_value courier = {{.kind = &rtk_host_value_kind, .name = ""}, {deliver}};
+
+void rtk_sequencer_emit(const rtk_pass *pass, const char *name, uint32_t count, rtk_value first,
+                        rtk_value second) {
+    const rtk_sequencer_cache *cache = rtk_derived(pass->sequencer);
+    rtk_event event = {name, pass->sequencer->object.id, count + 1, {first, second}};
+    event.arguments[count] = rtk_integer_value(cache->epoch);
+    rtk_post(pass->world, &courier, &event);
+}
+
+/* ---- Firing ---- */
+
+static int64_t cues_before(const rtk_sequence *sequence, rtk_flicks time) {
+    size_t low = 0, high = sequence->cues.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (sequence->cues.items[middle].time < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (int64_t)low;
+}
+
+rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to, bool *held) {
+    const rtk_sequence *sequence = pass->sequence;
+    int32_t direction = rtk_sequencer_direction(pass->sequencer);
+    rtk_flicks first = pass->sequencer->fresh ? from : from + direction;
+    int64_t next =
+        direction > 0 ? cues_before(sequence, first) : cues_before(sequence, first + 1) - 1;
+    for (; next >= 0 && next < (int64_t)sequence->cues.count; next += direction) {
+        const rtk_cue *cue = &sequence->cues.items[next];
+        if ((cue->time - to) * direction > 0)
+            break;
+        if (!held && cue->event->skippable)
+            continue;
+        rtk_sequencer_emit(pass, "event", 2, rtk_text_value(cue->event->name), cue->event->payload);
+        if (held && cue->event->hold) {
+            *held = true;
+            to = cue->time;
+        }
+    }
+    return to;
+}

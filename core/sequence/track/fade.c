@@ -1,0 +1,67 @@
+/* Fade track, and the world's one fade, whose properties it drives. */
+#include "sequence/builder.h"
+#include "world/property.h"
+
+RTK_STATE_BEGIN
+typedef struct fade {
+    rtk_object object;
+    rtk_fade def;
+    uint32_t unused;
+} fade;
+RTK_STATE_END
+
+static const rtk_field fade_options[] = {
+    RTK_FLOAT(rtk_fade, amount, "How much of the picture it hides.", RTK_RANGE(0, 1)),
+    RTK_COLOR(rtk_fade, color, "What it fades to.", .initial = {0, 0, 0, 1}),
+};
+
+static const rtk_kind fade_kind = {
+    .name = "fade",
+    .size = sizeof(fade),
+    .def = &(const rtk_struct){RTK_STRUCT("fade", rtk_fade, fade_options)},
+    .def_offset = offsetof(fade, def),
+};
+
+rtk_fade rtk_world_fade(const rtk_world *world) {
+    const fade *self = rtk_first(world, &fade_kind);
+    return self ? self->def : (rtk_fade){0, {0, 0, 0, 1}};
+}
+
+rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade wanted) {
+    const fade *self = rtk_first(world, &fade_kind);
+    if (!self)
+        return rtk_create(world, &fade_kind, &wanted, rtk_world_id(world)) ? RTK_OK
+                                                                           : world->error.status;
+    RTK_TRY_AT(rtk_def_check(world, fade_kind.def, &wanted), &world->error, "fade: ");
+    ((fade *)rtk_edit(self))->def = wanted;
+    return RTK_OK;
+}
+
+static rtk_status provide(rtk_world *world, rtk_id *out) {
+    RTK_TRY(rtk_world_set_fade(world, rtk_world_fade(world)));
+    *out = ((const rtk_object *)rtk_first(world, &fade_kind))->id;
+    return RTK_OK;
+}
+
+static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+    uint32_t target;
+    RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){.kind = "fade", .provide = provide},
+                                     &target));
+    const rtk_keyed *amount = &def->value;
+    const rtk_keyed full = {rtk_number_value(1)};
+    if (!amount->keys.count && !amount->keys.times && amount->constant.type == RTK_TYPE_NIL)
+        amount = &full;
+    if (rtk_keyed_is_empty(amount))
+        return RTK_OK;
+    RTK_TRY(rtk_builder_drive(builder, def, amount, target, "amount"));
+
+    /* The amount alone eases, or a fade to white would come through grey. */
+    rtk_section_def steady = *def;
+    steady.ease_in = steady.ease_out = 0;
+    steady.weight = 1;
+    steady.mode = RTK_SECTION_ABSOLUTE;
+    return rtk_builder_drive(builder, &steady, &(rtk_keyed){rtk_color_value(def->color)}, target,
+                             "color");
+}
+
+const rtk_track_kind rtk_fade_track = {"fade", .add_section = add_section};

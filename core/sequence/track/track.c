@@ -1,0 +1,208 @@
+/* What compiling has in common for every kind of track. */
+#include "base/scalar.h"
+#include "sequence/builder.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const rtk_track_kind *const kinds[] = {
+    [RTK_TRACK_PROPERTY] = &rtk_property_track,
+    [RTK_TRACK_TRANSFORM] = &rtk_transform_track,
+    [RTK_TRACK_VISIBILITY] = &rtk_visibility_track,
+    [RTK_TRACK_ANIMATION] = &rtk_animation_track,
+    [RTK_TRACK_CAMERA] = &rtk_camera_track,
+    [RTK_TRACK_EVENT] = &rtk_event_track,
+    [RTK_TRACK_SEQUENCE] = &rtk_sequence_track,
+    [RTK_TRACK_ATTACH] = &rtk_attach_track,
+    [RTK_TRACK_TIME_SCALE] = &rtk_time_scale_track,
+    [RTK_TRACK_FADE] = &rtk_fade_track,
+    [RTK_TRACK_CUSTOM] = &rtk_custom_track,
+};
+
+const rtk_track_kind *rtk_track_kind_of(rtk_track_type type) {
+    return (size_t)type < RTK_COUNT(kinds) ? kinds[type] : NULL;
+}
+
+static const char *const mode_names[] = {"absolute", "additive", "relative", NULL};
+
+#define ANY_TIME RTK_RANGE(-RTK_MAX_SEQUENCE_SECONDS, RTK_MAX_SEQUENCE_SECONDS)
+
+static const rtk_field section_options[] = {
+    RTK_TEXT(rtk_section_def, name, "What listings call it."),
+    RTK_DOUBLE(rtk_section_def, start, "Its first moment.", ANY_TIME),
+    RTK_DOUBLE(rtk_section_def, stop, "The moment after its last.", .initial = {INFINITY},
+               .flags = RTK_ENDLESS),
+    RTK_DOUBLE(rtk_section_def, ease_in, "How long its weight takes to rise.", RTK_AT_LEAST(0)),
+    RTK_DOUBLE(rtk_section_def, ease_out, "How long its weight takes to fall.", RTK_AT_LEAST(0)),
+    RTK_CURVE(rtk_section_def, curve, "The shape of its eases.", .initial_text = "linear"),
+    RTK_FLOAT(rtk_section_def, weight, "Its share.", .initial = {1}, RTK_RANGE(0, 1e6)),
+    RTK_ENUM(rtk_section_def, mode, mode_names, "How its value joins the others."),
+    RTK_ASSET(rtk_section_def, spline, "spline", "The path to move along."),
+    RTK_BOOL(rtk_section_def, face, "Whether it turns along the spline.", .initial = {true}),
+    RTK_ASSET(rtk_section_def, clip, "clip", "The clip to play."),
+    RTK_BOOL(rtk_section_def, loop, "Whether a looping clip repeats.", .initial = {true}),
+    RTK_BOOL(rtk_section_def, root_motion, "Whether a clip that gives up its root's travel moves the entity.",
+             .initial = {true}),
+    RTK_DOUBLE(rtk_section_def, clip_start, "Where the part of the clip begins.", RTK_AT_LEAST(0)),
+    RTK_DOUBLE(rtk_section_def, clip_stop, "Where it ends.", .initial = {INFINITY},
+               .flags = RTK_ENDLESS),
+    RTK_DOUBLE(rtk_section_def, offset, "How far into its clip or sequence it starts.", ANY_TIME),
+    RTK_DOUBLE(rtk_section_def, rate, "The speed of its clip or sequence.", .initial = {1},
+               RTK_RANGE(-1e6, 1e6)),
+    RTK_ASSET(rtk_section_def, sequence, "sequence", "The sub-sequence to play."),
+    RTK_TEXT(rtk_section_def, vcam, "The target that films the shot."),
+    RTK_TEXT(rtk_section_def, parent, "The target to attach to."),
+    RTK_TEXT(rtk_section_def, node, "The node of the parent's model to attach to."),
+    RTK_COLOR(rtk_section_def, color, "What it fades to.", .initial = {0, 0, 0, 1}),
+};
+
+const rtk_struct rtk_section_struct = {RTK_STRUCT("section", rtk_section_def, section_options)};
+
+rtk_section_def rtk_section_default(void) {
+    rtk_section_def def;
+    rtk_struct_defaults(&rtk_section_struct, &def);
+    return def;
+}
+
+/* ---- Overlaps ---- */
+
+static int compare_starts(const void *first, const void *second) {
+    const rtk_section_def *a = *(rtk_section_def *const *)first;
+    const rtk_section_def *b = *(rtk_section_def *const *)second;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a > b) - (a < b);
+}
+
+/* Where a section runs on into the next, the overlap is the ease of each that gives none. One that
+ * lies wholly within another is an insert, and is left as it is. */
+static rtk_status ease_overlaps(rtk_builder *builder, rtk_overlap overlap,
+                                rtk_section_def *sections, size_t count, rtk_arena *scratch) {
+    rtk_section_def **order = rtk_arena_new(scratch, rtk_section_def *, count);
+    if (!order)
+        return rtk_out_of_memory(builder->error);
+    for (size_t i = 0; i < count; i++)
+        order[i] = &sections[i];
+    qsort((void *)order, count, sizeof(rtk_section_def *), compare_starts);
+    rtk_section_def *leaving = order[0];
+    for (size_t i = 1; i < count; i++) {
+        rtk_section_def *coming = order[i];
+        if (coming->stop < leaving->stop)
+            continue;
+        double shared = leaving->stop - coming->start;
+        if (shared > 0 && coming->start > leaving->start) {
+            if (coming->ease_in == 0)
+                coming->ease_in = shared;
+            if (overlap == RTK_OVERLAP_IS_COVERED) {
+                coming->ease_in = rtk_min(coming->ease_in, shared);
+                leaving->ease_out = 0;
+            } else if (leaving->ease_out == 0) {
+                leaving->ease_out = shared;
+            }
+        }
+        leaving = coming;
+    }
+    return RTK_OK;
+}
+
+/* ---- The listing ---- */
+
+static rtk_status describe_track(rtk_builder *builder, size_t number, rtk_track_info *info) {
+    const rtk_track_def *def = builder->track;
+    const char *sequence = builder->sequence->asset.name;
+    rtk_error label = {0};
+    *info = (rtk_track_info){kinds[def->type]->name, def->name, def->target,
+                             def->property ? def->property : def->parameter};
+    if (def->name)
+        rtk_error_append(&label, "%s track '%.100s'", info->kind, def->name);
+    else
+        rtk_error_append(&label, "%s track %zu", info->kind, number);
+    if (*sequence)
+        rtk_error_append(&label, " of '%.100s'", sequence);
+    info->label = label.message;
+    rtk_builder_digest(builder, def->finish + 4 * def->optional + 8 * def->mute);
+    RTK_TRY(rtk_builder_text(builder, &info->label));
+    RTK_TRY(rtk_builder_text(builder, &info->name));
+    RTK_TRY(rtk_builder_text(builder, &info->target));
+    return rtk_builder_text(builder, &info->property);
+}
+
+static const char *title_of(const rtk_section_def *def) {
+    const void *asset = def->clip ? (const void *)def->clip : (const void *)def->sequence;
+    if (def->name)
+        return def->name;
+    if (asset)
+        return rtk_asset_name(asset);
+    return def->vcam ? def->vcam : def->parent;
+}
+
+static rtk_status describe_sections(rtk_builder *builder, const rtk_section_def *sections,
+                                    rtk_track_info *info) {
+    const rtk_track_def *def = builder->track;
+    info->section_count = def->section_count + def->event_count;
+    rtk_section_info *row =
+        rtk_arena_new(&builder->sequence->asset.arena, rtk_section_info, info->section_count);
+    if (!row)
+        return rtk_out_of_memory(builder->error);
+    info->sections = row;
+    for (size_t i = 0; i < def->section_count; i++, row++) {
+        const rtk_section_def *each = &sections[i];
+        *row = (rtk_section_info){title_of(each), each->start,    each->stop,
+                                  each->ease_in,  each->ease_out, each->sequence};
+        RTK_TRY(rtk_builder_use(builder, row->sequence));
+        RTK_TRY(rtk_builder_text(builder, &row->name));
+    }
+    for (size_t i = 0; i < def->event_count; i++, row++) {
+        *row = (rtk_section_info){def->events[i].name, def->events[i].time, def->events[i].time};
+        RTK_TRY(rtk_builder_text(builder, &row->name));
+    }
+    return RTK_OK;
+}
+
+/* ---- A track ---- */
+
+static rtk_status check_track(const rtk_track_def *def, rtk_error *error) {
+    if (kinds[def->type]->needs_target && !def->target)
+        return rtk_fail(error, RTK_INVALID, "target: must be given");
+    if ((unsigned)def->finish > RTK_FINISH_KEEP)
+        return rtk_fail(error, RTK_INVALID, "finish: %d is none of its choices", def->finish);
+    if (def->type == RTK_TRACK_EVENT ? def->section_count : def->event_count)
+        return rtk_fail(error, RTK_INVALID, "an event track has events, and any other sections");
+    if (def->type == RTK_TRACK_PROPERTY && !def->property == !def->parameter)
+        return rtk_fail(error, RTK_INVALID, "property: give one property, or one parameter");
+    return RTK_OK;
+}
+
+static rtk_status add_sections(rtk_builder *builder, size_t number, rtk_track_info *info,
+                               rtk_arena *scratch) {
+    const rtk_track_def *def = builder->track;
+    const rtk_track_kind *kind = kinds[def->type];
+    size_t count = def->section_count;
+    rtk_section_def *sections = rtk_arena_copy(scratch, def->sections, count, sizeof *sections);
+    if (!sections)
+        return rtk_out_of_memory(builder->error);
+    for (size_t i = 0; i < count; i++)
+        RTK_TRY_AT(rtk_builder_settle(builder, &sections[i]), builder->error,
+                   "tracks[%zu][%zu]: ", number, i + 1);
+    if (kind->overlap != RTK_OVERLAP_MIXES && count > 1)
+        RTK_TRY(ease_overlaps(builder, kind->overlap, sections, count, scratch));
+    RTK_TRY(describe_sections(builder, sections, info));
+    if (def->mute)
+        return RTK_OK;
+    for (size_t i = 0; i < count; i++)
+        RTK_TRY_AT(kind->add_section(builder, &sections[i]), builder->error,
+                   "tracks[%zu][%zu]: ", number, i + 1);
+    if (kind->add_track)
+        RTK_TRY_AT(kind->add_track(builder, sections), builder->error, "tracks[%zu]: ", number);
+    return RTK_OK;
+}
+
+rtk_status rtk_build_track(rtk_builder *builder, const rtk_track_def *def, size_t number,
+                           rtk_track_info *info) {
+    builder->track = def;
+    builder->info = info;
+    RTK_TRY_AT(check_track(def, builder->error), builder->error, "tracks[%zu]: ", number);
+    RTK_TRY(describe_track(builder, number, info));
+    rtk_arena scratch = {.allocator = builder->sequence->asset.arena.allocator};
+    rtk_status status = add_sections(builder, number, info, &scratch);
+    rtk_arena_free(&scratch);
+    return status;
+}

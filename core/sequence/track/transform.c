@@ -1,0 +1,137 @@
+/* Transform track: the position, rotation and scale of an entity or a vcam. */
+#include "sequence/builder.h"
+#include "sequence/values.h"
+#include "world/entity.h"
+
+#include <retake/camera.h>
+
+/* ---- The origin ---- */
+
+/* A child's place is relative to its parent, which the origin has already moved. */
+bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out) {
+    const rtk_sequencer_def *def = &pass->sequencer->def;
+    const rtk_entity_state *entity =
+        def->origin.id ? rtk_lookup(pass->world, def->origin.id, &rtk_entity_kind) : NULL;
+    *out = (rtk_transform){def->origin_position, def->origin_rotation, RTK_ONE};
+    if (entity && entity != object) {
+        rtk_transform placed = rtk_entity_placed(pass->world, entity);
+        placed.scale = RTK_ONE;
+        *out = rtk_transform_mul(&placed, out);
+    }
+    if (rtk_vec3_equal(out->position, RTK_ZERO) && rtk_quat_equal(out->rotation, RTK_IDENTITY))
+        return false;
+    return rtk_kind_of(object) != &rtk_entity_kind || !rtk_entity_parent(pass->world, object);
+}
+
+/* A difference is turned with the origin, and not moved. */
+static rtk_value placed_position(const rtk_sampling *sampling, rtk_value value) {
+    rtk_transform origin;
+    if (value.type != RTK_TYPE_VEC3 || !rtk_origin_for(sampling->pass, sampling->object, &origin))
+        return value;
+    return rtk_vec3_value(sampling->section->mode == RTK_SECTION_ABSOLUTE
+                              ? rtk_transform_point(&origin, value.vec3)
+                              : rtk_quat_rotate(origin.rotation, value.vec3));
+}
+
+static rtk_value placed_rotation(const rtk_sampling *sampling, rtk_value value) {
+    rtk_transform origin;
+    if (value.type != RTK_TYPE_QUAT || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
+        !rtk_origin_for(sampling->pass, sampling->object, &origin))
+        return value;
+    return rtk_quat_value(rtk_quat_mul(origin.rotation, value.quat));
+}
+
+/* ---- Keys ---- */
+
+static rtk_value keyed_position(const rtk_sampling *sampling) {
+    return placed_position(sampling, rtk_keyed_at(&sampling->section->keyed, sampling->time));
+}
+
+static rtk_value keyed_rotation(const rtk_sampling *sampling) {
+    return placed_rotation(sampling, rtk_keyed_at(&sampling->section->keyed, sampling->time));
+}
+
+/* ---- A spline ---- */
+
+typedef struct path {
+    const rtk_spline *spline;
+    rtk_keyed progress;
+} path;
+
+static rtk_spline_point point_on_path(const rtk_sampling *sampling) {
+    const rtk_section *section = sampling->section;
+    const path *self = section->detail;
+    rtk_value keyed = rtk_keyed_at(&self->progress, sampling->time);
+    double length = section->stop - section->start;
+    double progress = length > 0 ? (sampling->time - section->start) / length : 1;
+    if (keyed.type != RTK_TYPE_NIL)
+        progress = keyed.type == RTK_TYPE_INTEGER ? (double)keyed.integer : keyed.number;
+    return rtk_spline_at(self->spline, progress);
+}
+
+static rtk_value path_position(const rtk_sampling *sampling) {
+    return placed_position(sampling, rtk_vec3_value(point_on_path(sampling).position));
+}
+
+static rtk_value path_rotation(const rtk_sampling *sampling) {
+    rtk_quat along = rtk_quat_look(point_on_path(sampling).tangent, RTK_Y);
+    return placed_rotation(sampling, rtk_quat_value(along));
+}
+
+/* ---- Compiling ---- */
+
+typedef struct part {
+    const char *property;
+    const rtk_keyed *keyed;
+    rtk_value (*sample)(const rtk_sampling *sampling);
+    const void *detail;
+} part;
+
+static rtk_status add_part(rtk_builder *builder, const rtk_section_def *def, uint32_t target,
+                           part added) {
+    if (!added.detail && rtk_keyed_is_empty(added.keyed))
+        return RTK_OK;
+    rtk_section *section;
+    RTK_TRY_AT(rtk_builder_section(builder, def, added.keyed, &section), builder->error,
+               "%s: ", added.property);
+    section->sample = added.sample;
+    section->detail = added.detail;
+    return rtk_builder_place(builder, section, rtk_value_channel(target, added.property),
+                             RTK_NO_TARGET);
+}
+
+static rtk_status add_path(rtk_builder *builder, const rtk_section_def *def, uint32_t target) {
+    if (!rtk_keyed_is_empty(&def->position))
+        return rtk_fail(builder->error, RTK_INVALID, "give a position or a spline, not both");
+    path *self = rtk_arena_new(&builder->sequence->asset.arena, path, 1);
+    if (!self)
+        return rtk_out_of_memory(builder->error);
+    *self = (path){def->spline, def->value};
+    RTK_TRY(rtk_builder_use(builder, def->spline));
+    RTK_TRY_AT(rtk_builder_keyed(builder, &self->progress), builder->error, "progress: ");
+    rtk_type type = rtk_keyed_at(&self->progress, 0).type;
+    if (type != RTK_TYPE_NIL && type != RTK_TYPE_NUMBER && type != RTK_TYPE_INTEGER)
+        return rtk_fail(builder->error, RTK_INVALID, "progress: expected numbers");
+    const rtk_keyed facing = {.facing = true};
+    RTK_TRY(add_part(builder, def, target, (part){"position", &facing, path_position, self}));
+    if (!def->face || !rtk_keyed_is_empty(&def->rotation))
+        return RTK_OK;
+    return add_part(builder, def, target, (part){"rotation", &facing, path_rotation, self});
+}
+
+static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+    uint32_t target;
+    RTK_TRY(rtk_builder_target(builder, builder->track->target, NULL, &target));
+    if (def->spline)
+        RTK_TRY(add_path(builder, def, target));
+    else if (!rtk_keyed_is_empty(&def->value))
+        return rtk_fail(builder->error, RTK_INVALID, "progress: it needs a spline");
+    RTK_TRY(add_part(builder, def, target, (part){"position", &def->position, keyed_position}));
+    RTK_TRY(add_part(builder, def, target, (part){"rotation", &def->rotation, keyed_rotation}));
+    RTK_TRY_AT(rtk_builder_drive(builder, def, &def->scale, target, "scale"), builder->error,
+               "scale: ");
+    return RTK_OK;
+}
+
+const rtk_track_kind rtk_transform_track = {"transform", .needs_target = true,
+                                            .add_section = add_section};

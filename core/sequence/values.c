@@ -1,0 +1,276 @@
+#include "sequence/values.h"
+
+#include "sequence/cast.h"
+#include "sequence/original.h"
+
+/* One property of one object, as one channel sees it. */
+typedef struct subject {
+    const rtk_pass *pass;
+    const rtk_channel *channel;
+    const rtk_object *object;
+    rtk_outlet outlet;
+} subject;
+
+static rtk_claim claim_of(const subject *self) {
+    return (rtk_claim){self->pass->sequencer->object.id,
+                       (uint64_t)(self->channel - self->pass->sequence->channels.items)};
+}
+
+static const rtk_placement *placement_at(const subject *self, uint32_t index) {
+    return &self->pass->sequence->placements.items[index];
+}
+
+static rtk_status find_outlet(subject *self) {
+    return rtk_outlet_find(self->pass->world, self->object->id, self->channel->path, &self->outlet);
+}
+
+/* ---- Shares ---- */
+
+static rtk_status sample(const subject *self, const rtk_placement *placement, rtk_flicks time,
+                         rtk_value *out) {
+    const rtk_pass *pass = self->pass;
+    const rtk_scope *scope = &pass->sequence->scopes.items[placement->scope];
+    *out = placement->section->sample(&(rtk_sampling){pass, placement, placement->section,
+                                                      self->object, rtk_scope_time(scope, time)});
+    if (out->type != RTK_TYPE_NIL)
+        RTK_TRY_AT(rtk_outlet_adapt(pass->world, &self->outlet, placement->section, out),
+                   &pass->world->error, "%s: %s: ", rtk_label_of(self->object).text,
+                   self->channel->path);
+    return RTK_OK;
+}
+
+static bool keeps(const subject *self, const rtk_placement *placement) {
+    return (placement->finish ? placement->finish : self->pass->sequencer->def.finish) ==
+           RTK_FINISH_KEEP;
+}
+
+static rtk_status add_shares(const subject *self, rtk_placements placements, rtk_flicks time,
+                             bool only_kept) {
+    const rtk_pass *pass = self->pass;
+    for (size_t i = 0; i < placements.count; i++) {
+        const rtk_placement *placement = placement_at(self, placements.items[i]);
+        if (only_kept && !keeps(self, placement))
+            continue;
+        rtk_share share = {.weight = rtk_placement_weight(pass->sequence, placement, time),
+                           .mode = placement->section->mode,
+                           .depth = pass->sequence->scopes.items[placement->scope].depth};
+        RTK_TRY(sample(self, placement, time, &share.value));
+        if (share.value.type != RTK_TYPE_NIL &&
+            !rtk_array_push(&pass->world->allocator, &pass->context->shares, share))
+            return rtk_out_of_memory(&pass->world->error);
+    }
+    return RTK_OK;
+}
+
+static rtk_status add_present_shares(const subject *self, bool only_kept) {
+    rtk_placements active;
+    RTK_TRY(rtk_channel_placements(self->pass, self->channel, self->pass->sequencer->now, &active));
+    return add_shares(self, active, self->pass->sequencer->now, only_kept);
+}
+
+/* When the last section that keeps its value stopped, or RTK_NOWHERE if none has yet. */
+static rtk_flicks last_kept_stop(const subject *self) {
+    const rtk_channel *channel = self->channel;
+    const rtk_sequencer_state *sequencer = self->pass->sequencer;
+    if (!channel->some_keep && !(channel->some_inherit && sequencer->def.finish == RTK_FINISH_KEEP))
+        return RTK_NOWHERE;
+    const uint32_t *by_stop = self->pass->sequence->by_stop + channel->first;
+    uint32_t low = 0, high = channel->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (placement_at(self, by_stop[middle])->stop <= sequencer->now)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (low && !keeps(self, placement_at(self, by_stop[low - 1])))
+        low--;
+    return low ? placement_at(self, by_stop[low - 1])->stop : RTK_NOWHERE;
+}
+
+static rtk_status add_kept_shares(const subject *self) {
+    rtk_flicks stop = last_kept_stop(self);
+    if (stop == RTK_NOWHERE)
+        return RTK_OK;
+    rtk_placements last;
+    RTK_TRY(rtk_channel_placements(self->pass, self->channel, stop - 1, &last));
+    return add_shares(self, last, stop, true);
+}
+
+/* Of every claim: the active sections, or what the newest one to have kept anything has kept. */
+static rtk_status add_claimed_shares(const subject *self, const rtk_original *original, bool kept) {
+    rtk_world *world = self->pass->world;
+    const rtk_claim *claims = rtk_items(original, 0);
+    uint32_t count = rtk_item_count(original, 0);
+    for (uint32_t i = 0; i < count && !(kept && self->pass->context->shares.count); i++) {
+        rtk_claim claim = claims[kept ? count - 1 - i : i];
+        const rtk_sequencer_state *other = rtk_lookup(world, claim.sequencer, &rtk_sequencer_kind);
+        if (!other || other->status == RTK_STOPPED)
+            continue;
+        rtk_pass pass = rtk_pass_of(world, other);
+        subject theirs = {&pass, &pass.sequence->channels.items[claim.channel], self->object,
+                          self->outlet};
+        RTK_TRY(kept ? add_kept_shares(&theirs) : add_present_shares(&theirs, false));
+    }
+    return RTK_OK;
+}
+
+static bool has_shares(const subject *self) {
+    return self->pass->context->shares.count > 0;
+}
+
+/* Mixes the shares that were added, and clears them. */
+static rtk_value mixed(const subject *self, const rtk_original *original) {
+    rtk_sequence_context *context = self->pass->context;
+    rtk_value value = rtk_mix(rtk_value_load(self->pass->world, &original->value),
+                              context->shares.items, context->shares.count);
+    context->shares.count = 0;
+    return value;
+}
+
+/* ---- One object ---- */
+
+static const rtk_original *claim(const subject *self) {
+    return rtk_original_claim(self->pass->world, self->object->id, self->channel->path,
+                              &self->outlet, claim_of(self));
+}
+
+static const rtk_original *claimed_original(const subject *self) {
+    const rtk_original *original =
+        rtk_original_of(self->pass->world, self->object->id, self->channel->path);
+    return original && rtk_original_has_claim(original, claim_of(self)) ? original : NULL;
+}
+
+static rtk_status play_on(subject *self, rtk_placements active) {
+    const rtk_pass *pass = self->pass;
+    RTK_TRY(find_outlet(self));
+    const rtk_original *original = claim(self);
+    if (!original)
+        return pass->world->error.status;
+    RTK_TRY(rtk_item_count(original, 0) == 1 ? add_shares(self, active, pass->sequencer->now, false)
+                                             : add_claimed_shares(self, original, false));
+    rtk_write write = {self->outlet, mixed(self, original),
+                       placement_at(self, active.items[0])->section->track};
+    return rtk_array_push(&pass->world->allocator, &pass->context->writes, write)
+               ? RTK_OK
+               : rtk_out_of_memory(&pass->world->error);
+}
+
+/* A kept value is written once and then left alone, but its claim stays, so that going back to
+ * before the section finds the original. */
+static rtk_status leave_on(subject *self, rtk_placements none) {
+    (void)none;
+    bool has_kept = last_kept_stop(self) != RTK_NOWHERE;
+    const rtk_original *original = claimed_original(self);
+    if (!original && !has_kept)
+        return RTK_OK;
+    if (!has_kept)
+        rtk_original_release(original, claim_of(self));
+    RTK_TRY(find_outlet(self));
+    if (has_kept)
+        original = claim(self);
+    if (!original)
+        return self->pass->world->error.status;
+    RTK_TRY(add_claimed_shares(self, original, false));
+    if (!has_shares(self))
+        RTK_TRY(add_claimed_shares(self, original, true));
+    return rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original));
+}
+
+static rtk_status end_on(subject *self, rtk_placements active) {
+    const rtk_original *original = claimed_original(self);
+    if (!original)
+        return RTK_OK;
+    rtk_original_release(original, claim_of(self));
+    if (!active.count || find_outlet(self) != RTK_OK)
+        return RTK_OK;
+    RTK_TRY(add_claimed_shares(self, original, false));
+    if (!has_shares(self))
+        RTK_TRY(add_present_shares(self, true));
+    if (!has_shares(self))
+        RTK_TRY(add_kept_shares(self));
+    if (!has_shares(self))
+        RTK_TRY(add_claimed_shares(self, original, true));
+    return rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original));
+}
+
+/* ---- The player ---- */
+
+static void for_each_object(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active,
+                            rtk_status (*act)(subject *self, rtk_placements active)) {
+    rtk_roles roles = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < roles.count; i++) {
+        subject self = {pass, channel,
+                        act == play_on ? rtk_role_object(pass, &roles.items[i])
+                                       : rtk_lookup_any(pass->world, roles.items[i].object)};
+        pass->context->shares.count = 0;
+        rtk_status status = self.object ? act(&self, active) : RTK_OK;
+        if (status != RTK_OK)
+            rtk_defer(pass->world,
+                      rtk_blame(pass, placement_at(&self, channel->first)->section->track, status));
+    }
+}
+
+static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+    for (size_t i = 0; i < active.count; i++) {
+        uint32_t operand = pass->sequence->placements.items[active.items[i]].operand;
+        if (operand != RTK_NO_TARGET)
+            rtk_needed_object(pass, operand);
+    }
+    for_each_object(pass, channel, active, play_on);
+}
+
+static void leave(const rtk_pass *pass, const rtk_channel *channel) {
+    for_each_object(pass, channel, (rtk_placements){0}, leave_on);
+}
+
+static void end(const rtk_pass *pass, const rtk_channel *channel) {
+    int64_t span = rtk_span_at(pass->sequence, pass->sequencer->now, 0);
+    size_t active = rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL);
+    for_each_object(pass, channel, (rtk_placements){NULL, active}, end_on);
+}
+
+static rtk_status check_section(const subject *self, const rtk_placement *placement) {
+    const rtk_section *section = placement->section;
+    uint32_t count = section->keyed.steps ? section->keyed.keys.count : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        rtk_value value =
+            section->keyed.steps ? section->keyed.steps[i] : rtk_keyed_at(&section->keyed, 0);
+        if (value.type != RTK_TYPE_NIL)
+            RTK_TRY_AT(rtk_outlet_adapt(self->pass->world, &self->outlet, section, &value),
+                       &self->pass->world->error, "%s: %s: ", rtk_label_of(self->object).text,
+                       self->channel->path);
+    }
+    return RTK_OK;
+}
+
+static rtk_status check(const rtk_pass *pass, const rtk_channel *channel, const void *object) {
+    subject self = {pass, channel, object};
+    RTK_TRY(rtk_blame(pass, placement_at(&self, channel->first)->section->track, find_outlet(&self)));
+    for (uint32_t i = 0; i < channel->count; i++) {
+        const rtk_placement *placement = placement_at(&self, channel->first + i);
+        RTK_TRY(rtk_blame(pass, placement->section->track, check_section(&self, placement)));
+    }
+    return RTK_OK;
+}
+
+static void explain(const rtk_pass *pass, const rtk_placement *placement, const void *object,
+                    rtk_explanation *out) {
+    subject self = {pass, &pass->sequence->channels.items[placement->channel], object};
+    if (find_outlet(&self) == RTK_OK &&
+        sample(&self, placement, pass->sequencer->now, &out->value) == RTK_OK)
+        out->written = rtk_outlet_read(pass->world, &self.outlet);
+}
+
+const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check, play, leave, end, explain};
+
+void rtk_apply_values(const rtk_pass *pass) {
+    rtk_sequence_context *context = pass->context;
+    for (size_t i = 0; i < context->writes.count; i++) {
+        const rtk_write *write = &context->writes.items[i];
+        rtk_status status = rtk_outlet_write(pass->world, &write->outlet, write->value);
+        if (status != RTK_OK)
+            rtk_defer(pass->world, rtk_blame(pass, write->track, status));
+    }
+    context->writes.count = 0;
+}

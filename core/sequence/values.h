@@ -1,0 +1,39 @@
+/* Channels that drive a property.
+ *
+ * A property's value is a function of its original and of the times of the sequencers that claim
+ * it, never of how they came there: this is why a seek gives what playing gives. */
+#ifndef RTK_SEQUENCE_VALUES_H
+#define RTK_SEQUENCE_VALUES_H
+
+#include "sequence/mix.h"
+#include "sequence/outlet.h"
+#include "sequence/player.h"
+
+/* What a section is given to produce its value. It must not change the world. */
+struct rtk_sampling {
+    const rtk_pass *pass;
+    const rtk_placement *placement;
+    const rtk_section *section;
+    const void *object;
+    double time; /* Of the section's own sequence. */
+};
+
+typedef struct rtk_write {
+    rtk_outlet outlet;
+    rtk_value value;
+    const rtk_track_info *track;
+} rtk_write;
+
+extern const rtk_player rtk_value_player;
+
+static inline rtk_channel rtk_value_channel(uint32_t target, const char *path) {
+    return (rtk_channel){&rtk_value_player, target, path};
+}
+
+/* Playing such a channel only works out its value. This writes all that are waiting. */
+void rtk_apply_values(const rtk_pass *pass);
+
+/* Where the sequencer puts the sequence's (0, 0, 0). False if the object is not moved by that. */
+bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out);
+
+#endif
