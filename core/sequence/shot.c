@@ -1,0 +1,194 @@
+#include "sequence/shot.h"
+
+#include "base/scalar.h"
+#include "sequence/cast.h"
+#include "sequence/original.h"
+#include "sequence/player.h"
+
+#include <retake/camera.h>
+
+RTK_STATE_BEGIN
+struct rtk_shot {
+    rtk_object object;
+    rtk_id sequencer; /* 0 once it is handed back. */
+    rtk_id stand_in;
+    rtk_asset_key curve;
+    int64_t subticks, subticks_left;
+    uint32_t channel;
+    uint32_t unscaled;
+};
+
+typedef struct layer {
+    rtk_override override;
+    rtk_vcam vcam;
+    double weight;
+} layer;
+RTK_STATE_END
+
+static void remove_if_alive(const rtk_world *world, rtk_id id) {
+    if (id && rtk_alive(world, id))
+        rtk_remove(rtk_lookup_any(world, id));
+}
+
+static void shot_destroyed(rtk_world *world, const void *object) {
+    remove_if_alive(world, ((const rtk_shot *)object)->stand_in);
+}
+
+static const rtk_field shot_fields[] = {
+    RTK_INT64(rtk_shot, subticks_left, "", .flags = RTK_HIDDEN),
+};
+
+static const rtk_kind shot_kind = {
+    .name = "sequence shot",
+    .size = sizeof(rtk_shot),
+    .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_shot, shot_fields)},
+    .lists = {{"layers", sizeof(layer)}},
+    .destroy = shot_destroyed,
+};
+
+/* ---- While a track drives it ---- */
+
+static uint32_t number_of(const rtk_pass *pass, const rtk_channel *channel) {
+    return (uint32_t)(channel - pass->sequence->channels.items);
+}
+
+const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_channel *channel, rtk_id brain) {
+    RTK_EACH_OWNED (rtk_shot, each, pass->world, brain, &shot_kind) {
+        if (each->sequencer == pass->sequencer->object.id &&
+            each->channel == number_of(pass, channel))
+            return each;
+    }
+    return NULL;
+}
+
+const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_channel *channel, rtk_id brain) {
+    const rtk_shot *existing = rtk_shot_of(pass, channel, brain);
+    rtk_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
+    if (!self)
+        return existing;
+    self->sequencer = pass->sequencer->object.id;
+    self->channel = number_of(pass, channel);
+    return self;
+}
+
+static const layer *layers_of(const rtk_shot *self) {
+    return rtk_items(self, 0);
+}
+
+rtk_status rtk_shot_set_layer(rtk_world *world, const rtk_shot *self, uint32_t index, rtk_id vcam,
+                              float weight) {
+    if (index == rtk_item_count(self, 0)) {
+        layer added = {{0}};
+        RTK_TRY(rtk_reserve_items(self, 0, index + 1));
+        RTK_TRY(rtk_override_create(world, (rtk_brain){self->object.owner}, self->object.id,
+                                    &added.override));
+        RTK_TRY(rtk_append_item(self, 0, &added));
+    }
+    if (layers_of(self)[index].vcam.id != vcam || layers_of(self)[index].weight != weight) {
+        layer *changed = (layer *)rtk_edit_items(self, 0) + index;
+        *changed = (layer){changed->override, {vcam}, weight};
+    }
+    return RTK_OK;
+}
+
+/* Two shots that fill the picture share one override, which the brain reports as their blend. */
+static rtk_status show(rtk_world *world, const rtk_shot *self, float strength) {
+    const layer *layers = layers_of(self);
+    uint32_t count = rtk_item_count(self, 0);
+    bool is_pair = count >= 2 && strength == 1 && layers[0].weight == 1;
+    for (uint32_t i = 0; i < count; i++) {
+        rtk_vcam none = {0}, own = rtk_alive(world, layers[i].vcam.id) ? layers[i].vcam : none;
+        RTK_TRY(rtk_override_set(world, layers[i].override, is_pair && i == 1 ? layers[0].vcam : none,
+                                 is_pair && i == 0 ? none : own, (float)layers[i].weight * strength));
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_shot_show(rtk_world *world, const rtk_shot *self, uint32_t count) {
+    for (uint32_t last; (last = rtk_item_count(self, 0)) > count;) {
+        remove_if_alive(world, layers_of(self)[last - 1].override.id);
+        rtk_remove_item(self, 0, last - 1);
+    }
+    return show(world, self, 1);
+}
+
+/* ---- Handing back ---- */
+
+static bool will_change(const rtk_pass *pass, const rtk_shot *self) {
+    const rtk_sequence *sequence = pass->sequence;
+    for (uint32_t target = 0; target < sequence->targets.count; target++) {
+        rtk_roles roles = rtk_roles_of(pass, target);
+        bool is_driven = sequence->targets.items[target].last_channel != 0;
+        for (size_t i = 0; is_driven && i < roles.count; i++) {
+            for (uint32_t j = 0; j < rtk_item_count(self, 0); j++) {
+                if (layers_of(self)[j].vcam.id == roles.items[i].object)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+static rtk_status freeze(rtk_world *world, const rtk_shot *self) {
+    rtk_camera picture;
+    RTK_TRY(rtk_brain_output(world, (rtk_brain){self->object.owner}, &picture));
+    rtk_vcam_def def = rtk_vcam_default();
+    def.enabled = false;
+    def.position = picture.position;
+    def.rotation = picture.rotation;
+    def.lens = picture.lens;
+    def.lens.dutch = 0; /* It is in the rotation already. */
+    rtk_vcam stand_in;
+    RTK_TRY(rtk_vcam_create(world, &def, &stand_in));
+    ((rtk_shot *)rtk_edit(self))->stand_in = stand_in.id;
+    RTK_TRY(rtk_shot_set_layer(world, self, 0, stand_in.id, 1));
+    return rtk_shot_show(world, self, 1);
+}
+
+static rtk_status begin_fading(const rtk_pass *pass, const rtk_shot *self, double seconds,
+                               const rtk_curve *curve) {
+    rtk_world *world = pass->world;
+    if (!curve) {
+        rtk_value duration, shape;
+        RTK_TRY(rtk_get(world, self->object.owner, "default_blend.duration", &duration));
+        RTK_TRY(rtk_get(world, self->object.owner, "default_blend.curve", &shape));
+        curve = shape.asset;
+        seconds = curve == rtk_stock_curve("cut") ? 0 : duration.number;
+    }
+    rtk_shot *fading = rtk_edit(self);
+    fading->sequencer = fading->channel = 0;
+    fading->unscaled = pass->sequencer->def.unscaled;
+    fading->subticks = fading->subticks_left = rtk_subticks_of(world, seconds);
+    RTK_TRY(rtk_hold(world, curve, &fading->curve));
+    return fading->subticks && will_change(pass, self) ? freeze(world, self) : RTK_OK;
+}
+
+rtk_status rtk_shot_hand_back(const rtk_pass *pass, const rtk_shot *self, double seconds,
+                              const rtk_curve *curve) {
+    rtk_status status = begin_fading(pass, self, seconds, curve);
+    if (status != RTK_OK || !self->subticks)
+        rtk_remove(self);
+    return status;
+}
+
+static void fade(rtk_world *world, const rtk_shot *self, const rtk_step *step) {
+    int64_t elapsed = self->unscaled ? RTK_SUBTICKS : step->subticks;
+    if (elapsed)
+        ((rtk_shot *)rtk_edit(self))->subticks_left -= elapsed;
+    if (self->subticks_left <= rtk_subticks_of(world, RTK_TIME_TOLERANCE)) {
+        rtk_remove(self);
+        return;
+    }
+    double progress = 1 - (double)self->subticks_left / (double)self->subticks;
+    float strength = 1 - rtk_curve_at(rtk_held(world, self->curve), progress);
+    rtk_defer(world, show(world, self, rtk_clampf(strength, 0, 1)));
+}
+
+void rtk_run_shots(rtk_world *world, const rtk_step *step) {
+    RTK_EACH_RUNNING (rtk_shot, self, world, &shot_kind) {
+        if (!self->sequencer)
+            fade(world, self, step);
+        else if (!rtk_channel_is_active(world, self->sequencer, self->channel))
+            rtk_remove(self); /* A rewind that spared the brain took its section away. */
+    }
+}

@@ -1,0 +1,108 @@
+/* Camera track: each active shot is a layer over those that began before it, and over gameplay. */
+#include "base/scalar.h"
+#include "sequence/builder.h"
+#include "sequence/cast.h"
+#include "sequence/player.h"
+#include "sequence/shot.h"
+
+static const rtk_placement *placement_at(const rtk_pass *pass, uint32_t index) {
+    return &pass->sequence->placements.items[index];
+}
+
+static rtk_status film(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active,
+                       rtk_id brain) {
+    const rtk_shot *shot = rtk_shot_begin(pass, channel, brain);
+    if (!shot)
+        return pass->world->error.status;
+    /* What lies under a shot at full weight is out of the picture. */
+    size_t first = 0;
+    for (size_t i = 1; i < active.count; i++) {
+        const rtk_placement *placement = placement_at(pass, active.items[i]);
+        if (rtk_placement_weight(pass->sequence, placement, pass->sequencer->now) >= 1 &&
+            rtk_living_object(pass, placement->operand))
+            first = i;
+    }
+    uint32_t layers = 0;
+    for (size_t i = first; i < active.count; i++) {
+        const rtk_placement *placement = placement_at(pass, active.items[i]);
+        float weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now);
+        rtk_id vcam = rtk_needed_object(pass, placement->operand);
+        if (vcam)
+            RTK_TRY(rtk_shot_set_layer(pass->world, shot, layers++, vcam, rtk_minf(weight, 1)));
+    }
+    return rtk_shot_show(pass->world, shot, layers);
+}
+
+static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+    rtk_roles brains = rtk_roles_of(pass, channel->target);
+    /* A skip has handed the picture back, and must not flash its last shot. */
+    for (size_t i = 0; i < brains.count && !pass->is_cut_short; i++) {
+        if (rtk_role_object(pass, &brains.items[i]))
+            rtk_defer(pass->world, rtk_blame(pass, placement_at(pass, active.items[0])->section->track,
+                                             film(pass, channel, active, brains.items[i].object)));
+    }
+}
+
+static void leave(const rtk_pass *pass, const rtk_channel *channel) {
+    rtk_roles brains = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < brains.count; i++) {
+        const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
+        if (shot)
+            rtk_remove(shot);
+    }
+}
+
+/* The shot whose ease would next have given the picture back, or NULL. */
+static const rtk_section *next_to_ease_out(const rtk_pass *pass, const rtk_channel *channel) {
+    for (uint32_t i = 0; i < channel->count; i++) {
+        const rtk_placement *each = placement_at(pass, pass->sequence->by_stop[channel->first + i]);
+        if (each->stop > pass->sequencer->now && each->section->ease_out > 0)
+            return each->section;
+    }
+    return NULL;
+}
+
+static void hand_back(const rtk_pass *pass, const rtk_channel *channel) {
+    rtk_roles brains = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < brains.count; i++) {
+        const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
+        const rtk_section *last = shot ? next_to_ease_out(pass, channel) : NULL;
+        if (shot)
+            rtk_defer(pass->world, rtk_shot_hand_back(pass, shot, last ? last->ease_out : 0,
+                                                      last ? last->curve : NULL));
+    }
+}
+
+static void end(const rtk_pass *pass, const rtk_channel *channel) {
+    (pass->is_cut_short ? hand_back : leave)(pass, channel);
+}
+
+static void explain(const rtk_pass *pass, const rtk_placement *placement, const void *brain,
+                    rtk_explanation *out) {
+    (void)brain;
+    out->value = out->written = rtk_object_value(rtk_living_object(pass, placement->operand));
+}
+
+static const rtk_player camera_player = {RTK_PLAY_CAMERAS, NULL, play, leave, end, explain};
+
+void rtk_hand_back_shots(const rtk_pass *pass) {
+    for (size_t i = 0; i < pass->sequence->channels.count; i++) {
+        if (pass->sequence->channels.items[i].player == &camera_player)
+            hand_back(pass, &pass->sequence->channels.items[i]);
+    }
+}
+
+static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+    if (!def->vcam)
+        return rtk_fail(builder->error, RTK_INVALID, "vcam: must be given");
+    rtk_channel channel = {&camera_player};
+    uint32_t vcam;
+    RTK_TRY(rtk_builder_target(builder, builder->track->target, "brain", &channel.target));
+    RTK_TRY(rtk_builder_target(builder, def->vcam, "vcam", &vcam));
+    rtk_section *section;
+    RTK_TRY(rtk_builder_section(builder, def, NULL, &section));
+    return rtk_builder_place(builder, section, channel, vcam);
+}
+
+const rtk_track_kind rtk_camera_track = {"camera", .overlap = RTK_OVERLAP_IS_COVERED,
+                                         .add_section = add_section};
