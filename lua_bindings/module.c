@@ -34,6 +34,8 @@ int luaopen_retake_core(lua_State *L) {
 
     rtkl_open_cameras(L);
 
+    rtkl_open_sequences(L);
+
     rtkl_open_import(L);
 
     rtkl_push_module(L);

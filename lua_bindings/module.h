@@ -30,6 +30,8 @@ void rtkl_open_rewind_check(lua_State *L);
 
 void rtkl_open_cameras(lua_State *L);
 
+void rtkl_open_sequences(lua_State *L);
+
 void rtkl_open_import(lua_State *L);
 
 #endif

@@ -69,6 +69,9 @@ const rtk_host_value *rtkl_read_function(rtkl_reader *reader, int index);
  * `fields` or `other_keys` may be NULL. */
 void rtkl_read_struct(rtkl_reader *reader, int index, const rtk_struct *fields, void *def,
                       const char *const *other_keys);
+/* The same, for a table whose keys the caller has checked. */
+void rtkl_read_fields(rtkl_reader *reader, int index, const rtk_struct *fields, void *def,
+                      const char *const *other_keys);
 
 /* If the value is a live struct of that table, such as another vcam's `lens`, copies it. */
 bool rtkl_copy_nested(rtkl_reader *reader, int index, const rtk_struct *table, void *def);

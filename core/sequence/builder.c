@@ -2,6 +2,7 @@
 
 #include "base/curve.h"
 #include "base/field.h"
+#include "base/scalar.h"
 #include "base/value.h"
 #include "sequence/values.h"
 
@@ -142,12 +143,12 @@ rtk_status rtk_builder_target(rtk_builder *builder, const char *name, const char
     return rtk_builder_merge_target(builder, target, out);
 }
 
-rtk_status rtk_builder_channel(rtk_builder *builder, rtk_channel channel, uint32_t *out) {
+rtk_status rtk_builder_channel(rtk_builder *builder, rtk_track_channel channel, uint32_t *out) {
     rtk_sequence *sequence = builder->sequence;
     uint64_t what = rtk_hash_word(rtk_name_of(channel.path), (uintptr_t)channel.player);
     rtk_map_entry *entry = entry_for(builder, &builder->channels, what, channel.target);
     rtk_target *target = &sequence->targets.items[channel.target];
-    rtk_channel empty = {channel.player, channel.target, channel.path,
+    rtk_track_channel empty = {channel.player, channel.target, channel.path,
                          .former_channel = target->last_channel};
     if (!entry ||
         (!entry->number && !rtk_array_push(allocator_of(builder), &sequence->channels, empty)))
@@ -215,7 +216,7 @@ rtk_status rtk_builder_push(rtk_builder *builder, rtk_placement placement) {
     return RTK_OK;
 }
 
-rtk_status rtk_builder_place(rtk_builder *builder, const rtk_section *section, rtk_channel channel,
+rtk_status rtk_builder_place(rtk_builder *builder, const rtk_section *section, rtk_track_channel channel,
                              uint32_t operand) {
     rtk_placement placement = {section, rtk_builder_flicks(builder, section->start),
                                rtk_builder_flicks(builder, section->stop), .operand = operand,

@@ -65,7 +65,7 @@ rtk_status rtk_builder_merge_target(rtk_builder *builder, rtk_target target, uin
 /* The same for one that the present track names. */
 rtk_status rtk_builder_target(rtk_builder *builder, const char *name, const char *kind,
                               uint32_t *out);
-rtk_status rtk_builder_channel(rtk_builder *builder, rtk_channel channel, uint32_t *out);
+rtk_status rtk_builder_channel(rtk_builder *builder, rtk_track_channel channel, uint32_t *out);
 
 /* Checks a section's common options, and settles its times. */
 rtk_status rtk_builder_settle(rtk_builder *builder, rtk_section_def *def);
@@ -73,7 +73,7 @@ rtk_status rtk_builder_settle(rtk_builder *builder, rtk_section_def *def);
 rtk_status rtk_builder_section(rtk_builder *builder, const rtk_section_def *def,
                                const rtk_keyed *keyed, rtk_section **out);
 /* Puts a section on a channel, given by its player, target and path. */
-rtk_status rtk_builder_place(rtk_builder *builder, const rtk_section *section, rtk_channel channel,
+rtk_status rtk_builder_place(rtk_builder *builder, const rtk_section *section, rtk_track_channel channel,
                              uint32_t operand);
 /* Adds a placement, less what lies outside the sequence. */
 rtk_status rtk_builder_push(rtk_builder *builder, rtk_placement placement);

@@ -250,7 +250,7 @@ static rtk_status check_role(const rtk_pass *pass, rtk_role role) {
                          rtk_refuse(pass->world, RTK_INVALID, "target '%.100s': expected %s, got %s",
                                     target->name, target->kind, rtk_label_of(object).text));
     for (uint32_t next = target->last_channel; next;) {
-        const rtk_channel *channel = &sequence->channels.items[next - 1];
+        const rtk_track_channel *channel = &sequence->channels.items[next - 1];
         if (channel->count && channel->player->check)
             RTK_TRY(channel->player->check(pass, channel, object));
         next = channel->former_channel;
@@ -330,6 +330,27 @@ static void sort_choices(casting *self, choices *all) {
     self->choice_count = all->count;
 }
 
+/* One table of bindings may serve several sequences, so a spare name is no mistake, unless it is
+ * nearly that of a target which has been left unbound. */
+static rtk_status check_spelling(const casting *self, const char *name) {
+    const rtk_sequence *sequence = self->pass->sequence;
+    size_t length = strlen(name);
+    for (size_t i = 0; i < sequence->targets.count; i++) {
+        const char *target = sequence->targets.items[i].name;
+        if (target && strncmp(target, name, length) == 0 && strchr("/", target[length]))
+            return RTK_OK;
+    }
+    rtk_suggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < sequence->targets.count; i++) {
+        rtk_name target = rtk_name_of(sequence->targets.items[i].name);
+        if (!is_choice_for(self, first_choice(self, target), target))
+            rtk_suggest(&suggestion, sequence->targets.items[i].name);
+    }
+    if (!suggestion.best || suggestion.distance > 1 || length < 3)
+        return RTK_OK;
+    return rtk_fail_unknown(&self->pass->world->error, "target", &suggestion);
+}
+
 static rtk_status merge_choices(casting *self, const rtk_target_binding *bindings, size_t count,
                                 choices *all) {
     const rtk_pass *pass = self->pass;
@@ -346,6 +367,9 @@ static rtk_status merge_choices(casting *self, const rtk_target_binding *binding
             all->items[all->count++] = old[i];
     }
     sort_choices(self, all);
+    for (size_t i = 0; i < count; i++)
+        RTK_TRY_AT(check_spelling(self, bindings[i].target), &pass->world->error,
+                   "%s: bindings: ", rtk_label_of(pass->sequencer).text);
     return rtk_reserve_items(pass->cast, CHOICES, all->count);
 }
 

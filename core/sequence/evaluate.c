@@ -29,7 +29,7 @@ rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out) {
     return RTK_OK;
 }
 
-rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_channel *channel, rtk_flicks time,
+rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel, rtk_flicks time,
                                   rtk_placements *out) {
     rtk_indices *list = &pass->context->gathered;
     RTK_TRY(list_into(pass, rtk_span_at(pass->sequence, time, 0), channel->first, channel->count,
@@ -77,7 +77,7 @@ static void note_left(rtk_sequence_context *context, uint32_t channel) {
 /* A spawnable that has just appeared has missed what its tracks kept, so they count as crossed. */
 static void note_spawned(const rtk_pass *pass, const rtk_placement *placement) {
     const rtk_sequence *sequence = pass->sequence;
-    const rtk_channel *channel = &sequence->channels.items[placement->channel];
+    const rtk_track_channel *channel = &sequence->channels.items[placement->channel];
     if (channel->player->stage != RTK_PLAY_SPAWNS ||
         !rtk_placement_covers(placement, pass->sequencer->now))
         return;
@@ -104,7 +104,7 @@ static rtk_status leave_channels(const rtk_pass *pass, rtk_placements active) {
     }
     for (int stage = RTK_PLAYER_STAGES; context->left.count && stage-- > 0;) {
         for (size_t i = 0; i < context->left.count; i++) {
-            const rtk_channel *channel = &sequence->channels.items[context->left.items[i]];
+            const rtk_track_channel *channel = &sequence->channels.items[context->left.items[i]];
             if ((int)channel->player->stage == stage && channel->player->leave && channel->count)
                 channel->player->leave(pass, channel);
         }
@@ -117,7 +117,7 @@ static rtk_status leave_channels(const rtk_pass *pass, rtk_placements active) {
 /* Plays the channels at the front of the list, up to a stage, and takes them off it. */
 static void play_through(const rtk_pass *pass, rtk_placements *rest, rtk_player_stage last) {
     while (rest->count && rtk_is_alive(pass->sequencer)) {
-        const rtk_channel *channel = rtk_channel_at(pass, rest->items[0]);
+        const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
         if (channel->player->stage > last)
             return;
         rtk_placements own = {rest->items, 1};
@@ -154,7 +154,7 @@ void rtk_let_go(const rtk_pass *pass) {
     pass->context->is_evaluating = true;
     rtk_cross_custom_sections(pass, pass->sequencer->now, RTK_NOWHERE, false);
     for (size_t next = sequence->placements.count; next > 0;) {
-        const rtk_channel *channel = rtk_channel_at(pass, (uint32_t)next - 1);
+        const rtk_track_channel *channel = rtk_channel_at(pass, (uint32_t)next - 1);
         if (channel->player->end)
             channel->player->end(pass, channel);
         next = channel->first;

@@ -19,12 +19,12 @@ typedef enum rtk_player_stage {
 struct rtk_player {
     rtk_player_stage stage;
     /* Whether an object can take what the channel does. It changes nothing. */
-    rtk_status (*check)(const rtk_pass *pass, const rtk_channel *channel, const void *object);
-    void (*play)(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active);
+    rtk_status (*check)(const rtk_pass *pass, const rtk_track_channel *channel, const void *object);
+    void (*play)(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active);
     /* Time has passed an end of one of its sections, and none is active. */
-    void (*leave)(const rtk_pass *pass, const rtk_channel *channel);
+    void (*leave)(const rtk_pass *pass, const rtk_track_channel *channel);
     /* The sequencer is done, whether or not the channel is active. */
-    void (*end)(const rtk_pass *pass, const rtk_channel *channel);
+    void (*end)(const rtk_pass *pass, const rtk_track_channel *channel);
     /* Fills in the `value` and `written` of an explanation. */
     void (*explain)(const rtk_pass *pass, const rtk_placement *placement, const void *object,
                     rtk_explanation *out);

@@ -21,26 +21,33 @@ const rtk_asset_kind rtk_sequence_kind = {
     .name = "sequence", .size = sizeof(rtk_sequence), .destroy = destroy};
 
 const char *const rtk_finish_names[] = {"inherit", "restore", "keep", NULL};
+const char *const rtk_playback_names[] = {"stopped", "playing", "paused", NULL};
 
 const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence) {
     return &sequence->info;
 }
 
-rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text, double *seconds,
-                             rtk_error *error) {
-    const rtk_sequence_info *info = &sequence->info;
-    rtk_suggestion suggestion = {.wrong = text};
-    for (size_t i = 0; text && i < info->marker_count; i++) {
-        if (strcmp(info->markers[i].name, text) == 0) {
-            *seconds = info->markers[i].time;
+rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,
+                              const rtk_sequence_marker *markers, size_t count, double *seconds,
+                              rtk_error *error) {
+    for (size_t i = 0; text && i < count; i++) {
+        if (strcmp(markers[i].name, text) == 0) {
+            *seconds = markers[i].time;
             return RTK_OK;
         }
     }
     if (!text || strspn(text, " -.0123456789"))
-        return rtk_time_parse(text, info->rate, seconds, error);
-    for (size_t i = 0; i < info->marker_count; i++)
-        rtk_suggest(&suggestion, info->markers[i].name);
+        return rtk_time_parse(text, rate, seconds, error);
+    rtk_suggestion suggestion = {.wrong = text};
+    for (size_t i = 0; i < count; i++)
+        rtk_suggest(&suggestion, markers[i].name);
     return rtk_fail_unknown(error, "marker", &suggestion);
+}
+
+rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text, double *seconds,
+                             rtk_error *error) {
+    const rtk_sequence_info *info = &sequence->info;
+    return rtk_time_or_marker(text, info->rate, info->markers, info->marker_count, seconds, error);
 }
 
 double rtk_scope_time(const rtk_scope *scope, rtk_flicks time) {

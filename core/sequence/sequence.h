@@ -25,14 +25,14 @@ typedef struct rtk_target {
 } rtk_target;
 
 /* One thing about one target that sections drive together, such as a property. */
-typedef struct rtk_channel {
+typedef struct rtk_track_channel {
     const rtk_player *player;
     uint32_t target;
     const char *path;
     uint32_t first, count; /* Its placements. */
     uint32_t former_channel; /* Of the same target, plus one. */
     bool some_keep, some_inherit;
-} rtk_channel;
+} rtk_track_channel;
 
 /* An authored section drives one channel or several, and has one of these for each. It belongs to
  * the sequence that it was written in, and has that sequence's times. */
@@ -96,7 +96,7 @@ struct rtk_sequence {
     bool has_custom_sections;
 
     RTK_ARRAY(rtk_target) targets;
-    RTK_ARRAY(rtk_channel) channels;
+    RTK_ARRAY(rtk_track_channel) channels;
     RTK_ARRAY(rtk_scope) scopes;
     /* By player and channel; within a channel the deepest first, then by start. */
     RTK_ARRAY(rtk_placement) placements;
@@ -108,6 +108,12 @@ struct rtk_sequence {
 extern const rtk_asset_kind rtk_sequence_kind;
 extern const rtk_struct rtk_section_struct;
 extern const char *const rtk_finish_names[];
+extern const char *const rtk_playback_names[];
+
+/* rtk_sequence_time, for a sequence that may not be built yet. */
+rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,
+                              const rtk_sequence_marker *markers, size_t count, double *seconds,
+                              rtk_error *error);
 
 /* ---- Spans ---- */
 

@@ -81,8 +81,6 @@ static rtk_status check_options(const void *instance, rtk_error *error) {
     return RTK_OK;
 }
 
-static const char *const status_names[] = {"stopped", "playing", "paused", NULL};
-
 static const rtk_field sequencer_options[] = {
     RTK_NAME_OPTION(rtk_sequencer_def),
     RTK_ASSET(rtk_sequencer_def, sequence, "sequence", "What it plays.",
@@ -115,7 +113,7 @@ static const rtk_field sequencer_fields[] = {
     RTK_GETTER(RTK_FIELD_DOUBLE, "subframe", get_subframe, "How far into that frame, from 0 to 1."),
     RTK_GETTER(RTK_FIELD_DOUBLE, "duration", get_duration, "Of its sequence, in seconds."),
     RTK_GETTER(RTK_FIELD_INT, "direction", get_direction, "1 forwards, -1 backwards."),
-    RTK_ENUM(rtk_sequencer_state, status, status_names, "What it is doing.", .flags = RTK_READ_ONLY),
+    RTK_ENUM(rtk_sequencer_state, status, rtk_playback_names, "What it is doing.", .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
               .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, now, "", .flags = RTK_HIDDEN),

@@ -74,7 +74,7 @@ typedef struct rtk_pass {
 
 rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer);
 
-static inline const rtk_channel *rtk_channel_at(const rtk_pass *pass, uint32_t placement) {
+static inline const rtk_track_channel *rtk_channel_at(const rtk_pass *pass, uint32_t placement) {
     return &pass->sequence->channels.items[pass->sequence->placements.items[placement].channel];
 }
 
@@ -105,7 +105,7 @@ void rtk_let_go(const rtk_pass *pass);
 /* The placements that are active at the sequencer's time. */
 rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out);
 /* Those of one channel, at any time. They last until the next such call. */
-rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_channel *channel, rtk_flicks time,
+rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel, rtk_flicks time,
                                   rtk_placements *out);
 
 #endif

@@ -48,11 +48,11 @@ static const rtk_kind shot_kind = {
 
 /* ---- While a track drives it ---- */
 
-static uint32_t number_of(const rtk_pass *pass, const rtk_channel *channel) {
+static uint32_t number_of(const rtk_pass *pass, const rtk_track_channel *channel) {
     return (uint32_t)(channel - pass->sequence->channels.items);
 }
 
-const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_channel *channel, rtk_id brain) {
+const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain) {
     RTK_EACH_OWNED (rtk_shot, each, pass->world, brain, &shot_kind) {
         if (each->sequencer == pass->sequencer->object.id &&
             each->channel == number_of(pass, channel))
@@ -61,7 +61,7 @@ const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_channel *channel, rt
     return NULL;
 }
 
-const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_channel *channel, rtk_id brain) {
+const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain) {
     const rtk_shot *existing = rtk_shot_of(pass, channel, brain);
     rtk_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
     if (!self)

@@ -47,7 +47,7 @@ static bool sort_placements(rtk_sequence *self, rtk_arena *scratch) {
     qsort(order, count, sizeof *order, compare_ranked);
     for (uint32_t i = 0; i < count; i++) {
         placements[i] = unsorted[order[i].index];
-        rtk_channel *channel = &self->channels.items[placements[i].channel];
+        rtk_track_channel *channel = &self->channels.items[placements[i].channel];
         if (!channel->count++)
             channel->first = i;
         channel->some_keep |= placements[i].finish == RTK_FINISH_KEEP;

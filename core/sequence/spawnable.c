@@ -67,7 +67,7 @@ static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
     return has_link(def, "parent") ? RTK_OK : move_to_origin(pass, object);
 }
 
-static void spawn(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+static void spawn(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
     size_t place;
     if (rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, channel->target, &place).count ||
         rtk_is_recast(pass, channel->target))
@@ -102,7 +102,7 @@ static void set_down_passengers(const rtk_pass *pass, const rtk_object *object) 
     }
 }
 
-static void vanish(const rtk_pass *pass, const rtk_channel *channel) {
+static void vanish(const rtk_pass *pass, const rtk_track_channel *channel) {
     size_t place;
     rtk_roles own = rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, channel->target, &place);
     if (!own.count)
@@ -128,7 +128,7 @@ static rtk_status link_to(rtk_world *world, rtk_id object, const char *path, rtk
     return rtk_outlet_write(world, &outlet, rtk_object_value(other));
 }
 
-static void make_link(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+static void make_link(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
     const rtk_placement *placement = &pass->sequence->placements.items[active.items[0]];
     rtk_id object = rtk_living_object(pass, channel->target);
     rtk_id other = rtk_needed_object(pass, placement->operand);
@@ -226,9 +226,9 @@ rtk_status rtk_place_spawnable(rtk_builder *builder, const rtk_track_info *info)
     span.stop = info->sections[0].stop;
     rtk_section *section;
     RTK_TRY(rtk_builder_section(builder, &span, NULL, &section));
-    RTK_TRY(rtk_builder_place(builder, section, (rtk_channel){&spawn_player, target}, RTK_NO_TARGET));
+    RTK_TRY(rtk_builder_place(builder, section, (rtk_track_channel){&spawn_player, target}, RTK_NO_TARGET));
     for (size_t i = 0; i < self->link_count; i++) {
-        rtk_channel channel = {&link_player, target, self->links[i].name};
+        rtk_track_channel channel = {&link_player, target, self->links[i].name};
         RTK_TRY(rtk_builder_target(builder, self->links[i].target, NULL, &other));
         RTK_TRY(rtk_builder_place(builder, section, channel, other));
     }

@@ -6,7 +6,7 @@
 /* One property of one object, as one channel sees it. */
 typedef struct subject {
     const rtk_pass *pass;
-    const rtk_channel *channel;
+    const rtk_track_channel *channel;
     const rtk_object *object;
     rtk_outlet outlet;
 } subject;
@@ -70,7 +70,7 @@ static rtk_status add_present_shares(const subject *self, bool only_kept) {
 
 /* When the last section that keeps its value stopped, or RTK_NOWHERE if none has yet. */
 static rtk_flicks last_kept_stop(const subject *self) {
-    const rtk_channel *channel = self->channel;
+    const rtk_track_channel *channel = self->channel;
     const rtk_sequencer_state *sequencer = self->pass->sequencer;
     if (!channel->some_keep && !(channel->some_inherit && sequencer->def.finish == RTK_FINISH_KEEP))
         return RTK_NOWHERE;
@@ -196,7 +196,7 @@ static rtk_status end_on(subject *self, rtk_placements active) {
 
 /* ---- The player ---- */
 
-static void for_each_object(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active,
+static void for_each_object(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
                             rtk_status (*act)(subject *self, rtk_placements active)) {
     rtk_roles roles = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < roles.count; i++) {
@@ -211,7 +211,7 @@ static void for_each_object(const rtk_pass *pass, const rtk_channel *channel, rt
     }
 }
 
-static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
     for (size_t i = 0; i < active.count; i++) {
         uint32_t operand = pass->sequence->placements.items[active.items[i]].operand;
         if (operand != RTK_NO_TARGET)
@@ -220,11 +220,11 @@ static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placement
     for_each_object(pass, channel, active, play_on);
 }
 
-static void leave(const rtk_pass *pass, const rtk_channel *channel) {
+static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
     for_each_object(pass, channel, (rtk_placements){0}, leave_on);
 }
 
-static void end(const rtk_pass *pass, const rtk_channel *channel) {
+static void end(const rtk_pass *pass, const rtk_track_channel *channel) {
     int64_t span = rtk_span_at(pass->sequence, pass->sequencer->now, 0);
     size_t active = rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL);
     for_each_object(pass, channel, (rtk_placements){NULL, active}, end_on);
@@ -244,7 +244,7 @@ static rtk_status check_section(const subject *self, const rtk_placement *placem
     return RTK_OK;
 }
 
-static rtk_status check(const rtk_pass *pass, const rtk_channel *channel, const void *object) {
+static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
     subject self = {pass, channel, object};
     RTK_TRY(rtk_blame(pass, placement_at(&self, channel->first)->section->track, find_outlet(&self)));
     for (uint32_t i = 0; i < channel->count; i++) {

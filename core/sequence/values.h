@@ -26,8 +26,8 @@ typedef struct rtk_write {
 
 extern const rtk_player rtk_value_player;
 
-static inline rtk_channel rtk_value_channel(uint32_t target, const char *path) {
-    return (rtk_channel){&rtk_value_player, target, path};
+static inline rtk_track_channel rtk_value_channel(uint32_t target, const char *path) {
+    return (rtk_track_channel){&rtk_value_player, target, path};
 }
 
 /* Playing such a channel only works out its value. This writes all that are waiting. */

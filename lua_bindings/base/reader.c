@@ -216,6 +216,12 @@ void rtkl_read_struct(rtkl_reader *reader, int index, const rtk_struct *fields, 
     index = lua_absindex(reader->L, index);
     check_table(reader, index);
     check_keys(reader, index, fields, other_keys);
+    rtkl_read_fields(reader, index, fields, def, other_keys);
+}
+
+void rtkl_read_fields(rtkl_reader *reader, int index, const rtk_struct *fields, void *def,
+                      const char *const *other_keys) {
+    index = lua_absindex(reader->L, index);
     for (size_t i = 0; fields && i < fields->field_count; i++) {
         const rtk_field *field = &fields->fields[i];
         if (field->flags & (RTK_HIDDEN | RTK_COMPUTED) ||

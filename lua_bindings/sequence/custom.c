@@ -1,7 +1,6 @@
 /* Custom sections written in Lua. */
 #include "base/error.h"
 #include "lua_bindings/sequence/sequence.h"
-#include "sequence/sequencer.h"
 
 static const char *const function_keys[] = {
     [RTK_SECTION_ENTER] = "on_enter", [RTK_SECTION_UPDATE] = "update", [RTK_SECTION_EXIT] = "on_exit"};

@@ -9,7 +9,7 @@ static const rtk_placement *placement_at(const rtk_pass *pass, uint32_t index) {
     return &pass->sequence->placements.items[index];
 }
 
-static rtk_status film(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active,
+static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
                        rtk_id brain) {
     const rtk_shot *shot = rtk_shot_begin(pass, channel, brain);
     if (!shot)
@@ -33,7 +33,7 @@ static rtk_status film(const rtk_pass *pass, const rtk_channel *channel, rtk_pla
     return rtk_shot_show(pass->world, shot, layers);
 }
 
-static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
     rtk_roles brains = rtk_roles_of(pass, channel->target);
     /* A skip has handed the picture back, and must not flash its last shot. */
     for (size_t i = 0; i < brains.count && !pass->is_cut_short; i++) {
@@ -43,7 +43,7 @@ static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placement
     }
 }
 
-static void leave(const rtk_pass *pass, const rtk_channel *channel) {
+static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles brains = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < brains.count; i++) {
         const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
@@ -53,7 +53,7 @@ static void leave(const rtk_pass *pass, const rtk_channel *channel) {
 }
 
 /* The shot whose ease would next have given the picture back, or NULL. */
-static const rtk_section *next_to_ease_out(const rtk_pass *pass, const rtk_channel *channel) {
+static const rtk_section *next_to_ease_out(const rtk_pass *pass, const rtk_track_channel *channel) {
     for (uint32_t i = 0; i < channel->count; i++) {
         const rtk_placement *each = placement_at(pass, pass->sequence->by_stop[channel->first + i]);
         if (each->stop > pass->sequencer->now && each->section->ease_out > 0)
@@ -62,7 +62,7 @@ static const rtk_section *next_to_ease_out(const rtk_pass *pass, const rtk_chann
     return NULL;
 }
 
-static void hand_back(const rtk_pass *pass, const rtk_channel *channel) {
+static void hand_back(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles brains = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < brains.count; i++) {
         const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
@@ -73,7 +73,7 @@ static void hand_back(const rtk_pass *pass, const rtk_channel *channel) {
     }
 }
 
-static void end(const rtk_pass *pass, const rtk_channel *channel) {
+static void end(const rtk_pass *pass, const rtk_track_channel *channel) {
     (pass->is_cut_short ? hand_back : leave)(pass, channel);
 }
 
@@ -95,7 +95,7 @@ void rtk_hand_back_shots(const rtk_pass *pass) {
 static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
     if (!def->vcam)
         return rtk_fail(builder->error, RTK_INVALID, "vcam: must be given");
-    rtk_channel channel = {&camera_player};
+    rtk_track_channel channel = {&camera_player};
     uint32_t vcam;
     RTK_TRY(rtk_builder_target(builder, builder->track->target, "brain", &channel.target));
     RTK_TRY(rtk_builder_target(builder, def->vcam, "vcam", &vcam));

@@ -133,7 +133,7 @@ void rtk_cross_custom_sections(const rtk_pass *pass, rtk_flicks from, rtk_flicks
     }
 }
 
-static void play(const rtk_pass *pass, const rtk_channel *channel, rtk_placements active) {
+static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
     (void)channel;
     for (size_t i = 0; i < active.count && !pass->is_idle; i++)
         call(pass, &pass->sequence->placements.items[active.items[i]], RTK_SECTION_UPDATE,
@@ -153,7 +153,7 @@ static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) 
     *self = (custom){def->handler, def->context, def->payload};
     RTK_TRY(rtk_builder_use(builder, self->context));
     RTK_TRY_AT(rtk_builder_value(builder, &self->payload), builder->error, "payload: ");
-    rtk_channel channel = {&custom_player};
+    rtk_track_channel channel = {&custom_player};
     RTK_TRY(builder->track->target
                 ? rtk_builder_target(builder, builder->track->target, NULL, &channel.target)
                 : rtk_builder_merge_target(builder, (rtk_target){0}, &channel.target));

@@ -48,6 +48,7 @@ static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) 
     RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){.kind = "fade", .provide = provide},
                                      &target));
     const rtk_keyed *amount = &def->value;
+    /* With neither a value nor keys, not even an empty list of them, its eases are the fade. */
     const rtk_keyed full = {rtk_number_value(1)};
     if (!amount->keys.count && !amount->keys.times && amount->constant.type == RTK_TYPE_NIL)
         amount = &full;

@@ -108,7 +108,7 @@ static rtk_status add_scopes(nesting *self, const rtk_section *section) {
 /* A child that ends before its section does holds its last moment. */
 static rtk_status add_placement(const nesting *self, rtk_placement placement) {
     const rtk_sequence *parent = self->builder->sequence;
-    rtk_channel channel = self->child->channels.items[placement.channel];
+    rtk_track_channel channel = self->child->channels.items[placement.channel];
     const rtk_spawnable_def *own = self->child->targets.items[channel.target].spawnable;
     channel.target = self->targets[channel.target];
     bool is_replaced = own && own != parent->targets.items[channel.target].spawnable;
