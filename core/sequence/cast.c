@@ -21,11 +21,11 @@ enum { ROLES, CHOICES };
 static void cast_destroyed(rtk_world *world, const void *object) {
     const rtk_sequencer_state *sequencer =
         rtk_lookup(world, ((const rtk_object *)object)->owner, &rtk_sequencer_kind);
-    if (!sequencer || sequencer->status == RTK_STOPPED)
+    if (!sequencer || sequencer->status == RTK_SEQUENCER_STOPPED)
         return;
     rtk_pass pass = rtk_pass_of(world, sequencer);
     pass.is_cut_short = true;
-    ((rtk_sequencer_state *)rtk_edit(sequencer))->status = RTK_STOPPED;
+    ((rtk_sequencer_state *)rtk_edit(sequencer))->status = RTK_SEQUENCER_STOPPED;
     rtk_let_go(&pass);
 }
 
@@ -376,7 +376,7 @@ static rtk_status merge_choices(casting *self, const rtk_target_binding *binding
 static void recast(rtk_pass *pass, const casting *found) {
     rtk_sequencer_state *self = rtk_edit(pass->sequencer);
     int32_t status = self->status;
-    self->status = RTK_STOPPED;
+    self->status = RTK_SEQUENCER_STOPPED;
     rtk_let_go(pass);
     store(pass->cast, ROLES, found->roles.items, found->roles.count);
     ((rtk_sequencer_state *)rtk_edit(self))->status = status;
@@ -396,11 +396,11 @@ rtk_status rtk_sequencer_bind(rtk_world *world, rtk_sequencer sequencer,
     casting found = {&pass};
     choices all = {0};
     rtk_status status = merge_choices(&found, bindings, count, &all);
-    if (status == RTK_OK && self->status != RTK_STOPPED)
+    if (status == RTK_OK && self->status != RTK_SEQUENCER_STOPPED)
         status = find_roles(&found);
     if (status == RTK_OK) {
         store(pass.cast, CHOICES, all.items, all.count);
-        if (self->status != RTK_STOPPED)
+        if (self->status != RTK_SEQUENCER_STOPPED)
             recast(&pass, &found);
     }
     rtk_array_free(&world->allocator, &found.roles);

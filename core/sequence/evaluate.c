@@ -40,7 +40,7 @@ rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel 
 
 bool rtk_channel_is_active(const rtk_world *world, rtk_id sequencer, uint32_t channel) {
     const rtk_sequencer_state *self = rtk_lookup(world, sequencer, &rtk_sequencer_kind);
-    if (!self || self->status == RTK_STOPPED)
+    if (!self || self->status == RTK_SEQUENCER_STOPPED)
         return false;
     const rtk_sequence *sequence = rtk_held(world, self->def.sequence_key);
     const rtk_sequencer_cache *cache = rtk_derived(self);

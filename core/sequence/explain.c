@@ -32,7 +32,7 @@ rtk_status rtk_sequencer_explain(rtk_world *world, rtk_sequencer sequencer, rtk_
         return world->error.status;
     rtk_pass pass = rtk_pass_of(world, self);
     rtk_placements active = {0};
-    if (self->status != RTK_STOPPED)
+    if (self->status != RTK_SEQUENCER_STOPPED)
         RTK_TRY(rtk_active_placements(&pass, &active));
     *count = 0;
     for (size_t i = 0; i < active.count; i++) {

@@ -45,7 +45,7 @@ static void drop_stale_claims(const rtk_world *world, const rtk_original *self, 
     for (uint32_t i = rtk_item_count(self, 0); i-- > 0;) {
         rtk_id id = ((const rtk_claim *)rtk_items(self, 0))[i].sequencer;
         const rtk_sequencer_state *sequencer = rtk_lookup(world, id, &rtk_sequencer_kind);
-        if (id != except && (!sequencer || sequencer->status == RTK_STOPPED))
+        if (id != except && (!sequencer || sequencer->status == RTK_SEQUENCER_STOPPED))
             rtk_remove_item(self, 0, i);
     }
 }

@@ -58,7 +58,7 @@ static bool travel(rtk_pass *pass, rtk_flicks to) {
     if (held) {
         self->playhead = reached;
         self->residue = 0;
-        self->status = RTK_PAUSED;
+        self->status = RTK_SEQUENCER_PAUSED;
     }
     pass->range_from = from;
     rtk_cross_custom_sections(pass, from, reached, true);
@@ -158,7 +158,7 @@ static bool advance(rtk_pass *pass, rtk_wide distance) {
 
 /* ---- Starting and ending ---- */
 
-static rtk_status start(rtk_pass *pass, rtk_playback status, rtk_flicks time) {
+static rtk_status start(rtk_pass *pass, rtk_sequencer_status status, rtk_flicks time) {
     RTK_TRY(rtk_cast_bind(pass));
     rtk_sequencer_state *self = edit(pass);
     self->status = (int32_t)status;
@@ -170,7 +170,7 @@ static rtk_status start(rtk_pass *pass, rtk_playback status, rtk_flicks time) {
 }
 
 static void end(rtk_pass *pass) {
-    edit(pass)->status = RTK_STOPPED;
+    edit(pass)->status = RTK_SEQUENCER_STOPPED;
     rtk_let_go(pass);
     rtk_cast_clear(pass);
     edit(pass)->residue = 0;
@@ -188,7 +188,7 @@ static void finish(rtk_pass *pass) {
 static void tick(rtk_world *world, const rtk_sequencer_state *self, const rtk_step *step) {
     rtk_pass pass = rtk_pass_of(world, self);
     int64_t subticks = self->def.unscaled ? RTK_SUBTICKS : step->subticks;
-    pass.is_idle = self->status == RTK_PAUSED;
+    pass.is_idle = self->status == RTK_SEQUENCER_PAUSED;
     bool moves = !pass.is_idle && subticks && self->def.rate != 0;
     bool ended = moves && advance(&pass, distance_in(&pass, subticks));
     rtk_evaluate(&pass);
@@ -199,7 +199,7 @@ static void tick(rtk_world *world, const rtk_sequencer_state *self, const rtk_st
 void rtk_run_sequencers(rtk_world *world, const rtk_step *step) {
     rtk_run_shots(world, step);
     RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
-        if (self->status != RTK_STOPPED)
+        if (self->status != RTK_SEQUENCER_STOPPED)
             tick(world, self, step);
     }
 }
@@ -221,11 +221,11 @@ static void drop_later_events(const rtk_pass *pass) {
 }
 
 static rtk_status play(rtk_pass *pass) {
-    if (pass->sequencer->status != RTK_STOPPED) {
-        edit(pass)->status = RTK_PLAYING;
+    if (pass->sequencer->status != RTK_SEQUENCER_STOPPED) {
+        edit(pass)->status = RTK_SEQUENCER_PLAYING;
         return RTK_OK;
     }
-    RTK_TRY(start(pass, RTK_PLAYING, rtk_sequencer_home(pass->sequencer, pass->sequence)));
+    RTK_TRY(start(pass, RTK_SEQUENCER_PLAYING, rtk_sequencer_home(pass->sequencer, pass->sequence)));
     rtk_evaluate(pass);
     return RTK_OK;
 }
@@ -240,8 +240,8 @@ static rtk_status reverse(rtk_pass *pass) {
 }
 
 static rtk_status pause_playing(rtk_pass *pass) {
-    if (pass->sequencer->status == RTK_PLAYING) {
-        edit(pass)->status = RTK_PAUSED;
+    if (pass->sequencer->status == RTK_SEQUENCER_PLAYING) {
+        edit(pass)->status = RTK_SEQUENCER_PAUSED;
         rtk_evaluate(pass);
     }
     return RTK_OK;
@@ -250,7 +250,7 @@ static rtk_status pause_playing(rtk_pass *pass) {
 static rtk_status stop(rtk_pass *pass) {
     drop_later_events(pass);
     pass->is_cut_short = true;
-    if (pass->sequencer->status != RTK_STOPPED)
+    if (pass->sequencer->status != RTK_SEQUENCER_STOPPED)
         end(pass);
     stand_at(pass, 0);
     rtk_sequencer_state *self = edit(pass);
@@ -264,8 +264,8 @@ static rtk_status skip(rtk_pass *pass) {
     if (self->finished)
         return RTK_OK;
     pass->jumped = pass->is_cut_short = true;
-    if (self->status == RTK_STOPPED)
-        RTK_TRY(start(pass, RTK_PLAYING, rtk_sequencer_home(self, pass->sequence)));
+    if (self->status == RTK_SEQUENCER_STOPPED)
+        RTK_TRY(start(pass, RTK_SEQUENCER_PLAYING, rtk_sequencer_home(self, pass->sequence)));
     range bounds = range_of(self, pass->sequence);
     rtk_flicks from = self->now, to = end_ahead(bounds, rtk_sequencer_direction(self));
     rtk_hand_back_shots(pass);
@@ -288,8 +288,8 @@ rtk_status rtk_sequencer_jump(rtk_world *world, const rtk_sequencer_state *self,
     if (self->def.frame_locked && time != bounds.high)
         shown = within(bounds, rtk_frame_start(rtk_frame_at(time, rate), rate));
     pass.jumped = true;
-    if (self->status == RTK_STOPPED)
-        RTK_TRY(start(&pass, RTK_PAUSED, shown));
+    if (self->status == RTK_SEQUENCER_STOPPED)
+        RTK_TRY(start(&pass, RTK_SEQUENCER_PAUSED, shown));
     else
         jump(&pass, self->now, shown);
     edit(&pass)->residue = 0;

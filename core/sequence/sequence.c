@@ -21,7 +21,7 @@ const rtk_asset_kind rtk_sequence_kind = {
     .name = "sequence", .size = sizeof(rtk_sequence), .destroy = destroy};
 
 const char *const rtk_finish_names[] = {"inherit", "restore", "keep", NULL};
-const char *const rtk_playback_names[] = {"stopped", "playing", "paused", NULL};
+const char *const rtk_sequencer_status_names[] = {"stopped", "playing", "paused", NULL};
 
 const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence) {
     return &sequence->info;

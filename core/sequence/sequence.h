@@ -108,7 +108,7 @@ struct rtk_sequence {
 extern const rtk_asset_kind rtk_sequence_kind;
 extern const rtk_struct rtk_section_struct;
 extern const char *const rtk_finish_names[];
-extern const char *const rtk_playback_names[];
+extern const char *const rtk_sequencer_status_names[];
 
 /* rtk_sequence_time, for a sequence that may not be built yet. */
 rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,

@@ -8,7 +8,7 @@ static const rtk_sequence *sequence_of(const rtk_world *world, const rtk_sequenc
 }
 
 rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer) {
-    rtk_flicks previous = sequencer->status == RTK_STOPPED ? RTK_NOWHERE : sequencer->now;
+    rtk_flicks previous = sequencer->status == RTK_SEQUENCER_STOPPED ? RTK_NOWHERE : sequencer->now;
     return (rtk_pass){world,
                       rtk_system_context(world, &rtk_sequence_system),
                       sequencer,
@@ -29,7 +29,7 @@ rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_stat
 /* ---- Properties ---- */
 
 static rtk_flicks time_of(const rtk_world *world, const rtk_sequencer_state *self) {
-    bool is_waiting = self->status == RTK_STOPPED && !self->finished;
+    bool is_waiting = self->status == RTK_SEQUENCER_STOPPED && !self->finished;
     return is_waiting ? rtk_sequencer_home(self, sequence_of(world, self)) : self->now;
 }
 
@@ -113,7 +113,7 @@ static const rtk_field sequencer_fields[] = {
     RTK_GETTER(RTK_FIELD_DOUBLE, "subframe", get_subframe, "How far into that frame, from 0 to 1."),
     RTK_GETTER(RTK_FIELD_DOUBLE, "duration", get_duration, "Of its sequence, in seconds."),
     RTK_GETTER(RTK_FIELD_INT, "direction", get_direction, "1 forwards, -1 backwards."),
-    RTK_ENUM(rtk_sequencer_state, status, rtk_playback_names, "What it is doing.", .flags = RTK_READ_ONLY),
+    RTK_ENUM(rtk_sequencer_state, status, rtk_sequencer_status_names, "What it is doing.", .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
               .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, now, "", .flags = RTK_HIDDEN),

@@ -105,7 +105,7 @@ static rtk_status add_claimed_shares(const subject *self, const rtk_original *or
     for (uint32_t i = 0; i < count && !(kept && self->pass->context->shares.count); i++) {
         rtk_claim claim = claims[kept ? count - 1 - i : i];
         const rtk_sequencer_state *other = rtk_lookup(world, claim.sequencer, &rtk_sequencer_kind);
-        if (!other || other->status == RTK_STOPPED)
+        if (!other || other->status == RTK_SEQUENCER_STOPPED)
             continue;
         rtk_pass pass = rtk_pass_of(world, other);
         subject theirs = {&pass, &pass.sequence->channels.items[claim.channel], self->object,

@@ -20,7 +20,7 @@ static void push_update(lua_State *L, rtk_world *world, const rtk_section_update
     rtkl_set_number(L, "stop", update->stop);
     rtkl_set_number(L, "rate", update->rate);
     rtkl_set_number(L, "weight", update->weight);
-    rtkl_set_text(L, "status", rtk_playback_names[update->status]);
+    rtkl_set_text(L, "status", rtk_sequencer_status_names[update->status]);
     rtkl_set_text(L, "name", update->name);
     rtkl_set_value(L, world, "direction", rtk_integer_value(update->direction));
     rtkl_set_value(L, world, "jumped", rtk_bool_value(update->jumped));

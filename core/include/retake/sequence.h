@@ -22,7 +22,7 @@ typedef struct rtk_sequencer {
 #define RTK_MAX_SEQUENCE_SECONDS 1e9
 #define RTK_MAX_SEQUENCE_LAPS 64 /* Laps whose events fire in one tick. */
 
-typedef enum rtk_playback { RTK_STOPPED, RTK_PLAYING, RTK_PAUSED } rtk_playback;
+typedef enum rtk_sequencer_status { RTK_SEQUENCER_STOPPED, RTK_SEQUENCER_PLAYING, RTK_SEQUENCER_PAUSED } rtk_sequencer_status;
 
 /* What becomes of a property when its section, or the sequencer, is done with it. */
 typedef enum rtk_finish { RTK_FINISH_INHERIT, RTK_FINISH_RESTORE, RTK_FINISH_KEEP } rtk_finish;
@@ -65,7 +65,7 @@ typedef struct rtk_section_update {
     double start, stop;
     double rate;       /* Of its own time, and never negative. */
     int32_t direction; /* 1 or -1 */
-    rtk_playback status;
+    rtk_sequencer_status status;
     bool jumped; /* It came here by a seek or a skip, not by playing. */
     float weight;
 } rtk_section_update;

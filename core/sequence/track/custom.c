@@ -70,7 +70,7 @@ static void call(const rtk_pass *pass, const rtk_placement *placement, rtk_secti
         .stop = section->stop,
         .rate = fabs(sequencer->def.rate) * scope->scale,
         .direction = rtk_sequencer_direction(sequencer),
-        .status = (rtk_playback)sequencer->status,
+        .status = (rtk_sequencer_status)sequencer->status,
         .jumped = pass->jumped,
         .weight = rtk_placement_weight(sequence, placement, times.to),
     };
