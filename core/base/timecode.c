@@ -80,8 +80,8 @@ static rtk_status counting_of(rtk_frame_rate rate, bool drop_frame, counting *ou
                               rtk_error *error) {
     RTK_TRY(rtk_frame_rate_check(rate, error));
     int64_t labels = ((int64_t)rate.numerator + rate.denominator - 1) / rate.denominator;
-    bool can_drop =
-        labels % 30 == 0 && (rtk_wide)rate.numerator * 1001 == (rtk_wide)labels * 1000 * rate.denominator;
+    bool can_drop = labels % 30 == 0 &&
+                    (rtk_wide)rate.numerator * 1001 == (rtk_wide)labels * 1000 * rate.denominator;
     if (drop_frame && !can_drop)
         return rtk_fail(error, RTK_INVALID,
                         "drop-frame timecode is for 30000/1001 and its multiples, not %d/%d",
@@ -118,14 +118,15 @@ rtk_status rtk_timecode_parse(const char *text, rtk_frame_rate rate, int64_t *fr
     for (int i = MINUTES; i < PARTS && well_formed; i++)
         well_formed = (take(&at, ":") || take(&at, ";")) && take_integer(&at, &part[i]);
     if (!well_formed || !at_end(at))
-        return rtk_fail(error, RTK_INVALID, "'%.60s' is not a timecode such as \"00:01:30:12\"", text);
+        return rtk_fail(error, RTK_INVALID, "'%.60s' is not a timecode such as \"00:01:30:12\"",
+                        text);
 
     counting count;
     RTK_TRY_AT(counting_of(rate, strchr(text, ';'), &count, error), error, "'%.60s': ", text);
     if (part[MINUTES] > 59 || part[SECONDS] > 59 || part[FRAMES] >= count.labels)
         return rtk_fail(error, RTK_INVALID,
-                        "timecode '%.60s': minutes and seconds go up to 59, and frames to %lld", text,
-                        (long long)count.labels - 1);
+                        "timecode '%.60s': minutes and seconds go up to 59, and frames to %lld",
+                        text, (long long)count.labels - 1);
     if (part[MINUTES] % 10 && !part[SECONDS] && part[FRAMES] < count.dropped)
         return rtk_fail(error, RTK_INVALID, "timecode '%.60s' is one that drop-frame skips", text);
     rtk_wide minutes = (rtk_wide)part[HOURS] * 60 + part[MINUTES];
@@ -155,10 +156,11 @@ rtk_status rtk_time_parse(const char *text, rtk_frame_rate rate, double *seconds
     }
     bool in_frames = take(&at, "f");
     if (!is_number || !(in_frames || take(&at, "s")) || !at_end(at))
-        return rtk_fail(error, RTK_INVALID,
-                        "'%.60s' is not a time: give seconds, frames such as \"60f\", or a timecode "
-                        "such as \"00:00:04:00\"",
-                        text);
+        return rtk_fail(
+            error, RTK_INVALID,
+            "'%.60s' is not a time: give seconds, frames such as \"60f\", or a timecode "
+            "such as \"00:00:04:00\"",
+            text);
     *seconds = in_frames ? number * rate.denominator / rate.numerator : number;
     return RTK_OK;
 }

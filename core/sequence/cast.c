@@ -247,8 +247,9 @@ static rtk_status check_role(const rtk_pass *pass, rtk_role role) {
     const rtk_object *object = rtk_lookup_any(pass->world, role.object);
     if (target->kind && !rtk_kind_answers_to(rtk_kind_of(object), target->kind))
         return rtk_blame(pass, target->needed_by,
-                         rtk_refuse(pass->world, RTK_INVALID, "target '%.100s': expected %s, got %s",
-                                    target->name, target->kind, rtk_label_of(object).text));
+                         rtk_refuse(pass->world, RTK_INVALID,
+                                    "target '%.100s': expected %s, got %s", target->name,
+                                    target->kind, rtk_label_of(object).text));
     for (uint32_t next = target->last_channel; next;) {
         const rtk_track_channel *channel = &sequence->channels.items[next - 1];
         if (channel->count && channel->player->check)
@@ -270,7 +271,8 @@ static rtk_status find_roles(casting *self) {
     for (size_t i = 0; i < self->roles.count; i++) {
         rtk_role *role = &self->roles.items[i];
         if (!role->object && pass->sequence->targets.items[role->target].provide)
-            RTK_TRY(pass->sequence->targets.items[role->target].provide(pass->world, &role->object));
+            RTK_TRY(
+                pass->sequence->targets.items[role->target].provide(pass->world, &role->object));
     }
     return RTK_OK;
 }
@@ -308,7 +310,8 @@ static int compare_choices(const void *first, const void *second) {
 
 static rtk_status add_choices(rtk_world *world, const rtk_target_binding *binding, choices *all) {
     if (!binding->target || (binding->object_count && !binding->objects))
-        return rtk_refuse(world, RTK_INVALID, "a binding needs a target, and the objects it counts");
+        return rtk_refuse(world, RTK_INVALID,
+                          "a binding needs a target, and the objects it counts");
     bool looks_itself_up = binding->optional && !binding->path && !binding->object_count;
     choice added = {.optional = binding->optional};
     RTK_TRY(rtk_intern(world, binding->target, &added.target));

@@ -21,7 +21,8 @@ rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out) {
     rtk_sequencer_cache *cache = rtk_derived(pass->sequencer);
     int64_t span = rtk_span_at(pass->sequence, pass->sequencer->now, cache->span);
     if (!cache->is_filled || span != cache->span) {
-        RTK_TRY(list_into(pass, span, 0, (uint32_t)pass->sequence->placements.count, &cache->active));
+        RTK_TRY(
+            list_into(pass, span, 0, (uint32_t)pass->sequence->placements.count, &cache->active));
         cache->span = span;
         cache->is_filled = true;
     }
@@ -29,8 +30,8 @@ rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out) {
     return RTK_OK;
 }
 
-rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel, rtk_flicks time,
-                                  rtk_placements *out) {
+rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel,
+                                  rtk_flicks time, rtk_placements *out) {
     rtk_indices *list = &pass->context->gathered;
     RTK_TRY(list_into(pass, rtk_span_at(pass->sequence, time, 0), channel->first, channel->count,
                       list));

@@ -39,7 +39,8 @@ rtk_status rtk_sequencer_explain(rtk_world *world, rtk_sequencer sequencer, rtk_
         rtk_roles roles = rtk_roles_of(&pass, rtk_channel_at(&pass, active.items[i])->target);
         for (size_t j = 0; j == 0 || j < roles.count; j++, ++*count) {
             if (*count < capacity)
-                out[*count] = explain(&pass, active.items[i], roles.count ? roles.items[j].object : 0);
+                out[*count] =
+                    explain(&pass, active.items[i], roles.count ? roles.items[j].object : 0);
         }
     }
     return RTK_OK;

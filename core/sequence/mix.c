@@ -105,7 +105,7 @@ static rtk_value mix_level(const level *self) {
     return mixed;
 }
 
-rtk_value rtk_mix(rtk_value original, const rtk_share *shares, size_t count) {
+rtk_value rtk_mix_shares(rtk_value original, const rtk_share *shares, size_t count) {
     level self = {shares, count, 0, original, original};
     uint64_t depths = 0;
     for (size_t i = 0; i < count; i++)

@@ -13,6 +13,6 @@ typedef struct rtk_share {
 } rtk_share;
 
 /* Of values that cannot be mixed, such as text, the heaviest wins, and the later of equals. */
-rtk_value rtk_mix(rtk_value original, const rtk_share *shares, size_t count);
+rtk_value rtk_mix_shares(rtk_value original, const rtk_share *shares, size_t count);
 
 #endif

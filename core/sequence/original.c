@@ -62,9 +62,10 @@ const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const ch
     if (!self)
         return NULL;
     rtk_original *saved = rtk_edit(self);
-    bool is_saved = rtk_item_count(self, 0) ||
-                    (rtk_intern(world, path, &saved->path) == RTK_OK &&
-                     rtk_value_store(world, rtk_outlet_read(world, outlet), &saved->value) == RTK_OK);
+    bool is_saved =
+        rtk_item_count(self, 0) ||
+        (rtk_intern(world, path, &saved->path) == RTK_OK &&
+         rtk_value_store(world, rtk_outlet_read(world, outlet), &saved->value) == RTK_OK);
     if (is_saved && rtk_insert_item(self, 0, place_of(self, claim), &claim) == RTK_OK)
         return self;
     if (!rtk_item_count(self, 0))

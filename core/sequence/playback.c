@@ -225,7 +225,8 @@ static rtk_status play(rtk_pass *pass) {
         edit(pass)->status = RTK_SEQUENCER_PLAYING;
         return RTK_OK;
     }
-    RTK_TRY(start(pass, RTK_SEQUENCER_PLAYING, rtk_sequencer_home(pass->sequencer, pass->sequence)));
+    RTK_TRY(
+        start(pass, RTK_SEQUENCER_PLAYING, rtk_sequencer_home(pass->sequencer, pass->sequence)));
     rtk_evaluate(pass);
     return RTK_OK;
 }

@@ -16,12 +16,12 @@ typedef struct rtk_sampling rtk_sampling;
 
 /* What tracks name, and a sequencer binds to objects. */
 typedef struct rtk_target {
-    const char *name; /* NULL for the oldest object of the kind. */
-    const char *kind; /* NULL for any. */
+    const char *name;                /* NULL for the oldest object of the kind. */
+    const char *kind;                /* NULL for any. */
     const rtk_track_info *needed_by; /* NULL if it is optional. */
     const rtk_spawnable_def *spawnable;
     rtk_status (*provide)(rtk_world *world, rtk_id *out); /* For what the world makes on demand. */
-    uint32_t last_channel; /* Plus one. */
+    uint32_t last_channel;                                /* Plus one. */
 } rtk_target;
 
 /* One thing about one target that sections drive together, such as a property. */
@@ -29,7 +29,7 @@ typedef struct rtk_track_channel {
     const rtk_player *player;
     uint32_t target;
     const char *path;
-    uint32_t first, count; /* Its placements. */
+    uint32_t first, count;   /* Its placements. */
     uint32_t former_channel; /* Of the same target, plus one. */
     bool some_keep, some_inherit;
 } rtk_track_channel;
@@ -79,7 +79,8 @@ typedef struct rtk_placements {
 } rtk_placements;
 
 /* The stretches of time in which the same placements are active. Neighbours share most of their
- * lists, so those hang in a segment tree: a span's list is that of its leaf and of each node above. */
+ * lists, so those hang in a segment tree: a span's list is that of its leaf and of each node above.
+ */
 typedef struct rtk_spans {
     uint32_t count;
     const rtk_flicks *starts;

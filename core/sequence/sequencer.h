@@ -53,7 +53,7 @@ typedef struct rtk_sequence_context {
     rtk_indices gathered, left, marks;
     uint32_t mark;
     RTK_ARRAY(struct rtk_share) shares;
-    RTK_ARRAY(struct rtk_write) writes;
+    RTK_ARRAY(struct rtk_pending_write) writes;
     RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
     rtk_sequence_warner *warn;               /* Optional: told of a loss that no handler hears. */
 } rtk_sequence_context;
@@ -105,7 +105,7 @@ void rtk_let_go(const rtk_pass *pass);
 /* The placements that are active at the sequencer's time. */
 rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out);
 /* Those of one channel, at any time. They last until the next such call. */
-rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel, rtk_flicks time,
-                                  rtk_placements *out);
+rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel,
+                                  rtk_flicks time, rtk_placements *out);
 
 #endif

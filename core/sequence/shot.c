@@ -61,7 +61,8 @@ const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *chann
     return NULL;
 }
 
-const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain) {
+const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
+                               rtk_id brain) {
     const rtk_shot *existing = rtk_shot_of(pass, channel, brain);
     rtk_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
     if (!self)
@@ -98,8 +99,9 @@ static rtk_status show(rtk_world *world, const rtk_shot *self, float strength) {
     bool is_pair = count >= 2 && strength == 1 && layers[0].weight == 1;
     for (uint32_t i = 0; i < count; i++) {
         rtk_vcam none = {0}, own = rtk_alive(world, layers[i].vcam.id) ? layers[i].vcam : none;
-        RTK_TRY(rtk_override_set(world, layers[i].override, is_pair && i == 1 ? layers[0].vcam : none,
-                                 is_pair && i == 0 ? none : own, (float)layers[i].weight * strength));
+        RTK_TRY(
+            rtk_override_set(world, layers[i].override, is_pair && i == 1 ? layers[0].vcam : none,
+                             is_pair && i == 0 ? none : own, (float)layers[i].weight * strength));
     }
     return RTK_OK;
 }

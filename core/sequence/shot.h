@@ -10,7 +10,8 @@ typedef struct rtk_shot rtk_shot;
 /* The one that a channel of a sequencer is driving, or NULL. */
 const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain);
 /* Makes it if need be. NULL, with the world's error set, on failure. */
-const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain);
+const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
+                               rtk_id brain);
 
 /* Layers are set from the bottom up, and then the first `count` are shown. */
 rtk_status rtk_shot_set_layer(rtk_world *world, const rtk_shot *self, uint32_t index, rtk_id vcam,

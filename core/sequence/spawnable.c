@@ -1,7 +1,7 @@
 /* Spawnables: objects that exist exactly within their span, and their links to other targets. */
 #include "base/field.h"
-#include "sequence/builder.h"
 #include "sequence/cast.h"
+#include "sequence/compiler.h"
 #include "sequence/original.h"
 #include "sequence/values.h"
 #include "world/entity.h"
@@ -128,7 +128,8 @@ static rtk_status link_to(rtk_world *world, rtk_id object, const char *path, rtk
     return rtk_outlet_write(world, &outlet, rtk_object_value(other));
 }
 
-static void make_link(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
+static void make_link(const rtk_pass *pass, const rtk_track_channel *channel,
+                      rtk_placements active) {
     const rtk_placement *placement = &pass->sequence->placements.items[active.items[0]];
     rtk_id object = rtk_living_object(pass, channel->target);
     rtk_id other = rtk_needed_object(pass, placement->operand);
@@ -141,96 +142,99 @@ static const rtk_player link_player = {RTK_PLAY_LINKS, .play = make_link};
 
 /* ---- Compiling ---- */
 
-static rtk_status keep_entity(rtk_builder *builder, rtk_spawnable_def *self) {
-    rtk_entity_def *entity = rtk_arena_new(&builder->sequence->asset.arena, rtk_entity_def, 1);
+static rtk_status keep_entity(rtk_compiler *compiler, rtk_spawnable_def *self) {
+    rtk_entity_def *entity = rtk_arena_new(&compiler->sequence->asset.arena, rtk_entity_def, 1);
     if (!entity)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     *entity = self->entity ? *self->entity : rtk_entity_default();
     self->entity = entity;
     if (entity->parent.id)
-        return rtk_fail(builder->error, RTK_INVALID, "parent: give it as a link to a target");
-    RTK_TRY(rtk_struct_check(rtk_entity_kind.def, entity, builder->error));
+        return rtk_fail(compiler->error, RTK_INVALID, "parent: give it as a link to a target");
+    RTK_TRY(rtk_struct_check(rtk_entity_kind.def, entity, compiler->error));
     if (!entity->name)
         entity->name = self->name;
     for (size_t i = 0; i < rtk_entity_kind.def->field_count; i++) {
         const rtk_field *field = &rtk_entity_kind.def->fields[i];
         rtk_value value = rtk_field_read(field, entity);
-        RTK_TRY(rtk_builder_value(builder, &value));
+        RTK_TRY(rtk_compiler_value(compiler, &value));
         if (value.type == RTK_TYPE_TEXT)
             rtk_field_write(field, entity, value);
     }
     return RTK_OK;
 }
 
-static rtk_status keep_links(rtk_builder *builder, rtk_spawnable_def *self) {
+static rtk_status keep_links(rtk_compiler *compiler, rtk_spawnable_def *self) {
     if (self->link_count && !self->links)
-        return rtk_fail(builder->error, RTK_INVALID, "links: must be given");
-    rtk_alias *links = rtk_arena_copy(&builder->sequence->asset.arena, self->links,
+        return rtk_fail(compiler->error, RTK_INVALID, "links: must be given");
+    rtk_alias *links = rtk_arena_copy(&compiler->sequence->asset.arena, self->links,
                                       self->link_count, sizeof *links);
     if (!links)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     self->links = links;
     for (size_t i = 0; i < self->link_count; i++) {
         if (!links[i].name || !links[i].target)
-            return rtk_fail(builder->error, RTK_INVALID, "a link needs a property and a target");
-        RTK_TRY(rtk_builder_text(builder, &links[i].name));
-        RTK_TRY(rtk_builder_text(builder, &links[i].target));
+            return rtk_fail(compiler->error, RTK_INVALID, "a link needs a property and a target");
+        RTK_TRY(rtk_compiler_text(compiler, &links[i].name));
+        RTK_TRY(rtk_compiler_text(compiler, &links[i].target));
     }
     return RTK_OK;
 }
 
-static rtk_status describe(rtk_builder *builder, const rtk_spawnable_def *self,
+static rtk_status describe(rtk_compiler *compiler, const rtk_spawnable_def *self,
                            rtk_track_info *info) {
     rtk_section_def span = rtk_section_default();
     span.start = self->start;
     span.stop = self->stop;
-    RTK_TRY(rtk_builder_settle(builder, &span));
+    RTK_TRY(rtk_compiler_settle(compiler, &span));
     rtk_section_info row = {self->name, span.start, span.stop};
     rtk_error label = {0};
     rtk_error_append(&label, "spawnable '%.100s'", self->name);
-    *info = (rtk_track_info){"spawnable", .target = self->name, .label = label.message,
-                             rtk_arena_copy(&builder->sequence->asset.arena, &row, 1, sizeof row), 1};
-    return info->sections ? rtk_builder_text(builder, &info->label)
-                          : rtk_out_of_memory(builder->error);
+    *info =
+        (rtk_track_info){"spawnable", .target = self->name, .label = label.message,
+                         rtk_arena_copy(&compiler->sequence->asset.arena, &row, 1, sizeof row), 1};
+    return info->sections ? rtk_compiler_text(compiler, &info->label)
+                          : rtk_out_of_memory(compiler->error);
 }
 
-rtk_status rtk_declare_spawnable(rtk_builder *builder, const rtk_spawnable_def *def,
-                               rtk_track_info *info) {
-    rtk_arena *arena = &builder->sequence->asset.arena;
-    if (!def->name || rtk_map_find(&builder->spawnables, rtk_name_of(def->name)))
-        return rtk_fail(builder->error, RTK_INVALID, "each spawnable needs a name of its own");
+rtk_status rtk_declare_spawnable(rtk_compiler *compiler, const rtk_spawnable_def *def,
+                                 rtk_track_info *info) {
+    rtk_arena *arena = &compiler->sequence->asset.arena;
+    if (!def->name || rtk_map_find(&compiler->spawnables, rtk_name_of(def->name)))
+        return rtk_fail(compiler->error, RTK_INVALID, "each spawnable needs a name of its own");
     rtk_spawnable_def *self = rtk_arena_copy(arena, def, 1, sizeof *def);
     rtk_map_entry *entry =
-        rtk_map_insert(&arena->allocator, &builder->spawnables, rtk_name_of(def->name));
+        rtk_map_insert(&arena->allocator, &compiler->spawnables, rtk_name_of(def->name));
     if (!self || !entry)
-        return rtk_out_of_memory(builder->error);
-    RTK_TRY(rtk_builder_text(builder, &self->name));
-    RTK_TRY(self->spawn ? rtk_builder_use(builder, self->context) : keep_entity(builder, self));
-    RTK_TRY(keep_links(builder, self));
-    RTK_TRY(describe(builder, self, info));
+        return rtk_out_of_memory(compiler->error);
+    RTK_TRY(rtk_compiler_text(compiler, &self->name));
+    RTK_TRY(self->spawn ? rtk_compiler_use(compiler, self->context) : keep_entity(compiler, self));
+    RTK_TRY(keep_links(compiler, self));
+    RTK_TRY(describe(compiler, self, info));
     uint32_t target;
-    RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){self->name, .spawnable = self}, &target));
+    RTK_TRY(
+        rtk_compiler_merge_target(compiler, (rtk_target){self->name, .spawnable = self}, &target));
     entry->number = target + 1;
     return RTK_OK;
 }
 
-rtk_status rtk_place_spawnable(rtk_builder *builder, const rtk_track_info *info) {
+rtk_status rtk_place_spawnable(rtk_compiler *compiler, const rtk_track_info *info) {
     static const rtk_track_def no_track = {0};
-    builder->track = &no_track;
-    builder->info = info;
+    compiler->track = &no_track;
+    compiler->info = info;
     uint32_t target, other;
-    RTK_TRY(rtk_builder_target(builder, info->target, NULL, &target));
-    const rtk_spawnable_def *self = builder->sequence->targets.items[target].spawnable;
+    RTK_TRY(rtk_compiler_target(compiler, info->target, NULL, &target));
+    const rtk_spawnable_def *self = compiler->sequence->targets.items[target].spawnable;
     rtk_section_def span = rtk_section_default();
     span.start = info->sections[0].start;
     span.stop = info->sections[0].stop;
     rtk_section *section;
-    RTK_TRY(rtk_builder_section(builder, &span, NULL, &section));
-    RTK_TRY(rtk_builder_place(builder, section, (rtk_track_channel){&spawn_player, target}, RTK_NO_TARGET));
+    RTK_TRY(rtk_compiler_section(compiler, &span, NULL, &section));
+    RTK_TRY(rtk_compiler_place(compiler, section, (rtk_track_channel){&spawn_player, target},
+                               RTK_NO_TARGET));
     for (size_t i = 0; i < self->link_count; i++) {
         rtk_track_channel channel = {&link_player, target, self->links[i].name};
-        RTK_TRY(rtk_builder_target(builder, self->links[i].target, NULL, &other));
-        RTK_TRY(rtk_builder_place(builder, section, channel, other));
+        RTK_TRY(rtk_compiler_target(compiler, self->links[i].target, NULL, &other));
+        RTK_TRY(rtk_compiler_place(compiler, section, channel, other));
     }
     return RTK_OK;
 }

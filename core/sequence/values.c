@@ -122,7 +122,7 @@ static bool has_shares(const subject *self) {
 /* Mixes the shares that were added, and clears them. */
 static rtk_value mixed(const subject *self, const rtk_original *original) {
     rtk_sequence_context *context = self->pass->context;
-    rtk_value value = rtk_mix(rtk_value_load(self->pass->world, &original->value),
+    rtk_value value = rtk_mix_shares(rtk_value_load(self->pass->world, &original->value),
                               context->shares.items, context->shares.count);
     context->shares.count = 0;
     return value;
@@ -149,8 +149,8 @@ static rtk_status play_on(subject *self, rtk_placements active) {
         return pass->world->error.status;
     RTK_TRY(rtk_item_count(original, 0) == 1 ? add_shares(self, active, pass->sequencer->now, false)
                                              : add_claimed_shares(self, original, false));
-    rtk_write write = {self->outlet, mixed(self, original),
-                       placement_at(self, active.items[0])->section->track};
+    rtk_pending_write write = {self->outlet, mixed(self, original),
+                               placement_at(self, active.items[0])->section->track};
     return rtk_array_push(&pass->world->allocator, &pass->context->writes, write)
                ? RTK_OK
                : rtk_out_of_memory(&pass->world->error);
@@ -196,7 +196,8 @@ static rtk_status end_on(subject *self, rtk_placements active) {
 
 /* ---- The player ---- */
 
-static void for_each_object(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
+static void for_each_object(const rtk_pass *pass, const rtk_track_channel *channel,
+                            rtk_placements active,
                             rtk_status (*act)(subject *self, rtk_placements active)) {
     rtk_roles roles = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < roles.count; i++) {
@@ -244,9 +245,11 @@ static rtk_status check_section(const subject *self, const rtk_placement *placem
     return RTK_OK;
 }
 
-static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
+static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel,
+                        const void *object) {
     subject self = {pass, channel, object};
-    RTK_TRY(rtk_blame(pass, placement_at(&self, channel->first)->section->track, find_outlet(&self)));
+    RTK_TRY(
+        rtk_blame(pass, placement_at(&self, channel->first)->section->track, find_outlet(&self)));
     for (uint32_t i = 0; i < channel->count; i++) {
         const rtk_placement *placement = placement_at(&self, channel->first + i);
         RTK_TRY(rtk_blame(pass, placement->section->track, check_section(&self, placement)));
@@ -267,7 +270,7 @@ const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check, play, leave, end, e
 void rtk_apply_values(const rtk_pass *pass) {
     rtk_sequence_context *context = pass->context;
     for (size_t i = 0; i < context->writes.count; i++) {
-        const rtk_write *write = &context->writes.items[i];
+        const rtk_pending_write *write = &context->writes.items[i];
         rtk_status status = rtk_outlet_write(pass->world, &write->outlet, write->value);
         if (status != RTK_OK)
             rtk_defer(pass->world, rtk_blame(pass, write->track, status));

@@ -18,11 +18,11 @@ struct rtk_sampling {
     double time; /* Of the section's own sequence. */
 };
 
-typedef struct rtk_write {
+typedef struct rtk_pending_write {
     rtk_outlet outlet;
     rtk_value value;
     const rtk_track_info *track;
-} rtk_write;
+} rtk_pending_write;
 
 extern const rtk_player rtk_value_player;
 

@@ -2,8 +2,9 @@
 #include "base/error.h"
 #include "lua_bindings/sequence/sequence.h"
 
-static const char *const function_keys[] = {
-    [RTK_SECTION_ENTER] = "on_enter", [RTK_SECTION_UPDATE] = "update", [RTK_SECTION_EXIT] = "on_exit"};
+static const char *const function_keys[] = {[RTK_SECTION_ENTER] = "on_enter",
+                                            [RTK_SECTION_UPDATE] = "update",
+                                            [RTK_SECTION_EXIT] = "on_exit"};
 
 typedef struct section_call {
     const rtk_host_value *functions;

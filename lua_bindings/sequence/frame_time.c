@@ -22,8 +22,8 @@ double rtkl_read_time(rtkl_reader *reader, const rtk_sequence_def *sequence) {
     const char *text = rtkl_read_text(reader, -1);
     double seconds = 0;
     rtk_error error;
-    if (rtk_time_or_marker(text, sequence->rate, sequence->markers, sequence->marker_count, &seconds,
-                           &error) != RTK_OK)
+    if (rtk_time_or_marker(text, sequence->rate, sequence->markers, sequence->marker_count,
+                           &seconds, &error) != RTK_OK)
         rtkl_reader_error(reader, "%s", error.message);
     return seconds;
 }
@@ -66,7 +66,8 @@ static int timecode(lua_State *L) {
     int64_t frame = check_frame(L, 1, "timecode: frame");
     rtk_frame_rate rate = check_rate(L, 2, "timecode: rate");
     bool drops = !lua_isnil(L, 3) && rtkl_check_value(L, 3, "timecode: drop_frame",
-                                                      &(rtk_field){.type = RTK_FIELD_BOOL}).boolean;
+                                                      &(rtk_field){.type = RTK_FIELD_BOOL})
+                                         .boolean;
     rtk_timecode code;
     rtk_error error;
     if (rtk_timecode_of(frame, rate, drops, &code, &error) != RTK_OK)
@@ -80,7 +81,8 @@ static int timecode_frame(lua_State *L) {
     const char *text = rtkl_check_text(L, 1, "timecode_frame: timecode");
     int64_t frame = 0;
     rtk_error error;
-    if (rtk_timecode_parse(text, check_rate(L, 2, "timecode_frame: rate"), &frame, &error) != RTK_OK)
+    if (rtk_timecode_parse(text, check_rate(L, 2, "timecode_frame: rate"), &frame, &error) !=
+        RTK_OK)
         rtkl_error(L, "timecode_frame: %s", error.message);
     lua_pushinteger(L, frame);
     return 1;

@@ -70,7 +70,8 @@ static int sequence_new(lua_State *L) {
     }
     rtk_sequence *sequence = NULL;
     rtk_error error;
-    return rtkl_push_built(L, rtk_sequence_create(NULL, &def, &sequence, &error), &sequence, &error);
+    return rtkl_push_built(L, rtk_sequence_create(NULL, &def, &sequence, &error), &sequence,
+                           &error);
 }
 
 /* ---- Reading ---- */

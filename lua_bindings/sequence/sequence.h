@@ -34,7 +34,8 @@ static inline void rtkl_set_number(lua_State *L, const char *key, double number)
     lua_setfield(L, -2, key);
 }
 
-static inline void rtkl_set_value(lua_State *L, rtk_world *world, const char *key, rtk_value value) {
+static inline void rtkl_set_value(lua_State *L, rtk_world *world, const char *key,
+                                  rtk_value value) {
     rtkl_push_value(L, world, value);
     lua_setfield(L, -2, key);
 }

@@ -22,9 +22,9 @@ static void warn(const char *message) {
 static void spread_origin(lua_State *L, int options) {
     int top = lua_gettop(L);
     if (lua_getfield(L, options, "origin") != LUA_TNIL && !rtkl_to_handle(L, -1)) {
-        bool has_parts = lua_istable(L, top + 1) &&
-                         (lua_getfield(L, top + 1, "position") != LUA_TNIL ||
-                          lua_getfield(L, top + 1, "rotation") != LUA_TNIL);
+        bool has_parts =
+            lua_istable(L, top + 1) && (lua_getfield(L, top + 1, "position") != LUA_TNIL ||
+                                        lua_getfield(L, top + 1, "rotation") != LUA_TNIL);
         lua_settop(L, top + 1);
         if (has_parts) {
             rtkl_reader reader;
@@ -153,8 +153,7 @@ static int set_range(lua_State *L) {
 /* An object, a list of them, a path, false for nothing, or `{ path, optional = true }`. */
 static void read_binding(rtkl_reader *reader, rtk_target_binding *out) {
     static const rtk_field object = {.type = RTK_FIELD_OBJECT, .flags = RTK_REQUIRED};
-    static const rtk_field flags[] = {
-        RTK_BOOL(rtk_target_binding, optional, "It need not exist.")};
+    static const rtk_field flags[] = {RTK_BOOL(rtk_target_binding, optional, "It need not exist.")};
     static const rtk_struct options = {RTK_STRUCT("binding", rtk_target_binding, flags)};
     lua_State *L = reader->L;
     if (lua_isboolean(L, -1) && !lua_toboolean(L, -1))
@@ -169,7 +168,8 @@ static void read_binding(rtkl_reader *reader, rtk_target_binding *out) {
         if (is_list)
             rtkl_enter_item(reader, -1, (lua_Integer)i + 1);
         const char *path = lua_type(L, -1) == LUA_TSTRING ? rtkl_read_text(reader, -1) : NULL;
-        rtk_id id = path ? rtk_find(reader->world, path, NULL) : rtkl_read_value(reader, -1, &object).object;
+        rtk_id id = path ? rtk_find(reader->world, path, NULL)
+                         : rtkl_read_value(reader, -1, &object).object;
         if (path && count == 1)
             out->path = path;
         else if (id)
@@ -238,17 +238,19 @@ static void append_value(rtk_error *line, const rtk_world *world, const char *be
                          rtk_value value) {
     char text[128];
     if (value.type == RTK_TYPE_OBJECT && rtk_alive(world, value.object))
-        rtk_error_append(line, "%s%s", before, rtk_label_of(rtk_lookup_any(world, value.object)).text);
+        rtk_error_append(line, "%s%s", before,
+                         rtk_label_of(rtk_lookup_any(world, value.object)).text);
     else if (value.type != RTK_TYPE_NIL)
         rtk_error_append(line, "%s%s", before, rtk_value_format(value, text, sizeof text));
 }
 
 static void push_explanation(lua_State *L, rtk_world *world, const rtk_explanation *each) {
     rtk_error line = {0};
-    rtk_error_append(&line, "%s, %g to %g s, weight %g", each->track->label, each->start, each->stop,
-                     each->weight);
+    rtk_error_append(&line, "%s, %g to %g s, weight %g", each->track->label, each->start,
+                     each->stop, each->weight);
     if (each->target)
-        rtk_error_append(&line, ": '%s' is %s", each->target, each->object ? "" : "bound to nothing");
+        rtk_error_append(&line, ": '%s' is %s", each->target,
+                         each->object ? "" : "bound to nothing");
     append_value(&line, world, "", rtk_object_value(each->object));
     append_value(&line, world, ", gives ", each->value);
     if (each->property && each->written.type != RTK_TYPE_NIL) {

@@ -117,9 +117,9 @@ static void push_filming(lua_State *L, const rtk_sequence_def *sequence) {
 /* It says so, or has an option that only a vcam has, or a camera track films with it. */
 static bool read_is_vcam(rtkl_reader *reader, int filming, const char *name) {
     static const char *const kinds[] = {"entity", "vcam", NULL};
-    static const char *const vcam_keys[] = {"lens",    "body",   "aim",     "noise",    "extensions",
-                                            "follow",  "look_at", "priority", "enabled", "channel",
-                                            "standby", "blend_hint", "inherit_position"};
+    static const char *const vcam_keys[] = {
+        "lens",     "body",    "aim",     "noise",   "extensions", "follow",          "look_at",
+        "priority", "enabled", "channel", "standby", "blend_hint", "inherit_position"};
     lua_State *L = reader->L;
     if (rtkl_enter(reader, -1, "kind")) {
         rtk_value kind =

@@ -1,13 +1,15 @@
-/* `retake.track.*`, and reading tracks and their sections. A track is a plain table with a `type`. */
+/* `retake.track.*`, and reading tracks and their sections. A track is a plain table with a `type`.
+ */
 #include "base/curve.h"
 #include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/userdata.h"
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 #include "world/property.h"
 
 #include <string.h>
 
-#define TRACK_KEYS(...) {RTKL_LIST_PART, "type", "name", "mute", __VA_ARGS__}
+#define TRACK_KEYS(...)                                                                            \
+    { RTKL_LIST_PART, "type", "name", "mute", __VA_ARGS__ }
 #define TIMED_KEYS "name", "start", "stop"
 #define EASED_KEYS TIMED_KEYS, "weight", "ease_in", "ease_out", "curve"
 #define KEYED_KEYS EASED_KEYS, "mode", "interpolation", "wrap"
@@ -20,11 +22,13 @@ static const struct {
     [RTK_TRACK_PROPERTY] = {TRACK_KEYS("target", "optional", "finish", "property", "parameter"),
                             {KEYED_KEYS, "value", "keys"}},
     [RTK_TRACK_TRANSFORM] = {TRACK_KEYS("target", "optional", "finish"),
-                             {KEYED_KEYS, "position", "rotation", "scale", "spline", "progress", "face"}},
+                             {KEYED_KEYS, "position", "rotation", "scale", "spline", "progress",
+                              "face"}},
     [RTK_TRACK_VISIBILITY] = {TRACK_KEYS("target", "optional", "finish"),
                               {TIMED_KEYS, "value", "keys"}},
     [RTK_TRACK_ANIMATION] = {TRACK_KEYS("target", "optional", "finish"),
-                             {EASED_KEYS, "clip", "range", "offset", "rate", "loop", "root_motion"}},
+                             {EASED_KEYS, "clip", "range", "offset", "rate", "loop",
+                              "root_motion"}},
     [RTK_TRACK_CAMERA] = {TRACK_KEYS("brain", "optional"), {EASED_KEYS, "vcam"}},
     [RTK_TRACK_EVENT] = {TRACK_KEYS(NULL)},
     [RTK_TRACK_SEQUENCE] = {TRACK_KEYS("optional", "finish"),
@@ -107,7 +111,8 @@ static void read_keys(rtkl_reader *reader, const rtk_sequence_def *sequence, con
         return;
     rtkl_enter_item(reader, -1, 1);
     rtkl_enter_item(reader, -1, 2);
-    bool is_stepped = lua_isboolean(L, -1) || lua_type(L, -1) == LUA_TSTRING || rtkl_to_asset(L, -1);
+    bool is_stepped =
+        lua_isboolean(L, -1) || lua_type(L, -1) == LUA_TSTRING || rtkl_to_asset(L, -1);
     out->facing = is_angles(reader);
     rtkl_leave(reader);
     rtkl_leave(reader);
@@ -159,8 +164,10 @@ static void read_values(rtkl_reader *reader, const rtk_sequence_def *sequence, r
     if (has_value && has_keys)
         rtkl_reader_error(reader, "give a value or keys, not both");
     read_keyed(reader, sequence, "progress", field, style, &out->value);
-    read_keyed(reader, sequence, "position", rtk_field_for_type(RTK_TYPE_VEC3), style, &out->position);
-    read_keyed(reader, sequence, "rotation", rtk_field_for_type(RTK_TYPE_QUAT), style, &out->rotation);
+    read_keyed(reader, sequence, "position", rtk_field_for_type(RTK_TYPE_VEC3), style,
+               &out->position);
+    read_keyed(reader, sequence, "rotation", rtk_field_for_type(RTK_TYPE_QUAT), style,
+               &out->rotation);
     read_keyed(reader, sequence, "scale", &scale, style, &out->scale);
 }
 
@@ -225,7 +232,8 @@ static void read_event(rtkl_reader *reader, const rtk_sequence_def *sequence,
         RTK_BOOL(rtk_sequence_event, hold, "The sequencer pauses exactly here."),
     };
     static const rtk_struct options = {RTK_STRUCT("event", rtk_sequence_event, flags)};
-    rtkl_read_struct(reader, -1, &options, out, RTKL_KEYS(RTKL_LIST_PART, "time", "name", "payload"));
+    rtkl_read_struct(reader, -1, &options, out,
+                     RTKL_KEYS(RTKL_LIST_PART, "time", "name", "payload"));
     rtkl_enter_either(reader, -1, "time", 1);
     out->time = rtkl_read_time(reader, sequence);
     rtkl_leave(reader);
@@ -269,7 +277,8 @@ void rtkl_read_track(rtkl_reader *reader, const rtk_sequence_def *sequence, rtk_
 
     size_t count = rtkl_read_length(reader, track);
     if (count > RTK_MAX_SEQUENCE_NODES)
-        rtkl_reader_error(reader, "past the limit of %d sections and events", RTK_MAX_SEQUENCE_NODES);
+        rtkl_reader_error(reader, "past the limit of %d sections and events",
+                          RTK_MAX_SEQUENCE_NODES);
     bool has_events = out->type == RTK_TRACK_EVENT;
     *(has_events ? &out->event_count : &out->section_count) = count;
     rtk_sequence_event *events = has_events ? rtkl_scratch(reader, count, sizeof *events) : NULL;

@@ -22,7 +22,11 @@ typedef struct rtk_sequencer {
 #define RTK_MAX_SEQUENCE_SECONDS 1e9
 #define RTK_MAX_SEQUENCE_LAPS 64 /* Laps whose events fire in one tick. */
 
-typedef enum rtk_sequencer_status { RTK_SEQUENCER_STOPPED, RTK_SEQUENCER_PLAYING, RTK_SEQUENCER_PAUSED } rtk_sequencer_status;
+typedef enum rtk_sequencer_status {
+    RTK_SEQUENCER_STOPPED,
+    RTK_SEQUENCER_PLAYING,
+    RTK_SEQUENCER_PAUSED
+} rtk_sequencer_status;
 
 /* What becomes of a property when its section, or the sequencer, is done with it. */
 typedef enum rtk_finish { RTK_FINISH_INHERIT, RTK_FINISH_RESTORE, RTK_FINISH_KEEP } rtk_finish;
@@ -40,7 +44,7 @@ typedef struct rtk_keyed {
     rtk_value constant; /* Where there are no keys. */
     rtk_keys keys;      /* By their width: numbers, 2D vectors, vectors, colours or rotations. */
     const rtk_value *steps; /* For booleans and text: one for each key, in place of its floats. */
-    bool facing; /* Rotations came from rtk_facing, and are turned about for a camera. */
+    bool facing;            /* Rotations came from rtk_facing, and are turned about for a camera. */
 } rtk_keyed;
 
 /* Ties a name of one's own to a target. */
@@ -229,7 +233,7 @@ typedef struct rtk_sequencer_def {
     double rate;
     double repeats; /* Extra passes; may be infinite. */
     double range_start, range_stop;
-    rtk_entity origin; /* Transform tracks and spawnables are placed relative to it... */
+    rtk_entity origin;        /* Transform tracks and spawnables are placed relative to it... */
     rtk_vec3 origin_position; /* ...and to these, within it. */
     rtk_quat origin_rotation;
     rtk_finish finish;
@@ -273,7 +277,7 @@ RTK_API rtk_status rtk_sequencer_skip(rtk_world *world, rtk_sequencer sequencer)
 /* An active section, and one object that it is bound to. */
 typedef struct rtk_explanation {
     const rtk_track_info *track;
-    const char *sequence; /* The name of the one that the track is in. */
+    const char *sequence;                    /* The name of the one that the track is in. */
     const char *section, *target, *property; /* Any may be NULL. */
     double start, stop;                      /* In the sequencer's time. */
     float weight;

@@ -1,7 +1,7 @@
 /* Camera track: each active shot is a layer over those that began before it, and over gameplay. */
 #include "base/scalar.h"
-#include "sequence/builder.h"
 #include "sequence/cast.h"
+#include "sequence/compiler.h"
 #include "sequence/player.h"
 #include "sequence/shot.h"
 
@@ -9,8 +9,8 @@ static const rtk_placement *placement_at(const rtk_pass *pass, uint32_t index) {
     return &pass->sequence->placements.items[index];
 }
 
-static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
-                       rtk_id brain) {
+static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel,
+                       rtk_placements active, rtk_id brain) {
     const rtk_shot *shot = rtk_shot_begin(pass, channel, brain);
     if (!shot)
         return pass->world->error.status;
@@ -38,8 +38,9 @@ static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
     /* A skip has handed the picture back, and must not flash its last shot. */
     for (size_t i = 0; i < brains.count && !pass->is_cut_short; i++) {
         if (rtk_role_object(pass, &brains.items[i]))
-            rtk_defer(pass->world, rtk_blame(pass, placement_at(pass, active.items[0])->section->track,
-                                             film(pass, channel, active, brains.items[i].object)));
+            rtk_defer(pass->world,
+                      rtk_blame(pass, placement_at(pass, active.items[0])->section->track,
+                                film(pass, channel, active, brains.items[i].object)));
     }
 }
 
@@ -92,16 +93,16 @@ void rtk_hand_back_shots(const rtk_pass *pass) {
     }
 }
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     if (!def->vcam)
-        return rtk_fail(builder->error, RTK_INVALID, "vcam: must be given");
+        return rtk_fail(compiler->error, RTK_INVALID, "vcam: must be given");
     rtk_track_channel channel = {&camera_player};
     uint32_t vcam;
-    RTK_TRY(rtk_builder_target(builder, builder->track->target, "brain", &channel.target));
-    RTK_TRY(rtk_builder_target(builder, def->vcam, "vcam", &vcam));
+    RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, "brain", &channel.target));
+    RTK_TRY(rtk_compiler_target(compiler, def->vcam, "vcam", &vcam));
     rtk_section *section;
-    RTK_TRY(rtk_builder_section(builder, def, NULL, &section));
-    return rtk_builder_place(builder, section, channel, vcam);
+    RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
+    return rtk_compiler_place(compiler, section, channel, vcam);
 }
 
 const rtk_track_kind rtk_camera_track = {"camera", .overlap = RTK_OVERLAP_IS_COVERED,

@@ -1,7 +1,7 @@
 /* Custom track: tells a host's function when its section is entered, updated and left. The calls
  * wait in the queue of events, so that they may do anything to the sequencer that made them. */
-#include "sequence/builder.h"
 #include "sequence/cast.h"
+#include "sequence/compiler.h"
 #include "sequence/player.h"
 #include "world/events.h"
 
@@ -91,8 +91,9 @@ static void call(const rtk_pass *pass, const rtk_placement *placement, rtk_secti
 /* ---- Entering and leaving ---- */
 
 static rtk_flicks inside(const rtk_placement *placement, rtk_flicks time) {
-    return time < placement->start ? placement->start
-                                   : time > placement->stop ? placement->stop : time;
+    return time < placement->start  ? placement->start
+           : time > placement->stop ? placement->stop
+                                    : time;
 }
 
 /* One that is played right through in a tick is still entered, updated once and left. */
@@ -122,12 +123,14 @@ void rtk_cross_custom_sections(const rtk_pass *pass, rtk_flicks from, rtk_flicks
     for (; span != last; span += step) {
         rtk_placements edges = rtk_span_edges(sequence, span, span + step);
         rtk_flicks edge = sequence->spans.starts[step > 0 ? span + 1 : span];
-        /* Where one section gives way to another, the first is left before the second is entered. */
+        /* Where one section gives way to another, the first is left before the second is entered.
+         */
         for (size_t i = 0; i < 2 * edges.count; i++) {
             uint32_t index = edges.items[i % edges.count];
             const rtk_placement *placement = &sequence->placements.items[index];
             bool enters = (step > 0 ? placement->start : placement->stop) == edge;
-            if (rtk_channel_at(pass, index)->player == &custom_player && enters == (i >= edges.count))
+            if (rtk_channel_at(pass, index)->player == &custom_player &&
+                enters == (i >= edges.count))
                 cross(pass, placement, (stretch){from, to}, played, enters);
         }
     }
@@ -144,24 +147,24 @@ static const rtk_player custom_player = {RTK_PLAY_CUSTOM, .play = play};
 
 /* ---- Compiling ---- */
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     if (!def->handler)
-        return rtk_fail(builder->error, RTK_INVALID, "it needs a function to call");
-    custom *self = rtk_arena_new(&builder->sequence->asset.arena, custom, 1);
+        return rtk_fail(compiler->error, RTK_INVALID, "it needs a function to call");
+    custom *self = rtk_arena_new(&compiler->sequence->asset.arena, custom, 1);
     if (!self)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     *self = (custom){def->handler, def->context, def->payload};
-    RTK_TRY(rtk_builder_use(builder, self->context));
-    RTK_TRY_AT(rtk_builder_value(builder, &self->payload), builder->error, "payload: ");
+    RTK_TRY(rtk_compiler_use(compiler, self->context));
+    RTK_TRY_AT(rtk_compiler_value(compiler, &self->payload), compiler->error, "payload: ");
     rtk_track_channel channel = {&custom_player};
-    RTK_TRY(builder->track->target
-                ? rtk_builder_target(builder, builder->track->target, NULL, &channel.target)
-                : rtk_builder_merge_target(builder, (rtk_target){0}, &channel.target));
+    RTK_TRY(compiler->track->target
+                ? rtk_compiler_target(compiler, compiler->track->target, NULL, &channel.target)
+                : rtk_compiler_merge_target(compiler, (rtk_target){0}, &channel.target));
     rtk_section *section;
-    RTK_TRY(rtk_builder_section(builder, def, NULL, &section));
+    RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
     section->detail = self;
-    builder->sequence->has_custom_sections = true;
-    return rtk_builder_place(builder, section, channel, RTK_NO_TARGET);
+    compiler->sequence->has_custom_sections = true;
+    return rtk_compiler_place(compiler, section, channel, RTK_NO_TARGET);
 }
 
 const rtk_track_kind rtk_custom_track = {"custom", .add_section = add_section};

@@ -1,5 +1,5 @@
 /* Event track, and the order in which a sequencer's events reach their handlers. */
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 #include "sequence/player.h"
 #include "world/events.h"
 
@@ -7,33 +7,34 @@
 
 /* ---- Compiling ---- */
 
-static rtk_status add_event(rtk_builder *builder, rtk_sequence_event *event) {
-    rtk_sequence *sequence = builder->sequence;
+static rtk_status add_event(rtk_compiler *compiler, rtk_sequence_event *event) {
+    rtk_sequence *sequence = compiler->sequence;
     if (!event->name)
-        return rtk_fail(builder->error, RTK_INVALID, "an event needs a name");
+        return rtk_fail(compiler->error, RTK_INVALID, "an event needs a name");
     if (!(event->time >= 0) || isinf(event->time))
-        return rtk_fail(builder->error, RTK_INVALID, "its time must be at least 0, not %g",
+        return rtk_fail(compiler->error, RTK_INVALID, "its time must be at least 0, not %g",
                         event->time);
-    rtk_builder_digest(builder, event->time);
-    rtk_builder_digest(builder, event->hold + 2 * event->skippable);
-    RTK_TRY(rtk_builder_text(builder, &event->name));
-    RTK_TRY(rtk_builder_value(builder, &event->payload));
-    rtk_cue cue = {rtk_builder_flicks(builder, event->time), event, (uint32_t)sequence->cues.count};
+    rtk_compiler_digest(compiler, event->time);
+    rtk_compiler_digest(compiler, event->hold + 2 * event->skippable);
+    RTK_TRY(rtk_compiler_text(compiler, &event->name));
+    RTK_TRY(rtk_compiler_value(compiler, &event->payload));
+    rtk_cue cue = {rtk_compiler_flicks(compiler, event->time), event,
+                   (uint32_t)sequence->cues.count};
     if (cue.time <= sequence->duration &&
         !rtk_array_push(&sequence->asset.arena.allocator, &sequence->cues, cue))
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     return RTK_OK;
 }
 
-static rtk_status add_track(rtk_builder *builder, const rtk_section_def *sections) {
+static rtk_status add_track(rtk_compiler *compiler, const rtk_section_def *sections) {
     (void)sections;
-    const rtk_track_def *track = builder->track;
-    rtk_sequence_event *events = rtk_arena_copy(&builder->sequence->asset.arena, track->events,
+    const rtk_track_def *track = compiler->track;
+    rtk_sequence_event *events = rtk_arena_copy(&compiler->sequence->asset.arena, track->events,
                                                 track->event_count, sizeof *events);
     if (!events)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     for (size_t i = 0; i < track->event_count; i++)
-        RTK_TRY_AT(add_event(builder, &events[i]), builder->error, "event %zu: ", i + 1);
+        RTK_TRY_AT(add_event(compiler, &events[i]), compiler->error, "event %zu: ", i + 1);
     return RTK_OK;
 }
 

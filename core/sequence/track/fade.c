@@ -1,5 +1,5 @@
 /* Fade track, and the world's one fade, whose properties it drives. */
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 #include "world/property.h"
 
 RTK_STATE_BEGIN
@@ -43,10 +43,10 @@ static rtk_status provide(rtk_world *world, rtk_id *out) {
     return RTK_OK;
 }
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     uint32_t target;
-    RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){.kind = "fade", .provide = provide},
-                                     &target));
+    RTK_TRY(rtk_compiler_merge_target(compiler, (rtk_target){.kind = "fade", .provide = provide},
+                                      &target));
     const rtk_keyed *amount = &def->value;
     /* With neither a value nor keys, not even an empty list of them, its eases are the fade. */
     const rtk_keyed full = {rtk_number_value(1)};
@@ -54,15 +54,15 @@ static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) 
         amount = &full;
     if (rtk_keyed_is_empty(amount))
         return RTK_OK;
-    RTK_TRY(rtk_builder_drive(builder, def, amount, target, "amount"));
+    RTK_TRY(rtk_compiler_drive(compiler, def, amount, target, "amount"));
 
     /* The amount alone eases, or a fade to white would come through grey. */
     rtk_section_def steady = *def;
     steady.ease_in = steady.ease_out = 0;
     steady.weight = 1;
     steady.mode = RTK_SECTION_ABSOLUTE;
-    return rtk_builder_drive(builder, &steady, &(rtk_keyed){rtk_color_value(def->color)}, target,
-                             "color");
+    return rtk_compiler_drive(compiler, &steady, &(rtk_keyed){rtk_color_value(def->color)}, target,
+                              "color");
 }
 
 const rtk_track_kind rtk_fade_track = {"fade", .add_section = add_section};

@@ -3,13 +3,13 @@
 #include "base/key.h"
 #include "base/scalar.h"
 #include "base/suggest.h"
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 
 #include <string.h>
 
 /* One use of a child. */
 typedef struct nesting {
-    rtk_builder *builder;
+    rtk_compiler *compiler;
     const rtk_section_def *def;
     const rtk_sequence *child;
     rtk_flicks start, stop, offset; /* `stop` is past the parent's end if it reaches that. */
@@ -18,7 +18,7 @@ typedef struct nesting {
 } nesting;
 
 static const rtk_allocator *allocator_of(const nesting *self) {
-    return &self->builder->sequence->asset.arena.allocator;
+    return &self->compiler->sequence->asset.arena.allocator;
 }
 
 static rtk_flicks to_parent_time(const nesting *self, rtk_flicks time) {
@@ -39,7 +39,7 @@ static const char *after_alias(const rtk_alias *alias, const char *name) {
 
 static rtk_status check_alias(const nesting *self, const rtk_alias *alias) {
     if (!alias->name || !alias->target)
-        return rtk_fail(self->builder->error, RTK_INVALID, "each needs a name and a target");
+        return rtk_fail(self->compiler->error, RTK_INVALID, "each needs a name and a target");
     rtk_suggestion suggestion = {.wrong = alias->name};
     for (size_t i = 0; i < self->child->targets.count; i++) {
         if (after_alias(alias, self->child->targets.items[i].name))
@@ -47,7 +47,7 @@ static rtk_status check_alias(const nesting *self, const rtk_alias *alias) {
     }
     for (size_t i = 0; i < self->child->targets.count; i++)
         rtk_suggest(&suggestion, self->child->targets.items[i].name);
-    return rtk_fail_unknown(self->builder->error, "target", &suggestion);
+    return rtk_fail_unknown(self->compiler->error, "target", &suggestion);
 }
 
 static rtk_status rename_target(const nesting *self, rtk_target *target) {
@@ -58,12 +58,12 @@ static rtk_status rename_target(const nesting *self, rtk_target *target) {
         const char *head = self->def->bindings[i].target;
         size_t head_length = strlen(head), rest_size = strlen(rest) + 1;
         char *name =
-            rtk_arena_new(&self->builder->sequence->asset.arena, char, head_length + rest_size);
+            rtk_arena_new(&self->compiler->sequence->asset.arena, char, head_length + rest_size);
         if (!name)
-            return rtk_out_of_memory(self->builder->error);
+            return rtk_out_of_memory(self->compiler->error);
         memcpy(name, head, head_length + 1);
         memcpy(name + head_length, rest, rest_size);
-        rtk_builder_digest(self->builder, (double)(rtk_name_of(name) & RTK_KEY_PAYLOAD_MASK));
+        rtk_compiler_digest(self->compiler, (double)(rtk_name_of(name) & RTK_KEY_PAYLOAD_MASK));
         target->name = name;
         target->spawnable = NULL;
         break;
@@ -73,13 +73,13 @@ static rtk_status rename_target(const nesting *self, rtk_target *target) {
 
 static rtk_status add_targets(nesting *self) {
     for (size_t i = 0; i < self->def->binding_count; i++)
-        RTK_TRY_AT(check_alias(self, &self->def->bindings[i]), self->builder->error, "bindings: ");
+        RTK_TRY_AT(check_alias(self, &self->def->bindings[i]), self->compiler->error, "bindings: ");
     for (size_t i = 0; i < self->child->targets.count; i++) {
         rtk_target target = self->child->targets.items[i];
-        if (self->builder->track->optional)
+        if (self->compiler->track->optional)
             target.needed_by = NULL;
         RTK_TRY(rename_target(self, &target));
-        RTK_TRY(rtk_builder_merge_target(self->builder, target, &self->targets[i]));
+        RTK_TRY(rtk_compiler_merge_target(self->compiler, target, &self->targets[i]));
     }
     return RTK_OK;
 }
@@ -87,7 +87,7 @@ static rtk_status add_targets(nesting *self) {
 /* ---- Time ---- */
 
 static rtk_status add_scopes(nesting *self, const rtk_section *section) {
-    rtk_sequence *parent = self->builder->sequence;
+    rtk_sequence *parent = self->compiler->sequence;
     double start = self->def->start, rate = self->def->rate;
     double offset = rtk_flicks_to_seconds(self->offset);
     self->first_scope = (uint32_t)parent->scopes.count;
@@ -100,14 +100,14 @@ static rtk_status add_scopes(nesting *self, const rtk_section *section) {
         scope.scale *= rate;
         scope.frozen = rtk_min(start + (scope.frozen - offset) / rate, parent->info.duration);
         if (!rtk_array_push(allocator_of(self), &parent->scopes, scope))
-            return rtk_out_of_memory(self->builder->error);
+            return rtk_out_of_memory(self->compiler->error);
     }
     return RTK_OK;
 }
 
 /* A child that ends before its section does holds its last moment. */
 static rtk_status add_placement(const nesting *self, rtk_placement placement) {
-    const rtk_sequence *parent = self->builder->sequence;
+    const rtk_sequence *parent = self->compiler->sequence;
     rtk_track_channel channel = self->child->channels.items[placement.channel];
     const rtk_spawnable_def *own = self->child->targets.items[channel.target].spawnable;
     channel.target = self->targets[channel.target];
@@ -124,14 +124,14 @@ static rtk_status add_placement(const nesting *self, rtk_placement placement) {
     if (placement.operand != RTK_NO_TARGET)
         placement.operand = self->targets[placement.operand];
     if (placement.finish == RTK_FINISH_INHERIT)
-        placement.finish = self->builder->track->finish;
-    RTK_TRY(rtk_builder_channel(self->builder, channel, &placement.channel));
-    return rtk_builder_push(self->builder, placement);
+        placement.finish = self->compiler->track->finish;
+    RTK_TRY(rtk_compiler_channel(self->compiler, channel, &placement.channel));
+    return rtk_compiler_push(self->compiler, placement);
 }
 
 /* An event on a section's stop belongs to whatever plays on from there, unless the child ends. */
 static rtk_status add_cue(const nesting *self, rtk_cue cue) {
-    rtk_sequence *parent = self->builder->sequence;
+    rtk_sequence *parent = self->compiler->sequence;
     rtk_flicks last = cue.time == self->child->duration ? self->stop : self->stop - 1;
     cue.time = to_parent_time(self, cue.time);
     cue.order = (uint32_t)parent->cues.count;
@@ -139,14 +139,14 @@ static rtk_status add_cue(const nesting *self, rtk_cue cue) {
         return RTK_OK;
     return rtk_array_push(allocator_of(self), &parent->cues, cue)
                ? RTK_OK
-               : rtk_out_of_memory(self->builder->error);
+               : rtk_out_of_memory(self->compiler->error);
 }
 
 static rtk_status flatten(nesting *self) {
     rtk_section *section;
-    RTK_TRY(rtk_builder_section(self->builder, self->def, NULL, &section));
-    rtk_builder_digest(self->builder, self->def->rate);
-    rtk_builder_digest(self->builder, self->def->offset);
+    RTK_TRY(rtk_compiler_section(self->compiler, self->def, NULL, &section));
+    rtk_compiler_digest(self->compiler, self->def->rate);
+    rtk_compiler_digest(self->compiler, self->def->offset);
     RTK_TRY(add_targets(self));
     RTK_TRY(add_scopes(self, section));
     for (size_t i = 0; i < self->child->placements.count; i++)
@@ -156,28 +156,31 @@ static rtk_status flatten(nesting *self) {
     return RTK_OK;
 }
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
-    rtk_sequence *parent = builder->sequence;
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
+    rtk_sequence *parent = compiler->sequence;
     const rtk_sequence *child = def->sequence;
     if (!child || (def->binding_count && !def->bindings))
-        return rtk_fail(builder->error, RTK_INVALID, "%s: must be given",
+        return rtk_fail(compiler->error, RTK_INVALID, "%s: must be given",
                         child ? "bindings" : "sequence");
     if (!(def->rate > 0))
-        return rtk_fail(builder->error, RTK_INVALID, "rate: must be greater than 0, not %g",
+        return rtk_fail(compiler->error, RTK_INVALID, "rate: must be greater than 0, not %g",
                         def->rate);
     if (child->depth == RTK_MAX_SEQUENCE_DEPTH)
-        return rtk_fail(builder->error, RTK_LIMIT, "sub-sequences are nested past the limit of %d",
+        return rtk_fail(compiler->error, RTK_LIMIT, "sub-sequences are nested past the limit of %d",
                         RTK_MAX_SEQUENCE_DEPTH);
     if (parent->depth <= child->depth)
         parent->depth = child->depth + 1;
     parent->has_custom_sections |= child->has_custom_sections;
 
-    nesting self = {builder, def, child, rtk_builder_flicks(builder, def->start),
-                    rtk_builder_flicks(builder, def->stop),
+    nesting self = {compiler,
+                    def,
+                    child,
+                    rtk_compiler_flicks(compiler, def->start),
+                    rtk_compiler_flicks(compiler, def->stop),
                     rtk_flicks_of(def->offset, child->info.rate)};
     self.stop += self.stop == parent->duration;
     self.targets = rtk_allocate(allocator_of(&self), child->targets.count, sizeof *self.targets);
-    rtk_status status = self.targets ? flatten(&self) : rtk_out_of_memory(builder->error);
+    rtk_status status = self.targets ? flatten(&self) : rtk_out_of_memory(compiler->error);
     rtk_free(allocator_of(&self), self.targets);
     return status;
 }

@@ -1,14 +1,15 @@
 /* Time scale track: slow motion for the whole world, from the next tick on. */
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     rtk_value value = def->value.constant;
-    if (def->mode == RTK_SECTION_ABSOLUTE && ((value.type == RTK_TYPE_NUMBER && value.number < 0) ||
-                                              (value.type == RTK_TYPE_INTEGER && value.integer < 0)))
-        return rtk_fail(builder->error, RTK_INVALID, "value: a time scale must be at least 0");
+    if (def->mode == RTK_SECTION_ABSOLUTE &&
+        ((value.type == RTK_TYPE_NUMBER && value.number < 0) ||
+         (value.type == RTK_TYPE_INTEGER && value.integer < 0)))
+        return rtk_fail(compiler->error, RTK_INVALID, "value: a time scale must be at least 0");
     uint32_t world;
-    RTK_TRY(rtk_builder_merge_target(builder, (rtk_target){.kind = "world"}, &world));
-    return rtk_builder_drive(builder, def, &def->value, world, "time_scale");
+    RTK_TRY(rtk_compiler_merge_target(compiler, (rtk_target){.kind = "world"}, &world));
+    return rtk_compiler_drive(compiler, def, &def->value, world, "time_scale");
 }
 
 const rtk_track_kind rtk_time_scale_track = {"time_scale", .add_section = add_section};

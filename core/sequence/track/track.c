@@ -1,21 +1,16 @@
 /* What compiling has in common for every kind of track. */
 #include "base/scalar.h"
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const rtk_track_kind *const kinds[] = {
-    [RTK_TRACK_PROPERTY] = &rtk_property_track,
-    [RTK_TRACK_TRANSFORM] = &rtk_transform_track,
-    [RTK_TRACK_VISIBILITY] = &rtk_visibility_track,
-    [RTK_TRACK_ANIMATION] = &rtk_animation_track,
-    [RTK_TRACK_CAMERA] = &rtk_camera_track,
-    [RTK_TRACK_EVENT] = &rtk_event_track,
-    [RTK_TRACK_SEQUENCE] = &rtk_sequence_track,
-    [RTK_TRACK_ATTACH] = &rtk_attach_track,
-    [RTK_TRACK_TIME_SCALE] = &rtk_time_scale_track,
-    [RTK_TRACK_FADE] = &rtk_fade_track,
+    [RTK_TRACK_PROPERTY] = &rtk_property_track,     [RTK_TRACK_TRANSFORM] = &rtk_transform_track,
+    [RTK_TRACK_VISIBILITY] = &rtk_visibility_track, [RTK_TRACK_ANIMATION] = &rtk_animation_track,
+    [RTK_TRACK_CAMERA] = &rtk_camera_track,         [RTK_TRACK_EVENT] = &rtk_event_track,
+    [RTK_TRACK_SEQUENCE] = &rtk_sequence_track,     [RTK_TRACK_ATTACH] = &rtk_attach_track,
+    [RTK_TRACK_TIME_SCALE] = &rtk_time_scale_track, [RTK_TRACK_FADE] = &rtk_fade_track,
     [RTK_TRACK_CUSTOM] = &rtk_custom_track,
 };
 
@@ -41,8 +36,8 @@ static const rtk_field section_options[] = {
     RTK_BOOL(rtk_section_def, face, "Whether it turns along the spline.", .initial = {true}),
     RTK_ASSET(rtk_section_def, clip, "clip", "The clip to play."),
     RTK_BOOL(rtk_section_def, loop, "Whether a looping clip repeats.", .initial = {true}),
-    RTK_BOOL(rtk_section_def, root_motion, "Whether a clip that gives up its root's travel moves the entity.",
-             .initial = {true}),
+    RTK_BOOL(rtk_section_def, root_motion,
+             "Whether a clip that gives up its root's travel moves the entity.", .initial = {true}),
     RTK_DOUBLE(rtk_section_def, clip_start, "Where the part of the clip begins.", RTK_AT_LEAST(0)),
     RTK_DOUBLE(rtk_section_def, clip_stop, "Where it ends.", .initial = {INFINITY},
                .flags = RTK_ENDLESS),
@@ -74,11 +69,11 @@ static int compare_starts(const void *first, const void *second) {
 
 /* Where a section runs on into the next, the overlap is the ease of each that gives none. One that
  * lies wholly within another is an insert, and is left as it is. */
-static rtk_status ease_overlaps(rtk_builder *builder, rtk_overlap overlap,
+static rtk_status ease_overlaps(rtk_compiler *compiler, rtk_overlap overlap,
                                 rtk_section_def *sections, size_t count, rtk_arena *scratch) {
     rtk_section_def **order = rtk_arena_new(scratch, rtk_section_def *, count);
     if (!order)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     for (size_t i = 0; i < count; i++)
         order[i] = &sections[i];
     qsort((void *)order, count, sizeof(rtk_section_def *), compare_starts);
@@ -105,9 +100,9 @@ static rtk_status ease_overlaps(rtk_builder *builder, rtk_overlap overlap,
 
 /* ---- The listing ---- */
 
-static rtk_status describe_track(rtk_builder *builder, size_t number, rtk_track_info *info) {
-    const rtk_track_def *def = builder->track;
-    const char *sequence = builder->sequence->asset.name;
+static rtk_status describe_track(rtk_compiler *compiler, size_t number, rtk_track_info *info) {
+    const rtk_track_def *def = compiler->track;
+    const char *sequence = compiler->sequence->asset.name;
     rtk_error label = {0};
     *info = (rtk_track_info){kinds[def->type]->name, def->name, def->target,
                              def->property ? def->property : def->parameter};
@@ -118,11 +113,11 @@ static rtk_status describe_track(rtk_builder *builder, size_t number, rtk_track_
     if (*sequence)
         rtk_error_append(&label, " of '%.100s'", sequence);
     info->label = label.message;
-    rtk_builder_digest(builder, def->finish + 4 * def->optional + 8 * def->mute);
-    RTK_TRY(rtk_builder_text(builder, &info->label));
-    RTK_TRY(rtk_builder_text(builder, &info->name));
-    RTK_TRY(rtk_builder_text(builder, &info->target));
-    return rtk_builder_text(builder, &info->property);
+    rtk_compiler_digest(compiler, def->finish + 4 * def->optional + 8 * def->mute);
+    RTK_TRY(rtk_compiler_text(compiler, &info->label));
+    RTK_TRY(rtk_compiler_text(compiler, &info->name));
+    RTK_TRY(rtk_compiler_text(compiler, &info->target));
+    return rtk_compiler_text(compiler, &info->property);
 }
 
 static const char *title_of(const rtk_section_def *def) {
@@ -134,25 +129,25 @@ static const char *title_of(const rtk_section_def *def) {
     return def->vcam ? def->vcam : def->parent;
 }
 
-static rtk_status describe_sections(rtk_builder *builder, const rtk_section_def *sections,
+static rtk_status describe_sections(rtk_compiler *compiler, const rtk_section_def *sections,
                                     rtk_track_info *info) {
-    const rtk_track_def *def = builder->track;
+    const rtk_track_def *def = compiler->track;
     info->section_count = def->section_count + def->event_count;
     rtk_section_info *row =
-        rtk_arena_new(&builder->sequence->asset.arena, rtk_section_info, info->section_count);
+        rtk_arena_new(&compiler->sequence->asset.arena, rtk_section_info, info->section_count);
     if (!row)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     info->sections = row;
     for (size_t i = 0; i < def->section_count; i++, row++) {
         const rtk_section_def *each = &sections[i];
         *row = (rtk_section_info){title_of(each), each->start,    each->stop,
                                   each->ease_in,  each->ease_out, each->sequence};
-        RTK_TRY(rtk_builder_use(builder, row->sequence));
-        RTK_TRY(rtk_builder_text(builder, &row->name));
+        RTK_TRY(rtk_compiler_use(compiler, row->sequence));
+        RTK_TRY(rtk_compiler_text(compiler, &row->name));
     }
     for (size_t i = 0; i < def->event_count; i++, row++) {
         *row = (rtk_section_info){def->events[i].name, def->events[i].time, def->events[i].time};
-        RTK_TRY(rtk_builder_text(builder, &row->name));
+        RTK_TRY(rtk_compiler_text(compiler, &row->name));
     }
     return RTK_OK;
 }
@@ -171,38 +166,38 @@ static rtk_status check_track(const rtk_track_def *def, rtk_error *error) {
     return RTK_OK;
 }
 
-static rtk_status add_sections(rtk_builder *builder, size_t number, rtk_track_info *info,
+static rtk_status add_sections(rtk_compiler *compiler, size_t number, rtk_track_info *info,
                                rtk_arena *scratch) {
-    const rtk_track_def *def = builder->track;
+    const rtk_track_def *def = compiler->track;
     const rtk_track_kind *kind = kinds[def->type];
     size_t count = def->section_count;
     rtk_section_def *sections = rtk_arena_copy(scratch, def->sections, count, sizeof *sections);
     if (!sections)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     for (size_t i = 0; i < count; i++)
-        RTK_TRY_AT(rtk_builder_settle(builder, &sections[i]), builder->error,
+        RTK_TRY_AT(rtk_compiler_settle(compiler, &sections[i]), compiler->error,
                    "tracks[%zu][%zu]: ", number, i + 1);
     if (kind->overlap != RTK_OVERLAP_MIXES && count > 1)
-        RTK_TRY(ease_overlaps(builder, kind->overlap, sections, count, scratch));
-    RTK_TRY(describe_sections(builder, sections, info));
+        RTK_TRY(ease_overlaps(compiler, kind->overlap, sections, count, scratch));
+    RTK_TRY(describe_sections(compiler, sections, info));
     if (def->mute)
         return RTK_OK;
     for (size_t i = 0; i < count; i++)
-        RTK_TRY_AT(kind->add_section(builder, &sections[i]), builder->error,
+        RTK_TRY_AT(kind->add_section(compiler, &sections[i]), compiler->error,
                    "tracks[%zu][%zu]: ", number, i + 1);
     if (kind->add_track)
-        RTK_TRY_AT(kind->add_track(builder, sections), builder->error, "tracks[%zu]: ", number);
+        RTK_TRY_AT(kind->add_track(compiler, sections), compiler->error, "tracks[%zu]: ", number);
     return RTK_OK;
 }
 
-rtk_status rtk_build_track(rtk_builder *builder, const rtk_track_def *def, size_t number,
-                           rtk_track_info *info) {
-    builder->track = def;
-    builder->info = info;
-    RTK_TRY_AT(check_track(def, builder->error), builder->error, "tracks[%zu]: ", number);
-    RTK_TRY(describe_track(builder, number, info));
-    rtk_arena scratch = {.allocator = builder->sequence->asset.arena.allocator};
-    rtk_status status = add_sections(builder, number, info, &scratch);
+rtk_status rtk_compile_track(rtk_compiler *compiler, const rtk_track_def *def, size_t number,
+                             rtk_track_info *info) {
+    compiler->track = def;
+    compiler->info = info;
+    RTK_TRY_AT(check_track(def, compiler->error), compiler->error, "tracks[%zu]: ", number);
+    RTK_TRY(describe_track(compiler, number, info));
+    rtk_arena scratch = {.allocator = compiler->sequence->asset.arena.allocator};
+    rtk_status status = add_sections(compiler, number, info, &scratch);
     rtk_arena_free(&scratch);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Transform track: the position, rotation and scale of an entity or a vcam. */
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 #include "sequence/values.h"
 #include "world/entity.h"
 
@@ -87,48 +87,48 @@ typedef struct part {
     const void *detail;
 } part;
 
-static rtk_status add_part(rtk_builder *builder, const rtk_section_def *def, uint32_t target,
+static rtk_status add_part(rtk_compiler *compiler, const rtk_section_def *def, uint32_t target,
                            part added) {
     if (!added.detail && rtk_keyed_is_empty(added.keyed))
         return RTK_OK;
     rtk_section *section;
-    RTK_TRY_AT(rtk_builder_section(builder, def, added.keyed, &section), builder->error,
+    RTK_TRY_AT(rtk_compiler_section(compiler, def, added.keyed, &section), compiler->error,
                "%s: ", added.property);
     section->sample = added.sample;
     section->detail = added.detail;
-    return rtk_builder_place(builder, section, rtk_value_channel(target, added.property),
-                             RTK_NO_TARGET);
+    return rtk_compiler_place(compiler, section, rtk_value_channel(target, added.property),
+                              RTK_NO_TARGET);
 }
 
-static rtk_status add_path(rtk_builder *builder, const rtk_section_def *def, uint32_t target) {
+static rtk_status add_path(rtk_compiler *compiler, const rtk_section_def *def, uint32_t target) {
     if (!rtk_keyed_is_empty(&def->position))
-        return rtk_fail(builder->error, RTK_INVALID, "give a position or a spline, not both");
-    path *self = rtk_arena_new(&builder->sequence->asset.arena, path, 1);
+        return rtk_fail(compiler->error, RTK_INVALID, "give a position or a spline, not both");
+    path *self = rtk_arena_new(&compiler->sequence->asset.arena, path, 1);
     if (!self)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     *self = (path){def->spline, def->value};
-    RTK_TRY(rtk_builder_use(builder, def->spline));
-    RTK_TRY_AT(rtk_builder_keyed(builder, &self->progress), builder->error, "progress: ");
+    RTK_TRY(rtk_compiler_use(compiler, def->spline));
+    RTK_TRY_AT(rtk_compiler_keyed(compiler, &self->progress), compiler->error, "progress: ");
     rtk_type type = rtk_keyed_at(&self->progress, 0).type;
     if (type != RTK_TYPE_NIL && type != RTK_TYPE_NUMBER && type != RTK_TYPE_INTEGER)
-        return rtk_fail(builder->error, RTK_INVALID, "progress: expected numbers");
+        return rtk_fail(compiler->error, RTK_INVALID, "progress: expected numbers");
     const rtk_keyed facing = {.facing = true};
-    RTK_TRY(add_part(builder, def, target, (part){"position", &facing, path_position, self}));
+    RTK_TRY(add_part(compiler, def, target, (part){"position", &facing, path_position, self}));
     if (!def->face || !rtk_keyed_is_empty(&def->rotation))
         return RTK_OK;
-    return add_part(builder, def, target, (part){"rotation", &facing, path_rotation, self});
+    return add_part(compiler, def, target, (part){"rotation", &facing, path_rotation, self});
 }
 
-static rtk_status add_section(rtk_builder *builder, const rtk_section_def *def) {
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     uint32_t target;
-    RTK_TRY(rtk_builder_target(builder, builder->track->target, NULL, &target));
+    RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));
     if (def->spline)
-        RTK_TRY(add_path(builder, def, target));
+        RTK_TRY(add_path(compiler, def, target));
     else if (!rtk_keyed_is_empty(&def->value))
-        return rtk_fail(builder->error, RTK_INVALID, "progress: it needs a spline");
-    RTK_TRY(add_part(builder, def, target, (part){"position", &def->position, keyed_position}));
-    RTK_TRY(add_part(builder, def, target, (part){"rotation", &def->rotation, keyed_rotation}));
-    RTK_TRY_AT(rtk_builder_drive(builder, def, &def->scale, target, "scale"), builder->error,
+        return rtk_fail(compiler->error, RTK_INVALID, "progress: it needs a spline");
+    RTK_TRY(add_part(compiler, def, target, (part){"position", &def->position, keyed_position}));
+    RTK_TRY(add_part(compiler, def, target, (part){"rotation", &def->rotation, keyed_rotation}));
+    RTK_TRY_AT(rtk_compiler_drive(compiler, def, &def->scale, target, "scale"), compiler->error,
                "scale: ");
     return RTK_OK;
 }

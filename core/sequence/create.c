@@ -1,7 +1,7 @@
 /* From a sequence's definition to the asset. */
 #include "base/key.h"
 #include "base/scalar.h"
-#include "sequence/builder.h"
+#include "sequence/compiler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,25 +45,25 @@ static double natural_duration(const rtk_sequence_def *def) {
     return end;
 }
 
-static rtk_status set_duration(rtk_builder *builder, const rtk_sequence_def *def) {
-    rtk_sequence *sequence = builder->sequence;
-    RTK_TRY_AT(rtk_frame_rate_check(def->rate, builder->error), builder->error, "rate: ");
+static rtk_status set_duration(rtk_compiler *compiler, const rtk_sequence_def *def) {
+    rtk_sequence *sequence = compiler->sequence;
+    RTK_TRY_AT(rtk_frame_rate_check(def->rate, compiler->error), compiler->error, "rate: ");
     if (!(def->duration >= 0))
-        return rtk_fail(builder->error, RTK_INVALID, "duration: must be at least 0, not %g",
+        return rtk_fail(compiler->error, RTK_INVALID, "duration: must be at least 0, not %g",
                         def->duration);
     double seconds = isinf(def->duration) ? natural_duration(def) : def->duration;
     if (seconds > RTK_MAX_SEQUENCE_SECONDS)
-        return rtk_fail(builder->error, RTK_LIMIT, "duration: %g is past the limit of %g seconds",
+        return rtk_fail(compiler->error, RTK_LIMIT, "duration: %g is past the limit of %g seconds",
                         seconds, RTK_MAX_SEQUENCE_SECONDS);
     sequence->info.rate = def->rate;
-    sequence->duration = rtk_builder_flicks(builder, seconds);
+    sequence->duration = rtk_compiler_flicks(compiler, seconds);
     sequence->info.duration = rtk_flicks_to_seconds(sequence->duration);
-    rtk_builder_digest(builder, sequence->info.duration);
-    rtk_builder_digest(builder, (double)def->rate.numerator / def->rate.denominator);
+    rtk_compiler_digest(compiler, sequence->info.duration);
+    rtk_compiler_digest(compiler, (double)def->rate.numerator / def->rate.denominator);
     rtk_scope own = {.sequence = sequence, .scale = 1, .frozen = sequence->info.duration};
     return rtk_array_push(&sequence->asset.arena.allocator, &sequence->scopes, own)
                ? RTK_OK
-               : rtk_out_of_memory(builder->error);
+               : rtk_out_of_memory(compiler->error);
 }
 
 /* ---- Markers ---- */
@@ -77,26 +77,26 @@ static int compare_times(const void *first, const void *second) {
     return a->time != b->time ? (a->time > b->time) - (a->time < b->time) : compare_names(a, b);
 }
 
-static rtk_status add_markers(rtk_builder *builder, const rtk_sequence_def *def) {
-    rtk_sequence_info *info = &builder->sequence->info;
+static rtk_status add_markers(rtk_compiler *compiler, const rtk_sequence_def *def) {
+    rtk_sequence_info *info = &compiler->sequence->info;
     size_t count = def->marker_count;
     rtk_sequence_marker *markers =
-        rtk_arena_copy(&builder->sequence->asset.arena, def->markers, count, sizeof *markers);
+        rtk_arena_copy(&compiler->sequence->asset.arena, def->markers, count, sizeof *markers);
     if (!markers)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     for (size_t i = 0; i < count; i++) {
         if (!markers[i].name)
-            return rtk_fail(builder->error, RTK_INVALID, "markers[%zu]: it needs a name", i + 1);
+            return rtk_fail(compiler->error, RTK_INVALID, "markers[%zu]: it needs a name", i + 1);
         if (!(markers[i].time >= 0 && markers[i].time <= info->duration + RTK_TIME_TOLERANCE))
-            return rtk_fail(builder->error, RTK_INVALID, "marker '%.100s': %g is outside 0 to %g",
+            return rtk_fail(compiler->error, RTK_INVALID, "marker '%.100s': %g is outside 0 to %g",
                             markers[i].name, markers[i].time, info->duration);
-        rtk_builder_digest(builder, markers[i].time);
-        RTK_TRY(rtk_builder_text(builder, &markers[i].name));
+        rtk_compiler_digest(compiler, markers[i].time);
+        RTK_TRY(rtk_compiler_text(compiler, &markers[i].name));
     }
     qsort(markers, count, sizeof *markers, compare_names);
     for (size_t i = 1; i < count; i++) {
         if (compare_names(&markers[i - 1], &markers[i]) == 0)
-            return rtk_fail(builder->error, RTK_INVALID, "two markers are named '%.100s'",
+            return rtk_fail(compiler->error, RTK_INVALID, "two markers are named '%.100s'",
                             markers[i].name);
     }
     qsort(markers, count, sizeof *markers, compare_times);
@@ -108,68 +108,68 @@ static rtk_status add_markers(rtk_builder *builder, const rtk_sequence_def *def)
 /* ---- The whole ---- */
 
 /* Before any memory is taken, so that a graph that doubles at each level is refused at once. */
-static rtk_status check_size(rtk_builder *builder, const rtk_sequence_def *def) {
+static rtk_status check_size(rtk_compiler *compiler, const rtk_sequence_def *def) {
     if ((def->track_count && !def->tracks) || (def->spawnable_count && !def->spawnables) ||
         (def->marker_count && !def->markers))
-        return rtk_fail(builder->error, RTK_INVALID, "a list has a count but no items");
-    RTK_TRY(rtk_builder_count(builder, def->spawnable_count));
+        return rtk_fail(compiler->error, RTK_INVALID, "a list has a count but no items");
+    RTK_TRY(rtk_compiler_count(compiler, def->spawnable_count));
     for (size_t i = 0; i < def->track_count; i++) {
         const rtk_track_def *track = &def->tracks[i];
         if (!rtk_track_kind_of(track->type) || (track->section_count && !track->sections) ||
             (track->event_count && !track->events))
-            return rtk_fail(builder->error, RTK_INVALID,
+            return rtk_fail(compiler->error, RTK_INVALID,
                             "tracks[%zu]: its type is unknown, or a list has no items", i + 1);
-        RTK_TRY(rtk_builder_count(builder, track->section_count));
-        RTK_TRY(rtk_builder_count(builder, track->event_count));
+        RTK_TRY(rtk_compiler_count(compiler, track->section_count));
+        RTK_TRY(rtk_compiler_count(compiler, track->event_count));
         for (size_t j = 0; track->type == RTK_TRACK_SEQUENCE && j < track->section_count; j++) {
             if (rtk_asset_is(track->sections[j].sequence, &rtk_sequence_kind))
-                RTK_TRY(rtk_builder_count(builder, track->sections[j].sequence->nodes));
+                RTK_TRY(rtk_compiler_count(compiler, track->sections[j].sequence->nodes));
         }
     }
     return RTK_OK;
 }
 
-static rtk_status build(rtk_builder *builder, const rtk_sequence_def *def) {
-    rtk_sequence *sequence = builder->sequence;
-    RTK_TRY(check_size(builder, def));
-    RTK_TRY(set_duration(builder, def));
-    RTK_TRY(add_markers(builder, def));
+static rtk_status build(rtk_compiler *compiler, const rtk_sequence_def *def) {
+    rtk_sequence *sequence = compiler->sequence;
+    RTK_TRY(check_size(compiler, def));
+    RTK_TRY(set_duration(compiler, def));
+    RTK_TRY(add_markers(compiler, def));
     sequence->info.track_count = def->track_count + def->spawnable_count;
     rtk_track_info *rows =
         rtk_arena_new(&sequence->asset.arena, rtk_track_info, sequence->info.track_count);
     if (!rows)
-        return rtk_out_of_memory(builder->error);
+        return rtk_out_of_memory(compiler->error);
     sequence->info.tracks = rows;
 
     /* Every spawnable is declared before anything can name one. */
     rtk_track_info *spawnable_rows = rows + def->track_count;
     for (size_t i = 0; i < def->spawnable_count; i++)
-        RTK_TRY_AT(rtk_declare_spawnable(builder, &def->spawnables[i], &spawnable_rows[i]),
-                   builder->error, "spawnables.%.100s: ",
-                   def->spawnables[i].name ? def->spawnables[i].name : "?");
+        RTK_TRY_AT(rtk_declare_spawnable(compiler, &def->spawnables[i], &spawnable_rows[i]),
+                   compiler->error,
+                   "spawnables.%.100s: ", def->spawnables[i].name ? def->spawnables[i].name : "?");
     for (size_t i = 0; i < def->spawnable_count; i++)
-        RTK_TRY(rtk_place_spawnable(builder, &spawnable_rows[i]));
+        RTK_TRY(rtk_place_spawnable(compiler, &spawnable_rows[i]));
     for (size_t i = 0; i < def->track_count; i++)
-        RTK_TRY(rtk_build_track(builder, &def->tracks[i], i + 1, &rows[i]));
-    return rtk_spans_build(sequence) ? RTK_OK : rtk_out_of_memory(builder->error);
+        RTK_TRY(rtk_compile_track(compiler, &def->tracks[i], i + 1, &rows[i]));
+    return rtk_spans_build(sequence) ? RTK_OK : rtk_out_of_memory(compiler->error);
 }
 
 rtk_status rtk_sequence_create(const rtk_allocator *allocator, const rtk_sequence_def *def,
                                rtk_sequence **out, rtk_error *error) {
     if (!def)
         return rtk_fail(error, RTK_INVALID, "sequence: the definition is missing");
-    rtk_builder builder = {rtk_asset_create(allocator, &rtk_sequence_kind, def->name), error};
-    if (!builder.sequence)
+    rtk_compiler compiler = {rtk_asset_create(allocator, &rtk_sequence_kind, def->name), error};
+    if (!compiler.sequence)
         return rtk_out_of_memory(error);
-    rtk_status status = build(&builder, def);
-    rtk_map_free(allocator, &builder.spawnables);
-    rtk_map_free(allocator, &builder.targets);
-    rtk_map_free(allocator, &builder.channels);
+    rtk_status status = build(&compiler, def);
+    rtk_map_free(allocator, &compiler.spawnables);
+    rtk_map_free(allocator, &compiler.targets);
+    rtk_map_free(allocator, &compiler.channels);
     if (status == RTK_OK) {
-        *out = builder.sequence;
+        *out = compiler.sequence;
         return RTK_OK;
     }
-    rtk_release(builder.sequence);
+    rtk_release(compiler.sequence);
     if (def->name)
         rtk_error_prepend(error, "sequence '%.100s': ", def->name);
     else
