@@ -41,3 +41,9 @@ if(TARGET retake_command)
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
 endif()
+
+# A sanitized module cannot be loaded by a stock interpreter.
+if(TARGET retake_command AND NOT RETAKE_SANITIZE)
+  add_test(NAME package/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh
+           ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endif()

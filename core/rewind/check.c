@@ -114,12 +114,12 @@ static rtk_status compare(rtk_check *self, size_t index, rtk_check_report *repor
     report->differs = true;
     report->tick = self->checkpoints.items[index].tick;
     rtk_state_image replayed = {0};
-    rtk_status status = rtk_image_take(world, &replayed);
+    rtk_status status = rtk_state_image_take(world, &replayed);
     if (status == RTK_OK)
         status = go_to(self, index);
     if (status == RTK_OK)
-        status = rtk_image_compare(world, &replayed, &report->difference);
-    rtk_image_free(world, &replayed);
+        status = rtk_state_image_compare(world, &replayed, &report->difference);
+    rtk_state_image_free(world, &replayed);
     return status;
 }
 

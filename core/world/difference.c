@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-struct rtk_image_entry {
+struct rtk_state_image_entry {
     uint64_t canonical;
     size_t first_word;
     rtk_label label;
@@ -15,8 +15,8 @@ struct rtk_image_entry {
 
 static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *object) {
     const rtk_allocator *allocator = &world->allocator;
-    struct rtk_image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
-                                    rtk_label_of(object)};
+    struct rtk_state_image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
+                                          rtk_label_of(object)};
     rtk_map_entry *place = rtk_map_insert(allocator, &image->entry_by_canonical, entry.canonical);
     if (!place)
         return false;
@@ -33,7 +33,7 @@ static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *o
     return rtk_array_push(allocator, &image->entries, entry);
 }
 
-rtk_status rtk_image_take(rtk_world *world, rtk_state_image *image) {
+rtk_status rtk_state_image_take(rtk_world *world, rtk_state_image *image) {
     RTK_TRY(rtk_canonicalize(world, NULL));
     image->words.count = image->entries.count = 0;
     rtk_map_clear(&image->entry_by_canonical);
@@ -46,7 +46,7 @@ rtk_status rtk_image_take(rtk_world *world, rtk_state_image *image) {
     return RTK_OK;
 }
 
-void rtk_image_free(rtk_world *world, rtk_state_image *image) {
+void rtk_state_image_free(rtk_world *world, rtk_state_image *image) {
     rtk_array_free(&world->allocator, &image->words);
     rtk_array_free(&world->allocator, &image->entries);
     rtk_map_free(&world->allocator, &image->entry_by_canonical);
@@ -177,12 +177,13 @@ static void compare_images(rtk_world *world, const rtk_state_image *own,
     }
 }
 
-rtk_status rtk_image_compare(rtk_world *world, const rtk_state_image *image, rtk_difference *out) {
+rtk_status rtk_state_image_compare(rtk_world *world, const rtk_state_image *image,
+                                   rtk_difference *out) {
     *out = (rtk_difference){0};
     rtk_state_image own = {0};
-    rtk_status status = rtk_image_take(world, &own);
+    rtk_status status = rtk_state_image_take(world, &own);
     if (status == RTK_OK)
         compare_images(world, &own, image, out);
-    rtk_image_free(world, &own);
+    rtk_state_image_free(world, &own);
     return status;
 }

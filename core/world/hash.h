@@ -19,12 +19,12 @@ uint64_t rtk_canonical_word(const rtk_world *world, rtk_part part, size_t index)
 /* A copy of a state in canonical form. It starts as all zeros. */
 typedef struct rtk_state_image {
     RTK_ARRAY(uint64_t) words; /* For each part of each object: its size, then its words. */
-    RTK_ARRAY(struct rtk_image_entry) entries;
+    RTK_ARRAY(struct rtk_state_image_entry) entries;
     rtk_map entry_by_canonical;
 } rtk_state_image;
 
-rtk_status rtk_image_take(rtk_world *world, rtk_state_image *image);
-void rtk_image_free(rtk_world *world, rtk_state_image *image);
+rtk_status rtk_state_image_take(rtk_world *world, rtk_state_image *image);
+void rtk_state_image_free(rtk_world *world, rtk_state_image *image);
 
 typedef struct rtk_difference {
     rtk_label object;
@@ -34,6 +34,7 @@ typedef struct rtk_difference {
 
 /* The first difference between the world and the image, taking older objects first. Its `object`
  * is empty if there is none. */
-rtk_status rtk_image_compare(rtk_world *world, const rtk_state_image *image, rtk_difference *out);
+rtk_status rtk_state_image_compare(rtk_world *world, const rtk_state_image *image,
+                                   rtk_difference *out);
 
 #endif

@@ -92,16 +92,16 @@ START_TEST(a_difference_is_named_by_object_and_field) {
     rtk_entity hero = spawn(world, "hero", (rtk_entity){0});
     rtk_state_image image = {0};
     rtk_difference difference;
-    assert_ok(rtk_image_take(world, &image));
-    assert_ok(rtk_image_compare(world, &image, &difference));
+    assert_ok(rtk_state_image_take(world, &image));
+    assert_ok(rtk_state_image_compare(world, &image, &difference));
     ck_assert_str_eq(difference.object.text, "");
 
     assert_ok(rtk_entity_set_position(world, hero, (rtk_vec3){0, 0, 2.5F}));
-    assert_ok(rtk_image_compare(world, &image, &difference));
+    assert_ok(rtk_state_image_compare(world, &image, &difference));
     ck_assert_str_eq(difference.object.text, "entity 'hero'");
     ck_assert_str_eq(difference.field, "position");
     ck_assert_str_eq(difference.in_world, "(0, 0, 2.5)");
-    rtk_image_free(world, &image);
+    rtk_state_image_free(world, &image);
     rtk_world_destroy(world);
 }
 END_TEST
