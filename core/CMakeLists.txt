@@ -8,7 +8,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 
 set(core_libraries m Threads::Threads PkgConfig::lz4)
-set(io_libraries m PkgConfig::jansson PkgConfig::lz4)
+set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::jansson PkgConfig::lz4)
 
 add_library(retake_headers INTERFACE)
 target_include_directories(retake_headers INTERFACE . include)
@@ -23,7 +23,11 @@ set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS RTK_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
+if(NOT RETAKE_ASSIMP)
+  list(FILTER io_sources EXCLUDE REGEX "/io/assimp/[^/]*$")
+endif()
 add_library(retake_io_objects OBJECT ${io_sources})
+retake_use_loaded_libraries(retake_io_objects)
 target_link_libraries(retake_io_objects PRIVATE retake_headers ${io_libraries})
 
 add_library(retake_internal STATIC $<TARGET_OBJECTS:retake_core_objects>
@@ -42,7 +46,8 @@ target_link_libraries(retake_io PUBLIC retake PRIVATE ${io_libraries})
 set_target_properties(retake_io PROPERTIES EXPORT_NAME io INSTALL_RPATH $ORIGIN)
 if(BUILD_SHARED_LIBS)
   # libretake hides its inner names, so io has its own copy of the stateless ones that it uses.
-  target_sources(retake_io PRIVATE base/error.c base/maths.c base/memory.c base/scalar.c)
+  target_sources(retake_io PRIVATE base/error.c base/key.c base/map.c base/maths.c
+                                   base/memory.c base/scalar.c)
   target_link_libraries(retake_io PRIVATE $<BUILD_INTERFACE:retake_headers>)
   target_compile_definitions(retake_io PRIVATE RTK_API=)
   if(NOT RETAKE_SANITIZE)

@@ -1,5 +1,7 @@
 #include "io/draft.h"
 
+#include <math.h>
+
 bool rtk_draft_warn(rtk_draft *draft, const char *warning) {
     if (draft->warning_count == RTK_MAX_WARNINGS)
         return true;
@@ -8,6 +10,14 @@ bool rtk_draft_warn(rtk_draft *draft, const char *warning) {
     if (kept)
         draft->warnings[draft->warning_count++] = kept;
     return kept != NULL;
+}
+
+bool rtk_camera_sees(const rtk_model_camera *camera) {
+    bool sees = camera->orthographic
+                    ? camera->ortho_size > 0 && camera->near_plane >= 0
+                    : camera->fov > 0 && camera->fov < 180 && camera->near_plane > 0;
+    return sees && camera->far_plane > camera->near_plane && camera->aspect >= 0 &&
+           isfinite(camera->aspect);
 }
 
 static rtk_status build(const rtk_draft *draft, const char *name, const rtk_clip **clips,

@@ -3,7 +3,7 @@
 #define RTK_IO_DRAFT_H
 
 #include "base/error.h"
-#include "io/file.h"
+#include "io/format.h"
 
 #include <retake/animation.h>
 
@@ -12,6 +12,7 @@
 typedef struct rtk_draft {
     rtk_arena arena;     /* Holds all that the definitions point to. */
     rtk_model_def model; /* Without its name, clips and warnings. */
+    double unit;         /* The metres in one of the file's lengths; 1 where it names none. */
     const rtk_clip_def *clips;
     uint32_t clip_count;
     const char *warnings[RTK_MAX_WARNINGS];
@@ -20,9 +21,15 @@ typedef struct rtk_draft {
 
 /* Notes what a reader left out. False when out of memory. */
 bool rtk_draft_warn(rtk_draft *draft, const char *warning);
+/* Whether a model can keep the lens. */
+bool rtk_camera_sees(const rtk_model_camera *camera);
+/* Multiplies every length. */
+rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error);
 rtk_status rtk_draft_build(rtk_draft *draft, const char *name, rtk_model **out, rtk_error *error);
 
 /* The readers. `folder` is as for rtk_uri_read. */
 rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
+rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
+                                const char *folder, rtk_error *error);
 
 #endif

@@ -1,8 +1,10 @@
 /* From a path or bytes to a model. */
 #include "io/draft.h"
+#include "io/text.h"
 
 #include <retake/io.h>
 
+#include <math.h>
 #include <string.h>
 
 static const char *file_name(const char *path) {
@@ -32,6 +34,25 @@ static const char *folder_prefix(rtk_arena *arena, const char *folder, const cha
     return prefix;
 }
 
+static rtk_status read_format(rtk_draft *draft, const char *path, rtk_bytes file,
+                              const char *folder, rtk_error *error) {
+    if (!file.size)
+        return rtk_fail(error, RTK_MALFORMED, "the file is empty");
+    if (rtk_text_starts(file, "version https://git-lfs"))
+        return rtk_fail(error, RTK_MALFORMED, "a Git LFS pointer, not a model: run git lfs pull");
+    rtk_format format = rtk_format_of(path, file);
+    if (format == RTK_FORMAT_GLTF)
+        return rtk_read_gltf(draft, file, folder, error);
+    if (format == RTK_FORMAT_UNKNOWN)
+        return rtk_fail(error, RTK_MALFORMED, "it is not glTF, FBX, BVH or COLLADA");
+#ifdef RTK_ASSIMP_LIBRARY
+    return rtk_read_with_assimp(draft, format, file, folder, error);
+#else
+    return rtk_fail(error, RTK_IO, ".%s files need Assimp: build Retake with -DRETAKE_ASSIMP=ON",
+                    rtk_format_extension(format));
+#endif
+}
+
 static rtk_status decode(rtk_draft *draft, const rtk_import_def *def, rtk_bytes file,
                          rtk_model **out, rtk_error *error) {
     if (file.size > RTK_MAX_FILE_BYTES)
@@ -41,7 +62,8 @@ static rtk_status decode(rtk_draft *draft, const rtk_import_def *def, rtk_bytes 
     const char *folder = folder_prefix(&draft->arena, def->folder, def->path);
     if (!name || !folder)
         return rtk_out_of_memory(error);
-    RTK_TRY(rtk_read_gltf(draft, file, def->bytes && !def->folder ? NULL : folder, error));
+    RTK_TRY(read_format(draft, def->path, file, def->bytes && !def->folder ? NULL : folder, error));
+    RTK_TRY(rtk_draft_rescale(draft, draft->unit * def->scale, error));
     return rtk_draft_build(draft, name, out, error);
 }
 
@@ -55,17 +77,19 @@ static rtk_status import(rtk_draft *draft, const rtk_import_def *def, rtk_model 
 }
 
 rtk_import_def rtk_import_default(void) {
-    return (rtk_import_def){0};
+    return (rtk_import_def){.scale = 1};
 }
 
 rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_import_def *def,
                             rtk_model **out, rtk_error *error) {
     if (!def || !out || (!def->path && !def->bytes))
         return rtk_fail(error, RTK_INVALID, "a model needs a path or bytes, and a place to go");
+    if (!(def->scale > 0) || !isfinite(def->scale))
+        return rtk_fail(error, RTK_INVALID, "scale: must be above 0, got %g", def->scale);
     rtk_import_def named = *def;
     if (!named.path)
         named.path = "model";
-    rtk_draft draft = {.model = rtk_model_default()};
+    rtk_draft draft = {.model = rtk_model_default(), .unit = 1};
     if (allocator)
         draft.arena.allocator = *allocator;
     rtk_status status = import(&draft, &named, out, error);

@@ -1,20 +1,32 @@
 /* retake.load_model. */
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
+#include "lua_bindings/reader.h"
 
 #include <retake/io.h>
 
+static const rtk_field option_fields[] = {
+    RTK_DOUBLE(rtk_import_def, scale, "Multiplies every length.", .flags = RTK_POSITIVE),
+};
+
 static int load_model(lua_State *L) {
-    const char *path = rtkl_check_input_path(L, 1, "load_model: path");
+    static const rtk_struct options = {RTK_STRUCT("load_model", rtk_import_def, option_fields)};
+    rtk_import_def def = rtk_import_default();
+    rtkl_reader reader;
+    rtkl_reader_open_table(&reader, L, NULL, "load_model", 2);
+    rtkl_read_struct(&reader, 2, &options, &def, NULL);
+    def.path = rtkl_check_input_path(L, 1, "load_model: path");
     rtk_model *model = NULL;
     rtk_error error;
-    return rtkl_push_built(L, rtk_model_load(NULL, path, &model, &error), &model, &error);
+    return rtkl_push_built(L, rtk_model_import(NULL, &def, &model, &error), &model, &error);
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("load_model", load_model, "fun(path: string): retake.Model",
-                  "Reads a .gltf or .glb file: beside the calling script, or else from the "
-                  "working folder."),
+    RTKL_FUNCTION(
+        "load_model", load_model,
+        "fun(path: string, options?: {scale?: number, reduce?: number|boolean}): retake.Model",
+        "Reads a glTF, FBX, BVH or COLLADA file: beside the calling script, or else from the "
+        "working folder."),
     {0},
 };
 

@@ -1,11 +1,12 @@
 /* Models from files. This part is a library of its own, retake::io.
  *
- * It reads glTF 2.0, as .gltf or .glb, telling them apart by content. Files are not trusted: a bad
- * one gives an error that starts with the file and the place, as in
+ * It reads glTF 2.0 and, through Assimp, FBX, BVH and COLLADA, telling them apart by content.
+ * Models come out in our axes and, where the file names a unit, in metres. A bad file
+ * gives an error that starts with the file and the place, as in
  * "fox.glb: accessors[3].count: ...". Places in JSON count from 0, as the file does. What a model
  * can do without, such as a missing texture, is left out and noted in the model's warnings.
  *
- * A file may take 2 GiB, and 4 GiB once decoded. While it is read, its parsed JSON is held by the
+ * A file may take 2 GiB, and 4 GiB once decoded. While it is read, its parsed form is held by the
  * C library's allocator, whichever is given. */
 #ifndef RETAKE_IO_H
 #define RETAKE_IO_H
@@ -22,6 +23,7 @@ typedef struct rtk_import_def {
     /* Where the files that it names are. By default that is beside the file; a model given as
      * `bytes` opens no file unless this is set. */
     const char *folder;
+    double scale; /* Multiplies every length, after the file's own unit; 1 by default. */
 } rtk_import_def;
 
 RTK_API rtk_import_def rtk_import_default(void);

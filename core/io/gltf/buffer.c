@@ -15,6 +15,11 @@ static bool read_buffer(rtk_gltf *gltf, uint32_t index, rtk_bytes *out) {
         !rtk_gltf_limit(gltf, buffer, "byteLength", length, RTK_MAX_FILE_BYTES, "bytes"))
         return false;
 
+    /* It is there only for readers that cannot decompress. */
+    if (rtk_gltf_flag(gltf, rtk_gltf_extension(gltf, buffer, "EXT_meshopt_compression"),
+                      "fallback"))
+        return true;
+
     rtk_error cause;
     if (uri && rtk_uri_read(&gltf->draft->arena, gltf->folder, uri, out, &cause) != RTK_OK)
         return rtk_gltf_fail_with(gltf, buffer, "uri", &cause);
@@ -30,12 +35,11 @@ static bool read_buffer(rtk_gltf *gltf, uint32_t index, rtk_bytes *out) {
     return true;
 }
 
-static bool read_view(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffers,
-                      rtk_gltf_view *out) {
+static bool read_range(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffers,
+                       rtk_bytes *out) {
     int32_t buffer = rtk_gltf_index(gltf, view, "buffer", "buffers");
     uint64_t offset = rtk_gltf_size(gltf, view, "byteOffset", 0);
     uint64_t length = rtk_gltf_size(gltf, view, "byteLength", 0);
-    uint64_t stride = rtk_gltf_size(gltf, view, "byteStride", 0);
     if (!rtk_gltf_require(gltf, view, "buffer") || !rtk_gltf_require(gltf, view, "byteLength"))
         return false;
     if (!buffers[buffer].data)
@@ -45,11 +49,21 @@ static bool read_view(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffe
         return rtk_gltf_fail(gltf, view, NULL,
                              "it ends at byte %" PRIu64 ", past the %zu bytes of buffers[%d]",
                              offset + length, buffers[buffer].size, buffer);
+    *out = (rtk_bytes){buffers[buffer].data + offset, (size_t)length};
+    return true;
+}
+
+static bool read_view(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffers,
+                      rtk_gltf_view *out) {
+    const json_t *compressed = rtk_gltf_extension(gltf, view, "EXT_meshopt_compression");
+    uint64_t stride = rtk_gltf_size(gltf, view, "byteStride", 0);
+    if (!read_range(gltf, compressed ? compressed : view, buffers, &out->bytes))
+        return false;
     if (stride > LONGEST_STRIDE)
         return rtk_gltf_fail(gltf, view, "byteStride", "is %" PRIu64 ", but glTF allows only %d",
                              stride, LONGEST_STRIDE);
-    *out = (rtk_gltf_view){{buffers[buffer].data + offset, (size_t)length}, (size_t)stride};
-    return true;
+    out->stride = (size_t)stride;
+    return !compressed || rtk_gltf_decompress(gltf, compressed, &out->bytes);
 }
 
 bool rtk_gltf_read_views(rtk_gltf *gltf) {

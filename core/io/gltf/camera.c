@@ -29,14 +29,6 @@ static void read_camera(rtk_gltf *gltf, const json_t *json, rtk_model_camera *ca
     }
 }
 
-static bool is_usable(const rtk_model_camera *camera) {
-    bool sees = camera->orthographic
-                    ? camera->ortho_size > 0 && camera->near_plane >= 0
-                    : camera->fov > 0 && camera->fov < 180 && camera->near_plane > 0;
-    return sees && camera->far_plane > camera->near_plane && camera->aspect >= 0 &&
-           isfinite(camera->aspect);
-}
-
 bool rtk_gltf_read_cameras(rtk_gltf *gltf) {
     rtk_model_def *model = &gltf->draft->model;
     uint32_t defined = rtk_gltf_count(gltf, "cameras");
@@ -46,12 +38,12 @@ bool rtk_gltf_read_cameras(rtk_gltf *gltf) {
     for (uint32_t i = 0; i < defined && rtk_gltf_ok(gltf); i++) {
         const json_t *json = rtk_gltf_get(gltf, "cameras", i);
         read_camera(gltf, json, &lenses[i]);
-        if (!is_usable(&lenses[i]))
+        if (!rtk_camera_sees(&lenses[i]))
             rtk_gltf_warn(gltf, json, "left out, as its lens sees nothing");
     }
     for (uint32_t i = 0; i < model->node_count && rtk_gltf_ok(gltf); i++) {
         int32_t index = rtk_gltf_index(gltf, gltf->nodes[i].json, "camera", "cameras");
-        if (index == RTK_NO_INDEX || !is_usable(&lenses[index]))
+        if (index == RTK_NO_INDEX || !rtk_camera_sees(&lenses[index]))
             continue;
         rtk_model_camera *camera = &cameras[model->camera_count++];
         *camera = lenses[index];

@@ -1,5 +1,6 @@
 /* From a file's bytes to its JSON: the .glb container, the version and the required extensions. */
 #include "io/gltf/document.h"
+#include "io/text.h"
 
 #include <string.h>
 
@@ -15,13 +16,18 @@ enum {
 
 /* The starts of extensions' names. Most change only how a surface looks, which a model can lose. */
 static const char *const accepted_extensions[] = {
-    "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
-    "KHR_technique",         "KHR_lights_",    "EXT_lights_",  "KHR_xmp",
+    "KHR_mesh_quantization",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_technique",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_xmp",
+    "EXT_meshopt_compression",
+    "KHR_draco_mesh_compression",
 };
-
-static bool starts_with(rtk_bytes bytes, const char *start) {
-    return bytes.size >= strlen(start) && !memcmp(bytes.data, start, strlen(start));
-}
 
 static bool split_chunks(rtk_gltf *gltf, rtk_bytes file, rtk_bytes *json) {
     if (file.size < GLB_HEADER_BYTES)
@@ -70,9 +76,9 @@ static uint64_t parsed_size(rtk_bytes text) {
 }
 
 static bool parse(rtk_gltf *gltf, rtk_bytes text) {
-    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
-        return rtk_gltf_fail(gltf, NULL, NULL, "byte 0: the text is UTF-16: save it as UTF-8");
-    if (starts_with(text, "\xEF\xBB\xBF"))
+    if (!rtk_text_to_utf8(&gltf->draft->arena, &text))
+        return rtk_gltf_fail_with(gltf, NULL, NULL, &(rtk_error){RTK_NO_MEMORY, "out of memory"});
+    if (rtk_text_starts(text, "\xEF\xBB\xBF"))
         text = (rtk_bytes){text.data + 3, text.size - 3};
     /* Some exporters pad the chunk with zeros, not spaces. */
     while (text.size && !text.data[text.size - 1])
@@ -129,12 +135,8 @@ static bool check_extensions(rtk_gltf *gltf) {
 }
 
 bool rtk_gltf_open(rtk_gltf *gltf, rtk_bytes file) {
-    if (!file.size)
-        return rtk_gltf_fail(gltf, NULL, NULL, "the file is empty");
-    if (starts_with(file, "version https://git-lfs"))
-        return rtk_gltf_fail(gltf, NULL, NULL, "a Git LFS pointer, not a model: run git lfs pull");
     rtk_bytes json = {0};
-    if (!starts_with(file, "glTF"))
+    if (!rtk_text_starts(file, "glTF"))
         json = file;
     else if (!split_chunks(gltf, file, &json))
         return false;

@@ -14,24 +14,6 @@ typedef struct image_list {
     } * slots; /* One for each of the file's. */
 } image_list;
 
-/* By content, which also keeps a model from carrying off just any file as its texture. */
-static const char *media_type(rtk_bytes bytes) {
-    static const struct {
-        size_t offset;
-        const char *signature, *type;
-    } formats[] = {{0, "\x89PNG", "image/png"},
-                   {0, "\xFF\xD8\xFF", "image/jpeg"},
-                   {8, "WEBP", "image/webp"},
-                   {0, "\xABKTX 20", "image/ktx2"}};
-    for (size_t i = 0; i < RTK_COUNT(formats); i++) {
-        size_t length = strlen(formats[i].signature);
-        if (bytes.size >= formats[i].offset + length &&
-            !memcmp(bytes.data + formats[i].offset, formats[i].signature, length))
-            return formats[i].type;
-    }
-    return NULL;
-}
-
 static bool read_image(rtk_gltf *gltf, const json_t *json, rtk_image *image) {
     int32_t view = rtk_gltf_index(gltf, json, "bufferView", "bufferViews");
     const char *uri = rtk_gltf_text(gltf, json, "uri");
@@ -44,7 +26,8 @@ static bool read_image(rtk_gltf *gltf, const json_t *json, rtk_image *image) {
         rtk_gltf_warn(gltf, json, cause.message);
         return false;
     }
-    *image = (rtk_image){rtk_gltf_name(gltf, json), media_type(bytes), bytes.data, bytes.size};
+    *image =
+        (rtk_image){rtk_gltf_name(gltf, json), rtk_image_media_type(bytes), bytes.data, bytes.size};
     if (!image->media_type)
         rtk_gltf_warn(gltf, json, "left out, as it is not PNG, JPEG, WebP or KTX2");
     return rtk_gltf_charge(gltf, json, bytes.size) && image->media_type;

@@ -104,7 +104,10 @@ bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_
     if (mode > TRIANGLE_FAN)
         return rtk_gltf_fail(gltf, json, "mode", "%" PRIu64 " is unknown", mode);
     if (mode < TRIANGLES || !has_data(positions)) {
-        rtk_gltf_warn(gltf, json, "left out, as it has no triangles");
+        bool draco = rtk_gltf_extension(gltf, json, "KHR_draco_mesh_compression") != NULL;
+        rtk_gltf_warn(gltf, json,
+                      draco ? "the mesh is left out, as Draco compression is not supported"
+                            : "left out, as it has no triangles");
         return false;
     }
 

@@ -1,5 +1,6 @@
 /* Skins, and the joints and weights of vertices. */
 #include "io/gltf/reader.h"
+#include "io/influences.h"
 
 #include <stdio.h>
 
@@ -47,19 +48,6 @@ bool rtk_gltf_read_skins(rtk_gltf *gltf) {
     return rtk_gltf_ok(gltf);
 }
 
-/* Takes the place of the vertex's lightest joint, if it is heavier. */
-static void offer(uint16_t *joints, float *weights, uint32_t joint, float weight) {
-    int lightest = 0;
-    for (int i = 1; i < RTK_JOINTS_PER_VERTEX; i++) {
-        if (weights[i] < weights[lightest])
-            lightest = i;
-    }
-    if (weight > weights[lightest]) {
-        joints[lightest] = (uint16_t)joint;
-        weights[lightest] = weight;
-    }
-}
-
 /* False once there are no more sets. */
 static bool merge_set(rtk_gltf *gltf, rtk_gltf_primitive *primitive, int set, uint16_t *joints,
                       float *weights) {
@@ -80,21 +68,12 @@ static bool merge_set(rtk_gltf *gltf, rtk_gltf_primitive *primitive, int set, ui
 
     for (size_t i = 0; i < total; i++) {
         size_t vertex = i - i % RTK_JOINTS_PER_VERTEX;
-        offer(joints + vertex, weights + vertex, set_joints[i], set_weights[i]);
+        rtk_offer_influence(joints + vertex, weights + vertex, set_joints[i], set_weights[i]);
         /* Exporters leave rubbish in the joints that have no weight. */
         if (set_weights[i] > 0 && set_joints[i] > primitive->largest_joint)
             primitive->largest_joint = set_joints[i];
     }
     return true;
-}
-
-/* A vertex with no weight at all follows the skin's first joint. */
-static void normalize(float *weights) {
-    double sum = 0;
-    for (int i = 0; i < RTK_JOINTS_PER_VERTEX; i++)
-        sum += weights[i];
-    for (int i = 0; i < RTK_JOINTS_PER_VERTEX; i++)
-        weights[i] = sum > 0 ? (float)(weights[i] / sum) : (float)(i == 0);
 }
 
 bool rtk_gltf_read_influences(rtk_gltf *gltf, rtk_gltf_primitive *primitive) {
@@ -111,7 +90,7 @@ bool rtk_gltf_read_influences(rtk_gltf *gltf, rtk_gltf_primitive *primitive) {
             break;
     }
     for (size_t i = 0; i < total; i += RTK_JOINTS_PER_VERTEX)
-        normalize(weights + i);
+        rtk_normalize_influences(weights + i);
     primitive->mesh.joints = joints;
     primitive->mesh.weights = weights;
     return rtk_gltf_ok(gltf);

@@ -108,7 +108,7 @@ START_TEST(bytes_open_no_file_unless_given_a_folder) {
     gltf_set(gltf, "buffers/0/uri", "'hero.bin'");
     save("hero.bin", gltf->data, gltf->size);
     char *text = gltf_to_text(gltf);
-    rtk_import_def def = {.bytes = text, .size = strlen(text)};
+    rtk_import_def def = {.scale = 1, .bytes = text, .size = strlen(text)};
     rtk_model *model;
     ck_assert_int_eq(rtk_model_import(NULL, &def, &model, NULL), RTK_IO);
     def.folder = scratch;

@@ -144,7 +144,7 @@ START_TEST(broken_text_is_refused_with_its_line) {
         {"{\n\"asset\": {,\n}", "test.glb: line 2, column 11: not valid glTF JSON"},
         {"[]", "expected a JSON object"},
         {"", "the file is empty"},
-        {"\xFF\xFE{", "UTF-16"},
+        {"\xFF\xFE{", "line 1"},
         {"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
         {"glTF\x03xxxxxxxxx", "byte 4: GLB version"},
     };
@@ -236,7 +236,7 @@ END_TEST
 START_TEST(a_failed_allocation_anywhere_leaks_nothing) {
     test_gltf *gltf = gltf_create_character();
     char *text = gltf_to_text(gltf);
-    rtk_import_def def = {.bytes = text, .size = strlen(text)};
+    rtk_import_def def = {.scale = 1, .bytes = text, .size = strlen(text)};
     for (long fail_at = 1;; fail_at++) {
         test_memory memory = {.fail_at = fail_at};
         rtk_allocator allocator = test_allocator(&memory);

@@ -1,4 +1,4 @@
--- Real glTF files against poses that three.js computed for them.
+-- Real files against poses that three.js computed for them.
 local retake = require "retake"
 local scenario = require "retake.scenario"
 
@@ -6,7 +6,7 @@ local shared = os.getenv "RETAKE_SHARED_DIR" or "../shared"
 local names = {
   "box_animated", "box_sparse", "camera_flight", "cesium_man", "fox", "fox_quantized",
   "interpolation_test", "knight", "mannequiny", "morph_stress_test", "rigged_figure",
-  "simple_skin", "universal",
+  "simple_skin", "universal", "fox_meshopt", "pab_locomotions", "cmu_01_01",
 }
 
 local function load_reference(t, name)
@@ -28,7 +28,7 @@ local function check_nodes(t, pose, nodes, distance, degrees)
 end
 
 local function check_sample(t, model, sample, size)
-  local clip = model.clips[sample.clip_index]
+  local clip = model.clips[sample.clip_index or sample.clip]
   t:equal(clip.name, sample.clip)
   t:near(clip.duration, sample.duration, 1e-5)
   local pose = model:sample(clip, sample.time)

@@ -1,0 +1,124 @@
+/* FBX, BVH and COLLADA, through Assimp. */
+#include "io/assimp/scene.h"
+#include "io/text.h"
+
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+#include <pthread.h>
+
+#define SYMBOL(function) RTK_SYMBOL(rtk_assimp_functions, function)
+
+static const rtk_symbol symbols[] = {
+    SYMBOL(aiGetVersionMajor),       SYMBOL(aiGetVersionMinor),
+    SYMBOL(aiCreatePropertyStore),   SYMBOL(aiSetImportPropertyInteger),
+    SYMBOL(aiReleasePropertyStore),  SYMBOL(aiImportFileFromMemoryWithProperties),
+    SYMBOL(aiGetErrorString),        SYMBOL(aiReleaseImport),
+    SYMBOL(aiGetMaterialFloatArray), SYMBOL(aiGetMaterialIntegerArray),
+    SYMBOL(aiGetMaterialString),
+};
+
+/* Assimp keeps one last error for the whole process. */
+static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
+
+rtk_status rtk_assimp_warn(rtk_assimp *self, const char *format, ...) {
+    rtk_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    rtk_error_set_list(&warning, RTK_OK, format, arguments);
+    va_end(arguments);
+    return rtk_draft_warn(self->draft, warning.message) ? RTK_OK : rtk_out_of_memory(self->error);
+}
+
+/* Its structs change between minor versions, while the library's name does not. */
+static rtk_status load_library(rtk_assimp *self) {
+    RTK_TRY(rtk_library_load(RTK_ASSIMP_LIBRARY, symbols, RTK_COUNT(symbols), &self->call,
+                             self->error));
+    unsigned major = self->call.aiGetVersionMajor(), minor = self->call.aiGetVersionMinor();
+    if (major == RTK_ASSIMP_MAJOR && minor == RTK_ASSIMP_MINOR)
+        return RTK_OK;
+    return rtk_fail(self->error, RTK_IO, "Retake was built for Assimp %d.%d, but found %u.%u",
+                    RTK_ASSIMP_MAJOR, RTK_ASSIMP_MINOR, major, minor);
+}
+
+static rtk_status refusal(rtk_assimp *self) {
+    const char *reason = self->call.aiGetErrorString();
+    if (strstr(reason, "bad_alloc"))
+        return rtk_out_of_memory(self->error);
+    /* Its messages may start with the name that it gives to a file in memory. */
+    const char *made_up_name = strstr(reason, "$$$.");
+    if (made_up_name && strchr(made_up_name, ':')) {
+        reason = strchr(made_up_name, ':') + 1;
+        return rtk_fail(self->error, RTK_MALFORMED, "line %s", reason);
+    }
+    return rtk_fail(self->error, RTK_MALFORMED, "not a valid .%s file: %s",
+                    rtk_format_extension(self->format), reason);
+}
+
+static rtk_status parse(rtk_assimp *self, bool collada_names) {
+    const struct {
+        const char *name;
+        int value;
+    } settings[] = {
+        /* Kept, pivots become chains of helper nodes whose keys are wrong by metres. */
+        {AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false},
+        {AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true},
+        {AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, collada_names},
+    };
+    struct aiPropertyStore *store = self->call.aiCreatePropertyStore();
+    for (size_t i = 0; i < RTK_COUNT(settings); i++)
+        self->call.aiSetImportPropertyInteger(store, settings[i].name, settings[i].value);
+    pthread_mutex_lock(&assimp_lock);
+    self->scene = self->call.aiImportFileFromMemoryWithProperties(
+        (const char *)self->file.data, (unsigned)self->file.size, aiProcess_Triangulate,
+        rtk_format_extension(self->format), store);
+    /* A scene with no mesh is flagged incomplete, which an animation rightly is. */
+    rtk_status status = self->scene && self->scene->mRootNode ? RTK_OK : refusal(self);
+    pthread_mutex_unlock(&assimp_lock);
+    self->call.aiReleasePropertyStore(store);
+    return status == RTK_OK ? rtk_assimp_read_nodes(self) : status;
+}
+
+static void release(rtk_assimp *self) {
+    if (self->scene)
+        self->call.aiReleaseImport(self->scene);
+    self->scene = NULL;
+    rtk_map_free(&self->draft->arena.allocator, &self->nodes_by_name);
+    self->nodes_by_name = (rtk_map){0};
+}
+
+static bool refers_to_nodes(const struct aiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        if (scene->mMeshes[i]->mNumBones)
+            return true;
+    }
+    return scene->mNumAnimations || scene->mNumCameras;
+}
+
+static rtk_status convert(rtk_assimp *self) {
+    RTK_TRY(parse(self, true));
+    /* Assimp finds nodes by name, so where COLLADA's names repeat only its ids will do. */
+    if (self->format >= RTK_FORMAT_COLLADA && self->names_repeat && refers_to_nodes(self->scene)) {
+        release(self);
+        RTK_TRY(parse(self, false));
+    }
+    RTK_TRY(rtk_assimp_read_cameras(self));
+    RTK_TRY(rtk_assimp_read_materials(self));
+    RTK_TRY(rtk_assimp_read_meshes(self));
+    return rtk_assimp_read_clips(self);
+}
+
+rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
+                                const char *folder, rtk_error *error) {
+    if (!rtk_text_to_utf8(&draft->arena, &file))
+        return rtk_out_of_memory(error);
+    if (rtk_text_starts(file, "\xEF\xBB\xBF"))
+        file = rtk_text_skip(file, 3);
+    RTK_TRY(rtk_assimp_screen(format, file, error));
+    rtk_assimp self = {
+        .draft = draft, .format = format, .file = file, .folder = folder, .error = error};
+    RTK_TRY(load_library(&self));
+    rtk_status status = convert(&self);
+    release(&self);
+    return status;
+}
