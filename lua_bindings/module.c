@@ -21,6 +21,9 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_entities(L);
     rtkl_open_input(L);
 
+    rtkl_open_physics(L);
+    rtkl_open_casts(L);
+
     rtkl_open_clips(L);
     rtkl_open_models(L);
     rtkl_open_poses(L);

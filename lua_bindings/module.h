@@ -17,6 +17,9 @@ void rtkl_open_world(lua_State *L);
 void rtkl_open_entities(lua_State *L);
 void rtkl_open_input(lua_State *L);
 
+void rtkl_open_physics(lua_State *L);
+void rtkl_open_casts(lua_State *L);
+
 void rtkl_open_clips(lua_State *L);
 void rtkl_open_models(lua_State *L);
 void rtkl_open_poses(lua_State *L);

@@ -185,7 +185,12 @@ const rtk_kind rtk_entity_kind = {
     .fields = &(const rtk_struct){RTK_STRUCT("entity", rtk_entity_state, entity_fields)},
     .dynamic = &rtk_declared_properties,
     .lists = {[RTK_ENTITY_PROPERTIES] = {"properties", sizeof(rtk_declared_property)}},
-    .events = (const rtk_event_type[]){RTK_CLOCK_EVENTS, {0}},
+    .events =
+        (const rtk_event_type[]){
+            RTK_CLOCK_EVENTS,
+            {"enter", "other: retake.Entity", "Of a trigger: a shape has come into it."},
+            {"exit", "other: retake.Entity", "Of a trigger: a shape has left it, or is destroyed."},
+            {0}},
     .locate = locate_property,
 };
 

@@ -6,6 +6,7 @@
 #include <retake/base.h>
 #include <retake/camera.h>
 #include <retake/camera_components.h>
+#include <retake/physics.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>
 #include <retake/sequence.h>

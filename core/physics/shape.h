@@ -1,0 +1,27 @@
+/* Shapes as state. An entity owns at most one. */
+#ifndef RTK_PHYSICS_SHAPE_H
+#define RTK_PHYSICS_SHAPE_H
+
+#include "world/entity.h"
+
+#include <retake/physics.h>
+
+RTK_STATE_BEGIN
+typedef struct rtk_shape {
+    rtk_object object;
+    rtk_shape_def def;
+    /* Where triggers last saw its entity. Kept only while the world has any. */
+    rtk_vec3 seen_at;
+    int32_t seen_warps;
+    bool seen;
+    uint8_t unused[7];
+} rtk_shape;
+RTK_STATE_END
+
+extern const rtk_kind rtk_shape_kind;
+
+static inline const rtk_shape *rtk_shape_of(const rtk_world *world, rtk_id entity) {
+    return rtk_first_owned(world, entity, &rtk_shape_kind);
+}
+
+#endif

@@ -1,0 +1,277 @@
+/* Only pairs with a stirred shape are tested. Testing more would change nothing, so it does not
+ * matter that a rewind stirs shapes that the first run left alone. */
+#include "physics/trigger.h"
+
+#include "physics/query.h"
+#include "world/events.h"
+
+#include <stdlib.h>
+
+enum { INSIDE }; /* Entities, in the order in which they entered. */
+
+const rtk_kind rtk_watch_kind = {
+    .name = "trigger",
+    .system = &rtk_physics_system,
+    .size = sizeof(rtk_object),
+    .lists = {[INSIDE] = {"inside", sizeof(rtk_id)}},
+};
+
+static bool any_watch(const rtk_world *world) {
+    const rtk_pool *pool = rtk_pool_of(world, &rtk_watch_kind);
+    return pool && pool->count;
+}
+
+rtk_status rtk_set_watching(rtk_world *world, rtk_id entity, bool watching) {
+    if (!watching || rtk_first_owned(world, entity, &rtk_watch_kind))
+        return RTK_OK;
+    bool is_first = !any_watch(world);
+    if (!rtk_create(world, &rtk_watch_kind, NULL, entity))
+        return world->error.status;
+    if (is_first) {
+        RTK_EACH (rtk_shape, shape, world, &rtk_shape_kind)
+            ((rtk_shape *)rtk_edit(shape))->seen = false;
+    }
+    return RTK_OK;
+}
+
+/* ---- Where shapes have come from ---- */
+
+static void note_place(const rtk_world *world, const rtk_shape *shape) {
+    const rtk_entity_state *entity = rtk_lookup(world, shape->object.owner, &rtk_entity_kind);
+    if (!entity)
+        return;
+    rtk_vec3 position = rtk_entity_placed(world, entity).position;
+    int32_t warps = (int32_t)rtk_entity_warps(world, entity);
+    if (shape->seen && shape->seen_warps == warps && rtk_vec3_equal(shape->seen_at, position))
+        return;
+    rtk_shape *self = rtk_edit(shape);
+    self->seen_at = position;
+    self->seen_warps = warps;
+    self->seen = true;
+}
+
+void rtk_sight(rtk_world *world, const rtk_shape *shape) {
+    if (shape && !shape->seen && any_watch(world))
+        note_place(world, shape);
+}
+
+rtk_status rtk_sight_newcomers(rtk_world *world) {
+    if (!any_watch(world))
+        return RTK_OK;
+    const rtk_space *space = rtk_space_of(world);
+    if (!space)
+        return RTK_NO_MEMORY;
+    for (size_t i = 0; i < space->stirred.count; i++) {
+        const rtk_shape *shape = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+        if (shape && rtk_runs(world, shape))
+            rtk_sight(world, shape);
+    }
+    return RTK_OK;
+}
+
+typedef struct journey {
+    bool moved;
+    dvec back; /* To where it was; zero after a warp, which passes through nothing. */
+} journey;
+
+static journey journey_of(const rtk_world *world, const rtk_shape *shape) {
+    const rtk_entity_state *entity = rtk_lookup(world, shape->object.owner, &rtk_entity_kind);
+    if (!entity || !shape->seen)
+        return (journey){0};
+    if (shape->seen_warps != (int32_t)rtk_entity_warps(world, entity))
+        return (journey){true, DVEC_ZERO};
+    rtk_vec3 position = rtk_entity_placed(world, entity).position;
+    return (journey){!rtk_vec3_equal(position, shape->seen_at),
+                     dvec_sub(dvec_from(shape->seen_at), dvec_from(position))};
+}
+
+/* ---- One pair ---- */
+
+typedef struct pair_query {
+    rtk_query query;
+    bool touches, passed;
+} pair_query;
+
+static void meet_pair(rtk_query *query, const rtk_hull *obstacle, rtk_piece piece) {
+    (void)piece;
+    pair_query *self = (pair_query *)query;
+    rtk_contact contact;
+    rtk_impact impact;
+    if (!rtk_hulls_apart(query->hull, obstacle, &contact) || contact.gap <= 0)
+        self->touches = true;
+    else if (rtk_hull_sweep(query->hull, query->search.path, obstacle, 0, &impact))
+        self->passed = true;
+}
+
+/* `back` is the other's, as the trigger sees it. Of two meshes, the other counts as its box. */
+static pair_query test_pair(const rtk_shape *trigger, const rtk_shape *other, dvec back) {
+    bool swap = rtk_collider_of(other)->mesh && !rtk_collider_of(trigger)->mesh;
+    pair_query self = {{.meet = meet_pair}};
+    rtk_query_aim(&self.query, &rtk_collider_of(swap ? trigger : other)->hull,
+                  rtk_path_of(dvec_scale(back, swap ? -1 : 1)), 0);
+    rtk_query_shape(&self.query, swap ? other : trigger);
+    return self;
+}
+
+static bool takes_room(const rtk_shape *shape) {
+    return shape && rtk_is_alive(shape) && rtk_collider_of(shape)->leaf;
+}
+
+static bool can_notice(const rtk_world *world, const rtk_shape *trigger, const rtk_shape *other) {
+    return takes_room(trigger) && takes_room(other) && trigger->def.trigger &&
+           !other->def.trigger &&
+           !rtk_is_within(world, trigger->object.owner, other->object.owner) &&
+           !rtk_is_within(world, other->object.owner, trigger->object.owner);
+}
+
+static void emit(rtk_world *world, const char *name, rtk_id trigger, rtk_id other) {
+    rtk_emit(world, &(rtk_event){name, trigger, 1, {rtk_object_value(other)}});
+}
+
+/* ---- Entering ---- */
+
+typedef struct entry_search {
+    rtk_search search;
+    rtk_space *space;
+    const rtk_shape *stirred;
+    bool out_of_memory;
+} entry_search;
+
+static bool holds(const rtk_object *watch, rtk_id entity) {
+    const rtk_id *inside = rtk_items(watch, INSIDE);
+    for (uint32_t i = 0; i < rtk_item_count(watch, INSIDE); i++) {
+        if (inside[i] == entity)
+            return true;
+    }
+    return false;
+}
+
+static void visit_neighbour(rtk_search *search, const void *neighbour) {
+    entry_search *self = (entry_search *)search;
+    rtk_world *world = self->space->world;
+    const rtk_shape *trigger = self->stirred->def.trigger ? self->stirred : neighbour;
+    const rtk_shape *other = self->stirred->def.trigger ? neighbour : self->stirred;
+    if (!can_notice(world, trigger, other))
+        return;
+    const rtk_object *watch = rtk_first_owned(world, trigger->object.owner, &rtk_watch_kind);
+    if (!watch || !rtk_runs(world, watch) || holds(watch, other->object.owner))
+        return;
+    journey its = journey_of(world, trigger), theirs = journey_of(world, other);
+    /* The floor that a trigger stands on has not entered it. */
+    if (other->def.solid && !its.moved && !theirs.moved)
+        return;
+    pair_query pair = test_pair(trigger, other, dvec_sub(theirs.back, its.back));
+    rtk_crossing crossing = {watch->id, other->object.owner, pair.touches};
+    if ((pair.touches || pair.passed) &&
+        !rtk_array_push(&world->allocator, &self->space->crossings, crossing))
+        self->out_of_memory = true;
+}
+
+/* The search is widened by the longest journey of any trigger, to meet those that have passed. */
+static bool find_crossings(rtk_space *space) {
+    const rtk_world *world = space->world;
+    double widest = 0;
+    for (size_t i = 0; i < space->stirred.count; i++) {
+        const rtk_shape *shape = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+        if (shape && shape->def.trigger)
+            widest = rtk_max(widest, dvec_length(journey_of(world, shape).back));
+    }
+    entry_search self = {.space = space};
+    for (size_t i = 0; i < space->stirred.count; i++) {
+        self.stirred = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+        if (!takes_room(self.stirred))
+            continue;
+        const rtk_hull *hull = &rtk_collider_of(self.stirred)->hull;
+        journey its = journey_of(world, self.stirred);
+        double margin = its.moved && !self.stirred->def.trigger ? widest : 0;
+        self.search = (rtk_search){hull->center,
+                                   dvec_add(rtk_hull_extent(hull), (dvec){margin, margin, margin}),
+                                   rtk_path_of(its.back), visit_neighbour};
+        rtk_tree_search(&space->tree, &self.search);
+    }
+    return !self.out_of_memory;
+}
+
+static int by_age(const void *first, const void *second) {
+    const rtk_crossing *a = first, *b = second;
+    if (a->trigger != b->trigger)
+        return a->trigger < b->trigger ? -1 : 1;
+    return (a->other > b->other) - (a->other < b->other);
+}
+
+static rtk_status let_in(rtk_space *space) {
+    rtk_crossing *crossings = space->crossings.items;
+    if (space->crossings.count > 1)
+        qsort(crossings, space->crossings.count, sizeof *crossings, by_age);
+    for (size_t i = 0; i < space->crossings.count; i++) {
+        if (i && by_age(&crossings[i - 1], &crossings[i]) == 0)
+            continue;
+        const rtk_object *watch = rtk_lookup_any(space->world, crossings[i].trigger);
+        if (crossings[i].stays)
+            RTK_TRY(rtk_append_item(watch, INSIDE, &crossings[i].other));
+        emit(space->world, "enter", watch->owner, crossings[i].other);
+        if (!crossings[i].stays)
+            emit(space->world, "exit", watch->owner, crossings[i].other);
+    }
+    return RTK_OK;
+}
+
+/* ---- Leaving ---- */
+
+static bool is_still_inside(const rtk_world *world, const rtk_shape *trigger, rtk_id entity) {
+    const rtk_shape *other = rtk_shape_of(world, entity);
+    if (!can_notice(world, trigger, other))
+        return false;
+    bool stirred = rtk_collider_of(trigger)->stirred || rtk_collider_of(other)->stirred;
+    return !stirred || test_pair(trigger, other, DVEC_ZERO).touches;
+}
+
+static void let_out(rtk_world *world, const rtk_object *watch) {
+    const rtk_shape *trigger = rtk_shape_of(world, watch->owner);
+    for (uint32_t i = 0; i < rtk_item_count(watch, INSIDE);) {
+        rtk_id other = ((const rtk_id *)rtk_items(watch, INSIDE))[i];
+        if (is_still_inside(world, trigger, other)) {
+            i++;
+            continue;
+        }
+        rtk_remove_item(watch, INSIDE, i);
+        emit(world, "exit", watch->owner, other);
+    }
+    if (!trigger || !trigger->def.trigger)
+        rtk_remove(watch);
+}
+
+/* A shape that is being rewound stays stirred until it runs again. */
+static void calm(rtk_space *space, bool watched) {
+    size_t kept = 0;
+    for (size_t i = 0; i < space->stirred.count; i++) {
+        const rtk_shape *shape = rtk_lookup(space->world, space->stirred.items[i], &rtk_shape_kind);
+        if (!shape || !rtk_collider_of(shape)->stirred)
+            continue;
+        if (!rtk_runs(space->world, shape))
+            space->stirred.items[kept++] = shape->object.id;
+        else if (watched)
+            note_place(space->world, shape);
+        rtk_collider_of(shape)->stirred = false;
+    }
+    space->stirred.count = kept;
+    for (size_t i = 0; i < kept; i++)
+        rtk_collider_of(rtk_lookup(space->world, space->stirred.items[i], &rtk_shape_kind))
+            ->stirred = true;
+}
+
+rtk_status rtk_run_triggers(rtk_world *world) {
+    bool watched = any_watch(world);
+    rtk_space *space =
+        watched ? rtk_space_of(world) : rtk_system_context(world, &rtk_physics_system);
+    if (!space)
+        return RTK_NO_MEMORY;
+    space->crossings.count = 0;
+    if (watched && !find_crossings(space))
+        return rtk_out_of_memory(&world->error);
+    RTK_EACH_RUNNING (rtk_object, watch, world, &rtk_watch_kind)
+        let_out(world, watch);
+    RTK_TRY(let_in(space));
+    calm(space, watched);
+    return RTK_OK;
+}
