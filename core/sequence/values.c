@@ -123,7 +123,7 @@ static bool has_shares(const subject *self) {
 static rtk_value mixed(const subject *self, const rtk_original *original) {
     rtk_sequence_context *context = self->pass->context;
     rtk_value value = rtk_mix_shares(rtk_value_load(self->pass->world, &original->value),
-                              context->shares.items, context->shares.count);
+                                     context->shares.items, context->shares.count);
     context->shares.count = 0;
     return value;
 }
@@ -156,6 +156,28 @@ static rtk_status play_on(subject *self, rtk_placements active) {
                : rtk_out_of_memory(&pass->world->error);
 }
 
+/* Another sequencer's active sections come first, then what this one keeps as it ends, then what
+ * any has kept before. */
+static rtk_status add_remaining_shares(const subject *self, const rtk_original *original,
+                                       bool is_ending) {
+    RTK_TRY(add_claimed_shares(self, original, false));
+    if (is_ending && !has_shares(self))
+        RTK_TRY(add_present_shares(self, true));
+    if (is_ending && !has_shares(self))
+        RTK_TRY(add_kept_shares(self));
+    return has_shares(self) ? RTK_OK : add_claimed_shares(self, original, true);
+}
+
+/* Writes what is left once a channel falls silent. There is no second chance, so a failure still
+ * puts the original back. */
+static rtk_status settle(const subject *self, const rtk_original *original, bool is_ending) {
+    rtk_status status = add_remaining_shares(self, original, is_ending);
+    if (status != RTK_OK)
+        self->pass->context->shares.count = 0;
+    RTK_TRY(rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original)));
+    return status;
+}
+
 /* A kept value is written once and then left alone, but its claim stays, so that going back to
  * before the section finds the original. */
 static rtk_status leave_on(subject *self, rtk_placements none) {
@@ -171,10 +193,7 @@ static rtk_status leave_on(subject *self, rtk_placements none) {
         original = claim(self);
     if (!original)
         return self->pass->world->error.status;
-    RTK_TRY(add_claimed_shares(self, original, false));
-    if (!has_shares(self))
-        RTK_TRY(add_claimed_shares(self, original, true));
-    return rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original));
+    return settle(self, original, false);
 }
 
 static rtk_status end_on(subject *self, rtk_placements active) {
@@ -184,14 +203,7 @@ static rtk_status end_on(subject *self, rtk_placements active) {
     rtk_original_release(original, claim_of(self));
     if (!active.count || find_outlet(self) != RTK_OK)
         return RTK_OK;
-    RTK_TRY(add_claimed_shares(self, original, false));
-    if (!has_shares(self))
-        RTK_TRY(add_present_shares(self, true));
-    if (!has_shares(self))
-        RTK_TRY(add_kept_shares(self));
-    if (!has_shares(self))
-        RTK_TRY(add_claimed_shares(self, original, true));
-    return rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original));
+    return settle(self, original, true);
 }
 
 /* ---- The player ---- */

@@ -20,7 +20,9 @@ end
 scenario("eased ends blend from and to gameplay, and an overlap between shots", function(t)
   local world, brain, after = set(t)
   sequencer(world, {
-    track.camera { { stop = 4, vcam = "a", ease_in = 1 }, { start = 3, stop = 8, vcam = "b", ease_out = 2 } },
+    track.camera {
+      { stop = 4, vcam = "a", ease_in = 1 }, { start = 3, stop = 8, vcam = "b", ease_out = 2 },
+    },
   }):play()
   after(0.4, 4)
   after(2.6, 10)
@@ -36,7 +38,10 @@ end)
 scenario("shots that only touch cut, as do an insert and an end with no ease", function(t)
   local world, _, after = set(t)
   sequencer(world, {
-    track.camera { { stop = 1, vcam = "a" }, { start = 1, stop = 4, vcam = "b" }, { start = 2, stop = 3, vcam = "a" } },
+    track.camera {
+      { stop = 1, vcam = "a" }, { start = 1, stop = 4, vcam = "b" },
+      { start = 2, stop = 3, vcam = "a" },
+    },
   }):play()
   after(59 / 60, 10)
   after(1 / 60, 20)
@@ -59,11 +64,14 @@ scenario("an early stop, skip or destroy blends back over the last ease", functi
   end
 end)
 
-scenario("with no ease it blends back as the brain does, also from a vcam that vanishes", function(t)
+scenario("with no ease it blends back as the brain does, also from a vcam that vanishes",
+  function(t)
   local world, _, after = set(t)
   local player = sequencer(world, {
     track.camera { { vcam = "crane" } },
-    track.transform { target = "crane", { position = { { 0, { 0, 0, 0 } }, { 4, { 32, 0, 0 } } } } },
+    track.transform {
+      target = "crane", { position = { { 0, { 0, 0, 0 } }, { 4, { 32, 0, 0 } } } },
+    },
   }, { spawnables = { crane = {} } })
   player:play()
   after(1, 8)
@@ -76,7 +84,9 @@ end)
 
 scenario("through a hold the shot stays live", function(t)
   local world, brain, after = set(t)
-  sequencer(world, { track.camera { { stop = 4, vcam = "a" } }, track.event { { 2.1, "ask", hold = true } } }):play()
+  sequencer(world,
+    { track.camera { { stop = 4, vcam = "a" } },
+      track.event { { 2.1, "ask", hold = true } } }):play()
   after(10, 10)
   t:equal(brain:is_live(world:find "a"), true)
 end)
@@ -87,7 +97,8 @@ scenario("a track drives the brain that it names, and needs one", function(t)
   sequencer(world, { track.camera { brain = "second", { stop = 4, vcam = "a" } } }):play()
   after(1, 0)
   t:near(second.output.position.x, 10)
-  t:raises(function() sequencer(t:world(), { track.camera { { vcam = "a" } } }):play() end, "has no brain")
+  t:raises(function() sequencer(t:world(), { track.camera { { vcam = "a" } } }):play() end,
+    "has no brain")
 end)
 
 scenario("tracks drive a vcam's lens, its components and the way it looks", function(t)
@@ -95,7 +106,9 @@ scenario("tracks drive a vcam's lens, its components and the way it looks", func
   local hero = world:spawn { name = "hero" }
   local player = sequencer(world, {
     track.property { target = "a", property = "lens.fov", { keys = { { 0, 20 }, { 2, 40 } } } },
-    track.transform { target = "a", { rotation = { { 0, { yaw = 0 } }, { 2, { yaw = 180 - 1e-3 } } } } },
+    track.transform {
+      target = "a", { rotation = { { 0, { yaw = 0 } }, { 2, { yaw = 180 - 1e-3 } } } },
+    },
     track.property { target = "chase", property = "body.offset", { value = { 0, 1, -2 } } },
   }, { spawnables = { chase = { follow = "hero", body = retake.body.follow {} } } })
   player:seek(1)

@@ -29,12 +29,17 @@ end)
 scenario("events come through nested sequences once each, in order", function(t)
   local inner = retake.sequence { tracks = { track.event { { 0, "a" }, { 1, "c" }, { 2, "d" } } } }
   local middle = retake.sequence {
-    tracks = { track.sequence { { stop = 1, sequence = inner }, { start = 1, sequence = inner, offset = 1 } } },
+    tracks = {
+      track.sequence {
+        { stop = 1, sequence = inner }, { start = 1, sequence = inner, offset = 1 },
+      },
+    },
   }
   for _, rate in ipairs { 1, 500 } do
     local world = t:world()
     local player = sequencer(world, {
-      track.sequence { { start = 1, sequence = middle, rate = 2 } }, track.event { { 1.25, "b" }, { 3, "e" } },
+      track.sequence { { start = 1, sequence = middle, rate = 2 } },
+      track.event { { 1.25, "b" }, { 3, "e" } },
     }, { rate = rate })
     local heard = listen(player)
     player:play()
@@ -46,7 +51,8 @@ end)
 scenario("the parent wins, by as much as its weight", function(t)
   local world, lamp = support.with_lamp(t)
   local player = sequencer(world, {
-    intensity { { start = 1, stop = 3, value = 100, ease_in = 1 } }, track.sequence { { sequence = rising() } },
+    intensity { { start = 1, stop = 3, value = 100, ease_in = 1 } },
+    track.sequence { { sequence = rising() } },
   })
   player:seek(1.5)
   t:near(lamp.intensity, 51.5)
@@ -58,11 +64,13 @@ end)
 
 scenario("a section's bindings rename its child's targets", function(t)
   local world, lamp = support.with_lamp(t)
-  sequencer(world, { track.sequence { { sequence = rising "light", bindings = { light = "key" } } } },
+  sequencer(world,
+    { track.sequence { { sequence = rising "light", bindings = { light = "key" } } } },
     { bindings = { key = lamp } }):seek(1)
   t:near(lamp.intensity, 2)
   t:raises(function()
-    sequencer(world, { track.sequence { { sequence = rising "light", bindings = { ligth = "key" } } } })
+    sequencer(world,
+      { track.sequence { { sequence = rising "light", bindings = { ligth = "key" } } } })
   end, "unknown target 'ligth' (did you mean 'light'?)")
 end)
 
@@ -103,7 +111,8 @@ scenario("an optional target may be absent", function(t)
   local world = t:world()
   for _, player in ipairs {
     sequencer(world, { intensity { optional = true, { stop = 1, value = 1 } } }),
-    sequencer(world, { intensity { { stop = 1, value = 1 } } }, { bindings = { lamp = { optional = true } } }),
+    sequencer(world, { intensity { { stop = 1, value = 1 } } },
+      { bindings = { lamp = { optional = true } } }),
     sequencer(world, { intensity { { stop = 1, value = 1 } } }, { bindings = { lamp = false } }),
   } do
     player:play()
@@ -124,14 +133,16 @@ scenario("a target may be several objects, a path, or rebound in mid-play", func
   player:bind("lamp", "post/lamp")
   t:equal(both(), "7 4")
   player:stop()
-  sequencer(world, { intensity { target = "pole/lamp", { value = 0 } } }, { bindings = { pole = post } }):play()
+  sequencer(world, { intensity { target = "pole/lamp", { value = 0 } } },
+    { bindings = { pole = post } }):play()
   t:equal(both(), "7 0")
 end)
 
 scenario("a binding that misspells a target is refused, and a spare one is not", function(t)
   local world, lamp = support.with_lamp(t)
   local tracks = { intensity { { value = 1 } } }
-  t:raises(function() sequencer(world, tracks, { bindings = { lmap = lamp } }) end, "did you mean 'lamp'")
+  t:raises(function() sequencer(world, tracks, { bindings = { lmap = lamp } }) end,
+    "did you mean 'lamp'")
   sequencer(world, tracks, { bindings = { villain = lamp } }):play()
   t:equal(lamp.intensity, 1)
 end)
@@ -140,7 +151,8 @@ scenario("a target destroyed in mid-play is reported once, and the rest plays on
   local world, lamp = support.with_lamp(t)
   local lost = {}
   local player = sequencer(world, {
-    intensity { { value = 1 } }, track.visibility { target = "lamp", { value = false } }, track.event { { 1, "a" } },
+    intensity { { value = 1 } }, track.visibility { target = "lamp", { value = false } },
+    track.event { { 1, "a" } },
   })
   local heard = listen(player)
   player:on("lost", function(target) lost[#lost + 1] = target end)
@@ -157,7 +169,9 @@ end)
 scenario("a spawnable exists exactly within its span, however that is entered", function(t)
   local world = t:world()
   local player = sequencer(world, {
-    track.transform { target = "drone", finish = "keep", { start = 1, stop = 1.5, position = { 0, 5, 0 } } },
+    track.transform {
+      target = "drone", finish = "keep", { start = 1, stop = 1.5, position = { 0, 5, 0 } },
+    },
   }, { duration = 3, spawnables = { drone = { start = 1, stop = 2, data = { fuel = 1 } } } })
   for _, rate in ipairs { 1, -1 } do
     player.rate = rate
@@ -200,7 +214,10 @@ end)
 scenario("explain lists each active section, its object and what it wrote", function(t)
   local world, lamp = support.with_lamp(t)
   local player = sequencer(world, {
-    intensity { { stop = 2, value = 1 }, { stop = 2, value = 4, mode = "additive", weight = 0.5 }, { start = 3, value = 0 } },
+    intensity {
+      { stop = 2, value = 1 }, { stop = 2, value = 4, mode = "additive", weight = 0.5 },
+      { start = 3, value = 0 },
+    },
   })
   player:seek(1)
   local before, lines = world:hash(), player:explain()
@@ -213,7 +230,8 @@ scenario("explain lists each active section, its object and what it wrote", func
   t:equal(world:hash(), before)
 end)
 
-scenario("a rewind into an eased section gives its weight, its spawnable and its original", function(t)
+scenario("a rewind into an eased section gives its weight, its spawnable and its original",
+  function(t)
   local world, lamp = support.with_lamp(t)
   local recorder = world:recorder {}
   sequencer(world, { intensity { { start = 1, stop = 2, value = 17, ease_in = 0.5 } } },

@@ -78,7 +78,8 @@ end)
 scenario("a wrap fires the end's events, then the start's", function(t)
   for _, tick_rate in ipairs { 1, 60 } do
     local world = t:world { tick_rate = tick_rate }
-    local player = sequencer(world, { track.event { { 0, "in" }, { 0.25, "out" } } }, { repeats = 2 })
+    local player = sequencer(world, { track.event { { 0, "in" }, { 0.25, "out" } } },
+      { repeats = 2 })
     local heard = listen(player)
     player:play()
     world:run(1)

@@ -53,7 +53,8 @@ end)
 scenario("a kept value is written once, and going back finds the original", function(t)
   local world, lamp = support.with_lamp(t)
   local player = sequencer(world,
-    { intensity { finish = "keep", { start = 0.2, stop = 1, keys = ramp(0, 10) } } }, { duration = 3 })
+    { intensity { finish = "keep", { start = 0.2, stop = 1, keys = ramp(0, 10) } } },
+    { duration = 3 })
   player:seek(2)
   t:equal(lamp.intensity, 10)
   player:seek(0.1)
@@ -130,7 +131,9 @@ scenario("an origin lets a scene play anywhere", function(t)
   local mark = world:spawn { position = { 10, 0, 0 }, rotation = { yaw = 90 } }
   for _, origin in ipairs { mark, { position = { 10, 0, 0 }, rotation = { yaw = 90 } } } do
     local player = sequencer(world, {
-      track.transform { target = "actor", { position = ramp({ 0, 0, 0 }, { 0, 0, 4 }), rotation = { yaw = 0 } } },
+      track.transform {
+        target = "actor", { position = ramp({ 0, 0, 0 }, { 0, 0, 4 }), rotation = { yaw = 0 } },
+      },
     }, { origin = origin, spawnables = { prop = { position = { 0, 0, 1 } } } })
     player:seek(0.5)
     t:near(actor.position, { 12, 0, 0 }, 1e-5)
@@ -140,7 +143,8 @@ scenario("an origin lets a scene play anywhere", function(t)
   end
 end)
 
-scenario("attach lends an entity to a parent, and a vanishing one does not take it along", function(t)
+scenario("attach lends an entity to a parent, and a vanishing one does not take it along",
+  function(t)
   local world = t:world()
   local cup = world:spawn { name = "cup", position = { 5, 0, 0 } }
   local player = sequencer(world, {
@@ -210,7 +214,8 @@ scenario("a mistake in a sequence is refused with its place", function(t)
   local function refused(tracks, text)
     t:raises(function() retake.sequence { name = "intro", tracks = tracks } end, text)
   end
-  refused({ intensity { { strat = 1 } } }, "sequence 'intro': tracks[1][1]: unknown option 'strat' (did you mean 'start'?)")
+  refused({ intensity { { strat = 1 } } },
+    "sequence 'intro': tracks[1][1]: unknown option 'strat' (did you mean 'start'?)")
   refused({ intensity { { start = 2, stop = 1 } } }, "tracks[1][1]: stop (1) is before start (2)")
   refused({ intensity { { start = "2 frames" } } }, "start: '2 frames' is not a time")
   refused({ intensity { { stop = 0 / 0 } } }, "NaN")
