@@ -99,7 +99,8 @@ scenario("a missing target is refused with the track and the nearest names", fun
   local player = sequencer(world, { intensity { target = "lmap", { stop = 1, value = 1 } } })
   local before = world:hash()
   t:raises(function() player:play() end,
-    "property track 1 of 'scene': target 'lmap': no object is named 'lmap' (did you mean 'lamp', 'ramp'?)")
+    "property track 1 of 'scene': target 'lmap': "
+      .. "no object is named 'lmap' (did you mean 'lamp', 'ramp'?)")
   t:equal(world:hash(), before)
   player:bind("lmap", "ramp")
   t:raises(function() player:play() end, "entity 'ramp': unknown property 'intensity'")
@@ -225,7 +226,8 @@ scenario("explain lists each active section, its object and what it wrote", func
   t:equal(lines[2].object, lamp)
   t:equal(("%g %g %g"):format(lines[2].value, lines[2].weight, lines[2].written), "4 0.5 3")
   t:equal(lines[1].text,
-    "property track 1 of 'scene', 0 to 2 s, weight 1: 'lamp' is entity 'lamp', gives 1, intensity = 3")
+    "property track 1 of 'scene', 0 to 2 s, weight 1: "
+      .. "'lamp' is entity 'lamp', gives 1, intensity = 3")
   t:equal(tostring(lines), lines[1].text .. "\n" .. lines[2].text)
   t:equal(world:hash(), before)
 end)
