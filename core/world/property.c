@@ -218,6 +218,17 @@ static rtk_status refuse_unknown(rtk_world *world, const void *object, const rtk
     return RTK_NOT_FOUND;
 }
 
+/* A path may go on into what an object owns by its kind's name, as in "physics.velocity". */
+static const rtk_object *part_named(const rtk_world *world, const rtk_object *owner,
+                                    const char *name, size_t length) {
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        const rtk_kind *kind = world->store.pools.items[i]->kind;
+        if (strncmp(kind->name, name, length) == 0 && !kind->name[length])
+            return rtk_first_owned(world, owner->id, kind);
+    }
+    return NULL;
+}
+
 rtk_status rtk_property_find(rtk_world *world, rtk_id object, const char *path, rtk_property *out) {
     const rtk_object *at = rtk_require(world, object, NULL);
     if (!at)
@@ -227,8 +238,15 @@ rtk_status rtk_property_find(rtk_world *world, rtk_id object, const char *path, 
     for (const rtk_struct *nested = NULL;;) {
         size_t length = strcspn(path, ".");
         if (!(nested ? rtk_property_within(out, path, length, out)
-                     : rtk_property_of(world, at, path, length, out)))
-            return refuse_unknown(world, at, nested, path, length);
+                     : rtk_property_of(world, at, path, length, out))) {
+            const rtk_object *part =
+                !nested && path[length] ? part_named(world, at, path, length) : NULL;
+            if (!part)
+                return refuse_unknown(world, at, nested, path, length);
+            at = part;
+            path += length + 1;
+            continue;
+        }
         if (!path[length])
             return RTK_OK;
         nested = out->field->nested;

@@ -120,7 +120,7 @@ RTK_API rtk_physics_def rtk_physics_default(void);
 /* Makes the entity fall and bounce off solids, or with NULL stop. */
 RTK_API rtk_status rtk_entity_set_physics(rtk_world *world, rtk_entity entity,
                                           const rtk_physics_def *def);
-/* The object whose properties are those of the definition, or 0. */
+/* Its object, or 0. rtk_get also reaches it from the entity, as "physics.velocity". */
 RTK_API rtk_id rtk_entity_physics(const rtk_world *world, rtk_entity entity);
 
 RTK_END_DECLS

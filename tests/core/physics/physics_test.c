@@ -113,6 +113,24 @@ START_TEST(the_older_of_two_equal_solids_is_hit) {
 }
 END_TEST
 
+START_TEST(a_body_is_reached_by_its_path) {
+    rtk_world *world;
+    rtk_entity ball;
+    rtk_entity_def def = rtk_entity_default();
+    rtk_physics_def physics = rtk_physics_default();
+    assert_ok(rtk_world_create(NULL, &world, NULL));
+    assert_ok(rtk_entity_create(world, &def, &ball));
+    rtk_value value;
+    ck_assert_int_eq(rtk_get(world, ball.id, "physics.velocity", &value), RTK_NOT_FOUND);
+    assert_ok(rtk_entity_set_physics(world, ball, &physics));
+    assert_ok(rtk_set(world, ball.id, "physics.gravity", rtk_number_value(2)));
+    assert_ok(rtk_world_run(world, 1));
+    assert_ok(rtk_get(world, ball.id, "physics.velocity", &value));
+    assert_vec3(value.vec3, 0, -2, 0, 1e-5);
+    rtk_world_destroy(world);
+}
+END_TEST
+
 static rtk_status drop_a_trigger(rtk_world *world) {
     uint64_t seed = 3;
     rtk_entity solids[12];
@@ -147,4 +165,5 @@ START_TEST(any_failed_allocation_is_a_status_and_leaks_nothing) {
 END_TEST
 
 TEST_MAIN(a_cast_stops_where_the_sphere_first_touches, no_move_ends_inside_a_solid,
-          the_older_of_two_equal_solids_is_hit, any_failed_allocation_is_a_status_and_leaks_nothing)
+          the_older_of_two_equal_solids_is_hit, a_body_is_reached_by_its_path,
+          any_failed_allocation_is_a_status_and_leaks_nothing)

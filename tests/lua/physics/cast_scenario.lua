@@ -13,8 +13,9 @@ scenario("rays and spheres meet turned and scaled shapes where arithmetic says",
   end
   t:near(distance { shape = { box = { 2, 2, 2 } }, scale = { 1, 1, 3 } }, 7, 1e-5)
   t:near(distance({ shape = { box = 2 }, rotation = { yaw = 45 } }, 0.5), 9.5 - 2 ^ 0.5, 1e-5)
-  t:near(distance { shape = { sphere = 1, center = { 0.6, 0, 0 } } }, 9.2, 1e-5)
-  t:near(distance { shape = { sphere = 1, center = { 0.6, 0, 0 } }, scale = { 1, 2, 4 } }, 6.8, 1e-5)
+  local aside = { sphere = 1, center = { 0.6, 0, 0 } }
+  t:near(distance { shape = aside }, 9.2, 1e-5)
+  t:near(distance { shape = aside, scale = { 1, 2, 4 } }, 6.8, 1e-5)
   t:near(distance({ shape = { capsule = { 0.5, 4 } }, rotation = { pitch = 90 } }, 1), 7, 1e-5)
 end)
 

@@ -1,7 +1,7 @@
 local scenario = require "retake.scenario"
 
 local function box(world, size, position, rotation)
-  return world:spawn { shape = { box = size }, position = position, rotation = rotation, solid = true }
+  world:spawn { shape = { box = size }, position = position, rotation = rotation, solid = true }
 end
 
 local function level(t, form)
