@@ -76,7 +76,7 @@ scenario("bodies, triggers and the solids that casts see all rewind", function(t
     world:step()
     hashes[tick] = world:hash()
   end
-  t:equal(log, { "enter", "exit", "enter", "exit" })
+  t:equal(table.concat(log, " "), "enter exit enter exit")
   recorder:seek { tick = 30 }
   t:equal(world:raycast(ball.position, { 1, 0, 0 }).entity, wall)
   for tick = 31, 200 do

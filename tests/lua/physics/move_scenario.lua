@@ -85,7 +85,8 @@ scenario("it gets out of the floor, jumps, and meets the ceiling", function(t)
   t:equal(hero:move({ 1, 0, 0 }).grounded, true)
   t:near(hero.position, { 1, 0, 0 }, 1e-3)
   local result = hero:move { 0, 5, 0 }
-  t:equal({ result.grounded, result.ceiling }, { false, true })
+  t:equal(result.grounded, false)
+  t:equal(result.ceiling, true)
   t:near(hero.position.y, 1.2, 1e-3)
   local ghost = world:spawn {}
   ghost:move { 0, -5, 0 }
