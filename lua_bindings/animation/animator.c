@@ -2,6 +2,7 @@
 #include "lua_bindings/animation/animator.h"
 
 #include "animation/animator/parameters.h"
+#include "lua_bindings/animation/controller.h"
 #include "lua_bindings/module.h"
 
 static const rtk_field seconds_field = {.type = RTK_FIELD_DOUBLE, RTK_AT_LEAST(0)};
@@ -119,7 +120,14 @@ static void read_play_options(rtkl_animator_call *call, int index, rtk_play_def 
     }
 }
 
-/* `(state or motion, seconds, options)`, where either of the last two may be left out. */
+/* `seconds, options`, where either may be left out. */
+static void read_timing(rtkl_animator_call *call, int index, rtk_play_def *def) {
+    lua_State *L = call->reader.L;
+    if (!lua_istable(L, index) && !lua_isnil(L, index))
+        def->fade = rtkl_check_number(L, index, "seconds");
+    read_play_options(call, lua_istable(L, index) ? index : index + 1, def);
+}
+
 static rtk_play_def read_play(rtkl_animator_call *call, lua_State *L, const char *method,
                               double fade) {
     rtkl_open_animator_call(call, L, method, 4);
@@ -128,9 +136,8 @@ static rtk_play_def read_play(rtkl_animator_call *call, lua_State *L, const char
         def.state = rtkl_read_text(&call->reader, 2);
     else if (!(def.motion = rtkl_to_asset(L, 2)))
         rtkl_reader_expected(&call->reader, 2, "a state's name, a clip or a blend tree");
-    bool has_seconds = !lua_istable(L, 3) && !lua_isnil(L, 3);
-    def.fade = has_seconds ? rtkl_check_number(L, 3, "seconds") : fade;
-    read_play_options(call, lua_istable(L, 3) ? 3 : 4, &def);
+    def.fade = fade;
+    read_timing(call, 3, &def);
     return def;
 }
 
@@ -144,6 +151,43 @@ static int crossfade(lua_State *L) {
     rtkl_animator_call call;
     rtk_play_def def = read_play(&call, L, "crossfade", 0.25);
     return finish(&call, rtk_animator_play(call.world, call.animator, &def));
+}
+
+static int queue(lua_State *L) {
+    rtkl_animator_call call;
+    rtk_play_def def = read_play(&call, L, "queue", 0);
+    return finish(&call, rtk_animator_queue(call.world, call.animator, &def));
+}
+
+static int stop(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "stop", 3);
+    rtk_play_def def = rtk_play_default();
+    read_timing(&call, 2, &def);
+    return finish(&call, rtk_animator_play(call.world, call.animator, &def));
+}
+
+/* ---- Layers ---- */
+
+static int add_layer(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "add_layer", 2);
+    if (lua_isnil(L, 2))
+        lua_newtable(L);
+    else
+        lua_pushvalue(L, 2);
+    rtk_layer_def def = rtkl_read_layer(&call.reader);
+    lua_pushinteger(L, rtk_item_count(call.data, RTK_ANIMATOR_LAYERS) + 1);
+    finish(&call, rtk_animator_add_layer(call.world, call.animator, &def));
+    return 1;
+}
+
+static int set_layer_weight(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "set_layer_weight", 3);
+    const char *layer = rtkl_read_layer_name(&call, 2);
+    double weight = rtkl_check_number(L, 3, "set_layer_weight: weight");
+    return finish(&call, rtk_animator_set_layer_weight(call.world, call.animator, layer, weight));
 }
 
 static const rtkl_member world_members[] = {
@@ -168,6 +212,14 @@ static const rtkl_member members[] = {
     RTKL_FUNCTION("crossfade", crossfade,
                   "fun(what: " PLAYABLE ", seconds?: number, " PLAY_OPTIONS ")",
                   "The same, fading over some seconds: 0.25 by default."),
+    RTKL_FUNCTION("queue", queue, "fun(what: " PLAYABLE ", seconds?: number, " PLAY_OPTIONS ")",
+                  "Plays it once what is playing, and all queued before it, has ended a cycle."),
+    RTKL_FUNCTION("stop", stop, "fun(seconds?: number, options?: { layer?: string|integer })",
+                  "Cuts or fades a layer to nothing, so that what lies beneath it shows."),
+    RTKL_FUNCTION("add_layer", add_layer, "fun(options?: table): integer",
+                  "A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number."),
+    RTKL_FUNCTION("set_layer_weight", set_layer_weight, "fun(layer: string|integer, weight: number)",
+                  "How much of a layer shows, from 0 to 1."),
     {0},
 };
 
@@ -176,4 +228,5 @@ void rtkl_open_animators(lua_State *L) {
     rtkl_extend(L, &rtk_animator_kind, members);
     rtkl_extend(L, &rtk_animator_kind, rtkl_animator_reports);
     rtkl_extend(L, &rtk_parameters_kind, NULL);
+    rtkl_open_pose_editors(L);
 }

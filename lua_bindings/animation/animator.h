@@ -20,5 +20,6 @@ void rtkl_open_animator_call(rtkl_animator_call *call, lua_State *L, const char 
 const char *rtkl_read_layer_name(rtkl_animator_call *call, int index);
 
 extern const rtkl_member rtkl_animator_reports[];
+void rtkl_open_pose_editors(lua_State *L);
 
 #endif

@@ -29,6 +29,15 @@ static int entity_node(lua_State *L) {
     return rtkl_push_transform(L, &transform);
 }
 
+static int entity_socket(lua_State *L) {
+    posed self = check_posed(L);
+    int32_t node = rtkl_check_node(L, 2, self.model);
+    rtk_entity socket;
+    rtkl_try(L, self.world, rtk_entity_socket(self.world, self.entity, node, &socket));
+    rtkl_push_object(L, self.world, socket.id);
+    return 1;
+}
+
 static int entity_morph_weights(lua_State *L) {
     posed self = check_posed(L);
     int32_t node = rtkl_check_node(L, 2, self.model);
@@ -106,6 +115,8 @@ static const rtkl_member entity_members[] = {
     RTKL_FUNCTION("node", entity_node,
                   "fun(node: string|integer): retake.Vec3, retake.Quat, retake.Vec3",
                   "A node's position, rotation and scale in the world."),
+    RTKL_FUNCTION("socket", entity_socket, "fun(node: string|integer): retake.Entity",
+                  "A child entity that follows a node. Asking again gives the same one."),
     RTKL_FUNCTION("morph_weights", entity_morph_weights, "fun(node: string|integer): number[]",
                   "One weight for each of a node's morph targets."),
     RTKL_FUNCTION("skin_matrices", entity_skin_matrices,

@@ -1,6 +1,7 @@
 /* Moves a layer through a tick. The tick is cut wherever a transition starts or a fade ends, so
  * that one large step does just what many small ones would. */
 #include "animation/animator/machine.h"
+#include "animation/animator/queue.h"
 #include "animation/animator/system.h"
 
 /* Past this, one more lap no longer changes a double. */
@@ -67,6 +68,7 @@ static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
                                      rtk_sample_position(sample, played->pace->phase) * seconds,
                                      rtk_sample_position(sample, played->to) * seconds,
                                      sample->weight * played->weight, playback->now, layer});
+        playback->drives_values |= sample->clip->keys->value_track_count > 0;
         heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
     }
     if (heaviest && heaviest->clip->event_count && playback->layers[layer].weight > 0)
@@ -128,7 +130,19 @@ static void start_layer(rtk_playback *playback, uint32_t index) {
     rtk_head *head = &rtk_edit_layer(playback, index)->current;
     if (head->fresh && rtk_head_phase(head) == 0)
         head->state = rtk_enter_state(playback, playback->controller->layers[index].root, true);
+    playback->drives_values = true;
     rtk_notice_enter(playback, index, &RTK_NO_HEAD, head);
+}
+
+/* A transition, or with none but a finite wait, what is queued. */
+static rtk_choice choose(const rtk_playback *playback, uint32_t index, const rtk_pace paces[2],
+                         double within, bool just_freed) {
+    rtk_choice choice = rtk_choose_transition(playback, index, paces, within, just_freed);
+    if (!rtk_item_count(playback->animator, RTK_ANIMATOR_QUEUE))
+        return choice;
+    bool fades = rtk_layer_fades(&playback->layers[index]);
+    double wait = rtk_queue_wait(playback, index, &paces[fades], within, just_freed);
+    return wait <= choice.wait ? (rtk_choice){.wait = wait} : choice;
 }
 
 void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
@@ -147,18 +161,18 @@ void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
         double fade_left = fades ? layer->fade_duration - layer->fade_elapsed : INFINITY;
         double span = rtk_min(left, fade_left);
 
-        rtk_choice choice = {0};
+        rtk_choice choice = {.wait = INFINITY};
         if (hops < RTK_MAX_TRANSITION_HOPS)
-            choice = rtk_choose_transition(playback, index, paces, span, just_freed);
+            choice = choose(playback, index, paces, span, just_freed);
         /* What comes due just as a fade ends has nothing left to interrupt. */
-        bool switches = choice.transition && choice.wait < fade_left - RTK_TIME_TOLERANCE;
+        bool switches = choice.wait < fade_left - RTK_TIME_TOLERANCE;
         span = switches ? choice.wait : span;
         if (span > 0)
             move_layer(playback, index, paces, span);
 
         just_freed = !switches && fade_left <= left + RTK_TIME_TOLERANCE;
         if (switches) {
-            rtk_switch change = rtk_follow_transition(playback, &choice, paces);
+            rtk_switch change = choice.transition ? rtk_follow_transition(playback, &choice, paces) : rtk_dequeue(playback, index);
             rtk_defer(playback->world, rtk_switch_layer(playback, index, &change));
             hops++;
         } else if (just_freed) {

@@ -3,8 +3,11 @@
 
 #include "animation/animator/attach.h"
 #include "animation/animator/parameters.h"
+#include "animation/animator/queue.h"
 #include "animation/animator/system.h"
+#include "animation/posing/edits.h"
 #include "animation/posing/entity_pose.h"
+#include "animation/posing/socket.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -21,11 +24,16 @@ rtk_status rtk_playback_open(rtk_world *world, rtk_animator animator, rtk_playba
 }
 
 rtk_status rtk_playback_close(rtk_playback *playback, rtk_status status) {
-    bool raised = playback->system->notices.count > 0;
+    rtk_world *world = playback->world;
     rtk_deliver_notices(playback);
-    RTK_TRY_AT(status == RTK_OK ? rtk_playback_status(playback) : status, &playback->world->error,
+    RTK_TRY_AT(status == RTK_OK ? rtk_playback_status(playback) : status, &world->error,
                "%s: ", rtk_label_of(playback->animator).text);
-    return raised ? rtk_settle(playback->world) : RTK_OK;
+    return world->events.count || world->deferred.status != RTK_OK ? rtk_settle(world) : RTK_OK;
+}
+
+void rtk_show_change(rtk_playback *playback) {
+    rtk_apply_value_tracks(playback);
+    rtk_move_sockets_of(playback->world, rtk_playback_entity(playback));
 }
 
 rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *name, uint32_t *out) {
@@ -52,7 +60,8 @@ static rtk_status set_controller(rtk_world *world, const void *object, rtk_value
     rtk_playback playback = rtk_playback_of(world, object);
     rtk_status status =
         rtk_attach_controller(&playback, value.type == RTK_TYPE_ASSET ? value.asset : NULL);
-    rtk_deliver_notices(&playback);
+    if (status == RTK_OK)
+        rtk_show_change(&playback);
     return status;
 }
 
@@ -112,6 +121,21 @@ static const rtk_field still_fields[] = {
     INNER(FLOAT, rtk_still, weight),
 };
 
+const rtk_struct rtk_still_fields = {RTK_STRUCT("clip", rtk_still, still_fields)};
+
+static const rtk_field queued_fields[] = {
+    INNER(ASSET, rtk_queued, head.motion),
+    INNER(INT, rtk_queued, head.state),
+    INNER(DOUBLE, rtk_queued, fade),
+};
+
+static const rtk_field original_fields[] = {INNER(TEXT, rtk_original, name)};
+
+static const rtk_field edit_fields[] = {
+    INNER(INT, rtk_pose_edit, node),
+    INNER(QUAT, rtk_pose_edit, value),
+};
+
 #define LIST(name, type, fields)                                                                   \
     {                                                                                              \
         (name), sizeof(type), &(const rtk_struct) {                                                \
@@ -123,6 +147,7 @@ static const rtk_event_type animator_events[] = {
     {"event", "name: string, payload: any", "A clip has reached one of its events."},
     {"enter", "state: string?, layer: string", "A state has started to play."},
     {"exit", "state: string?, layer: string", "A state has faded out."},
+    {"pose", "pose: retake.PoseEditor", "Each tick, to edit the final pose."},
     {0},
 };
 
@@ -139,7 +164,10 @@ const rtk_kind rtk_animator_kind = {
         {
             [RTK_ANIMATOR_PARAMETERS] = LIST("parameters", rtk_parameter, parameter_fields),
             [RTK_ANIMATOR_LAYERS] = LIST("layers", rtk_layer, layer_fields),
-            [RTK_ANIMATOR_FROZEN] = LIST("frozen", rtk_still, still_fields),
+            [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &rtk_still_fields},
+[RTK_ANIMATOR_QUEUE] = LIST("queue", rtk_queued, queued_fields),
+[RTK_ANIMATOR_ORIGINALS] = LIST("originals", rtk_original, original_fields),
+[RTK_ANIMATOR_EDITS] = LIST("pose edits", rtk_pose_edit, edit_fields),
         },
     .events = animator_events,
     .derived_size = sizeof(rtk_pose_cache),
@@ -163,6 +191,7 @@ static rtk_status equip(rtk_world *world, rtk_animator_data *self,
     self->def.controller_key = 0;
     rtk_playback playback = rtk_playback_of(world, self);
     RTK_TRY_AT(rtk_attach_controller(&playback, controller), &world->error, "controller: ");
+    rtk_move_sockets_of(world, rtk_playback_entity(&playback));
     return RTK_OK;
 }
 
@@ -174,8 +203,9 @@ rtk_status rtk_animator_create(rtk_world *world, const rtk_animator_def *def, rt
     if (status != RTK_OK) {
         rtk_error_prepend(&world->error, "%s: ", rtk_label_of(self).text);
         rtk_remove(self);
-    } else if (out) {
-        out->id = self->object.id;
+        return status;
     }
-    return status;
+    if (out)
+        out->id = self->object.id;
+    return rtk_settle(world);
 }

@@ -52,9 +52,10 @@ typedef struct rtk_animator_data {
 RTK_STATE_END
 
 /* Its lists. The controller's parameters and layers come first in theirs, in its order. */
-enum { RTK_ANIMATOR_PARAMETERS, RTK_ANIMATOR_LAYERS, RTK_ANIMATOR_FROZEN };
+enum { RTK_ANIMATOR_PARAMETERS, RTK_ANIMATOR_LAYERS, RTK_ANIMATOR_FROZEN, RTK_ANIMATOR_QUEUE, RTK_ANIMATOR_ORIGINALS, RTK_ANIMATOR_EDITS };
 
 extern const rtk_kind rtk_animator_kind;
+extern const rtk_struct rtk_still_fields;
 
 #define RTK_NO_HEAD ((rtk_head){.state = RTK_NO_INDEX})
 
@@ -94,6 +95,7 @@ typedef struct rtk_playback {
     const rtk_layer *layers;
     uint32_t parameter_count, layer_count;
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
+    bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
 } rtk_playback;
 
@@ -102,6 +104,8 @@ rtk_playback rtk_playback_of(rtk_world *world, const rtk_animator_data *animator
 rtk_status rtk_playback_open(rtk_world *world, rtk_animator animator, rtk_playback *out);
 /* Ends one: puts the animator's name before a failure, and otherwise delivers what it raised. */
 rtk_status rtk_playback_close(rtk_playback *playback, rtk_status status);
+/* After a call has changed what plays: brings the values and sockets that follow it up to date. */
+void rtk_show_change(rtk_playback *playback);
 /* NULL is the first. Fails with the nearest name. */
 rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *name, uint32_t *out);
 

@@ -8,16 +8,26 @@
 
 static rtk_status check_part(void *context, const rtk_motion *motion) {
     rtk_playback *playback = context;
-    if (rtk_as_tree(motion))
+    return rtk_as_tree(motion) ? RTK_OK : rtk_check_tracks(playback, playback->controller, motion);
+}
+
+static rtk_status declare(rtk_playback *playback, const char *name) {
+    if (rtk_find_parameter(playback, rtk_name_of(name)))
         return RTK_OK;
-    return rtk_check_clip(playback->world, rtk_playback_entity(playback), motion);
+    return rtk_declare_parameter(playback, name, RTK_PARAMETER_FLOAT);
 }
 
 static rtk_status declare_part(void *context, const rtk_motion *motion) {
+    rtk_playback *playback = context;
     const rtk_blend_tree *tree = rtk_as_tree(motion);
-    for (uint32_t i = 0; tree && i < tree->parameter_count; i++) {
-        if (!rtk_find_parameter(context, tree->parameter_keys[i]))
-            RTK_TRY(rtk_declare_parameter(context, tree->parameters[i], RTK_PARAMETER_FLOAT));
+    for (uint32_t i = 0; tree && i < tree->parameter_count; i++)
+        RTK_TRY(declare(playback, tree->parameters[i]));
+    if (tree || playback->controller)
+        return RTK_OK;
+    const rtk_clip_keys *keys = ((const rtk_clip *)motion)->keys;
+    for (uint32_t i = 0; i < keys->value_track_count; i++) {
+        if (keys->value_tracks[i].channel == RTK_CHANNEL_PARAMETER)
+            RTK_TRY(declare(playback, keys->value_tracks[i].target));
     }
     return RTK_OK;
 }
@@ -60,7 +70,7 @@ static rtk_status refit_parameters(refit *self) {
     return RTK_OK;
 }
 
-static rtk_status new_layer(const rtk_playback *playback, const rtk_layer_def *def, int32_t leader,
+rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def, int32_t leader,
                             rtk_layer *out) {
     *out = (rtk_layer){.weight = def->weight,
                        .current = RTK_NO_HEAD,
@@ -111,7 +121,7 @@ static rtk_status refit_layers(refit *self) {
     const rtk_layer_def bare = {.name = "base", .weight = 1};
     self->layer_count = controller ? controller->layer_count : 1;
     for (uint32_t i = 0; i < self->layer_count; i++)
-        RTK_TRY(new_layer(old, controller ? &controller->layers[i].def : &bare,
+        RTK_TRY(rtk_layer_from_def(old, controller ? &controller->layers[i].def : &bare,
                           controller ? controller->layers[i].leader : 0, &self->layers[i]));
     for (uint32_t i = 0; i < old->layer_count; i++) {
         int32_t index = find_refitted(self, old->layers[i].name);
@@ -137,6 +147,7 @@ static void leave_old_states(rtk_playback *playback, const refit *self) {
     }
     /* Their text and callbacks are the old controller's. */
     rtk_deliver_notices(playback);
+    rtk_resize_items(playback->animator, RTK_ANIMATOR_QUEUE, 0);
     for (uint32_t i = rtk_item_count(playback->animator, RTK_ANIMATOR_FROZEN); i > 0; i--) {
         rtk_still *still =
             (rtk_still *)rtk_edit_items(playback->animator, RTK_ANIMATOR_FROZEN) + i - 1;
@@ -179,7 +190,7 @@ rtk_status rtk_attach_controller(rtk_playback *playback, const rtk_controller *c
     rtk_world *world = playback->world;
     const rtk_controller *old = playback->controller;
     for (size_t i = 0; controller && i < controller->clips.count; i++)
-        RTK_TRY(rtk_check_clip(world, rtk_playback_entity(playback),
+        RTK_TRY(rtk_check_tracks(playback, controller,
                                rtk_controller_clip(controller, controller->clips.items[i])));
     rtk_asset_key key;
     RTK_TRY(rtk_hold(world, controller, &key));

@@ -10,4 +10,8 @@ rtk_status rtk_attach_controller(rtk_playback *playback, const rtk_controller *c
 /* Binds its clips, and declares as floats the parameters that it needs and the animator lacks. */
 rtk_status rtk_attach_motion(rtk_playback *playback, const rtk_motion *motion);
 
+/* An empty layer, with its mask checked. */
+rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def, int32_t leader,
+                              rtk_layer *out);
+
 #endif

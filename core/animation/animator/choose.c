@@ -105,7 +105,7 @@ rtk_choice rtk_choose_transition(const rtk_playback *playback, uint32_t layer,
                                  const rtk_pace paces[2], double within, bool just_freed) {
     const rtk_controller *controller = playback->controller;
     if (!controller || layer >= controller->layer_count || !controller->transition_count)
-        return (rtk_choice){0};
+        return (rtk_choice){.wait = INFINITY};
     search self = {playback,   &playback->layers[layer],  paces, NULL, within,
                    just_freed, .best = {.wait = INFINITY}};
     if (self.layer->transition != RTK_NO_INDEX)

@@ -18,7 +18,7 @@ double rtk_head_duration(rtk_playback *playback, uint32_t layer, const rtk_head 
 
 typedef struct rtk_choice {
     const rtk_transition *transition; /* NULL for none. */
-    double wait;                      /* Seconds until it starts. */
+    double wait;                      /* Seconds until it starts; infinite for never. */
     bool leaves_next;                 /* It starts from the head that is fading in. */
 } rtk_choice;
 

@@ -1,6 +1,6 @@
 /* Playing a state or a motion at a script's word. */
 #include "animation/animator/attach.h"
-#include "animation/animator/machine.h"
+#include "animation/animator/queue.h"
 #include "animation/animator/system.h"
 
 rtk_play_def rtk_play_default(void) {
@@ -89,11 +89,10 @@ static rtk_status new_head(rtk_playback *playback, const target *wanted, double 
     if (state != RTK_NO_INDEX)
         state = rtk_enter_state(playback, state, false);
     *out = rtk_head_at(state, motion, 0);
-    if (time < 0)
-        return RTK_OK;
     playback->system->samples.count = 0;
-    double cycle = rtk_cycle_seconds(rtk_head_duration(playback, wanted->layer, out));
-    *out = rtk_head_at(state, motion, rtk_min(time / cycle, 0x1p52));
+    rtk_pace pace = rtk_pace_of(playback, wanted->layer, out);
+    double cycles = time < 0 ? pace.phase : time / rtk_cycle_seconds(pace.mix.duration);
+    *out = rtk_head_at(state, motion, rtk_min(cycles, 0x1p52));
     return rtk_playback_status(playback);
 }
 
@@ -103,15 +102,35 @@ static rtk_status play(rtk_playback *playback, const rtk_play_def *def) {
     const rtk_layer *layer = &playback->layers[wanted.layer];
     const rtk_head *latest = rtk_layer_latest(layer);
     if (def->time < 0 && plays(playback, latest, &wanted)) {
-        if (rtk_layer_fades(layer) && def->fade == 0)
+        if (rtk_layer_fades(layer) && def->fade == 0) {
             rtk_finish_fade(playback, wanted.layer);
+            rtk_show_change(playback);
+        }
+        rtk_clear_queue(playback, wanted.layer);
         return RTK_OK;
     }
     rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX};
     change.head.frozen = false;
     if (def->time >= 0 || !plays(playback, &layer->current, &wanted))
         RTK_TRY(new_head(playback, &wanted, def->time, &change.head));
-    return rtk_switch_layer(playback, wanted.layer, &change);
+    RTK_TRY(rtk_switch_layer(playback, wanted.layer, &change));
+    rtk_clear_queue(playback, wanted.layer);
+    rtk_show_change(playback);
+    return RTK_OK;
+}
+
+static rtk_status queue(rtk_playback *playback, const rtk_play_def *def) {
+    target wanted;
+    RTK_TRY(find_target(playback, def, &wanted));
+    rtk_queued queued = {.fade = def->fade, .layer = wanted.layer};
+    RTK_TRY(new_head(playback, &wanted, def->time, &queued.head));
+    return rtk_append_item(playback->animator, RTK_ANIMATOR_QUEUE, &queued);
+}
+
+rtk_status rtk_animator_queue(rtk_world *world, rtk_animator animator, const rtk_play_def *def) {
+    rtk_playback playback;
+    RTK_TRY(rtk_playback_open(world, animator, &playback));
+    return rtk_playback_close(&playback, queue(&playback, def));
 }
 
 rtk_status rtk_animator_play(rtk_world *world, rtk_animator animator, const rtk_play_def *def) {

@@ -7,6 +7,11 @@ static rtk_state_info describe_head(rtk_playback *playback, uint32_t layer, cons
     playback->system->samples.count = 0;
     info.duration = rtk_head_duration(playback, layer, head);
     info.time = info.normalized_time * rtk_cycle_seconds(info.duration);
+    const rtk_state *state = rtk_head_state(playback, head);
+    if (state) {
+        info.tags = state->def.tags;
+        info.tag_count = state->def.tag_count;
+    }
     return info;
 }
 
@@ -29,4 +34,41 @@ rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const cha
     rtk_playback playback;
     RTK_TRY(rtk_playback_open(world, animator, &playback));
     return rtk_playback_close(&playback, describe_layer(&playback, layer, out));
+}
+
+const char *rtk_animator_layer_name(const rtk_world *world, rtk_animator animator, uint32_t index) {
+    const void *self = rtk_lookup(world, animator.id, &rtk_animator_kind);
+    if (!self || index >= rtk_item_count(self, RTK_ANIMATOR_LAYERS))
+        return NULL;
+    return rtk_text(world, ((const rtk_layer *)rtk_items(self, RTK_ANIMATOR_LAYERS))[index].name);
+}
+
+static rtk_status list_clips(rtk_playback *playback, const char *name, rtk_weighted_clip *out,
+                             uint32_t capacity, uint32_t *count) {
+    uint32_t layer;
+    RTK_TRY(rtk_playback_find_layer(playback, name, &layer));
+    rtk_sample_layer(playback, layer);
+    *count = 0;
+    for (size_t i = 0; i < playback->system->samples.count; i++) {
+        const rtk_sample *sample = &playback->system->samples.items[i];
+        if (sample->clip && *count < capacity)
+            out[*count] = (rtk_weighted_clip){sample->clip, sample->time, (float)sample->weight};
+        *count += sample->clip != NULL;
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_animator_clips(rtk_world *world, rtk_animator animator, const char *layer,
+                              rtk_weighted_clip *out, uint32_t capacity, uint32_t *count) {
+    rtk_playback playback;
+    RTK_TRY(rtk_playback_open(world, animator, &playback));
+    return rtk_playback_close(&playback, list_clips(&playback, layer, out, capacity, count));
+}
+
+bool rtk_state_has_tag(const rtk_state_info *state, const char *tag) {
+    for (uint32_t i = 0; tag && i < state->tag_count; i++) {
+        if (strcmp(state->tags[i], tag) == 0)
+            return true;
+    }
+    return false;
 }

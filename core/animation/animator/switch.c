@@ -108,6 +108,7 @@ rtk_status rtk_switch_layer(rtk_playback *playback, uint32_t index, const rtk_sw
     if (interrupts && !cuts)
         RTK_TRY(freeze(playback, index));
 
+    playback->drives_values = true;
     rtk_head source = interrupts && !change->keeps_source ? old.next : old.current;
     rtk_head head = change->head;
     source.frozen = interrupts;

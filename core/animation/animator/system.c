@@ -3,12 +3,16 @@
 
 #include "animation/animator/machine.h"
 #include "animation/animator/parameters.h"
+#include "animation/posing/edits.h"
+#include "animation/posing/socket.h"
 
 static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     const rtk_animator_def *def = &playback->animator->def;
     double dt = def->unscaled ? step->unscaled_dt : step->dt;
     double seconds = dt * fabs(def->speed);
     playback->system->spans.count = 0;
+    if (rtk_item_count(playback->animator, RTK_ANIMATOR_EDITS))
+        rtk_resize_items(playback->animator, RTK_ANIMATOR_EDITS, 0);
     rtk_damp_parameters(playback, dt);
     for (uint32_t layer = 0; layer < playback->layer_count; layer++) {
         if (playback->layers[layer].leader != (int32_t)layer)
@@ -18,6 +22,8 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
         rtk_advance_layer(playback, layer, seconds);
     }
     rtk_expire_triggers(playback, dt);
+    if (playback->drives_values || rtk_item_count(playback->animator, RTK_ANIMATOR_ORIGINALS))
+        rtk_apply_value_tracks(playback);
     rtk_notice_updates(playback, seconds, dt);
     rtk_deliver_notices(playback);
     if (playback->out_of_memory)
@@ -31,6 +37,8 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
         rtk_playback playback = rtk_playback_in(world, system, animator);
         tick_animator(&playback, step);
     }
+    rtk_run_pose_callbacks(world);
+    rtk_move_sockets(world);
 }
 
 static void destroy_system(rtk_world *world, void *context) {
@@ -41,6 +49,7 @@ static void destroy_system(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &system->weights);
     rtk_array_free(&world->allocator, &system->spans);
     rtk_array_free(&world->allocator, &system->notices);
+    rtk_array_free(&world->allocator, &system->driven);
 }
 
 const rtk_system rtk_animation_system = {

@@ -4,6 +4,7 @@
 
 #include "animation/animator/notices.h"
 #include "animation/animator/samples.h"
+#include "animation/animator/values.h"
 #include "animation/posing/recipe.h"
 #include "animation/posing/rig.h"
 
@@ -25,6 +26,7 @@ typedef struct rtk_animation {
     /* Of the animator that is being advanced. */
     RTK_ARRAY(rtk_span) spans;
     RTK_ARRAY(rtk_notice) notices;
+    RTK_ARRAY(rtk_driven) driven; /* One for each of its originals. */
 } rtk_animation;
 
 extern const rtk_system rtk_animation_system;

@@ -76,19 +76,22 @@ rtk_status rtk_machine_measure(const rtk_machine_def *def, int depth, rtk_machin
     return RTK_OK;
 }
 
-static rtk_status keep_tags(rtk_builder *builder, rtk_state_def *def) {
+/* Its own, and then those of the machines around it. */
+static rtk_status keep_tags(rtk_builder *builder, rtk_state_def *def, const rtk_state_def *outer) {
     for (uint32_t i = 0; i < def->tag_count; i++) {
         if (!def->tags || !def->tags[i])
             return rtk_fail(builder->error, RTK_INVALID, "tags[%u]: it is missing", i + 1);
     }
     const char **tags =
-        rtk_arena_new(&builder->controller->asset.arena, const char *, def->tag_count);
+        rtk_arena_new(&builder->controller->asset.arena, const char *, def->tag_count + outer->tag_count);
     if (!tags)
         return rtk_out_of_memory(builder->error);
     for (uint32_t i = 0; i < def->tag_count; i++) {
         tags[i] = def->tags[i];
         RTK_TRY(rtk_builder_keep_text(builder, &tags[i]));
     }
+    for (uint32_t i = 0; i < outer->tag_count; i++)
+        tags[def->tag_count++] = outer->tags[i];
     def->tags = tags;
     return RTK_OK;
 }
@@ -130,7 +133,7 @@ static rtk_status add_state(rtk_builder *builder, int32_t machine, const rtk_sta
                          .default_state = RTK_NO_INDEX, .speed_parameter = RTK_NO_INDEX};
     state->def.machine = (rtk_machine_def){0};
     RTK_TRY(keep_path(builder, state));
-    RTK_TRY(keep_tags(builder, &state->def));
+    RTK_TRY(keep_tags(builder, &state->def, &controller->states[machine].def));
     RTK_TRY(rtk_builder_keep_text(builder, &state->def.speed_parameter));
     RTK_TRY(rtk_builder_keep_motion(builder, def->motion));
     if (def->speed_parameter)

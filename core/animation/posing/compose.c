@@ -1,4 +1,5 @@
 /* Follows recipes: lays each layer over the last, and then works out the model-space matrices. */
+#include "animation/posing/edits.h"
 #include "animation/posing/recipe.h"
 
 enum { POSES_A_BATCH = 16 };
@@ -38,6 +39,16 @@ static void lay_over(const composer *self, const rtk_recipe_layer *layer, float 
     }
 }
 
+/* All that comes after the layers, and may be on any thread. Whatever solves the pose goes first,
+ * since scripts' edits have the last word. */
+static void finish(const rtk_recipe *recipe) {
+    rtk_pose *pose = recipe->pose;
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    if (recipe->animator)
+        rtk_apply_pose_edits(recipe->animator, skeleton, pose->local);
+    rtk_skeleton_to_model(skeleton, pose->kernels, pose->local, pose->matrices);
+}
+
 static void follow(const rtk_recipes *recipes, const rtk_recipe *recipe, float *scratch) {
     rtk_pose *pose = recipe->pose;
     const rtk_skeleton *skeleton = &pose->model->skeleton;
@@ -52,7 +63,7 @@ static void follow(const rtk_recipes *recipes, const rtk_recipe *recipe, float *
         pose->kernels->copy(&skeleton->layout, pose->local, skeleton->rest);
     for (; at < recipe->end_layer; at++)
         lay_over(&self, &layers[at], pose->local);
-    rtk_skeleton_to_model(skeleton, pose->kernels, pose->local, pose->matrices);
+    finish(recipe);
 }
 
 static void follow_some(void *context, size_t begin, size_t end, uint32_t worker) {

@@ -9,6 +9,12 @@ typedef struct writer {
     rtk_rig *rig;
 } writer;
 
+/* A clip that drives values may well have no node in the model, and then moves none. */
+static rtk_status bind(const writer *self, const rtk_clip *clip, const rtk_binding **out) {
+    rtk_status status = clip ? rtk_rig_clip(self->world, self->rig, clip, out) : RTK_OK;
+    return status == RTK_NOT_FOUND && clip->keys->value_track_count ? RTK_OK : status;
+}
+
 /* Of the system's samples: those that add, or those that do not. */
 static rtk_status add_inputs(const writer *self, bool adds, bool at_start, uint32_t *count) {
     rtk_world *world = self->world;
@@ -17,8 +23,9 @@ static rtk_status add_inputs(const writer *self, bool adds, bool at_start, uint3
         if (sample->adds != adds)
             continue;
         rtk_pose_input input = {NULL, at_start ? 0 : sample->time, (float)sample->weight};
-        if (sample->clip)
-            RTK_TRY(rtk_rig_clip(world, self->rig, sample->clip, &input.binding));
+        RTK_TRY(bind(self, sample->clip, &input.binding));
+        if (adds && !input.binding)
+            continue;
         if (!rtk_array_push(&world->allocator, &self->system->recipes.inputs, input))
             return rtk_out_of_memory(&world->error);
         ++*count;
@@ -63,6 +70,18 @@ static rtk_status add_animator(const writer *self, const rtk_animator_data *anim
     return RTK_OK;
 }
 
+static rtk_status add_overlay(const writer *self, const rtk_overlay *overlay) {
+    const rtk_still *stills = rtk_items(overlay, RTK_OVERLAY_CLIPS);
+    self->system->samples.count = 0;
+    for (uint32_t i = 0; i < rtk_item_count(overlay, RTK_OVERLAY_CLIPS); i++) {
+        rtk_sample sample = {rtk_held(self->world, stills[i].clip), stills[i].weight,
+                             .time = stills[i].time};
+        if (!rtk_array_push(&self->world->allocator, &self->system->samples, sample))
+            return rtk_out_of_memory(&self->world->error);
+    }
+    return add_layer(self, (rtk_recipe_layer){.weight = (float)overlay->weight});
+}
+
 rtk_status rtk_recipes_add(rtk_world *world, rtk_animation *system, rtk_rig *rig,
                            rtk_recipe recipe) {
     rtk_recipes *recipes = &system->recipes;
@@ -70,6 +89,8 @@ rtk_status rtk_recipes_add(rtk_world *world, rtk_animation *system, rtk_rig *rig
     recipe.first_layer = recipes->layers.count;
     if (recipe.animator)
         RTK_TRY(add_animator(&self, recipe.animator));
+    if (recipe.overlay)
+        RTK_TRY(add_overlay(&self, recipe.overlay));
     recipe.end_layer = recipes->layers.count;
 
     size_t size = RTK_SCRATCH_POSES * (size_t)rig->model->skeleton.layout.size +

@@ -5,6 +5,7 @@
 
 #include "animation/animator/animator.h"
 #include "animation/pose.h"
+#include "animation/posing/overlay.h"
 #include "animation/posing/rig.h"
 
 /* A run of inputs: those that share the blend, and then those that are added to it. */
@@ -24,7 +25,8 @@ typedef struct rtk_recipe_layer {
 typedef struct rtk_recipe {
     rtk_pose *pose;
     const rtk_entity_state *entity;
-    const rtk_animator_data *animator; /* May be NULL. */
+    const rtk_animator_data *animator; /* Either may be NULL. */
+    const rtk_overlay *overlay;
     size_t first_layer, end_layer;
 } rtk_recipe;
 
@@ -37,7 +39,7 @@ typedef struct rtk_recipes {
     size_t scratch_size; /* One thread's. */
 } rtk_recipes;
 
-/* Adds the recipe, giving it the layers of its animator. On failure, none is added. */
+/* Adds the recipe, giving it the layers of its animator and its overlay. On failure, none is added. */
 rtk_status rtk_recipes_add(rtk_world *world, struct rtk_animation *system, rtk_rig *rig,
                            rtk_recipe recipe);
 /* Builds every waiting pose. */

@@ -2,6 +2,7 @@
 
 #include "animation/animator/system.h"
 #include "animation/posing/mask.h"
+#include "world/events.h"
 
 typedef struct bound {
     const void *asset;  /* Kept, so that its address cannot come to mean another. */
@@ -91,7 +92,23 @@ rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, cons
     rtk_rig *rig;
     const rtk_binding *binding;
     RTK_TRY(rig_for(world, entity, &rig));
-    return rtk_rig_clip(world, rig, clip, &binding);
+    RTK_TRY(rtk_rig_clip(world, rig, clip, &binding));
+    const rtk_clip_keys *keys = binding->keys;
+    for (uint32_t i = 0; binding->unmatched_count && i < keys->node_count; i++) {
+        if (binding->joints[i] == RTK_NO_INDEX)
+            rtk_warn_of_track(world, entity, clip, "node", keys->nodes[i].name);
+    }
+    return RTK_OK;
+}
+
+void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,
+                       const char *sort, const char *name) {
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    uint64_t key = rtk_hash_word(rtk_hash_word(rtk_name_of(sort), rtk_name_of(name)), entity->def.model_key);
+    rtk_map_entry *entry = rtk_map_insert(&world->allocator, &system->rigs.warned, key | 1);
+    if (!entry || !entry->number++)
+        rtk_warn(world, "clip '%s' has a track for %s '%s', which matches nothing of %s",
+                 clip->asset.name, sort, name, rtk_label_of(entity).text);
 }
 
 rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask) {
@@ -145,4 +162,5 @@ void rtk_rigs_free(rtk_world *world, rtk_rigs *rigs) {
             free_rig(world, rigs->by_model.entries[i].pointer);
     }
     rtk_map_free(&world->allocator, &rigs->by_model);
+    rtk_map_free(&world->allocator, &rigs->warned);
 }

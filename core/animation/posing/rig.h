@@ -14,6 +14,7 @@ typedef struct rtk_rig {
 
 typedef struct rtk_rigs {
     rtk_map by_model; /* From the model's key. */
+    rtk_map warned; /* The tracks that have been warned of. */
     uint64_t epoch;   /* Of the world's resources, when they were last collected. */
 } rtk_rigs;
 
@@ -26,6 +27,10 @@ rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, co
 /* Bind ahead of need, so that a mistake is an error at the call that makes it. Each takes NULL. */
 rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip);
 rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask);
+
+/* Warns that a track has nothing to drive, unless that was already said of this model. */
+void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,
+                       const char *sort, const char *name);
 
 /* Lets go of what has long been unused, as the world does of its assets. */
 void rtk_rigs_collect(rtk_world *world, rtk_rigs *rigs);

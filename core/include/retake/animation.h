@@ -382,6 +382,22 @@ RTK_API rtk_status rtk_controller_create(const rtk_allocator *allocator,
                                          const rtk_controller_def *def, rtk_controller **out,
                                          rtk_error *error);
 
+/* Names the clip to replace, or gives it. A name may also be that of a state that plays one clip. */
+typedef struct rtk_clip_override {
+    const char *name;
+    const rtk_clip *clip;
+    const rtk_clip *replacement;
+} rtk_clip_override;
+
+/* A controller that shares the machines of `source`, so that an animator can change from one to the
+ * other at any moment. With no `name` it keeps the source's. */
+RTK_API rtk_status rtk_controller_derive(const rtk_allocator *allocator,
+                                         const rtk_controller *source, const char *name,
+                                         const rtk_clip_override *overrides, uint32_t count,
+                                         rtk_controller **out, rtk_error *error);
+/* Writes Graphviz text as snprintf does, and returns its whole length. */
+RTK_API size_t rtk_controller_graph(const rtk_controller *controller, char *text, size_t size);
+
 /* ---- Animators ----
  *
  * Wherever a layer is named, NULL is the first. */
@@ -432,11 +448,27 @@ RTK_API rtk_play_def rtk_play_default(void);
 RTK_API rtk_status rtk_animator_play(rtk_world *world, rtk_animator animator,
                                      const rtk_play_def *def);
 
+/* Plays it once all that is playing or queued on its layer has reached the end of a cycle.
+ * rtk_animator_play empties the queue. */
+RTK_API rtk_status rtk_animator_queue(rtk_world *world, rtk_animator animator,
+                                      const rtk_play_def *def);
+
+/* A layer on top, with no states, to play motions on. */
+RTK_API rtk_status rtk_animator_add_layer(rtk_world *world, rtk_animator animator,
+                                          const rtk_layer_def *def);
+RTK_API rtk_status rtk_animator_set_layer_weight(rtk_world *world, rtk_animator animator,
+                                                 const char *layer, double weight);
+/* From 0; NULL past the last. */
+RTK_API const char *rtk_animator_layer_name(const rtk_world *world, rtk_animator animator,
+                                            uint32_t index);
+
 typedef struct rtk_state_info {
     const char *name;       /* A state's path or a motion's name; NULL when there is neither. */
     double normalized_time; /* Cycles since it started, counting on past 1. */
     double duration;        /* Of one cycle of its motion, in seconds. */
     double time;            /* The product of those two. */
+    const char *const *tags; /* With those of the machines around it. */
+    uint32_t tag_count;
 } rtk_state_info;
 
 typedef struct rtk_layer_info {
@@ -450,6 +482,31 @@ typedef struct rtk_layer_info {
 /* Text that comes back is good until the world next steps. */
 RTK_API rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const char *layer,
                                       rtk_layer_info *out);
+RTK_API bool rtk_state_has_tag(const rtk_state_info *state, const char *tag);
+/* Writes up to `capacity` of the clips that a layer shows, with their weights within it, and gives
+ * how many there are. */
+RTK_API rtk_status rtk_animator_clips(rtk_world *world, rtk_animator animator, const char *layer,
+                                      rtk_weighted_clip *out, uint32_t capacity, uint32_t *count);
+
+/* Editing the final pose, usually from a "pose" callback, whose event has the animator as its
+ * source. Edits are state, and last until the animator's next tick. */
+
+typedef enum rtk_space { RTK_SPACE_LOCAL, RTK_SPACE_MODEL, RTK_SPACE_WORLD } rtk_space;
+
+typedef struct rtk_node_edit {
+    int32_t node;
+    rtk_space space;
+    const rtk_vec3 *position; /* Each may be NULL, to leave it as it is. */
+    const rtk_quat *rotation;
+    const rtk_vec3 *scale;
+} rtk_node_edit;
+
+RTK_API rtk_status rtk_animator_edit_node(rtk_world *world, rtk_animator animator,
+                                          const rtk_node_edit *edit);
+/* The first `count` of the node's weights. */
+RTK_API rtk_status rtk_animator_edit_morph_weights(rtk_world *world, rtk_animator animator,
+                                                   int32_t node, const float *weights,
+                                                   uint32_t count);
 
 /* ---- The poses of entities ----
  *
@@ -460,6 +517,9 @@ RTK_API rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rt
 /* One of its model's nodes, in world space. */
 RTK_API rtk_status rtk_entity_node(rtk_world *world, rtk_entity entity, int32_t node,
                                    rtk_transform *out);
+/* A child entity, named for the node, that follows it. Asking again gives the same one. */
+RTK_API rtk_status rtk_entity_socket(rtk_world *world, rtk_entity entity, int32_t node,
+                                     rtk_entity *out);
 /* One matrix for each joint of one of its model's skins: in world space, placed as it is drawn. */
 RTK_API rtk_status rtk_entity_skin_matrices(rtk_world *world, rtk_entity entity, uint32_t skin,
                                             rtk_mat4 *out);

@@ -1,0 +1,108 @@
+#include "animation/posing/socket.h"
+
+#include "animation/animator/system.h"
+#include "animation/posing/entity_pose.h"
+
+RTK_STATE_BEGIN
+/* Owned by the entity that it moves. It rests while that has another parent. */
+typedef struct socket {
+    rtk_object object;
+    rtk_id holder;
+    rtk_name node; /* By name, so that it outlasts a change of model. */
+    int64_t occurrence;
+} socket;
+RTK_STATE_END
+
+static const rtk_field socket_fields[] = {
+    RTK_OBJECT(socket, holder, "entity", "", .flags = RTK_HIDDEN),
+    RTK_TEXT(socket, node, "", .flags = RTK_HIDDEN),
+    RTK_INT64(socket, occurrence, "", .flags = RTK_HIDDEN),
+};
+
+static const rtk_kind socket_kind = {
+    .name = "socket",
+    .system = &rtk_animation_system,
+    .size = sizeof(socket),
+    .fields = &(const rtk_struct){RTK_STRUCT("socket", socket, socket_fields)},
+};
+
+static void place(rtk_world *world, const rtk_entity_state *entity, const rtk_transform *at) {
+    const rtk_entity_def *def = &entity->def;
+    if (rtk_vec3_equal(def->position, at->position) && rtk_vec3_equal(def->scale, at->scale) &&
+        rtk_quat_equal(def->rotation, at->rotation))
+        return;
+    ((rtk_entity_state *)rtk_edit(entity))->def.scale = at->scale;
+    rtk_entity_place_local(world, entity, &at->position, &at->rotation);
+}
+
+static rtk_status follow(rtk_world *world, const socket *self) {
+    const rtk_entity_state *entity = rtk_lookup(world, self->object.owner, &rtk_entity_kind);
+    const rtk_entity_state *holder = entity ? rtk_entity_parent(world, entity) : NULL;
+    if (!holder || holder->object.id != self->holder || !holder->def.model_key)
+        return RTK_OK;
+    const rtk_pose *pose;
+    RTK_TRY(rtk_pose_of(world, holder, &pose));
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    const rtk_map_entry *joint =
+        rtk_map_find(&skeleton->joints_by_key, rtk_node_key(self->node, (uint32_t)self->occurrence));
+    if (joint) {
+        rtk_transform at = rtk_pose_node(pose, skeleton->node_of_joint[joint->number]);
+        place(world, entity, &at);
+    }
+    return RTK_OK;
+}
+
+void rtk_move_sockets(rtk_world *world) {
+    RTK_EACH_RUNNING (socket, self, world, &socket_kind)
+        rtk_defer(world, follow(world, self));
+}
+
+void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity) {
+    RTK_EACH_OWNED (rtk_object, child, world, entity->object.id, &rtk_entity_kind) {
+        const socket *self = rtk_first_owned(world, child->id, &socket_kind);
+        if (self)
+            rtk_defer(world, follow(world, self));
+    }
+}
+
+static rtk_id find_socket(const rtk_world *world, const socket *wanted) {
+    RTK_EACH_OWNED (rtk_object, child, world, wanted->holder, &rtk_entity_kind) {
+        const socket *self = rtk_first_owned(world, child->id, &socket_kind);
+        if (self && self->holder == wanted->holder && self->node == wanted->node &&
+            self->occurrence == wanted->occurrence)
+            return child->id;
+    }
+    return 0;
+}
+
+static rtk_status add_socket(rtk_world *world, socket wanted, const rtk_transform *at,
+                             rtk_entity *out) {
+    rtk_entity_def def = rtk_entity_default();
+    def.name = rtk_text(world, wanted.node);
+    def.parent.id = wanted.holder;
+    def.position = at->position;
+    def.rotation = at->rotation;
+    def.scale = at->scale;
+    RTK_TRY(rtk_entity_create(world, &def, out));
+    socket *self = rtk_create(world, &socket_kind, NULL, out->id);
+    if (!self) {
+        rtk_remove(rtk_lookup_any(world, out->id));
+        return world->error.status;
+    }
+    wanted.object = self->object;
+    *self = wanted;
+    return follow(world, self);
+}
+
+rtk_status rtk_entity_socket(rtk_world *world, rtk_entity entity, int32_t node, rtk_entity *out) {
+    const rtk_pose *pose;
+    RTK_TRY(rtk_pose_with_node(world, entity, node, &pose));
+    const char *name = pose->model->contents.nodes[node].name;
+    socket wanted = {.holder = entity.id};
+    RTK_TRY(rtk_intern(world, name, &wanted.node));
+    while (rtk_model_find_node(pose->model, name, (uint32_t)wanted.occurrence) != node)
+        wanted.occurrence++;
+    out->id = find_socket(world, &wanted);
+    rtk_transform at = rtk_pose_node(pose, node);
+    return out->id ? RTK_OK : add_socket(world, wanted, &at, out);
+}
