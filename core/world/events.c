@@ -170,6 +170,19 @@ void rtk_emit(rtk_world *world, const rtk_event *event) {
         rtk_defer(world, enqueue(world, NULL, event));
 }
 
+void rtk_warn(rtk_world *world, const char *format, ...) {
+    rtk_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    rtk_error_set_list(&warning, RTK_OK, format, arguments);
+    va_end(arguments);
+    rtk_event event = {"warning", rtk_world_id(world), 1, {rtk_text_value(warning.message)}};
+    if (rtk_has_handler(world, event.source, event.name))
+        rtk_emit(world, &event);
+    else
+        RTK_NOTIFY(world, warned, observer, warning.message)
+}
+
 static void deliver(rtk_world *world, struct rtk_queued_event queued) {
     rtk_event event = {queued.name, queued.source, queued.argument_count};
     for (uint32_t i = 0; i < queued.argument_count; i++)

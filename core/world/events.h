@@ -33,6 +33,10 @@ void rtk_announce(rtk_world *world, const rtk_event *event);
 void rtk_post(rtk_world *world, const rtk_host_value *function, const rtk_event *event);
 void rtk_emit(rtk_world *world, const rtk_event *event);
 
+/* For what is probably a mistake but stops nothing. It is queued as the world's "warning" event;
+ * with no handler for that, observers are told at once. */
+void rtk_warn(rtk_world *world, const char *format, ...) RTK_PRINTF(2);
+
 /* Ends each public call that may have queued events or called scripts. Outside a frame it runs the
  * queue, sweeps, and returns the first failure; inside one, the frame will. */
 rtk_status rtk_settle(rtk_world *world);

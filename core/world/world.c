@@ -79,7 +79,10 @@ const rtk_kind rtk_world_kind = {
     .def = &(const rtk_struct){RTK_STRUCT("world", rtk_world_def, world_options)},
     .def_offset = offsetof(rtk_root, def),
     .fields = &(const rtk_struct){RTK_STRUCT("world", rtk_root, world_fields)},
-    .events = (const rtk_event_type[]){RTK_CLOCK_EVENTS, {0}},
+    .events = (const rtk_event_type[]){RTK_CLOCK_EVENTS,
+                                       {"warning", "message: string",
+                                        "A likely mistake. With no handler, Lua prints it."},
+                                       {0}},
 };
 
 const rtk_kind rtk_frame_clock_kind = {

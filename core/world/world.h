@@ -59,6 +59,7 @@ struct rtk_observer {
     /* For whoever keeps old states: the resource epoch in which its oldest was taken. */
     uint64_t (*oldest_epoch)(const rtk_observer *self);
 
+    void (*warned)(rtk_observer *self, const char *message); /* When no handler takes it. */
     void (*world_ends)(rtk_observer *self); /* It is already detached, and may free itself. */
     rtk_observer *next;
 };

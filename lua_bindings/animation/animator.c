@@ -218,7 +218,8 @@ static const rtkl_member members[] = {
                   "Cuts or fades a layer to nothing, so that what lies beneath it shows."),
     RTKL_FUNCTION("add_layer", add_layer, "fun(options?: table): integer",
                   "A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number."),
-    RTKL_FUNCTION("set_layer_weight", set_layer_weight, "fun(layer: string|integer, weight: number)",
+    RTKL_FUNCTION("set_layer_weight", set_layer_weight,
+                  "fun(layer: string|integer, weight: number)",
                   "How much of a layer shows, from 0 to 1."),
     {0},
 };

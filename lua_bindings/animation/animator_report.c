@@ -66,7 +66,8 @@ static int layer_weight(lua_State *L) {
 
 static int layers(lua_State *L) {
     rtk_world *world;
-    rtk_animator self = {((const rtk_object *)rtkl_check_self(L, 1, &rtk_animator_kind, &world))->id};
+    rtk_animator self = {
+        ((const rtk_object *)rtkl_check_self(L, 1, &rtk_animator_kind, &world))->id};
     lua_newtable(L);
     for (uint32_t i = 0; rtk_animator_layer_name(world, self, i); i++) {
         lua_pushstring(L, rtk_animator_layer_name(world, self, i));
@@ -82,7 +83,8 @@ static const rtk_weighted_clip *read_clips(lua_State *L, const char *method, uin
     rtkl_try(L, call.world, rtk_animator_clips(call.world, call.animator, layer, NULL, 0, count));
     uint32_t room = *count;
     rtk_weighted_clip *clips = rtkl_scratch(&call.reader, room, sizeof *clips);
-    rtkl_try(L, call.world, rtk_animator_clips(call.world, call.animator, layer, clips, room, count));
+    rtkl_try(L, call.world,
+             rtk_animator_clips(call.world, call.animator, layer, clips, room, count));
     *count = *count < room ? *count : room;
     return clips;
 }
@@ -127,8 +129,9 @@ const rtkl_member rtkl_animator_reports[] = {
                   "What a layer shows: each has a `clip`, its `name`, a `time` and a `weight`."),
     RTKL_FUNCTION("weights", weights, "fun(layer?: string|integer): table<string, number>",
                   "The weights of the clips that a layer shows, by their names."),
-    RTKL_FUNCTION("state", state, "fun(layer?: string|integer): table",
-                  "A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a "
- "transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`."),
+    RTKL_FUNCTION(
+        "state", state, "fun(layer?: string|integer): table",
+        "A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a "
+        "transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`."),
     {0},
 };

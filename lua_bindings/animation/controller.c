@@ -3,6 +3,7 @@
 #include "lua_bindings/module.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Two keys may mean one clip, and Lua's order must not decide between them. */
 static int compare_overrides(const void *left, const void *right) {

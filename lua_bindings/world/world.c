@@ -81,12 +81,18 @@ static void give_table(lua_State *L, int slot, const char *mode) {
     lua_setiuservalue(L, -2, slot);
 }
 
+static void print_warning(rtk_observer *observer, const char *message) {
+    (void)observer;
+    fprintf(stderr, "retake: warning: %s\n", message);
+}
+
 static int world_new(lua_State *L) {
     rtk_world_def def = rtk_world_default();
     rtkl_read_options(L, 1, NULL, &rtk_world_kind, &def);
 
     rtkl_world *home = lua_newuserdatauv(L, sizeof *home, RTKL_WORLD_VALUES);
-    *home = (rtkl_world){{&rtkl_handle_tag, home, &rtk_world_kind}, {.holds = holds}};
+    *home = (rtkl_world){{&rtkl_handle_tag, home, &rtk_world_kind},
+                         {.holds = holds, .warned = print_warning}};
     rtkl_push_class(L, &rtk_world_kind);
     lua_setmetatable(L, -2);
     lua_pushvalue(L, -1);

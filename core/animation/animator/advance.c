@@ -172,7 +172,8 @@ void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
 
         just_freed = !switches && fade_left <= left + RTK_TIME_TOLERANCE;
         if (switches) {
-            rtk_switch change = choice.transition ? rtk_follow_transition(playback, &choice, paces) : rtk_dequeue(playback, index);
+            rtk_switch change = choice.transition ? rtk_follow_transition(playback, &choice, paces)
+                                                  : rtk_dequeue(playback, index);
             rtk_defer(playback->world, rtk_switch_layer(playback, index, &change));
             hops++;
         } else if (just_freed) {

@@ -52,7 +52,14 @@ typedef struct rtk_animator_data {
 RTK_STATE_END
 
 /* Its lists. The controller's parameters and layers come first in theirs, in its order. */
-enum { RTK_ANIMATOR_PARAMETERS, RTK_ANIMATOR_LAYERS, RTK_ANIMATOR_FROZEN, RTK_ANIMATOR_QUEUE, RTK_ANIMATOR_ORIGINALS, RTK_ANIMATOR_EDITS };
+enum {
+    RTK_ANIMATOR_PARAMETERS,
+    RTK_ANIMATOR_LAYERS,
+    RTK_ANIMATOR_FROZEN,
+    RTK_ANIMATOR_QUEUE,
+    RTK_ANIMATOR_ORIGINALS,
+    RTK_ANIMATOR_EDITS
+};
 
 extern const rtk_kind rtk_animator_kind;
 extern const rtk_struct rtk_still_fields;

@@ -70,8 +70,8 @@ static rtk_status refit_parameters(refit *self) {
     return RTK_OK;
 }
 
-rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def, int32_t leader,
-                            rtk_layer *out) {
+rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def,
+                              int32_t leader, rtk_layer *out) {
     *out = (rtk_layer){.weight = def->weight,
                        .current = RTK_NO_HEAD,
                        .next = RTK_NO_HEAD,
@@ -122,7 +122,8 @@ static rtk_status refit_layers(refit *self) {
     self->layer_count = controller ? controller->layer_count : 1;
     for (uint32_t i = 0; i < self->layer_count; i++)
         RTK_TRY(rtk_layer_from_def(old, controller ? &controller->layers[i].def : &bare,
-                          controller ? controller->layers[i].leader : 0, &self->layers[i]));
+                                   controller ? controller->layers[i].leader : 0,
+                                   &self->layers[i]));
     for (uint32_t i = 0; i < old->layer_count; i++) {
         int32_t index = find_refitted(self, old->layers[i].name);
         self->new_place[i] = RTK_NO_INDEX;
@@ -191,7 +192,7 @@ rtk_status rtk_attach_controller(rtk_playback *playback, const rtk_controller *c
     const rtk_controller *old = playback->controller;
     for (size_t i = 0; controller && i < controller->clips.count; i++)
         RTK_TRY(rtk_check_tracks(playback, controller,
-                               rtk_controller_clip(controller, controller->clips.items[i])));
+                                 rtk_controller_clip(controller, controller->clips.items[i])));
     rtk_asset_key key;
     RTK_TRY(rtk_hold(world, controller, &key));
     if (playback->layer_count &&

@@ -11,7 +11,7 @@ rtk_status rtk_attach_controller(rtk_playback *playback, const rtk_controller *c
 rtk_status rtk_attach_motion(rtk_playback *playback, const rtk_motion *motion);
 
 /* An empty layer, with its mask checked. */
-rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def, int32_t leader,
-                              rtk_layer *out);
+rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def *def,
+                              int32_t leader, rtk_layer *out);
 
 #endif

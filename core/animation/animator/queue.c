@@ -27,7 +27,8 @@ double rtk_queue_wait(const rtk_playback *playback, uint32_t layer, const rtk_pa
 
 rtk_switch rtk_dequeue(const rtk_playback *playback, uint32_t layer) {
     int32_t index = first_queued(playback, layer);
-    rtk_queued next = ((const rtk_queued *)rtk_items(playback->animator, RTK_ANIMATOR_QUEUE))[index];
+    rtk_queued next =
+        ((const rtk_queued *)rtk_items(playback->animator, RTK_ANIMATOR_QUEUE))[index];
     rtk_remove_item(playback->animator, RTK_ANIMATOR_QUEUE, (size_t)index);
     return (rtk_switch){next.head, next.fade, RTK_NO_INDEX};
 }

@@ -172,8 +172,8 @@ static rtk_status apply(rtk_playback *playback) {
     const void *animator = playback->animator;
     playback->system->driven.count = 0;
     for (uint32_t i = 0; i < rtk_item_count(animator, RTK_ANIMATOR_ORIGINALS); i++)
-        RTK_TRY(start_driving(playback,
-                              (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i));
+        RTK_TRY(start_driving(
+            playback, (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i));
     for (uint32_t i = 0; i < playback->layer_count; i++) {
         if (playback->layers[i].weight > 0)
             RTK_TRY(blend_layer(playback, i));

@@ -111,7 +111,8 @@ size_t rtk_controller_graph(const rtk_controller *controller, char *text, size_t
         }
         print(&self, "  layer_%u [shape=note, ", i);
         print_label(&self, layer->def.name);
-        print(&self, "];\n  layer_%u -> state_%d [label=\"sync\", style=dotted];\n", i, layer->root);
+        print(&self, "];\n  layer_%u -> state_%d [label=\"sync\", style=dotted];\n", i,
+              layer->root);
     }
     for (uint32_t i = 0; i < controller->transition_count; i++)
         print_transition(&self, &controller->transitions[i]);

@@ -33,7 +33,8 @@ static rtk_status add_override(rtk_controller *self, const rtk_controller *sourc
                                const rtk_clip_override *override, rtk_error *error) {
     if (!rtk_asset_is(override->replacement, &rtk_clip_kind) ||
         !(override->name || rtk_asset_is(override->clip, &rtk_clip_kind)))
-        return rtk_fail(error, RTK_INVALID, "each needs a name or a clip, and a clip to replace it");
+        return rtk_fail(error, RTK_INVALID,
+                        "each needs a name or a clip, and a clip to replace it");
     bool found = false;
     /* The original clips' names count first, then their replacements', and then the states'. */
     for (int pass = 0; pass < 3 && !found; pass++) {
@@ -43,7 +44,8 @@ static rtk_status add_override(rtk_controller *self, const rtk_controller *sourc
             if (pass == 2 ? clip != of_state
                           : !is_named(pass ? rtk_controller_clip(source, clip) : clip, override))
                 continue;
-            rtk_map_find(&self->overrides, (uintptr_t)clip)->pointer = (void *)override->replacement;
+            rtk_map_find(&self->overrides, (uintptr_t)clip)->pointer =
+                (void *) override->replacement;
             found = true;
         }
     }

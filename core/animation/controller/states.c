@@ -82,8 +82,8 @@ static rtk_status keep_tags(rtk_builder *builder, rtk_state_def *def, const rtk_
         if (!def->tags || !def->tags[i])
             return rtk_fail(builder->error, RTK_INVALID, "tags[%u]: it is missing", i + 1);
     }
-    const char **tags =
-        rtk_arena_new(&builder->controller->asset.arena, const char *, def->tag_count + outer->tag_count);
+    const char **tags = rtk_arena_new(&builder->controller->asset.arena, const char *,
+                                      def->tag_count + outer->tag_count);
     if (!tags)
         return rtk_out_of_memory(builder->error);
     for (uint32_t i = 0; i < def->tag_count; i++) {

@@ -83,8 +83,8 @@ static rtk_transform parent_in(const rtk_playback *playback, const rtk_pose *pos
 }
 
 static rtk_status check_part(rtk_world *world, const char *name, rtk_value *value) {
-    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(value->type), value), &world->error, "%s: ",
-               name);
+    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(value->type), value), &world->error,
+               "%s: ", name);
     return RTK_OK;
 }
 

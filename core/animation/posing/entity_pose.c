@@ -26,9 +26,10 @@ static rtk_status refresh(rtk_world *world, rtk_animation *system, rtk_recipe re
         RTK_TRY(rtk_pose_create(&world->allocator, rig->model, &cache->pose, &world->error));
     }
     rtk_pose_cache fresh = {cache->pose, recipe.animator ? rtk_revision(recipe.animator) : 0,
- recipe.overlay ? rtk_revision(recipe.overlay) : 0};
+                            recipe.overlay ? rtk_revision(recipe.overlay) : 0};
     *out = recipe.pose = cache->pose;
-    if (cache->animator_revision != fresh.animator_revision || cache->overlay_revision != fresh.overlay_revision)
+    if (cache->animator_revision != fresh.animator_revision ||
+        cache->overlay_revision != fresh.overlay_revision)
         RTK_TRY(rtk_recipes_add(world, system, rig, recipe));
     *cache = fresh;
     return RTK_OK;
@@ -40,7 +41,8 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (!system)
         return RTK_NO_MEMORY;
-    rtk_recipe recipe = {NULL, entity, rtk_animator_of(world, entity->object.id), rtk_overlay_of(world, entity->object.id)};
+    rtk_recipe recipe = {NULL, entity, rtk_animator_of(world, entity->object.id),
+                         rtk_overlay_of(world, entity->object.id)};
     rtk_status status = refresh(world, system, recipe, out);
     rtk_recipes_follow(world, &system->recipes);
     if (status != RTK_OK)

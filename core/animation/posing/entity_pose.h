@@ -16,6 +16,7 @@ void rtk_pose_cache_forget(rtk_world *world, const void *object);
 /* Fails for an entity with no model. */
 rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const rtk_pose **out);
 /* For public calls: fails also for a dead entity, or a node that its model lacks. */
-rtk_status rtk_pose_with_node(rtk_world *world, rtk_entity entity, int32_t node, const rtk_pose **out);
+rtk_status rtk_pose_with_node(rtk_world *world, rtk_entity entity, int32_t node,
+                              const rtk_pose **out);
 
 #endif

@@ -41,7 +41,8 @@ static rtk_status show(rtk_world *world, const rtk_entity_state *entity,
         RTK_TRY(rtk_hold(world, clips[i].clip, &key));
     }
     const rtk_overlay *old = rtk_overlay_of(world, entity->object.id);
-    const rtk_overlay *self = old ? old : rtk_create(world, &rtk_overlay_kind, NULL, entity->object.id);
+    const rtk_overlay *self =
+        old ? old : rtk_create(world, &rtk_overlay_kind, NULL, entity->object.id);
     if (!self)
         return world->error.status;
     rtk_status status = rtk_reserve_items(self, RTK_OVERLAY_CLIPS, count);

@@ -39,7 +39,8 @@ typedef struct rtk_recipes {
     size_t scratch_size; /* One thread's. */
 } rtk_recipes;
 
-/* Adds the recipe, giving it the layers of its animator and its overlay. On failure, none is added. */
+/* Adds the recipe, giving it the layers of its animator and its overlay. On failure, none is added.
+ */
 rtk_status rtk_recipes_add(rtk_world *world, struct rtk_animation *system, rtk_rig *rig,
                            rtk_recipe recipe);
 /* Builds every waiting pose. */

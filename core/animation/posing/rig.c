@@ -104,7 +104,8 @@ rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, cons
 void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,
                        const char *sort, const char *name) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    uint64_t key = rtk_hash_word(rtk_hash_word(rtk_name_of(sort), rtk_name_of(name)), entity->def.model_key);
+    uint64_t key =
+        rtk_hash_word(rtk_hash_word(rtk_name_of(sort), rtk_name_of(name)), entity->def.model_key);
     rtk_map_entry *entry = rtk_map_insert(&world->allocator, &system->rigs.warned, key | 1);
     if (!entry || !entry->number++)
         rtk_warn(world, "clip '%s' has a track for %s '%s', which matches nothing of %s",

@@ -14,7 +14,7 @@ typedef struct rtk_rig {
 
 typedef struct rtk_rigs {
     rtk_map by_model; /* From the model's key. */
-    rtk_map warned; /* The tracks that have been warned of. */
+    rtk_map warned;   /* The tracks that have been warned of. */
     uint64_t epoch;   /* Of the world's resources, when they were last collected. */
 } rtk_rigs;
 

@@ -43,8 +43,8 @@ static rtk_status follow(rtk_world *world, const socket *self) {
     const rtk_pose *pose;
     RTK_TRY(rtk_pose_of(world, holder, &pose));
     const rtk_skeleton *skeleton = &pose->model->skeleton;
-    const rtk_map_entry *joint =
-        rtk_map_find(&skeleton->joints_by_key, rtk_node_key(self->node, (uint32_t)self->occurrence));
+    const rtk_map_entry *joint = rtk_map_find(&skeleton->joints_by_key,
+                                              rtk_node_key(self->node, (uint32_t)self->occurrence));
     if (joint) {
         rtk_transform at = rtk_pose_node(pose, skeleton->node_of_joint[joint->number]);
         place(world, entity, &at);

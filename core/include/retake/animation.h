@@ -382,7 +382,8 @@ RTK_API rtk_status rtk_controller_create(const rtk_allocator *allocator,
                                          const rtk_controller_def *def, rtk_controller **out,
                                          rtk_error *error);
 
-/* Names the clip to replace, or gives it. A name may also be that of a state that plays one clip. */
+/* Names the clip to replace, or gives it. A name may also be that of a state that plays one clip.
+ */
 typedef struct rtk_clip_override {
     const char *name;
     const rtk_clip *clip;
@@ -463,10 +464,10 @@ RTK_API const char *rtk_animator_layer_name(const rtk_world *world, rtk_animator
                                             uint32_t index);
 
 typedef struct rtk_state_info {
-    const char *name;       /* A state's path or a motion's name; NULL when there is neither. */
-    double normalized_time; /* Cycles since it started, counting on past 1. */
-    double duration;        /* Of one cycle of its motion, in seconds. */
-    double time;            /* The product of those two. */
+    const char *name;        /* A state's path or a motion's name; NULL when there is neither. */
+    double normalized_time;  /* Cycles since it started, counting on past 1. */
+    double duration;         /* Of one cycle of its motion, in seconds. */
+    double time;             /* The product of those two. */
     const char *const *tags; /* With those of the machines around it. */
     uint32_t tag_count;
 } rtk_state_info;
