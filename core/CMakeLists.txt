@@ -46,8 +46,9 @@ target_link_libraries(retake_io PUBLIC retake PRIVATE ${io_libraries})
 set_target_properties(retake_io PROPERTIES EXPORT_NAME io INSTALL_RPATH $ORIGIN)
 if(BUILD_SHARED_LIBS)
   # libretake hides its inner names, so io has its own copy of the stateless ones that it uses.
-  target_sources(retake_io PRIVATE base/error.c base/key.c base/map.c base/maths.c
-                                   base/memory.c base/scalar.c)
+  set(helpers asset error key map maths memory scalar suggest value)
+  list(TRANSFORM helpers REPLACE "(.+)" "base/\\1.c")
+  target_sources(retake_io PRIVATE ${helpers})
   target_link_libraries(retake_io PRIVATE $<BUILD_INTERFACE:retake_headers>)
   target_compile_definitions(retake_io PRIVATE RTK_API=)
   if(NOT RETAKE_SANITIZE)

@@ -1,4 +1,5 @@
 /* The retake command: a Lua state with retake.core built in, running `retake.cli`. */
+#include "lua_bindings/command/system.h"
 #include "lua_bindings/module.h"
 
 #include <lualib.h>
@@ -32,6 +33,8 @@ static void use_own_modules(lua_State *L) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_retake_core);
     lua_setfield(L, -2, "retake.core");
+    lua_pushcfunction(L, rtkl_open_system);
+    lua_setfield(L, -2, "retake.system");
     lua_pop(L, 4);
 }
 

@@ -20,6 +20,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_world(L);
     rtkl_open_entities(L);
     rtkl_open_input(L);
+    rtkl_open_watch(L);
 
     rtkl_open_physics(L);
     rtkl_open_casts(L);
@@ -39,6 +40,8 @@ int luaopen_retake_core(lua_State *L) {
 
     rtkl_open_sequences(L);
 
+    rtkl_open_files(L);
+    rtkl_open_takes(L);
     rtkl_open_import(L);
 
     rtkl_push_module(L);

@@ -16,6 +16,7 @@ void rtkl_open_curves(lua_State *L);
 void rtkl_open_world(lua_State *L);
 void rtkl_open_entities(lua_State *L);
 void rtkl_open_input(lua_State *L);
+void rtkl_open_watch(lua_State *L);
 
 void rtkl_open_physics(lua_State *L);
 void rtkl_open_casts(lua_State *L);
@@ -35,6 +36,8 @@ void rtkl_open_cameras(lua_State *L);
 
 void rtkl_open_sequences(lua_State *L);
 
+void rtkl_open_files(lua_State *L);
+void rtkl_open_takes(lua_State *L);
 void rtkl_open_import(lua_State *L);
 
 #endif

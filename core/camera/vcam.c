@@ -193,16 +193,17 @@ static const rtk_field *extension_field(rtk_world *world, const void *object, rt
     return get_extension(world, object, name).type == RTK_TYPE_OBJECT ? &field : NULL;
 }
 
-static void suggest_extensions(rtk_world *world, const void *object, rtk_suggestion *suggestion) {
+static const char *extension_at(rtk_world *world, const void *object, size_t index) {
     for (uint32_t i = 0; i < rtk_item_count(object, RTK_EXTENSIONS); i++) {
         const char *name = extension_name(world, object, i);
-        if (name)
-            rtk_suggest(suggestion, name);
+        if (name && index-- == 0)
+            return name;
     }
+    return NULL;
 }
 
 const rtk_dynamic_properties rtk_extensions_by_name = {
-    .field = extension_field, .get = get_extension, .suggest = suggest_extensions};
+    .field = extension_field, .get = get_extension, .name_at = extension_at};
 
 /* ---- The kind ---- */
 

@@ -7,12 +7,6 @@
 #define RTK_MAX_FILE_BYTES (UINT64_C(2) << 30)
 #define RTK_MAX_DECODED_BYTES (UINT64_C(4) << 30)
 
-/* A view of bytes that someone else owns. */
-typedef struct rtk_bytes {
-    const uint8_t *data;
-    size_t size;
-} rtk_bytes;
-
 /* Reads into the arena. Takes regular files only, as a pipe or a device may never end. */
 rtk_status rtk_file_read(rtk_arena *arena, const char *path, rtk_bytes *out, rtk_error *error);
 /* Writes the parts to a temporary file and renames it, so the old file stays whole on failure. */

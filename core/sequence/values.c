@@ -24,6 +24,12 @@ static rtk_status find_outlet(subject *self) {
     return rtk_outlet_find(self->pass->world, self->object->id, self->channel->path, &self->outlet);
 }
 
+/* Where all of a target's tracks are optional, so are the properties that they name. */
+static bool does_without(subject *self) {
+    return !self->pass->sequence->targets.items[self->channel->target].needed_by &&
+           find_outlet(self) == RTK_NOT_FOUND;
+}
+
 /* ---- Shares ---- */
 
 static rtk_status sample(const subject *self, const rtk_placement *placement, rtk_flicks time,
@@ -143,6 +149,8 @@ static const rtk_original *claimed_original(const subject *self) {
 
 static rtk_status play_on(subject *self, rtk_placements active) {
     const rtk_pass *pass = self->pass;
+    if (does_without(self))
+        return RTK_OK;
     RTK_TRY(find_outlet(self));
     const rtk_original *original = claim(self);
     if (!original)
@@ -184,7 +192,7 @@ static rtk_status leave_on(subject *self, rtk_placements none) {
     (void)none;
     bool has_kept = last_kept_stop(self) != RTK_NOWHERE;
     const rtk_original *original = claimed_original(self);
-    if (!original && !has_kept)
+    if (!original && (!has_kept || does_without(self)))
         return RTK_OK;
     if (!has_kept)
         rtk_original_release(original, claim_of(self));
@@ -260,6 +268,8 @@ static rtk_status check_section(const subject *self, const rtk_placement *placem
 static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel,
                         const void *object) {
     subject self = {pass, channel, object};
+    if (does_without(&self))
+        return RTK_OK;
     RTK_TRY(
         rtk_blame(pass, placement_at(&self, channel->first)->section->track, find_outlet(&self)));
     for (uint32_t i = 0; i < channel->count; i++) {

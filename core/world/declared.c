@@ -43,14 +43,14 @@ static rtk_status set_declared(rtk_world *world, const void *entity, rtk_name na
     return rtk_value_store(world, value, &properties[place_of(entity, name)].value);
 }
 
-static void suggest_declared(rtk_world *world, const void *entity, rtk_suggestion *suggestion) {
+static const char *declared_at(rtk_world *world, const void *entity, size_t index) {
     const rtk_declared_property *properties = rtk_items(entity, RTK_ENTITY_PROPERTIES);
-    for (uint32_t i = 0; i < rtk_item_count(entity, RTK_ENTITY_PROPERTIES); i++)
-        rtk_suggest(suggestion, rtk_text(world, properties[i].name));
+    bool exists = index < rtk_item_count(entity, RTK_ENTITY_PROPERTIES);
+    return exists ? rtk_text(world, properties[index].name) : NULL;
 }
 
 const rtk_dynamic_properties rtk_declared_properties = {declared_field, get_declared, set_declared,
-                                                        suggest_declared};
+                                                        declared_at};
 
 rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name,
                               rtk_value value) {

@@ -70,7 +70,8 @@ typedef struct rtk_dynamic_properties {
     const rtk_field *(*field)(rtk_world *world, const void *object, rtk_name name);
     rtk_value (*get)(rtk_world *world, const void *object, rtk_name name);
     rtk_status (*set)(rtk_world *world, const void *object, rtk_name name, rtk_value value);
-    void (*suggest)(rtk_world *world, const void *object, rtk_suggestion *suggestion);
+    /* NULL past the last. */
+    const char *(*name_at)(rtk_world *world, const void *object, size_t index);
 } rtk_dynamic_properties;
 
 enum {

@@ -200,8 +200,9 @@ void rtk_suggest_properties(rtk_world *world, const void *object, rtk_suggestion
     rtk_suggest_fields(suggestion, kind->fields);
     rtk_suggest_fields(suggestion, &rtk_object_fields);
     rtk_suggest_fields(suggestion, kind->def);
-    if (kind->dynamic)
-        kind->dynamic->suggest(world, object, suggestion);
+    const char *own;
+    for (size_t i = 0; kind->dynamic && (own = kind->dynamic->name_at(world, object, i)); i++)
+        rtk_suggest(suggestion, own);
 }
 
 static rtk_status refuse_unknown(rtk_world *world, const void *object, const rtk_struct *nested,
@@ -365,4 +366,13 @@ rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value 
     RTK_TRY(rtk_property_find(world, object, path, &property));
     RTK_TRY(rtk_property_set(world, rtk_lookup_any(world, property.object), &property, value));
     return rtk_settle(world);
+}
+
+const char *rtk_own_property(rtk_world *world, rtk_id object, size_t index, rtk_value *out) {
+    const rtk_object *self = rtk_lookup_any(world, object);
+    const rtk_dynamic_properties *own = self ? rtk_kind_of(self)->dynamic : NULL;
+    const char *name = own ? own->name_at(world, self, index) : NULL;
+    if (name && out)
+        *out = absent_as_nil(world, own->get(world, self, rtk_name_of(name)));
+    return name;
 }

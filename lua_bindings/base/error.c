@@ -138,6 +138,11 @@ static int fail(lua_State *L) {
     raise_at_script(L, luaL_checkstring(L, 1));
 }
 
+static int where(lua_State *L) {
+    push_script_line(L);
+    return 1;
+}
+
 static int set_library(lua_State *L) {
     luaL_checkstring(L, 1);
     lua_settop(L, 1);
@@ -160,6 +165,7 @@ static int suggest(lua_State *L) {
 
 static const rtkl_member functions[] = {
     RTKL_FUNCTION("fail", fail, "fun(message: string)", "Raises at the script's own line."),
+    RTKL_FUNCTION("where", where, "fun(): string", "The script's own line, as \"file:line: \"."),
     RTKL_FUNCTION("unknown", suggest, "fun(what: string, name: string, valid: table): string",
                   "The message for a wrong name, with the nearest of the table's keys."),
     RTKL_FUNCTION("traceback", traceback, "fun(failure: any): string",

@@ -102,6 +102,6 @@ static const rtk_stored *unpack(lua_State *L, rtk_world *world, const rtk_stored
 
 void rtkl_unpack(lua_State *L, rtk_world *world, rtk_bytes packed) {
     lua_newtable(L);
-    unpack(L, world, packed.data, lua_gettop(L));
+    unpack(L, world, (const void *)packed.data, lua_gettop(L));
     lua_remove(L, -2);
 }

@@ -142,13 +142,14 @@ static rtk_status set_property(rtk_world *world, const void *object, rtk_name na
     return RTK_OK;
 }
 
-static void suggest_properties(rtk_world *world, const void *object, rtk_suggestion *suggestion) {
+static const char *property_at(rtk_world *world, const void *object, size_t index) {
     rtk_playback playback = playback_behind(world, object);
-    suggest_names(&playback, suggestion);
+    return index < playback.parameter_count ? rtk_text(world, playback.parameters[index].name)
+                                            : NULL;
 }
 
 const rtk_dynamic_properties rtk_parameter_properties = {property_field, get_property, set_property,
-                                                         suggest_properties};
+                                                         property_at};
 
 const rtk_kind rtk_parameters_kind = {
     .name = "parameters",

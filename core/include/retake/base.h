@@ -62,6 +62,12 @@ typedef struct rtk_allocator {
     void *context;
 } rtk_allocator;
 
+/* A view of bytes that someone else owns. */
+typedef struct rtk_bytes {
+    const uint8_t *data;
+    size_t size;
+} rtk_bytes;
+
 /* ---- Maths ---- */
 
 typedef struct rtk_vec2 {

@@ -100,11 +100,6 @@ RTK_API rtk_status rtk_recorder_resume(rtk_world *world, rtk_recorder recorder);
 
 /* ---- The host's own state ---- */
 
-typedef struct rtk_bytes {
-    const void *data;
-    size_t size;
-} rtk_bytes;
-
 /* Either function may fail by returning rtk_world_fail(...). */
 typedef struct rtk_include_def {
     /* Points `out` at the state, which is copied at once. Only what changes is stored again. */

@@ -81,6 +81,9 @@ RTK_API size_t rtk_objects(const rtk_world *world, const char *kind, rtk_id *out
  * "body.damping". Text that comes back is good until the world next steps. */
 RTK_API rtk_status rtk_get(rtk_world *world, rtk_id object, const char *path, rtk_value *out);
 RTK_API rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value value);
+/* Walks the properties that an entity has declared, or an animator's parameters: the name of one,
+ * with its value in `out` unless that is NULL; or NULL past the last. */
+RTK_API const char *rtk_own_property(rtk_world *world, rtk_id object, size_t index, rtk_value *out);
 
 /* ---- Events and timers ----
  *
