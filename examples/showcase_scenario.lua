@@ -1,7 +1,7 @@
 local scenario = require "retake.scenario"
 
 scenario("the showcase rewinds, replays, and hands its world back running", function(t)
-  local world = dofile "examples/showcase.lua"
+  local world = t:load "showcase.lua"
   t:equal(world.tick, 171 + 180)
   t:equal(world:find "main".active.name, "chase")
   t:equal(world:find "hero".animator:state().name, "run")

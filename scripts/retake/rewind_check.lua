@@ -1,5 +1,5 @@
 --- `--check-rewind`: watches every world that a script makes, then replays them all.
-local retake = require "retake"
+local drive = require "retake.drive"
 local internal = require("retake.core").internal
 
 local rewind_check = {}
@@ -59,16 +59,13 @@ end
 --- Call it before the script runs, and what it returns after.
 ---@return fun(): boolean, string finish Whether every replay matched, and what to tell the user.
 function rewind_check.start()
-  local worlds, make_world = {}, retake.world
-  rawset(retake, "world", function(options)
-    local world = make_world(options)
+  local worlds = {}
+  drive.on_new_world(function(world)
     internal.start_rewind_check(world)
     worlds[#worlds + 1] = world
-    return world
   end)
 
   return function()
-    rawset(retake, "world", make_world)
     local frames, seeks, destroyed = 0, 0, 0
     for _, world in ipairs(worlds) do
       if world.alive then

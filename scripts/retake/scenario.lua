@@ -1,66 +1,57 @@
---- `scenario(name, body)` declares a test, for `retake test` to run.
-local retake = require "retake"
+--- `scenario(name, body)` declares a test. `retake test` collects them; under busted each becomes
+--- an `it`; anywhere else it runs at once.
+local Scenario = require "retake.scenario.context"
 local internal = require("retake.core").internal
 
----@class retake.Scenario What a scenario's body is given, as `t`.
-local Scenario = {}
-Scenario.__index = Scenario
+---@class retake.DeclaredScenario
+---@field name string
+---@field body fun(t: retake.Scenario)
 
----@param options? table
----@return any world
-function Scenario.world(_, options)
-  return retake.world(options)
-end
+---@class retake.ScenarioModule
+---@field collected? retake.DeclaredScenario[] Set by a runner that wants to choose what runs.
+---@overload fun(name: string, body: fun(t: retake.Scenario))
+local scenario = {}
 
---- Ends the scenario, which counts as skipped.
----@param reason string
-function Scenario.skip(_, reason)
-  error { skipped = reason }
-end
-
----@param actual any
----@param expected any
-function Scenario.equal(_, actual, expected)
-  if actual ~= expected then
-    internal.fail(("expected %s, got %s"):format(expected, actual))
+--- Runs a body now, and raises if it fails: for use inside another framework's test.
+---@param body fun(t: retake.Scenario)
+function scenario.run(body)
+  local outcome = Scenario.execute(body)
+  if outcome.status == "unrecorded" then
+    outcome = Scenario.execute(body, true)
+  end
+  if outcome.status == "failed" then
+    error(outcome.message, 0)
+  elseif outcome.status == "skipped" and package.loaded.busted then
+    package.loaded.busted.pending(outcome.message)
   end
 end
 
---- Numbers and vectors by their distance, rotations by the angle between them in degrees.
----@param actual any
----@param expected any
----@param tolerance? number
-function Scenario.near(_, actual, expected, tolerance)
-  local gap
-  if type(actual) == "number" then
-    gap = math.abs(actual - expected)
-  elseif getmetatable(actual) == "quat" then
-    gap = actual:angle_to(expected)
-  else
-    gap = retake.vec3(actual):distance(expected)
+--- Busted calls a test through `safe("it", ...)`, and takes no new tests from inside one.
+---@return boolean
+local function inside_busted_test()
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level, "S")
+    if not frame then
+      break
+    elseif frame.source:find "busted" and select(2, debug.getlocal(level, 1)) == "it" then
+      return true
+    end
   end
-  if gap ~= gap or gap > (tolerance or 1e-6) then
-    internal.fail(("expected %s, got %s, which is %g away"):format(expected, actual, gap))
-  end
+  return false
 end
 
----@param body function
----@param text? string Must stand in the message.
----@return any failure
-function Scenario.raises(_, body, text)
-  local ok, failure = pcall(body)
-  if ok or not tostring(failure):find(text or "", 1, true) then
-    internal.fail(("expected an error with '%s', got %s"):format(text, ok and "none" or failure))
-  end
-  return failure
-end
-
-local declared = {}
-
-return setmetatable({ declared = declared }, {
+return setmetatable(scenario --[[@as table]], {
   ---@param name string
   ---@param body fun(t: retake.Scenario)
   __call = function(_, name, body)
-    declared[#declared + 1] = { name = name, run = function() body(setmetatable({}, Scenario)) end }
+    if type(name) ~= "string" or type(body) ~= "function" then
+      internal.fail("scenario: expected a name and a function")
+    elseif scenario.collected then
+      table.insert(scenario.collected, { name = name, body = body })
+    elseif package.loaded.busted and not inside_busted_test() then
+      package.loaded.busted.it(name, function() scenario.run(body) end)
+    else
+      scenario.run(body)
+    end
   end,
-})
+}) --[[@as retake.ScenarioModule]]

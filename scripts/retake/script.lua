@@ -10,24 +10,26 @@ local library = debug.getinfo(1, "S").source:match "^@(.*/)" or ""
 local function is_ours(line)
   local file = line:match "^%s*(.-):%d+:"
   if not file then
-    return (line:find "^%s*%[C%]: in %?" or line:find "xpcall" or line:find "tail calls") ~= nil
+    return true
   end
   -- Lua shortens a long path to "...its/end".
-  local folder = library:sub(-12)
-  return line:find(folder, 1, true) ~= nil
+  local folder = file:match "^%.%.%.(.*)" and library:sub(-16) or library
+  return file:find(folder, 1, true) ~= nil
 end
 
 --- A message handler: the error, and the traceback without Retake's own frames.
 ---@param failure any
+---@param moment? string A line to follow the error.
 ---@return string
-function script.describe_failure(failure)
-  local lines = { tostring(failure) }
-  for line in internal.traceback(failure):gmatch "[^\n]+" do
+function script.describe_failure(failure, moment)
+  local frames = {}
+  for line in internal.traceback(failure):gmatch "\n([^\n]+)" do
     if not is_ours(line) then
-      lines[#lines + 1] = line
+      frames[#frames + 1] = line
     end
   end
-  return table.concat(lines, "\n", 1, #lines > 2 and #lines or 1)
+  return tostring(failure) .. (moment and "\n" .. moment or "")
+    .. (#frames > 0 and "\nstack traceback:\n" .. table.concat(frames, "\n") or "")
 end
 
 --- Runs a script as `lua` would, with `require` also looking beside it.
@@ -53,6 +55,18 @@ end
 ---@return boolean
 function script.is_world(value)
   return getmetatable(value) == "world"
+end
+
+--- A recorder's take, even if the script left one of its own recorders rewinding or playing.
+---@param recorder retake.Recorder
+---@return retake.Take
+function script.finish_take(recorder)
+  for _, each in ipairs(recorder.world:objects "recorder") do
+    if each.status ~= "recording" then
+      each:resume()
+    end
+  end
+  return recorder:take()
 end
 
 --- Parses a flag's value.

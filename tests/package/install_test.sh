@@ -24,3 +24,17 @@ EOF
 libraries=$(dirname "$(find "$prefix" -name 'libretake.*' -print -quit)")
 cc host.c -I include -L "$libraries" -lretake -Wl,-rpath,"$libraries" -o host
 ./host
+
+cat >camera_spec.lua <<'EOF'
+local scenario = require "retake.scenario"
+scenario("stands for an it", function(t) t:equal(t:world().tick, 0) end)
+scenario("fails as an it", function(t) t:equal(1, 2) end)
+describe("inside an it", function()
+  it("runs at once", function()
+    assert.has_error(function() scenario("fails", function(t) t:equal(1, 2) end) end)
+  end)
+end)
+EOF
+summary=$(LUA_PATH="$prefix/share/lua/5.4/?.lua;$prefix/share/lua/5.4/?/init.lua;;" \
+  LUA_CPATH="$prefix/lib/lua/5.4/?.so;;" busted --lua=lua5.4 camera_spec.lua || true)
+grep -E "^2 successes / (1 failure / 0 errors|0 failures / 1 error)" <<<"$summary"

@@ -1,3 +1,4 @@
+local inspect_take = require "retake.inspect_take"
 local retake = require "retake"
 
 --- Deeper nodes are indented no further, so that a long chain prints in proportion to its length.
@@ -136,14 +137,32 @@ local function print_model(path, model)
   print_section("Warnings", model.warnings, function(warning) return { shown(warning) } end)
 end
 
+---@param path string
+---@param take table
+local function print_take(path, take)
+  print(("%s: a take, version %d, of %.3f s: %s, ticks %d to %d at %d a second"):format(shown(path),
+    take.version, take.duration, counted(take.frames, "frame"), take.first_tick, take.last_tick,
+    take.tick_rate))
+  print_section("Actions", take.actions, function(action) return { shown(action) } end)
+  print_section("Markers", take.markers, function(marker)
+    return { shown(marker.name), "tick " .. marker.tick }
+  end)
+  print_section("Subjects", take.subjects, function(subject)
+    return { shown(subject.kind), shown(subject.name), shown(table.concat(subject.fields, ", ")) }
+  end)
+end
+
 ---@type retake.Command
 return {
-  summary = "Shows what a model holds: nodes, meshes, skins, clips and memory.",
+  summary = "Shows what a model or a take holds.",
   usage = "FILE",
   operands = { 1, 1 },
   flags = {},
   run = function(call)
     local path = call.operands[1]
+    if inspect_take.is_take(path) then
+      return print_take(path, inspect_take.summarize(path))
+    end
     local loaded, model = pcall(retake.load_model, path)
     if not loaded then
       return 1, shown(tostring(model))

@@ -1,0 +1,68 @@
+--- Driving the world that a script returns: what `run`, `render` and `export` have in common.
+local retake = require "retake"
+local script = require "retake.script"
+
+local drive = {}
+
+local DEFAULT_SECONDS = 10
+local TIME_TOLERANCE = 1e-6
+
+---@type retake.Flag
+drive.seconds_flag = {
+  name = "seconds",
+  value = "S",
+  parse = script.parse_seconds,
+  help = ("How long to drive the world (%d, or the take's length)."):format(DEFAULT_SECONDS),
+}
+
+---@type retake.Flag
+drive.input_flag = { name = "input", value = "TAKE", help = "Replays a take's frames and input." }
+
+--- An iterator that runs one frame each time, and gives the seconds driven so far. It starts with
+--- the take's frames from the world's tick on, if there is a take, and goes on a tick a frame.
+---@param world retake.World
+---@param flags { seconds?: number, input?: string|retake.Take }
+---@return fun(): number? elapsed
+---@return number seconds How long it will run for.
+function drive.frames(world, flags)
+  local take = type(flags.input) == "string" and retake.load_take(flags.input --[[@as string]])
+    or flags.input --[[@as retake.Take?]]
+  local next_frame, frame_count, length = 1, take and take.frame_count or 0, 0
+  for number = 1, frame_count do
+    local tick, dt = assert(take):frame(number)
+    if tick < world.tick then
+      next_frame = number + 1
+    else
+      length = length + dt
+    end
+  end
+  local seconds, elapsed = flags.seconds or (take and length) or DEFAULT_SECONDS, 0
+
+  return function()
+    local replays = take and next_frame <= frame_count
+    local dt = replays and select(2, assert(take):frame(next_frame)) or 1 / world.tick_rate
+    if elapsed + dt / 2 > seconds + TIME_TOLERANCE then
+      return nil
+    elseif replays then
+      assert(take):replay(world, next_frame)
+      next_frame = next_frame + 1
+    else
+      world:step()
+    end
+    elapsed = elapsed + dt
+    return elapsed
+  end, seconds
+end
+
+--- Calls the function with each world that is made from now on, before anything is put in it.
+---@param notify fun(world: retake.World)
+function drive.on_new_world(notify)
+  local make_world = retake.world
+  rawset(retake, "world", function(options)
+    local world = make_world(options)
+    notify(world)
+    return world
+  end)
+end
+
+return drive
