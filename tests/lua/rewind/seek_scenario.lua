@@ -1,12 +1,6 @@
-local retake = require "retake"
 local scenario = require "retake.scenario"
-
--- An entity whose x is the number of ticks it has had.
-local function walker(world, name)
-  local entity = world:spawn { name = name }
-  entity:on("tick", function() entity.position = entity.position + retake.vec3(1, 0, 0) end)
-  return entity
-end
+local slider = require "tests.support.slider"
+local walker = require "tests.support.walker"
 
 scenario("a seek gives the hash of that tick, backwards and forwards", function(t)
   local world = t:world()
@@ -159,7 +153,6 @@ scenario("a seek inside a callback waits for the end of the frame", function(t)
 end)
 
 scenario("a seek lands inside a fade, which then completes", function(t)
-  local slider = require "tests.support.slider"
   local world, animator, x = slider.scene(t)
   animator:play(slider.clip("near", 0))
   local recorder = world:recorder()
@@ -172,4 +165,58 @@ scenario("a seek lands inside a fade, which then completes", function(t)
   t:near(x(), 4, 1e-4)
   world:run(0.3)
   t:near(x(), 10)
+end)
+
+scenario("a data table that was replaced or handed on goes back to its owner", function(t)
+  local world = t:world()
+  local a, b = world:spawn { data = { coins = 1 } }, world:spawn()
+  local purse = a.data
+  local recorder = world:recorder()
+  local hash = world:hash()
+  a.data = { coins = 0 }
+  b.data = purse
+  purse.coins = 2
+  world:step()
+  recorder:seek { tick = 0 }
+  t:equal(a.data, purse)
+  t:equal(purse.coins, 1)
+  t:equal(next(b.data), nil)
+  t:equal(world:hash(), hash)
+  recorder:seek { tick = 1 }
+  t:equal(b.data, purse)
+  t:equal(a.data.coins, 0)
+end)
+
+scenario("functions and text live as long as history can bring them back", function(t)
+  local world = t:world()
+  local recorder = world:recorder { seconds = 5 }
+  local functions = setmetatable({}, { __mode = "v" })
+  for tick = 1, 2000 do
+    local function remember() world.data.fired = tick end
+    functions[tick] = remember
+    world:after(0.05, remember)
+    world.data.note = ("x"):rep(500) .. tick
+    world:step()
+  end
+  collectgarbage()
+  collectgarbage()
+  t:equal(functions[1], nil)
+  recorder:seek { tick = 1700 }
+  t:equal(world.data.note:sub(501), "1700")
+  world:step()
+  t:equal(world.data.fired, 1699)
+end)
+
+scenario("a recorder is outside the hash and history, and needs no handle", function(t)
+  local world = t:world()
+  local hash = world:hash()
+  world:recorder { name = "first" }:mark "start"
+  t:equal(world:hash(), hash)
+  collectgarbage()
+  world:step(10)
+  local later = world:recorder()
+  local connection = later:on("finished", function() end)
+  world:find "first":seek "start"
+  t:equal(world:hash(), hash)
+  t:equal(later.alive and connection.alive, true)
 end)
