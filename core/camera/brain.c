@@ -1,6 +1,7 @@
 #include "camera/brain.h"
 
 #include "camera/chain.h"
+#include "camera/mix.h"
 #include "camera/override.h"
 #include "camera/schedule.h"
 #include "world/events.h"
@@ -158,6 +159,16 @@ void rtk_brain_compose(const rtk_camera_pass *pass, const rtk_brain_object *brai
     rtk_write(brain, &brain->jumped, &jumped, sizeof jumped);
 }
 
+rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain) {
+    rtk_between between;
+    if (!rtk_shown_between(world, brain, &between) || between.share >= 1 || brain->jumped)
+        return brain->output;
+    const rtk_brain_object *earlier = between.earlier[0].bytes;
+    return earlier->has_shown ? rtk_mix(&earlier->output, &brain->output, between.share,
+                                        rtk_brain_up(brain), &(rtk_mix_path){.is_chosen = false})
+                              : brain->output;
+}
+
 /* ---- The kind ---- */
 
 static rtk_value get_active(rtk_world *world, const void *object) {
@@ -261,7 +272,7 @@ rtk_status rtk_brain_output(rtk_world *world, rtk_brain brain, rtk_camera *out) 
     const rtk_brain_object *self = rtk_require(world, brain.id, &rtk_brain_kind);
     if (!self)
         return world->error.status;
-    *out = self->output;
+    *out = rtk_brain_shown(world, self);
     return RTK_OK;
 }
 

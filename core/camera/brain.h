@@ -28,6 +28,9 @@ static inline rtk_vec3 rtk_brain_up(const rtk_brain_object *brain) {
     return rtk_vec3_equal(brain->def.up, RTK_Y) ? RTK_Y : rtk_vec3_unit_or(brain->def.up, RTK_Y);
 }
 
+/* Its output; or during a slow rewind, the picture between that and the tick before. */
+rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain);
+
 bool rtk_brain_sees(const rtk_brain_object *brain, const rtk_vcam_object *vcam);
 
 /* The two halves of its turn in a pass, either side of its vcams' updates. Unless `advances`, the

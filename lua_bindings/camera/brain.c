@@ -21,9 +21,15 @@ static int create_brain(lua_State *L) {
     return rtkl_push_created(L, 2, world, brain.id);
 }
 
-static int get_output(lua_State *L) {
+static rtk_camera check_picture(lua_State *L) {
     rtk_world *world;
-    rtkl_push_camera(L, &check_brain(L, &world)->output);
+    const rtk_brain_object *self = check_brain(L, &world);
+    return rtk_brain_shown(world, self);
+}
+
+static int get_output(lua_State *L) {
+    rtk_camera picture = check_picture(L);
+    rtkl_push_camera(L, &picture);
     return 1;
 }
 
@@ -82,7 +88,8 @@ static int project(lua_State *L) {
     rtk_world *world;
     const rtk_brain_object *self = check_brain(L, &world);
     rtk_vec3 point = rtkl_check_vec3(L, 2, "project: point");
-    rtk_vec3 screen = rtk_camera_project(&self->output, self->def.aspect, point);
+    rtk_camera picture = rtk_brain_shown(world, self);
+    rtk_vec3 screen = rtk_camera_project(&picture, self->def.aspect, point);
     lua_pushnumber(L, screen.x);
     lua_pushnumber(L, screen.y);
     lua_pushnumber(L, screen.z);
@@ -96,7 +103,8 @@ static int unproject(lua_State *L) {
     screen.x = (float)rtkl_check_number(L, 2, "unproject: x");
     screen.y = (float)rtkl_check_number(L, 3, "unproject: y");
     screen.z = (float)rtkl_check_number(L, 4, "unproject: depth");
-    rtkl_push_vec3(L, rtk_camera_unproject(&self->output, self->def.aspect, screen));
+    rtk_camera picture = rtk_brain_shown(world, self);
+    rtkl_push_vec3(L, rtk_camera_unproject(&picture, self->def.aspect, screen));
     return 1;
 }
 
@@ -110,8 +118,8 @@ static int relative(lua_State *L) {
 }
 
 static int view_matrix(lua_State *L) {
-    rtk_world *world;
-    rtk_mat4 matrix = rtk_camera_view_matrix(&check_brain(L, &world)->output);
+    rtk_camera picture = check_picture(L);
+    rtk_mat4 matrix = rtk_camera_view_matrix(&picture);
     rtkl_push_floats(L, matrix.m, RTK_COUNT(matrix.m));
     return 1;
 }
@@ -134,7 +142,8 @@ static int projection_matrix(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "projection_matrix", 2);
     rtkl_read_struct(&reader, 2, &table, &options, NULL);
-    rtk_mat4 matrix = rtk_camera_projection_matrix(&self->output, options.aspect, options.depth);
+    rtk_camera picture = rtk_brain_shown(world, self);
+    rtk_mat4 matrix = rtk_camera_projection_matrix(&picture, options.aspect, options.depth);
     rtkl_push_floats(L, matrix.m, RTK_COUNT(matrix.m));
     return 1;
 }

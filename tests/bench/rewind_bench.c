@@ -18,6 +18,7 @@ typedef struct crowd {
     rtk_entity characters[CHARACTERS];
     size_t count;
     rtk_recorder recorder;
+    double walking; /* Seconds spent moving them, which are the game's and no part of a tick. */
 } crowd;
 
 static rtk_model *model;
@@ -67,15 +68,18 @@ static void make_assets(void) {
 /* Each walks round a circle of its own, turning as it goes. */
 static rtk_status walk(void *context, rtk_world *world, const rtk_event *event) {
     (void)event;
-    const crowd *self = context;
+    crowd *self = context;
+    self->walking -= seconds_now();
     for (size_t i = 0; i < self->count; i++) {
         double angle = (double)i + rtk_world_time(world) * (0.2 + (double)i / 2000);
         float sine = sinf((float)(angle / 2)), cosine = cosf((float)(angle / 2));
         rtk_vec3 position = {(float)(i % 32) * 3 - 48 + 10 * sine * cosine, 0,
                              (float)i / 10 - 50 + 10 * cosine * cosine};
         RTK_TRY(rtk_entity_set_position(world, self->characters[i], position));
-        RTK_TRY(rtk_entity_set_rotation(world, self->characters[i], (rtk_quat){0, sine, 0, cosine}));
+        RTK_TRY(
+            rtk_entity_set_rotation(world, self->characters[i], (rtk_quat){0, sine, 0, cosine}));
     }
+    self->walking += seconds_now();
     return RTK_OK;
 }
 
@@ -96,7 +100,8 @@ static void open_crowd(crowd *self, size_t characters, size_t still, bool record
         rtk_animator_def def = {.entity = added, .controller = controller, .speed = 1};
         rtk_animator animator;
         must(rtk_animator_create(self->world, &def, &animator));
-        must(rtk_animator_set(self->world, animator, "speed", rtk_number_value(test_random(&seed))));
+        must(
+            rtk_animator_set(self->world, animator, "speed", rtk_number_value(test_random(&seed))));
         self->characters[i / spacing] = added;
     }
     must(rtk_on(self->world, rtk_world_id(self->world), "tick", walk, self, NULL));
@@ -145,13 +150,14 @@ static double copy_time(const rtk_world *world) {
     return best;
 }
 
-static double tick_time(const crowd *self) {
+static double tick_time(crowd *self) {
+    self->walking = 0;
     double start = seconds_now();
     for (int i = 0; i < BATCH; i++) {
         must(rtk_world_step(self->world, 1));
         must(rtk_world_update_poses(self->world));
     }
-    return (seconds_now() - start) / BATCH;
+    return (seconds_now() - start - self->walking) / BATCH;
 }
 
 /* From the present to each tick of a stretch, so that every place in a segment is met. */

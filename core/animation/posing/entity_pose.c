@@ -1,6 +1,7 @@
 #include "animation/posing/entity_pose.h"
 
 #include "animation/animator/system.h"
+#include "animation/posing/between.h"
 
 void rtk_pose_cache_forget(rtk_world *world, const void *object) {
     (void)world;
@@ -28,7 +29,11 @@ static rtk_status refresh(rtk_world *world, rtk_animation *system, rtk_recipe re
     rtk_pose_cache fresh = {cache->pose, recipe.animator ? rtk_revision(recipe.animator) : 0,
                             recipe.overlay ? rtk_revision(recipe.overlay) : 0};
     *out = recipe.pose = cache->pose;
-    if (cache->animator_revision != fresh.animator_revision ||
+    /* No revision stands for a pose between two ticks, so it is never kept. */
+    bool is_between = recipe.animator && rtk_is_between_ticks(world, recipe.animator);
+    if (is_between)
+        fresh.animator_revision = 0;
+    if (is_between || cache->animator_revision != fresh.animator_revision ||
         cache->overlay_revision != fresh.overlay_revision)
         RTK_TRY(rtk_recipes_add(world, system, rig, recipe));
     *cache = fresh;

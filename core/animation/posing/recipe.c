@@ -2,6 +2,7 @@
 #include "animation/posing/recipe.h"
 
 #include "animation/animator/system.h"
+#include "animation/posing/between.h"
 
 typedef struct writer {
     rtk_world *world;
@@ -53,6 +54,7 @@ static rtk_status add_layer(const writer *self, rtk_recipe_layer layer) {
 
 static rtk_status add_animator(const writer *self, const rtk_animator_data *animator) {
     rtk_playback playback = rtk_playback_in(self->world, self->system, animator);
+    RTK_TRY(rtk_show_between_ticks(&playback, &self->system->recipes));
     for (uint32_t i = 0; i < playback.layer_count; i++) {
         const rtk_layer *state = &playback.layers[i];
         rtk_recipe_layer layer = {.weight = (float)state->weight, .additive = state->additive};
@@ -107,5 +109,6 @@ void rtk_recipes_free(const rtk_allocator *allocator, rtk_recipes *recipes) {
     rtk_array_free(allocator, &recipes->poses);
     rtk_array_free(allocator, &recipes->layers);
     rtk_array_free(allocator, &recipes->inputs);
+    rtk_array_free(allocator, &recipes->between);
     rtk_array_free(allocator, &recipes->scratch);
 }

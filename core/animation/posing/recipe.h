@@ -35,6 +35,7 @@ typedef struct rtk_recipes {
     RTK_ARRAY(rtk_recipe) poses;
     RTK_ARRAY(rtk_recipe_layer) layers;
     RTK_ARRAY(rtk_pose_input) inputs;
+    RTK_ARRAY(rtk_layer) between; /* Stands in for one animator's, during a slow rewind. */
     RTK_ARRAY(float) scratch;
     size_t scratch_size; /* One thread's. */
 } rtk_recipes;

@@ -164,7 +164,8 @@ static void play_unevenly(rtk_world *world, uint64_t *seed, int frames) {
         assert_ok(rtk_input_set(world, "fire", rtk_bool_value(test_random(seed) < 0.5)));
         assert_ok(rtk_input_add(world, "look", rtk_number_value(test_random(seed))));
         assert_ok(rtk_set(world, rtk_world_id(world), "paused", rtk_bool_value(i % 11 == 5)));
-        assert_ok(i % 7 ? rtk_world_update(world, test_random(seed) / 20) : rtk_world_step(world, 1));
+        assert_ok(i % 7 ? rtk_world_update(world, test_random(seed) / 20)
+                        : rtk_world_step(world, 1));
     }
     assert_ok(rtk_set(world, rtk_world_id(world), "paused", rtk_bool_value(false)));
     assert_ok(rtk_world_step(world, 1));

@@ -1,3 +1,4 @@
+local retake = require "retake"
 local scenario = require "retake.scenario"
 local slider = require "tests.support.slider"
 local walker = require "tests.support.walker"
@@ -54,10 +55,9 @@ scenario("a slow rewind shows poses between ticks, also across a loop's seam", f
 end)
 
 scenario("a slow rewind shows the picture between ticks, but never across a cut", function(t)
-  local retake = require "retake"
   local world = t:world()
   local hero, brain = walker(world), world:brain { default_blend = { curve = "cut" } }
-  world:vcam { follow = hero, body = retake.body.lock {} }
+  world:vcam { follow = hero, body = retake.body.follow { offset = { 0, 0, 0 }, damping = 0 } }
   local recorder = world:recorder()
   world:step(10)
   world:vcam { priority = 100, position = { 500, 0, 0 } }

@@ -1,0 +1,59 @@
+local retake = require "retake"
+local slider = require "tests.support.slider"
+
+local walk = slider.clip("walk", 0, 1, { events = { { 0.2, "step" }, { 0.7, "step" } } })
+local run = slider.clip("run", 2, 5, { duration = 0.7 })
+local jump = slider.clip("jump", 9, 3, { duration = 0.5, loop = false })
+local wave = slider.clip("wave", -1, 1, { nodes = { "arm" }, duration = 0.4 })
+
+local controller = retake.controller {
+  parameters = { speed = "float", jump = "trigger" },
+  default = "move",
+  states = {
+    move = { motion = retake.blend_1d { parameter = "speed", { 0, walk }, { 1, run } } },
+    jump = { motion = jump },
+  },
+  transitions = {
+    { from = "move", to = "jump", when = "jump", duration = 0.3 },
+    { from = "jump", to = "move", exit_time = 0.9 },
+  },
+  layers = { { name = "wave", mask = { "arm" }, states = { wave = { motion = wave } } } },
+}
+
+local function add_character(world, place)
+  local entity = world:spawn { model = slider.model, position = place }
+  local animator = world:animator { entity = entity, controller = controller }
+  animator:on("event", function() entity.data.steps = (entity.data.steps or 0) + 1 end)
+  animator:on("enter", function(state) entity.data.state = state end)
+end
+
+local function on_animator(call)
+  return function(_, dice) dice.with("animator", function(animator) call(animator, dice) end) end
+end
+
+return {
+  setup = function(world) add_character(world) end,
+  calls = {
+    function(world, dice) add_character(world, dice.place()) end,
+    on_animator(function(animator, dice)
+      animator:set("speed", dice.number(0, 1), { damping = dice.among { 0, 0.5 } })
+    end),
+    on_animator(function(animator, dice)
+      animator:trigger("jump", dice.chance(0.5) and { expires = 0.2 } or nil)
+    end),
+    on_animator(function(animator, dice)
+      animator:crossfade(dice.among { "move", "jump", run }, dice.number(0.1, 1))
+    end),
+    on_animator(function(animator, dice) animator:play("move", { time = dice.number(0, 1) }) end),
+    on_animator(function(animator, dice) animator:set_layer_weight("wave", dice.number(0, 1)) end),
+    on_animator(function(animator, dice) animator.speed = dice.number(-1, 2) end),
+  },
+  observe = function(world, see)
+    for _, animator in ipairs(world:objects "animator") do
+      local state = animator:state()
+      see(state.name, state.time, state.next, state.progress, animator:get "jump")
+      see(animator.entity:node "body")
+      see(animator.entity:node "hand")
+    end
+  end,
+}

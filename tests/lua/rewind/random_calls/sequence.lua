@@ -1,0 +1,49 @@
+local retake = require "retake"
+local track = retake.track
+
+local inner = retake.sequence {
+  duration = 1,
+  tracks = { track.property { target = "hero", property = "glow", { keys = { { 0, 0 }, { 1, 4 } } } } },
+}
+
+local sequence = retake.sequence {
+  duration = 1.5,
+  spawnables = { drone = { shape = { sphere = 0.3 }, start = 0.2, stop = 1 } },
+  tracks = {
+    track.transform { target = "drone", { position = { { 0, { 0, 5, 0 } }, { 1, { 8, 2, 0 } } } } },
+    track.property {
+      target = "lamp", property = "glow",
+      { start = 0, stop = 1, keys = { { 0, 1 }, { 1, 0 } }, ease_out = 0.3 },
+      { start = 0.5, stop = 1.5, value = 0.5, mode = "additive", ease_in = 0.5 },
+    },
+    track.visibility { target = "lamp", { start = 0.3, stop = 0.6, value = false } },
+    track.camera { { start = 0.1, stop = 1.2, vcam = "fixed", ease_in = 0.5, ease_out = 0.3 } },
+    track.event { { 0.4, "bang", { size = 3 } }, { 1.1, "ask", hold = true } },
+    track.sequence { { start = 0.5, stop = 1, sequence = inner, rate = 2 } },
+  },
+}
+
+local function on_sequencer(call)
+  return function(_, dice) dice.with("sequencer", function(player) call(player, dice) end) end
+end
+
+return {
+  calls = {
+    function(world, dice)
+      local player = world:sequencer {
+        sequence = sequence, repeats = world:random(0, 2), finish = dice.among { "restore", "keep" },
+      }
+      player:on("event", function(name) world.data.cue = name .. world.tick end)
+      player:play()
+    end,
+    on_sequencer(function(player, dice)
+      player[dice.among { "play", "play", "pause", "stop", "skip", "destroy" }](player)
+    end),
+    on_sequencer(function(player, dice) player:seek(dice.number(0, 1.5)) end),
+    on_sequencer(function(player, dice) player.rate = dice.among { 1, 2, -1, 0.3 } end),
+  },
+  observe = function(world, see)
+    see(world:find "lamp".glow, world:find "hero".glow, world.data.cue)
+    for _, player in ipairs(world:objects "sequencer") do see(player.status, player.time) end
+  end,
+}
