@@ -46,6 +46,8 @@ return function(map)
     repeat
       index = index + 1
     until keys[index] == nil or map[keys[index]] ~= nil
-    return keys[index], map[keys[index]]
+    if keys[index] ~= nil then
+      return keys[index], map[keys[index]]
+    end
   end
 end

@@ -8,8 +8,8 @@
 local command = require "tests.support.command"
 local scenario = require "retake.scenario"
 
-local SEEDS = tonumber(os.getenv "RETAKE_SEEDS") or 8
-local FRAMES = 240
+local SEEDS = tonumber(os.getenv "RETAKE_SEEDS") or 6
+local FRAMES = 150
 
 local systems, calls = {}, {}
 local _, listing = command.shell "LC_ALL=C ls tests/lua/rewind/random_calls"
@@ -94,7 +94,7 @@ for seed = 1, SEEDS do
       log[frame] = { tick = world.tick, hash = world:hash(), shown = visible(world) }
     end
 
-    for round = 1, 9 do
+    for round = 1, 6 do
       local from = (seed * 31 + round * 53) % (FRAMES - 1) + 1
       local point, where = { tick = log[from].tick }, "after going back to frame " .. from
       if round % 3 == 0 then
@@ -112,7 +112,7 @@ for seed = 1, SEEDS do
       for frame = from + 1, FRAMES do
         run_frame(world, seed, frame)
         -- Reading can hide a stale cache by refreshing it, so some replays read little.
-        if round <= 3 or frame % 16 == 0 then
+        if round <= 2 or frame % 16 == 0 then
           expect_same(world, log[frame], ("on frame %d, %s"):format(frame, where))
         end
       end

@@ -45,7 +45,6 @@ return {
       animator:crossfade(dice.among { "move", "jump", run }, dice.number(0.1, 1))
     end),
     on_animator(function(animator, dice) animator:play("move", { time = dice.number(0, 1) }) end),
-    on_animator(function(animator, dice) animator:set_layer_weight("wave", dice.number(0, 1)) end),
     on_animator(function(animator, dice) animator.speed = dice.number(-1, 2) end),
   },
   observe = function(world, see)

@@ -24,7 +24,9 @@ return {
       world:spawn { shape = dice.among(SHAPES), position = dice.place(), solid = true }
     end,
     function(world, dice)
-      local gate = world:spawn { shape = { box = { 4, 4, 4 } }, position = dice.place(), trigger = true }
+      local gate = world:spawn {
+        shape = { box = { 4, 4, 4 } }, position = dice.place(), trigger = true,
+      }
       gate:on("enter", function(other) gate.data.last, gate.data.roll = other, world:random() end)
       gate:on("exit", function(other) gate.data.left = other end)
     end,

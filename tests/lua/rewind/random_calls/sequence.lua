@@ -3,7 +3,9 @@ local track = retake.track
 
 local inner = retake.sequence {
   duration = 1,
-  tracks = { track.property { target = "hero", property = "glow", { keys = { { 0, 0 }, { 1, 4 } } } } },
+  tracks = {
+    track.property { target = "hero", property = "glow", { keys = { { 0, 0 }, { 1, 4 } } } },
+  },
 }
 
 local sequence = retake.sequence {
@@ -31,7 +33,8 @@ return {
   calls = {
     function(world, dice)
       local player = world:sequencer {
-        sequence = sequence, repeats = world:random(0, 2), finish = dice.among { "restore", "keep" },
+        sequence = sequence, repeats = world:random(0, 2),
+        finish = dice.among { "restore", "keep" },
       }
       player:on("event", function(name) world.data.cue = name .. world.tick end)
       player:play()

@@ -1,5 +1,8 @@
 local retake = require "retake"
 
+-- What other systems count on finding.
+local CAST = { hero = true, lamp = true, drone = true }
+
 local function is_below(entity, other)
   while entity and entity ~= other do entity = entity.parent end
   return entity ~= nil
@@ -25,12 +28,12 @@ return {
     spawn,
     function(_, dice)
       dice.with("entity", function(entity)
-        if entity.name ~= "hero" and entity.name ~= "lamp" then entity:destroy() end
+        if not CAST[entity.name] then entity:destroy() end
       end)
     end,
     function(_, dice)
       local entity, parent = dice.object "entity", dice.object "entity"
-      if entity.name ~= "hero" and entity.name ~= "lamp" then
+      if not CAST[entity.name] then
         entity.parent = not is_below(parent, entity) and parent or nil
       end
     end,
