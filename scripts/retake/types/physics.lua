@@ -2,11 +2,11 @@
 -- The plain tables that physics takes and gives.
 
 ---@class retake.ShapeTable
----@field box? retake.Vector|number Its full size.
+---@field box? retake.Vec3|number[]|number Its full size.
 ---@field sphere? number Its radius.
 ---@field capsule? number[] Its radius and its whole height.
 ---@field mesh? true|userdata The entity's model, or another.
----@field center? retake.Vector
+---@field center? retake.Vec3|number[]
 ---@field step_height? number The tallest step that `move` climbs.
 ---@field slope_limit? number The steepest slope that `move` climbs, in degrees.
 
