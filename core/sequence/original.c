@@ -1,6 +1,6 @@
 #include "sequence/original.h"
 
-#include "sequence/sequencer.h"
+
 
 static const rtk_field original_fields[] = {
     RTK_TEXT(rtk_original, path, "", .flags = RTK_HIDDEN),
@@ -21,6 +21,15 @@ const rtk_original *rtk_original_of(const rtk_world *world, rtk_id object, const
             return each;
     }
     return NULL;
+}
+
+const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index, rtk_pass *pass) {
+    rtk_claim claim = ((const rtk_claim *)rtk_items(self, 0))[index];
+    const rtk_sequencer_state *sequencer = rtk_lookup(world, claim.sequencer, &rtk_sequencer_kind);
+    if (!sequencer || sequencer->status == RTK_SEQUENCER_STOPPED)
+        return NULL;
+    *pass = rtk_pass_of(world, sequencer);
+    return &pass->sequence->channels.items[claim.channel];
 }
 
 static uint32_t place_of(const rtk_original *self, rtk_claim claim) {
@@ -65,7 +74,7 @@ const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const ch
     bool is_saved =
         rtk_item_count(self, 0) ||
         (rtk_intern(world, path, &saved->path) == RTK_OK &&
-         rtk_value_store(world, rtk_outlet_read(world, outlet), &saved->value) == RTK_OK);
+         (!outlet || rtk_value_store(world, rtk_outlet_read(world, outlet), &saved->value) == RTK_OK));
     if (is_saved && rtk_insert_item(self, 0, place_of(self, claim), &claim) == RTK_OK)
         return self;
     if (!rtk_item_count(self, 0))
@@ -73,11 +82,9 @@ const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const ch
     return NULL;
 }
 
-bool rtk_original_release(const rtk_original *self, rtk_claim claim) {
+void rtk_original_release(const rtk_original *self, rtk_claim claim) {
     rtk_remove_item(self, 0, place_of(self, claim));
     drop_stale_claims(rtk_record_of(self)->pool->world, self, claim.sequencer);
-    if (rtk_item_count(self, 0))
-        return true;
-    rtk_remove(self);
-    return false;
+    if (!rtk_item_count(self, 0))
+rtk_remove(self);
 }

@@ -4,6 +4,7 @@
 #define RTK_SEQUENCE_ORIGINAL_H
 
 #include "sequence/outlet.h"
+#include "sequence/sequencer.h"
 
 RTK_STATE_BEGIN
 typedef struct rtk_original {
@@ -21,13 +22,20 @@ RTK_STATE_END
 
 extern const rtk_kind rtk_original_kind;
 
+static inline rtk_claim rtk_claim_of(const rtk_pass *pass, const rtk_track_channel *channel) {
+    return (rtk_claim){pass->sequencer->object.id, (uint64_t)(channel - pass->sequence->channels.items)};
+}
+
+/* The channel behind one of its claims, with a pass of that sequencer. NULL if it has stopped. */
+const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index, rtk_pass *pass);
+
 /* NULL if no sequencer holds that property. */
 const rtk_original *rtk_original_of(const rtk_world *world, rtk_id object, const char *path);
-/* Saves it if need be. NULL, with the world's error set, when out of memory. */
+/* Saves it if need be, unless there is no outlet. NULL, with the world's error set, when out of memory. */
 const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const char *path,
                                        const rtk_outlet *outlet, rtk_claim claim);
 bool rtk_original_has_claim(const rtk_original *self, rtk_claim claim);
-/* False if that was the last: the original is then dead, but can still be read. */
-bool rtk_original_release(const rtk_original *self, rtk_claim claim);
+/* After the last the original is dead, but can still be read. */
+void rtk_original_release(const rtk_original *self, rtk_claim claim);
 
 #endif

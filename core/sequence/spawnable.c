@@ -87,19 +87,27 @@ static bool is_spawned(const rtk_pass *pass, rtk_id id) {
     return false;
 }
 
-/* What was only put on it stays behind, where it is. */
-static void set_down_passengers(const rtk_pass *pass, const rtk_object *object) {
-    rtk_world *world = pass->world;
-    const rtk_entity_state *child = rtk_first_owned(world, object->id, &rtk_entity_kind);
-    for (const rtk_entity_state *next; child; child = next) {
-        next = rtk_next(child, RTK_BY_OWNER);
-        rtk_id id = child->object.id;
-        if (id > object->id && !rtk_original_of(world, id, "parent") && !is_spawned(pass, id))
-            continue;
-        rtk_transform placed = rtk_entity_placed(world, child);
-        rtk_defer(world, rtk_set_owner(child, 0));
-        rtk_entity_place(world, child, &placed.position, &placed.rotation);
+/* An entity somewhere under the spawnable that is not one of its own parts, or NULL. */
+static const rtk_entity_state *first_passenger(const rtk_pass *pass, const rtk_object *top) {
+    for (const rtk_object *at = top; (at = rtk_next_descendant(top, at));) {
+        if (rtk_kind_of(at) == &rtk_entity_kind &&
+            (at->id < top->id || rtk_original_of(pass->world, at->id, "parent") || is_spawned(pass, at->id)))
+            return (const rtk_entity_state *)at;
     }
+    return NULL;
+}
+
+/* What the game put on it stays behind where it is. What a track attached keeps its local place, as
+ * it would had a seek jumped over that track. */
+static rtk_status set_down_passengers(const rtk_pass *pass, const rtk_object *object) {
+    rtk_world *world = pass->world;
+    for (const rtk_entity_state *each; (each = first_passenger(pass, object));) {
+        rtk_transform placed = rtk_entity_placed(world, each);
+        RTK_TRY(rtk_set_owner(each, 0));
+        if (!rtk_original_of(world, each->object.id, "parent") && !is_spawned(pass, each->object.id))
+            rtk_entity_place(world, each, &placed.position, &placed.rotation);
+    }
+    return RTK_OK;
 }
 
 static void vanish(const rtk_pass *pass, const rtk_track_channel *channel) {
@@ -110,7 +118,7 @@ static void vanish(const rtk_pass *pass, const rtk_track_channel *channel) {
     const rtk_object *object = rtk_lookup_any(pass->world, own.items[0].object);
     rtk_remove_item(pass->sequencer, RTK_SEQUENCER_SPAWNED, place);
     if (object) {
-        set_down_passengers(pass, object);
+        rtk_defer(pass->world, set_down_passengers(pass, object));
         rtk_remove(object);
     }
 }

@@ -12,8 +12,7 @@ typedef struct subject {
 } subject;
 
 static rtk_claim claim_of(const subject *self) {
-    return (rtk_claim){self->pass->sequencer->object.id,
-                       (uint64_t)(self->channel - self->pass->sequence->channels.items)};
+    return rtk_claim_of(self->pass, self->channel);
 }
 
 static const rtk_placement *placement_at(const subject *self, uint32_t index) {
@@ -105,18 +104,13 @@ static rtk_status add_kept_shares(const subject *self) {
 
 /* Of every claim: the active sections, or what the newest one to have kept anything has kept. */
 static rtk_status add_claimed_shares(const subject *self, const rtk_original *original, bool kept) {
-    rtk_world *world = self->pass->world;
-    const rtk_claim *claims = rtk_items(original, 0);
     uint32_t count = rtk_item_count(original, 0);
     for (uint32_t i = 0; i < count && !(kept && self->pass->context->shares.count); i++) {
-        rtk_claim claim = claims[kept ? count - 1 - i : i];
-        const rtk_sequencer_state *other = rtk_lookup(world, claim.sequencer, &rtk_sequencer_kind);
-        if (!other || other->status == RTK_SEQUENCER_STOPPED)
-            continue;
-        rtk_pass pass = rtk_pass_of(world, other);
-        subject theirs = {&pass, &pass.sequence->channels.items[claim.channel], self->object,
-                          self->outlet};
-        RTK_TRY(kept ? add_kept_shares(&theirs) : add_present_shares(&theirs, false));
+        rtk_pass pass;
+        subject theirs = {&pass, NULL, self->object, self->outlet};
+        theirs.channel = rtk_claimant(self->pass->world, original, kept ? count - 1 - i : i, &pass);
+        if (theirs.channel)
+            RTK_TRY(kept ? add_kept_shares(&theirs) : add_present_shares(&theirs, false));
     }
     return RTK_OK;
 }

@@ -223,6 +223,10 @@ static void read_section(rtkl_reader *reader, const rtk_sequence_def *sequence, 
     read_values(reader, sequence, type, out);
     read_aliases(reader, out);
     read_clip_range(reader, sequence, out);
+    if (rtkl_enter(reader, -1, "loop"))
+        rtkl_leave(reader);
+    else if (out->clip)
+        out->loop = rtk_clip_get_options(out->clip).loop;
 }
 
 static void read_event(rtkl_reader *reader, const rtk_sequence_def *sequence,

@@ -92,7 +92,7 @@ typedef struct rtk_section_def {
     rtk_keyed position, rotation, scale; /* Transform, attach. */
     const rtk_spline *spline;            /* Transform: in place of `position`. */
     bool face;                           /* Transform: turns along the spline. */
-    bool loop, root_motion;              /* Animation. */
+    bool loop, root_motion; /* Animation. `loop` counts, whatever the clip says. */
     const rtk_clip *clip;                /* Animation. */
     double clip_start, clip_stop;        /* Animation: the part of the clip to play. */
     double offset, rate;                 /* Animation, sub-sequence. */

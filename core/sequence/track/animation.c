@@ -1,9 +1,181 @@
-/* Animation track: clips laid over an entity's animator. */
-#include "sequence/compiler.h"
+/* Animation track: clips laid over whatever else animates an entity. */
+#include "sequence/track/animation.h"
 
-static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
-    (void)def;
-    return rtk_fail(compiler->error, RTK_INVALID, "animation tracks are not available yet");
+#include "animation/clip.h"
+#include "animation/posing/overlay.h"
+#include "animation/posing/rig.h"
+#include "sequence/cast.h"
+#include "sequence/original.h"
+#include "sequence/player.h"
+
+/* An entity has one overlay, so sequencers claim it as they would a property. */
+static const char claimed_path[] = "(animation)";
+
+/* ---- A clip's time ---- */
+
+rtk_clip_play rtk_clip_play_of(const rtk_section_def *def) {
+    double length = rtk_min(def->clip_stop, def->clip->duration) - def->clip_start;
+    double offset = def->rate < 0 ? length - def->offset : def->offset;
+    return (rtk_clip_play){def->clip, def->clip_start, length, offset, def->rate, def->loop};
 }
 
-const rtk_track_kind rtk_animation_track = {"animation", .add_section = add_section};
+rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, bool is_last) {
+    double elapsed = play->offset + seconds * play->rate, laps = 0;
+    /* The lap that it is about to play, or at the section's end has just played. */
+    bool looks_ahead = (play->rate >= 0) != (is_last && seconds > 0);
+    if (play->loop && play->length > RTK_TIME_TOLERANCE)
+        laps = floor((elapsed + (looks_ahead ? 1 : -1) * RTK_TIME_TOLERANCE) / play->length);
+    return (rtk_clip_place){laps, play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
+}
+
+static double clip_time(const rtk_pass *pass, const rtk_placement *placement) {
+    const rtk_section *section = placement->section;
+    double time = rtk_scope_time(&pass->sequence->scopes.items[placement->scope], pass->sequencer->now);
+    return rtk_clip_place_after(section->detail, time - section->start, time >= section->stop).time;
+}
+
+/* ---- Playing ---- */
+
+static rtk_status add_clips_of(const rtk_pass *pass, const rtk_track_channel *channel) {
+    rtk_sequence_context *context = pass->context;
+    rtk_placements active;
+    RTK_TRY(rtk_channel_placements(pass, channel, pass->sequencer->now, &active));
+    for (size_t i = 0; i < active.count; i++) {
+        const rtk_placement *placement = &pass->sequence->placements.items[active.items[i]];
+        rtk_weighted_clip added = {
+            .clip = ((const rtk_clip_play *)placement->section->detail)->clip,
+            .time = clip_time(pass, placement),
+            .weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now)};
+        uint32_t depth = pass->sequence->scopes.items[placement->scope].depth;
+        if (added.weight > 0 &&
+            !(rtk_array_push(&pass->world->allocator, &context->clip_depths, depth) &&
+              rtk_array_push(&pass->world->allocator, &context->clips, added)))
+            return rtk_out_of_memory(&pass->world->error);
+    }
+    return RTK_OK;
+}
+
+/* Each depth takes its share of what its parents left. Returns how much they all took. */
+static double share_out(rtk_sequence_context *context) {
+    double left = 1;
+    size_t done = 0;
+    for (uint32_t depth = 0; done < context->clips.count; depth++) {
+        double total = 0;
+        for (size_t i = 0; i < context->clips.count; i++)
+            total += context->clip_depths.items[i] == depth ? context->clips.items[i].weight : 0;
+        for (size_t i = 0; i < context->clips.count; i++) {
+            if (context->clip_depths.items[i] == depth) {
+                context->clips.items[i].weight *= (float)(left / rtk_max(total, 1));
+                done++;
+            }
+        }
+        left *= total > 1 - 1e-6 ? 0 : 1 - total;
+    }
+    return 1 - left;
+}
+
+static rtk_status lay_clips(const rtk_pass *pass, const rtk_entity_state *entity,
+                            const rtk_original *claims) {
+    rtk_sequence_context *context = pass->context;
+    context->clips.count = context->clip_depths.count = 0;
+    for (uint32_t i = 0; i < rtk_item_count(claims, 0); i++) {
+        rtk_pass theirs;
+        const rtk_track_channel *channel = rtk_claimant(pass->world, claims, i, &theirs);
+        if (channel)
+            RTK_TRY(add_clips_of(&theirs, channel));
+    }
+    double weight = share_out(context);
+    return rtk_overlay_set(pass->world, entity, context->clips.items, (uint32_t)context->clips.count, weight);
+}
+
+static const rtk_track_info *track_of(const rtk_pass *pass, const rtk_track_channel *channel) {
+    return pass->sequence->placements.items[channel->first].section->track;
+}
+
+static rtk_status require_model(const rtk_pass *pass, const void *object) {
+    if (rtk_kind_of(object) == &rtk_entity_kind && ((const rtk_entity_state *)object)->def.model_key)
+        return RTK_OK;
+    return rtk_refuse(pass->world, RTK_INVALID, "%s has no model", rtk_label_of(object).text);
+}
+
+static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel, const rtk_object *object) {
+    RTK_TRY(require_model(pass, object));
+    const rtk_original *claims =
+        rtk_original_claim(pass->world, object->id, claimed_path, NULL, rtk_claim_of(pass, channel));
+    return claims ? lay_clips(pass, (const rtk_entity_state *)object, claims) : pass->world->error.status;
+}
+
+static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
+    (void)active;
+    rtk_roles roles = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < roles.count; i++) {
+        const rtk_object *object = rtk_role_object(pass, &roles.items[i]);
+        if (object)
+            rtk_defer(pass->world, rtk_blame(pass, track_of(pass, channel), play_on(pass, channel, object)));
+    }
+}
+
+static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
+    rtk_roles roles = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < roles.count; i++) {
+        rtk_id id = roles.items[i].object;
+        const rtk_original *claims = rtk_original_of(pass->world, id, claimed_path);
+        if (!claims || !rtk_original_has_claim(claims, rtk_claim_of(pass, channel)))
+            continue;
+        rtk_original_release(claims, rtk_claim_of(pass, channel));
+        rtk_defer(pass->world, lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind), claims));
+    }
+}
+
+static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
+    RTK_TRY(rtk_blame(pass, track_of(pass, channel), require_model(pass, object)));
+    for (uint32_t i = 0; i < channel->count; i++) {
+        const rtk_section *section = pass->sequence->placements.items[channel->first + i].section;
+        const rtk_clip *clip = ((const rtk_clip_play *)section->detail)->clip;
+        RTK_TRY(rtk_blame(pass, section->track, rtk_check_clip(pass->world, object, clip)));
+    }
+    return RTK_OK;
+}
+
+static void explain(const rtk_pass *pass, const rtk_placement *placement, const void *object,
+                    rtk_explanation *out) {
+    (void)object;
+    out->value = rtk_number_value(clip_time(pass, placement));
+    out->written = rtk_asset_value(((const rtk_clip_play *)placement->section->detail)->clip);
+}
+
+static const rtk_player animation_player = {RTK_PLAY_ANIMATION, check, play, leave, leave, explain};
+
+/* ---- Compiling ---- */
+
+static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
+    if (!def->clip)
+        return rtk_fail(compiler->error, RTK_INVALID, "clip: must be given");
+    rtk_clip_play how = rtk_clip_play_of(def);
+    if (how.length < 0)
+        return rtk_fail(compiler->error, RTK_INVALID, "range: %g to %g is no part of a clip of %g s",
+                        def->clip_start, def->clip_stop, def->clip->duration);
+    const double numbers[] = {how.from, how.length, how.offset, how.rate, how.loop};
+    for (size_t i = 0; i < RTK_COUNT(numbers); i++)
+        rtk_compiler_digest(compiler, numbers[i]);
+    rtk_track_channel channel = {&animation_player};
+    rtk_section *section;
+    RTK_TRY(rtk_compiler_use(compiler, def->clip));
+    RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, "entity", &channel.target));
+    RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
+    section->detail = rtk_arena_copy(&compiler->sequence->asset.arena, &how, 1, sizeof how);
+    if (!section->detail)
+        return rtk_out_of_memory(compiler->error);
+    return rtk_compiler_place(compiler, section, channel, RTK_NO_TARGET);
+}
+
+static double natural_length(const rtk_section_def *def) {
+    if (!rtk_asset_is(def->clip, &rtk_clip_kind) || def->rate == 0)
+        return 0;
+    return (rtk_clip_play_of(def).length - def->offset) / fabs(def->rate);
+}
+
+const rtk_track_kind rtk_animation_track = {"animation", .needs_target = true,
+                                            .overlap = RTK_OVERLAP_CROSSFADES,
+                                            .add_section = add_section,
+                                            .natural_length = natural_length};

@@ -2,9 +2,54 @@
 #include "sequence/cast.h"
 #include "sequence/compiler.h"
 #include "sequence/values.h"
+#include "world/entity.h"
+
+/* ---- A node as the parent. Its socket is made before any value is sampled. ---- */
+
+static rtk_status find_node(rtk_world *world, const void *object, const char *name, int32_t *out) {
+    const rtk_entity_state *entity = object;
+    const rtk_model *model = rtk_kind_of(object) == &rtk_entity_kind ? rtk_held(world, entity->def.model_key) : NULL;
+    *out = model ? rtk_model_find_node(model, name, 0) : RTK_NO_INDEX;
+    if (*out != RTK_NO_INDEX)
+        return RTK_OK;
+    rtk_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; model && i < rtk_model_contents(model)->node_count; i++)
+        rtk_suggest(&suggestion, rtk_model_contents(model)->nodes[i].name);
+    rtk_error_set_unknown(&world->error, "node", &suggestion);
+    rtk_error_prepend(&world->error, "%s: ", rtk_label_of(object).text);
+    return RTK_NOT_FOUND;
+}
+
+static rtk_status socket_on(rtk_world *world, rtk_id holder, const char *name, rtk_entity *out) {
+    int32_t node;
+    RTK_TRY(find_node(world, rtk_lookup_any(world, holder), name, &node));
+    return rtk_entity_socket(world, (rtk_entity){holder}, node, out);
+}
+
+static rtk_status check_node(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
+    int32_t node;
+    return rtk_blame(pass, pass->sequence->placements.items[channel->first].section->track,
+                     find_node(pass->world, object, channel->path, &node));
+}
+
+static void make_socket(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
+    rtk_id holder = rtk_living_object(pass, channel->target);
+    rtk_entity socket;
+    if (holder)
+        rtk_defer(pass->world, rtk_blame(pass, pass->sequence->placements.items[active.items[0]].section->track,
+                                         socket_on(pass->world, holder, channel->path, &socket)));
+}
+
+static const rtk_player socket_player = {RTK_PLAY_LINKS, .check = check_node, .play = make_socket};
+
+/* ---- Values ---- */
 
 static rtk_value sample_parent(const rtk_sampling *sampling) {
-    return rtk_object_value(rtk_living_object(sampling->pass, sampling->placement->operand));
+    const char *node = sampling->section->detail;
+    rtk_entity parent = {rtk_living_object(sampling->pass, sampling->placement->operand)};
+    if (node && parent.id && socket_on(sampling->pass->world, parent.id, node, &parent) != RTK_OK)
+        return rtk_nil_value();
+    return rtk_object_value(parent.id);
 }
 
 /* A place on a parent that is not there means nothing. */
@@ -22,7 +67,12 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     RTK_TRY(rtk_compiler_target(compiler, def->parent, "entity", &parent));
     rtk_section *section;
     RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
+    const char *node = def->node;
+    RTK_TRY(rtk_compiler_text(compiler, &node));
     section->sample = sample_parent;
+    section->detail = node;
+    if (node)
+        RTK_TRY(rtk_compiler_place(compiler, section, (rtk_track_channel){&socket_player, parent, node}, RTK_NO_TARGET));
     RTK_TRY(rtk_compiler_place(compiler, section, rtk_value_channel(target, "parent"), parent));
 
     const rtk_keyed *keyed[] = {&def->position, &def->rotation};

@@ -35,7 +35,7 @@ static const rtk_field section_options[] = {
     RTK_ASSET(rtk_section_def, spline, "spline", "The path to move along."),
     RTK_BOOL(rtk_section_def, face, "Whether it turns along the spline.", .initial = {true}),
     RTK_ASSET(rtk_section_def, clip, "clip", "The clip to play."),
-    RTK_BOOL(rtk_section_def, loop, "Whether a looping clip repeats.", .initial = {true}),
+    RTK_BOOL(rtk_section_def, loop, "Whether the clip repeats.", .initial = {true}),
     RTK_BOOL(rtk_section_def, root_motion,
              "Whether a clip that gives up its root's travel moves the entity.", .initial = {true}),
     RTK_DOUBLE(rtk_section_def, clip_start, "Where the part of the clip begins.", RTK_AT_LEAST(0)),
