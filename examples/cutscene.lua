@@ -40,9 +40,9 @@ local meeting = retake.sequence {
   spawnables = {
     messenger = { model = retake.mannequin, color = { 0.9, 0.4, 0.2 }, start = 0.5, stop = 7.5 },
     wide = { position = { 7, 2.5, 1 }, look_at = "hero", lens = { fov = 50 },
-      aim = retake.aim.look_at { offset = { 0, 1, 3 } } },
+      aim = retake.aim.composer { offset = { 0, 1, 3 } } },
     low = { position = { -3, 0.5, 3 }, look_at = "messenger", start = 0.5, stop = 7.5,
-      aim = retake.aim.look_at { offset = { 0, 1, 0 } } },
+      aim = retake.aim.composer { offset = { 0, 1, 0 } } },
     close = {
       position = { -0.9, 1.6, -1.6 }, rotation = { yaw = 14, pitch = -3 }, lens = { fov = 35 },
     },

@@ -83,11 +83,9 @@ static void report_loss(const rtk_pass *pass, const rtk_role *role) {
     if (rtk_has_handler(pass->world, pass->sequencer->object.id, "lost")) {
         rtk_emit(pass->world,
                  &(rtk_event){"lost", pass->sequencer->object.id, 1, {rtk_text_value(name)}});
-    } else if (pass->context->warn && target->needed_by) {
-        rtk_error warning = {0};
-        rtk_error_append(&warning, "%s: %s: target '%.100s' was destroyed in mid-play",
-                         rtk_label_of(pass->sequencer).text, target->needed_by->label, name);
-        pass->context->warn(warning.message);
+    } else if (target->needed_by) {
+        rtk_warn(pass->world, "%s: %s: target '%.100s' was destroyed in mid-play",
+                 rtk_label_of(pass->sequencer).text, target->needed_by->label, name);
     }
 }
 

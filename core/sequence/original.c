@@ -1,7 +1,5 @@
 #include "sequence/original.h"
 
-
-
 static const rtk_field original_fields[] = {
     RTK_TEXT(rtk_original, path, "", .flags = RTK_HIDDEN),
 };
@@ -23,7 +21,8 @@ const rtk_original *rtk_original_of(const rtk_world *world, rtk_id object, const
     return NULL;
 }
 
-const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index, rtk_pass *pass) {
+const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index,
+                                      rtk_pass *pass) {
     rtk_claim claim = ((const rtk_claim *)rtk_items(self, 0))[index];
     const rtk_sequencer_state *sequencer = rtk_lookup(world, claim.sequencer, &rtk_sequencer_kind);
     if (!sequencer || sequencer->status == RTK_SEQUENCER_STOPPED)
@@ -71,10 +70,10 @@ const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const ch
     if (!self)
         return NULL;
     rtk_original *saved = rtk_edit(self);
-    bool is_saved =
-        rtk_item_count(self, 0) ||
-        (rtk_intern(world, path, &saved->path) == RTK_OK &&
-         (!outlet || rtk_value_store(world, rtk_outlet_read(world, outlet), &saved->value) == RTK_OK));
+    bool is_saved = rtk_item_count(self, 0) ||
+                    (rtk_intern(world, path, &saved->path) == RTK_OK &&
+                     (!outlet || rtk_value_store(world, rtk_outlet_read(world, outlet),
+                                                 &saved->value) == RTK_OK));
     if (is_saved && rtk_insert_item(self, 0, place_of(self, claim), &claim) == RTK_OK)
         return self;
     if (!rtk_item_count(self, 0))
@@ -86,5 +85,5 @@ void rtk_original_release(const rtk_original *self, rtk_claim claim) {
     rtk_remove_item(self, 0, place_of(self, claim));
     drop_stale_claims(rtk_record_of(self)->pool->world, self, claim.sequencer);
     if (!rtk_item_count(self, 0))
-rtk_remove(self);
+        rtk_remove(self);
 }

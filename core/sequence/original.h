@@ -23,15 +23,18 @@ RTK_STATE_END
 extern const rtk_kind rtk_original_kind;
 
 static inline rtk_claim rtk_claim_of(const rtk_pass *pass, const rtk_track_channel *channel) {
-    return (rtk_claim){pass->sequencer->object.id, (uint64_t)(channel - pass->sequence->channels.items)};
+    return (rtk_claim){pass->sequencer->object.id,
+                       (uint64_t)(channel - pass->sequence->channels.items)};
 }
 
 /* The channel behind one of its claims, with a pass of that sequencer. NULL if it has stopped. */
-const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index, rtk_pass *pass);
+const rtk_track_channel *rtk_claimant(rtk_world *world, const rtk_original *self, uint32_t index,
+                                      rtk_pass *pass);
 
 /* NULL if no sequencer holds that property. */
 const rtk_original *rtk_original_of(const rtk_world *world, rtk_id object, const char *path);
-/* Saves it if need be, unless there is no outlet. NULL, with the world's error set, when out of memory. */
+/* Saves it if need be, unless there is no outlet. NULL, with the world's error set, when out of
+ * memory. */
 const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const char *path,
                                        const rtk_outlet *outlet, rtk_claim claim);
 bool rtk_original_has_claim(const rtk_original *self, rtk_claim claim);

@@ -136,8 +136,8 @@ static void free_context(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &self->shares);
     rtk_array_free(&world->allocator, &self->writes);
     rtk_array_free(&world->allocator, &self->clips);
-rtk_array_free(&world->allocator, &self->clip_depths);
-rtk_array_free(&world->allocator, &self->calls);
+    rtk_array_free(&world->allocator, &self->clip_depths);
+    rtk_array_free(&world->allocator, &self->calls);
 }
 
 const rtk_system rtk_sequence_system = {

@@ -45,8 +45,6 @@ typedef struct rtk_sequencer_cache {
     int64_t epoch;
 } rtk_sequencer_cache;
 
-typedef void rtk_sequence_warner(const char *message);
-
 /* The world's scratch memory for evaluating, which keeps its room from tick to tick. */
 typedef struct rtk_sequence_context {
     bool is_evaluating;
@@ -55,9 +53,9 @@ typedef struct rtk_sequence_context {
     RTK_ARRAY(struct rtk_share) shares;
     RTK_ARRAY(struct rtk_pending_write) writes;
     RTK_ARRAY(struct rtk_weighted_clip) clips;
- rtk_indices clip_depths;
- RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
-    rtk_sequence_warner *warn;               /* Optional: told of a loss that no handler hears. */
+    rtk_indices clip_depths;
+    RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
+
 } rtk_sequence_context;
 
 /* One update of a sequencer, from where it was to where its state now says. */

@@ -91,7 +91,8 @@ static bool is_spawned(const rtk_pass *pass, rtk_id id) {
 static const rtk_entity_state *first_passenger(const rtk_pass *pass, const rtk_object *top) {
     for (const rtk_object *at = top; (at = rtk_next_descendant(top, at));) {
         if (rtk_kind_of(at) == &rtk_entity_kind &&
-            (at->id < top->id || rtk_original_of(pass->world, at->id, "parent") || is_spawned(pass, at->id)))
+            (at->id < top->id || rtk_original_of(pass->world, at->id, "parent") ||
+             is_spawned(pass, at->id)))
             return (const rtk_entity_state *)at;
     }
     return NULL;
@@ -104,7 +105,8 @@ static rtk_status set_down_passengers(const rtk_pass *pass, const rtk_object *ob
     for (const rtk_entity_state *each; (each = first_passenger(pass, object));) {
         rtk_transform placed = rtk_entity_placed(world, each);
         RTK_TRY(rtk_set_owner(each, 0));
-        if (!rtk_original_of(world, each->object.id, "parent") && !is_spawned(pass, each->object.id))
+        if (!rtk_original_of(world, each->object.id, "parent") &&
+            !is_spawned(pass, each->object.id))
             rtk_entity_place(world, each, &placed.position, &placed.rotation);
     }
     return RTK_OK;

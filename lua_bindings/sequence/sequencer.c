@@ -14,10 +14,6 @@ static const rtk_sequencer_state *check_state(lua_State *L, rtk_world **world) {
 
 /* ---- Creating ---- */
 
-static void warn(const char *message) {
-    lua_writestringerror("retake: warning: %s\n", message);
-}
-
 /* `origin` may also be a point, or `{ position, rotation }`. */
 static void spread_origin(lua_State *L, int options) {
     int top = lua_gettop(L);
@@ -52,7 +48,6 @@ static int sequencer_new(lua_State *L) {
     rtkl_read_options(L, 2, world, &rtk_sequencer_kind, &def);
     rtk_sequencer sequencer;
     rtkl_try(L, world, rtk_sequencer_create(world, &def, &sequencer));
-    ((rtk_sequence_context *)rtk_system_context(world, &rtk_sequence_system))->warn = warn;
     return rtkl_push_created(L, 2, world, sequencer.id);
 }
 

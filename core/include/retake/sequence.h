@@ -92,7 +92,7 @@ typedef struct rtk_section_def {
     rtk_keyed position, rotation, scale; /* Transform, attach. */
     const rtk_spline *spline;            /* Transform: in place of `position`. */
     bool face;                           /* Transform: turns along the spline. */
-    bool loop, root_motion; /* Animation. `loop` counts, whatever the clip says. */
+    bool loop, root_motion;              /* Animation. `loop` counts, whatever the clip says. */
     const rtk_clip *clip;                /* Animation. */
     double clip_start, clip_stop;        /* Animation: the part of the clip to play. */
     double offset, rate;                 /* Animation, sub-sequence. */
@@ -224,8 +224,8 @@ RTK_API rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *t
  *
  * Besides these options, rtk_get gives "time", "frame", "subframe", "status", "lap", "direction"
  * and "duration". Its events are "event" (name, payload), "looped" (lap), "finished" and "lost"
- * (target). When a handler stops or seeks it, the events that it had passed later in the same tick
- * are dropped. */
+ * (target), which with no handler is a warning of the world's. When a handler stops or seeks it,
+ * the events that it had passed later in the same tick are dropped. */
 
 typedef struct rtk_sequencer_def {
     RTK_HELD(char, name);

@@ -25,12 +25,14 @@ rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, b
     bool looks_ahead = (play->rate >= 0) != (is_last && seconds > 0);
     if (play->loop && play->length > RTK_TIME_TOLERANCE)
         laps = floor((elapsed + (looks_ahead ? 1 : -1) * RTK_TIME_TOLERANCE) / play->length);
-    return (rtk_clip_place){laps, play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
+    return (rtk_clip_place){laps,
+                            play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
 }
 
 static double clip_time(const rtk_pass *pass, const rtk_placement *placement) {
     const rtk_section *section = placement->section;
-    double time = rtk_scope_time(&pass->sequence->scopes.items[placement->scope], pass->sequencer->now);
+    double time =
+        rtk_scope_time(&pass->sequence->scopes.items[placement->scope], pass->sequencer->now);
     return rtk_clip_place_after(section->detail, time - section->start, time >= section->stop).time;
 }
 
@@ -85,7 +87,8 @@ static rtk_status lay_clips(const rtk_pass *pass, const rtk_entity_state *entity
             RTK_TRY(add_clips_of(&theirs, channel));
     }
     double weight = share_out(context);
-    return rtk_overlay_set(pass->world, entity, context->clips.items, (uint32_t)context->clips.count, weight);
+    return rtk_overlay_set(pass->world, entity, context->clips.items,
+                           (uint32_t)context->clips.count, weight);
 }
 
 static const rtk_track_info *track_of(const rtk_pass *pass, const rtk_track_channel *channel) {
@@ -93,16 +96,19 @@ static const rtk_track_info *track_of(const rtk_pass *pass, const rtk_track_chan
 }
 
 static rtk_status require_model(const rtk_pass *pass, const void *object) {
-    if (rtk_kind_of(object) == &rtk_entity_kind && ((const rtk_entity_state *)object)->def.model_key)
+    if (rtk_kind_of(object) == &rtk_entity_kind &&
+        ((const rtk_entity_state *)object)->def.model_key)
         return RTK_OK;
     return rtk_refuse(pass->world, RTK_INVALID, "%s has no model", rtk_label_of(object).text);
 }
 
-static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel, const rtk_object *object) {
+static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel,
+                          const rtk_object *object) {
     RTK_TRY(require_model(pass, object));
-    const rtk_original *claims =
-        rtk_original_claim(pass->world, object->id, claimed_path, NULL, rtk_claim_of(pass, channel));
-    return claims ? lay_clips(pass, (const rtk_entity_state *)object, claims) : pass->world->error.status;
+    const rtk_original *claims = rtk_original_claim(pass->world, object->id, claimed_path, NULL,
+                                                    rtk_claim_of(pass, channel));
+    return claims ? lay_clips(pass, (const rtk_entity_state *)object, claims)
+                  : pass->world->error.status;
 }
 
 static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
@@ -111,7 +117,8 @@ static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
     for (size_t i = 0; i < roles.count; i++) {
         const rtk_object *object = rtk_role_object(pass, &roles.items[i]);
         if (object)
-            rtk_defer(pass->world, rtk_blame(pass, track_of(pass, channel), play_on(pass, channel, object)));
+            rtk_defer(pass->world,
+                      rtk_blame(pass, track_of(pass, channel), play_on(pass, channel, object)));
     }
 }
 
@@ -123,11 +130,13 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
         if (!claims || !rtk_original_has_claim(claims, rtk_claim_of(pass, channel)))
             continue;
         rtk_original_release(claims, rtk_claim_of(pass, channel));
-        rtk_defer(pass->world, lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind), claims));
+        rtk_defer(pass->world,
+                  lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind), claims));
     }
 }
 
-static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
+static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel,
+                        const void *object) {
     RTK_TRY(rtk_blame(pass, track_of(pass, channel), require_model(pass, object)));
     for (uint32_t i = 0; i < channel->count; i++) {
         const rtk_section *section = pass->sequence->placements.items[channel->first + i].section;
@@ -153,8 +162,9 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
         return rtk_fail(compiler->error, RTK_INVALID, "clip: must be given");
     rtk_clip_play how = rtk_clip_play_of(def);
     if (how.length < 0)
-        return rtk_fail(compiler->error, RTK_INVALID, "range: %g to %g is no part of a clip of %g s",
-                        def->clip_start, def->clip_stop, def->clip->duration);
+        return rtk_fail(compiler->error, RTK_INVALID,
+                        "range: %g to %g is no part of a clip of %g s", def->clip_start,
+                        def->clip_stop, def->clip->duration);
     const double numbers[] = {how.from, how.length, how.offset, how.rate, how.loop};
     for (size_t i = 0; i < RTK_COUNT(numbers); i++)
         rtk_compiler_digest(compiler, numbers[i]);
@@ -175,7 +185,6 @@ static double natural_length(const rtk_section_def *def) {
     return (rtk_clip_play_of(def).length - def->offset) / fabs(def->rate);
 }
 
-const rtk_track_kind rtk_animation_track = {"animation", .needs_target = true,
-                                            .overlap = RTK_OVERLAP_CROSSFADES,
-                                            .add_section = add_section,
-                                            .natural_length = natural_length};
+const rtk_track_kind rtk_animation_track = {
+    "animation", .needs_target = true, .overlap = RTK_OVERLAP_CROSSFADES,
+    .add_section = add_section, .natural_length = natural_length};

@@ -8,7 +8,8 @@
 
 static rtk_status find_node(rtk_world *world, const void *object, const char *name, int32_t *out) {
     const rtk_entity_state *entity = object;
-    const rtk_model *model = rtk_kind_of(object) == &rtk_entity_kind ? rtk_held(world, entity->def.model_key) : NULL;
+    const rtk_model *model =
+        rtk_kind_of(object) == &rtk_entity_kind ? rtk_held(world, entity->def.model_key) : NULL;
     *out = model ? rtk_model_find_node(model, name, 0) : RTK_NO_INDEX;
     if (*out != RTK_NO_INDEX)
         return RTK_OK;
@@ -26,18 +27,21 @@ static rtk_status socket_on(rtk_world *world, rtk_id holder, const char *name, r
     return rtk_entity_socket(world, (rtk_entity){holder}, node, out);
 }
 
-static rtk_status check_node(const rtk_pass *pass, const rtk_track_channel *channel, const void *object) {
+static rtk_status check_node(const rtk_pass *pass, const rtk_track_channel *channel,
+                             const void *object) {
     int32_t node;
     return rtk_blame(pass, pass->sequence->placements.items[channel->first].section->track,
                      find_node(pass->world, object, channel->path, &node));
 }
 
-static void make_socket(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
+static void make_socket(const rtk_pass *pass, const rtk_track_channel *channel,
+                        rtk_placements active) {
     rtk_id holder = rtk_living_object(pass, channel->target);
     rtk_entity socket;
     if (holder)
-        rtk_defer(pass->world, rtk_blame(pass, pass->sequence->placements.items[active.items[0]].section->track,
-                                         socket_on(pass->world, holder, channel->path, &socket)));
+        rtk_defer(pass->world,
+                  rtk_blame(pass, pass->sequence->placements.items[active.items[0]].section->track,
+                            socket_on(pass->world, holder, channel->path, &socket)));
 }
 
 static const rtk_player socket_player = {RTK_PLAY_LINKS, .check = check_node, .play = make_socket};
@@ -72,7 +76,8 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     section->sample = sample_parent;
     section->detail = node;
     if (node)
-        RTK_TRY(rtk_compiler_place(compiler, section, (rtk_track_channel){&socket_player, parent, node}, RTK_NO_TARGET));
+        RTK_TRY(rtk_compiler_place(
+            compiler, section, (rtk_track_channel){&socket_player, parent, node}, RTK_NO_TARGET));
     RTK_TRY(rtk_compiler_place(compiler, section, rtk_value_channel(target, "parent"), parent));
 
     const rtk_keyed *keyed[] = {&def->position, &def->rotation};
