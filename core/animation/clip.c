@@ -143,9 +143,11 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
     clip->keys = keys;
     clip->duration = duration;
     clip->loop = options->loop;
+    clip->additive_reference = options->additive_reference;
     clip->asset.digest =
         rtk_hash_bytes(rtk_hash_word(clip->asset.digest, clip->loop), &duration, sizeof duration);
     if (!rtk_asset_use(&clip->asset, keys) ||
+        (clip->additive_reference && !rtk_asset_use(&clip->asset, clip->additive_reference)) ||
         !keep_events(clip, options->events, options->event_count)) {
         rtk_release(clip);
         return rtk_out_of_memory(error);
@@ -171,7 +173,8 @@ rtk_status rtk_clip_create(const rtk_allocator *allocator, const rtk_clip_def *d
 }
 
 rtk_clip_options rtk_clip_get_options(const rtk_clip *clip) {
-    return (rtk_clip_options){clip->asset.name, clip->loop, clip->events, clip->event_count};
+    return (rtk_clip_options){clip->asset.name, clip->loop, clip->events, clip->event_count,
+                              .additive_reference = clip->additive_reference};
 }
 
 rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,

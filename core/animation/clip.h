@@ -11,6 +11,7 @@ struct rtk_clip {
     bool loop;
     const rtk_clip_event *events; /* From 0 to the duration, by time and then as given. */
     uint32_t event_count;
+    const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
 };
 
 extern const rtk_asset_kind rtk_clip_kind;

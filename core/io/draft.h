@@ -25,7 +25,9 @@ bool rtk_draft_warn(rtk_draft *draft, const char *warning);
 bool rtk_camera_sees(const rtk_model_camera *camera);
 /* Multiplies every length. */
 rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error);
-rtk_status rtk_draft_build(rtk_draft *draft, const char *name, rtk_model **out, rtk_error *error);
+/* With a tolerance above 0, its clips are reduced. */
+rtk_status rtk_draft_build(rtk_draft *draft, const char *name, double tolerance, rtk_model **out,
+                           rtk_error *error);
 
 /* The readers. `folder` is as for rtk_uri_read. */
 rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);

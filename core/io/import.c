@@ -64,7 +64,7 @@ static rtk_status decode(rtk_draft *draft, const rtk_import_def *def, rtk_bytes 
         return rtk_out_of_memory(error);
     RTK_TRY(read_format(draft, def->path, file, def->bytes && !def->folder ? NULL : folder, error));
     RTK_TRY(rtk_draft_rescale(draft, draft->unit * def->scale, error));
-    return rtk_draft_build(draft, name, out, error);
+    return rtk_draft_build(draft, name, def->reduce, out, error);
 }
 
 static rtk_status import(rtk_draft *draft, const rtk_import_def *def, rtk_model **out,
@@ -86,6 +86,8 @@ rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_import_def
         return rtk_fail(error, RTK_INVALID, "a model needs a path or bytes, and a place to go");
     if (!(def->scale > 0) || !isfinite(def->scale))
         return rtk_fail(error, RTK_INVALID, "scale: must be above 0, got %g", def->scale);
+    if (!(def->reduce >= 0) || !isfinite(def->reduce))
+        return rtk_fail(error, RTK_INVALID, "reduce: must be 0 or more, got %g", def->reduce);
     rtk_import_def named = *def;
     if (!named.path)
         named.path = "model";

@@ -2,6 +2,7 @@
 #include "animation/clip.h"
 #include "base/curve.h"
 #include "base/suggest.h"
+#include "lua_bindings/animation/clip_edits.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
 #include "world/property.h"
@@ -192,7 +193,11 @@ static int clip_with(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 2);
     reader.name = *source->asset.name ? source->asset.name : NULL;
-    rtkl_read_struct(&reader, 2, NULL, NULL, RTKL_KEYS("name", "loop", "events"));
+    rtkl_read_struct(&reader, 2, NULL, NULL,
+                     RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive"));
+    source = rtkl_apply_range(&reader, 2, source);
+    source = rtkl_apply_reduce(&reader, 2, source);
+    source = rtkl_apply_additive(&reader, 2, source);
     rtk_clip_options options = rtk_clip_get_options(source);
     read_options(&reader, 2, &options);
     rtk_clip *clip;
@@ -209,6 +214,11 @@ static int clip_duration(lua_State *L) {
 
 static int clip_loop(lua_State *L) {
     lua_pushboolean(L, check_clip(L)->loop);
+    return 1;
+}
+
+static int clip_additive(lua_State *L) {
+    lua_pushboolean(L, check_clip(L)->additive_reference != NULL);
     return 1;
 }
 
@@ -242,11 +252,13 @@ static const rtkl_member functions[] = {
 static const rtkl_member members[] = {
     RTKL_PROPERTY("duration", clip_duration, NULL, "number", "In seconds."),
     RTKL_PROPERTY("loop", clip_loop, NULL, "boolean", "Whether it starts again at its end."),
+    RTKL_PROPERTY("additive", clip_additive, NULL, "boolean",
+                  "Whether it has a reference pose for additive layers."),
     RTKL_PROPERTY("events", clip_events, NULL, "table[]",
                   "Each has a `time`, a `name` and any `payload`, in order of time."),
     RTKL_PROPERTY("bytes", clip_bytes, NULL, "integer", "The memory it takes with its keys."),
     RTKL_FUNCTION("with", clip_with, "fun(options: table): retake.Clip",
-                  "A clip that shares its keys, with another `name`, `loop` or `events`."),
+                  "Another clip: `name`, `loop`, `events`, `range`, `additive` or `reduce`."),
     {0},
 };
 

@@ -10,6 +10,8 @@
 int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model);
 /* A clip, or one of the model's own by name or number. */
 const rtk_clip *rtkl_read_clip_of(rtkl_reader *reader, int index, const rtk_model *model);
+/* NULL unless it is a pose. */
+const rtk_pose *rtkl_to_pose(lua_State *L, int index);
 /* Pushes position, rotation and scale, and returns 3. */
 int rtkl_push_transform(lua_State *L, const rtk_transform *transform);
 

@@ -92,6 +92,11 @@ int rtkl_push_transform(lua_State *L, const rtk_transform *transform) {
     return 3;
 }
 
+const rtk_pose *rtkl_to_pose(lua_State *L, int index) {
+    const rtk_asset *asset = rtkl_to_asset(L, index);
+    return rtk_asset_is(asset, &pose_kind) ? ((const held_pose *)asset)->pose : NULL;
+}
+
 static const rtk_pose *check_pose_and_node(lua_State *L, int32_t *node) {
     const held_pose *held = rtkl_check_asset(L, 1, &pose_kind);
     *node = rtkl_check_node(L, 2, held->pose->model);

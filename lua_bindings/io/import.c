@@ -1,4 +1,5 @@
 /* retake.load_model. */
+#include "lua_bindings/animation/clip_edits.h"
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
@@ -14,7 +15,11 @@ static int load_model(lua_State *L) {
     rtk_import_def def = rtk_import_default();
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "load_model", 2);
-    rtkl_read_struct(&reader, 2, &options, &def, NULL);
+    rtkl_read_struct(&reader, 2, &options, &def, RTKL_KEYS("reduce"));
+    if (rtkl_enter(&reader, 2, "reduce")) {
+        def.reduce = rtkl_read_tolerance(&reader, -1);
+        rtkl_leave(&reader);
+    }
     def.path = rtkl_check_input_path(L, 1, "load_model: path");
     rtk_model *model = NULL;
     rtk_error error;

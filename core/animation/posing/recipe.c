@@ -24,7 +24,10 @@ static rtk_status add_inputs(const writer *self, bool adds, bool at_start, uint3
         if (sample->adds != adds)
             continue;
         rtk_pose_input input = {NULL, at_start ? 0 : sample->time, (float)sample->weight};
-        RTK_TRY(bind(self, sample->clip, &input.binding));
+        const rtk_clip *clip = sample->clip;
+        if (at_start && clip && clip->additive_reference)
+            clip = clip->additive_reference;
+        RTK_TRY(bind(self, clip, &input.binding));
         if (adds && !input.binding)
             continue;
         if (!rtk_array_push(&world->allocator, &self->system->recipes.inputs, input))

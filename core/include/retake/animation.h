@@ -65,6 +65,8 @@ typedef struct rtk_clip_options {
     bool loop;
     const rtk_clip_event *events; /* From rtk_clip_get_options, in order of time. */
     uint32_t event_count;
+    /* Of an additive clip, or NULL: the still clip that rtk_clip_make_additive gave it. */
+    const rtk_clip *additive_reference;
 } rtk_clip_options;
 
 RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);
@@ -220,6 +222,31 @@ RTK_API const float *rtk_pose_morph_weights(const rtk_pose *pose, int32_t node, 
  * matrix times its inverse bind matrix. */
 RTK_API void rtk_pose_skin_matrices(const rtk_pose *pose, const rtk_skin *skin,
                                     const rtk_mat4 *placement, rtk_mat4 *out);
+
+/* ---- Clips made from clips. Each keeps its source's options. ---- */
+
+/* The stretch from `start` to `stop`, with its events, moved to begin at 0. */
+RTK_API rtk_status rtk_clip_cut(const rtk_allocator *allocator, const rtk_clip *source,
+                                double start, double stop, rtk_clip **out, rtk_error *error);
+
+/* What a change is measured from: a pose, or else a clip (by default the source) at a time. */
+typedef struct rtk_additive_def {
+    const rtk_pose *pose;
+    const rtk_clip *clip;
+    double time;
+} rtk_additive_def;
+
+RTK_API rtk_additive_def rtk_additive_default(void);
+/* On an additive layer, the clip adds its change from that reference. */
+RTK_API rtk_status rtk_clip_make_additive(const rtk_allocator *allocator, const rtk_clip *source,
+                                          const rtk_additive_def *def, rtk_clip **out,
+                                          rtk_error *error);
+
+/* Drops keys while every node of the model stays within `tolerance` of its path, in model space.
+ * Cubic runs become linear or constant where they can; a step is never smoothed. */
+RTK_API rtk_status rtk_clip_reduce(const rtk_allocator *allocator, const rtk_clip *source,
+                                   const rtk_model *model, double tolerance, rtk_clip **out,
+                                   rtk_error *error);
 
 /* ---- Blend trees ---- */
 

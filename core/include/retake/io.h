@@ -23,7 +23,8 @@ typedef struct rtk_import_def {
     /* Where the files that it names are. By default that is beside the file; a model given as
      * `bytes` opens no file unless this is set. */
     const char *folder;
-    double scale; /* Multiplies every length, after the file's own unit; 1 by default. */
+    double scale;  /* Multiplies every length, after the file's own unit; 1 by default. */
+    double reduce; /* If above 0, every clip is reduced to this bound: see rtk_clip_reduce. */
 } rtk_import_def;
 
 RTK_API rtk_import_def rtk_import_default(void);

@@ -1,0 +1,148 @@
+#include "animation/editing/tracks.h"
+
+#include "animation/skeleton.h"
+#include "base/curve.h"
+#include "base/error.h"
+#include "base/maths.h"
+
+static rtk_clip_track empty_track(const rtk_clip_keys *keys, rtk_track_target target) {
+    const rtk_clip_node *node = &keys->nodes[target.node];
+    rtk_clip_track track = {(rtk_channel)target.channel, node->name};
+    rtk_name name = rtk_name_of(node->name);
+    while (track.occurrence < RTK_MAX_NODES && rtk_node_key(name, track.occurrence) != node->key)
+        track.occurrence++;
+    track.keys.rotation = track.channel == RTK_CHANNEL_ROTATION;
+    track.keys.width = track.keys.rotation ? 4 : 3;
+    return track;
+}
+
+/* `index` counts the packed rotations, and then the packed vectors. */
+static bool unpack_frames(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t index,
+                          rtk_keys *out) {
+    float *value = rtk_arena_new(arena, float, (size_t)keys->frames.count * out->width);
+    out->count = keys->frames.count;
+    out->times = keys->frames.times;
+    out->values = value;
+    size_t rotations = keys->rotation_count, vectors = keys->vector_count;
+    for (uint32_t frame = 0; value && frame < out->count; frame++) {
+        const uint16_t *packed = keys->packed + frame * rtk_packed_frame_size(keys);
+        for (size_t i = 0; out->rotation && i < 4; i++)
+            *value++ = (float)(int16_t)packed[i * rotations + index] / RTK_PACKED_ONE;
+        for (size_t i = 0; !out->rotation && i < 3; i++) {
+            size_t at = i * vectors + index - rotations;
+            *value++ = keys->ranges[at] +
+                       keys->ranges[3 * vectors + at] * (float)packed[4 * rotations + at];
+        }
+        if (out->rotation) {
+            rtk_quat q = rtk_quat_normalize((rtk_quat){value[-4], value[-3], value[-2], value[-1]});
+            memcpy(value - 4, &q, sizeof q);
+        }
+    }
+    return value != NULL;
+}
+
+bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const rtk_clip *clip) {
+    static const double start = 0;
+    const rtk_clip_keys *keys = clip->keys;
+    uint32_t first_loose = keys->constant_count + keys->rotation_count + keys->vector_count;
+    uint32_t of_nodes = first_loose + keys->loose_count;
+    *tracks = (rtk_tracks){.count = of_nodes + keys->value_track_count};
+    if (allocator)
+        tracks->arena.allocator = *allocator;
+    tracks->items = rtk_arena_new(&tracks->arena, rtk_clip_track, tracks->count);
+    const float *constant = keys->constants;
+    for (uint32_t i = 0; tracks->items && i < tracks->count; i++) {
+        rtk_clip_track *track = &tracks->items[i];
+        if (i >= of_nodes) {
+            *track = keys->value_tracks[i - of_nodes];
+            continue;
+        }
+        *track = empty_track(keys, keys->targets[i]);
+        if (i < keys->constant_count) {
+            track->keys.count = 1;
+            track->keys.times = &start;
+            track->keys.values = constant;
+            constant += track->keys.width;
+        } else if (i >= first_loose) {
+            track->keys = keys->loose[i - first_loose];
+        } else if (!unpack_frames(&tracks->arena, keys, i - keys->constant_count, &track->keys)) {
+            return false;
+        }
+    }
+    return tracks->items != NULL;
+}
+
+rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,
+                           const rtk_clip_options *options, rtk_clip **out, rtk_error *error) {
+    const rtk_allocator *allocator = &tracks->arena.allocator;
+    rtk_clip_def def = rtk_clip_default();
+    def.name = options->name;
+    def.duration = duration;
+    def.tracks = tracks->items;
+    def.track_count = tracks->count;
+    rtk_clip *plain;
+    RTK_TRY(rtk_clip_create(allocator, &def, &plain, error));
+    rtk_status status = rtk_clip_derive(allocator, plain, options, out, error);
+    rtk_release(plain);
+    return status;
+}
+
+static bool has_cubics(const rtk_keys *keys) {
+    return keys->modes ? memchr(keys->modes, RTK_CUBIC, keys->count) != NULL
+                       : keys->interpolation == RTK_CUBIC;
+}
+
+bool rtk_key_writer_open(rtk_key_writer *writer, rtk_arena *arena, const rtk_keys *like,
+                         uint32_t capacity) {
+    size_t floats = (size_t)capacity * like->width;
+    bool cubic = has_cubics(like);
+    *writer = (rtk_key_writer){*like};
+    writer->keys.count = 0;
+    writer->keys.times = writer->times = rtk_arena_new(arena, double, capacity);
+    writer->keys.values = writer->values = rtk_arena_new(arena, float, floats);
+    writer->keys.tangents = writer->tangents =
+        cubic ? rtk_arena_new(arena, float, 2 * floats) : NULL;
+    writer->modes = rtk_arena_new(arena, uint8_t, capacity);
+    writer->keys.modes = like->modes ? writer->modes : NULL;
+    return writer->times && writer->values && writer->modes && (writer->tangents || !cubic);
+}
+
+uint32_t rtk_key_writer_copy(rtk_key_writer *writer, const rtk_keys *source, uint32_t key) {
+    size_t width = source->width, at = writer->keys.count++;
+    writer->times[at] = source->times[key];
+    writer->modes[at] = (uint8_t)rtk_key_mode(source, key);
+    memcpy(writer->values + at * width, source->values + key * width, width * sizeof(float));
+    if (writer->tangents && source->tangents)
+        memcpy(writer->tangents + 2 * at * width, source->tangents + 2 * width * key,
+               2 * width * sizeof(float));
+    return (uint32_t)at;
+}
+
+/* With tangents of its own, a curve no longer picks the nearer of q and -q by itself. */
+static void keep_to_one_side(float *rotations, uint32_t count) {
+    for (float *q = rotations + 4; q < rotations + 4 * (size_t)count; q += 4) {
+        bool opposed = q[0] * q[-4] + q[1] * q[-3] + q[2] * q[-2] + q[3] * q[-1] < 0;
+        for (int i = 0; opposed && i < 4; i++)
+            q[i] = -q[i];
+    }
+}
+
+bool rtk_keys_spell_out(rtk_arena *arena, rtk_keys *keys) {
+    if (keys->tangents || !has_cubics(keys))
+        return true;
+    rtk_key_writer writer;
+    if (!rtk_key_writer_open(&writer, arena, keys, keys->count))
+        return false;
+    for (uint32_t key = 0; key < keys->count; key++)
+        rtk_key_writer_copy(&writer, keys, key);
+    if (keys->rotation)
+        keep_to_one_side(writer.values, keys->count);
+    keys->values = writer.values;
+    for (uint32_t key = 0; key < keys->count; key++) {
+        float *incoming = writer.tangents + 2 * (size_t)key * keys->width;
+        for (uint32_t i = 0; i < keys->width; i++)
+            incoming[i] = incoming[keys->width + i] = rtk_keys_automatic_tangent(keys, key, i);
+    }
+    *keys = writer.keys;
+    return true;
+}
