@@ -113,7 +113,7 @@ sequencer:on("finished", narrator "the sequence ends, back on the chase camera")
 world:after(2.25, narrator "the sequence starts to blend to the roadside camera")
 
 local function describe()
-  local state, blend = animator:state(), brain.blend
+  local state, blend = animator:state(), assert(brain.blend)
   say("  '%s' is %.0f%% into '%s'; the picture is %.0f%% the roadside camera",
     state.name, 100 * state.progress, state.next, 100 * blend.weight)
   say("  hash %s", world:hash())

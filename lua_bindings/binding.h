@@ -47,6 +47,9 @@ void rtkl_extend_asset(lua_State *L, const rtk_asset_kind *kind, const rtkl_memb
 /* Adds to the module, or with a `group` to a table in it such as `retake.body`. */
 void rtkl_add_functions(lua_State *L, const char *group, const rtkl_member *members);
 
+/* A field table, which may be NULL, as a list of { name, type, help, default, min, max, ... }. */
+void rtkl_push_description(lua_State *L, const rtk_struct *table);
+
 /* ---- Values ---- */
 
 /* Objects need their world, which may otherwise be NULL. */

@@ -16,6 +16,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_errors(L);
     rtkl_open_vectors(L);
     rtkl_open_curves(L);
+    rtkl_open_descriptions(L);
 
     rtkl_open_world(L);
     rtkl_open_entities(L);

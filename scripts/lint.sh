@@ -35,6 +35,9 @@ sources '*.sh' .ci/run | xargs -0 shellcheck
 echo "luacheck"
 sources '*.lua' '*.rockspec' | xargs -0 luacheck --quiet
 
+echo "generated files"
+"$root/scripts/generate.sh" --check
+
 echo "lua-language-server"
 checker=$(find_type_checker)
 quietly "$checker" --check "$root" --checklevel Warning --logpath "$build/tools/log" \

@@ -242,7 +242,7 @@ void rtk_field_write(const rtk_field *field, void *instance, rtk_value value) {
         memcpy(place, value.floats, layouts[field->type].size);
 }
 
-static rtk_value default_of(const rtk_field *field) {
+rtk_value rtk_field_default(const rtk_field *field) {
     const double *initial = field->initial;
     switch (field->type) {
     case RTK_FIELD_BOOL:
@@ -279,7 +279,7 @@ void rtk_struct_defaults(const rtk_struct *table, void *instance) {
         if (field->nested)
             rtk_struct_defaults(field->nested, (char *)instance + field->offset);
         else
-            rtk_field_write(field, instance, default_of(field));
+            rtk_field_write(field, instance, rtk_field_default(field));
     }
 }
 

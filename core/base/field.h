@@ -11,6 +11,7 @@ void rtk_suggest_fields(rtk_suggestion *suggestion, const rtk_struct *table);
 
 size_t rtk_field_size(const rtk_field *field);
 rtk_type rtk_field_value_type(const rtk_field *field);
+rtk_value rtk_field_default(const rtk_field *field);
 
 static inline bool rtk_field_is_held(const rtk_field *field) {
     return field->type == RTK_FIELD_TEXT || field->type == RTK_FIELD_ASSET ||

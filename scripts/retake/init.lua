@@ -27,4 +27,4 @@ return setmetatable(retake, {
     retake[name] = require("retake." .. name)
     return retake[name]
   end,
-})
+}) --[[@as retake]]

@@ -125,7 +125,7 @@ end
 ---@field turn_rate? number
 
 ---@param before retake.Motion?
----@param output retake.Motion
+---@param output retake.CameraState
 ---@param dt number
 ---@return retake.Motion
 local function motion_after(before, output, dt)

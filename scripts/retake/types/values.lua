@@ -1,21 +1,21 @@
----@meta
--- The C module's values that the Lua half computes with, for the type checker.
+---@meta retake.core
+-- What the generated annotations cannot say: operators, and the ways to write a value.
+
+---@alias retake.Vector retake.Vec3|number[]|{ x?: number, y?: number, z?: number }
+---@alias retake.Rotation retake.Quat|number[]|{ yaw?: number, pitch?: number, roll?: number }
+
+---@alias retake.Easing
+---| retake.Curve
+---| "cut" | "linear" | "ease_in" | "ease_out" | "ease_in_out" | "hard_in" | "hard_out"
 
 ---@class retake.Vec3
 ---@field x number
 ---@field y number
 ---@field z number
----@field length fun(self: retake.Vec3): number
----@field normalized fun(self: retake.Vec3): retake.Vec3
----@field dot fun(self: retake.Vec3, other: retake.Vec3): number
----@field cross fun(self: retake.Vec3, other: retake.Vec3): retake.Vec3
----@field distance fun(self: retake.Vec3, other: retake.Vec3): number
----@field lerp fun(self: retake.Vec3, other: retake.Vec3, t: number): retake.Vec3
----@field unpack fun(self: retake.Vec3): number, number, number
----@operator add(retake.Vec3): retake.Vec3
----@operator sub(retake.Vec3): retake.Vec3
----@operator mul(number|retake.Vec3): retake.Vec3
----@operator div(number): retake.Vec3
+---@operator add(retake.Vector): retake.Vec3
+---@operator sub(retake.Vector): retake.Vec3
+---@operator mul(number|retake.Vector): retake.Vec3
+---@operator div(number|retake.Vector): retake.Vec3
 ---@operator unm: retake.Vec3
 
 ---@class retake.Quat
@@ -23,17 +23,29 @@
 ---@field y number
 ---@field z number
 ---@field w number
----@field inverse fun(self: retake.Quat): retake.Quat
----@field slerp fun(self: retake.Quat, other: retake.Quat, t: number): retake.Quat
----@field angle_to fun(self: retake.Quat, other: retake.Quat): number
----@field unpack fun(self: retake.Quat): number, number, number, number
 ---@operator mul(retake.Quat): retake.Quat
 ---@operator mul(retake.Vec3): retake.Vec3
 
----@class retake.Clip
+---@class retake.QuatFunctions
+---@overload fun(x?: number|retake.Rotation, y?: number, z?: number, w?: number): retake.Quat
+
+---@class retake.Color
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+
+--- Immutable, and shared by any number of worlds.
+---@class retake.Asset
 ---@field name string?
----@field duration number
----@field loop boolean
----@field events { time: number, name: string, payload: any }[]
----@field bytes integer
----@field with fun(self: retake.Clip, options: table): retake.Clip
+
+---@class retake
+---@field version string
+---@field mannequin retake.Model A humanoid made in code, with idle, walk, run and jump clips.
+---@field pairs fun(map: table): (fun(): any, any) As `pairs`, in the same order in every run.
+
+---@class retake.Core: retake
+---@field internal retake.InternalFunctions For Retake's own Lua half; it may change at any time.
+local core
+
+return core

@@ -110,3 +110,25 @@ scenario("smooth excuses a cut and a warp, but not a jump", function(t)
   scenario.run(film(function(_, hero) hero:warp { 100, 0, 0 } end))
   fails(t, "acceleration", film(function(_, hero) hero.position = { 1, 0, 0 } end))
 end)
+
+scenario("unoccluded sees a wall in the way, but not the subject or its floor", function(t)
+  local world, brain = filmed(t, { position = { 0, 2, 5 } })
+  world:spawn { shape = { box = { 20, 1, 20 } }, position = { 0, -0.5, 0 }, solid = true }
+  local hero = world:spawn { shape = { capsule = { 0.4, 1.8 }, center = { y = 1 } }, solid = true }
+  t:always(t:unoccluded(brain, hero))
+  t:always(t:unoccluded(brain, { 3, 0, 0 }))
+  t:run(0.1)
+  world:spawn { name = "wall", shape = { box = { 1, 4, 0.1 } }, position = { z = 2 }, solid = true }
+  t:raises(function() t:run(0.1) end, "got entity 'wall' in the way")
+end)
+
+scenario("clear_of_solids fails inside a solid, or within its radius of one", function(t)
+  local world, brain, vcam = filmed(t, { position = { 0, 0, 1.5 } })
+  world:spawn { name = "rock", shape = { sphere = 1 }, solid = true }
+  world:spawn { shape = { sphere = 9 }, trigger = true }
+  t:always(t:clear_of_solids(brain))
+  t:run(0.1)
+  t:equal({ t:clear_of_solids(brain, 0.49)(), (t:clear_of_solids(brain, 0.51)()) }, { true, false })
+  vcam.position = { 0, 0, 0.9 }
+  t:raises(function() t:run(0.1) end, "inside entity 'rock'")
+end)
