@@ -167,7 +167,8 @@ void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
         /* What comes due just as a fade ends has nothing left to interrupt. */
         bool switches = choice.wait < fade_left - RTK_TIME_TOLERANCE;
         span = switches ? choice.wait : span;
-        if (span > 0)
+        /* What rounding leaves of a tick is no time, and must not start a motion early. */
+        if (span > seconds * 1e-9)
             move_layer(playback, index, paces, span);
 
         just_freed = !switches && fade_left <= left + RTK_TIME_TOLERANCE;

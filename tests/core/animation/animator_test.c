@@ -1,4 +1,5 @@
 /* Controllers and animators through the C interface. */
+#include "animation/animator/system.h"
 #include "support/test.h"
 
 #include <retake/animation.h>
@@ -142,6 +143,56 @@ START_TEST(a_steady_tick_and_its_poses_allocate_nothing) {
 }
 END_TEST
 
+static void lay_over(const scene *s, double weight) {
+    const rtk_weighted_clip clips[] = {{s->far, 0, 3}, {s->still, 0, 1}};
+    assert_ok(rtk_overlay_set(s->world, rtk_lookup(s->world, s->entity.id, &rtk_entity_kind), clips,
+                              2, weight));
+    assert_ok(rtk_world_update_poses(s->world));
+}
+
+START_TEST(an_overlay_blends_over_the_controller_or_the_rest_pose_and_leaves_no_trace) {
+    scene s = {0};
+    uint64_t before, after;
+    assert_ok(make_scene((rtk_allocator){0}, &s));
+    assert_ok(rtk_animator_set(s.world, s.animator, "speed", rtk_number_value(0.5)));
+    assert_ok(rtk_world_hash(s.world, NULL, &before));
+    lay_over(&s, 0.2);
+    assert_near(body_x(&s), 0.8 * 2.5 + 0.2 * 7.5, 1e-5);
+    lay_over(&s, 0);
+    assert_near(body_x(&s), 2.5, 1e-5);
+    assert_ok(rtk_world_hash(s.world, NULL, &after));
+    ck_assert_uint_eq(after, before);
+    assert_ok(rtk_destroy(s.world, s.animator.id));
+    lay_over(&s, 0.5);
+    assert_near(body_x(&s), 0.5 * 7.5, 1e-5);
+    free_scene(&s);
+}
+END_TEST
+
+START_TEST(swapping_to_an_override_binds_only_the_new_clip) {
+    scene s = {0};
+    rtk_clip *limp;
+    rtk_controller *limping;
+    assert_ok(make_scene((rtk_allocator){0}, &s));
+    assert_ok(make_clip(NULL, "limp", 4, &limp));
+    assert_ok(rtk_controller_derive(NULL, s.controller, NULL,
+                                    &(rtk_clip_override){"still", .replacement = limp}, 1, &limping,
+                                    NULL));
+    const rtk_animation *system = rtk_system_context(s.world, &rtk_animation_system);
+    const rtk_entity_state *entity = rtk_lookup(s.world, s.entity.id, &rtk_entity_kind);
+    const rtk_rig *rig = rtk_map_get(&system->rigs.by_model, entity->def.model_key);
+    const void *far = rtk_map_get(&rig->bound, (uintptr_t)s.far);
+    ck_assert_uint_eq(rig->bound.count, 2);
+    assert_ok(rtk_set(s.world, s.animator.id, "controller", rtk_asset_value(limping)));
+    assert_near(body_x(&s), 4, 1e-5);
+    ck_assert_uint_eq(rig->bound.count, 3);
+    ck_assert_ptr_eq(rtk_map_get(&rig->bound, (uintptr_t)s.far), far);
+    rtk_release(limping);
+    rtk_release(limp);
+    free_scene(&s);
+}
+END_TEST
+
 static rtk_status interrupt_a_transition(const scene *s) {
     rtk_play_def back = rtk_play_default();
     back.motion = s->still;
@@ -149,6 +200,12 @@ static rtk_status interrupt_a_transition(const scene *s) {
     RTK_TRY(rtk_animator_trigger(s->world, s->animator, "jump", INFINITY));
     RTK_TRY(rtk_world_step(s->world, 30));
     RTK_TRY(rtk_animator_play(s->world, s->animator, &back));
+    rtk_layer_def layer = rtk_layer_default();
+    rtk_entity socket;
+    RTK_TRY(rtk_animator_add_layer(s->world, s->animator, &layer));
+    RTK_TRY(rtk_animator_queue(s->world, s->animator, &back));
+    RTK_TRY(rtk_entity_socket(s->world, s->entity, 0, &socket));
+    RTK_TRY(rtk_animator_edit_node(s->world, s->animator, &(rtk_node_edit){.scale = &RTK_ONE}));
     RTK_TRY(rtk_world_update_poses(s->world));
     return rtk_set(s->world, s->animator.id, "controller", rtk_nil_value());
 }
@@ -176,6 +233,8 @@ START_TEST(any_failed_allocation_is_reported_and_leaks_nothing) {
 }
 END_TEST
 
-TEST_MAIN(a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
+TEST_MAIN(an_overlay_blends_over_the_controller_or_the_rest_pose_and_leaves_no_trace,
+swapping_to_an_override_binds_only_the_new_clip,
+a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
           a_steady_tick_and_its_poses_allocate_nothing,
           any_failed_allocation_is_reported_and_leaks_nothing)
