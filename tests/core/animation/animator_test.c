@@ -234,7 +234,7 @@ START_TEST(any_failed_allocation_is_reported_and_leaks_nothing) {
 END_TEST
 
 TEST_MAIN(an_overlay_blends_over_the_controller_or_the_rest_pose_and_leaves_no_trace,
-swapping_to_an_override_binds_only_the_new_clip,
-a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
+          swapping_to_an_override_binds_only_the_new_clip,
+          a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
           a_steady_tick_and_its_poses_allocate_nothing,
           any_failed_allocation_is_reported_and_leaks_nothing)
