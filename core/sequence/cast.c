@@ -3,20 +3,6 @@
 #include "sequence/player.h"
 #include "world/events.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-RTK_STATE_BEGIN
-/* What a host bound, sorted by target: an object, a path, or neither. */
-typedef struct choice {
-    rtk_name target, path;
-    rtk_id object;
-    uint32_t optional, order;
-} choice;
-RTK_STATE_END
-
-enum { ROLES, CHOICES };
-
 /* An owner goes last, so its sequencer is still there to be wound down. */
 static void cast_destroyed(rtk_world *world, const void *object) {
     const rtk_sequencer_state *sequencer =
@@ -32,11 +18,10 @@ static void cast_destroyed(rtk_world *world, const void *object) {
 const rtk_kind rtk_cast_kind = {
     .name = "cast",
     .size = sizeof(rtk_object),
-    .lists = {[ROLES] = {"roles", sizeof(rtk_role)}, [CHOICES] = {"bindings", sizeof(choice)}},
+    .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role)},
+              [RTK_CAST_CHOICES] = {"bindings", sizeof(rtk_choice)}},
     .destroy = cast_destroyed,
 };
-
-/* ---- Reading ---- */
 
 rtk_roles rtk_roles_in(const void *object, unsigned list, uint32_t target, size_t *place) {
     const rtk_role *roles = rtk_items(object, list);
@@ -60,11 +45,11 @@ rtk_roles rtk_roles_in(const void *object, unsigned list, uint32_t target, size_
 }
 
 bool rtk_is_recast(const rtk_pass *pass, uint32_t target) {
-    return rtk_roles_in(pass->cast, ROLES, target, NULL).count > 0;
+    return rtk_roles_in(pass->cast, RTK_CAST_ROLES, target, NULL).count > 0;
 }
 
 rtk_roles rtk_roles_of(const rtk_pass *pass, uint32_t target) {
-    rtk_roles bound = rtk_roles_in(pass->cast, ROLES, target, NULL);
+    rtk_roles bound = rtk_roles_in(pass->cast, RTK_CAST_ROLES, target, NULL);
     return bound.count ? bound : rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, target, NULL);
 }
 
@@ -78,7 +63,7 @@ static void mark_lost(const void *holder, unsigned list, rtk_id object) {
 static void report_loss(const rtk_pass *pass, const rtk_role *role) {
     const rtk_target *target = &pass->sequence->targets.items[role->target];
     const char *name = target->name ? target->name : target->kind;
-    mark_lost(pass->cast, ROLES, role->object);
+    mark_lost(pass->cast, RTK_CAST_ROLES, role->object);
     mark_lost(pass->sequencer, RTK_SEQUENCER_SPAWNED, role->object);
     if (rtk_has_handler(pass->world, pass->sequencer->object.id, "lost")) {
         rtk_emit(pass->world,
@@ -112,299 +97,4 @@ rtk_id rtk_needed_object(const rtk_pass *pass, uint32_t target) {
             return roles.items[i].object;
     }
     return 0;
-}
-
-/* ---- Finding targets ---- */
-
-typedef struct casting {
-    const rtk_pass *pass;
-    const choice *choices;
-    size_t choice_count;
-    RTK_ARRAY(rtk_role) roles;
-} casting;
-
-static size_t first_choice(const casting *self, rtk_name target) {
-    size_t low = 0, high = self->choice_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (self->choices[middle].target < target)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static bool is_choice_for(const casting *self, size_t at, rtk_name target) {
-    return at < self->choice_count && self->choices[at].target == target;
-}
-
-static rtk_status add_role(casting *self, uint32_t target, rtk_id object) {
-    rtk_world *world = self->pass->world;
-    return rtk_array_push(&world->allocator, &self->roles, (rtk_role){target, false, object})
-               ? RTK_OK
-               : rtk_out_of_memory(&world->error);
-}
-
-static const char *nearest_name(const rtk_world *world, const char *wrong, const char *kind,
-                                const char *const *taken) {
-    rtk_suggestion suggestion = {.wrong = wrong};
-    for (size_t i = 0; i < world->store.pools.count; i++) {
-        const rtk_kind *each = world->store.pools.items[i]->kind;
-        if (each == &rtk_sequencer_kind || (kind && !rtk_kind_answers_to(each, kind)))
-            continue;
-        RTK_EACH (rtk_object, object, world, each) {
-            if (object->name && rtk_index_of(taken, rtk_text(world, object->name)) < 0)
-                rtk_suggest(&suggestion, rtk_text(world, object->name));
-        }
-    }
-    return suggestion.best;
-}
-
-static rtk_status refuse_missing(const rtk_pass *pass, const rtk_target *target, const char *path) {
-    enum { MOST_OFFERED = 3 };
-    rtk_world *world = pass->world;
-    if (!path)
-        return rtk_blame(pass, target->needed_by,
-                         rtk_refuse(world, RTK_NOT_FOUND, "the world has no %s", target->kind));
-    rtk_error_set(&world->error, RTK_NOT_FOUND, "target '%.80s': no %s is named '%.80s'",
-                  target->name, target->kind ? target->kind : "object", path);
-    const char *last_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const char *offered[MOST_OFFERED + 1] = {0};
-    for (int i = 0; i < MOST_OFFERED; i++) {
-        offered[i] = nearest_name(world, last_name, target->kind, offered);
-        if (offered[i])
-            rtk_error_append(&world->error, "%s'%.40s'", i ? ", " : " (did you mean ", offered[i]);
-    }
-    rtk_error_append(&world->error, "%s; bind it, or mark it optional", offered[0] ? "?)" : "");
-    return rtk_blame(pass, target->needed_by, RTK_NOT_FOUND);
-}
-
-static rtk_id owned_by_path(const rtk_world *world, rtk_id owner, const char *path) {
-    const rtk_object *at = rtk_lookup_any(world, owner);
-    while (at && *path == '/') {
-        size_t length = strcspn(++path, "/");
-        rtk_name name = rtk_name_of_bytes(path, length);
-        const rtk_object *top = at;
-        do
-            at = rtk_next_descendant(top, at);
-        while (at && (at->name != name || at->owner != top->id));
-        path += length;
-    }
-    return at ? at->id : 0;
-}
-
-/* With `rest`, a target such as "hero/sword" is looked for under what "hero" is bound to. */
-static rtk_status cast_choice(casting *self, uint32_t index, const choice *chosen,
-                              const char *rest) {
-    const rtk_pass *pass = self->pass;
-    const rtk_target *target = &pass->sequence->targets.items[index];
-    const char *path = rtk_text(pass->world, chosen->path);
-    if (!path && !chosen->object)
-        return add_role(self, index, 0);
-    rtk_id found = path ? rtk_find(pass->world, path, *rest ? NULL : target->kind) : chosen->object;
-    found = found ? owned_by_path(pass->world, found, rest) : 0;
-    if (found || chosen->optional || !target->needed_by)
-        return found || !target->spawnable ? add_role(self, index, found) : RTK_OK;
-    if (path || *rest)
-        return refuse_missing(pass, target, *rest ? target->name : path);
-    return rtk_blame(pass, target->needed_by,
-                     rtk_refuse(pass->world, RTK_DEAD,
-                                "target '%.100s' is bound to an object that has been destroyed",
-                                target->name));
-}
-
-static rtk_status cast_target(casting *self, uint32_t index) {
-    const rtk_pass *pass = self->pass;
-    const rtk_target *target = &pass->sequence->targets.items[index];
-    size_t lengths[] = {target->name ? strlen(target->name) : 0,
-                        target->name ? strcspn(target->name, "/") : 0};
-    for (size_t i = 0; target->name && self->choice_count && i < RTK_COUNT(lengths); i++) {
-        rtk_name name = rtk_name_of_bytes(target->name, lengths[i]);
-        size_t first = first_choice(self, name), at = first;
-        for (; is_choice_for(self, at, name); at++)
-            RTK_TRY(cast_choice(self, index, &self->choices[at], target->name + lengths[i]));
-        if (at > first)
-            return RTK_OK;
-    }
-    if (target->spawnable)
-        return RTK_OK;
-    rtk_id found = 0;
-    if (target->name)
-        found = rtk_find(pass->world, target->name, target->kind);
-    else if (target->kind)
-        rtk_objects(pass->world, target->kind, &found, 1);
-    if (!found && target->needed_by && !target->provide)
-        return refuse_missing(pass, target, target->name);
-    return add_role(self, index, found);
-}
-
-static rtk_status check_role(const rtk_pass *pass, rtk_role role) {
-    const rtk_sequence *sequence = pass->sequence;
-    const rtk_target *target = &sequence->targets.items[role.target];
-    const rtk_object *object = rtk_lookup_any(pass->world, role.object);
-    if (target->kind && !rtk_kind_answers_to(rtk_kind_of(object), target->kind))
-        return rtk_blame(pass, target->needed_by,
-                         rtk_refuse(pass->world, RTK_INVALID,
-                                    "target '%.100s': expected %s, got %s", target->name,
-                                    target->kind, rtk_label_of(object).text));
-    for (uint32_t next = target->last_channel; next;) {
-        const rtk_track_channel *channel = &sequence->channels.items[next - 1];
-        if (channel->count && channel->player->check)
-            RTK_TRY(channel->player->check(pass, channel, object));
-        next = channel->former_channel;
-    }
-    return RTK_OK;
-}
-
-static rtk_status find_roles(casting *self) {
-    const rtk_pass *pass = self->pass;
-    for (uint32_t i = 0; i < pass->sequence->targets.count; i++)
-        RTK_TRY(cast_target(self, i));
-    for (size_t i = 0; i < self->roles.count; i++) {
-        if (self->roles.items[i].object)
-            RTK_TRY(check_role(pass, self->roles.items[i]));
-    }
-    RTK_TRY(rtk_reserve_items(pass->cast, ROLES, self->roles.count));
-    for (size_t i = 0; i < self->roles.count; i++) {
-        rtk_role *role = &self->roles.items[i];
-        if (!role->object && pass->sequence->targets.items[role->target].provide)
-            RTK_TRY(
-                pass->sequence->targets.items[role->target].provide(pass->world, &role->object));
-    }
-    return RTK_OK;
-}
-
-/* The room is already reserved. */
-static void store(const void *cast, unsigned list, const void *items, size_t count) {
-    (void)rtk_resize_items(cast, list, count);
-    if (count)
-        memcpy(rtk_edit_items(cast, list), items, count * rtk_cast_kind.lists[list].item_size);
-}
-
-rtk_status rtk_cast_bind(const rtk_pass *pass) {
-    casting self = {pass, rtk_items(pass->cast, CHOICES), rtk_item_count(pass->cast, CHOICES)};
-    rtk_status status = find_roles(&self);
-    if (status == RTK_OK)
-        store(pass->cast, ROLES, self.roles.items, self.roles.count);
-    rtk_array_free(&pass->world->allocator, &self.roles);
-    return status;
-}
-
-void rtk_cast_clear(const rtk_pass *pass) {
-    store(pass->cast, ROLES, NULL, 0);
-}
-
-/* ---- A host's bindings ---- */
-
-typedef RTK_ARRAY(choice) choices;
-
-static int compare_choices(const void *first, const void *second) {
-    const choice *a = first, *b = second;
-    if (a->target != b->target)
-        return a->target < b->target ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-static rtk_status add_choices(rtk_world *world, const rtk_target_binding *binding, choices *all) {
-    if (!binding->target || (binding->object_count && !binding->objects))
-        return rtk_refuse(world, RTK_INVALID,
-                          "a binding needs a target, and the objects it counts");
-    bool looks_itself_up = binding->optional && !binding->path && !binding->object_count;
-    choice added = {.optional = binding->optional};
-    RTK_TRY(rtk_intern(world, binding->target, &added.target));
-    RTK_TRY(rtk_intern(world, looks_itself_up ? binding->target : binding->path, &added.path));
-    do {
-        added.object = binding->object_count ? binding->objects[added.order] : 0;
-        if (binding->object_count && !rtk_require(world, added.object, NULL))
-            RTK_TRY_AT(world->error.status, &world->error, "%.100s: ", binding->target);
-        if (!rtk_array_push(&world->allocator, all, added))
-            return rtk_out_of_memory(&world->error);
-    } while (++added.order < binding->object_count);
-    return RTK_OK;
-}
-
-static void sort_choices(casting *self, choices *all) {
-    if (all->count)
-        qsort(all->items, all->count, sizeof(choice), compare_choices);
-    self->choices = all->items;
-    self->choice_count = all->count;
-}
-
-/* One table of bindings may serve several sequences, so a spare name is no mistake, unless it is
- * nearly that of a target which has been left unbound. */
-static rtk_status check_spelling(const casting *self, const char *name) {
-    const rtk_sequence *sequence = self->pass->sequence;
-    size_t length = strlen(name);
-    for (size_t i = 0; i < sequence->targets.count; i++) {
-        const char *target = sequence->targets.items[i].name;
-        if (target && strncmp(target, name, length) == 0 && strchr("/", target[length]))
-            return RTK_OK;
-    }
-    rtk_suggestion suggestion = {.wrong = name};
-    for (size_t i = 0; i < sequence->targets.count; i++) {
-        rtk_name target = rtk_name_of(sequence->targets.items[i].name);
-        if (!is_choice_for(self, first_choice(self, target), target))
-            rtk_suggest(&suggestion, sequence->targets.items[i].name);
-    }
-    if (!suggestion.best || suggestion.distance > 1 || length < 3)
-        return RTK_OK;
-    return rtk_fail_unknown(&self->pass->world->error, "target", &suggestion);
-}
-
-static rtk_status merge_choices(casting *self, const rtk_target_binding *bindings, size_t count,
-                                choices *all) {
-    const rtk_pass *pass = self->pass;
-    size_t old_count = rtk_item_count(pass->cast, CHOICES);
-    for (size_t i = 0; i < count; i++)
-        RTK_TRY_AT(add_choices(pass->world, &bindings[i], all), &pass->world->error,
-                   "%s: bindings: ", rtk_label_of(pass->sequencer).text);
-    if (!rtk_array_reserve(&pass->world->allocator, all, all->count + old_count))
-        return rtk_out_of_memory(&pass->world->error);
-    sort_choices(self, all);
-    const choice *old = rtk_items(pass->cast, CHOICES);
-    for (size_t i = 0; i < old_count; i++) {
-        if (!is_choice_for(self, first_choice(self, old[i].target), old[i].target))
-            all->items[all->count++] = old[i];
-    }
-    sort_choices(self, all);
-    for (size_t i = 0; i < count; i++)
-        RTK_TRY_AT(check_spelling(self, bindings[i].target), &pass->world->error,
-                   "%s: bindings: ", rtk_label_of(pass->sequencer).text);
-    return rtk_reserve_items(pass->cast, CHOICES, all->count);
-}
-
-static void recast(rtk_pass *pass, const casting *found) {
-    rtk_sequencer_state *self = rtk_edit(pass->sequencer);
-    int32_t status = self->status;
-    self->status = RTK_SEQUENCER_STOPPED;
-    rtk_let_go(pass);
-    store(pass->cast, ROLES, found->roles.items, found->roles.count);
-    ((rtk_sequencer_state *)rtk_edit(self))->status = status;
-    pass->previous = RTK_NOWHERE;
-    pass->jumped = true;
-    rtk_cross_custom_sections(pass, RTK_NOWHERE, self->now, false);
-    rtk_evaluate(pass);
-}
-
-rtk_status rtk_sequencer_bind(rtk_world *world, rtk_sequencer sequencer,
-                              const rtk_target_binding *bindings, size_t count) {
-    const rtk_sequencer_state *self = rtk_require(world, sequencer.id, &rtk_sequencer_kind);
-    if (!self)
-        return world->error.status;
-    rtk_pass pass = rtk_pass_of(world, self);
-    RTK_TRY(rtk_sequencer_check_free(&pass));
-    casting found = {&pass};
-    choices all = {0};
-    rtk_status status = merge_choices(&found, bindings, count, &all);
-    if (status == RTK_OK && self->status != RTK_SEQUENCER_STOPPED)
-        status = find_roles(&found);
-    if (status == RTK_OK) {
-        store(pass.cast, CHOICES, all.items, all.count);
-        if (self->status != RTK_SEQUENCER_STOPPED)
-            recast(&pass, &found);
-    }
-    rtk_array_free(&world->allocator, &found.roles);
-    rtk_array_free(&world->allocator, &all);
-    return status == RTK_OK ? rtk_settle(world) : status;
 }

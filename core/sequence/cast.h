@@ -5,11 +5,24 @@
 
 #include "sequence/sequencer.h"
 
+RTK_STATE_BEGIN
+/* What a host bound, sorted by target: an object, a path, or neither. */
+typedef struct rtk_choice {
+    rtk_name target, path;
+    rtk_id object;
+    uint32_t optional, order;
+} rtk_choice;
+RTK_STATE_END
+
+enum { RTK_CAST_ROLES, RTK_CAST_CHOICES };
+
 extern const rtk_kind rtk_cast_kind;
 
 /* Finds every target and checks it against its tracks. A refusal changes nothing. */
 rtk_status rtk_cast_bind(const rtk_pass *pass);
 void rtk_cast_clear(const rtk_pass *pass);
+/* Whether a living object can take all that its target's tracks do. */
+rtk_status rtk_check_role(const rtk_pass *pass, rtk_role role);
 
 typedef struct rtk_roles {
     const rtk_role *items;

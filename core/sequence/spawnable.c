@@ -59,11 +59,15 @@ static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
     rtk_id id = 0;
     RTK_TRY(create(pass->world, def, &id));
     const rtk_object *object = rtk_lookup_any(pass->world, id);
-    if (!rtk_is_alive(pass->sequencer)) {
+    bool is_wanted = rtk_is_alive(pass->sequencer);
+    rtk_status status = is_wanted ? rtk_check_role(pass, (rtk_role){target, false, id}) : RTK_OK;
+    if (!is_wanted || status != RTK_OK) {
+        rtk_defer(pass->world, status);
         rtk_remove(object);
         return RTK_OK;
     }
     ((rtk_role *)rtk_edit_items(pass->sequencer, RTK_SEQUENCER_SPAWNED))[place].object = id;
+    ((rtk_object *)rtk_edit(object))->immune |= pass->sequencer->object.immune;
     return has_link(def, "parent") ? RTK_OK : move_to_origin(pass, object);
 }
 

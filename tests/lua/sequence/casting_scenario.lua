@@ -247,3 +247,13 @@ scenario("a rewind into an eased section gives its weight, its spawnable and its
   t:equal(lamp.intensity, 7)
   t:equal(world:hash(), ended)
 end)
+
+scenario("a spawnable that lacks what its track animates is reported once", function(t)
+  local world = t:world()
+  local player = sequencer(world, { intensity { target = "drone", { value = 1 } } },
+    { duration = 3, spawnables = { drone = { start = 1 } } })
+  player:play()
+  t:raises(function() world:run(2) end, "entity 'drone': unknown property 'intensity'")
+  world:run(2)
+  t:equal(player.time, 3)
+end)
