@@ -46,6 +46,8 @@ void rtkl_extend(lua_State *L, const rtk_kind *kind, const rtkl_member *members)
 void rtkl_extend_asset(lua_State *L, const rtk_asset_kind *kind, const rtkl_member *members);
 /* Adds to the module, or with a `group` to a table in it such as `retake.body`. */
 void rtkl_add_functions(lua_State *L, const char *group, const rtkl_member *members);
+/* Pushes such a table, which refuses unknown names. True if it has just been made. */
+bool rtkl_push_group(lua_State *L, const char *group);
 
 /* A field table, which may be NULL, as a list of { name, type, help, default, min, max, ... }. */
 void rtkl_push_description(lua_State *L, const rtk_struct *table);

@@ -79,11 +79,37 @@ void rtkl_suggest_members(lua_State *L, int members, rtk_suggestion *suggestion)
         rtk_suggest(suggestion, lua_tostring(L, -2));
 }
 
+static int refuse_unknown(lua_State *L) {
+    rtk_suggestion suggestion = {.wrong = luaL_tolstring(L, 2, NULL)};
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING)
+            rtk_suggest(&suggestion, lua_tostring(L, -2));
+    }
+    rtk_error error;
+    rtk_error_set_unknown(&error, lua_tostring(L, lua_upvalueindex(1)), &suggestion);
+    rtkl_error(L, "retake: %s", error.message);
+}
+
+bool rtkl_push_group(lua_State *L, const char *group) {
+    rtkl_push_module(L);
+    bool is_new = !luaL_getsubtable(L, -1, group);
+    if (is_new) {
+        lua_createtable(L, 0, 1);
+        lua_pushstring(L, group);
+        lua_pushcclosure(L, refuse_unknown, 1);
+        lua_setfield(L, -2, "__index");
+        lua_setmetatable(L, -2);
+    }
+    lua_remove(L, -2);
+    return is_new;
+}
+
 void rtkl_add_functions(lua_State *L, const char *group, const rtkl_member *members) {
     int top = lua_gettop(L);
-    rtkl_push_module(L);
     if (group)
-        luaL_getsubtable(L, -1, group);
+        rtkl_push_group(L, group);
+    else
+        rtkl_push_module(L);
     for (const rtkl_member *member = members; member->name; member++) {
         lua_pushcfunction(L, member->call);
         lua_setfield(L, -2, member->name);

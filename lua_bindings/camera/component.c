@@ -15,30 +15,10 @@ static int create_component(lua_State *L) {
                            &error);
 }
 
-static int refuse_unknown(lua_State *L) {
-    rtk_suggestion suggestion = {.wrong = luaL_tolstring(L, 2, NULL)};
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        if (lua_type(L, -2) == LUA_TSTRING)
-            rtk_suggest(&suggestion, lua_tostring(L, -2));
-    }
-    rtk_error error;
-    rtk_error_set_unknown(&error, lua_tostring(L, lua_upvalueindex(1)), &suggestion);
-    rtkl_error(L, "retake: %s", error.message);
-}
-
 /* Pushes `retake.body`, or another slot's table. */
 static void push_slot_table(lua_State *L, rtk_slot slot) {
-    const char *name = rtk_component_asset_kinds[slot].name;
-    rtkl_push_module(L);
-    if (!luaL_getsubtable(L, -1, name)) {
-        lua_createtable(L, 0, 1);
-        lua_pushstring(L, name);
-        lua_pushcclosure(L, refuse_unknown, 1);
-        lua_setfield(L, -2, "__index");
-        lua_setmetatable(L, -2);
+    if (rtkl_push_group(L, rtk_component_asset_kinds[slot].name))
         rtkl_extend_asset(L, &rtk_component_asset_kinds[slot], NULL);
-    }
-    lua_remove(L, -2);
 }
 
 void rtkl_open_components(lua_State *L) {

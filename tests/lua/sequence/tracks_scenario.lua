@@ -223,6 +223,7 @@ scenario("a mistake in a sequence is refused with its place", function(t)
   refused({ track.transform { { position = { 0, 0, 0 } } } }, "target: must be given")
   refused({ track.camera { { vcam = t:world():spawn() } } }, "`bindings`")
   refused({ {} }, "expected a track")
+  t:raises(function() return track.propery end, "did you mean 'property'")
   t:raises(function() retake.sequence { spawnables = { drone = { positon = { 0, 0, 0 } } } } end,
     "spawnables.drone: entity 'drone': unknown option 'positon'")
 end)
