@@ -23,16 +23,16 @@ enum {
 };
 
 typedef uint32_t group __attribute__((vector_size(RTK_PART_ALIGNMENT), aligned(4), may_alias));
+typedef uint64_t group_in_halves __attribute__((vector_size(RTK_PART_ALIGNMENT)));
 
 static bool is_zero(group lanes) {
-    uint64_t halves[2];
-    memcpy(halves, &lanes, sizeof halves);
+    group_in_halves halves = (group_in_halves)lanes;
     return !(halves[0] | halves[1]);
 }
 
 /* ---- Trends ---- */
 
-static uint32_t *start_trend(rtk_coder *coder, size_t slot, size_t lane_count) {
+static rtk_trend *start_trend(rtk_coder *coder, size_t slot, size_t lane_count) {
     const rtk_allocator *allocator = coder->blocks->allocator;
     if (!rtk_array_reserve(allocator, &coder->trends, slot + 1))
         return NULL;
@@ -43,12 +43,14 @@ static uint32_t *start_trend(rtk_coder *coder, size_t slot, size_t lane_count) {
         !rtk_grow(allocator, &trend->lanes, &trend->capacity, lane_count, sizeof(uint32_t)))
         return NULL;
     trend->run = coder->run;
-    return memset(trend->lanes, 0, lane_count * sizeof(uint32_t));
+    trend->moving = 0;
+    memset(trend->lanes, 0, lane_count * sizeof(uint32_t));
+    return trend;
 }
 
-static inline uint32_t *trend_of(rtk_coder *coder, size_t slot, size_t lane_count, bool reshaped) {
+static inline rtk_trend *trend_of(rtk_coder *coder, size_t slot, size_t lane_count, bool reshaped) {
     if (!reshaped && slot < coder->trends.count && coder->trends.items[slot].run == coder->run)
-        return coder->trends.items[slot].lanes;
+        return &coder->trends.items[slot];
     return start_trend(coder, slot, lane_count);
 }
 
@@ -65,6 +67,8 @@ void rtk_coder_free(rtk_coder *coder) {
 typedef struct writer {
     uint8_t *out;
     size_t next_lane; /* The one after the last token's. */
+    uint32_t *lanes, *trend;
+    uint64_t was_moving, moving;
 } writer;
 
 static inline void put_token(writer *self, size_t lane, uint32_t change, uint32_t error) {
@@ -88,37 +92,47 @@ static inline void put_token(writer *self, size_t lane, uint32_t change, uint32_
     self->out = out + 1 + length;
 }
 
-static inline void put_group(writer *self, size_t lane, group now, uint32_t *lanes,
-                             uint32_t *trend) {
-    group change = now - *(group *)(lanes + lane);
-    group error = change - *(group *)(trend + lane);
-    if (is_zero(change | error))
+static inline void put_group(writer *self, size_t lane, group now) {
+    uint64_t bit = UINT64_C(1) << lane / GROUP % 64;
+    group change = now - *(group *)(self->lanes + lane);
+    if (!is_zero(change))
+        self->moving |= bit;
+    else if (!(self->was_moving & bit))
         return;
-    *(group *)(lanes + lane) = now;
-    *(group *)(trend + lane) = change;
+    group error = change - *(group *)(self->trend + lane);
+    *(group *)(self->lanes + lane) = now;
+    *(group *)(self->trend + lane) = change;
+#pragma GCC unroll 4
     for (size_t i = 0; i < GROUP; i++) {
         if (error[i])
             put_token(self, lane + i, change[i], error[i]);
     }
 }
 
-static uint8_t *put_lanes(uint8_t *out, const void *object, rtk_copy *copy, uint32_t *trend) {
-    writer self = {out, 0};
+static group last_group(const char *bytes, size_t size) {
+    uint64_t halves[2] = {0};
+    if (size == sizeof *halves) /* As it nearly always is, and then this needs no call. */
+        memcpy(halves, bytes, sizeof *halves);
+    else
+        memcpy(halves, bytes, size);
+    return (group)(group_in_halves){halves[0], halves[1]};
+}
+
+static uint8_t *put_lanes(uint8_t *out, const void *object, rtk_copy *copy, rtk_trend *trend) {
+    writer self = {out, 0, copy->lanes, trend->lanes, trend->moving};
     size_t lane = 0;
     for (uint32_t i = 0; i < copy->part_count; i++) {
         rtk_part part = rtk_part_of(object, i);
-        for (size_t at = 0; at < part.size; at += sizeof(group), lane += GROUP) {
-            const char *bytes = (const char *)part.bytes + at;
-            group now = {0};
-            if (part.size - at >= sizeof now)
-                memcpy(&now, bytes, sizeof now);
-            else if (part.size - at == sizeof(uint64_t))
-                memcpy(&now, bytes, sizeof(uint64_t));
-            else
-                memcpy(&now, bytes, part.size - at);
-            put_group(&self, lane, now, copy->lanes, trend);
+        const char *bytes = part.bytes;
+        size_t left = part.size;
+        for (; left >= sizeof(group); left -= sizeof(group), bytes += sizeof(group), lane += GROUP)
+            put_group(&self, lane, *(const group *)(const void *)bytes);
+        if (left) {
+            put_group(&self, lane, last_group(bytes, left));
+            lane += GROUP;
         }
     }
+    trend->moving = self.moving;
     *self.out++ = END;
     return self.out;
 }
@@ -143,6 +157,21 @@ static void overwrite(rtk_copy *copy, const void *object) {
     }
 }
 
+void rtk_coder_prefetch(const rtk_coder *coder, size_t slot, const void *object) {
+    enum { CACHE_LINE = 64, WORTH_FETCHING = 8 * CACHE_LINE };
+    const char *copy = (const char *)rtk_table_get(&coder->table, slot);
+    if (!copy || slot >= coder->trends.count)
+        return;
+    size_t size = rtk_kind_of(object)->size;
+    for (unsigned i = 1; i < rtk_part_count(object); i++)
+        size += rtk_part_of(object, i).size;
+    for (size_t at = 0; at < size + CACHE_LINE && at < WORTH_FETCHING; at += CACHE_LINE)
+        __builtin_prefetch(copy + at, 1);
+    const rtk_trend *trend = &coder->trends.items[slot];
+    if (trend->moving)
+        __builtin_prefetch(trend->lanes + (size_t)__builtin_ctzll(trend->moving) * GROUP, 1);
+}
+
 bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_buffer *delta) {
     const rtk_copy *old = rtk_table_get(&coder->table, slot);
     if (old && rtk_copy_equals(old, object))
@@ -163,7 +192,7 @@ bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_bu
         return true;
     }
 
-    uint32_t *trend = trend_of(coder, slot, copy->lane_count, reshaped);
+    rtk_trend *trend = trend_of(coder, slot, copy->lane_count, reshaped);
     uint8_t *out = put_header(coder, slot, reshaped ? RESHAPE : CHANGE, copy->lane_count, delta);
     if (!trend || !out)
         return false;
@@ -174,7 +203,7 @@ bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_bu
     }
     delta->count = (size_t)(put_lanes(out, object, copy, trend) - delta->items);
     if (reshaped) /* A jump from nothing is no trend. */
-        coder->trends.items[slot].run--;
+        trend->run--;
     return true;
 }
 
@@ -240,14 +269,16 @@ bool rtk_decode(rtk_coder *coder, const uint8_t *delta, size_t size) {
         bool reshaped = operation == RESHAPE;
         rtk_copy *copy = reshaped ? read_shape(coder, slot, &in)
                                   : rtk_table_edit(coder->blocks, &coder->table, slot);
-        uint32_t *trend = copy ? trend_of(coder, slot, copy->lane_count, reshaped) : NULL;
+        rtk_trend *trend = copy ? trend_of(coder, slot, copy->lane_count, reshaped) : NULL;
         if (!trend)
             return false;
-        in = correct_trend(in, trend);
+        const uint32_t *changes = trend->lanes;
+        in = correct_trend(in, trend->lanes);
+        trend->moving = UINT64_MAX;
         for (size_t lane = 0, count = copy->lane_count; lane < count; lane += GROUP)
-            *(group *)(copy->lanes + lane) += *(group *)(trend + lane);
+            *(group *)(copy->lanes + lane) += *(const group *)(changes + lane);
         if (reshaped)
-            coder->trends.items[slot].run--;
+            trend->run--;
     }
     return true;
 }

@@ -12,7 +12,8 @@
 typedef struct rtk_trend {
     uint32_t *lanes;
     size_t capacity;
-    uint64_t run; /* Unless this is the coder's, all are zero. */
+    uint64_t moving; /* A bit for each four lanes, round and round. Where clear, they are zero. */
+    uint64_t run;    /* Unless this is the coder's, all are zero. */
 } rtk_trend;
 
 /* A table, and what writer and reader both know of its motion. Starts as zeros and `blocks`. */
@@ -30,6 +31,9 @@ static inline void rtk_coder_restart(rtk_coder *coder) {
 }
 
 void rtk_coder_free(rtk_coder *coder);
+
+/* Starts fetching from memory what encoding the slot will read. */
+void rtk_coder_prefetch(const rtk_coder *coder, size_t slot, const void *object);
 
 /* These change the table and append that change to `delta`, which may be NULL. An empty buffer
  * starts a new delta. All three are false when out of memory. */

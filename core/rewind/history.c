@@ -55,7 +55,8 @@ static rtk_status give_up(rtk_history *self) {
 
 void rtk_history_open(rtk_history *self, rtk_world *world, rtk_tracker **trackers,
                       const rtk_coverage *scope) {
-    *self = (rtk_history){.blocks.allocator = &world->allocator, .branch = 1};
+    *self =
+        (rtk_history){.blocks.allocator = &world->allocator, .branch = 1, .most_bytes = SIZE_MAX};
     rtk_tracker_open(&self->head.tracker, world, trackers, &self->blocks, scope);
 }
 
@@ -72,9 +73,18 @@ void rtk_history_close(rtk_history *self) {
     rtk_array_free(self->blocks.allocator, &self->scratch);
 }
 
+/* With no past at all there is still the head, and one segment's list of its pages. */
 static size_t bytes_in_use(const rtk_history *self) {
-    return self->blocks.used - self->head.tracker.coder.table.bytes +
-           self->segments.count * sizeof(rtk_segment);
+    if (!self->segments.count)
+        return 0;
+    size_t present = self->head.tracker.coder.table.bytes +
+                     last_segment(self)->table.page_count * sizeof(void *);
+    return self->blocks.used - present + self->segments.count * sizeof(rtk_segment);
+}
+
+static void trim_spares(rtk_history *self) {
+    size_t used = bytes_in_use(self);
+    rtk_blocks_trim(&self->blocks, used < self->most_bytes ? self->most_bytes - used : 0);
 }
 
 size_t rtk_history_bytes(const rtk_history *self) {
@@ -143,8 +153,8 @@ static bool keep_within(rtk_history *self, rtk_history_limits limits) {
             return false;
         drop_first_segment(self);
     }
-    size_t used = bytes_in_use(self);
-    rtk_blocks_trim(&self->blocks, used < limits.bytes ? limits.bytes - used : 0);
+    self->most_bytes = limits.bytes;
+    trim_spares(self);
     return true;
 }
 
@@ -227,6 +237,7 @@ rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t numbe
                                  rtk_table_share(&self->blocks, &cursor->earlier, table))) &&
               move(self, cursor, number) && rtk_tracker_reindex(&cursor->tracker, &before);
     rtk_table_clear(&self->blocks, &before);
+    trim_spares(self);
     if (ok)
         return RTK_OK;
     rtk_tracker_reset(&cursor->tracker);

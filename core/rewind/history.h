@@ -38,6 +38,7 @@ typedef struct rtk_history {
     uint64_t branch; /* Counts the times that a future was discarded. */
     rtk_cursor head; /* Records, and so must be at the last state to do so. */
     rtk_buffer scratch;
+    size_t most_bytes; /* As last given. */
     bool has_wrapped;
 } rtk_history;
 

@@ -74,7 +74,7 @@ static const rtk_field recorder_options[] = {
     RTK_DOUBLE(rtk_recorder_def, seconds, "How far back history goes, in unscaled seconds.",
                .initial = {INFINITY}, RTK_RANGE(0, INFINITY), .flags = RTK_ENDLESS | RTK_POSITIVE),
     RTK_INT64(rtk_recorder_def, max_bytes, "The most that `bytes` may be. The oldest ticks go.",
-              .initial = {1 << 30}, RTK_AT_LEAST(1024)),
+              .initial = {1 << 30}, RTK_AT_LEAST(256)),
 };
 
 static const rtk_field recorder_fields[] = {

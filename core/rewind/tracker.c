@@ -167,16 +167,46 @@ static bool capture_suspect(rtk_tracker *self, rtk_id id, rtk_buffer *delta) {
     return rtk_encode_removal(&self->coder, slot, delta);
 }
 
+/* Recording mostly waits for memory, so the copies of a few objects are fetched together. */
+enum { BATCH = 16 };
+
+typedef struct batch {
+    const rtk_object *objects[BATCH];
+    size_t slots[BATCH];
+    size_t count;
+} batch;
+
+static bool encode_batch(rtk_tracker *self, batch *waiting, rtk_buffer *delta) {
+    for (size_t i = 0; i < waiting->count; i++) {
+        if (!rtk_encode_object(&self->coder, waiting->slots[i], waiting->objects[i], delta))
+            return false;
+    }
+    waiting->count = 0;
+    return true;
+}
+
+static bool capture_soon(rtk_tracker *self, const rtk_object *object, batch *waiting,
+                         rtk_buffer *delta) {
+    const rtk_map_entry *entry = rtk_map_find(&self->slots, object->id);
+    if (!entry)
+        return rtk_record_of(object)->unrecorded || capture_object(self, object, delta);
+    rtk_coder_prefetch(&self->coder, entry->number, object);
+    waiting->objects[waiting->count] = object;
+    waiting->slots[waiting->count++] = entry->number;
+    return waiting->count < BATCH || encode_batch(self, waiting, delta);
+}
+
 /* The path of every tick: it goes straight down the chains of changes, and lists nothing. */
 static bool capture_edited(rtk_tracker *self, rtk_buffer *delta) {
     const rtk_store *store = &self->world->store;
+    batch waiting = {.count = 0};
     for (size_t i = 0; i < store->pools.count; i++) {
         RTK_EACH_CHANGED (rtk_object, object, store->pools.items[i], self->revision) {
-            if (!rtk_record_of(object)->unrecorded && !capture_object(self, object, delta))
+            if (!capture_soon(self, object, &waiting, delta))
                 return false;
         }
     }
-    return true;
+    return encode_batch(self, &waiting, delta);
 }
 
 bool rtk_tracker_capture(rtk_tracker *self, rtk_buffer *delta) {

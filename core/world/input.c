@@ -117,7 +117,6 @@ void rtk_input_latch_tick(rtk_world *world) {
         rtk_unseen_input *unseen = &live->unseen_by_tick;
         if (!rtk_runs(world, state)) {
             live->tick_view = latch(live, unseen);
-            unseen->was_set = true; /* So that what is down when the rewind ends gets its edge. */
             continue;
         }
         uint32_t place = place_among_down(state, live->name);

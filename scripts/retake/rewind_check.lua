@@ -35,24 +35,30 @@ local function describe(report)
   return table.concat(lines, "\n  ") .. "\n" .. ADVICE
 end
 
---- The script's callbacks run again, and should not be heard twice.
----@return table guard For a `<close>` variable.
-local function silence()
+local is_replaying = false
+
+--- Callbacks run again, and should not be heard twice. The script may keep these in locals, so they
+--- are replaced before it starts.
+local function mute_replays()
   local print, write = print, io.write
-  rawset(_G, "print", function() end)
-  rawset(io, "write", function() return io.output() end)
-  return setmetatable({}, {
-    __close = function()
-      rawset(_G, "print", print)
-      rawset(io, "write", write)
-    end,
-  })
+  rawset(_G, "print", function(...)
+    if not is_replaying then
+      print(...)
+    end
+  end)
+  rawset(io, "write", function(...)
+    if is_replaying then
+      return io.output()
+    end
+    return write(...)
+  end)
 end
 
 ---@param world any
 ---@return retake.RewindReport
 local function replay(world)
-  local _ <close> = silence()
+  local _ <close> = setmetatable({}, { __close = function() is_replaying = false end })
+  is_replaying = true
   return internal.finish_rewind_check(world)
 end
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { CHARACTERS = 1000, STILL = 10000, JOINTS = 68, MINUTE = 3600, BATCH = 96, RUNS = 15 };
+enum { CHARACTERS = 1000, STILL = 10000, JOINTS = 68, MINUTE = 3600, BATCH = 96, RUNS = 30 };
 
 typedef struct crowd {
     rtk_world *world;

@@ -72,7 +72,7 @@ START_TEST(a_full_ring_of_seconds_allocates_nothing) {
 END_TEST
 
 START_TEST(a_ring_of_bytes_never_passes_them_and_still_seeks) {
-    static const int64_t limits[] = {1024, 20000, 300000};
+    static const int64_t limits[] = {256, 20000, 300000};
     for (size_t i = 0; i < RTK_COUNT(limits); i++) {
         enum { TICKS = 2000 };
         scene self;
@@ -93,6 +93,7 @@ START_TEST(a_ring_of_bytes_never_passes_them_and_still_seeks) {
                          RTK_INVALID);
         assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(first)));
         ck_assert_uint_eq(hash_of(self.world), hashes[first]);
+        ck_assert_int_le(property(&self, "bytes"), limits[i]);
         close_scene(&self);
     }
 }

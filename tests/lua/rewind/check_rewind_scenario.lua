@@ -27,6 +27,7 @@ end)
 
 scenario("a counter in data passes, and its callbacks are heard once", function(t)
   local status, output = check [[
+    local print = print
     hero:on("tick", function()
       hero.data.count = (hero.data.count or 0) + world:random(3)
       if world.tick == 5 then print "five" end

@@ -119,3 +119,44 @@ for seed = 1, SEEDS do
     end
   end)
 end
+
+-- Objects from different times must make a world that runs, and that history records exactly.
+for seed = 1, SEEDS do
+  scenario(("random world %d survives rewinds of its parts"):format(seed), function(t)
+    local world = random_world(t, seed)
+    local whole, dice, log = world:recorder(), dice_of(t:world { seed = seed }), {}
+    local function run(frames)
+      for _ = 1, frames do
+        world:step()
+        visible(world)
+        if whole.last_tick == world.tick then log[world.tick] = world:hash() end
+      end
+    end
+
+    for round = 1, 8 do
+      run(10)
+      local some = {}
+      for _, kind in ipairs { "entity", "entity", "animator", "vcam", "brain", "sequencer" } do
+        some[#some + 1] = dice.chance(0.6) and dice.among(world:objects(kind)) or nil
+      end
+      local part = world:recorder { [round % 2 == 0 and "only" or "except"] = some }
+      run(20)
+      part:seek { ago = dice.number(0, 0.15) }
+      run(1)
+      part[round % 4 < 2 and "rewind" or "play"](part, { speed = dice.number(0.5, 3) })
+      while part.status ~= "recording" do
+        world:step()
+        visible(world)
+        -- A play returns to the present once the tick of its last frame has been recorded.
+        if round % 2 == 0 then log[world.tick] = part.status ~= "recording" and world:hash() end
+      end
+      part:destroy()
+    end
+
+    run(1)
+    for tick = whole.last_tick, 1, -3 do
+      whole:seek { tick = tick }
+      if log[tick] then t:equal(world:hash(), log[tick]) end
+    end
+  end)
+end
