@@ -65,6 +65,7 @@ end
 --- Call it before the script runs, and what it returns after.
 ---@return fun(): boolean, string finish Whether every replay matched, and what to tell the user.
 function rewind_check.start()
+  mute_replays()
   local worlds = {}
   drive.on_new_world(function(world)
     internal.start_rewind_check(world)

@@ -25,6 +25,7 @@ local function add_character(world, place)
   local animator = world:animator { entity = entity, controller = controller }
   animator:on("event", function() entity.data.steps = (entity.data.steps or 0) + 1 end)
   animator:on("enter", function(state) entity.data.state = state end)
+  return animator
 end
 
 local function on_animator(call)
@@ -45,6 +46,20 @@ return {
       animator:crossfade(dice.among { "move", "jump", run }, dice.number(0.1, 1))
     end),
     on_animator(function(animator, dice) animator:play("move", { time = dice.number(0, 1) }) end),
+    on_animator(function(animator, dice) animator:set_layer_weight("wave", dice.number(0, 1)) end),
+    on_animator(function(animator, dice) animator:queue(dice.among { "move", jump }) end),
+    on_animator(function(animator, dice) animator:stop(dice.number(0, 0.5)) end),
+    on_animator(function(animator, dice)
+      local mode = dice.among { "override", "additive" }
+      local layer = animator:add_layer { mode = mode, weight = 0.5 }
+      animator:play(wave, { layer = layer })
+    end),
+    on_animator(function(animator) animator.entity:socket "hand" end),
+    function(world, dice)
+      add_character(world):on("pose", function(pose)
+        pose:set_local_node("arm", { position = dice.place() })
+      end)
+    end,
     on_animator(function(animator, dice) animator.speed = dice.number(-1, 2) end),
   },
   observe = function(world, see)

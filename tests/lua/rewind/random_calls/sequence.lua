@@ -1,4 +1,5 @@
 local retake = require "retake"
+local slider = require "tests.support.slider"
 local track = retake.track
 
 local inner = retake.sequence {
@@ -20,6 +21,12 @@ local sequence = retake.sequence {
     },
     track.visibility { target = "lamp", { start = 0.3, stop = 0.6, value = false } },
     track.camera { { start = 0.1, stop = 1.2, vcam = "fixed", ease_in = 0.5, ease_out = 0.3 } },
+    track.animation {
+      target = "hero",
+      { start = 0, stop = 0.9, clip = slider.clip("rise", 0, 10), ease_in = 0.2 },
+      { start = 0.6, stop = 1.4, clip = slider.clip("fall", 3, -3) },
+    },
+    track.attach { target = "lamp", { start = 0.7, stop = 1.3, parent = "hero", node = "body" } },
     track.event { { 0.4, "bang", { size = 3 } }, { 1.1, "ask", hold = true } },
     track.sequence { { start = 0.5, stop = 1, sequence = inner, rate = 2 } },
   },
@@ -47,6 +54,7 @@ return {
   },
   observe = function(world, see)
     see(world:find "lamp".glow, world:find "hero".glow, world.data.cue)
+    see(world:find "hero":node "body")
     for _, player in ipairs(world:objects "sequencer") do see(player.status, player.time) end
   end,
 }

@@ -1,4 +1,5 @@
 local retake = require "retake"
+local slider = require "tests.support.slider"
 
 -- What other systems count on finding.
 local CAST = { hero = true, lamp = true, drone = true }
@@ -21,7 +22,7 @@ end
 return {
   setup = function(world)
     for _, name in ipairs { "hero", "lamp" } do
-      world:spawn { name = name, properties = { glow = 1 } }
+      world:spawn { name = name, model = slider.model, properties = { glow = 1 } }
     end
   end,
   calls = {
