@@ -1,8 +1,11 @@
 local retake = require "retake"
 local slider = require "tests.support.slider"
 
--- What other systems count on finding.
-local CAST = { hero = true, lamp = true, drone = true }
+-- Other systems count on their named entities, and on the sockets that carry them.
+local function is_extra(entity)
+  if entity.name then return #entity.name == 1 end
+  return not (entity.parent and entity.parent.name == "hero")
+end
 
 local function is_below(entity, other)
   while entity and entity ~= other do entity = entity.parent end
@@ -29,12 +32,12 @@ return {
     spawn,
     function(_, dice)
       dice.with("entity", function(entity)
-        if not CAST[entity.name] then entity:destroy() end
+        if is_extra(entity) then entity:destroy() end
       end)
     end,
     function(_, dice)
       local entity, parent = dice.object "entity", dice.object "entity"
-      if not CAST[entity.name] then
+      if is_extra(entity) then
         entity.parent = not is_below(parent, entity) and parent or nil
       end
     end,
