@@ -40,5 +40,6 @@ void rtkl_open_sequences(lua_State *L);
 void rtkl_open_files(lua_State *L);
 void rtkl_open_takes(lua_State *L);
 void rtkl_open_import(lua_State *L);
+void rtkl_open_export(lua_State *L);
 
 #endif

@@ -12,6 +12,7 @@
 #define RETAKE_IO_H
 
 #include <retake/animation.h>
+#include <retake/world.h>
 
 RTK_BEGIN_DECLS
 
@@ -33,6 +34,25 @@ RTK_API rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_im
 /* Imports a file with the defaults. */
 RTK_API rtk_status rtk_model_load(const rtk_allocator *allocator, const char *path, rtk_model **out,
                                   rtk_error *error);
+
+/* ---- Export ----
+ *
+ * Bakes a world into a .glb: each brain as a camera, each entity with its model or shape, and all
+ * their motion as one animation. An exporter only reads its world, which must outlast its use. */
+
+typedef struct rtk_exporter rtk_exporter;
+
+RTK_API rtk_status rtk_exporter_create(const rtk_allocator *allocator, rtk_world *world,
+                                       rtk_exporter **out, rtk_error *error);
+RTK_API void rtk_exporter_destroy(rtk_exporter *exporter);
+/* Takes the world as it is now for that second of the animation. Call it between frames; a time
+ * that it already has is ignored, and an earlier one refused. */
+RTK_API rtk_status rtk_exporter_capture(rtk_exporter *exporter, double time, rtk_error *error);
+/* Ends the capturing. On failure the old file stays whole, and it may be called again. */
+RTK_API rtk_status rtk_exporter_save(rtk_exporter *exporter, const char *path, rtk_error *error);
+/* All of that: steps the world for the unscaled seconds, capturing every tick. */
+RTK_API rtk_status rtk_world_export(const rtk_allocator *allocator, rtk_world *world,
+                                    const char *path, double seconds, rtk_error *error);
 
 RTK_END_DECLS
 

@@ -1,0 +1,45 @@
+/* An export in progress. Each entity and brain that it has seen is an actor: a root node, in world
+ * space, with its model's nodes beneath. */
+#ifndef RTK_IO_EXPORT_EXPORTER_H
+#define RTK_IO_EXPORT_EXPORTER_H
+
+#include "io/export/channel.h"
+
+#include <retake/io.h>
+
+/* An entity whose model or shape changes becomes another actor. */
+typedef struct rtk_actor {
+    rtk_id id;
+    const rtk_model *model; /* Retained; may be NULL. */
+    bool posed;             /* The model is the entity's own, and not only its shape's. */
+    int32_t node;
+    /* Its own position, rotation and scale; then those of each node of its model; then the weights
+     * of its meshes, or its lens. */
+    size_t first_channel, end_channel;
+    uint64_t seen; /* The last capture that had it. */
+    bool shown;
+} rtk_actor;
+
+enum { RTK_TRANSFORM_CHANNELS = 3 };
+
+struct rtk_exporter {
+    rtk_world *world;
+    rtk_glb glb;
+    rtk_arena arena;
+    RTK_ARRAY(rtk_actor) actors;
+    RTK_ARRAY(rtk_baked_channel) channels;
+    RTK_ARRAY(int32_t) morphed_nodes; /* By channel: the model's node that gives it weights. */
+    RTK_ARRAY(rtk_id) ids;
+    rtk_map actors_by_look, shapes_by_look;
+    rtk_baked_frame frame;
+    uint64_t captures;
+    bool saved;
+};
+
+/* Nil if it has no such property. */
+rtk_value rtk_exporter_get(rtk_exporter *self, rtk_id object, const char *path);
+/* The object's actor, made when first seen; NULL on failure. Good until the next call. */
+rtk_actor *rtk_cast_entity(rtk_exporter *self, rtk_id entity);
+rtk_actor *rtk_cast_brain(rtk_exporter *self, rtk_id brain, bool orthographic, bool has_far);
+
+#endif

@@ -1,0 +1,98 @@
+/* `world:export`. */
+#include "lua_bindings/module.h"
+#include "lua_bindings/reader.h"
+#include "world/world.h"
+
+#include <retake/io.h>
+
+#include <math.h>
+
+enum { USUAL_SECONDS = 10 };
+
+static int close_exporter(lua_State *L) {
+    rtk_exporter **exporter = lua_touserdata(L, 1);
+    rtk_exporter_destroy(*exporter);
+    *exporter = NULL;
+    return 0;
+}
+
+static void check(lua_State *L, rtk_status status, const rtk_error *error) {
+    if (status != RTK_OK)
+        rtkl_error(L, "export: %s", error->message);
+}
+
+/* It is destroyed when the call ends, by an error or not. */
+static rtk_exporter *push_exporter(lua_State *L, rtk_world *world) {
+    rtk_exporter **exporter = lua_newuserdatauv(L, sizeof(rtk_exporter *), 0);
+    *exporter = NULL;
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, close_exporter);
+    lua_setfield(L, -2, "__close");
+    lua_setmetatable(L, -2);
+    lua_toclose(L, -1);
+    rtk_error error;
+    check(L, rtk_exporter_create(NULL, world, exporter, &error), &error);
+    return *exporter;
+}
+
+/* Runs one frame, and gives the seconds so far; or is false at the end. */
+static bool call_step(lua_State *L, int step, double *time) {
+    lua_pushvalue(L, step);
+    lua_call(L, 0, 1);
+    bool more = lua_toboolean(L, -1);
+    if (more)
+        *time = rtkl_check_number(L, lua_gettop(L), "export: what step returns");
+    lua_pop(L, 1);
+    return more;
+}
+
+static int world_export(lua_State *L) {
+    static const rtk_field not_negative = {.type = RTK_FIELD_DOUBLE, RTK_RANGE(0, 1e5)};
+    rtk_world *world = rtkl_check_world(L, 1);
+    const char *path = rtkl_check_text(L, 2, "export: path");
+    rtkl_reader reader;
+    rtkl_reader_open_table(&reader, L, world, "export", 3);
+    rtkl_read_struct(&reader, 3, NULL, NULL, RTKL_KEYS("seconds", "step"));
+    int step = lua_getfield(L, 3, "step") == LUA_TNIL ? 0 : lua_gettop(L);
+    if (step && !lua_isfunction(L, step))
+        rtkl_error(L, "export: step: expected a function, got %s", rtkl_type_name(L, step));
+    double seconds = step ? INFINITY : USUAL_SECONDS;
+    if (rtkl_enter(&reader, 3, "seconds")) {
+        seconds = rtkl_read_value(&reader, -1, &not_negative).number;
+        rtkl_leave(&reader);
+    }
+    rtk_value rate;
+    rtkl_try(L, world, rtk_get(world, rtk_world_id(world), "tick_rate", &rate));
+
+    rtk_exporter *exporter = push_exporter(L, world);
+    rtk_error error;
+    double time = 0, dt = 1 / (double)rate.integer;
+    check(L, rtk_exporter_capture(exporter, time, &error), &error);
+    while (time + dt / 2 < seconds) {
+        if (!step) {
+            rtkl_try(L, world, rtk_world_step(world, 1));
+            time += dt;
+        } else if (!call_step(L, step, &time)) {
+            break;
+        }
+        rtkl_check_world(L, 1);
+        check(L, rtk_exporter_capture(exporter, time, &error), &error);
+    }
+    rtkl_check_world(L, 1);
+    check(L, rtk_exporter_save(exporter, path, &error), &error);
+    lua_pushnumber(L, time);
+    return 1;
+}
+
+static const rtkl_member world_members[] = {
+    RTKL_FUNCTION(
+        "export", world_export,
+        "fun(path: string, options?: {seconds?: number, step?: fun(): number?}): number",
+        "Steps the world and bakes its cameras, entities and motion into a .glb; gives "
+        "the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil."),
+    {0},
+};
+
+void rtkl_open_export(lua_State *L) {
+    rtkl_extend(L, &rtk_world_kind, world_members);
+}
