@@ -48,9 +48,8 @@ static rtk_status check_frames(rtk_bytes file, rtk_error *error) {
     for (; (rest = rtk_text_after(rest, "CHANNELS")).data; joints++)
         channels += rtk_text_number(rest);
     size_t line = line_at(file, claim.data);
-    if (count_words((rtk_bytes){claim.data, (size_t)(motion.data - claim.data)}) == 3 &&
-        strspn((const char *)rtk_text_trim(claim).data, "0123456789.") !=
-            strcspn((const char *)rtk_text_trim(claim).data, " \t\r\n:"))
+    uint8_t first = rtk_text_trim(claim).data[0];
+    if (first < '0' || first > '9')
         return rtk_fail(error, RTK_MALFORMED, "line %zu: expected a count of frames", line);
     double numbers = rtk_max((double)count_words(motion) - 1, 0);
     if (frames * channels > numbers)
@@ -60,6 +59,9 @@ static rtk_status check_frames(rtk_bytes file, rtk_error *error) {
     if (frames * rtk_max(joints, 1) > RTK_MAX_KEYS)
         return rtk_fail(error, RTK_LIMIT, "line %zu: its keys are past the limit of %d a clip",
                         line, RTK_MAX_KEYS);
+    if (numbers > frames * channels && channels > 0 && frames == 0)
+        return rtk_fail(error, RTK_MALFORMED, "line %zu: it claims no frames, but holds some",
+                        line);
     return RTK_OK;
 }
 

@@ -1,4 +1,5 @@
 -- Real files against poses that three.js computed for them.
+local load_model = dofile "tests/support/load_model.lua"
 local retake = require "retake"
 local scenario = require "retake.scenario"
 
@@ -15,7 +16,7 @@ local function load_reference(t, name)
     t:skip("no reference poses in " .. shared)
   end
   local reference = chunk()
-  return reference, retake.load_model(shared .. "/models/" .. reference.model)
+  return reference, load_model(t, shared .. "/models/" .. reference.model)
 end
 
 local function check_nodes(t, pose, nodes, distance, degrees)
