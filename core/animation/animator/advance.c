@@ -154,9 +154,9 @@ void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
     for (int hops = 0;;) {
         bool fades = rtk_layer_fades(layer);
         playback->system->samples.count = 0;
-        rtk_pace paces[2] = {rtk_pace_of(playback, index, &layer->current)};
-        if (fades)
-            paces[1] = rtk_pace_of(playback, index, &layer->next);
+        rtk_pace paces[2];
+        paces[0] = rtk_pace_of(playback, index, &layer->current);
+        paces[1] = fades ? rtk_pace_of(playback, index, &layer->next) : (rtk_pace){.rate = 0};
         double left = rtk_max(seconds - playback->now, 0);
         double fade_left = fades ? layer->fade_duration - layer->fade_elapsed : INFINITY;
         double span = rtk_min(left, fade_left);

@@ -5,27 +5,55 @@
 
 typedef struct weigher {
     rtk_playback *playback;
-    const rtk_controller *overrider; /* NULL for a motion that a script gave. */
+    const rtk_controller *overrider; /* NULL unless clips may have replacements. */
     size_t first;
 } weigher;
 
-/* Equal samples from `first` on are merged, so that a clip is sampled once. */
-static void add_sample(rtk_playback *playback, size_t first, const rtk_sample *sample) {
-    rtk_animation *system = playback->system;
-    for (size_t i = first; i < system->samples.count; i++) {
+/* Equal samples are merged, so that a clip is sampled once. */
+static inline void add_sample(const weigher *self, rtk_sample sample) {
+    rtk_animation *system = self->playback->system;
+    if (self->overrider)
+        sample.clip = rtk_controller_clip(self->overrider, sample.clip);
+    for (size_t i = self->first; i < system->samples.count; i++) {
         rtk_sample *other = &system->samples.items[i];
-        if (other->clip == sample->clip && other->speed == sample->speed &&
-            other->offset == sample->offset && other->adds == sample->adds) {
-            other->weight += sample->weight;
+        if (other->clip == sample.clip && other->speed == sample.speed &&
+            other->offset == sample.offset && other->adds == sample.adds) {
+            other->weight += sample.weight;
             return;
         }
     }
-    RTK_PLAYBACK_PUSH(playback, samples, *sample);
+    RTK_PLAYBACK_PUSH(self->playback, samples, sample);
 }
 
-static void weigh_motion(const weigher *self, const rtk_motion *motion, rtk_sample share);
+static double value_of(const weigher *self, rtk_name name) {
+    const rtk_parameter *parameter = rtk_find_parameter(self->playback, name);
+    return parameter ? parameter->value : 0;
+}
 
-static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, rtk_sample share) {
+static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, const rtk_sample *share);
+
+static inline void weigh_motion(const weigher *self, const rtk_motion *motion, rtk_sample share) {
+    if (rtk_as_tree(motion)) {
+        rtk_sample whole = share;
+        weigh_tree(self, motion, &whole);
+    } else if (motion || !share.adds) {
+        share.clip = motion;
+        add_sample(self, share);
+    }
+}
+
+static inline void weigh_child(const weigher *self, const rtk_blend_child *child,
+                               const rtk_sample *share, double weight, bool adds) {
+    if (child && weight > 0)
+        weigh_motion(self, child->motion,
+                     (rtk_sample){.weight = share->weight * weight,
+                                  .speed = share->speed * child->speed,
+                                  .offset = share->offset + child->cycle_offset,
+                                  .adds = share->adds || adds});
+}
+
+static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
+                               const rtk_sample *share) {
     rtk_playback *playback = self->playback;
     rtk_animation *system = playback->system;
     size_t values = system->weights.count, weights = values + tree->parameter_count;
@@ -35,37 +63,30 @@ static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, rtk_samp
         return;
     }
     system->weights.count = weights + tree->child_count;
-    for (uint32_t i = 0; i < tree->parameter_count; i++) {
-        const rtk_parameter *parameter = rtk_find_parameter(playback, tree->parameter_keys[i]);
-        system->weights.items[values + i] = parameter ? parameter->value : 0;
-    }
+    for (uint32_t i = 0; i < tree->parameter_count; i++)
+        system->weights.items[values + i] = value_of(self, tree->parameter_keys[i]);
     rtk_blend_tree_weights(tree, system->weights.items + values, system->weights.items + weights);
 
     bool adds = tree->mode == RTK_BLEND_DIRECT && !tree->normalize, has_weight = false;
     for (uint32_t i = 0; i < tree->child_count; i++) {
-        const rtk_blend_child *child = &tree->children[i];
         double weight = system->weights.items[weights + i];
-        if (!(weight > 0))
-            continue;
-        has_weight = true;
-        weigh_motion(self, child->motion,
-                     (rtk_sample){.weight = share.weight * weight,
-                                  .speed = share.speed * child->speed,
-                                  .offset = share.offset + child->cycle_offset,
-                                  .adds = share.adds || adds});
+        has_weight |= weight > 0;
+        weigh_child(self, &tree->children[i], share, weight, adds);
     }
     if (adds || !has_weight)
-        weigh_motion(self, NULL, share);
+        weigh_motion(self, NULL, *share);
     system->weights.count = values;
 }
 
-static void weigh_motion(const weigher *self, const rtk_motion *motion, rtk_sample share) {
-    if (rtk_as_tree(motion)) {
-        weigh_tree(self, motion, share);
-    } else if (motion || !share.adds) {
-        share.clip = self->overrider ? rtk_controller_clip(self->overrider, motion) : motion;
-        add_sample(self->playback, self->first, &share);
+/* A line, by far the commonest, needs no list of weights. */
+static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, const rtk_sample *share) {
+    if (tree->mode != RTK_BLEND_1D) {
+        weigh_all_children(self, tree, share);
+        return;
     }
+    rtk_neighbours pair = rtk_neighbours_of(tree, value_of(self, tree->parameter_keys[0]));
+    weigh_child(self, pair.below, share, 1 - pair.share, false);
+    weigh_child(self, pair.above, share, pair.share, false);
 }
 
 static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
@@ -80,7 +101,8 @@ static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
 rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
     const rtk_state *state = rtk_head_state(playback, head);
     rtk_animation *system = playback->system;
-    weigher self = {playback, state ? playback->controller : NULL, system->samples.count};
+    bool overrides = state && playback->controller->overrides.count;
+    weigher self = {playback, overrides ? playback->controller : NULL, system->samples.count};
     weigh_motion(&self, motion_of(playback, layer, head),
                  (rtk_sample){.weight = weight,
                               .speed = state && state->def.speed < 0 ? -1 : 1,

@@ -94,11 +94,23 @@ static void sample_track(const rtk_driven *self, const rtk_keys *keys, double ti
         out[i] = i < keys->width ? sampled[i] : self->value[i];
 }
 
-static void add_track(rtk_driven *self, const rtk_keys *keys, const rtk_sample *sample,
+/* An additive clip's change is from its reference, and any other's from its first frame. */
+static const rtk_keys *reference_keys(const rtk_clip *clip, const rtk_clip_track *track) {
+    const rtk_clip *reference = clip->additive_reference;
+    for (uint32_t n = reference ? reference->keys->value_track_count : 0; n > 0; n--) {
+        const rtk_clip_track *other = &reference->keys->value_tracks[n - 1];
+        if (other->channel == track->channel && other->keys.count &&
+            other->keys.width == track->keys.width && strcmp(other->target, track->target) == 0)
+            return &other->keys;
+    }
+    return &track->keys;
+}
+
+static void add_track(rtk_driven *self, const rtk_clip_track *track, const rtk_sample *sample,
                       bool additive) {
     double value[4], start[4];
-    sample_track(self, keys, sample->time, value);
-    sample_track(self, keys, 0, start);
+    sample_track(self, &track->keys, sample->time, value);
+    sample_track(self, reference_keys(sample->clip, track), 0, start);
     if (additive && self->is_rotation) {
         rtk_quat turn = rtk_quat_mul(rtk_quat_inverse(quat_of(start)), quat_of(value));
         unpack(rtk_quat_value(rtk_quat_mul(quat_of(self->value), turn)), value);
@@ -154,7 +166,7 @@ static rtk_status blend_layer(rtk_playback *playback, uint32_t index) {
             rtk_driven *driven = NULL;
             RTK_TRY(find_driven(playback, track, &driven));
             if (driven && driven->last_sample != sample && sample->weight > 0)
-                add_track(driven, &track->keys, sample, layer->additive);
+                add_track(driven, track, sample, layer->additive);
         }
     }
     for (size_t i = 0; i < system->driven.count; i++) {

@@ -33,6 +33,24 @@ static inline const rtk_blend_tree *rtk_as_tree(const rtk_motion *motion) {
     return rtk_asset_is(motion, &rtk_blend_tree_kind) ? motion : NULL;
 }
 
+/* The children of a 1D tree on each side of a value. Past the ends, one of them is NULL. */
+typedef struct rtk_neighbours {
+    const rtk_blend_child *below, *above;
+    double share; /* Of the one above. */
+} rtk_neighbours;
+
+static inline rtk_neighbours rtk_neighbours_of(const rtk_blend_tree *tree, double value) {
+    const rtk_blend_child *below = NULL, *above = NULL, *end = tree->children + tree->child_count;
+    for (const rtk_blend_child *child = tree->children; child < end; child++) {
+        if (child->x <= value)
+            below = !below || child->x > below->x ? child : below;
+        else
+            above = !above || child->x < above->x ? child : above;
+    }
+    double share = below && above ? (value - below->x) / (above->x - below->x) : !below;
+    return (rtk_neighbours){below, above, share};
+}
+
 rtk_polar rtk_polar_of(double x, double y);
 rtk_status rtk_motion_check(const rtk_motion *motion, rtk_error *error);
 

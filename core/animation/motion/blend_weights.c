@@ -11,20 +11,11 @@ static void normalize(double *weights, uint32_t count) {
 }
 
 static void weigh_line(const rtk_blend_tree *tree, double value, double *weights) {
-    const rtk_blend_child *first = tree->children, *below = NULL, *above = NULL;
+    rtk_neighbours pair = rtk_neighbours_of(tree, value);
     for (uint32_t i = 0; i < tree->child_count; i++) {
-        const rtk_blend_child *child = &first[i];
-        weights[i] = 0;
-        if (child->x <= value)
-            below = !below || child->x > below->x ? child : below;
-        else
-            above = !above || child->x < above->x ? child : above;
+        const rtk_blend_child *child = &tree->children[i];
+        weights[i] = child == pair.above ? pair.share : child == pair.below ? 1 - pair.share : 0;
     }
-    double share = below && above ? (value - below->x) / (above->x - below->x) : !below;
-    if (below)
-        weights[below - first] = 1 - share;
-    if (above)
-        weights[above - first] = share;
 }
 
 static void weigh_direct(const rtk_blend_tree *tree, const double *values, double *weights) {

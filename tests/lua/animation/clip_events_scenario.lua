@@ -161,3 +161,14 @@ scenario("a track with nothing to drive is reported once; a clip of such is refu
   t:raises(function() animator:play(glow) end, "property 'glow'")
   t:raises(function() world:animator { entity = world:spawn() }:play(wag) end, "has no model")
 end)
+
+scenario("a track plays with its own tangents and wrap", function(t)
+  local world, animator, x = slider.scene(t)
+  animator:play(retake.clip { duration = 4, tracks = {
+    { node = "body", property = "position", interpolation = "cubic", wrap = "ping_pong", keys = {
+      { 0, { 0, 0, 0 }, tangent = { 2, 0, 0 } }, { 1, { 1, 0, 0 }, tangent = { 0, 0, 0 } },
+    } },
+  } })
+  world:run(1.75)
+  t:near(x(), 2 * 0.25 - 0.25 ^ 2, 1e-5)
+end)

@@ -230,3 +230,22 @@ scenario("morph weights blend, and can be edited", function(t)
   t:near(head:morph_weights "face"[1], 0.9)
   t:near(head:morph_weights "face"[2], 0.25)
 end)
+
+scenario("an additive clip's nodes and properties are measured from its reference", function(t)
+  local function glow(from, to)
+    return retake.clip { tracks = {
+      { property = "intensity", keys = { { 0, from }, { 1, to } } },
+      { node = "body", property = "position",
+        keys = { { 0, { from, 0, 0 } }, { 1, { to, 0, 0 } } } },
+    } }
+  end
+  local world = t:world()
+  local lamp = world:spawn { model = slider.model, properties = { intensity = 0.0 } }
+  local animator = world:animator { entity = lamp }
+  animator:play(glow(10, 10))
+  local layer = animator:add_layer { mode = "additive" }
+  animator:play(glow(3, 5):with { additive = { clip = glow(1, 1) } }, { layer = layer })
+  world:run(0.5)
+  t:near(lamp.intensity, 10 + 4 - 1, 1e-4)
+  t:near(lamp:node "body".x, 10 + 4 - 1, 1e-4)
+end)
