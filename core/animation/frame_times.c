@@ -21,6 +21,7 @@ typedef struct chooser {
     RTK_ARRAY(moment) moments;
     double *times;
     uint32_t count;
+    uint32_t quorum; /* A moment is common if more tracks than this have it. */
 } chooser;
 
 bool rtk_keys_are_polyline(const rtk_keys *keys) {
@@ -70,7 +71,7 @@ static bool gather_moments(chooser *self, const rtk_allocator *allocator) {
 
 static bool is_common(const chooser *self, size_t index) {
     return index == 0 || index + 1 == self->moments.count ||
-           self->moments.items[index].tracks > self->track_count / 2;
+           self->moments.items[index].tracks > self->quorum;
 }
 
 static void take_moments(chooser *self) {
@@ -142,8 +143,34 @@ static size_t want_keys(chooser *self, const rtk_keys *keys) {
     return added;
 }
 
-/* Starts from the times that most tracks have, and adds the others' if that is worth its room. */
+static uint64_t cost_of_quorum(chooser *self, uint32_t quorum) {
+    self->quorum = quorum;
+    take_moments(self);
+    uint64_t cost = 0;
+    for (uint32_t i = 0; i < self->track_count; i++)
+        cost += reproduces(self, self->tracks[i])
+                    ? (uint64_t)self->count * PACKED_KEY_BYTES
+                    : (uint64_t)self->tracks[i]->count * FLOAT_KEY_BYTES * WORTH_OF_PACKING;
+    return cost;
+}
+
+/* An exporter may leave most tracks only every other frame of the grid, and a few all of it. */
+static void choose_quorum(chooser *self) {
+    uint32_t best = self->track_count / 2;
+    uint64_t least = cost_of_quorum(self, best);
+    for (uint32_t quorum = best / 2; quorum && self->count < self->moments.count; quorum /= 2) {
+        uint64_t cost = cost_of_quorum(self, quorum);
+        if (cost < least) {
+            least = cost;
+            best = quorum;
+        }
+    }
+    self->quorum = best;
+}
+
+/* Starts from the times that many tracks have, and adds the others' if that is worth its room. */
 static void choose(chooser *self, bool *fits) {
+    choose_quorum(self);
     take_moments(self);
     uint64_t added_frames = 0, misfit_keys = 0;
     for (uint32_t i = 0; i < self->track_count; i++) {

@@ -88,6 +88,9 @@ typedef struct rtk_vcam_def {
 
 RTK_API rtk_vcam_def rtk_vcam_default(void);
 RTK_API rtk_status rtk_vcam_create(rtk_world *world, const rtk_vcam_def *def, rtk_vcam *out);
+/* A vcam with the name and lens of one of the cameras in the entity's model, which it rides on. */
+RTK_API rtk_status rtk_entity_vcam(rtk_world *world, rtk_entity entity, uint32_t camera,
+                                   rtk_vcam *out);
 /* Makes a live component from the asset, which replaces the body, aim or noise, or joins the
  * extensions. It is an object: rtk_set tunes it and rtk_destroy removes it. `out` may be NULL. */
 RTK_API rtk_status rtk_vcam_add(rtk_world *world, rtk_vcam vcam, const rtk_component *component,

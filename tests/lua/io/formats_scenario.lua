@@ -193,3 +193,17 @@ scenario("scale and reduce keep every joint within the bound, in less memory", f
     end
   end
 end)
+
+scenario("a file's camera, as a vcam, flies as its node does", function(t)
+  local model, world = from_file(t, shared .. "camera_flight.glb"), t:world()
+  local entity, brain = world:spawn { model = model }, world:brain {}
+  world:animator { entity = entity }:play(model.clips[1])
+  t:equal(entity:vcam().body.alive, true)
+  world:run(2)
+  local position, rotation = model:sample(1, 2):node(model.cameras[1].node)
+  t:near(brain.output.position, position, 1e-4)
+  t:near(brain.output.rotation, rotation, 0.01)
+  t:near(brain.output.lens.fov, model.cameras[1].fov, 1e-5)
+  t:raises(function() entity:vcam "nope" end, "unknown camera 'nope'")
+  t:raises(function() entity:vcam(2) end, "no camera 2")
+end)
