@@ -113,6 +113,7 @@
 ---@field sequencer (fun(self: retake.World, options: retake.SequencerOptions): retake.Sequencer) # A new, stopped player of a sequence.
 ---@field fade (fun(self: retake.World): number, retake.Color) # How much of the picture the fade hides, from 0 to 1, and with what colour.
 ---@field set_fade (fun(self: retake.World, amount: number, color?: retake.Color|number[])) # Sets the fade, as a fade track does.
+---@field export (fun(self: retake.World, path: string, options?: {seconds?: number, step?: fun(): number?}): number) # Steps the world and bakes its cameras, entities and motion into a .glb; gives the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil.
 ---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"warning", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), warning(message: string).
 
 ---@class retake.WorldOptions: retake.ObjectOptions
@@ -184,6 +185,7 @@
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
 ---@field morph_weights (fun(self: retake.Entity, node: string|integer): number[]) # One weight for each of a node's morph targets.
 ---@field skin_matrices (fun(self: retake.Entity, skin?: integer|string|table, out?: number[]): number[]) # Sixteen numbers for each joint: world space, interpolated, column-major.
+---@field vcam (fun(self: retake.Entity, camera?: string|integer): retake.Vcam) # A new vcam that rides on one of its model's cameras, with that lens.
 ---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), enter(other: retake.Entity), exit(other: retake.Entity).
 ---@field [string] any
 
@@ -237,9 +239,10 @@
 ---@class retake.Clip: retake.Asset
 ---@field duration number # In seconds.
 ---@field loop boolean # Whether it starts again at its end.
+---@field additive boolean # Whether it has a reference pose for additive layers.
 ---@field events table[] # Each has a `time`, a `name` and any `payload`, in order of time.
 ---@field bytes integer # The memory it takes with its keys.
----@field with (fun(self: retake.Clip, options: table): retake.Clip) # A clip that shares its keys, with another `name`, `loop` or `events`.
+---@field with (fun(self: retake.Clip, options: table): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive` or `reduce`.
 
 ---@class retake.Model: retake.Asset
 ---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`.
@@ -324,7 +327,7 @@
 ---@class retake.Recorder: retake.Object
 ---@field name string # What `world:find` and messages know it by.
 ---@field seconds number # How far back history goes, in unscaled seconds. (inf; above 0)
----@field max_bytes integer # The most that `bytes` may be. The oldest ticks go. (1.07374e+09; at least 1024)
+---@field max_bytes integer # The most that `bytes` may be. The oldest ticks go. (1.07374e+09; at least 256)
 ---@field first_tick integer # The oldest tick in history.
 ---@field last_tick integer # The newest tick in history.
 ---@field bytes integer # The memory that history takes, beyond one copy of the present.
@@ -345,7 +348,7 @@
 ---@class retake.RecorderOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
 ---@field seconds? number # How far back history goes, in unscaled seconds. (inf; above 0)
----@field max_bytes? integer # The most that `bytes` may be. The oldest ticks go. (1.07374e+09; at least 1024)
+---@field max_bytes? integer # The most that `bytes` may be. The oldest ticks go. (1.07374e+09; at least 256)
 ---@field speed? number # Of its rewind or play. 0 holds. (at least 0)
 
 --- State of a script's own that a recorder keeps.
