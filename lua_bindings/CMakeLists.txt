@@ -34,3 +34,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/retake
 install(TARGETS retake_command)
 install(TARGETS retake_module DESTINATION ${RETAKE_LUA_MODULE_DIR}/retake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/retake DESTINATION ${RETAKE_LUA_SCRIPT_DIR})
+
+if(RETAKE_VIEWER)
+  add_subdirectory(viewer)
+endif()

@@ -21,6 +21,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_world(L);
     rtkl_open_entities(L);
     rtkl_open_input(L);
+    rtkl_open_fields(L);
     rtkl_open_watch(L);
 
     rtkl_open_physics(L);

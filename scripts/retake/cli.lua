@@ -23,7 +23,7 @@ local script = require "retake.script"
 ---@field flags retake.Flag[]
 ---@field run fun(call: retake.Call): integer?, string? The exit status, and a complaint.
 
-local command_names = { "run", "test", "export", "inspect", "new" }
+local command_names = { "run", "test", "view", "render", "export", "inspect", "new" }
 
 local WRONG_CALL = 2
 

@@ -81,6 +81,10 @@ RTK_API size_t rtk_objects(const rtk_world *world, const char *kind, rtk_id *out
  * "body.damping". Text that comes back is good until the world next steps. */
 RTK_API rtk_status rtk_get(rtk_world *world, rtk_id object, const char *path, rtk_value *out);
 RTK_API rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value value);
+/* Writes up to `capacity` of the fields that describe its properties, options first, and returns
+ * how many there are. They last for ever. */
+RTK_API size_t rtk_fields(const rtk_world *world, rtk_id object, const rtk_field **out,
+                          size_t capacity);
 /* Walks the properties that an entity has declared, or an animator's parameters: the name of one,
  * with its value in `out` unless that is NULL; or NULL past the last. */
 RTK_API const char *rtk_own_property(rtk_world *world, rtk_id object, size_t index, rtk_value *out);

@@ -48,6 +48,22 @@ local function choose_cases(call, timeout)
   return mine, found
 end
 
+--- The viewer is loaded only once there is a failure to draw.
+---@param folder string
+---@return fun(case: retake.Case, world: retake.World): string
+local function picture_taker(folder)
+  return function(case, world)
+    local name = ("%s-%d-%s"):format(case.file:match "([^/]*)$":gsub("%.lua$", ""), case.index,
+      case.name:gsub("%W+", "-"):sub(1, 80))
+    local path = ("%s/%s.png"):format(folder:gsub("/+$", ""), name)
+    local drawn, failure = pcall(function()
+      assert(system.make_folder(folder))
+      require("retake.viewer.film").snapshot(world, path)
+    end)
+    return drawn and "picture: " .. path or "no picture: " .. tostring(failure)
+  end
+end
+
 ---@type retake.Command
 return {
   summary = "Runs the scenarios in files named *_scenario.lua.",
@@ -64,6 +80,7 @@ return {
     },
     { name = "tap", help = "Prints the results as TAP." },
     { name = "junit", value = "FILE", help = "Also writes them as JUnit XML." },
+    { name = "pictures", value = "DIR", help = "Leaves a picture of each failing tick there." },
     { name = "update", help = "Saves the takes of `t:matches_take` in place of comparing." },
   },
   run = function(call)
@@ -78,7 +95,7 @@ return {
     reporter.begin(#cases)
     for number, case in ipairs(cases) do
       reporter.starting(case, number)
-      runner.run_case(case, timeout)
+      runner.run_case(case, timeout, call.flags.pictures and picture_taker(call.flags.pictures))
       reporter.finished(case, number)
     end
     reporter.finish(cases)

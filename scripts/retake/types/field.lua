@@ -1,0 +1,14 @@
+---@meta
+
+--- One property of an object, from `retake.fields`.
+---@class retake.Field
+---@field name string
+---@field type string Such as "number", "vec3", "damping", "choice", "object" or "struct".
+---@field help string
+---@field writable boolean
+---@field option boolean Whether it is part of the object's definition.
+---@field default any
+---@field min? number
+---@field max? number
+---@field choices? string[]
+---@field fields? retake.Field[] A struct's own.

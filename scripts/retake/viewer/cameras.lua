@@ -1,0 +1,94 @@
+--- A world's cameras as the viewer knows them, and cameras of the viewer's own.
+local retake = require "retake"
+
+local cameras = {}
+
+local FOV = 35
+local MOST_VCAMS = 64
+
+--- The oldest vcams: with thousands, no more could be told apart.
+---@param world any
+---@return any[]
+function cameras.vcams(world)
+  return table.move(world:objects "vcam", 1, MOST_VCAMS, 1, {})
+end
+
+--- What to call an object, which is the same after a reload.
+---@param object any
+---@return string
+function cameras.name_of(object)
+  if not object.name then
+    for index, each in ipairs(object.world:objects(object.kind)) do
+      if each == object then
+        return ("%s %d"):format(object.kind, index)
+      end
+    end
+  end
+  return object.name
+end
+
+--- A vcam's body, aim, noise and extensions, each with the keys that lead to it.
+---@param vcam any
+---@return { component: any, path: any[] }[]
+function cameras.components(vcam)
+  local found = {}
+  for _, slot in ipairs { "body", "aim", "noise" } do
+    found[#found + 1] = vcam[slot] and { component = vcam[slot], path = { slot } }
+  end
+  for index, extension in ipairs(vcam.extensions) do
+    found[#found + 1] = { component = extension, path = { "extensions", index } }
+  end
+  return found
+end
+
+--- The value of a property that the object may not have.
+---@param object any
+---@param name string
+---@return any
+function cameras.optional(object, name)
+  for _, field in ipairs(retake.fields(object)) do
+    if field.name == name then
+      return object[name]
+    end
+  end
+end
+
+---@param subject retake.Vec3
+---@param distance number
+---@param yaw number The direction of view, as is the pitch.
+---@param pitch number
+---@return retake.viewer.Camera
+function cameras.orbit(subject, distance, yaw, pitch)
+  local y_axis, x_axis = retake.vec3(0, 1, 0), retake.vec3(1, 0, 0)
+  local rotation = retake.quat.axis_angle(y_axis, yaw + 180) * retake.quat.axis_angle(x_axis, pitch)
+  return {
+    position = subject + rotation * retake.vec3(0, 0, distance), rotation = rotation,
+    subject = subject, projection = "perspective", fov = FOV, ortho_size = distance,
+    near = distance / 100, far = distance * 200,
+  }
+end
+
+--- A three-quarter view of a box, whatever its units.
+---@param low retake.Vec3?
+---@param high retake.Vec3?
+---@param aspect number
+---@return retake.viewer.Camera
+function cameras.framing(low, high, aspect)
+  low, high = low or retake.vec3(-1, 0, -1), high or retake.vec3(1, 2, 1)
+  local radius = math.max(low:distance(high) / 2, 1e-3)
+  local half_angle = math.atan(math.tan(math.rad(FOV / 2)) * math.min(1, aspect))
+  return cameras.orbit(low:lerp(high, 0.5), radius / math.sin(half_angle), -150, -14)
+end
+
+--- How far away what a camera is showing lies.
+---@param camera retake.viewer.Camera
+---@param low retake.Vec3? The bounds of all that is visible.
+---@param high retake.Vec3?
+---@return number
+function cameras.focus(camera, low, high)
+  local size = low and high and low:distance(high) or 10
+  local subject = camera.subject or low and high and low:lerp(high, 0.5) or camera.position
+  return math.max(camera.position:distance(subject), math.min(size / 2, 4))
+end
+
+return cameras

@@ -1,0 +1,198 @@
+--- The director's view: the scene from outside, with every camera, its trail and its rail.
+local cameras = require "retake.viewer.cameras"
+local picture = require "retake.viewer.picture"
+local retake = require "retake"
+local ui = require "retake.viewer.ui"
+
+local vec3 = retake.vec3
+
+local TRAIL_SECONDS = 10
+local SPLINE_STEPS = 96
+
+---@class retake.viewer.Director It orbits what the oldest brain is showing.
+---@field package yaw number
+---@field package pitch number
+---@field package zoom number
+---@field package offset retake.Vec3
+---@field package reach? number The scene's scale, as first seen.
+---@field package camera? retake.viewer.Camera
+local Director = {}
+Director.__index = Director
+
+---@return retake.viewer.Director
+function Director.new()
+  return setmetatable({ yaw = -60, pitch = -28, zoom = 1, offset = vec3() }, Director)
+end
+
+---@param dx number Pixels.
+---@param dy number
+function Director:turn(dx, dy)
+  self.yaw, self.pitch = self.yaw - 0.3 * dx, math.max(-89, math.min(30, self.pitch - 0.3 * dy))
+end
+
+---@param dx number
+---@param dy number
+function Director:pan(dx, dy)
+  if self.camera then
+    self.offset = self.offset + self.camera.rotation * vec3(-dx, dy, 0) * (self.camera.near / 9)
+  end
+end
+
+---@param clicks number
+function Director:dolly(clicks)
+  self.zoom = math.max(0.01, math.min(100, self.zoom * 0.88 ^ clicks))
+end
+
+--- A small pyramid, or a box for an orthographic lens, with a peak to show which way is up.
+---@param canvas retake.viewer.Canvas
+---@param camera retake.viewer.Camera
+---@param aspect number
+---@param depth number
+---@param color integer
+function Director.frustum(canvas, camera, aspect, depth, color)
+  local flat = camera.projection == "orthographic"
+  local half_angle = math.rad(math.min(camera.fov, 120) / 2)
+  local half = flat and camera.ortho_size or depth * math.tan(half_angle)
+  ---@param x number
+  ---@param y number
+  ---@param z number
+  local function at(x, y, z)
+    return camera.position + camera.rotation * vec3(x * half * aspect, y * half, -z)
+  end
+  local rim = {}
+  for index, corner in ipairs { { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, 1 }, { -1, -1 } } do
+    rim[index] = at(corner[1], corner[2], depth)
+    canvas:path({ flat and at(corner[1], corner[2], 0) or camera.position, rim[index] }, color, 1.5)
+  end
+  canvas:path(rim, color, 1.5)
+  canvas:path({ at(-0.3, 1, depth), at(0, 1.4, depth), at(0.3, 1, depth) }, color, 1.5)
+end
+
+--- The splines that a vcam's components run along.
+---@param canvas retake.viewer.Canvas
+---@param vcam any
+function Director.splines(canvas, vcam)
+  for _, each in ipairs(cameras.components(vcam)) do
+    local spline, points = cameras.optional(each.component, "spline"), {}
+    for step = 0, spline and SPLINE_STEPS or -1 do
+      points[#points + 1] = spline:at(step / SPLINE_STEPS)
+    end
+    canvas:path(points, ui.faded(ui.text, 0.7), 2.5)
+  end
+end
+
+--- Rings round the solids that the picture does not show: the hidden, and those inside models.
+---@param canvas retake.viewer.Canvas
+---@param entity any
+local function outline_solid(canvas, entity)
+  local shape = entity.shape
+  if not (shape and (shape.box or shape.sphere or shape.capsule)) then
+    return
+  end
+  local m, center = entity:matrix(), vec3(shape.center or vec3())
+  local radius = shape.sphere or shape.capsule and shape.capsule[1]
+  local half = shape.box and vec3(shape.box) / 2
+    or vec3(radius, shape.capsule and shape.capsule[2] / 2 or radius, radius)
+  local sides, stretch = shape.box and 4 or 16, shape.box and math.sqrt(2) or 1
+  local rings = { {}, {} }
+  for side = 0, sides do
+    local angle = 2 * math.pi * (side + 0.5) / sides
+    for level, ring in ipairs(rings) do
+      local p = center
+        + half * vec3(stretch * math.sin(angle), 2 * level - 3, stretch * math.cos(angle))
+      ring[side + 1] = vec3(m[1], m[2], m[3]) * p.x + vec3(m[5], m[6], m[7]) * p.y
+        + vec3(m[9], m[10], m[11]) * p.z + vec3(m[13], m[14], m[15])
+    end
+    if side % (sides // 4) == 0 then
+      canvas:path({ rings[1][side + 1], rings[2][side + 1] }, 0x7EDC9A90)
+    end
+  end
+  canvas:path(rings[1], 0x7EDC9A90)
+  canvas:path(rings[2], 0x7EDC9A90)
+end
+
+--- The path that the brains took before the last reload, and where they were on this tick.
+---@param canvas retake.viewer.Canvas
+---@param session retake.viewer.Session
+---@param first integer
+---@param last integer
+local function draw_paths(canvas, session, first, last)
+  for name, places in retake.pairs(session.history.places) do
+    local points = {}
+    for tick = first, last, 2 do
+      points[#points + 1] = places[tick] or false
+    end
+    canvas:path(points, ui.faded(ui.color_of(name), 0.7))
+  end
+  for name in retake.pairs(session.ghost and session.ghost.shots or {}) do
+    canvas:path(session.ghost:path(name, first, last), ui.faded(ui.ghost, 0.8), 2)
+    local shot = session.ghost.shots[name][session.world.tick]
+    local x, y = canvas:project(shot and shot.position or vec3(0, 0, 0))
+    if shot and x then
+      ui.dot(canvas, x, y, 4, ui.ghost)
+    end
+  end
+  for name in retake.pairs(session.history.shots) do
+    canvas:path(session.history:path(name, first, last), ui.accent, 2)
+  end
+end
+
+---@param canvas retake.viewer.Canvas
+---@param world any
+---@param depth number
+local function draw_cameras(canvas, world, depth)
+  local brains = world:objects "brain"
+  for _, vcam in ipairs(cameras.vcams(world)) do
+    local name, state = cameras.name_of(vcam), vcam.state
+    Director.splines(canvas, vcam)
+    Director.frustum(canvas, state, brains[1] and brains[1].aspect or 16 / 9, 0.8 * depth,
+      ui.color_of(name))
+    local x, y = canvas:project(state.position)
+    if x then
+      ui.label(canvas, name, x + 8, y - 18, ui.color_of(name))
+    end
+  end
+  for _, brain in ipairs(brains) do
+    Director.frustum(canvas, brain.output, brain.aspect, depth, ui.accent)
+  end
+end
+
+---@param stage retake.viewer.Stage
+---@param area retake.viewer.Rect
+---@param session retake.viewer.Session
+---@param overlays retake.viewer.Overlays
+function Director:draw(stage, area, session, overlays)
+  local canvas, world, aspect = stage.canvas, stage.world, area.width / area.height
+  local brain = world:objects("brain")[1]
+  local shown = brain and brain.live and brain.output or cameras.framing(stage.low, stage.high, 1)
+  self.reach = self.reach or math.max(4, cameras.focus(shown, stage.low, stage.high))
+  local middle = shown.position:lerp(shown.subject or shown.position, 0.6)
+  local distance = 4 * self.reach * self.zoom
+  self.camera = cameras.orbit(middle + self.offset, distance, self.yaw, self.pitch)
+  canvas:shot(area, self.camera, aspect, distance)
+
+  canvas:clip(area)
+  if overlays.skeletons then
+    canvas:bones(0x7EF0C8FF, 1.5)
+  end
+  for _, entity in ipairs(world:entities()) do
+    if entity.model and entity.shape or entity.solid and not entity.visible then
+      outline_solid(canvas, entity)
+    end
+  end
+  local span = TRAIL_SECONDS * world.tick_rate
+  draw_paths(canvas, session, math.max(session.recorder.first_tick, world.tick - span),
+    math.min(session.recorder.last_tick, world.tick + span))
+  draw_cameras(canvas, world, distance / 22)
+  canvas:clip()
+
+  if brain then
+    local height = math.min(area.height / 3, area.width / 3 / brain.aspect)
+    local width = height * brain.aspect
+    local inset = ui.rect(area.x + area.width - width - 10, area.y + 10, width, height)
+    picture.draw_brain(stage, inset, brain, overlays)
+    ui.outline(canvas, inset, ui.accent)
+  end
+end
+
+return Director

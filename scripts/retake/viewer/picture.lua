@@ -1,0 +1,125 @@
+--- Draws what a world's brains show. The window and every file go through here.
+local cameras = require "retake.viewer.cameras"
+local guides = require "retake.viewer.guides"
+local ui = require "retake.viewer.ui"
+
+local picture = {}
+
+---@class retake.viewer.Overlays
+---@field guides? boolean Thirds, zones and the tracked point.
+---@field status? boolean The live camera and blend, and animator states.
+---@field skeletons? boolean
+
+--- What every shot of one moment shares.
+---@class retake.viewer.Stage
+---@field canvas retake.viewer.Canvas
+---@field world any
+---@field low? retake.Vec3 The bounds of all that is visible.
+---@field high? retake.Vec3
+
+local MOST_VIEWPORTS = 16
+
+---@param canvas retake.viewer.Canvas
+---@param world any
+---@return retake.viewer.Stage
+function picture.stage(canvas, world)
+  local low, high = canvas:stage(world)
+  return { canvas = canvas, world = world, low = low, high = high }
+end
+
+--- The largest rectangle of that shape in the middle of the area.
+---@param area retake.viewer.Rect
+---@param aspect number
+---@return retake.viewer.Rect
+local function letterbox(area, aspect)
+  local width = math.min(area.width, (area.height * aspect + 0.5) // 1)
+  local height = math.min(area.height, (area.width / aspect + 0.5) // 1)
+  -- A bar of one pixel would look like a fault.
+  width = area.width - width <= 2 and area.width or width
+  height = area.height - height <= 2 and area.height or height
+  return ui.rect(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2,
+    width, height)
+end
+
+--- The columns and rows that show pictures of this shape largest.
+---@param area retake.viewer.Rect
+---@param count integer
+---@param aspect number
+---@return integer columns
+---@return integer rows
+local function best_grid(area, count, aspect)
+  local best, largest = 1, 0
+  for columns = 1, count do
+    local size = math.min(area.width / columns / aspect, area.height / math.ceil(count / columns))
+    if size >= largest then
+      best, largest = columns, size
+    end
+  end
+  return best, math.ceil(count / best)
+end
+
+--- The shape that holds all of a world's viewports without bars.
+---@param world any
+---@return number
+function picture.aspect(world)
+  local brains = world:objects "brain"
+  local aspect = brains[1] and brains[1].aspect or 16 / 9
+  local count = math.max(1, math.min(#brains, MOST_VIEWPORTS))
+  local columns, rows = best_grid(ui.rect(0, 0, 16, 9), count, aspect)
+  return aspect * columns / rows
+end
+
+--- With no brain, or one that has no camera to show, the viewer frames the whole scene.
+---@param stage retake.viewer.Stage
+---@param view retake.viewer.Rect
+---@param brain any
+---@param overlays retake.viewer.Overlays
+function picture.draw_brain(stage, view, brain, overlays)
+  local canvas, aspect = stage.canvas, brain and brain.aspect or view.width / view.height
+  local camera = brain and brain.live and brain.output
+    or cameras.framing(stage.low, stage.high, aspect)
+  canvas:shot(view, camera, aspect, cameras.focus(camera, stage.low, stage.high))
+  canvas:clip(view)
+  local amount, color = stage.world:fade()
+  if amount > 0 then
+    canvas:rect(view.x, view.y, view.width, view.height, ui.faded(ui.from_linear(color), amount))
+  end
+  if overlays.skeletons then
+    canvas:bones(ui.glass, 4)
+    canvas:bones(0x7EF0C8FF, 1.5)
+  end
+  if overlays.guides then
+    guides.composition(canvas, view, brain)
+  end
+  if overlays.status and brain then
+    ui.label(canvas, ("%s: %s"):format(cameras.name_of(brain), guides.live_camera(brain)),
+      view.x + 8, view.y + 18)
+  end
+  canvas:clip()
+end
+
+--- A viewport for each brain.
+---@param stage retake.viewer.Stage
+---@param area retake.viewer.Rect
+---@param overlays retake.viewer.Overlays
+function picture.draw(stage, area, overlays)
+  local brains, first = stage.world:objects "brain", area
+  local count = math.max(1, math.min(#brains, MOST_VIEWPORTS))
+  local columns, rows = best_grid(area, count, brains[1] and brains[1].aspect or 1)
+  local width, height = area.width / columns, area.height / rows
+  for index = 1, count do
+    local column, row = (index - 1) % columns, (index - 1) // columns
+    local cell = ui.rect(area.x + column * width, area.y + row * height, width, height)
+    local view = brains[index] and letterbox(cell, brains[index].aspect) or cell
+    picture.draw_brain(stage, view, brains[index], overlays)
+    if count > 1 then
+      ui.outline(stage.canvas, view, ui.background)
+    end
+    first = index == 1 and view or first
+  end
+  if overlays.status then
+    guides.animators(stage.canvas, first, stage.world)
+  end
+end
+
+return picture

@@ -1,0 +1,69 @@
+--- The world that `view` and `render` show: a script's, or one made to look at a model file.
+local cameras = require "retake.viewer.cameras"
+local retake = require "retake"
+local script = require "retake.script"
+
+local scene = {}
+
+local model_endings = { glb = true, gltf = true, fbx = true, bvh = true, dae = true }
+
+--- Plays one clip, on the ground. With no brain, the picture frames it.
+---@param canvas retake.viewer.Canvas
+---@param path string
+---@param clip_name? string
+---@return any world
+local function preview(canvas, path, clip_name)
+  local model, world = retake.load_model(path), retake.world()
+  local entity = world:spawn { name = path:match "[^/]*$", model = model }
+  local clip = clip_name and model:clip(math.tointeger(clip_name) or clip_name) or model.clips[1]
+  if clip then
+    world:animator { entity = entity }:play(clip)
+  end
+  local low, high = canvas:stage(world)
+  if low and high and low.y < -0.05 * low:distance(high) then
+    entity.position = retake.vec3(0, -low.y, 0)
+  end
+  return world
+end
+
+---@param canvas retake.viewer.Canvas
+---@param path string
+---@param arguments string[]
+---@return any world
+function scene.load(canvas, path, arguments)
+  if model_endings[path:lower():match "%.(%w+)$"] then
+    return preview(canvas, path, arguments[1])
+  end
+  local world = script.run(path, arguments)
+  if not script.is_world(world) then
+    error(("%s must return its world to be drawn: end it with `return world`"):format(path), 0)
+  end
+  return world
+end
+
+--- Before its first frame, a brain has not chosen a camera. A frame of no time lets it.
+---@param world any
+function scene.settle(world)
+  local brain = world:objects("brain")[1]
+  if brain and not brain.live and #cameras.vcams(world) > 0 then
+    world:update(0)
+  end
+end
+
+local LARGEST_PICTURE = 8192
+
+--- Parses a flag's value.
+---@param text string
+---@return integer[]? size
+---@return string? expected
+function scene.parse_size(text)
+  local width, height = text:match "^(%d+)[xX](%d+)$"
+  width, height = math.tointeger(width), math.tointeger(height)
+  if width and height and math.min(width, height) >= 16
+    and math.max(width, height) <= LARGEST_PICTURE then
+    return { width, height }
+  end
+  return nil, ("WIDTHxHEIGHT, each from 16 to the limit of %d"):format(LARGEST_PICTURE)
+end
+
+return scene

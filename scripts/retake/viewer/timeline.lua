@@ -1,0 +1,249 @@
+--- The timeline: shots, cuts, blends, sections and markers, over a plot of the camera's motion.
+local retake = require "retake"
+local ui = require "retake.viewer.ui"
+
+local GUTTER, MARGIN = 112, 12
+local RULER, SHOTS, SECTIONS, PLOT = 24, 20, 15, 46
+local MOST_TRACKS = 5
+local SHORTEST_SPAN, LONGEST_SPAN = 10, 60 -- Seconds.
+
+---@class retake.viewer.Block
+---@field first integer A tick.
+---@field last integer
+---@field name string
+
+---@class retake.viewer.Timeline
+---@field area? retake.viewer.Rect
+---@field package first number The ticks at its two ends.
+---@field package last number
+---@field package tracks { name: string, blocks: retake.viewer.Block[] }[]
+---@field package described table<any, table[]> Each sequence's tracks.
+local Timeline = {}
+Timeline.__index = Timeline
+
+---@return retake.viewer.Timeline
+function Timeline.new()
+  local described = setmetatable({}, { __mode = "k" })
+  return setmetatable({ first = 0, last = 1, tracks = {}, described = described }, Timeline)
+end
+
+---@param tick number
+---@return number x
+function Timeline:x_of(tick)
+  local width = self.area.width - GUTTER - MARGIN
+  return self.area.x + GUTTER + width * (tick - self.first) / (self.last - self.first)
+end
+
+---@param x number
+---@return number tick
+function Timeline:tick_at(x)
+  local width = self.area.width - GUTTER - MARGIN
+  return self.first + (self.last - self.first) * (x - self.area.x - GUTTER) / width
+end
+
+---@param blocks retake.viewer.Block[]
+---@param tick integer
+---@param name string?
+local function extend(blocks, tick, name)
+  local block = blocks[#blocks]
+  if block and block.name == name and block.last == tick - 1 then
+    block.last = tick
+  elseif name then
+    blocks[#blocks + 1] = { first = tick - 1, last = tick, name = name }
+  end
+end
+
+--- The latest section to have started, of those that cover the time. Events are a moment long.
+---@param track table
+---@param time number
+---@param moment number
+---@return string? name
+local function section_at(track, time, moment)
+  local found
+  for _, section in ipairs(track.sections) do
+    if section.start <= time and time < math.max(section.stop, section.start + moment) then
+      found = section.name or track.property or track.kind
+    end
+  end
+  return found
+end
+
+--- Sections go where they were played, so a slowed or looped sequence is drawn as it happened.
+---@package
+---@param session retake.viewer.Session
+---@param playheads table<integer, retake.viewer.Playhead>
+function Timeline:add_tracks(session, playheads)
+  local rows, moment = {}, 3 / session.world.tick_rate
+  for tick = math.floor(self.first), math.min(session.recorder.last_tick, math.ceil(self.last)) do
+    local playhead = playheads[tick]
+    local sequence = playhead and playhead.sequence
+    if sequence then
+      self.described[sequence] = self.described[sequence] or sequence.tracks
+    end
+    for _, track in ipairs(self.described[sequence] or {}) do
+      if not rows[track] and #self.tracks < MOST_TRACKS then
+        local name = track.name or ((track.target or "") .. " " .. track.kind):gsub("^ ", "")
+        rows[track] = { name = name, blocks = {} }
+        table.insert(self.tracks, rows[track])
+      elseif not rows[track] and #self.tracks == MOST_TRACKS then
+        break
+      end
+      extend(rows[track].blocks, tick, section_at(track, playhead.time, moment))
+    end
+  end
+end
+
+--- Chooses the ticks to show, and gives the height that it needs.
+---@param session retake.viewer.Session
+---@return number height
+function Timeline:prepare(session)
+  local recorder, tick, rate = session.recorder, session.world.tick, session.world.tick_rate
+  local seconds = (recorder.last_tick - recorder.first_tick) / rate
+  local span = rate * math.min(LONGEST_SPAN, SHORTEST_SPAN * (seconds // SHORTEST_SPAN + 1))
+  local first = math.min(math.max(self.first, tick - span), tick)
+  self.first = seconds < LONGEST_SPAN and recorder.first_tick or first
+  self.last, self.tracks = self.first + span, {}
+  for _, playheads in retake.pairs(session.history.playheads) do
+    self:add_tracks(session, playheads)
+  end
+  return RULER + SHOTS + #self.tracks * SECTIONS + PLOT + 14
+end
+
+---@package
+---@param canvas retake.viewer.Canvas
+---@param blocks retake.viewer.Block[]
+---@param y number
+---@param height number
+---@param opacity number
+function Timeline:draw_blocks(canvas, blocks, y, height, opacity)
+  for _, block in ipairs(blocks) do
+    local x = self:x_of(math.max(block.first, self.first))
+    local width = math.max(2, self:x_of(block.last) - x - 1)
+    canvas:rect(x, y, width, height, ui.faded(ui.color_of(block.name), opacity), 3)
+    canvas:text(ui.fit(canvas, block.name, 11, width - 8), x + 5, y + height // 2, 11, ui.text)
+  end
+end
+
+---@package
+---@param canvas retake.viewer.Canvas
+---@param shots table<integer, retake.viewer.Shot>
+---@param last integer
+---@param y number
+function Timeline:draw_shots(canvas, shots, last, y)
+  local live, blends, cuts = {}, {}, {}
+  for tick = math.floor(self.first), last do
+    local shot = shots[tick] or {}
+    extend(live, tick, shot.live)
+    extend(blends, tick, shot.blending and shot.live or nil)
+    cuts[#cuts + 1] = shot.jumped and shots[tick - 1] and tick - 1 or nil
+  end
+  self:draw_blocks(canvas, live, y, SHOTS - 2, 0.45)
+  for _, blend in ipairs(blends) do
+    canvas:line(self:x_of(blend.first), y + SHOTS - 2, self:x_of(blend.last), y, 0xFFFFFFB0)
+  end
+  for _, tick in ipairs(cuts) do
+    canvas:rect(self:x_of(tick) // 1 - 1, y - 2, 2, SHOTS + 2, ui.red)
+  end
+end
+
+--- Each column of pixels shows its highest value, so that a pop of one tick is never missed.
+---@package
+---@param canvas retake.viewer.Canvas
+---@param shots table<integer, retake.viewer.Shot>
+---@param measure string
+---@param plot { last: integer, bottom: number, top_value: number }
+---@param color integer
+function Timeline:draw_curve(canvas, shots, measure, plot, color)
+  local from_x, from_y, peak = nil, 0, 0
+  for tick = math.floor(self.first), plot.last do
+    peak = math.max(peak, shots[tick] and shots[tick][measure] or 0)
+    local x = self:x_of(tick)
+    if not from_x or x - from_x >= 1.5 then
+      local y = plot.bottom - (PLOT - 4) * math.min(1, peak / plot.top_value)
+      canvas:line(from_x or x, from_y, x, from_x and y or from_y, color)
+      from_x, from_y, peak = x, y, 0
+    end
+  end
+end
+
+---@package
+---@param canvas retake.viewer.Canvas
+---@param session retake.viewer.Session
+---@param last integer
+---@param y number
+function Timeline:draw_plot(canvas, session, last, y)
+  local main = session.history.main
+  local shots = session.history.shots[main] or {}
+  local ghost, now = session.ghost and session.ghost.shots[main], shots[session.world.tick]
+  canvas:rect(self:x_of(self.first), y, self.area.width - GUTTER - MARGIN, PLOT, ui.background, 3)
+  for index, curve in ipairs {
+    { measure = "speed", format = "%.1f m/s", least = 1, color = ui.accent },
+    { measure = "turn_rate", format = "%.0f °/s", least = 30, color = ui.blue },
+  } do
+    local plot = { last = last, bottom = y + PLOT - 2, top_value = curve.least }
+    for tick = math.floor(self.first), last do
+      plot.top_value = math.max(plot.top_value, shots[tick] and shots[tick][curve.measure] or 0,
+        ghost and ghost[tick] and ghost[tick][curve.measure] or 0)
+    end
+    if ghost then
+      self:draw_curve(canvas, ghost, curve.measure, plot, ui.faded(curve.color, 0.3))
+    end
+    self:draw_curve(canvas, shots, curve.measure, plot, curve.color)
+    canvas:text(curve.format:format(now and now[curve.measure] or 0), self.area.x + MARGIN,
+      y - 4 + 18 * index, 12, curve.color)
+  end
+end
+
+---@package
+---@param canvas retake.viewer.Canvas
+---@param world any
+function Timeline:draw_ruler(canvas, world)
+  local rate, y = world.tick_rate, self.area.y + RULER / 2
+  local step = (self.last - self.first) / rate > 20 and 5 or 1
+  for count = math.ceil(self.first / rate / step), math.floor((self.last - 1) / rate / step) do
+    local x = self:x_of(count * step * rate) // 1
+    canvas:rect(x, y - 2, 1, 12, ui.well)
+    canvas:text(("%d s"):format(count * step), x + 4, y + 2, 10, ui.dim)
+  end
+  for _, recorder in ipairs(world:objects "recorder") do
+    for _, marker in ipairs(recorder.markers) do
+      if marker.tick >= self.first and marker.tick <= self.last then
+        local x = self:x_of(marker.tick) // 1
+        canvas:rect(x, y, 1, self.area.height - RULER / 2 - 6, ui.faded(ui.ghost, 0.6))
+        ui.label(canvas, marker.name, x, y, ui.ghost)
+      end
+    end
+  end
+end
+
+---@param canvas retake.viewer.Canvas
+---@param area retake.viewer.Rect
+---@param session retake.viewer.Session
+---@param mode string
+function Timeline:draw(canvas, area, session, mode)
+  self.area = area
+  local world, left = session.world, area.x + MARGIN
+  local last = math.min(session.recorder.last_tick, math.ceil(self.last))
+  canvas:rect(area.x, area.y, area.width, area.height, ui.panel)
+  canvas:text(("%s %.2f s"):format(mode == "paused" and "❚❚" or "▶", world.tick / world.tick_rate),
+    left, area.y + RULER / 2 + 2, 13, mode == "playing" and ui.red or ui.text)
+
+  local y = area.y + RULER + 2
+  canvas:text(ui.fit(canvas, session.history.main or "no brain", 11, GUTTER - 20), left,
+    y + SHOTS / 2 - 1, 11, ui.dim)
+  self:draw_shots(canvas, session.history.shots[session.history.main] or {}, last, y)
+  y = y + SHOTS
+  for _, track in ipairs(self.tracks) do
+    canvas:text(ui.fit(canvas, track.name, 11, GUTTER - 20), left, y + SECTIONS // 2, 11, ui.dim)
+    self:draw_blocks(canvas, track.blocks, y, SECTIONS - 1, 0.25)
+    y = y + SECTIONS
+  end
+  self:draw_plot(canvas, session, last, y + 4)
+  self:draw_ruler(canvas, world)
+
+  local x = self:x_of(world.tick) // 1
+  canvas:rect(x, area.y + 8, 1, area.height - 14, ui.text)
+  ui.dot(canvas, x + 0.5, area.y + 8, 4, ui.text)
+end
+
+return Timeline
