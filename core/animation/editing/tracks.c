@@ -138,7 +138,7 @@ bool rtk_keys_spell_out(rtk_arena *arena, rtk_keys *keys) {
     if (keys->rotation)
         keep_to_one_side(writer.values, keys->count);
     keys->values = writer.values;
-    for (uint32_t key = 0; key < keys->count; key++) {
+    for (uint32_t key = 0; writer.tangents && key < keys->count; key++) {
         float *incoming = writer.tangents + 2 * (size_t)key * keys->width;
         for (uint32_t i = 0; i < keys->width; i++)
             incoming[i] = incoming[keys->width + i] = rtk_keys_automatic_tangent(keys, key, i);

@@ -16,7 +16,7 @@ static rtk_status check_nesting(rtk_bytes file, const char *open, const char *cl
     size_t depth = 0;
     bool in_tag = false;
     for (rtk_bytes rest = file; rest.size; rest = rtk_text_skip(rest, 1)) {
-        uint8_t c = rest.data[0];
+        char c = (char)rest.data[0];
         if (c == open[0] && rtk_text_starts(rest, open)) {
             depth++;
             in_tag = empty_end != NULL;

@@ -30,7 +30,8 @@ static rtk_actor *find_or_start(rtk_exporter *self, rtk_id id, uint64_t look, co
     rtk_glb *glb = &self->glb;
     rtk_map_entry *entry =
         rtk_map_insert(&glb->allocator, &self->actors_by_look, rtk_hash_word(look, id) | 1);
-    if (!rtk_glb_check(glb, entry != NULL))
+    rtk_glb_check(glb, entry != NULL);
+    if (!entry)
         return NULL;
     if (!entry->number) {
         rtk_value name = rtk_exporter_get(self, id, "name");

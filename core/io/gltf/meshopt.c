@@ -94,7 +94,7 @@ bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
     uint8_t *decoded = rtk_gltf_new(gltf, uint8_t, size);
     if (!decoded)
         return false;
-    if (how.decode(decoded, how.count, how.stride, bytes->data, bytes->size) != 0)
+    if (!how.decode || how.decode(decoded, how.count, how.stride, bytes->data, bytes->size) != 0)
         return rtk_gltf_fail(gltf, json, NULL, "its data is corrupt, or of a newer version");
     if (how.filter)
         how.filter(decoded, how.count, how.stride);

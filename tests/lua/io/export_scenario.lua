@@ -11,7 +11,8 @@ local function busy_world(t)
   local hero = world:spawn { name = "hero", model = mannequin, color = { 1, 0.5, 0.5 } }
   world:animator { entity = hero }:play(mannequin.clips[2])
   hero:on("tick", function(dt) hero.position = hero.position + retake.vec3(dt, 0, 0) end)
-  local wall = world:spawn { name = "wall", shape = { box = { 4, 3, 0.5 } }, rotation = { yaw = 30 } }
+  local wall = world:spawn { name = "wall", shape = { box = { 4, 3, 0.5 } },
+    rotation = { yaw = 30 } }
   world:spawn { name = ODD_NAME, parent = wall, position = { 0, 2, 0 }, shape = { sphere = 0.5 } }
   world:spawn { name = "not UTF-8 \xFF", shape = { capsule = { 0.4, 1.8 } }, trigger = true }
   local brain = world:brain { name = "main" }

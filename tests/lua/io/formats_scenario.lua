@@ -115,7 +115,7 @@ scenario("bad text is refused with its cause", function(t)
     ["line 17: truncated: it claims 4000000000 frames"] = BVH:gsub("s: 2", "s: 4000000000"),
     ["line 17: expected a count"] = BVH:gsub("s: 2", "s: -1"),
     ["Frame Time must be above 0"] = BVH:gsub("0%.5", "0"),
-    ["Wrotation"] = BVH:gsub("Yrotation", "Wrotation"),
+    ["ninety"] = BVH:gsub(" 90 ", " ninety "),
     ["limit of 512 deep"] = "HIERARCHY ROOT a {" .. (" JOINT b {"):rep(100000),
   } do
     t:raises(function() from_text(t, "a.bvh", text) end, cause)
