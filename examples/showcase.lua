@@ -147,4 +147,6 @@ for tick, hash in ipairs(hashes) do
 end
 say("played again: all %d hashes match; hash %s", #hashes, world:hash())
 
+-- Back to the very start, for `retake view` and `retake render` to play it.
+recorder:seek { tick = 0 }
 return world

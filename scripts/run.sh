@@ -11,3 +11,8 @@ if (($#)); then
   exec "$build/bin/retake" "$@"
 fi
 "$build/bin/retake" run "$root/examples/showcase.lua"
+"$build/bin/retake" render "$root/examples/showcase.lua" --sheet --seconds 5.5 \
+  -o "$build/showcase.png" >/dev/null
+echo
+echo "A contact sheet of those seconds is in $build/showcase.png"
+echo "To play in a window (F1 shows the keys): scripts/run.sh view examples/third_person.lua"

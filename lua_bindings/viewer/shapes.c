@@ -1,8 +1,9 @@
 /* What is drawn without a mesh of its own: shapes, and models that are only a skeleton. */
 #include "lua_bindings/viewer/stage.h"
 
-static const rtk_color plaster = {0.52f, 0.54f, 0.58f, 1};
-static const rtk_color trigger_glass = {0.35f, 0.8f, 0.6f, 0.22f};
+/* White is what an entity has when it is given no colour, and would glare. */
+static const rtk_color plaster = {0.40f, 0.44f, 0.52f, 1};
+static const rtk_color mint = {0.35f, 0.8f, 0.6f, 1};
 
 static void add_capsule(lua_State *L, rtkv_stage *stage, const rtk_mat4 *placement,
                         const rtk_shape_def *shape, rtk_color color) {
@@ -15,9 +16,17 @@ static void add_capsule(lua_State *L, rtkv_stage *stage, const rtk_mat4 *placeme
                        (rtk_vec3){radius, radius * side, radius}, color);
 }
 
+/* A trigger of some size is a place to walk through. A small one is a thing, such as a coin. */
+static bool is_glass(const rtk_shape_def *shape) {
+    float across = shape->type == RTK_SHAPE_BOX ? rtk_vec3_length(shape->size) : 2 * shape->radius;
+    return shape->trigger && !shape->solid && across > 1.5f;
+}
+
 void rtkv_stage_add_shape(lua_State *L, rtkv_stage *stage, const rtk_shape_def *shape,
                           const rtk_mat4 *placement, rtk_color tint) {
-    rtk_color color = rtkv_tinted(shape->trigger && !shape->solid ? trigger_glass : plaster, tint);
+    bool is_white = tint.r == 1 && tint.g == 1 && tint.b == 1;
+    rtk_color color = is_white ? rtkv_tinted(is_glass(shape) ? mint : plaster, tint) : tint;
+    color.a = is_glass(shape) && color.a == 1 ? 0.22f : color.a;
     if (shape->type == RTK_SHAPE_BOX) {
         rtk_vec3 half = rtk_vec3_scale(shape->size, 0.5f);
         rtkv_stage_add(L, stage, RTKV_CUBE, placement, shape->center, half, color)->checker = half;

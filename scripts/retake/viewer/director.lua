@@ -130,6 +130,7 @@ local function draw_paths(canvas, session, first, last)
     local x, y = canvas:project(shot and shot.position or vec3(0, 0, 0))
     if shot and x then
       ui.dot(canvas, x, y, 4, ui.ghost)
+      ui.label(canvas, "before", x + 8, y + 18, ui.ghost)
     end
   end
   for name in retake.pairs(session.history.shots) do

@@ -95,7 +95,7 @@ function keys.draw(canvas, area, controls)
   local width, height = 730, 17 * math.max(#game, #own) + 26
   local x = area.x + math.max(0, area.width - width) // 2
   local y = area.y + math.max(0, area.height - height) // 2
-  canvas:rect(x, y, width, height, ui.faded(ui.background, 0.94), 8)
+  canvas:rect(x, y, width, height, ui.background, 8)
   for _, column in ipairs { { own, x + 18, 100 }, { game, x + 350, 240 } } do
     for index, row in ipairs(column[1]) do
       local left, room, middle = column[2], column[3], y + 4 + 17 * index
