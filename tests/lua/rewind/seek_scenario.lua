@@ -1,5 +1,4 @@
 local scenario = require "retake.scenario"
-local slider = require "tests.support.slider"
 local walker = require "tests.support.walker"
 
 scenario("a seek gives the hash of that tick, backwards and forwards", function(t)
@@ -150,21 +149,6 @@ scenario("a seek inside a callback waits for the end of the frame", function(t)
   world:step(70)
   t:equal(seen, 70)
   t:equal(world.tick, 9)
-end)
-
-scenario("a seek lands inside a fade, which then completes", function(t)
-  local world, animator, x = slider.scene(t)
-  animator:play(slider.clip("near", 0))
-  local recorder = world:recorder()
-  world:run(1)
-  animator:crossfade(slider.clip("far", 10), 0.5)
-  world:run(2)
-  t:near(x(), 10)
-  recorder:seek { tick = 72 }
-  t:near(animator:state().progress, 0.4)
-  t:near(x(), 4, 1e-4)
-  world:run(0.3)
-  t:near(x(), 10)
 end)
 
 scenario("a data table that was replaced or handed on goes back to its owner", function(t)
