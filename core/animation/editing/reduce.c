@@ -1,6 +1,8 @@
 /* Key reduction to a bound in model space. A node's error is at most the sum of what each track
  * above it adds, so each track gets a share of the bound: the smaller, the more tracks move on its
- * chain, and the farther it reaches. */
+ * chain, and the farther it reaches. That assumes the worst, so looser shares are tried first, and
+ * kept if the result measures within the bound. */
+#include "animation/editing/deviation.h"
 #include "animation/editing/thinning.h"
 #include "animation/model.h"
 #include "base/error.h"
@@ -8,6 +10,9 @@
 
 /* A node stands for what is around it too, as far out as this share of the longest bone. */
 #define FLESH 0.25
+/* Of the bound, for a measured result: leaves room for what happens between two samples. */
+#define MEASURED_SHARE 0.9
+enum { BOLDEST = 16 };
 
 /* Bounds that hold all through the clip. */
 typedef struct limb {
@@ -66,7 +71,8 @@ static double measure_downwards(limb *limbs, const rtk_model *model) {
     return size > 0 ? size : 1;
 }
 
-static void measure(limb *limbs, const rtk_model *model, const rtk_tracks *tracks) {
+/* `radii` gets what each node carries itself. */
+static void measure(limb *limbs, double *radii, const rtk_model *model, const rtk_tracks *tracks) {
     const rtk_node *nodes = model->contents.nodes;
     for (uint32_t i = 0; i < model->contents.node_count; i++)
         limbs[i] = (limb){rtk_vec3_exact_length(nodes[i].rest.position),
@@ -78,10 +84,12 @@ static void measure(limb *limbs, const rtk_model *model, const rtk_tracks *track
     }
     measure_meshes(limbs, &model->contents);
     double flesh = FLESH * measure_downwards(limbs, model);
+    for (uint32_t i = 0; i < model->contents.node_count; i++)
+        radii[i] = limbs[i].reach =
+            rtk_max(limbs[i].reach, flesh / rtk_max(limbs[i].parent_scale * limbs[i].scale, 1e-9));
     for (uint32_t joint = model->skeleton.joint_count; joint-- > 0;) {
         uint32_t index = model->skeleton.node_of_joint[joint];
         limb *self = &limbs[index];
-        self->reach = rtk_max(self->reach, flesh / rtk_max(self->parent_scale * self->scale, 1e-9));
         if (nodes[index].parent == RTK_NO_INDEX)
             continue;
         limb *parent = &limbs[nodes[index].parent];
@@ -98,12 +106,12 @@ static double slack_of(const limb *self, rtk_channel channel, double tolerance) 
 }
 
 /* Thins every track in `thinned`; in `tracks`, only those that come down to one key. */
-static bool thin(rtk_tracks *tracks, rtk_clip_track *thinned, const rtk_model *model,
+static bool thin(rtk_tracks *tracks, rtk_clip_track *thinned, double *radii, const rtk_model *model,
                  double tolerance) {
     limb *limbs = rtk_arena_new(&tracks->arena, limb, model->contents.node_count);
     if (!limbs)
         return false;
-    measure(limbs, model, tracks);
+    measure(limbs, radii, model, tracks);
     for (uint32_t i = 0; i < tracks->count; i++) {
         rtk_clip_track *track = &thinned[i];
         *track = tracks->items[i];
@@ -137,6 +145,44 @@ static rtk_status pack_smaller(rtk_tracks *tracks, rtk_clip_track *thinned, cons
     return RTK_OK;
 }
 
+/* Gives no clip if shares that many times the safe ones stray too far. It fills in `radii`. */
+static rtk_status attempt(const rtk_yardstick *stick, double *radii, int boldness, rtk_clip **out,
+                          rtk_error *error) {
+    rtk_tracks tracks;
+    bool ok = rtk_tracks_unpack(&tracks, stick->allocator, stick->source), near = true;
+    rtk_clip_track *thinned = rtk_arena_new(&tracks.arena, rtk_clip_track, tracks.count);
+    double loose_bound = stick->tolerance / MEASURED_SHARE * boldness;
+    rtk_clip *made = NULL;
+    rtk_status status = ok && thinned && thin(&tracks, thinned, radii, stick->model, loose_bound)
+                            ? pack_smaller(&tracks, thinned, stick->source, &made, error)
+                            : rtk_out_of_memory(error);
+    rtk_arena_free(&tracks.arena);
+    if (status == RTK_OK && boldness > 1)
+        status = rtk_clip_stays_near(stick, made, NULL, &near, error);
+    if (status == RTK_OK && near)
+        *out = made;
+    else
+        rtk_release(made);
+    return status;
+}
+
+static rtk_status reduce(const rtk_yardstick *stick, double *radii, rtk_clip **out,
+                         rtk_error *error) {
+    bool measurable = rtk_clip_is_measurable(stick->source);
+    rtk_clip *thinned = NULL, *decimated = NULL;
+    for (int boldness = measurable ? BOLDEST : 1; boldness && !thinned; boldness /= 2)
+        RTK_TRY(attempt(stick, radii, boldness, &thinned, error));
+    rtk_status status = measurable ? rtk_clip_decimate(stick, &decimated, error) : RTK_OK;
+    if (status != RTK_OK) {
+        rtk_release(thinned);
+        return status;
+    }
+    bool fewer_frames_win = decimated && rtk_clip_bytes(decimated) < rtk_clip_bytes(thinned);
+    *out = fewer_frames_win ? decimated : thinned;
+    rtk_release(fewer_frames_win ? thinned : decimated);
+    return RTK_OK;
+}
+
 rtk_status rtk_clip_reduce(const rtk_allocator *allocator, const rtk_clip *source,
                            const rtk_model *model, double tolerance, rtk_clip **out,
                            rtk_error *error) {
@@ -145,13 +191,9 @@ rtk_status rtk_clip_reduce(const rtk_allocator *allocator, const rtk_clip *sourc
     if (!(tolerance >= 0 && isfinite(tolerance)))
         return rtk_fail(error, RTK_INVALID, "reduce: expected a distance of 0 or more, got %g",
                         tolerance);
-    rtk_tracks tracks;
-    rtk_clip_track *thinned = rtk_tracks_unpack(&tracks, allocator, source)
-                                  ? rtk_arena_new(&tracks.arena, rtk_clip_track, tracks.count)
-                                  : NULL;
-    rtk_status status = thinned && thin(&tracks, thinned, model, tolerance)
-                            ? pack_smaller(&tracks, thinned, source, out, error)
-                            : rtk_out_of_memory(error);
-    rtk_arena_free(&tracks.arena);
+    double *radii = rtk_allocate(allocator, model->contents.node_count, sizeof *radii);
+    rtk_yardstick stick = {allocator, model, source, radii, MEASURED_SHARE * tolerance};
+    rtk_status status = radii ? reduce(&stick, radii, out, error) : rtk_out_of_memory(error);
+    rtk_free(allocator, radii);
     return status;
 }
