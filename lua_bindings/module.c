@@ -30,6 +30,8 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_clips(L);
     rtkl_open_models(L);
     rtkl_open_poses(L);
+    rtkl_open_avatars(L);
+    rtkl_open_muscles(L);
     rtkl_open_blend_trees(L);
     rtkl_open_controllers(L);
     rtkl_open_animators(L);

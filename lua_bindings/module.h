@@ -26,6 +26,8 @@ void rtkl_open_casts(lua_State *L);
 void rtkl_open_clips(lua_State *L);
 void rtkl_open_models(lua_State *L);
 void rtkl_open_poses(lua_State *L);
+void rtkl_open_avatars(lua_State *L);
+void rtkl_open_muscles(lua_State *L);
 void rtkl_open_blend_trees(lua_State *L);
 void rtkl_open_controllers(lua_State *L);
 void rtkl_open_animators(lua_State *L);

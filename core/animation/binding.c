@@ -1,5 +1,6 @@
 #include "animation/binding.h"
 
+#include "animation/humanoid/motion.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -77,10 +78,10 @@ static void place_tracks(rtk_binding *self, uint32_t *places) {
         places[i] = loose_place(self, targets[i], keys->loose[i].width);
 }
 
-rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
-                              const rtk_clip *clip, rtk_binding **out, rtk_error *error) {
+static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *model,
+                            const rtk_clip *clip, const rtk_clip_keys *keys, rtk_binding **out,
+                            rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
-    const rtk_clip_keys *keys = clip->keys;
     size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->loose_count +
                    rtk_align_up(keys->rotation_count, RTK_LANES) +
                    rtk_align_up(keys->vector_count, RTK_LANES);
@@ -109,11 +110,31 @@ rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *m
     return RTK_OK;
 }
 
+rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
+                              const rtk_clip *clip, rtk_binding **out, rtk_error *error) {
+    if (!rtk_clip_needs_fitting(clip))
+        return bind_keys(allocator, model, clip, clip->keys, out, error);
+    const rtk_clip_keys *keys;
+    RTK_TRY(rtk_clip_fit(allocator, clip, model, &keys, error));
+    rtk_status status = bind_keys(allocator, model, clip, keys, out, error);
+    rtk_release(keys);
+    if (status == RTK_OK)
+        rtk_retain((*out)->fitted = clip);
+    return status;
+}
+
+bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip) {
+    if (!binding || !clip)
+        return !binding && !clip;
+    return rtk_clip_needs_fitting(clip) ? binding->fitted == clip : binding->keys == clip->keys;
+}
+
 void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding) {
     if (!binding)
         return;
     rtk_release(binding->model);
     rtk_release(binding->keys);
+    rtk_release(binding->fitted);
     rtk_free(allocator, binding);
 }
 

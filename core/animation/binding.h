@@ -12,13 +12,14 @@
 #include "animation/clip.h"
 #include "animation/model.h"
 
-/* Immutable. It depends on the model and `clip->keys` alone, so derived clips can share one, and it
- * keeps both alive, so a cache may go by their addresses. */
+/* Immutable. It keeps its model and its keys alive. Those are the clip's own, unless the clip is
+ * humanoid or mirrored: then they are made for this model, and play as any others do. */
 typedef struct rtk_binding {
     const rtk_model *model;
     const rtk_clip_keys *keys;
-    const float *base;     /* The rest pose, with the constant tracks written in. */
-    const int32_t *joints; /* For each of keys->nodes; RTK_NO_INDEX where the model lacks it. */
+    const rtk_clip *fitted; /* The clip, kept, if the keys are not its own. */
+    const float *base;      /* The rest pose, with the constant tracks written in. */
+    const int32_t *joints;  /* For each of keys->nodes; RTK_NO_INDEX where the model lacks it. */
     uint32_t unmatched_count;
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
@@ -27,6 +28,8 @@ typedef struct rtk_binding {
 /* Refuses a clip that moves nodes, but none that the model has. */
 rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
                               const rtk_clip *clip, rtk_binding **out, rtk_error *error);
+/* Derived clips that share their keys can mostly share a binding too. Either may be NULL. */
+bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip);
 /* Takes NULL too. */
 void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding);
 /* Writes the whole pose. The time is in the clip's seconds, and does not loop. */

@@ -1,6 +1,7 @@
 /* Checks, makes and derives clips. */
 #include "animation/clip.h"
 
+#include "animation/humanoid/motion.h"
 #include "base/error.h"
 #include "base/key.h"
 #include "base/scalar.h"
@@ -11,8 +12,8 @@
 
 const rtk_asset_kind rtk_clip_kind = {.name = "clip", .family = "motion", .size = sizeof(rtk_clip)};
 
-const char *const rtk_channel_names[] = {"position", "rotation",  "scale", "morph_weights",
-                                         "property", "parameter", NULL};
+const char *const rtk_channel_names[] = {"position", "rotation",  "scale",  "morph_weights",
+                                         "property", "parameter", "muscle", NULL};
 
 rtk_clip_def rtk_clip_default(void) {
     return (rtk_clip_def){.duration = -1, .loop = true};
@@ -21,15 +22,19 @@ rtk_clip_def rtk_clip_default(void) {
 static rtk_status check_track(const rtk_clip_track *track, rtk_error *error) {
     static const struct {
         uint32_t least, most;
-    } widths[] = {{3, 3}, {4, 4}, {3, 3}, {1, RTK_MAX_MORPH_TARGETS}, {1, 4}, {1, 1}};
-    if ((unsigned)track->channel > RTK_CHANNEL_PARAMETER)
+    } widths[] = {{3, 3}, {4, 4}, {3, 3}, {1, RTK_MAX_MORPH_TARGETS}, {1, 4}, {1, 1}, {1, 4}};
+    if ((unsigned)track->channel > RTK_CHANNEL_MUSCLE)
         return rtk_fail(error, RTK_INVALID, "the channel is unknown");
     if (!track->target || !*track->target)
         return rtk_fail(error, RTK_INVALID, "it names nothing to animate");
     const rtk_keys *keys = &track->keys;
     const char *channel = rtk_channel_names[track->channel];
-    if (keys->count &&
-        (keys->width < widths[track->channel].least || keys->width > widths[track->channel].most))
+    uint32_t least = widths[track->channel].least, most = widths[track->channel].most, part;
+    if (track->channel == RTK_CHANNEL_MUSCLE) {
+        RTK_TRY(rtk_motion_part_find(track->target, &part, error));
+        least = most = rtk_motion_part_width(part);
+    }
+    if (keys->count && (keys->width < least || keys->width > most))
         return rtk_fail(error, RTK_INVALID, "%s '%s': keys cannot be %u numbers wide", channel,
                         track->target, keys->width);
     RTK_TRY_AT(rtk_keys_check(keys, error), error, "%s '%s': ", channel, track->target);
@@ -144,9 +149,12 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
     clip->duration = duration;
     clip->loop = options->loop;
     clip->additive_reference = options->additive_reference;
+    clip->avatar = options->avatar;
+    clip->mirror = options->mirror;
     clip->asset.digest =
-        rtk_hash_bytes(rtk_hash_word(clip->asset.digest, clip->loop), &duration, sizeof duration);
-    if (!rtk_asset_use(&clip->asset, keys) ||
+        rtk_hash_bytes(rtk_hash_word(clip->asset.digest, clip->loop + 2U * clip->mirror), &duration,
+                       sizeof duration);
+    if (!rtk_asset_use(&clip->asset, keys) || !rtk_asset_use(&clip->asset, clip->avatar) ||
         (clip->additive_reference && !rtk_asset_use(&clip->asset, clip->additive_reference)) ||
         !keep_events(clip, options->events, options->event_count)) {
         rtk_release(clip);
@@ -173,8 +181,13 @@ rtk_status rtk_clip_create(const rtk_allocator *allocator, const rtk_clip_def *d
 }
 
 rtk_clip_options rtk_clip_get_options(const rtk_clip *clip) {
-    return (rtk_clip_options){clip->asset.name, clip->loop, clip->events, clip->event_count,
-                              .additive_reference = clip->additive_reference};
+    return (rtk_clip_options){clip->asset.name,
+                              clip->loop,
+                              clip->events,
+                              clip->event_count,
+                              .additive_reference = clip->additive_reference,
+                              .avatar = clip->avatar,
+                              .mirror = clip->mirror};
 }
 
 rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,

@@ -12,6 +12,8 @@ struct rtk_clip {
     const rtk_clip_event *events; /* From 0 to the duration, by time and then as given. */
     uint32_t event_count;
     const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
+    const struct rtk_avatar *avatar;    /* Of the humanoid that it came with, or NULL. */
+    bool mirror;
 };
 
 extern const rtk_asset_kind rtk_clip_kind;

@@ -17,7 +17,15 @@ static const rtk_asset_kind clip_keys_kind = {.name = "clip keys", .size = sizeo
 enum { FEWEST_PACKED_TRACKS = RTK_LANES };
 
 /* The first four are in the order of rtk_clip_keys.targets. */
-typedef enum storage { CONSTANT, PACKED_ROTATION, PACKED_VECTOR, LOOSE, VALUE, SORTS } storage;
+typedef enum storage {
+    CONSTANT,
+    PACKED_ROTATION,
+    PACKED_VECTOR,
+    LOOSE,
+    VALUE,
+    MUSCLE,
+    SORTS
+} storage;
 
 typedef struct plan {
     rtk_clip_track track;
@@ -55,8 +63,9 @@ static bool list_tracks(packer *self, const rtk_clip_track *tracks, uint32_t cou
         rtk_clip_track track = tracks[i];
         if (!track.keys.count)
             continue;
-        if (drives_node(&track))
-            track.keys.rotation = track.channel == RTK_CHANNEL_ROTATION;
+        if (drives_node(&track) || track.channel == RTK_CHANNEL_MUSCLE)
+            track.keys.rotation =
+                track.channel != RTK_CHANNEL_MORPH_WEIGHTS && track.keys.width == 4;
         uint64_t key =
             rtk_node_key(rtk_name_of(track.target), drives_node(&track) ? track.occurrence : 0);
         rtk_map_entry *place = rtk_map_insert(allocator, &places, rtk_node_key(key, track.channel));
@@ -171,7 +180,7 @@ static double measure_ranges(plan *p) {
 static storage best_sort(plan *p) {
     const rtk_keys *keys = &p->track.keys;
     if (!drives_node(&p->track))
-        return VALUE;
+        return p->track.channel == RTK_CHANNEL_MUSCLE ? MUSCLE : VALUE;
     if (p->track.channel == RTK_CHANNEL_MORPH_WEIGHTS)
         return LOOSE;
     if (keys->rotation) {
@@ -255,13 +264,14 @@ static bool sort_plans(packer *self) {
     self->keys->vector_count = self->counts[PACKED_VECTOR];
     self->keys->loose_count = self->counts[LOOSE];
     self->keys->value_track_count = self->counts[VALUE];
+    self->keys->muscle_track_count = self->counts[MUSCLE];
     return true;
 }
 
 /* ---- Storing ---- */
 
 static bool store_targets(packer *self) {
-    uint32_t count = self->count - self->counts[VALUE];
+    uint32_t count = self->count - self->counts[VALUE] - self->counts[MUSCLE];
     const plan *plans = self->sorted[CONSTANT];
     rtk_track_target *targets = rtk_arena_new(self->arena, rtk_track_target, count);
     for (uint32_t i = 0; targets && i < count; i++)
@@ -348,16 +358,30 @@ static bool store_loose(packer *self) {
     return loose != NULL;
 }
 
+/* A humanoid's many tracks have the same times, which are kept once. */
 static bool store_values(packer *self) {
-    rtk_clip_track *tracks = rtk_arena_new(self->arena, rtk_clip_track, self->counts[VALUE]);
+    uint32_t count = self->counts[VALUE] + self->counts[MUSCLE];
+    rtk_clip_track *tracks = rtk_arena_new(self->arena, rtk_clip_track, count);
+    if (!tracks)
+        return false;
     self->keys->value_tracks = tracks;
-    for (uint32_t i = 0; tracks && i < self->counts[VALUE]; i++) {
+    self->keys->muscle_tracks = tracks + self->counts[VALUE];
+    const rtk_keys *longest = NULL;
+    for (uint32_t i = 0; i < count; i++) {
         tracks[i] = self->sorted[VALUE][i].track;
+        rtk_keys *keys = &tracks[i].keys;
+        bool shares = longest && keys->count <= longest->count &&
+                      memcmp(keys->times, longest->times, keys->count * sizeof(double)) == 0;
+        keys->times = shares ? NULL : keys->times;
         tracks[i].target = rtk_arena_text(self->arena, tracks[i].target);
-        if (!tracks[i].target || !rtk_keys_keep(&self->keys->asset, &tracks[i].keys))
+        if (!tracks[i].target || !rtk_keys_keep(&self->keys->asset, keys))
             return false;
+        if (shares)
+            keys->times = longest->times;
+        else if (!longest || keys->count > longest->count)
+            longest = keys;
     }
-    return tracks != NULL;
+    return true;
 }
 
 rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *name,

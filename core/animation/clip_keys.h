@@ -43,6 +43,9 @@ typedef struct rtk_clip_keys {
     /* Tracks of the entity's properties and the controller's parameters, as they were given. */
     const rtk_clip_track *value_tracks;
     uint32_t value_track_count;
+    /* A humanoid's, which follow them in the same list. */
+    const rtk_clip_track *muscle_tracks;
+    uint32_t muscle_track_count;
 } rtk_clip_keys;
 
 /* From checked tracks. NULL when out of memory. */

@@ -1,6 +1,7 @@
 /* Copies a checked definition into a model. */
 #include "animation/model.h"
 
+#include "animation/humanoid/avatar.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/suggest.h"
@@ -9,7 +10,8 @@
 
 static void model_destroy(void *asset) {
     rtk_model *self = asset;
-    rtk_skeleton_free(&self->skeleton, &self->asset.arena);
+    if (!self->shares)
+        rtk_skeleton_free(&self->skeleton, &self->asset.arena);
 }
 
 const rtk_asset_kind rtk_model_kind = {
@@ -212,9 +214,8 @@ static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {
     return self->failed ? rtk_out_of_memory(error) : RTK_OK;
 }
 
-rtk_status rtk_model_create(const rtk_allocator *allocator, const rtk_model_def *def,
-                            rtk_model **out, rtk_error *error) {
-    RTK_TRY(rtk_model_check(allocator, def, error));
+static rtk_status create(const rtk_allocator *allocator, const rtk_model_def *def, bool find_avatar,
+                         rtk_model **out, rtk_error *error) {
     rtk_model *model = rtk_asset_create(allocator, &rtk_model_kind, def->name);
     if (!model)
         return rtk_out_of_memory(error);
@@ -222,11 +223,39 @@ rtk_status rtk_model_create(const rtk_allocator *allocator, const rtk_model_def 
     copier self = {.asset = &model->asset};
     rtk_status status = fill(&self, model, error);
     rtk_map_free(allocator, &self.copies);
+    if (status == RTK_OK && find_avatar)
+        status = rtk_model_find_avatar(model, error);
     if (status == RTK_OK)
         *out = model;
     else
         rtk_release(model);
     return status;
+}
+
+rtk_status rtk_model_create(const rtk_allocator *allocator, const rtk_model_def *def,
+                            rtk_model **out, rtk_error *error) {
+    RTK_TRY(rtk_model_check(allocator, def, error));
+    return create(allocator, def, true, out, error);
+}
+
+rtk_status rtk_model_create_rig(const rtk_allocator *allocator, const rtk_model *source,
+                                rtk_model **out, rtk_error *error) {
+    rtk_model_def def = {.nodes = source->contents.nodes,
+                         .node_count = source->contents.node_count};
+    return create(allocator, &def, false, out, error);
+}
+
+rtk_model *rtk_model_share(const rtk_allocator *allocator, const rtk_model *source) {
+    rtk_model *model = rtk_asset_create(allocator, &rtk_model_kind, source->asset.name);
+    if (!model || !rtk_asset_use(&model->asset, source)) {
+        rtk_release(model);
+        return NULL;
+    }
+    model->contents = source->contents;
+    model->skeleton = source->skeleton;
+    model->avatar = source->avatar;
+    model->shares = true;
+    return model;
 }
 
 const rtk_model_def *rtk_model_contents(const rtk_model *model) {

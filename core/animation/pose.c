@@ -64,18 +64,17 @@ static rtk_status check_clip(const rtk_weighted_clip *clip, rtk_error *error) {
 /* Makes inputs[index] that of the clip, from one of the later inputs if any has its binding. */
 static rtk_status take_input(rtk_pose *pose, size_t index, const rtk_weighted_clip *clip,
                              rtk_error *error) {
-    const rtk_clip_keys *keys = clip->clip ? clip->clip->keys : NULL;
+
     size_t found = index;
     for (; found < pose->inputs.count; found++) {
-        const rtk_binding *binding = pose->inputs.items[found].binding;
-        if ((binding ? binding->keys : NULL) == keys)
+        if (rtk_binding_plays(pose->inputs.items[found].binding, clip->clip))
             break;
     }
     if (found == pose->inputs.count) {
         rtk_binding *binding = NULL;
         if (!rtk_array_reserve(&pose->allocator, &pose->inputs, found + 1))
             return rtk_out_of_memory(error);
-        if (keys)
+        if (clip->clip)
             RTK_TRY(rtk_binding_create(&pose->allocator, pose->model, clip->clip, &binding, error));
         pose->inputs.items[pose->inputs.count++] = (rtk_pose_input){binding};
     }

@@ -7,6 +7,8 @@
 #include "lua_bindings/reader.h"
 #include "world/property.h"
 
+#include <string.h>
+
 /* NULL if the table on top of the stack lacks it. */
 static const char *read_text_at(rtkl_reader *reader, const char *key) {
     if (!rtkl_enter(reader, -1, key))
@@ -33,9 +35,14 @@ static void read_target(rtkl_reader *reader, rtk_clip_track *track) {
     const char *node = read_text_at(reader, "node");
     const char *property = read_text_at(reader, "property");
     const char *parameter = read_text_at(reader, "parameter");
-    if (!parameter == !(node || property))
-        rtkl_reader_error(reader, "give a node and a property, a property alone, or a parameter");
-    if (node) {
+    const char *muscle = read_text_at(reader, "muscle");
+    if ((parameter != NULL) + (muscle != NULL) + (node || property) != 1)
+        rtkl_reader_error(
+            reader, "give a node and a property, a property alone, or a parameter or a muscle");
+    if (muscle) {
+        track->target = muscle;
+        track->channel = RTK_CHANNEL_MUSCLE;
+    } else if (node) {
         track->target = node;
         track->channel = read_node_channel(reader);
     } else {
@@ -67,6 +74,8 @@ static const rtk_field *value_field(const rtk_clip_track *track) {
     static const rtk_field number = {.type = RTK_FIELD_FLOAT};
     if (track->channel == RTK_CHANNEL_PARAMETER)
         return &number;
+    if (track->channel == RTK_CHANNEL_MUSCLE && strcmp(track->target, "body_rotation") == 0)
+        return rtk_field_for_type(RTK_TYPE_QUAT);
     /* An entity's transform is written as a node's is. */
     bool of_entity = track->channel == RTK_CHANNEL_PROPERTY;
     switch (of_entity ? rtk_index_of(rtk_channel_names, track->target) : (int)track->channel) {
@@ -89,7 +98,7 @@ static const rtk_field key_fields[] = {
 static void read_track(rtkl_reader *reader, rtk_clip_track *track) {
     static const rtk_struct options = {RTK_STRUCT("track", rtk_keys, key_fields)};
     rtkl_read_struct(reader, -1, &options, &track->keys,
-                     RTKL_KEYS("node", "occurrence", "property", "parameter", "keys"));
+                     RTKL_KEYS("node", "occurrence", "property", "parameter", "muscle", "keys"));
     read_target(reader, track);
     if (!rtkl_enter(reader, -1, "keys") || !rtkl_read_length(reader, -1))
         rtkl_reader_error(reader, "a track needs keys, as a list of {time, value}");
@@ -193,11 +202,14 @@ static int clip_with(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 2);
     reader.name = *source->asset.name ? source->asset.name : NULL;
-    rtkl_read_struct(&reader, 2, NULL, NULL,
-                     RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive"));
+    rtkl_read_struct(
+        &reader, 2, NULL, NULL,
+        RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid", "mirror"));
     source = rtkl_apply_range(&reader, 2, source);
     source = rtkl_apply_reduce(&reader, 2, source);
     source = rtkl_apply_additive(&reader, 2, source);
+    source = rtkl_apply_humanoid(&reader, 2, source);
+    source = rtkl_apply_mirror(&reader, 2, source);
     rtk_clip_options options = rtk_clip_get_options(source);
     read_options(&reader, 2, &options);
     rtk_clip *clip;
@@ -258,7 +270,8 @@ static const rtkl_member members[] = {
                   "Each has a `time`, a `name` and any `payload`, in order of time."),
     RTKL_PROPERTY("bytes", clip_bytes, NULL, "integer", "The memory it takes with its keys."),
     RTKL_FUNCTION("with", clip_with, "fun(options: table): retake.Clip",
-                  "Another clip: `name`, `loop`, `events`, `range`, `additive` or `reduce`."),
+                  "Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, "
+                  "`humanoid` or `mirror`."),
     {0},
 };
 

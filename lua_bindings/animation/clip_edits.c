@@ -1,5 +1,7 @@
 #include "lua_bindings/animation/clip_edits.h"
 
+#include "animation/humanoid/avatar.h"
+
 #define USUAL_TOLERANCE 0.001
 
 /* Leaves the clip on the stack, which keeps it. */
@@ -97,4 +99,57 @@ const rtk_clip *rtkl_apply_additive(rtkl_reader *reader, int table, const rtk_cl
     rtk_status status = wanted ? rtk_clip_make_additive(NULL, clip, &def, &made, &error)
                                : rtk_clip_derive(NULL, clip, &plain, &made, &error);
     return keep(reader, status, &made, &error);
+}
+
+static bool read_flag(rtkl_reader *reader, int table, const char *key) {
+    if (!rtkl_enter(reader, table, key))
+        return false;
+    bool flag = rtkl_read_value(reader, -1, &(rtk_field){.type = RTK_FIELD_BOOL}).boolean;
+    rtkl_leave(reader);
+    return flag;
+}
+
+/* An avatar, or a model for its own. */
+static const rtk_avatar *read_avatar(rtkl_reader *reader) {
+    const rtk_model *model = (const void *)rtkl_to_asset(reader->L, -1);
+    if (!rtk_asset_is(model, &rtk_model_kind))
+        return read_asset(reader, &rtk_avatar_kind,
+                          "true, an avatar, a model or { avatar, translations }");
+    if (!model->avatar)
+        rtkl_reader_error(reader, "model '%s' has no avatar; retake.avatar says why",
+                          model->asset.name);
+    return model->avatar;
+}
+
+const rtk_clip *rtkl_apply_humanoid(rtkl_reader *reader, int table, const rtk_clip *clip) {
+    if (!rtkl_enter(reader, table, "humanoid"))
+        return clip;
+    bool wanted = lua_toboolean(reader->L, -1);
+    rtk_humanoid_def def = rtk_humanoid_default();
+    if (lua_istable(reader->L, -1)) {
+        rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS("avatar", "translations"));
+        def.translations = read_flag(reader, -1, "translations");
+        if (rtkl_enter(reader, -1, "avatar")) {
+            def.avatar = read_avatar(reader);
+            rtkl_leave(reader);
+        }
+    } else if (!lua_isboolean(reader->L, -1)) {
+        def.avatar = read_avatar(reader);
+    }
+    if (!wanted && rtk_clip_is_humanoid(clip))
+        rtkl_reader_error(reader, "a clip in muscles cannot be turned back; keep the original");
+    rtkl_leave(reader);
+    rtk_clip *made = NULL;
+    rtk_error error;
+    return wanted ? keep(reader, rtk_clip_make_humanoid(NULL, clip, &def, &made, &error), &made,
+                         &error)
+                  : clip;
+}
+
+const rtk_clip *rtkl_apply_mirror(rtkl_reader *reader, int table, const rtk_clip *clip) {
+    if (!read_flag(reader, table, "mirror"))
+        return clip;
+    rtk_clip *made = NULL;
+    rtk_error error;
+    return keep(reader, rtk_clip_mirror(NULL, clip, &made, &error), &made, &error);
 }

@@ -9,6 +9,9 @@ const rtk_clip *rtkl_apply_range(rtkl_reader *reader, int table, const rtk_clip 
 const rtk_clip *rtkl_apply_reduce(rtkl_reader *reader, int table, const rtk_clip *clip);
 const rtk_clip *rtkl_apply_additive(rtkl_reader *reader, int table, const rtk_clip *clip);
 
+const rtk_clip *rtkl_apply_humanoid(rtkl_reader *reader, int table, const rtk_clip *clip);
+const rtk_clip *rtkl_apply_mirror(rtkl_reader *reader, int table, const rtk_clip *clip);
+
 /* A distance, or true for a millimetre and false for 0. */
 double rtkl_read_tolerance(rtkl_reader *reader, int index);
 

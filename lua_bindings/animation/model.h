@@ -12,6 +12,10 @@ int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model);
 const rtk_clip *rtkl_read_clip_of(rtkl_reader *reader, int index, const rtk_model *model);
 /* NULL unless it is a pose. */
 const rtk_pose *rtkl_to_pose(lua_State *L, int index);
+/* A table from each muscle's name to its value. Returns 1. */
+int rtkl_push_muscles(lua_State *L, const rtk_pose *pose);
+/* Its centre of mass and orientation. Returns 2. */
+int rtkl_push_body(lua_State *L, const rtk_pose *pose);
 /* Pushes position, rotation and scale, and returns 3. */
 int rtkl_push_transform(lua_State *L, const rtk_transform *transform);
 

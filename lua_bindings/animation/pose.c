@@ -145,7 +145,20 @@ static const rtkl_member model_members[] = {
     {0},
 };
 
+static int pose_muscles(lua_State *L) {
+    const held_pose *held = rtkl_check_asset(L, 1, &pose_kind);
+    return rtkl_push_muscles(L, held->pose);
+}
+
+static int pose_body(lua_State *L) {
+    const held_pose *held = rtkl_check_asset(L, 1, &pose_kind);
+    return rtkl_push_body(L, held->pose);
+}
+
 static const rtkl_member pose_members[] = {
+    RTKL_FUNCTION("muscles", pose_muscles, "fun(): table<string, number>",
+                  "As `animator:muscles()`."),
+    RTKL_FUNCTION("body", pose_body, "fun(): retake.Vec3, retake.Quat", "As `animator:body()`."),
     RTKL_FUNCTION("node", pose_node,
                   "fun(node: string|integer): retake.Vec3, retake.Quat, retake.Vec3",
                   "A node's position, rotation and scale in model space."),

@@ -226,7 +226,7 @@ rtk_status rtk_check_tracks(const rtk_playback *playback, const rtk_controller *
     uint32_t count = clip->keys->value_track_count, matched = 0;
     for (uint32_t i = 0; i < count; i++)
         matched += has_target(playback, controller, &tracks[i]);
-    if (count && !matched && !clip->keys->node_count)
+    if (count && !matched && !clip->keys->node_count && !clip->keys->muscle_track_count)
         return rtk_refuse(world, RTK_NOT_FOUND,
                           "clip '%s' matches nothing of %s; the first it drives is %s '%s'",
                           clip->asset.name, rtk_label_of(entity).text,

@@ -1,6 +1,7 @@
 /* Additive clips. One keeps its own keys and gains a reference: a still clip of the same targets,
  * which an additive layer subtracts. What the clip does not animate thus never changes. */
 #include "animation/editing/tracks.h"
+#include "animation/humanoid/motion.h"
 #include "animation/pose.h"
 #include "base/error.h"
 #include "base/key.h"
@@ -16,6 +17,8 @@ static uint64_t target_key(const rtk_clip_track *track) {
 
 /* Each of these two is false if it has no value for the track. */
 static bool read_pose(const rtk_pose *pose, const rtk_clip_track *track, float *out) {
+    if (track->channel == RTK_CHANNEL_MUSCLE)
+        return rtk_motion_part_of_pose(pose, track->target, out);
     int32_t node = rtk_model_find_node(pose->model, track->target, track->occurrence);
     if (node == RTK_NO_INDEX || track->channel > RTK_CHANNEL_MORPH_WEIGHTS)
         return false;
@@ -76,11 +79,19 @@ rtk_status rtk_clip_make_additive(const rtk_allocator *allocator, const rtk_clip
     if (!(def->time >= 0 && isfinite(def->time)))
         return rtk_fail(error, RTK_INVALID, "additive: time: expected 0 or more, got %g",
                         def->time);
-    rtk_clip_options options = rtk_clip_get_options(source), still = {.name = options.name};
+    rtk_clip_options options = rtk_clip_get_options(source), still = {.name = options.name,
+                                                                      .avatar = options.avatar,
+                                                                      .mirror = options.mirror};
     rtk_tracks tracks;
-    rtk_clip *reference = NULL;
-    bool ok = rtk_tracks_unpack(&tracks, allocator, source) &&
-              freeze(&tracks, def->clip ? def->clip : source, def);
+    rtk_clip *reference = NULL, *in_muscles = NULL;
+    if (def->clip && rtk_clip_is_humanoid(source))
+        RTK_TRY(rtk_clip_make_humanoid(allocator, def->clip, &(rtk_humanoid_def){0}, &in_muscles,
+                                       error));
+    bool ok = rtk_tracks_unpack(&tracks, allocator, source) && freeze(&tracks,
+                                                                      in_muscles  ? in_muscles
+                                                                      : def->clip ? def->clip
+                                                                                  : source,
+                                                                      def);
     rtk_status status =
         ok ? rtk_tracks_pack(&tracks, 0, &still, &reference, error) : rtk_out_of_memory(error);
     rtk_arena_free(&tracks.arena);
@@ -88,5 +99,6 @@ rtk_status rtk_clip_make_additive(const rtk_allocator *allocator, const rtk_clip
     if (status == RTK_OK)
         status = rtk_clip_derive(allocator, source, &options, out, error);
     rtk_release(reference);
+    rtk_release(in_muscles);
     return status;
 }

@@ -46,7 +46,7 @@ bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const
     const rtk_clip_keys *keys = clip->keys;
     uint32_t first_loose = keys->constant_count + keys->rotation_count + keys->vector_count;
     uint32_t of_nodes = first_loose + keys->loose_count;
-    *tracks = (rtk_tracks){.count = of_nodes + keys->value_track_count};
+    *tracks = (rtk_tracks){.count = of_nodes + keys->value_track_count + keys->muscle_track_count};
     if (allocator)
         tracks->arena.allocator = *allocator;
     tracks->items = rtk_arena_new(&tracks->arena, rtk_clip_track, tracks->count);

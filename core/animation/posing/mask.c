@@ -1,5 +1,6 @@
 #include "animation/posing/mask.h"
 
+#include "animation/humanoid/body_parts.h"
 #include "base/error.h"
 
 const rtk_asset_kind rtk_mask_kind = {.name = "mask", .size = sizeof(rtk_mask)};
@@ -49,6 +50,10 @@ rtk_status rtk_mask_bind(const rtk_mask *mask, const rtk_model *model, float *we
     for (uint32_t i = 0; i < skeleton->layout.size; i++)
         weights[i] = i < 4 * skeleton->joint_count ? inherits : 0;
     for (uint32_t i = 0; i < mask->node_count; i++) {
+        if (rtk_is_body_part(model, mask->nodes[i].name)) {
+            rtk_weigh_body_part(model->avatar, mask->nodes[i].name, mask->nodes[i].weight, weights);
+            continue;
+        }
         int32_t node;
         RTK_TRY(rtk_model_need_node(model, mask->nodes[i].name, &node, error));
         weights[4 * skeleton->joint_of_node[node]] = mask->nodes[i].weight;

@@ -28,11 +28,12 @@ typedef enum rtk_channel {
     RTK_CHANNEL_MORPH_WEIGHTS, /* Of a node; one number for each morph target. */
     RTK_CHANNEL_PROPERTY,      /* Of the animated entity; 1 to 4 wide. */
     RTK_CHANNEL_PARAMETER,     /* Of the controller; 1 wide. */
+    RTK_CHANNEL_MUSCLE,        /* Of a humanoid; see <retake/humanoid.h>. */
 } rtk_channel;
 
 typedef struct rtk_clip_track {
     rtk_channel channel;
-    const char *target;  /* The name of the node, property or parameter. */
+    const char *target;  /* The name of the node, property, parameter or muscle. */
     uint32_t occurrence; /* Which of the nodes of that name, from 0, in the model's order. */
     rtk_keys keys;       /* In the clip's seconds. */
 } rtk_clip_track;
@@ -67,6 +68,8 @@ typedef struct rtk_clip_options {
     uint32_t event_count;
     /* Of an additive clip, or NULL: the still clip that rtk_clip_make_additive gave it. */
     const rtk_clip *additive_reference;
+    const struct rtk_avatar *avatar; /* Of the rig that it was made for, or NULL. */
+    bool mirror; /* It plays with left and right exchanged; see rtk_clip_mirror. */
 } rtk_clip_options;
 
 RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);

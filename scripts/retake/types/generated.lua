@@ -9,6 +9,8 @@
 ---@field world (fun(options?: retake.WorldOptions): retake.World) # A new, empty world.
 ---@field clip (fun(options: table): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`.
 ---@field model (fun(options: table): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
+---@field avatar (fun(options: table): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
+---@field muscles (fun(): table[]) # Every muscle: its `name`, its `bone`, and its limits `min` and `max` in degrees.
 ---@field blend_1d (fun(options: table): retake.BlendTree) # Blends a list of `{threshold, motion}` by one `parameter`.
 ---@field blend_2d (fun(options: table): retake.BlendTree) # Blends a list of `{{x, y}, motion}` by two `parameters`, in some `mode`.
 ---@field blend_direct (fun(options: table): retake.BlendTree) # Plays a list of `{parameter, motion}`, each by its own weight.
@@ -174,6 +176,7 @@
 ---@field solid boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
 ---@field trigger boolean # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
+---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
 ---@field face (fun(self: retake.Entity, direction: retake.Vector)) # Turns it to face along a direction in the world. Zero leaves it as it is.
 ---@field warp (fun(self: retake.Entity, position?: retake.Vector, rotation?: retake.Rotation)) # Teleports it, in world space. Cameras follow without lag.
@@ -206,6 +209,7 @@
 ---@field solid? boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
 ---@field trigger? boolean # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
+---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 
 --- Named actions, set by a host, the viewer or a scenario.
 ---@class retake.Input: retake.Object
@@ -242,7 +246,8 @@
 ---@field additive boolean # Whether it has a reference pose for additive layers.
 ---@field events table[] # Each has a `time`, a `name` and any `payload`, in order of time.
 ---@field bytes integer # The memory it takes with its keys.
----@field with (fun(self: retake.Clip, options: table): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive` or `reduce`.
+---@field humanoid boolean # Whether it is in muscles, and so plays on any avatar.
+---@field with (fun(self: retake.Clip, options: table): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, `humanoid` or `mirror`.
 
 ---@class retake.Model: retake.Asset
 ---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`.
@@ -253,23 +258,24 @@
 ---@field cameras table[] # Each has `node`, `projection`, `fov` or `ortho_size`, `aspect`, `near` and `far`.
 ---@field warnings string[] # What its importer could not use.
 ---@field bytes integer # The memory it takes, without its clips.
+---@field avatar retake.Avatar? # Its humanoid mapping; nil for other rigs.
 ---@field clip (fun(self: retake.Model, name: string|integer): retake.Clip) # As `clips[name]`, but an unknown name is an error that gives the nearest.
 ---@field sample (fun(self: retake.Model, clip?: retake.Clip|string|integer, time?: number): retake.Pose) # The pose at a time in a clip, which does not loop; with no clip, the rest pose.
 ---@field blend (fun(self: retake.Model, clips: table[]): retake.Pose) # The blend of a list of `{clip, time, weight}`. Weights are shares of their sum.
+---@field with (fun(self: retake.Model, options: table): retake.Model) # A model that shares all it holds, with another `avatar`.
 
 ---@class retake.Pose: retake.Asset
+---@field muscles (fun(self: retake.Pose): table<string, number>) # As `animator:muscles()`.
+---@field body (fun(self: retake.Pose): retake.Vec3, retake.Quat) # As `animator:body()`.
 ---@field node (fun(self: retake.Pose, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # A node's position, rotation and scale in model space.
 ---@field local_node (fun(self: retake.Pose, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # The same in its parent's space.
 ---@field matrix (fun(self: retake.Pose, node: string|integer): number[]) # A node's model-space matrix, column-major, with any shear.
 ---@field morph_weights (fun(self: retake.Pose, node: string|integer): number[]) # One weight for each of a node's morph targets.
 
----@class retake.BlendTree: retake.Asset
----@field weights (fun(self: retake.BlendTree, ...: number): number[]) # Its children's weights at these values of its parameters.
-
----@class retake.Controller: retake.Asset
----@field parameters table<string, string> # Each parameter's type, by its name.
----@field with (fun(self: retake.Controller, options: table): retake.Controller) # The same machines with other `clips`, keyed by the old ones or their names.
----@field graph (fun(self: retake.Controller): string) # Its states and transitions, as text for Graphviz.
+---@class retake.Avatar: retake.Asset
+---@field bones table<string, string> # The node of every bone that it has.
+---@field leg_length number # Thigh plus shin, by which travel is scaled.
+---@field bone (fun(self: retake.Avatar, bone: string): string?) # The name of a bone's node, or nil for an optional bone that the rig lacks.
 
 --- Plays a controller, or single motions, on an entity.
 ---@class retake.Animator: retake.Object
@@ -280,6 +286,8 @@
 ---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
 ---@field parameters retake.Parameters|nil # Each parameter as a property.
 ---@field layers string[] # Its layers' names, from the bottom up.
+---@field muscles (fun(self: retake.Animator): table<string, number>) # Each muscle of a humanoid's pose: 0 in the T pose, -1 and 1 at its limits.
+---@field body (fun(self: retake.Animator): retake.Vec3, retake.Quat) # A humanoid's centre of mass, in leg lengths, and its orientation.
 ---@field set (fun(self: retake.Animator, name: string, value: number|boolean, options?: { damping: number })) # Sets a parameter. With `damping`, a float moves to the value over time.
 ---@field get (fun(self: retake.Animator, name: string): any) # A parameter's value.
 ---@field trigger (fun(self: retake.Animator, name: string, options?: { expires: number })) # Sets a trigger, until a transition uses it or `expires` seconds have passed.
@@ -304,6 +312,14 @@
 ---@field controller? retake.Controller # Its state machines. In another, what has the same name carries on.
 ---@field speed? number # Scales its time. Negative plays backwards. (1; from -1e+09 to 1e+09)
 ---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
+
+---@class retake.BlendTree: retake.Asset
+---@field weights (fun(self: retake.BlendTree, ...: number): number[]) # Its children's weights at these values of its parameters.
+
+---@class retake.Controller: retake.Asset
+---@field parameters table<string, string> # Each parameter's type, by its name.
+---@field with (fun(self: retake.Controller, options: table): retake.Controller) # The same machines with other `clips`, keyed by the old ones or their names.
+---@field graph (fun(self: retake.Controller): string) # Its states and transitions, as text for Graphviz.
 
 --- An animator's parameters, each as a property.
 ---@class retake.Parameters: retake.Object

@@ -1,0 +1,295 @@
+/* Checks a map of bones and makes an avatar of it. */
+#include "animation/humanoid/avatar.h"
+
+#include "animation/clip.h"
+#include "animation/humanoid/survey.h"
+#include "base/error.h"
+
+enum { REQUIRED_BONES = 15 };
+
+const rtk_asset_kind rtk_avatar_kind = {.name = "avatar", .size = sizeof(rtk_avatar)};
+
+rtk_avatar_def rtk_avatar_default(void) {
+    return (rtk_avatar_def){0};
+}
+
+/* ---- The map ---- */
+
+static rtk_status give_bone(const rtk_model *model, const rtk_avatar_bone *given, int32_t *joints,
+                            rtk_error *error) {
+    rtk_bone bone;
+    int32_t node;
+    RTK_TRY(rtk_bone_find(given->bone, &bone, error));
+    joints[bone] = RTK_NO_INDEX;
+    if (!given->node)
+        return RTK_OK;
+    RTK_TRY_AT(rtk_model_need_node(model, given->node, &node, error), error, "%s: ", given->bone);
+    node = rtk_model_find_node(model, given->node, given->occurrence);
+    if (node == RTK_NO_INDEX)
+        return rtk_fail(error, RTK_NOT_FOUND, "%s: fewer than %u nodes are named '%s'", given->bone,
+                        given->occurrence + 1, given->node);
+    joints[bone] = model->skeleton.joint_of_node[node];
+    return RTK_OK;
+}
+
+static rtk_status choose_joints(const rtk_allocator *allocator, const rtk_avatar_def *def,
+                                const float *pose, int32_t *joints, rtk_error *error) {
+    for (int bone = 0; bone < RTK_BONE_COUNT; bone++)
+        joints[bone] = RTK_NO_INDEX;
+    for (uint32_t i = 0; i < def->bone_count; i++)
+        RTK_TRY(give_bone(def->model, &def->bones[i], joints, error));
+    if (joints[RTK_HIPS] != RTK_NO_INDEX)
+        return RTK_OK;
+    rtk_status status = rtk_map_bones(allocator, def->model, pose, joints, error);
+    if (status == RTK_NOT_FOUND)
+        rtk_error_append(error, "; give the whole map in `bones`, from the hips down");
+    for (uint32_t i = 0; status == RTK_OK && i < def->bone_count; i++)
+        status = give_bone(def->model, &def->bones[i], joints, error);
+    return status;
+}
+
+/* The bone that it must be under. Arms and neck may leave the spine at any height. */
+static rtk_bone needed_above(const int32_t *joints, rtk_bone bone) {
+    rtk_bone above = rtk_bone_parent(bone);
+    while (joints[above] == RTK_NO_INDEX)
+        above = rtk_bone_parent(above);
+    return bone > RTK_UPPER_CHEST && above > RTK_SPINE && above <= RTK_UPPER_CHEST ? RTK_SPINE
+                                                                                   : above;
+}
+
+static bool follows(rtk_bone bone, rtk_bone above) {
+    while (bone > above)
+        bone = rtk_bone_parent(bone);
+    return bone == above;
+}
+
+static rtk_status check_bone(const rtk_model *model, const int32_t *joints, rtk_bone bone,
+                             rtk_error *error) {
+    const rtk_skeleton *skeleton = &model->skeleton;
+    const char *name = rtk_bone_names[bone], *node = rtk_joint_name(model, joints[bone]);
+    rtk_bone above = needed_above(joints, bone);
+    for (rtk_bone other = RTK_HIPS; other < bone; other++) {
+        if (joints[other] == joints[bone])
+            return rtk_fail(error, RTK_INVALID, "%s: '%s' is %s already", name, node,
+                            rtk_bone_names[other]);
+    }
+    if (!rtk_joint_is_under(skeleton, joints[bone], joints[above]))
+        return rtk_fail(error, RTK_INVALID, "%s: '%s' must be under %s, which is '%s'", name, node,
+                        rtk_bone_names[above], rtk_joint_name(model, joints[above]));
+    for (rtk_bone other = RTK_HEAD; other < RTK_BONE_COUNT; other++) {
+        if (joints[other] != RTK_NO_INDEX && !follows(bone, other) &&
+            rtk_joint_is_under(skeleton, joints[bone], joints[other]))
+            return rtk_fail(error, RTK_INVALID, "%s: '%s' cannot be under %s, which is '%s'", name,
+                            node, rtk_bone_names[other], rtk_joint_name(model, joints[other]));
+    }
+    if (!rtk_bone_is_limb(above))
+        return RTK_OK;
+    rtk_vec3 top = rtk_place_joint(skeleton, skeleton->rest, joints[above], RTK_NO_INDEX).position;
+    rtk_vec3 end = rtk_place_joint(skeleton, skeleton->rest, joints[bone], RTK_NO_INDEX).position;
+    if (!isnormal(rtk_vec3_distance(top, end)))
+        return rtk_fail(error, RTK_INVALID, "%s: it has no length, from '%s' to '%s'",
+                        rtk_bone_names[above], rtk_joint_name(model, joints[above]), node);
+    return RTK_OK;
+}
+
+static rtk_status check_joints(const rtk_model *model, const int32_t *joints, rtk_error *error) {
+    for (rtk_bone bone = RTK_HIPS; bone < RTK_BONE_COUNT; bone++) {
+        if (joints[bone] == RTK_NO_INDEX && rtk_bone_is_required(bone))
+            return rtk_fail(error, RTK_INVALID, "%s: it is required, but has no node",
+                            rtk_bone_names[bone]);
+    }
+    for (rtk_bone bone = RTK_SPINE; bone < RTK_BONE_COUNT; bone++) {
+        if (joints[bone] != RTK_NO_INDEX)
+            RTK_TRY(check_bone(model, joints, bone, error));
+    }
+    return RTK_OK;
+}
+
+/* ---- Building ---- */
+
+static void order_bones(rtk_avatar *self) {
+    for (rtk_bone bone = RTK_HIPS; bone < RTK_BONE_COUNT; bone++) {
+        if (!rtk_avatar_has(self, bone))
+            continue;
+        uint32_t place = self->bone_count++;
+        for (; place > 0 && self->joints[self->order[place - 1]] > self->joints[bone]; place--)
+            self->order[place] = self->order[place - 1];
+        self->order[place] = bone;
+    }
+    for (uint32_t i = 0; i < self->bone_count; i++) {
+        rtk_bone bone = self->order[i];
+        self->above[bone] = RTK_NO_BONE;
+        for (uint32_t j = 0; j < i; j++) {
+            if (rtk_joint_is_under(&self->rig->skeleton, self->joints[bone],
+                                   self->joints[self->order[j]]))
+                self->above[bone] = self->order[j];
+        }
+    }
+}
+
+static rtk_status fill(rtk_avatar *self, const rtk_avatar_def *def, rtk_error *error) {
+    rtk_asset *asset = &self->asset;
+    const rtk_model *model = def->model;
+    float *pose = rtk_arena_new(&asset->arena, float, model->skeleton.layout.size);
+    if (!pose)
+        return rtk_out_of_memory(error);
+    rtk_bind_pose(model, pose);
+    RTK_TRY(choose_joints(&asset->arena.allocator, def, pose, self->joints, error));
+    RTK_TRY(check_joints(model, self->joints, error));
+    rtk_model *rig;
+    RTK_TRY(rtk_model_create_rig(&asset->arena.allocator, model, &rig, error));
+    bool kept = rtk_asset_use(asset, rig);
+    rtk_release(rig);
+    if (!kept)
+        return rtk_out_of_memory(error);
+    self->rig = rig;
+    self->twist = def->twist;
+    self->feet_spacing = def->feet_spacing;
+    self->clamp = def->clamp;
+    order_bones(self);
+    rtk_avatar_stand(self, pose, model->contents.skin_count > 0);
+    const float settings[] = {self->twist, self->feet_spacing, self->clamp};
+    asset->digest = rtk_hash_bytes(asset->digest, settings, sizeof settings);
+    asset->digest = rtk_hash_bytes(asset->digest, self->joints, sizeof self->joints);
+    asset->digest = rtk_hash_bytes(asset->digest, self->frames, sizeof self->frames);
+    return RTK_OK;
+}
+
+rtk_status rtk_avatar_create(const rtk_allocator *allocator, const rtk_avatar_def *def,
+                             rtk_avatar **out, rtk_error *error) {
+    if (!rtk_asset_is(def->model, &rtk_model_kind))
+        return rtk_fail(error, RTK_INVALID, "model: an avatar needs one");
+    if (def->bone_count && !def->bones)
+        return rtk_fail(error, RTK_INVALID, "bones: the list is missing");
+    if (!(def->twist >= 0 && def->twist <= 1))
+        return rtk_fail(error, RTK_INVALID, "twist: must be from 0 to 1, not %g", def->twist);
+    if (!isfinite(def->feet_spacing))
+        return rtk_fail(error, RTK_INVALID, "feet_spacing: it is NaN or infinite");
+    rtk_avatar *self = rtk_asset_create(allocator, &rtk_avatar_kind, def->model->asset.name);
+    if (!self)
+        return rtk_out_of_memory(error);
+    rtk_status status = fill(self, def, error);
+    if (status == RTK_OK)
+        *out = self;
+    else
+        rtk_release(self);
+    return status;
+}
+
+/* ---- Reading ---- */
+
+rtk_status rtk_avatar_node(const rtk_avatar *avatar, const char *bone, int32_t *node,
+                           rtk_error *error) {
+    rtk_bone found;
+    RTK_TRY(rtk_bone_find(bone, &found, error));
+    int32_t joint = avatar->joints[found];
+    *node = joint == RTK_NO_INDEX ? RTK_NO_INDEX : avatar->rig->skeleton.node_of_joint[joint];
+    return RTK_OK;
+}
+
+float rtk_avatar_leg_length(const rtk_avatar *avatar) {
+    return avatar->leg_length;
+}
+
+rtk_bone rtk_avatar_bone_at(const rtk_avatar *avatar, int32_t joint) {
+    for (uint32_t i = 0; i < avatar->bone_count; i++) {
+        if (avatar->joints[avatar->order[i]] == joint)
+            return avatar->order[i];
+    }
+    return RTK_NO_BONE;
+}
+
+bool rtk_avatars_share_rig(const rtk_avatar *a, const rtk_avatar *b) {
+    return a->rig->asset.digest == b->rig->asset.digest;
+}
+
+void rtk_avatar_place(const rtk_avatar *avatar, const float *pose, rtk_transform *bones) {
+    const rtk_skeleton *skeleton = &avatar->rig->skeleton;
+    bones[RTK_HIPS] = rtk_place_joint(skeleton, pose, avatar->joints[RTK_HIPS], RTK_NO_INDEX);
+    for (uint32_t i = 1; i < avatar->bone_count; i++) {
+        rtk_bone bone = avatar->order[i], above = avatar->above[bone];
+        rtk_transform local =
+            rtk_place_joint(skeleton, pose, avatar->joints[bone], avatar->joints[above]);
+        bones[bone] = rtk_place_child(&bones[above], &local);
+    }
+}
+
+/* ---- The avatars of models ---- */
+
+const rtk_avatar *rtk_model_avatar(const rtk_model *model) {
+    return model->avatar;
+}
+
+/* Takes over the reference. Clips are immutable, so the model gets twins that know the avatar. */
+static rtk_status adopt(rtk_model *model, const rtk_avatar *avatar, rtk_error *error) {
+    rtk_arena *arena = &model->asset.arena;
+    const rtk_avatar *former = model->avatar;
+    const rtk_clip **clips = rtk_arena_new(arena, const rtk_clip *, model->contents.clip_count);
+    bool kept = clips && rtk_asset_use(&model->asset, avatar);
+    rtk_release(avatar);
+    for (uint32_t i = 0; kept && i < model->contents.clip_count; i++) {
+        clips[i] = model->contents.clips[i];
+        rtk_clip *twin;
+        if (rtk_clip_is_humanoid(clips[i]) || (clips[i]->avatar && clips[i]->avatar != former))
+            continue;
+        rtk_clip_options options = rtk_clip_get_options(clips[i]);
+        options.avatar = avatar;
+        RTK_TRY(rtk_clip_derive(&arena->allocator, clips[i], &options, &twin, error));
+        kept = rtk_asset_use(&model->asset, clips[i] = twin);
+        rtk_release(twin);
+    }
+    model->avatar = avatar;
+    model->contents.clips = clips;
+    return kept ? RTK_OK : rtk_out_of_memory(error);
+}
+
+rtk_status rtk_model_find_avatar(rtk_model *model, rtk_error *error) {
+    if (model->contents.node_count < REQUIRED_BONES)
+        return RTK_OK;
+    rtk_avatar *avatar;
+    rtk_status status = rtk_avatar_create(&model->asset.arena.allocator,
+                                          &(rtk_avatar_def){.model = model}, &avatar, NULL);
+    if (status == RTK_NO_MEMORY)
+        return rtk_out_of_memory(error);
+    return status == RTK_OK ? adopt(model, avatar, error) : RTK_OK;
+}
+
+/* The same map and settings for another model, whose proportions may differ. */
+static rtk_status refit(const rtk_allocator *allocator, const rtk_avatar *avatar,
+                        const rtk_model *model, rtk_avatar **out, rtk_error *error) {
+    rtk_avatar_bone bones[RTK_BONE_COUNT];
+    for (uint32_t i = 0; i < avatar->bone_count; i++) {
+        int32_t joint = avatar->joints[avatar->order[i]];
+        bones[i] =
+            (rtk_avatar_bone){rtk_bone_names[avatar->order[i]], rtk_joint_name(avatar->rig, joint),
+                              rtk_joint_occurrence(avatar->rig, joint)};
+    }
+    rtk_avatar_def def = {
+        model, bones, avatar->bone_count, avatar->twist, avatar->feet_spacing, avatar->clamp};
+    return rtk_avatar_create(allocator, &def, out, error);
+}
+
+rtk_status rtk_model_with_avatar(const rtk_allocator *allocator, const rtk_model *source,
+                                 const rtk_avatar *avatar, rtk_model **out, rtk_error *error) {
+    if (!rtk_asset_is(source, &rtk_model_kind) || !rtk_asset_is(avatar, &rtk_avatar_kind))
+        return rtk_fail(error, RTK_INVALID, "it needs a model and an avatar");
+    rtk_avatar *fitted;
+    RTK_TRY(refit(allocator, avatar, source, &fitted, error));
+    if (fitted->asset.digest == avatar->asset.digest) {
+        rtk_release(fitted);
+        rtk_retain(avatar);
+    } else {
+        avatar = fitted;
+    }
+    rtk_model *model = rtk_model_share(allocator, source);
+    if (!model) {
+        rtk_release(avatar);
+        return rtk_out_of_memory(error);
+    }
+    rtk_status status = adopt(model, avatar, error);
+    if (status == RTK_OK)
+        *out = model;
+    else
+        rtk_release(model);
+    return status;
+}
