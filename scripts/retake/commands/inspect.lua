@@ -1,4 +1,6 @@
 local inspect_take = require "retake.inspect_take"
+local inspect_model = require "retake.inspect_model"
+local json = require "retake.json"
 local retake = require "retake"
 
 --- Deeper nodes are indented no further, so that a long chain prints in proportion to its length.
@@ -84,39 +86,45 @@ local function mesh_features(mesh)
   local features = {}
   features[#features + 1] = mesh.skin and "skin " .. mesh.skin
   features[#features + 1] = mesh.image and "image " .. mesh.image
-  if #mesh.morph_targets > 0 then
-    features[#features + 1] = counted(#mesh.morph_targets, "morph target")
+  if mesh.morph_targets > 0 then
+    features[#features + 1] = counted(mesh.morph_targets, "morph target")
   end
   return table.concat(features, ", ")
 end
 
----@param model any
-local function print_memory(model)
-  local clips, images = 0, 0
-  for _, clip in ipairs(model.clips) do
-    clips = clips + clip.bytes
-  end
-  for _, image in ipairs(model.images) do
-    images = images + #image.bytes
-  end
-  print(("Memory: %s (nodes and meshes %s, images %s, clips %s)"):format(
-    size(model.bytes + clips), size(math.max(0, model.bytes - images)), size(images), size(clips)))
+---@param travel table?
+---@return string
+local function root_travel(travel)
+  return travel and ("travels %.2f on %s"):format(travel.distance, shown(travel.node)) or "in place"
 end
 
----@param path string
----@param model any
-local function print_model(path, model)
-  print(("%s: %s, %s, %s, %s"):format(path, counted(#model.nodes, "node"),
+---@param humanoid table
+local function print_humanoid(humanoid)
+  if not humanoid.mapped then
+    return print("\nHumanoid: no: " .. shown(humanoid.reason))
+  end
+  local bones = {}
+  for bone in retake.pairs(humanoid.bones) do
+    bones[#bones + 1] = bone
+  end
+  print_section("Humanoid bones", bones, function(bone)
+    return { bone, shown(humanoid.bones[bone]) }
+  end)
+end
+
+---@param model table From inspect_model.summarize.
+local function print_model(model)
+  print(("%s: %s, %s, %s, %s"):format(model.file, counted(#model.nodes, "node"),
     counted(#model.meshes, "mesh", "meshes"), counted(#model.skins, "skin"),
     counted(#model.clips, "clip")))
-  print_memory(model)
+  local memory = model.memory
+  print(("Memory: %s (nodes and meshes %s, images %s, clips %s)"):format(
+    size(memory.total), size(memory.geometry), size(memory.images), size(memory.clips)))
   print_tree(model.nodes)
   print_section("Meshes", model.meshes, function(mesh)
-    local vertices = #mesh.positions // 3
-    local triangles = (mesh.indices and #mesh.indices or vertices) // 3
     return {
       shown(mesh.name), "at " .. shown(model.nodes[mesh.node].name),
-      counted(vertices, "vertex", "vertices"), counted(triangles, "triangle"),
+      counted(mesh.vertices, "vertex", "vertices"), counted(mesh.triangles, "triangle"),
       mesh_features(mesh),
     }
   end)
@@ -124,7 +132,7 @@ local function print_model(path, model)
     return { shown(skin.name), counted(skin.joints, "joint") }
   end)
   print_section("Images", model.images, function(image)
-    return { shown(image.name), image.media_type or "", size(#image.bytes) }
+    return { shown(image.name), image.media_type or "", size(image.bytes) }
   end)
   print_section("Cameras", model.cameras, function(camera)
     local lens = camera.fov and ("fov %.1f"):format(camera.fov)
@@ -132,8 +140,12 @@ local function print_model(path, model)
     return { shown(camera.name), "at " .. shown(model.nodes[camera.node].name), lens }
   end)
   print_section("Clips", model.clips, function(clip)
-    return { shown(clip.name), ("%.3f s"):format(clip.duration), size(clip.bytes) }
+    return {
+      shown(clip.name), ("%.3f s"):format(clip.duration), size(clip.bytes),
+      root_travel(clip.root_travel),
+    }
   end)
+  print_humanoid(model.humanoid)
   print_section("Warnings", model.warnings, function(warning) return { shown(warning) } end)
 end
 
@@ -157,16 +169,24 @@ return {
   summary = "Shows what a model or a take holds.",
   usage = "FILE",
   operands = { 1, 1 },
-  flags = {},
+  flags = { { name = "json", help = "Prints it as JSON." } },
   run = function(call)
     local path = call.operands[1]
     if inspect_take.is_take(path) then
-      return print_take(path, inspect_take.summarize(path))
+      local take = inspect_take.summarize(path)
+      if call.flags.json then
+        return print(json.encode(take))
+      end
+      return print_take(path, take)
     end
     local loaded, model = pcall(retake.load_model, path)
     if not loaded then
       return 1, shown(tostring(model))
     end
-    print_model(path, model)
+    local summary = inspect_model.summarize(path, model)
+    if call.flags.json then
+      return print(json.encode(summary))
+    end
+    print_model(summary)
   end,
 }

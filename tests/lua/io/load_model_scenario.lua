@@ -54,3 +54,27 @@ scenario("inspect fails on a bad file with its place, and no traceback", functio
     .. "nodes[7] does not exist: the file has 1\n")
   t:equal(select(2, inspect ""), 2)
 end)
+
+scenario("inspect gives root travel and the humanoid mapping, or why there is none", function(t)
+  local models = (os.getenv "RETAKE_SHARED_DIR" or "../shared") .. "/models/"
+  if not io.open(models .. "fox.glb") then
+    t:skip("no models in " .. models)
+  end
+  local output = inspect(models .. "universal.glb")
+  assert(output:find "Roll_RM[^\n]*travels 4%.99 on root", output)
+  assert(output:find "Walk_Loop[^\n]*in place", output)
+  assert(output:find "left_upper_arm +DEF%-upper_arm%.L", output)
+  assert(inspect(models .. "fox.glb"):find "Humanoid: no: %S")
+end)
+
+scenario("inspect --json keeps any name as text", function(t)
+  local folder <close> = dofile("tests/support/command.lua").folder()
+  local name = '"a\\"b\\\\c\\u000aé"'
+  local path = folder:write("a.gltf",
+    '{"asset":{"version":"2.0"},"nodes":[{"name":' .. name .. "}]}")
+  local output, status = inspect("--json " .. path)
+  t:equal(status, 0)
+  assert_contains(output, '"nodes": [\n    {\n      "name": ' .. name .. "\n    }\n  ]")
+  assert_contains(output, '"mapped": false')
+  assert_contains(output, '"clips": [],')
+end)
