@@ -114,3 +114,25 @@ scenario("reduction makes a wobble within the bound constant", function(t)
   t:equal(hand(take:with { reduce = { arm, 0.01 } }, 1).y, 0)
   t:near(hand(take:with { reduce = { arm, 0.001 } }, 1).y, 0.004, 0.001)
 end)
+
+scenario("at its reference an additive clip adds nothing, mirrored or as muscles", function(t)
+  local body = require "retake.mannequin"
+  local step = body.clips[2]:with { range = { 0.2, 0.4 } }
+  for _, clip in ipairs {
+    step:with { additive = true, mirror = true },
+    step:with { mirror = true }:with { additive = true },
+    step:with { additive = true, humanoid = true },
+    step:with { humanoid = true, mirror = true }:with { additive = true },
+  } do
+    local world = t:world()
+    local entity = world:spawn { model = body }
+    world:animator { entity = entity, controller = retake.controller {
+      states = { rest = {} },
+      layers = { { name = "a", mode = "additive", states = { a = { motion = clip, speed = 0 } } } },
+    } }
+    world:step()
+    for node = 1, #body.nodes do
+      t:near((entity:node(node)), (body:sample():node(node)), 1e-3)
+    end
+  end
+end)
