@@ -44,7 +44,7 @@ static const rtk_vcam_object *best_for(const rtk_world *world, const rtk_brain_o
     return best;
 }
 
-static const rtk_vcam_object *active_of(const rtk_world *world, const rtk_brain_object *brain) {
+const rtk_vcam_object *rtk_brain_active(const rtk_world *world, const rtk_brain_object *brain) {
     const rtk_vcam_object *latest;
     return best_for(world, brain, &latest);
 }
@@ -172,7 +172,7 @@ rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain
 /* ---- The kind ---- */
 
 static rtk_value get_active(rtk_world *world, const void *object) {
-    const rtk_vcam_object *active = active_of(world, object);
+    const rtk_vcam_object *active = rtk_brain_active(world, object);
     return rtk_object_value(active ? active->object.id : 0);
 }
 
@@ -318,30 +318,4 @@ bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend_progress
         }
     }
     return blends;
-}
-
-/* ---- Headings ---- */
-
-void rtk_latch_headings(rtk_world *world) {
-    (void)world;
-}
-
-/* Before its first frame, a tick goes by the vcam that the brain is about to show. */
-static float heading_of(rtk_world *world, const rtk_brain_object *brain) {
-    const rtk_vcam_object *first = brain->has_shown ? NULL : active_of(world, brain);
-    if (first && world->in_tick)
-        rtk_vcam_place_now(world, brain, first);
-    const rtk_camera *camera = first ? &first->state : &brain->output;
-    rtk_quat level = rtk_add_dutch(camera->rotation, -camera->lens.dutch);
-    return rtk_view_angles(level, rtk_brain_up(brain)).x;
-}
-
-rtk_status rtk_brain_relative(rtk_world *world, rtk_brain brain, rtk_vec3 axis, rtk_vec3 *out) {
-    const rtk_brain_object *self = rtk_require(world, brain.id, &rtk_brain_kind);
-    if (!self)
-        return world->error.status;
-    rtk_value checked = rtk_vec3_value(axis);
-    RTK_TRY(rtk_check_argument(world, self, "axis", &checked));
-    *out = rtk_from_view(rtk_view_rotation(heading_of(world, self), 0, rtk_brain_up(self)), axis);
-    return RTK_OK;
 }

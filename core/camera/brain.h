@@ -31,6 +31,7 @@ static inline rtk_vec3 rtk_brain_up(const rtk_brain_object *brain) {
 /* Its output; or during a slow rewind, the picture between that and the tick before. */
 rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain);
 
+const rtk_vcam_object *rtk_brain_active(const rtk_world *world, const rtk_brain_object *brain);
 bool rtk_brain_sees(const rtk_brain_object *brain, const rtk_vcam_object *vcam);
 
 /* The two halves of its turn in a pass, either side of its vcams' updates. Unless `advances`, the
@@ -38,7 +39,7 @@ bool rtk_brain_sees(const rtk_brain_object *brain, const rtk_vcam_object *vcam);
 void rtk_brain_choose(struct rtk_camera_pass *pass, const rtk_brain_object *brain, bool advances);
 void rtk_brain_compose(const struct rtk_camera_pass *pass, const rtk_brain_object *brain);
 
-/* As a tick starts. */
+/* Writes each brain's heading into the input, as a frame begins. */
 void rtk_latch_headings(rtk_world *world);
 
 #endif

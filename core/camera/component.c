@@ -139,7 +139,11 @@ static const rtk_component_kind *kind_for(rtk_world *world, const rtk_component_
 const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_component *asset,
                                                     rtk_id vcam) {
     const rtk_component_kind *kind = kind_for(world, asset->type);
-    return kind ? rtk_create(world, &kind->kind, asset->def, vcam) : NULL;
+    const rtk_live_component *live = kind ? rtk_create(world, &kind->kind, asset->def, vcam) : NULL;
+    if (!live || !kind->created || kind->created(world, live) == RTK_OK)
+        return live;
+    rtk_remove(live);
+    return NULL;
 }
 
 /* It writes in place, and counts as edited only if it has changed anything. */
@@ -160,6 +164,23 @@ void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_came
     step->snap = snap;
     if (memcmp(before, settings, size) != 0)
         rtk_edit(live);
+}
+
+void rtk_component_preview(const rtk_live_component *live, const rtk_camera_step *step,
+                           rtk_camera *camera) {
+    const rtk_component_kind *kind = live ? (const rtk_component_kind *)rtk_kind_of(live) : NULL;
+    if (!kind || kind->type->internal != kind || kind->created)
+        return;
+    uint64_t copy[RTK_MAX_COMPONENT_SIZE / sizeof(uint64_t)];
+    memcpy(copy, live + 1, kind->kind.size - sizeof *live);
+    kind->type->run[RTK_UPDATE](copy, (char *)copy + settings_size(kind->type), step, camera);
+}
+
+rtk_status rtk_check_range(const char *name, rtk_vec2 range, rtk_error *error) {
+    if (range.x > range.y)
+        return rtk_fail(error, RTK_INVALID, "%s: the least (%g) must come before the greatest (%g)",
+                        name, range.y, range.x);
+    return RTK_OK;
 }
 
 const char *rtk_camera_step_text(const rtk_camera_step *step, uint64_t key) {

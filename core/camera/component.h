@@ -31,6 +31,8 @@ RTK_STATE_END
 typedef struct rtk_component_kind {
     rtk_kind kind;
     const rtk_component_type *type;
+    /* Only for one that a script defines: sets up what the script keeps. */
+    rtk_status (*created)(rtk_world *world, const rtk_live_component *live);
 } rtk_component_kind;
 
 #define RTK_WORDS_FOR(size) (((size) + 7) / 8 * 8)
@@ -43,7 +45,7 @@ typedef struct rtk_component_kind {
 /* Defines the type `symbol`, with a kind that every world shares. It ends with any further members
  * of rtk_component_type. */
 #define RTK_COMPONENT_TYPE(symbol, in_slot, short_name, settings_table, def_type, memory_table,    \
-                           memory_type, help_text, ...)                                            \
+                           memory_type, created_function, help_text, ...)                          \
     extern const rtk_component_type symbol;                                                        \
     static const rtk_field symbol##_memory = {.name = "memory",                                    \
                                               .type = RTK_FIELD_STRUCT,                            \
@@ -60,7 +62,8 @@ typedef struct rtk_component_kind {
          .def = (settings_table),                                                                  \
          .def_offset = sizeof(rtk_live_component),                                                 \
          .fields = &(const rtk_struct){short_name, 0, &symbol##_memory, 1}},                       \
-        &(symbol)};                                                                                \
+        &(symbol),                                                                                 \
+        (created_function)};                                                                       \
     const rtk_component_type symbol = {.name = in_slot##_FAMILY "." short_name,                    \
                                        .help = (help_text),                                        \
                                        .slot = (in_slot),                                          \
@@ -83,9 +86,26 @@ typedef struct rtk_component_kind {
         return def;                                                                                \
     }                                                                                              \
     RTK_COMPONENT_TYPE(symbol, in_slot, #word, &word##_table, rtk_##word##_def,                    \
-                       &word##_memory_table, word##_memory, __VA_ARGS__)
+                       &word##_memory_table, word##_memory, NULL, __VA_ARGS__)
 #define RTK_COMPONENT(symbol, in_slot, word, ...)                                                  \
     RTK_CHECKED_COMPONENT(symbol, in_slot, word, NULL, __VA_ARGS__)
+
+/* For one that remembers nothing, ahead of RTK_COMPONENT. */
+#define RTK_NO_MEMORY_OF(word)                                                                     \
+    typedef struct word##_memory {                                                                 \
+        bool unused;                                                                               \
+    } word##_memory;                                                                               \
+    static const rtk_field word##_memory_fields[] = {RTK_BOOL(word##_memory, unused, "")}
+
+/* A row for a member of an inner struct, as an option of the component itself. */
+#define RTK_INNER_FIELD(field_type, def_type, inner, member, ...)                                  \
+    {                                                                                              \
+        .name = #member, .type = (field_type), .offset = offsetof(def_type, inner.member),         \
+        .help = __VA_ARGS__                                                                        \
+    }
+
+/* For a definition's `check`. */
+rtk_status rtk_check_range(const char *name, rtk_vec2 range, rtk_error *error);
 
 static inline const rtk_component_type *rtk_type_of_component(const rtk_live_component *live) {
     return ((const rtk_component_kind *)rtk_kind_of(live))->type;
@@ -97,6 +117,10 @@ const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_
 /* Runs its function for the phase, if it has one. */
 void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_camera_step *step,
                        rtk_camera *camera);
+
+/* What a stock component's update would do, leaving it as it is. Any other does nothing. */
+void rtk_component_preview(const rtk_live_component *live, const rtk_camera_step *step,
+                           rtk_camera *camera);
 
 /* For a body: names the point that it follows, unless the camera looks at something else. */
 static inline void rtk_follow_subject(const rtk_camera_step *step, rtk_camera *camera,

@@ -218,6 +218,32 @@ rtk_status rtk_target_group_add(rtk_world *world, rtk_target_group group, rtk_gr
     return world->error.status;
 }
 
+/* The new go after the old until all are known to be good. */
+rtk_status rtk_target_group_set(rtk_world *world, rtk_target_group group,
+                                const rtk_group_member *members, size_t count) {
+    const rtk_object *self = rtk_require(world, group.id, &rtk_group_kind);
+    if (!self)
+        return world->error.status;
+    for (size_t i = 0; i < count; i++)
+        RTK_TRY_AT(rtk_def_check(world, &rtk_group_member_table, &members[i]), &world->error,
+                   "%s: members[%zu].", rtk_label_of(self).text, i + 1);
+    size_t old_count = rtk_item_count(self, RTK_MEMBERS);
+    RTK_TRY(rtk_resize_items(self, RTK_MEMBERS, old_count + count));
+    rtk_group_member *stored = rtk_edit_items(self, RTK_MEMBERS);
+    bool nests = false;
+    for (size_t i = 0; i < count; i++) {
+        stored[old_count + i] = members[i];
+        nests |= rtk_lookup(world, members[i].target, &rtk_group_kind) != NULL;
+    }
+    rtk_status status = nests ? check_all_nesting(world, group.id) : RTK_OK;
+    if (status != RTK_OK)
+        rtk_error_prepend(&world->error, "%s: members: ", rtk_label_of(self).text);
+    else if (count)
+        memmove(stored, stored + old_count, count * sizeof *stored);
+    rtk_resize_items(self, RTK_MEMBERS, status == RTK_OK ? count : old_count);
+    return status;
+}
+
 rtk_status rtk_target_group_remove(rtk_world *world, rtk_target_group group, rtk_id target) {
     const rtk_object *self = rtk_require(world, group.id, &rtk_group_kind);
     if (!self)

@@ -99,6 +99,8 @@ static void begin(update *self, const rtk_camera_pass *pass, const rtk_targets *
         .previous = {vcam->predecessor},
         .snap = !vcam->is_current || meets_target || vcam->inheriting,
         .inherited = vcam->inheriting,
+        .activated = vcam->activating,
+        .is_repeat = targets->is_repeat,
     };
     self->step.warped = targets->warped && !self->step.snap;
     const rtk_target *subject = look_at->id ? look_at : follow;
@@ -182,13 +184,12 @@ void rtk_run_pipeline(rtk_camera_pass *pass, const rtk_vcam_object *vcam,
     self.vcam = vcam;
     begin(&self, pass, targets, dt);
     rtk_transform start = {vcam->def.position, vcam->def.rotation}, kept;
-    bool activating = vcam->activating;
-    if (self.step.warped || (self.step.snap && !activating))
+    if (self.step.warped || (self.step.snap && !self.step.activated))
         rtk_cache_of(vcam)->jumped = pass->context->passes;
     if (self.step.warped)
         take_warp(&self, targets);
     note_update(vcam, targets);
-    if (activating)
+    if (self.step.activated)
         tell_all(&self, RTK_ON_ACTIVATE);
     if (rtk_is_manager(vcam))
         ((const rtk_vcam_kind *)rtk_kind_of(vcam))->manage(pass, vcam, &self.step, &self.camera);
@@ -208,4 +209,19 @@ void rtk_run_pipeline(rtk_camera_pass *pass, const rtk_vcam_object *vcam,
     if (!rtk_quat_equal(kept.rotation, start.rotation))
         rtk_write(vcam, &vcam->def.rotation, &kept.rotation, sizeof kept.rotation);
     rtk_write(vcam, &vcam->state, &self.camera, sizeof self.camera);
+}
+
+rtk_camera rtk_preview_vcam(rtk_world *world, const rtk_brain_object *brain,
+                            const rtk_vcam_object *vcam) {
+    const rtk_object *follow = rtk_lookup_any(world, rtk_follow_of(world, vcam));
+    const rtk_object *look_at = rtk_lookup_any(world, rtk_look_at_of(world, vcam));
+    rtk_targets targets = rtk_sample_targets(world, vcam, follow, look_at ? look_at : follow);
+    targets.is_repeat = true;
+    update self = {.vcam = vcam};
+    begin(&self, &(rtk_camera_pass){.world = world, .brain = brain}, &targets, 0);
+    self.step.snap = true;
+    rtk_component_preview(self.slots[RTK_BODY], &self.step, &self.camera);
+    rtk_component_preview(self.slots[RTK_AIM], &self.step, &self.camera);
+    self.camera.lens.dutch = 0;
+    return self.camera;
 }

@@ -1,6 +1,7 @@
 #include "camera/schedule.h"
 
 #include "camera/chain.h"
+#include "camera/impulse.h"
 #include "camera/pipeline.h"
 #include "world/events.h"
 #include "world/property.h"
@@ -58,14 +59,15 @@ static bool watch(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
 /* The seconds that it should advance by in this pass, or a negative number if it is not due. It
  * changes clocks only between frames, so that no time counts twice. */
 static double time_due(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
-                       const rtk_targets *targets) {
+                       rtk_targets *targets) {
     if (pass->clock == RTK_MANUAL_PASS || !may_use_ticks(pass->world, pass->brain))
         return rtk_pass_dt(pass);
     bool is_smart = mode_of(pass->brain) == RTK_UPDATE_SMART;
     bool on_ticks = !is_smart || vcam->on_ticks;
     bool moved_on_frame = is_smart && watch(pass, vcam, targets);
+    bool is_needed = pass->depth > 1 && !vcam->is_current; /* By a vcam that is on ticks. */
     if (pass->clock == RTK_TICK_PASS)
-        return on_ticks ? rtk_pass_dt(pass) : -1;
+        return on_ticks ? rtk_pass_dt(pass) : is_needed ? 0 : -1;
 
     if (is_smart) {
         bool next = !vcam->frame_moves &&
@@ -75,6 +77,7 @@ static double time_due(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
     if (!on_ticks || (moved_on_frame && !pass->context->has_ticked))
         return rtk_pass_dt(pass);
     bool cannot_wait = !vcam->is_current || vcam->inheriting || vcam->missed > 0 || targets->warped;
+    targets->is_repeat = true;
     return cannot_wait ? 0 : -1;
 }
 
@@ -269,7 +272,6 @@ static void start_tick(rtk_world *world, const rtk_step *step) {
     rtk_camera_context *context = rtk_camera_context_of(world);
     context->tick_began = world->store.revision;
     context->has_ticked = true;
-    rtk_latch_headings(world);
 }
 
 static void run_tick(rtk_world *world, const rtk_step *step) {
@@ -277,6 +279,7 @@ static void run_tick(rtk_world *world, const rtk_step *step) {
 }
 
 static void run_frame(rtk_world *world, const rtk_step *step) {
+    rtk_age_impulses(world, step);
     run_pass(world, RTK_FRAME_PASS, step);
     rtk_camera_context *context = rtk_camera_context_of(world);
     context->frame_began = context->passes;
@@ -284,26 +287,19 @@ static void run_frame(rtk_world *world, const rtk_step *step) {
 }
 
 static void free_context(rtk_world *world, void *context) {
-    rtk_array_free(&world->allocator, &((rtk_camera_context *)context)->scratch);
+    rtk_camera_context *self = context;
+    rtk_array_free(&world->allocator, &self->scratch);
+    rtk_array_free(&world->allocator, &self->ignored);
 }
 
 const rtk_system rtk_camera_system = {
     .stages = {[RTK_STAGE_TICK_START] = start_tick,
                [RTK_STAGE_TICK_CAMERAS] = run_tick,
                [RTK_STAGE_FRAME_CAMERAS] = run_frame},
+    .frame_input = rtk_latch_headings,
     .context_size = sizeof(rtk_camera_context),
     .destroy = free_context,
 };
-
-void rtk_vcam_place_now(rtk_world *world, const rtk_brain_object *brain,
-                        const rtk_vcam_object *vcam) {
-    if (vcam->is_current || rtk_camera_context_of(world)->in_pass)
-        return;
-    rtk_camera_pass pass = open_pass(world, RTK_MANUAL_PASS, 0, 0);
-    pass.brain = brain;
-    rtk_vcam_refresh(&pass, vcam);
-    close_pass(&pass);
-}
 
 static rtk_status check_advance(rtk_world *world, const rtk_brain_object *brain, double dt) {
     if (is_automatic(brain))

@@ -13,6 +13,7 @@ typedef struct rtk_camera_context {
     bool has_ticked;      /* In this frame. */
     bool in_pass;
     RTK_ARRAY(rtk_id) scratch;
+    RTK_ARRAY(rtk_entity) ignored;
 } rtk_camera_context;
 
 /* For a world that has, or has had, a brain or a vcam. */
@@ -43,8 +44,5 @@ static inline bool rtk_is_recent(const rtk_camera_pass *pass, uint64_t marked) {
 
 /* Updates it, after what it depends on, if this pass has not seen it and is on its clock. */
 void rtk_vcam_refresh(rtk_camera_pass *pass, const rtk_vcam_object *vcam);
-/* Brings a vcam that no frame has yet reached into place, with no time passing. */
-void rtk_vcam_place_now(rtk_world *world, const rtk_brain_object *brain,
-                        const rtk_vcam_object *vcam);
 
 #endif

@@ -2,7 +2,23 @@
 #include "camera/component.h"
 
 const rtk_component_type *const rtk_stock_components[] = {
+    &rtk_body_lock,
     &rtk_body_follow,
+    &rtk_body_framing,
+    &rtk_body_orbit,
+    &rtk_body_third_person,
+    &rtk_body_dolly,
+    &rtk_body_mount,
+    &rtk_aim_look_at,
     &rtk_aim_composer,
+    &rtk_aim_pan_tilt,
+    &rtk_aim_same_as_follow,
+    &rtk_noise_perlin,
+    &rtk_extension_deocclude,
+    &rtk_extension_confine,
+    &rtk_extension_group_framing,
+    &rtk_extension_follow_zoom,
+    &rtk_extension_offset,
+    &rtk_extension_impulse_listener,
     NULL,
 };

@@ -1,6 +1,7 @@
 /* Creating vcams, and their settings. */
 #include "camera/vcam.h"
 
+#include "camera/manager/manager.h"
 #include "camera/target.h"
 #include "world/events.h"
 #include "world/property.h"
@@ -232,6 +233,7 @@ static const rtk_field vcam_options[] = {
               .get = get_noise, .set = set_noise),
     RTK_ENUM(rtk_vcam_def, standby, standby_names, "How often it updates when not in the picture."),
     RTK_ENUM(rtk_vcam_def, blend_hint, rtk_blend_hint_names, "The path of blends to and from it."),
+    RTK_FLOAT(rtk_vcam_def, weight, "Its share in a mixer.", .initial = {1}, RTK_AT_LEAST(0)),
     RTK_BOOL(rtk_vcam_def, inherit_position, "Whether it goes live from where the picture is."),
 };
 
@@ -262,7 +264,9 @@ const rtk_vcam_kind rtk_plain_vcam_kind = {{
     RTK_VCAM_KIND,
 }};
 
-const rtk_vcam_kind *const rtk_vcam_kinds[] = {&rtk_plain_vcam_kind, NULL};
+const rtk_vcam_kind *const rtk_vcam_kinds[] = {&rtk_plain_vcam_kind, &rtk_state_camera_kind,
+                                               &rtk_clear_shot_kind, &rtk_shot_list_kind,
+                                               &rtk_mixer_kind,      NULL};
 
 /* ---- The public calls ---- */
 

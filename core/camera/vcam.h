@@ -48,7 +48,7 @@ typedef struct rtk_vcam_kind {
 } rtk_vcam_kind;
 
 extern const rtk_vcam_kind rtk_plain_vcam_kind;
-/* The plain kind, then the managers. Ends in NULL. */
+/* The plain kind, then the managers in the order of rtk_manager_type. Ends in NULL. */
 extern const rtk_vcam_kind *const rtk_vcam_kinds[];
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `name` makes a declaration */

@@ -2,23 +2,22 @@
 #ifndef RTK_CAMERA_ZONES_H
 #define RTK_CAMERA_ZONES_H
 
+#include "camera/component.h"
 #include "camera/damping.h"
 
 /* The rows for a definition's `zones`, which are options of the component itself. */
 /* clang-format off */
-#define RTK_ZONE_FIELD(field_type, def_type, member, ...) \
-    {.name = #member, .type = (field_type), .offset = offsetof(def_type, zones.member), .help = __VA_ARGS__}
 #define RTK_ZONE_FIELDS(def_type) \
-    RTK_ZONE_FIELD(RTK_FIELD_VEC2, def_type, screen, "Where on screen the target belongs."), \
-    RTK_ZONE_FIELD(RTK_FIELD_VEC2, def_type, dead_zone, \
+    RTK_INNER_FIELD(RTK_FIELD_VEC2, def_type, zones, screen, "Where on screen the target belongs."), \
+    RTK_INNER_FIELD(RTK_FIELD_VEC2, def_type, zones, dead_zone, \
         "The width and height around that within which it may move freely.", \
         RTK_AT_LEAST(0), .flags = RTK_UNIFORM), \
-    RTK_ZONE_FIELD(RTK_FIELD_VEC2, def_type, soft_zone, \
+    RTK_INNER_FIELD(RTK_FIELD_VEC2, def_type, zones, soft_zone, \
         "The width and height that it never leaves, whatever the damping.", \
         .initial = {0.8, 0.8}, RTK_AT_LEAST(0), .flags = RTK_UNIFORM), \
-    RTK_ZONE_FIELD(RTK_FIELD_FLOAT, def_type, lookahead, \
+    RTK_INNER_FIELD(RTK_FIELD_FLOAT, def_type, zones, lookahead, \
         "Frames where the target will be in this many seconds.", RTK_AT_LEAST(0)), \
-    RTK_ZONE_FIELD(RTK_FIELD_FLOAT, def_type, lookahead_smoothing, \
+    RTK_INNER_FIELD(RTK_FIELD_FLOAT, def_type, zones, lookahead_smoothing, \
         "The damping of the velocity that `lookahead` goes by.", .initial = {1}, RTK_AT_LEAST(0))
 /* clang-format on */
 

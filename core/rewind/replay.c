@@ -143,5 +143,5 @@ rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame) {
     world->paused = frame->paused;
     const rtk_world_def *def = &world->root->def;
     double dt = frame->is_step ? 1.0 / def->tick_rate : rtk_min(frame->dt, def->max_frame_time);
-    return rtk_run_frame(world, &(rtk_frame){dt, frame->is_step, frame->cut_after});
+    return rtk_run_frame(world, &(rtk_frame){dt, frame->is_step, frame->cut_after, true});
 }

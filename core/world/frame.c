@@ -101,6 +101,10 @@ static rtk_status check_idle(rtk_world *world) {
 
 rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     RTK_TRY(check_idle(world));
+    for (size_t i = 0; i < world->systems.count && !frame->is_replay; i++) {
+        if (world->systems.items[i].system->frame_input)
+            world->systems.items[i].system->frame_input(world);
+    }
     RTK_NOTIFY(world, frame_begins, observer, frame)
     world->in_frame = true;
 

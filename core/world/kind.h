@@ -45,6 +45,8 @@ typedef enum rtk_stage {
 typedef struct rtk_system {
     /* A stage always runs to its end: it reports a failure with rtk_defer. */
     void (*stages[RTK_STAGE_COUNT])(rtk_world *world, const rtk_step *step);
+    /* Adds to the live input before a frame is logged. A replayed frame brings its own. */
+    void (*frame_input)(rtk_world *world);
     size_t context_size; /* Derived data for the whole world: zeroed, and never recorded. */
     void (*destroy)(rtk_world *world, void *context); /* After every object has been forgotten. */
 } rtk_system;

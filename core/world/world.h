@@ -37,6 +37,7 @@ typedef struct rtk_frame {
     double dt;
     bool is_step;       /* Exactly one tick, whatever the frame clock says. */
     uint32_t cut_after; /* Unless 0, it ends after this many ticks, with no frame stage. */
+    bool is_replay;
 } rtk_frame;
 
 /* Watches a world from outside its state: a recorder, a script's tables, a test. Embed it first in

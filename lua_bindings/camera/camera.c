@@ -150,7 +150,11 @@ rtk_camera *rtkl_push_camera_draft(lua_State *L, const rtk_camera *camera) {
 void rtkl_open_cameras(lua_State *L) {
     rtkl_open_splines(L);
     rtkl_open_components(L);
+    rtkl_open_custom_components(L);
+    rtkl_open_settings(L);
     rtkl_open_blends(L);
     rtkl_open_vcams(L);
+    rtkl_open_managers(L);
+    rtkl_open_groups(L);
     rtkl_open_brains(L);
 }

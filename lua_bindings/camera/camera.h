@@ -12,8 +12,14 @@ rtk_camera *rtkl_push_camera_draft(lua_State *L, const rtk_camera *camera);
 
 /* The living vcam, of any kind, at 1. */
 const rtk_vcam_object *rtkl_check_vcam(lua_State *L, rtk_world **world);
-/* `world:vcam { ... }` and its like. */
-int rtkl_create_vcam(lua_State *L, const rtk_vcam_kind *kind);
+int rtkl_add_to_vcam(lua_State *L);
+/* Replaces the options at `index` with a copy that has their list part under `key`. */
+void rtkl_move_list_part(lua_State *L, int index, const char *key);
+
+/* Adds its function to `retake.body` or the like. `create` has the type as its upvalue. */
+void rtkl_add_component_type(lua_State *L, const rtk_component_type *type, lua_CFunction create,
+                             const rtkl_member *members);
+int rtkl_push_component(lua_State *L, const rtk_component_type *type, const void *def);
 
 /* The `blend` and `blends` of brains and managers. */
 int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend_progress *blend);
@@ -24,6 +30,10 @@ void rtkl_open_blends(lua_State *L);
 void rtkl_open_brains(lua_State *L);
 void rtkl_open_vcams(lua_State *L);
 void rtkl_open_components(lua_State *L);
+void rtkl_open_custom_components(lua_State *L);
+void rtkl_open_settings(lua_State *L);
+void rtkl_open_managers(lua_State *L);
+void rtkl_open_groups(lua_State *L);
 void rtkl_open_splines(lua_State *L);
 
 #endif

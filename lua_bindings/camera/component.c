@@ -2,6 +2,13 @@
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/module.h"
 
+int rtkl_push_component(lua_State *L, const rtk_component_type *type, const void *def) {
+    rtk_component *asset = NULL;
+    rtk_error error;
+    return rtkl_push_built(L, rtk_component_create(NULL, type, def, &asset, &error), &asset,
+                           &error);
+}
+
 static int create_component(lua_State *L) {
     const rtk_component_type *type = lua_touserdata(L, lua_upvalueindex(1));
     uint64_t def[RTK_MAX_COMPONENT_SIZE / sizeof(uint64_t)];
@@ -9,10 +16,7 @@ static int create_component(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, type->name, 1);
     rtkl_read_struct(&reader, 1, type->settings, def, NULL);
-    rtk_component *asset = NULL;
-    rtk_error error;
-    return rtkl_push_built(L, rtk_component_create(NULL, type, def, &asset, &error), &asset,
-                           &error);
+    return rtkl_push_component(L, type, def);
 }
 
 /* Pushes `retake.body`, or another slot's table. */
@@ -21,13 +25,17 @@ static void push_slot_table(lua_State *L, rtk_slot slot) {
         rtkl_extend_asset(L, &rtk_component_asset_kinds[slot], NULL);
 }
 
+void rtkl_add_component_type(lua_State *L, const rtk_component_type *type, lua_CFunction create,
+                             const rtkl_member *members) {
+    push_slot_table(L, type->slot);
+    lua_pushlightuserdata(L, (void *)type);
+    lua_pushcclosure(L, create, 1);
+    lua_setfield(L, -2, type->settings->name);
+    lua_pop(L, 1);
+    rtkl_extend(L, type->internal, members);
+}
+
 void rtkl_open_components(lua_State *L) {
-    for (const rtk_component_type *const *type = rtk_stock_components; *type; type++) {
-        push_slot_table(L, (*type)->slot);
-        lua_pushlightuserdata(L, (void *)*type);
-        lua_pushcclosure(L, create_component, 1);
-        lua_setfield(L, -2, (*type)->settings->name);
-        lua_pop(L, 1);
-        rtkl_extend(L, (*type)->internal, NULL);
-    }
+    for (const rtk_component_type *const *type = rtk_stock_components; *type; type++)
+        rtkl_add_component_type(L, *type, create_component, NULL);
 }

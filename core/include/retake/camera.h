@@ -81,9 +81,10 @@ typedef struct rtk_vcam_def {
     rtk_lens lens;
     rtk_standby standby;
     rtk_blend_hint blend_hint;
+    float weight;
     bool enabled;
     bool inherit_position;
-    uint8_t unused[2];
+    uint8_t unused[6];
 } rtk_vcam_def;
 
 RTK_API rtk_vcam_def rtk_vcam_default(void);
@@ -174,7 +175,8 @@ typedef struct rtk_blend_progress {
 
 /* False if there is none. An override between two cameras counts as a blend of duration 1. */
 RTK_API bool rtk_brain_blend(const rtk_world *world, rtk_brain brain, rtk_blend_progress *out);
-/* Turns an input axis (+x right, +z forward) to the heading that the tick latched. */
+/* Turns an input axis (+x right, +z forward) to the camera's heading. Ticks get the heading that
+ * their frame began with, which is logged with the input: a replay goes by the recorded one. */
 RTK_API rtk_status rtk_brain_relative(rtk_world *world, rtk_brain brain, rtk_vec3 axis,
                                       rtk_vec3 *out);
 
@@ -222,7 +224,59 @@ RTK_API rtk_status rtk_target_group_create(rtk_world *world, const rtk_target_gr
 /* Adding a member again changes its weight and radius. One that is destroyed counts for nothing. */
 RTK_API rtk_status rtk_target_group_add(rtk_world *world, rtk_target_group group,
                                         rtk_group_member member);
+/* Replaces all its members. */
+RTK_API rtk_status rtk_target_group_set(rtk_world *world, rtk_target_group group,
+                                        const rtk_group_member *members, size_t count);
 RTK_API rtk_status rtk_target_group_remove(rtk_world *world, rtk_target_group group, rtk_id target);
+
+/* ---- Managers: vcams that choose or mix other vcams ---- */
+
+typedef enum rtk_manager_type {
+    RTK_STATE_CAMERA, /* By the state of its "animator". */
+    RTK_CLEAR_SHOT,   /* The child with the clearest view. */
+    RTK_SHOT_LIST,    /* Each in turn. */
+    RTK_MIXER         /* All at once, each by its own "weight". */
+} rtk_manager_type;
+
+typedef struct rtk_child {
+    rtk_vcam vcam;
+    RTK_HELD(char, state); /* For a state camera: a state's path, or NULL for any other. */
+    double hold;           /* For a shot list: its seconds, the blend into it included. */
+    rtk_blend_def blend;   /* Into it. With no curve, the manager's own. */
+} rtk_child;
+
+/* Its settings beyond a vcam's are properties: "default_blend.duration", "animator", "loop". */
+RTK_API rtk_status rtk_manager_create(rtk_world *world, rtk_manager_type type,
+                                      const rtk_vcam_def *def, rtk_vcam *out);
+/* Replaces its list, in which a vcam may stand more than once. A child belongs to its manager:
+ * brains do not choose it, it dies with it, and it takes the manager's targets if it has none. */
+RTK_API rtk_status rtk_manager_set_children(rtk_world *world, rtk_vcam manager,
+                                            const rtk_child *children, size_t count);
+
+/* ---- Impulses: shakes that spread from a point to the vcams that listen ---- */
+
+typedef enum rtk_impulse_shape {
+    RTK_IMPULSE_BUMP,
+    RTK_IMPULSE_RECOIL,
+    RTK_IMPULSE_EXPLOSION,
+    RTK_IMPULSE_RUMBLE
+} rtk_impulse_shape;
+
+typedef struct rtk_impulse_def {
+    RTK_HELD(char, name);
+    RTK_HELD(char, channel);
+    RTK_HELD(rtk_curve, curve);
+    double duration;
+    rtk_vec3 position, direction;
+    float strength, radius, inner_radius, speed;
+    rtk_impulse_shape shape;
+    bool unscaled;
+    uint8_t unused[3];
+} rtk_impulse_def;
+
+RTK_API rtk_impulse_def rtk_impulse_default(void);
+/* It destroys itself when it has passed. `out` may be NULL. */
+RTK_API rtk_status rtk_impulse_create(rtk_world *world, const rtk_impulse_def *def, rtk_id *out);
 
 /* ---- Splines ---- */
 

@@ -54,6 +54,8 @@ typedef struct rtk_camera_step {
     bool snap;          /* Go straight into place: memory is new, or out of date. */
     bool warped;        /* The targets' move since last time is not motion. */
     bool inherited;     /* The camera has been put where the last one was: start from there. */
+    bool activated;     /* The vcam has just gone live. */
+    bool is_repeat;     /* A second update in one frame, whose input the first has had. */
     bool aimed;         /* The aim has run ahead of the body. */
 } rtk_camera_step;
 
@@ -98,6 +100,30 @@ typedef struct rtk_zones {
     float lookahead, lookahead_smoothing;
 } rtk_zones;
 
+typedef struct rtk_recenter {
+    float wait, time;
+    bool enabled;
+    uint8_t unused[3];
+} rtk_recenter;
+
+/* A direction of view that input turns. A range is its least, then its greatest. */
+typedef struct rtk_look {
+    RTK_HELD(char, input);
+    float yaw, pitch;
+    rtk_vec2 yaw_range, pitch_range;
+    rtk_vec2 sensitivity, turn_rate;
+    rtk_recenter recenter;
+    bool turns_with_target;
+    uint8_t unused[3];
+} rtk_look;
+
+typedef struct rtk_lock_def {
+    rtk_vec3 offset, damping;
+} rtk_lock_def;
+
+RTK_API extern const rtk_component_type rtk_body_lock;
+RTK_API rtk_lock_def rtk_lock_default(void);
+
 typedef enum rtk_follow_binding {
     RTK_BIND_WORLD,
     RTK_BIND_YAW,
@@ -117,6 +143,90 @@ typedef struct rtk_follow_def {
 RTK_API extern const rtk_component_type rtk_body_follow;
 RTK_API rtk_follow_def rtk_follow_default(void);
 
+typedef struct rtk_framing_def {
+    rtk_vec3 offset;
+    float distance;
+    rtk_zones zones;
+    rtk_vec3 damping;
+} rtk_framing_def;
+
+RTK_API extern const rtk_component_type rtk_body_framing;
+RTK_API rtk_framing_def rtk_framing_default(void);
+
+typedef struct rtk_ring {
+    float height, radius;
+} rtk_ring;
+
+/* All zeros: none. */
+typedef struct rtk_rings {
+    rtk_ring top, middle, bottom;
+} rtk_rings;
+
+typedef struct rtk_orbit_def {
+    rtk_look look;
+    rtk_vec3 offset;
+    float radius;
+    rtk_rings rings;
+    rtk_vec3 damping;
+    float angular_damping;
+} rtk_orbit_def;
+
+RTK_API extern const rtk_component_type rtk_body_orbit;
+RTK_API rtk_orbit_def rtk_orbit_default(void);
+
+typedef struct rtk_third_person_def {
+    rtk_vec3 shoulder;
+    float distance;
+    rtk_vec3 damping;
+    float radius, ease_out;
+    bool avoid_solids;
+} rtk_third_person_def;
+
+RTK_API extern const rtk_component_type rtk_body_third_person;
+RTK_API rtk_third_person_def rtk_third_person_default(void);
+
+typedef struct rtk_dolly_def {
+    RTK_HELD(rtk_spline, spline);
+    double progress;
+    float speed;
+    rtk_vec3 offset;
+    float damping;
+    bool automatic; /* The property "auto". */
+    bool face_ahead;
+} rtk_dolly_def;
+
+RTK_API extern const rtk_component_type rtk_body_dolly;
+RTK_API rtk_dolly_def rtk_dolly_default(void);
+
+typedef struct rtk_mount_def {
+    rtk_vec3 offset;
+} rtk_mount_def;
+
+RTK_API extern const rtk_component_type rtk_body_mount;
+RTK_API rtk_mount_def rtk_mount_default(void);
+
+typedef struct rtk_look_at_def {
+    rtk_vec3 offset;
+} rtk_look_at_def;
+
+RTK_API extern const rtk_component_type rtk_aim_look_at;
+RTK_API rtk_look_at_def rtk_look_at_default(void);
+
+typedef struct rtk_pan_tilt_def {
+    rtk_look look;
+    float damping;
+} rtk_pan_tilt_def;
+
+RTK_API extern const rtk_component_type rtk_aim_pan_tilt;
+RTK_API rtk_pan_tilt_def rtk_pan_tilt_default(void);
+
+typedef struct rtk_same_as_follow_def {
+    float damping;
+} rtk_same_as_follow_def;
+
+RTK_API extern const rtk_component_type rtk_aim_same_as_follow;
+RTK_API rtk_same_as_follow_def rtk_same_as_follow_default(void);
+
 typedef struct rtk_composer_def {
     rtk_vec3 offset;
     rtk_zones zones;
@@ -125,6 +235,97 @@ typedef struct rtk_composer_def {
 
 RTK_API extern const rtk_component_type rtk_aim_composer;
 RTK_API rtk_composer_def rtk_composer_default(void);
+
+/* One frequency of a noise profile, and its amplitudes in the camera's axes. */
+typedef struct rtk_noise_layer {
+    float frequency;
+    rtk_vec3 position;
+    rtk_angles rotation;
+} rtk_noise_layer;
+
+typedef struct rtk_noise_profile rtk_noise_profile;
+
+#define RTK_MAX_NOISE_LAYERS 16
+
+RTK_API rtk_status rtk_noise_profile_create(const rtk_allocator *allocator, const char *name,
+                                            const rtk_noise_layer *layers, size_t count,
+                                            rtk_noise_profile **out, rtk_error *error);
+/* "handheld", "drift", "rumble" or "shake"; otherwise NULL. It needs no release. */
+RTK_API const rtk_noise_profile *rtk_stock_noise_profile(const char *name);
+
+typedef struct rtk_perlin_def {
+    RTK_HELD(rtk_noise_profile, profile);
+    float amplitude, frequency;
+    int64_t seed;
+} rtk_perlin_def;
+
+RTK_API extern const rtk_component_type rtk_noise_perlin;
+RTK_API rtk_perlin_def rtk_perlin_default(void);
+
+typedef struct rtk_deocclude_def {
+    float radius, min_distance, damping, hold;
+} rtk_deocclude_def;
+
+RTK_API extern const rtk_component_type rtk_extension_deocclude;
+RTK_API rtk_deocclude_def rtk_deocclude_default(void);
+
+/* An outline that may be concave. */
+typedef struct rtk_polygon rtk_polygon;
+
+#define RTK_MAX_POLYGON_POINTS 1024
+
+typedef enum rtk_plane { RTK_PLANE_AUTO, RTK_PLANE_XY, RTK_PLANE_XZ, RTK_PLANE_ZY } rtk_plane;
+
+/* With RTK_PLANE_AUTO it lies in whichever plane a camera faces most nearly as it starts. */
+RTK_API rtk_status rtk_polygon_create(const rtk_allocator *allocator, const rtk_vec2 *points,
+                                      size_t count, rtk_plane plane, rtk_polygon **out,
+                                      rtk_error *error);
+
+typedef struct rtk_confine_def {
+    RTK_HELD(rtk_polygon, polygon);
+    rtk_vec3 min, max;
+    float damping;
+} rtk_confine_def;
+
+RTK_API extern const rtk_component_type rtk_extension_confine;
+RTK_API rtk_confine_def rtk_confine_default(void);
+
+typedef enum rtk_group_fit { RTK_FIT_BY_DISTANCE, RTK_FIT_BY_FOV } rtk_group_fit;
+
+typedef struct rtk_group_framing_def {
+    float size;
+    rtk_group_fit adjust;
+    float damping;
+    rtk_vec2 distance_range, fov_range, ortho_size_range;
+} rtk_group_framing_def;
+
+RTK_API extern const rtk_component_type rtk_extension_group_framing;
+RTK_API rtk_group_framing_def rtk_group_framing_default(void);
+
+typedef struct rtk_follow_zoom_def {
+    float width, damping;
+    rtk_vec2 fov_range;
+} rtk_follow_zoom_def;
+
+RTK_API extern const rtk_component_type rtk_extension_follow_zoom;
+RTK_API rtk_follow_zoom_def rtk_follow_zoom_default(void);
+
+typedef struct rtk_offset_def {
+    rtk_vec3 offset;
+    bool before_aim;
+} rtk_offset_def;
+
+RTK_API extern const rtk_component_type rtk_extension_offset;
+RTK_API rtk_offset_def rtk_offset_default(void);
+
+typedef struct rtk_impulse_listener_def {
+    RTK_HELD(char, channel);
+    float gain, tilt;
+    bool in_camera_axes;
+} rtk_impulse_listener_def;
+
+RTK_API extern const rtk_component_type rtk_extension_impulse_listener;
+RTK_API rtk_impulse_listener_def rtk_impulse_listener_default(void);
 
 RTK_END_DECLS
 

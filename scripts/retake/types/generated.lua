@@ -7,6 +7,7 @@
 ---@field damp (fun(from: any, to: any, damping: number|retake.Vector, dt: number): any) # Moves a number, vector or rotation so that `damping` seconds close 99% of the gap.
 ---@field curve (fun(keys: table|string): retake.Curve) # A curve through `{time, value}` keys, or a stock curve by name.
 ---@field world (fun(options?: retake.WorldOptions): retake.World) # A new, empty world.
+---@field fields (fun(object: any): retake.Field[]) # Describes an object's properties: each one's `name`, `type`, `help`, `writable`, `option`, `default`, `min`, `max`, `choices`, and a struct's own `fields`.
 ---@field clip (fun(options: table): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`.
 ---@field model (fun(options: table): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
 ---@field avatar (fun(options: table): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
@@ -111,6 +112,12 @@
 ---@field recorder (fun(self: retake.World, options?: retake.RecorderOptions|{ only?: table, except?: table }): retake.Recorder) # Records the world now and after every tick, until it is destroyed.
 ---@field snapshot (fun(self: retake.World): retake.Snapshot) # Saves the world as it is, in memory.
 ---@field vcam (fun(self: retake.World, options?: retake.VcamOptions): retake.Vcam) # A new virtual camera.
+---@field state_camera (fun(self: retake.World, options?: retake.StateCameraOptions): retake.StateCamera) # A vcam that shows the child that goes with an animator's state.
+---@field clear_shot (fun(self: retake.World, options?: retake.ClearShotOptions): retake.ClearShot) # A vcam that shows the child with the best view of its subject.
+---@field shot_list (fun(self: retake.World, options?: retake.ShotListOptions): retake.ShotList) # A vcam that shows its children in turn.
+---@field mixer (fun(self: retake.World, options?: retake.MixerOptions): retake.Mixer) # A vcam that shows all its children at once, each by its `weight`.
+---@field group (fun(self: retake.World, options?: retake.GroupOptions): retake.Group) # One camera target made of several.
+---@field impulse (fun(self: retake.World, options?: retake.ImpulseOptions): retake.Impulse) # A shake, for the vcams that have an `impulse_listener`.
 ---@field brain (fun(self: retake.World, options?: retake.BrainOptions): retake.Brain) # A new brain: one picture, chosen and blended from the vcams.
 ---@field sequencer (fun(self: retake.World, options: retake.SequencerOptions): retake.Sequencer) # A new, stopped player of a sequence.
 ---@field fade (fun(self: retake.World): number, retake.Color) # How much of the picture the fade hides, from 0 to 1, and with what colour.
@@ -188,7 +195,7 @@
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
 ---@field morph_weights (fun(self: retake.Entity, node: string|integer): number[]) # One weight for each of a node's morph targets.
 ---@field skin_matrices (fun(self: retake.Entity, skin?: integer|string|table, out?: number[]): number[]) # Sixteen numbers for each joint: world space, interpolated, column-major.
----@field vcam (fun(self: retake.Entity, camera?: string|integer): retake.Vcam) # A new vcam that rides on one of its model's cameras, with that lens.
+---@field vcam (fun(self: retake.Entity, camera?: string|integer, options?: retake.VcamOptions): retake.Vcam) # One of its model's cameras as a vcam, with the file's lens and motion.
 ---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), enter(other: retake.Entity), exit(other: retake.Entity).
 ---@field [string] any
 
@@ -388,6 +395,25 @@
 
 ---@class retake.Body: retake.Asset
 
+--- Puts the camera on its target.
+---@class retake.BodyLock: retake.Object
+---@field offset retake.Vec3|table # The point to stay on, in the target's axes. ({0, 0, 0})
+---@field damping number|retake.Vector # Seconds to close 99% of a gap, per axis of the world. (0)
+
+---@class retake.BodyLockOptions: retake.ObjectOptions
+---@field offset? retake.Vector # The point to stay on, in the target's axes. ({0, 0, 0})
+---@field damping? number|retake.Vector # Seconds to close 99% of a gap, per axis of the world. (0)
+
+---@class retake.BodyFunctions
+---@field lock (fun(options?: retake.BodyLockOptions): retake.Body) # Puts the camera on its target.
+---@field follow (fun(options?: retake.BodyFollowOptions): retake.Body) # Holds the camera at an offset from its target.
+---@field framing (fun(options?: retake.BodyFramingOptions): retake.Body) # Moves the camera, without turning it, to keep its target within zones of the screen.
+---@field orbit (fun(options?: retake.BodyOrbitOptions): retake.Body) # Circles its target, and looks at it.
+---@field third_person (fun(options?: retake.BodyThirdPersonOptions): retake.Body) # Stays behind the target's shoulder, and clear of solids.
+---@field dolly (fun(options?: retake.BodyDollyOptions): retake.Body) # Keeps the camera on a spline.
+---@field mount (fun(options?: retake.BodyMountOptions): retake.Body) # Rides on a target that looks down its -Z, such as a camera's node in a model.
+---@field custom (fun(options?: retake.BodyCustomOptions): retake.Body) # Written in Lua.
+
 --- Holds the camera at an offset from its target.
 ---@class retake.BodyFollow: retake.Object
 ---@field offset retake.Vec3|table # From the target, in the binding's axes, in metres. ({0, 2, -5})
@@ -401,10 +427,146 @@
 ---@field damping? number|retake.Vector # Seconds to close 99% of a gap, per axis. (0)
 ---@field angular_damping? number # The same for the target's turns; -1 takes the largest of `damping`. (-1; at least -1)
 
----@class retake.BodyFunctions
----@field follow (fun(options?: retake.BodyFollowOptions): retake.Body) # Holds the camera at an offset from its target.
+--- Moves the camera, without turning it, to keep its target within zones of the screen.
+---@class retake.BodyFraming: retake.Object
+---@field offset retake.Vec3|table # The point to track, in the target's axes. ({0, 0, 0})
+---@field distance number # Its depth in front of the camera, in metres. (10; above 0)
+---@field screen retake.Vec3|table # Where on screen the target belongs. ({0, 0})
+---@field dead_zone retake.Vec3|table|number # The width and height around that within which it may move freely. ({0, 0}; at least 0)
+---@field soft_zone retake.Vec3|table|number # The width and height that it never leaves, whatever the damping. ({0.8, 0.8}; at least 0)
+---@field lookahead number # Frames where the target will be in this many seconds. (0; at least 0)
+---@field lookahead_smoothing number # The damping of the velocity that `lookahead` goes by. (1; at least 0)
+---@field damping number|retake.Vector # Seconds to close 99% of a gap: across, up and in depth. (0)
+
+---@class retake.BodyFramingOptions: retake.ObjectOptions
+---@field offset? retake.Vector # The point to track, in the target's axes. ({0, 0, 0})
+---@field distance? number # Its depth in front of the camera, in metres. (10; above 0)
+---@field screen? retake.Vector # Where on screen the target belongs. ({0, 0})
+---@field dead_zone? retake.Vector|number # The width and height around that within which it may move freely. ({0, 0}; at least 0)
+---@field soft_zone? retake.Vector|number # The width and height that it never leaves, whatever the damping. ({0.8, 0.8}; at least 0)
+---@field lookahead? number # Frames where the target will be in this many seconds. (0; at least 0)
+---@field lookahead_smoothing? number # The damping of the velocity that `lookahead` goes by. (1; at least 0)
+---@field damping? number|retake.Vector # Seconds to close 99% of a gap: across, up and in depth. (0)
+
+--- Circles its target, and looks at it.
+---@class retake.BodyOrbit: retake.Object
+---@field offset retake.Vec3|table # The pivot, in the target's axes. ({0, 0, 0})
+---@field radius number # From the pivot, in metres. (5; at least 0)
+---@field rings retake.Rings|retake.RingsOptions # In place of `radius`: three circles, which also limit the pitch.
+---@field yaw number # The direction of view: 0 is along +Z, and 90 along +X. (0)
+---@field pitch number # Negative looks down. (0)
+---@field yaw_range retake.Vec3|table # The least and greatest yaw. A whole turn is no limit. ({-180, 180})
+---@field pitch_range retake.Vec3|table # The least and greatest pitch. ({-90, 90}; from -90 to 90)
+---@field turns_with_target boolean # Whether yaw is measured from the follow target's heading. (false)
+---@field input string # The action that turns it: +x to the right, +y or +z up.
+---@field sensitivity retake.Vec3|table|number # Degrees for each unit of the action's delta, across and up. Negative inverts. ({1, 1})
+---@field turn_rate retake.Vec3|table|number # Degrees a second with the action's axis held at 1, as by a stick. ({180, 120})
+---@field recenter retake.Recenter|retake.RecenterOptions # How it returns when left alone. Also `true`, or the seconds to wait.
+---@field damping number|retake.Vector # Seconds to close 99% of a gap: across, up and ahead. (0)
+---@field angular_damping number # The same for yaw and pitch; -1 takes the largest of `damping`. (-1; at least -1)
+
+---@class retake.BodyOrbitOptions: retake.ObjectOptions
+---@field offset? retake.Vector # The pivot, in the target's axes. ({0, 0, 0})
+---@field radius? number # From the pivot, in metres. (5; at least 0)
+---@field rings? retake.RingsOptions # In place of `radius`: three circles, which also limit the pitch.
+---@field yaw? number # The direction of view: 0 is along +Z, and 90 along +X. (0)
+---@field pitch? number # Negative looks down. (0)
+---@field yaw_range? retake.Vector # The least and greatest yaw. A whole turn is no limit. ({-180, 180})
+---@field pitch_range? retake.Vector # The least and greatest pitch. ({-90, 90}; from -90 to 90)
+---@field turns_with_target? boolean # Whether yaw is measured from the follow target's heading. (false)
+---@field input? string # The action that turns it: +x to the right, +y or +z up.
+---@field sensitivity? retake.Vector|number # Degrees for each unit of the action's delta, across and up. Negative inverts. ({1, 1})
+---@field turn_rate? retake.Vector|number # Degrees a second with the action's axis held at 1, as by a stick. ({180, 120})
+---@field recenter? retake.RecenterOptions # How it returns when left alone. Also `true`, or the seconds to wait.
+---@field damping? number|retake.Vector # Seconds to close 99% of a gap: across, up and ahead. (0)
+---@field angular_damping? number # The same for yaw and pitch; -1 takes the largest of `damping`. (-1; at least -1)
+
+---@class retake.Rings
+---@field top retake.Ring|retake.RingOptions # The highest that the camera goes.
+---@field middle retake.Ring|retake.RingOptions # One that it passes through.
+---@field bottom retake.Ring|retake.RingOptions # The lowest.
+
+---@class retake.RingsOptions
+---@field top? retake.RingOptions # The highest that the camera goes.
+---@field middle? retake.RingOptions # One that it passes through.
+---@field bottom? retake.RingOptions # The lowest.
+
+---@class retake.Ring
+---@field height number # Above the pivot, in metres. (0)
+---@field radius number # In metres. (0; at least 0)
+
+---@class retake.RingOptions
+---@field height? number # Above the pivot, in metres. (0)
+---@field radius? number # In metres. (0; at least 0)
+
+---@class retake.Recenter
+---@field enabled boolean # Whether it returns at all. (false)
+---@field wait number # Seconds without input before it does. (1; at least 0)
+---@field time number # Seconds to go 99% of the way. (1; at least 0)
+
+---@class retake.RecenterOptions
+---@field enabled? boolean # Whether it returns at all. (false)
+---@field wait? number # Seconds without input before it does. (1; at least 0)
+---@field time? number # Seconds to go 99% of the way. (1; at least 0)
+
+--- Stays behind the target's shoulder, and clear of solids.
+---@class retake.BodyThirdPerson: retake.Object
+---@field shoulder retake.Vec3|table # From the target: to the right, up, and forward. ({0.5, 1.5, 0})
+---@field distance number # Behind the shoulder, in metres. (3; at least 0)
+---@field damping number|retake.Vector # Seconds to close 99% of a gap: across, up and ahead. (0)
+---@field avoid_solids boolean # Whether solids pull it in. (true)
+---@field radius number # The room that it keeps from them, in metres. (0.2; at least 0)
+---@field ease_out number # Seconds to go 99% of the way back out. (0.5; at least 0)
+
+---@class retake.BodyThirdPersonOptions: retake.ObjectOptions
+---@field shoulder? retake.Vector # From the target: to the right, up, and forward. ({0.5, 1.5, 0})
+---@field distance? number # Behind the shoulder, in metres. (3; at least 0)
+---@field damping? number|retake.Vector # Seconds to close 99% of a gap: across, up and ahead. (0)
+---@field avoid_solids? boolean # Whether solids pull it in. (true)
+---@field radius? number # The room that it keeps from them, in metres. (0.2; at least 0)
+---@field ease_out? number # Seconds to go 99% of the way back out. (0.5; at least 0)
+
+--- Keeps the camera on a spline.
+---@class retake.BodyDolly: retake.Object
+---@field spline retake.Spline # The track, in the world.
+---@field progress number # How far along it is, from 0 to 1 of the length. (0)
+---@field speed number # Metres a second along the track; negative goes back. (0)
+---@field auto boolean # Whether it goes to the point nearest its follow target. (false)
+---@field offset retake.Vec3|table # From the track: to the right, up, and ahead. ({0, 0, 0})
+---@field damping number # Seconds to close 99% of a gap along the track. (0; at least 0)
+---@field face_ahead boolean # Whether it looks along the track. (false)
+
+---@class retake.BodyDollyOptions: retake.ObjectOptions
+---@field spline? retake.Spline # The track, in the world.
+---@field progress? number # How far along it is, from 0 to 1 of the length. (0)
+---@field speed? number # Metres a second along the track; negative goes back. (0)
+---@field auto? boolean # Whether it goes to the point nearest its follow target. (false)
+---@field offset? retake.Vector # From the track: to the right, up, and ahead. ({0, 0, 0})
+---@field damping? number # Seconds to close 99% of a gap along the track. (0; at least 0)
+---@field face_ahead? boolean # Whether it looks along the track. (false)
+
+--- Rides on a target that looks down its -Z, such as a camera's node in a model.
+---@class retake.BodyMount: retake.Object
+---@field offset retake.Vec3|table # From the target, in its own axes. ({0, 0, 0})
+
+---@class retake.BodyMountOptions: retake.ObjectOptions
+---@field offset? retake.Vector # From the target, in its own axes. ({0, 0, 0})
 
 ---@class retake.Aim: retake.Asset
+
+--- Keeps its target in the middle of the screen.
+---@class retake.AimLookAt: retake.Object
+---@field offset retake.Vec3|table # The point to look at, in the target's axes. ({0, 0, 0})
+
+---@class retake.AimLookAtOptions: retake.ObjectOptions
+---@field offset? retake.Vector # The point to look at, in the target's axes. ({0, 0, 0})
+
+---@class retake.AimFunctions
+---@field look_at (fun(options?: retake.AimLookAtOptions): retake.Aim) # Keeps its target in the middle of the screen.
+---@field composer (fun(options?: retake.AimComposerOptions): retake.Aim) # Turns the camera to keep its target within zones of the screen.
+---@field pan_tilt (fun(options?: retake.AimPanTiltOptions): retake.Aim) # Looks where input or a script points it.
+---@field same_as_follow (fun(options?: retake.AimSameAsFollowOptions): retake.Aim) # Faces the way that its follow target does.
+---@field custom (fun(options?: retake.AimCustomOptions): retake.Aim) # Written in Lua.
 
 --- Turns the camera to keep its target within zones of the screen.
 ---@class retake.AimComposer: retake.Object
@@ -425,8 +587,203 @@
 ---@field lookahead_smoothing? number # The damping of the velocity that `lookahead` goes by. (1; at least 0)
 ---@field damping? number|retake.Vector # Seconds to close 99% of the way to the dead zone: across, and up. (0)
 
----@class retake.AimFunctions
----@field composer (fun(options?: retake.AimComposerOptions): retake.Aim) # Turns the camera to keep its target within zones of the screen.
+--- Looks where input or a script points it.
+---@class retake.AimPanTilt: retake.Object
+---@field yaw number # The direction of view: 0 is along +Z, and 90 along +X. (0)
+---@field pitch number # Negative looks down. (0)
+---@field yaw_range retake.Vec3|table # The least and greatest yaw. A whole turn is no limit. ({-180, 180})
+---@field pitch_range retake.Vec3|table # The least and greatest pitch. ({-90, 90}; from -90 to 90)
+---@field turns_with_target boolean # Whether yaw is measured from the follow target's heading. (false)
+---@field input string # The action that turns it: +x to the right, +y or +z up.
+---@field sensitivity retake.Vec3|table|number # Degrees for each unit of the action's delta, across and up. Negative inverts. ({1, 1})
+---@field turn_rate retake.Vec3|table|number # Degrees a second with the action's axis held at 1, as by a stick. ({180, 120})
+---@field recenter retake.Recenter|retake.RecenterOptions # How it returns when left alone. Also `true`, or the seconds to wait.
+---@field damping number # Seconds to make 99% of a turn. (0; at least 0)
+
+---@class retake.AimPanTiltOptions: retake.ObjectOptions
+---@field yaw? number # The direction of view: 0 is along +Z, and 90 along +X. (0)
+---@field pitch? number # Negative looks down. (0)
+---@field yaw_range? retake.Vector # The least and greatest yaw. A whole turn is no limit. ({-180, 180})
+---@field pitch_range? retake.Vector # The least and greatest pitch. ({-90, 90}; from -90 to 90)
+---@field turns_with_target? boolean # Whether yaw is measured from the follow target's heading. (false)
+---@field input? string # The action that turns it: +x to the right, +y or +z up.
+---@field sensitivity? retake.Vector|number # Degrees for each unit of the action's delta, across and up. Negative inverts. ({1, 1})
+---@field turn_rate? retake.Vector|number # Degrees a second with the action's axis held at 1, as by a stick. ({180, 120})
+---@field recenter? retake.RecenterOptions # How it returns when left alone. Also `true`, or the seconds to wait.
+---@field damping? number # Seconds to make 99% of a turn. (0; at least 0)
+
+--- Faces the way that its follow target does.
+---@class retake.AimSameAsFollow: retake.Object
+---@field damping number # Seconds to make 99% of a turn. (0; at least 0)
+
+---@class retake.AimSameAsFollowOptions: retake.ObjectOptions
+---@field damping? number # Seconds to make 99% of a turn. (0; at least 0)
+
+---@class retake.Noise: retake.Asset
+
+--- Shakes the camera smoothly, the same way for the same seed.
+---@class retake.NoisePerlin: retake.Object
+---@field profile retake.NoiseProfile|nil # "handheld" (the default), "drift", "rumble", "shake", or a list of layers.
+---@field amplitude number # Scales how far it moves. (1; at least 0)
+---@field frequency number # Scales how fast. (1; from 0 to 10000)
+---@field seed integer # Another gives another shake. (0)
+
+---@class retake.NoisePerlinOptions: retake.ObjectOptions
+---@field profile? retake.NoiseProfile # "handheld" (the default), "drift", "rumble", "shake", or a list of layers.
+---@field amplitude? number # Scales how far it moves. (1; at least 0)
+---@field frequency? number # Scales how fast. (1; from 0 to 10000)
+---@field seed? integer # Another gives another shake. (0)
+
+---@class retake.NoiseFunctions
+---@field perlin (fun(options?: retake.NoisePerlinOptions): retake.Noise) # Shakes the camera smoothly, the same way for the same seed.
+---@field custom (fun(options?: retake.NoiseCustomOptions): retake.Noise) # Written in Lua.
+
+---@class retake.Extension: retake.Asset
+
+--- Pulls the camera at once in front of what hides its subject, and eases it back out.
+---@class retake.ExtensionDeocclude: retake.Object
+---@field radius number # The room that it keeps from solids, in metres. (0.2; at least 0)
+---@field min_distance number # The nearest that it comes to its subject. (0; at least 0)
+---@field damping number # Seconds to go 99% of the way back out. (0.5; at least 0)
+---@field hold number # Seconds that it stays in before it does. (0; at least 0)
+
+---@class retake.ExtensionDeoccludeOptions: retake.ObjectOptions
+---@field radius? number # The room that it keeps from solids, in metres. (0.2; at least 0)
+---@field min_distance? number # The nearest that it comes to its subject. (0; at least 0)
+---@field damping? number # Seconds to go 99% of the way back out. (0.5; at least 0)
+---@field hold? number # Seconds that it stays in before it does. (0; at least 0)
+
+---@class retake.ExtensionFunctions
+---@field deocclude (fun(options?: retake.ExtensionDeoccludeOptions): retake.Extension) # Pulls the camera at once in front of what hides its subject, and eases it back out.
+---@field confine (fun(options?: retake.ExtensionConfineOptions): retake.Extension) # Keeps the camera in a box or a polygon; when orthographic, its whole picture.
+---@field group_framing (fun(options?: retake.ExtensionGroupFramingOptions): retake.Extension) # Backs off or zooms out until all of a group is in the picture.
+---@field follow_zoom (fun(options?: retake.ExtensionFollowZoomOptions): retake.Extension) # Keeps the subject the same size on screen, however far away it is.
+---@field offset (fun(options?: retake.ExtensionOffsetOptions): retake.Extension) # Shifts the camera along its own axes.
+---@field impulse_listener (fun(options?: retake.ExtensionImpulseListenerOptions): retake.Extension) # Lets the world's impulses shake the camera.
+---@field custom (fun(options?: retake.ExtensionCustomOptions): retake.Extension) # Written in Lua.
+
+--- Keeps the camera in a box or a polygon; when orthographic, its whole picture.
+---@class retake.ExtensionConfine: retake.Object
+---@field min retake.Vec3|table # One corner of the box. ({-inf, -inf, -inf})
+---@field max retake.Vec3|table # The other. ({inf, inf, inf})
+---@field polygon retake.Polygon|nil # A list of points in the plane that the camera faces, or in its `plane`.
+---@field damping number # Softens the bounds: seconds to give way by 99%. (0; at least 0)
+
+---@class retake.ExtensionConfineOptions: retake.ObjectOptions
+---@field min? retake.Vector # One corner of the box. ({-inf, -inf, -inf})
+---@field max? retake.Vector # The other. ({inf, inf, inf})
+---@field polygon? retake.Polygon # A list of points in the plane that the camera faces, or in its `plane`.
+---@field damping? number # Softens the bounds: seconds to give way by 99%. (0; at least 0)
+
+--- Backs off or zooms out until all of a group is in the picture.
+---@class retake.ExtensionGroupFraming: retake.Object
+---@field size number # The share of the screen that the group may fill. (0.8; from 0.01 to 10)
+---@field adjust "distance"|"fov" # What it changes. An orthographic camera changes its `ortho_size`. ("distance")
+---@field damping number # Seconds to close 99% of a gap. It never lets a member off the screen. (0; at least 0)
+---@field distance_range retake.Vec3|table # The least and greatest, in metres. ({1, 10000}; at least 0)
+---@field fov_range retake.Vec3|table # The least and greatest, in degrees. ({5, 120}; from 0.01 to 179)
+---@field ortho_size_range retake.Vec3|table # The least and greatest, in metres. ({1, 10000}; above 0)
+
+---@class retake.ExtensionGroupFramingOptions: retake.ObjectOptions
+---@field size? number # The share of the screen that the group may fill. (0.8; from 0.01 to 10)
+---@field adjust? "distance"|"fov" # What it changes. An orthographic camera changes its `ortho_size`. ("distance")
+---@field damping? number # Seconds to close 99% of a gap. It never lets a member off the screen. (0; at least 0)
+---@field distance_range? retake.Vector # The least and greatest, in metres. ({1, 10000}; at least 0)
+---@field fov_range? retake.Vector # The least and greatest, in degrees. ({5, 120}; from 0.01 to 179)
+---@field ortho_size_range? retake.Vector # The least and greatest, in metres. ({1, 10000}; above 0)
+
+--- Keeps the subject the same size on screen, however far away it is.
+---@class retake.ExtensionFollowZoom: retake.Object
+---@field width number # Of the picture at the subject, in metres. (4; above 0)
+---@field damping number # Seconds to close 99% of a gap. (0; at least 0)
+---@field fov_range retake.Vec3|table # The least and greatest, in degrees. ({1, 120}; from 0.01 to 179)
+
+---@class retake.ExtensionFollowZoomOptions: retake.ObjectOptions
+---@field width? number # Of the picture at the subject, in metres. (4; above 0)
+---@field damping? number # Seconds to close 99% of a gap. (0; at least 0)
+---@field fov_range? retake.Vector # The least and greatest, in degrees. ({1, 120}; from 0.01 to 179)
+
+--- Shifts the camera along its own axes.
+---@class retake.ExtensionOffset: retake.Object
+---@field offset retake.Vec3|table # In the camera's axes: +x is right, +y up and +z back. ({0, 0, 0})
+---@field before_aim boolean # Whether the aim then turns back to its target. (false)
+
+---@class retake.ExtensionOffsetOptions: retake.ObjectOptions
+---@field offset? retake.Vector # In the camera's axes: +x is right, +y up and +z back. ({0, 0, 0})
+---@field before_aim? boolean # Whether the aim then turns back to its target. (false)
+
+--- Lets the world's impulses shake the camera.
+---@class retake.ExtensionImpulseListener: retake.Object
+---@field gain number # Scales what it feels. (1)
+---@field channel string # It feels only impulses on this; with nil, all.
+---@field tilt number # Degrees that it turns for each metre of shake. (0)
+---@field in_camera_axes boolean # Whether directions are taken in the camera's axes, and not the world's. (false)
+
+---@class retake.ExtensionImpulseListenerOptions: retake.ObjectOptions
+---@field gain? number # Scales what it feels. (1)
+---@field channel? string # It feels only impulses on this; with nil, all.
+---@field tilt? number # Degrees that it turns for each metre of shake. (0)
+---@field in_camera_axes? boolean # Whether directions are taken in the camera's axes, and not the world's. (false)
+
+--- Written in Lua.
+---@class retake.BodyCustom: retake.Object
+---@field update any # (state, dt, data, vcam): changes `state`.
+---@field on_activate any # (state, previous, data, vcam), on going live.
+---@field on_warp any # (state, shift, data, vcam), when a target is warped.
+---@field data table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+---@class retake.BodyCustomOptions: retake.ObjectOptions
+---@field update? any # (state, dt, data, vcam): changes `state`.
+---@field on_activate? any # (state, previous, data, vcam), on going live.
+---@field on_warp? any # (state, shift, data, vcam), when a target is warped.
+---@field data? table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+--- Written in Lua.
+---@class retake.AimCustom: retake.Object
+---@field update any # (state, dt, data, vcam): changes `state`.
+---@field on_activate any # (state, previous, data, vcam), on going live.
+---@field on_warp any # (state, shift, data, vcam), when a target is warped.
+---@field data table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+---@class retake.AimCustomOptions: retake.ObjectOptions
+---@field update? any # (state, dt, data, vcam): changes `state`.
+---@field on_activate? any # (state, previous, data, vcam), on going live.
+---@field on_warp? any # (state, shift, data, vcam), when a target is warped.
+---@field data? table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+--- Written in Lua.
+---@class retake.NoiseCustom: retake.Object
+---@field update any # (state, dt, data, vcam): changes `state`.
+---@field on_activate any # (state, previous, data, vcam), on going live.
+---@field on_warp any # (state, shift, data, vcam), when a target is warped.
+---@field data table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+---@class retake.NoiseCustomOptions: retake.ObjectOptions
+---@field update? any # (state, dt, data, vcam): changes `state`.
+---@field on_activate? any # (state, previous, data, vcam), on going live.
+---@field on_warp? any # (state, shift, data, vcam), when a target is warped.
+---@field data? table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+--- Written in Lua.
+---@class retake.ExtensionCustom: retake.Object
+---@field before any # (state, dt, data, vcam), ahead of the body.
+---@field after_body any # The same, after the body.
+---@field after_aim any # The same, after the aim.
+---@field after_noise any # The same, after the noise.
+---@field after_finalize any # The same, last of all.
+---@field on_activate any # (state, previous, data, vcam), on going live.
+---@field on_warp any # (state, shift, data, vcam), when a target is warped.
+---@field data table # What it remembers: each vcam has a copy of its own, which is recorded.
+
+---@class retake.ExtensionCustomOptions: retake.ObjectOptions
+---@field before? any # (state, dt, data, vcam), ahead of the body.
+---@field after_body? any # The same, after the body.
+---@field after_aim? any # The same, after the aim.
+---@field after_noise? any # The same, after the noise.
+---@field after_finalize? any # The same, last of all.
+---@field on_activate? any # (state, previous, data, vcam), on going live.
+---@field on_warp? any # (state, shift, data, vcam), when a target is warped.
+---@field data? table # What it remembers: each vcam has a copy of its own, which is recorded.
 
 --- A virtual camera: one shot, which a brain may choose.
 ---@class retake.Vcam: retake.Object
@@ -444,6 +801,7 @@
 ---@field noise retake.Noise|nil # Shakes it. Reads as the live component.
 ---@field standby "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
@@ -468,6 +826,7 @@
 ---@field noise? retake.Noise # Shakes it. Reads as the live component.
 ---@field standby? "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data? table # The script's own; recorded.
@@ -499,6 +858,296 @@
 ---@field rotation? retake.Rotation # In the world, with the dutch.
 ---@field lens? retake.LensOptions # Its lens.
 ---@field subject? retake.Vector # The point that it tracks. ({0, 0, 0})
+
+--- A vcam that shows the child that goes with an animator's state.
+---@class retake.StateCamera: retake.Vcam
+---@field name string # What `world:find` and messages know it by.
+---@field priority number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled boolean # Whether a brain may choose it. (true)
+---@field channel string # Which brains see it. ("default")
+---@field follow retake.Entity|retake.Group|retake.Vcam|nil # What its body moves with.
+---@field look_at retake.Entity|retake.Group|retake.Vcam|nil # What its aim turns to; with none, what it follows.
+---@field position retake.Vec3|table # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation retake.Quat|table # Where it looks, or where its aim has turned it.
+---@field lens retake.Lens|retake.LensOptions # Its lens.
+---@field body retake.Body|nil # Moves it. Reads as the live component.
+---@field aim retake.Aim|nil # Turns it. Reads as the live component.
+---@field noise retake.Noise|nil # Shakes it. Reads as the live component.
+---@field standby "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight number # Its share in a mixer. (1; at least 0)
+---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field state retake.CameraState # What it shows, as of its last update. A copy.
+---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
+---@field active retake.Vcam|nil # The child that it is at or heading for.
+---@field animator retake.Animator|nil # Whose state it goes by.
+---@field layer string # Of that animator; with nil, the first.
+---@field min_duration number # The fewest seconds that it stays with a child. (0; at least 0)
+---@field activate_after number # Seconds for which another must be the choice before it changes. (0; at least 0)
+---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data table # The script's own; recorded.
+---@field blend retake.BlendProgress? # The blend in progress.
+---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field states table<string, retake.Child> # The child for each state or sub-machine; "*" is for any other.
+---@field add (fun(self: retake.StateCamera, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field snap (fun(self: retake.StateCamera)) # Its next update forgets all damping.
+---@field prioritize (fun(self: retake.StateCamera)) # Puts it ahead of others of its priority.
+---@field remove (fun(self: retake.StateCamera, child: retake.Vcam)) # Lets a child go free.
+---@field [string] any
+
+---@class retake.StateCameraOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field priority? number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled? boolean # Whether a brain may choose it. (true)
+---@field channel? string # Which brains see it. ("default")
+---@field follow? retake.Entity|retake.Group|retake.Vcam # What its body moves with.
+---@field look_at? retake.Entity|retake.Group|retake.Vcam # What its aim turns to; with none, what it follows.
+---@field position? retake.Vector # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation? retake.Rotation # Where it looks, or where its aim has turned it.
+---@field lens? retake.LensOptions # Its lens.
+---@field body? retake.Body # Moves it. Reads as the live component.
+---@field aim? retake.Aim # Turns it. Reads as the live component.
+---@field noise? retake.Noise # Shakes it. Reads as the live component.
+---@field standby? "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight? number # Its share in a mixer. (1; at least 0)
+---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
+---@field animator? retake.Animator # Whose state it goes by.
+---@field layer? string # Of that animator; with nil, the first.
+---@field min_duration? number # The fewest seconds that it stays with a child. (0; at least 0)
+---@field activate_after? number # Seconds for which another must be the choice before it changes. (0; at least 0)
+---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data? table # The script's own; recorded.
+---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field states? table<string, retake.Child> # The child for each state or sub-machine; "*" is for any other.
+
+---@class retake.Blend
+---@field duration number # In seconds; 0 is a cut. (2; at least 0)
+---@field curve retake.Easing # The incoming camera's weight, as time goes from 0 to 1. ("ease_in_out")
+
+---@class retake.BlendOptions
+---@field duration? number # In seconds; 0 is a cut. (2; at least 0)
+---@field curve? retake.Easing # The incoming camera's weight, as time goes from 0 to 1. ("ease_in_out")
+
+--- A vcam that shows the child with the best view of its subject.
+---@class retake.ClearShot: retake.Vcam
+---@field name string # What `world:find` and messages know it by.
+---@field priority number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled boolean # Whether a brain may choose it. (true)
+---@field channel string # Which brains see it. ("default")
+---@field follow retake.Entity|retake.Group|retake.Vcam|nil # What its body moves with.
+---@field look_at retake.Entity|retake.Group|retake.Vcam|nil # What its aim turns to; with none, what it follows.
+---@field position retake.Vec3|table # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation retake.Quat|table # Where it looks, or where its aim has turned it.
+---@field lens retake.Lens|retake.LensOptions # Its lens.
+---@field body retake.Body|nil # Moves it. Reads as the live component.
+---@field aim retake.Aim|nil # Turns it. Reads as the live component.
+---@field noise retake.Noise|nil # Shakes it. Reads as the live component.
+---@field standby "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight number # Its share in a mixer. (1; at least 0)
+---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field state retake.CameraState # What it shows, as of its last update. A copy.
+---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
+---@field active retake.Vcam|nil # The child that it is at or heading for.
+---@field best_distance number # Among equals it takes the child nearest to this far from the subject; 0 for any. (0; at least 0)
+---@field min_duration number # The fewest seconds that it stays with a child. (0; at least 0)
+---@field activate_after number # Seconds for which another must be the choice before it changes. (0; at least 0)
+---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data table # The script's own; recorded.
+---@field blend retake.BlendProgress? # The blend in progress.
+---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field add (fun(self: retake.ClearShot, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field snap (fun(self: retake.ClearShot)) # Its next update forgets all damping.
+---@field prioritize (fun(self: retake.ClearShot)) # Puts it ahead of others of its priority.
+---@field remove (fun(self: retake.ClearShot, child: retake.Vcam)) # Lets a child go free.
+---@field [string] any
+
+---@class retake.ClearShotOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field priority? number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled? boolean # Whether a brain may choose it. (true)
+---@field channel? string # Which brains see it. ("default")
+---@field follow? retake.Entity|retake.Group|retake.Vcam # What its body moves with.
+---@field look_at? retake.Entity|retake.Group|retake.Vcam # What its aim turns to; with none, what it follows.
+---@field position? retake.Vector # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation? retake.Rotation # Where it looks, or where its aim has turned it.
+---@field lens? retake.LensOptions # Its lens.
+---@field body? retake.Body # Moves it. Reads as the live component.
+---@field aim? retake.Aim # Turns it. Reads as the live component.
+---@field noise? retake.Noise # Shakes it. Reads as the live component.
+---@field standby? "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight? number # Its share in a mixer. (1; at least 0)
+---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
+---@field best_distance? number # Among equals it takes the child nearest to this far from the subject; 0 for any. (0; at least 0)
+---@field min_duration? number # The fewest seconds that it stays with a child. (0; at least 0)
+---@field activate_after? number # Seconds for which another must be the choice before it changes. (0; at least 0)
+---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data? table # The script's own; recorded.
+---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+
+--- A vcam that shows its children in turn.
+---@class retake.ShotList: retake.Vcam
+---@field name string # What `world:find` and messages know it by.
+---@field priority number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled boolean # Whether a brain may choose it. (true)
+---@field channel string # Which brains see it. ("default")
+---@field follow retake.Entity|retake.Group|retake.Vcam|nil # What its body moves with.
+---@field look_at retake.Entity|retake.Group|retake.Vcam|nil # What its aim turns to; with none, what it follows.
+---@field position retake.Vec3|table # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation retake.Quat|table # Where it looks, or where its aim has turned it.
+---@field lens retake.Lens|retake.LensOptions # Its lens.
+---@field body retake.Body|nil # Moves it. Reads as the live component.
+---@field aim retake.Aim|nil # Turns it. Reads as the live component.
+---@field noise retake.Noise|nil # Shakes it. Reads as the live component.
+---@field standby "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight number # Its share in a mixer. (1; at least 0)
+---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field state retake.CameraState # What it shows, as of its last update. A copy.
+---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
+---@field active retake.Vcam|nil # The child that it is at or heading for.
+---@field loop boolean # Whether it starts again, or stays on its last shot. (false)
+---@field time number # Seconds into the list. (0; at least 0)
+---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data table # The script's own; recorded.
+---@field blend retake.BlendProgress? # The blend in progress.
+---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field add (fun(self: retake.ShotList, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field snap (fun(self: retake.ShotList)) # Its next update forgets all damping.
+---@field prioritize (fun(self: retake.ShotList)) # Puts it ahead of others of its priority.
+---@field remove (fun(self: retake.ShotList, child: retake.Vcam)) # Lets a child go free.
+---@field [string] any
+
+---@class retake.ShotListOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field priority? number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled? boolean # Whether a brain may choose it. (true)
+---@field channel? string # Which brains see it. ("default")
+---@field follow? retake.Entity|retake.Group|retake.Vcam # What its body moves with.
+---@field look_at? retake.Entity|retake.Group|retake.Vcam # What its aim turns to; with none, what it follows.
+---@field position? retake.Vector # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation? retake.Rotation # Where it looks, or where its aim has turned it.
+---@field lens? retake.LensOptions # Its lens.
+---@field body? retake.Body # Moves it. Reads as the live component.
+---@field aim? retake.Aim # Turns it. Reads as the live component.
+---@field noise? retake.Noise # Shakes it. Reads as the live component.
+---@field standby? "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight? number # Its share in a mixer. (1; at least 0)
+---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
+---@field loop? boolean # Whether it starts again, or stays on its last shot. (false)
+---@field time? number # Seconds into the list. (0; at least 0)
+---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data? table # The script's own; recorded.
+---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
+---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+
+--- A vcam that shows all its children at once, each by its `weight`.
+---@class retake.Mixer: retake.Vcam
+---@field name string # What `world:find` and messages know it by.
+---@field priority number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled boolean # Whether a brain may choose it. (true)
+---@field channel string # Which brains see it. ("default")
+---@field follow retake.Entity|retake.Group|retake.Vcam|nil # What its body moves with.
+---@field look_at retake.Entity|retake.Group|retake.Vcam|nil # What its aim turns to; with none, what it follows.
+---@field position retake.Vec3|table # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation retake.Quat|table # Where it looks, or where its aim has turned it.
+---@field lens retake.Lens|retake.LensOptions # Its lens.
+---@field body retake.Body|nil # Moves it. Reads as the live component.
+---@field aim retake.Aim|nil # Turns it. Reads as the live component.
+---@field noise retake.Noise|nil # Shakes it. Reads as the live component.
+---@field standby "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight number # Its share in a mixer. (1; at least 0)
+---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field state retake.CameraState # What it shows, as of its last update. A copy.
+---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data table # The script's own; recorded.
+---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field add (fun(self: retake.Mixer, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field snap (fun(self: retake.Mixer)) # Its next update forgets all damping.
+---@field prioritize (fun(self: retake.Mixer)) # Puts it ahead of others of its priority.
+---@field remove (fun(self: retake.Mixer, child: retake.Vcam)) # Lets a child go free.
+---@field [string] any
+
+---@class retake.MixerOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field priority? number # A brain shows the enabled vcam with the highest. (0)
+---@field enabled? boolean # Whether a brain may choose it. (true)
+---@field channel? string # Which brains see it. ("default")
+---@field follow? retake.Entity|retake.Group|retake.Vcam # What its body moves with.
+---@field look_at? retake.Entity|retake.Group|retake.Vcam # What its aim turns to; with none, what it follows.
+---@field position? retake.Vector # Where it stands, or where its body has taken it. ({0, 0, 0})
+---@field rotation? retake.Rotation # Where it looks, or where its aim has turned it.
+---@field lens? retake.LensOptions # Its lens.
+---@field body? retake.Body # Moves it. Reads as the live component.
+---@field aim? retake.Aim # Turns it. Reads as the live component.
+---@field noise? retake.Noise # Shakes it. Reads as the live component.
+---@field standby? "always"|"round_robin"|"never" # How often it updates when not in the picture. ("always")
+---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
+---@field weight? number # Its share in a mixer. (1; at least 0)
+---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field data? table # The script's own; recorded.
+---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+
+--- One camera target made of several.
+---@class retake.Group: retake.Object
+---@field name string # What `world:find` and messages know it by.
+---@field center "average"|"bounds" # Its position: the members' weighted mean, or the middle of the box around them. ("average")
+---@field rotation retake.Quat|table # The way it faces, for bindings that turn with it.
+---@field position retake.Vec3 # Its middle.
+---@field world_position retake.Vec3 # The same, as for an entity.
+---@field radius number # Of the sphere there that holds them all.
+---@field members any[] # Each an entity or group, or `{ member, weight =, radius = }`. Reads as those.
+---@field add (fun(self: retake.Group, member: retake.Entity|retake.Group, options?: { weight?: number, radius?: number })) # Adds a member, or changes the weight and radius of one.
+---@field remove (fun(self: retake.Group, member: retake.Entity|retake.Group)) # Takes a member out.
+
+---@class retake.GroupOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field center? "average"|"bounds" # Its position: the members' weighted mean, or the middle of the box around them. ("average")
+---@field rotation? retake.Rotation # The way it faces, for bindings that turn with it.
+---@field members? any[] # Each an entity or group, or `{ member, weight =, radius = }`. Reads as those.
+
+--- A shake that spreads from a point to the vcams that listen.
+---@class retake.Impulse: retake.Object
+---@field name string # What `world:find` and messages know it by.
+---@field position retake.Vec3|table # Where it comes from. ({0, 0, 0})
+---@field direction retake.Vec3|table # The way it pushes, as far as it is long. ({0, -1, 0})
+---@field strength number # Scales `direction`. (1)
+---@field duration number # In seconds. (0.3; above 0)
+---@field shape "bump"|"recoil"|"explosion"|"rumble" # How it rises and falls. ("bump")
+---@field curve retake.Easing # In place of `shape`, as time goes from 0 to 1.
+---@field radius number # The distance at which it has faded to nothing. (inf; above 0)
+---@field inner_radius number # The distance at which it starts to fade. (0; at least 0)
+---@field speed number # At which it spreads, in metres a second. (inf; above 0)
+---@field channel string # Which listeners feel it. ("default")
+---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
+---@field time number # Seconds since it began.
+
+---@class retake.ImpulseOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field position? retake.Vector # Where it comes from. ({0, 0, 0})
+---@field direction? retake.Vector # The way it pushes, as far as it is long. ({0, -1, 0})
+---@field strength? number # Scales `direction`. (1)
+---@field duration? number # In seconds. (0.3; above 0)
+---@field shape? "bump"|"recoil"|"explosion"|"rumble" # How it rises and falls. ("bump")
+---@field curve? retake.Easing # In place of `shape`, as time goes from 0 to 1.
+---@field radius? number # The distance at which it has faded to nothing. (inf; above 0)
+---@field inner_radius? number # The distance at which it starts to fade. (0; at least 0)
+---@field speed? number # At which it spreads, in metres a second. (inf; above 0)
+---@field channel? string # Which listeners feel it. ("default")
+---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
 
 --- Chooses among vcams and blends them into one picture.
 ---@class retake.Brain: retake.Object
@@ -536,14 +1185,6 @@
 ---@field unscaled? boolean # Whether it and its vcams ignore the world's `time_scale`. (false)
 ---@field blends? retake.BlendRule[] # Blends by the names of the two vcams. Reads as a copy.
 ---@field channels? string[]|string|nil # It sees only the vcams on these; with nil, all.
-
----@class retake.Blend
----@field duration number # In seconds; 0 is a cut. (2; at least 0)
----@field curve retake.Easing # The incoming camera's weight, as time goes from 0 to 1. ("ease_in_out")
-
----@class retake.BlendOptions
----@field duration? number # In seconds; 0 is a cut. (2; at least 0)
----@field curve? retake.Easing # The incoming camera's weight, as time goes from 0 to 1. ("ease_in_out")
 
 --- A layer over a brain's own choice of camera.
 ---@class retake.Override: retake.Object
@@ -654,4 +1295,6 @@
 ---@field quat retake.QuatFunctions
 ---@field body retake.BodyFunctions
 ---@field aim retake.AimFunctions
+---@field noise retake.NoiseFunctions
+---@field extension retake.ExtensionFunctions
 ---@field track retake.TrackFunctions

@@ -125,7 +125,11 @@ scenario("the composer puts its target at `screen`, with a level horizon", funct
 end)
 
 scenario("the composer ignores the dead zone and enforces the soft zone", function(t)
-  local aim = retake.aim.composer { dead_zone = { 0.2, 0.2 }, soft_zone = { 0.6, 0.6 }, damping = 5 }
+  local aim = retake.aim.composer {
+    dead_zone = { 0.2, 0.2 },
+    soft_zone = { 0.6, 0.6 },
+    damping = 5,
+  }
   local world, brain, hero, vcam = chase(t, nil, aim)
   vcam.position = { 100, 0, 10 }
   world:step()

@@ -1,0 +1,199 @@
+--- Ready-made cameras. Each is one `world:vcam` call: copy the nearest into your game and tune it.
+---
+--- `options` are any of a vcam's, such as `{ priority = 5 }`, and replace the rig's own.
+--- Those that turn read the action "look".
+local retake = require "retake"
+
+local body, aim, extension = retake.body, retake.aim, retake.extension
+
+local rigs = {}
+
+---@param world retake.World
+---@param options table? The caller's.
+---@param rig table The rig's own.
+---@return retake.Vcam
+local function vcam(world, options, rig)
+  for key, value in pairs(options or {}) do
+    rig[key] = value
+  end
+  return world:vcam(rig)
+end
+
+--- Circles the hero at the player's command, drifts back behind, and keeps out of walls.
+---@param hero retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.third_person(hero, options)
+  return vcam(hero.world, options, {
+    name = "third_person",
+    follow = hero,
+    lens = { fov = 55 },
+    body = body.orbit {
+      offset = { 0, 1.3, 0 },
+      radius = 5,
+      pitch = -15,
+      pitch_range = { -70, 25 },
+      input = "look",
+      recenter = { wait = 2, time = 6 },
+      damping = { 0.4, 0.8, 0.6 },
+      angular_damping = 0.15,
+    },
+    extensions = { extension.deocclude { radius = 0.25, damping = 0.8 } },
+  })
+end
+
+--- Close behind the right shoulder, for aiming. A negative `body.shoulder.x` is the left.
+---@param hero retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.over_the_shoulder(hero, options)
+  return vcam(hero.world, options, {
+    name = "over_the_shoulder",
+    follow = hero,
+    lens = { fov = 55 },
+    body = body.third_person { shoulder = { 0.5, 1.5, 0 }, distance = 2.5, damping = 0.25 },
+    aim = aim.pan_tilt { pitch = -8, pitch_range = { -60, 60 }, input = "look", damping = 0.1 },
+  })
+end
+
+--- Stays behind the hero on the line to the enemy, which is its `look_at`: set that to switch.
+---@param hero retake.Entity
+---@param enemy retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.lock_on(hero, enemy, options)
+  return vcam(hero.world, options, {
+    name = "lock_on",
+    follow = hero,
+    look_at = enemy,
+    lens = { fov = 55 },
+    body = body.orbit { offset = { 0, 1.3, 0 }, radius = 5, pitch = -15, damping = 0.5 },
+    aim = aim.composer { offset = { 0, 1, 0 }, screen = { 0, 0.1 }, damping = 0.3 },
+    extensions = {
+      extension.custom {
+        before = function(_, _, _, camera)
+          if camera.follow and camera.look_at then
+            local line = camera.look_at.world_position - camera.follow.world_position
+            -- A little off the line, so that the hero does not hide the enemy.
+            camera.body.yaw = math.deg(math.atan(line.x, line.z)) + 12
+          end
+        end,
+      },
+      extension.deocclude { radius = 0.25 },
+    },
+  })
+end
+
+--- From the hero's eyes.
+---@param hero retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.first_person(hero, options)
+  return vcam(hero.world, options, {
+    name = "first_person",
+    follow = hero,
+    lens = { fov = 70, near = 0.05 },
+    body = body.lock { offset = { 0, 1.65, 0 }, damping = { 0, 0.1, 0 } },
+    aim = aim.pan_tilt { pitch_range = { -85, 85 }, input = "look" },
+  })
+end
+
+--- From high above, a little ahead of where the hero is going. Up the screen is +Z.
+---@param hero retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.top_down(hero, options)
+  return vcam(hero.world, options, {
+    name = "top_down",
+    follow = hero,
+    rotation = { yaw = 0, pitch = -60 },
+    lens = { fov = 40 },
+    body = body.framing { distance = 16, dead_zone = 0.05, lookahead = 0.3, damping = 0.8 },
+  })
+end
+
+--- Flat, from +Z, so that +X is to the right. Jumps within the dead zone do not move it.
+---@param hero retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.side_scroller(hero, options)
+  return vcam(hero.world, options, {
+    name = "side_scroller",
+    follow = hero,
+    lens = { projection = "orthographic", ortho_size = 5 },
+    body = body.framing {
+      offset = { 0, 1, 0 },
+      distance = 20,
+      screen = { 0, -0.1 },
+      dead_zone = { 0.08, 0.35 },
+      lookahead = 0.25,
+      damping = { 0.6, 0.8, 0 },
+    },
+  })
+end
+
+--- Inspects a thing from all sides: closer from below, further from above.
+---@param subject retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.orbit(subject, options)
+  return vcam(subject.world, options, {
+    name = "orbit",
+    follow = subject,
+    lens = { fov = 45 },
+    body = body.orbit {
+      offset = { 0, 1, 0 },
+      rings = { top = { 6, 2 }, middle = { 1.5, 5 }, bottom = { -0.7, 3 } },
+      pitch = -17,
+      input = "look",
+      damping = 0.4,
+    },
+  })
+end
+
+--- Runs along a track, level with the hero.
+---@param hero retake.Entity
+---@param track retake.Spline|retake.Vector[]
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.rail(hero, track, options)
+  return vcam(hero.world, options, {
+    name = "rail",
+    follow = hero,
+    look_at = hero,
+    lens = { fov = 45 },
+    body = body.dolly { spline = track, auto = true, damping = 1 },
+    aim = aim.composer { offset = { 0, 1, 0 }, dead_zone = 0.05, damping = 0.5 },
+  })
+end
+
+--- Side on to two fighters, and as close as shows them both. Its `follow` is their group.
+---@param first retake.Entity
+---@param second retake.Entity
+---@param options? retake.VcamOptions
+---@return retake.Vcam
+function rigs.two_fighters(first, second, options)
+  local world = first.world
+  local pair = world:group { { first, radius = 2 }, { second, radius = 2 } }
+  return vcam(world, options, {
+    name = "two_fighters",
+    follow = pair,
+    lens = { fov = 40 },
+    body = body.orbit { offset = { 0, 1, 0 }, yaw = 180, pitch = -8, damping = 0.9 },
+    extensions = {
+      extension.custom {
+        before = function(_, _, _, camera)
+          if first.alive and second.alive then
+            local line = second.world_position - first.world_position
+            local side_on = math.deg(math.atan(line.x, line.z)) + 90
+            -- Whichever side is nearer, so that it stays put when they swap places.
+            camera.body.yaw = side_on + 180 * math.floor((camera.body.yaw - side_on) / 180 + 0.5)
+          end
+        end,
+      },
+      extension.group_framing { size = 0.9, distance_range = { 5, 100 }, damping = 0.9 },
+    },
+  })
+end
+
+return rigs

@@ -1,0 +1,41 @@
+---@meta
+-- The cameras' plain values, which no field table describes.
+
+--- What a vcam or a brain shows. Only a custom component's `state` can be written.
+---@class retake.CameraState : retake.Lens
+---@field position retake.Vec3
+---@field rotation retake.Quat
+---@field forward retake.Vec3
+---@field right retake.Vec3
+---@field up retake.Vec3
+---@field lens retake.Lens
+---@field subject retake.Vec3? The point that it tracks.
+
+---@class retake.BlendProgress
+---@field from retake.Vcam? Nil when it is itself a blend, or is gone.
+---@field to retake.Vcam?
+---@field time number
+---@field duration number
+---@field weight number Of `to`.
+
+---@class retake.BlendRule : retake.BlendOptions
+---@field from? string|retake.Vcam
+---@field to? string|retake.Vcam
+
+---@class retake.ChildOptions
+---@field [1]? retake.Vcam
+---@field vcam? retake.Vcam
+---@field state? string
+---@field hold? number
+---@field blend? retake.BlendOptions|number|string
+---@field weight? number
+
+---@alias retake.Child retake.Vcam|retake.ChildOptions
+
+---@class retake.SplineOptions
+---@field [integer] retake.Vector
+---@field points? retake.Vector[]
+---@field name? string
+---@field closed? boolean
+---@field straight? boolean
+---@field interpolation? "cubic"|"linear"

@@ -1,0 +1,79 @@
+local retake = require "retake"
+local scenario = require "retake.scenario"
+
+local rigs, vec3 = retake.rigs, retake.vec3
+
+--- Gathers speed to about 5 m/s along a winding path.
+local function wander(time)
+  local gone = time - 1 + math.exp(-time)
+  return vec3(5 * gone, 0, 3 * math.sin(gone) - 3)
+end
+
+--- Each makes its rig, and gives what must stay in the frame.
+local cases = {
+  third_person = function(hero)
+    rigs.third_person(hero)
+    return hero
+  end,
+  over_the_shoulder = function(hero)
+    rigs.over_the_shoulder(hero)
+    return hero
+  end,
+  lock_on = function(hero, other)
+    rigs.lock_on(hero, other)
+    return hero, other
+  end,
+  first_person = function(hero, other)
+    rigs.first_person(hero)
+    return other
+  end,
+  top_down = function(hero)
+    rigs.top_down(hero)
+    return hero
+  end,
+  side_scroller = function(hero)
+    rigs.side_scroller(hero)
+    return hero
+  end,
+  orbit = function(hero)
+    rigs.orbit(hero)
+    return hero
+  end,
+  rail = function(hero)
+    rigs.rail(hero, { { -10, 3, 9 }, { 5, 4, 7 }, { 20, 3, 10 }, { 40, 3, 8 } })
+    return hero
+  end,
+  two_fighters = function(hero, other)
+    rigs.two_fighters(hero, other)
+    return hero, other
+  end,
+}
+
+for name, build in retake.pairs(cases) do
+  for _, fps in ipairs { 30, 60, 144 } do
+    scenario(("%s keeps its subject in frame, smoothly, at %d fps"):format(name, fps), function(t)
+      local world = t:world { interpolate = true }
+      local brain = world:brain()
+      local hero = world:spawn { position = wander(0) }
+      local other = world:spawn { position = { 0, 0, 9 } }
+      world:on("tick", function()
+        hero.position = wander(world.time)
+        other.position = vec3(hero.position.x + 2 * math.sin(world.time), 0, 9)
+      end)
+      for _, subject in ipairs { build(hero, other) } do
+        t:always(t:in_frame(brain, subject, { margin = 0.05, offset = { 0, 1.2, 0 } }))
+      end
+      t:always(t:smooth(brain, { max_acceleration = 40, max_turn_rate = 90 }))
+      t:input { { 1, look = { 0.05, 0, 0 } }, { 2, look = { 0, 0, 0 } } }
+      t:run(5, { fps = fps })
+      t:equal(brain.live.name, name)
+    end)
+  end
+end
+
+scenario("options replace a rig's own", function(t)
+  local camera = rigs.top_down(t:world():spawn(), { name = "map", priority = 3 })
+  t:equal(camera.name, "map")
+  t:equal(camera.priority, 3)
+  t:equal(camera.body.distance, 16)
+end)
