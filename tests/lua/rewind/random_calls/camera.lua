@@ -1,14 +1,19 @@
 local retake = require "retake"
 
--- Whatever components there are, each with its defaults, but for those that need more.
-local NEEDS_OPTIONS = { custom = true, dolly = true, confine = true }
-
-local function any_component(dice, makers)
-  local names = {}
-  for name in retake.pairs(makers or {}) do
-    if not NEEDS_OPTIONS[name] then names[#names + 1] = name end
+-- Every component that works with no options, so that a new one joins by itself.
+local components = {}
+for _, group in ipairs { "body", "aim", "noise", "extension" } do
+  components[group] = {}
+  for _, make in retake.pairs(rawget(retake, group) or {}) do
+    local works = pcall(function() retake.world():vcam {}:add(make {}) end)
+    if works then table.insert(components[group], make) end
   end
-  return names[1] and makers[dice.among(names)] {}
+end
+assert(components.body[1] and components.aim[1], "no camera component was found")
+
+local function any_component(dice, group)
+  local make = dice.among(components[group])
+  return make and make {}
 end
 
 local function on_vcam(call)
@@ -29,9 +34,9 @@ return {
       world:vcam {
         follow = target, look_at = target, position = dice.place(), priority = world:random(3),
         standby = dice.among { "always", "round_robin", "never" },
-        body = any_component(dice, retake.body), aim = any_component(dice, retake.aim),
-        noise = any_component(dice, rawget(retake, "noise")),
-        extensions = { any_component(dice, rawget(retake, "extension")) },
+        body = any_component(dice, "body"), aim = any_component(dice, "aim"),
+        noise = any_component(dice, "noise"),
+        extensions = { any_component(dice, "extension") },
       }
     end,
     on_vcam(function(vcam) if not vcam.name then vcam:destroy() end end),
@@ -39,7 +44,7 @@ return {
     on_vcam(function(vcam) vcam.enabled = not vcam.enabled end),
     on_vcam(function(vcam, dice) vcam.look_at = dice.object "entity" end),
     on_vcam(function(vcam, dice) vcam.lens.fov = dice.number(20, 90) end),
-    on_vcam(function(vcam, dice) vcam.body = any_component(dice, retake.body) end),
+    on_vcam(function(vcam, dice) vcam.body = any_component(dice, "body") end),
     on_vcam(function(vcam) vcam:snap() end),
     on_vcam(function(vcam, dice, world)
       local override = world:find "main":override()
