@@ -3,7 +3,7 @@
 enum { SHADOW_SIZE = 1536 };
 enum { IMAGE_UNIT, SHADOW_UNIT, MATRIX_UNIT };
 
-static const rtk_vec3 to_sun = {0.48f, 0.80f, 0.36f};
+static const rtk_vec3 to_sun = {0.6154f, 0.7538f, 0.2308f};
 
 /* The shaders' `shot` block. */
 typedef struct shot_block {

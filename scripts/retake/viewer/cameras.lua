@@ -68,16 +68,27 @@ function cameras.orbit(subject, distance, yaw, pitch)
   }
 end
 
---- A three-quarter view of a box, whatever its units.
----@param low retake.Vec3?
----@param high retake.Vec3?
+--- By world: the sphere that the viewer's own camera holds in view.
+---@type table<any, { center: retake.Vec3, radius: number }>
+local framed = setmetatable({}, { __mode = "k" })
+
+--- A three-quarter view of all that is visible, whatever its units. It moves only when something
+--- would leave the picture, so it does not breathe with an animation.
+---@param stage retake.viewer.Stage
 ---@param aspect number
 ---@return retake.viewer.Camera
-function cameras.framing(low, high, aspect)
-  low, high = low or retake.vec3(-1, 0, -1), high or retake.vec3(1, 2, 1)
-  local radius = math.max(low:distance(high) / 2, 1e-3)
+function cameras.framing(stage, aspect)
+  local low, high = stage.low or retake.vec3(-1, 0, -1), stage.high or retake.vec3(1, 2, 1)
+  local center, radius = low:lerp(high, 0.5), math.max(low:distance(high) / 2, 1e-3)
+  local held = framed[stage.world] or { center = center, radius = 1.1 * radius }
+  held.radius = math.max(held.radius, radius)
+  local gap, slack = held.center:distance(center), held.radius - radius
+  if gap > slack then
+    held.center = center:lerp(held.center, slack / gap)
+  end
+  framed[stage.world] = stage.low and held
   local half_angle = math.atan(math.tan(math.rad(FOV / 2)) * math.min(1, aspect))
-  return cameras.orbit(low:lerp(high, 0.5), radius / math.sin(half_angle), -150, -14)
+  return cameras.orbit(held.center, held.radius / math.sin(half_angle), -150, -14)
 end
 
 --- How far away what a camera is showing lies.
