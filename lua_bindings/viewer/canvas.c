@@ -85,6 +85,7 @@ int rtkv_canvas_open(lua_State *L) {
     }
     glGetIntegerv(GL_MAX_SAMPLES, &canvas->samples);
     canvas->samples = canvas->samples < 4 ? canvas->samples : 4;
+    canvas->is_software = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") != NULL;
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -20,8 +20,9 @@ typedef struct rtkv_canvas {
     SDL_Window *window;
     SDL_GLContext context;
     int samples;
+    bool is_software, is_rough;
     rtkv_target picture;
-    rtkv_target shot; /* Has depth and several samples a pixel; copied into the picture. */
+    rtkv_target smooth, rough; /* A shot is drawn into one, and copied into the picture. */
     rtkv_stage stage;
     rtkv_scene scene;
     rtkv_paint paint;

@@ -65,6 +65,8 @@ static int begin(lua_State *L) {
         rtkl_error(L, "a picture of %lldx%lld is past the limit of %d a side", width, height,
                    RTKV_LARGEST_PICTURE);
     uint32_t color = check_color(L, 4);
+    /* Without a graphics card, smooth edges take as long as all the rest. */
+    canvas->is_rough = canvas->is_software && lua_toboolean(L, 5);
     rtkv_target_resize(L, &canvas->picture, (int)width, (int)height, -1);
     rtkv_paint *paint = &canvas->paint;
     paint->waiting.count = 0;
@@ -97,10 +99,10 @@ static int shot(lua_State *L) {
     wanted.focus = glm_max(check_float(L, 5), 1e-3f);
     rtkv_paint_flush(&canvas->paint);
 
-    rtkv_target *target = &canvas->shot;
+    rtkv_target *target = canvas->is_rough ? &canvas->rough : &canvas->smooth;
     rtkv_target_resize(L, target, view.width > target->width ? view.width : target->width,
                        view.height > target->height ? view.height : target->height,
-                       canvas->samples);
+                       canvas->is_rough ? 0 : canvas->samples);
     rtkv_scene_draw(L, &canvas->scene, &canvas->stage, &wanted, target->framebuffer);
     int bottom = canvas->picture.height - view.y - view.height;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->picture.framebuffer);

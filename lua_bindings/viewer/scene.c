@@ -1,6 +1,6 @@
 #include "lua_bindings/viewer/scene.h"
 
-enum { SHADOW_SIZE = 1536 };
+enum { SHADOW_SIZE = 2048 };
 enum { IMAGE_UNIT, SHADOW_UNIT, MATRIX_UNIT };
 
 static const rtk_vec3 to_sun = {0.6154f, 0.7538f, 0.2308f};

@@ -30,10 +30,10 @@ const char rtkv_glsl_shot[] = GLSL(
         if (edge >= 1.0)
             return 1.0;
         place = min(place * 0.5 + 0.5, 0.9999);
-        vec3 a = vec3(0.9, 0.35, 0.0) * grid.y, b = vec3(-a.y, a.x, 0.0);
-        float lit = texture(shadow_map, place + a) + texture(shadow_map, place - a) +
-                    texture(shadow_map, place + b) + texture(shadow_map, place - b);
-        return mix(lit * 0.25, 1.0, smoothstep(0.9, 1.0, edge));
+        vec3 aside = vec3(0.5, 0.5, 0.0) * grid.y;
+        float lit = textureLod(shadow_map, place + aside, 0.0) +
+                    textureLod(shadow_map, place - aside, 0.0);
+        return mix(lit * 0.5, 1.0, smoothstep(0.9, 1.0, edge));
     }
 
     vec3 light(vec3 normal, float sun_share) {

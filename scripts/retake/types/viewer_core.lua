@@ -33,7 +33,8 @@
 ---@alias retake.viewer.Point retake.Vec3|false
 
 ---@class retake.viewer.Canvas
----@field begin fun(self, width: integer, height: integer, color: integer)
+--- In a hurry, and with no graphics card, edges are not smoothed.
+---@field begin fun(self, width: integer, height: integer, color: integer, hurry?: boolean)
 --- Takes in what is visible in a world, and gives its bounds if there is anything.
 ---@field stage fun(self, world: any): retake.Vec3?, retake.Vec3?
 --- Draws the stage. `focus` is how far away the interest lies.

@@ -153,7 +153,7 @@ function Window:draw()
   local app, canvas = self.app, self.app.canvas
   local width, height = canvas:size()
   local whole = ui.rect(0, 0, width, height)
-  canvas:begin(width, height, ui.background)
+  canvas:begin(width, height, ui.background, app.mode ~= "paused" or self.drag ~= nil)
   local view = app.session and self:draw_session(whole, app.session) or whole
   if app.notice then
     local text_width = canvas:text(app.notice.text, 0, 0, 12, 0)
