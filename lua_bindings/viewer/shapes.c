@@ -2,7 +2,7 @@
 #include "lua_bindings/viewer/stage.h"
 
 /* White is what an entity has when it is given no colour, and would glare. */
-static const rtk_color plaster = {0.40f, 0.44f, 0.52f, 1};
+static const rtk_color plaster = {0.52f, 0.57f, 0.66f, 1};
 static const rtk_color mint = {0.35f, 0.8f, 0.6f, 1};
 
 static void add_capsule(lua_State *L, rtkv_stage *stage, const rtk_mat4 *placement,

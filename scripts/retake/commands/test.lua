@@ -57,7 +57,9 @@ local function picture_taker(folder)
       case.name:gsub("%W+", "-"):sub(1, 80))
     local path = ("%s/%s.png"):format(folder:gsub("/+$", ""), name)
     local drawn, failure = pcall(function()
-      assert(system.make_folder(folder))
+      for slash in path:gmatch ".()/" do
+        assert(system.make_folder(path:sub(1, slash - 1)))
+      end
       require("retake.viewer.film").snapshot(world, path)
     end)
     return drawn and "picture: " .. path or "no picture: " .. tostring(failure)

@@ -77,6 +77,7 @@ end
 function App:reload(how)
   how = how or {}
   local old, started = self.session, system.now()
+  self.sources:refresh()
   self:try(function()
     local tick = old and not how.fresh and old.world.tick or -math.huge
     local take = not how.fresh and (old and old:take() or self.options.take) or nil
@@ -98,7 +99,6 @@ function App:reload(how)
       old.world:destroy()
     end
   end)
-  self.sources:refresh()
 end
 
 ---@param mode retake.viewer.Mode

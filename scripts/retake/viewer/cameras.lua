@@ -13,18 +13,28 @@ function cameras.vcams(world)
   return table.move(world:objects "vcam", 1, MOST_VCAMS, 1, {})
 end
 
+---@type table<any, string>
+local numbered = setmetatable({}, { __mode = "k" })
+
 --- What to call an object, which is the same after a reload.
 ---@param object any
 ---@return string
 function cameras.name_of(object)
-  if not object.name then
+  if not object.name and not numbered[object] then
     for index, each in ipairs(object.world:objects(object.kind)) do
-      if each == object then
-        return ("%s %d"):format(object.kind, index)
-      end
+      numbered[each] = ("%s %d"):format(object.kind, index)
     end
   end
-  return object.name
+  return object.name or numbered[object]
+end
+
+--- A brain's picture; nil if there is no brain, or it has never had a camera to show.
+---@param brain any
+---@return retake.viewer.Camera?
+function cameras.shown_by(brain)
+  local output = brain and brain.output
+  local is_blank = not output or not brain.live and output.position == retake.vec3()
+  return not is_blank and output or nil
 end
 
 --- A vcam's body, aim, noise and extensions, each with the keys that lead to it.
@@ -41,16 +51,23 @@ function cameras.components(vcam)
   return found
 end
 
+---@type table<string, table<string, true>>
+local properties_by_kind = {}
+
 --- The value of a property that the object may not have.
 ---@param object any
 ---@param name string
 ---@return any
 function cameras.optional(object, name)
-  for _, field in ipairs(retake.fields(object)) do
-    if field.name == name then
-      return object[name]
+  local properties = properties_by_kind[object.kind]
+  if not properties then
+    properties = {}
+    for _, field in ipairs(retake.fields(object)) do
+      properties[field.name] = true
     end
+    properties_by_kind[object.kind] = properties
   end
+  return properties[name] and object[name]
 end
 
 ---@param subject retake.Vec3

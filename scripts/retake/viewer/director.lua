@@ -165,7 +165,7 @@ end
 function Director:draw(stage, area, session, overlays)
   local canvas, world, aspect = stage.canvas, stage.world, area.width / area.height
   local brain = world:objects("brain")[1]
-  local shown = brain and brain.live and brain.output or cameras.framing(stage, 1)
+  local shown = cameras.shown_by(brain) or cameras.framing(stage, 1)
   self.reach = self.reach or math.max(4, cameras.focus(shown, stage.low, stage.high))
   local middle = shown.position:lerp(shown.subject or shown.position, 0.6)
   local distance = 4 * self.reach * self.zoom

@@ -1,11 +1,11 @@
 --- Drives a world and writes what it shows: a picture, a contact sheet or a video.
 local Sheet = require "retake.viewer.sheet"
 local Video = require "retake.viewer.video"
+local cameras = require "retake.viewer.cameras"
 local drive = require "retake.drive"
 local internal = require("retake.core").internal
 local native = require "retake.viewer.native"
 local picture = require "retake.viewer.picture"
-local scene = require "retake.viewer.scene"
 local system = require "retake.system"
 local ui = require "retake.viewer.ui"
 
@@ -45,6 +45,14 @@ local function show_progress(done, total)
   end
 end
 
+--- Until a frame has run, a brain has chosen no camera.
+---@param world any
+---@return boolean
+local function is_before_first_frame(world)
+  local brain = world:objects("brain")[1]
+  return brain ~= nil and not cameras.shown_by(brain)
+end
+
 --- Gives a function that drives the world on to a time, and how long the job goes on after `at`.
 ---@param job retake.viewer.Job
 ---@param after_frame? function
@@ -55,13 +63,13 @@ local function start(job, after_frame)
   local next_frame = drive.frames(job.world, { input = job.input, seconds = math.huge })
   local elapsed, half_tick = 0, 0.5 / job.world.tick_rate
   return function(seconds)
-    while elapsed + half_tick <= seconds + TIME_TOLERANCE do
+    while elapsed + half_tick <= seconds + TIME_TOLERANCE
+      or elapsed == 0 and is_before_first_frame(job.world) do
       elapsed = assert(next_frame())
       if after_frame then
         after_frame()
       end
     end
-    scene.settle(job.world)
   end, job.seconds or job.input and math.max(0, usual - (job.at or 0)) or usual
 end
 
@@ -77,7 +85,11 @@ end
 ---@param job retake.viewer.Job
 function film.still(job)
   local advance_to, seconds = start(job)
-  advance_to(job.at or (job.seconds or job.input) and seconds or 0)
+  local time = job.at or (job.seconds or job.input) and seconds or 0
+  if time == 0 and is_before_first_frame(job.world) then
+    job.world:update(0)
+  end
+  advance_to(time)
   draw(job, job.size or default_size(job.world, 1280))
   internal.write_file(job.output, job.canvas:png())
 end

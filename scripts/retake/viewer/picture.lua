@@ -76,7 +76,7 @@ end
 ---@param overlays retake.viewer.Overlays
 function picture.draw_brain(stage, view, brain, overlays)
   local canvas, aspect = stage.canvas, brain and brain.aspect or view.width / view.height
-  local camera = brain and brain.live and brain.output or cameras.framing(stage, aspect)
+  local camera = cameras.shown_by(brain) or cameras.framing(stage, aspect)
   canvas:shot(view, camera, aspect, cameras.focus(camera, stage.low, stage.high))
   canvas:clip(view)
   local amount, color = stage.world:fade()

@@ -1,5 +1,4 @@
 --- The world that `view` and `render` show: a script's, or one made to look at a model file.
-local cameras = require "retake.viewer.cameras"
 local retake = require "retake"
 local script = require "retake.script"
 
@@ -39,15 +38,6 @@ function scene.load(canvas, path, arguments)
     error(("%s must return its world to be drawn: end it with `return world`"):format(path), 0)
   end
   return world
-end
-
---- Before its first frame, a brain has not chosen a camera. A frame of no time lets it.
----@param world any
-function scene.settle(world)
-  local brain = world:objects("brain")[1]
-  if brain and not brain.live and #cameras.vcams(world) > 0 then
-    world:update(0)
-  end
 end
 
 local LARGEST_PICTURE = 8192

@@ -66,7 +66,7 @@ function Session:step()
   end)
 end
 
---- Goes to the nearest tick that is recorded.
+--- Goes to the nearest tick that is recorded. Before the first frame there is no picture.
 ---@param tick number
 function Session:seek(tick)
   local recorder = self.recorder
@@ -75,7 +75,7 @@ function Session:seek(tick)
       each:resume()
     end
   end
-  tick = math.max(recorder.first_tick, math.min(recorder.last_tick, math.floor(tick + 0.5)))
+  tick = math.min(recorder.last_tick, math.max(recorder.first_tick + 1, math.floor(tick + 0.5)))
   recorder:seek { tick = tick }
 end
 

@@ -98,7 +98,7 @@ function Sheet:add_frame(seconds)
   local live = brain and guides.live_camera(brain) or ""
   canvas:text(ui.fit(canvas, live, 12, area.x + area.width - x), x, y, 12, ui.dim)
   table.insert(self.stops,
-    { camera = brain and brain.live and brain.output, aspect = brain and brain.aspect })
+    { camera = cameras.shown_by(brain), aspect = brain and brain.aspect })
 end
 
 --- Looks straight down on all the paths, with +X to the right.

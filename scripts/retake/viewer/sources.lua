@@ -5,13 +5,14 @@ local retake = require "retake"
 
 ---@class retake.viewer.Sources
 ---@field package stamps table<string, string|false> By path; false while it is missing.
+---@field package written table<string, true> By the script itself, which must not set off reloads.
 ---@field package modules string[] The script's own, which a reload must load again.
 local Sources = {}
 Sources.__index = Sources
 
 ---@param path any
 function Sources:add(path)
-  if type(path) == "string" and self.stamps[path] == nil then
+  if type(path) == "string" and self.stamps[path] == nil and not self.written[path] then
     self.stamps[path] = native.stamp(path) or false
   end
 end
@@ -31,7 +32,7 @@ end
 --- From now on, notes each file that Lua or Retake is asked to read.
 ---@return retake.viewer.Sources
 function Sources.start()
-  local self = setmetatable({ stamps = {}, modules = {} }, Sources)
+  local self = setmetatable({ stamps = {}, written = {}, modules = {} }, Sources)
   ---@param holder table
   ---@param name string
   ---@param notice function
@@ -44,8 +45,11 @@ function Sources.start()
   end
   ---@param path any
   ---@param mode any
-  local function on_read(path, mode)
-    self:add(not tostring(mode):find "^[wa]" and path)
+  local function on_open(path, mode)
+    if type(path) == "string" and tostring(mode):find "[wa+]" then
+      self.written[path], self.stamps[path] = true, nil
+    end
+    self:add(path)
   end
   ---@param path any
   local function on_asset(path)
@@ -54,10 +58,10 @@ function Sources.start()
       self:add_asset(resolved)
     end
   end
-  spy_on(_G, "loadfile", on_read)
-  spy_on(_G, "dofile", on_read)
-  spy_on(io, "open", on_read)
-  spy_on(io, "lines", function(path) self:add(path) end)
+  for name, holder in pairs { loadfile = _G, dofile = _G, lines = io } do
+    spy_on(holder, name, function(path) self:add(path) end)
+  end
+  spy_on(io, "open", on_open)
   spy_on(retake, "load_model", on_asset)
   spy_on(retake, "load_take", on_asset)
   table.insert(package.searchers, 2, function(name)

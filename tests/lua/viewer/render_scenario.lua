@@ -99,8 +99,8 @@ scenario("test --pictures draws the failing tick, and nothing else loads the vie
       require("retake").viewer.bind { dash = "e" }
       t:equal(package.loaded["retake.viewer_core"], nil)
     end)]])
-  local _, output = command.run("test", path, "--pictures", folder.path .. "/pictures")
-  local png = folder.path .. "/pictures/ball_scenario-1-stays-near.png"
+  local _, output = command.run("test", path, "--pictures", folder.path .. "/new/pictures")
+  local png = folder.path .. "/new/pictures/ball_scenario-1-stays-near.png"
   command.expect(output, "picture: " .. png)
   command.expect(output, "1 passed, 1 failed")
   t:near(pictures.load(png, 960):find(1), { 480 + 3 * 60, 270 }, 0.5)
