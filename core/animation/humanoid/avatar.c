@@ -76,12 +76,6 @@ static rtk_status check_bone(const rtk_model *model, const int32_t *joints, rtk_
     if (!rtk_joint_is_under(skeleton, joints[bone], joints[above]))
         return rtk_fail(error, RTK_INVALID, "%s: '%s' must be under %s, which is '%s'", name, node,
                         rtk_bone_names[above], rtk_joint_name(model, joints[above]));
-    for (rtk_bone other = RTK_HEAD; other < RTK_BONE_COUNT; other++) {
-        if (joints[other] != RTK_NO_INDEX && !follows(bone, other) &&
-            rtk_joint_is_under(skeleton, joints[bone], joints[other]))
-            return rtk_fail(error, RTK_INVALID, "%s: '%s' cannot be under %s, which is '%s'", name,
-                            node, rtk_bone_names[other], rtk_joint_name(model, joints[other]));
-    }
     if (!rtk_bone_is_limb(above))
         return RTK_OK;
     rtk_vec3 top = rtk_place_joint(skeleton, skeleton->rest, joints[above], RTK_NO_INDEX).position;
@@ -89,6 +83,19 @@ static rtk_status check_bone(const rtk_model *model, const int32_t *joints, rtk_
     if (!isnormal(rtk_vec3_distance(top, end)))
         return rtk_fail(error, RTK_INVALID, "%s: it has no length, from '%s' to '%s'",
                         rtk_bone_names[above], rtk_joint_name(model, joints[above]), node);
+    return RTK_OK;
+}
+
+/* Nothing but its own bones may hang from a limb or the head. */
+static rtk_status check_branch(const rtk_model *model, const int32_t *joints, rtk_bone bone,
+                               rtk_error *error) {
+    for (rtk_bone other = RTK_HEAD; other < RTK_BONE_COUNT; other++) {
+        if (joints[other] != RTK_NO_INDEX && !follows(bone, other) &&
+            rtk_joint_is_under(&model->skeleton, joints[bone], joints[other]))
+            return rtk_fail(error, RTK_INVALID, "%s: '%s' cannot be under %s, which is '%s'",
+                            rtk_bone_names[bone], rtk_joint_name(model, joints[bone]),
+                            rtk_bone_names[other], rtk_joint_name(model, joints[other]));
+    }
     return RTK_OK;
 }
 
@@ -101,6 +108,10 @@ static rtk_status check_joints(const rtk_model *model, const int32_t *joints, rt
     for (rtk_bone bone = RTK_SPINE; bone < RTK_BONE_COUNT; bone++) {
         if (joints[bone] != RTK_NO_INDEX)
             RTK_TRY(check_bone(model, joints, bone, error));
+    }
+    for (rtk_bone bone = RTK_SPINE; bone < RTK_BONE_COUNT; bone++) {
+        if (joints[bone] != RTK_NO_INDEX)
+            RTK_TRY(check_branch(model, joints, bone, error));
     }
     return RTK_OK;
 }

@@ -72,7 +72,7 @@ static void mirror_rotation(const mirror *self, int32_t from, int32_t to, float 
     memcpy(value, &q, sizeof q);
 }
 
-/* A node on the midline is reflected whole: where it rests may be off to one side. */
+/* A humanoid's hips are reflected whole, as they may rest off to one side. */
 static void mirror_position(const mirror *self, int32_t from, int32_t to, bool slope,
                             float *value) {
     const rtk_skeleton *skeleton = &self->model->skeleton;

@@ -82,23 +82,26 @@ static void keep_riders(retargeter *self) {
 
 /* ---- Choosing what to write ---- */
 
-/* By its own muscles, or by those of a bone that the rig lacks and that it stands in for. */
+static bool is_keyed(const retargeter *self, rtk_bone bone) {
+    bool keyed = false;
+    for (int i = 0; i < RTK_MUSCLES_PER_BONE; i++)
+        keyed |= rtk_body_motion_has(&self->motion, rtk_muscle_of(bone, i));
+    return keyed;
+}
+
+/* By its own muscles, or by those of another bone whose turn it shares. */
 static bool is_driven(const retargeter *self, rtk_bone bone) {
-    const rtk_body_motion *motion = &self->motion;
+    const rtk_avatar *avatar = self->avatar;
     if (bone == RTK_HIPS)
-        return motion->parts[RTK_BODY_POSITION] || motion->parts[RTK_BODY_ROTATION];
-    rtk_bone at = bone;
-    while (at >= RTK_SPINE && at < RTK_UPPER_CHEST && !rtk_avatar_has(self->avatar, at + 1))
-        at++;
-    for (bool passed = false; at == bone || !rtk_avatar_has(self->avatar, at) || !passed;
-         at = rtk_bone_parent(at)) {
-        passed |= at == bone;
-        for (int i = 0; i < RTK_MUSCLES_PER_BONE; i++) {
-            if (rtk_body_motion_has(motion, rtk_muscle_of(at, i)))
-                return true;
-        }
-    }
-    return false;
+        return self->motion.parts[RTK_BODY_POSITION] || self->motion.parts[RTK_BODY_ROTATION];
+    bool driven = is_keyed(self, bone);
+    for (rtk_bone at = rtk_bone_parent(bone); !rtk_avatar_has(avatar, at); at = rtk_bone_parent(at))
+        driven |= is_keyed(self, at);
+    for (rtk_bone at = bone + 1; at <= RTK_UPPER_CHEST && !rtk_avatar_has(avatar, at); at++)
+        driven |= is_keyed(self, at);
+    if (avatar->twist > 0 && rtk_bone_is_limb(bone) && !rtk_bone_is_limb(bone + 1))
+        driven |= is_keyed(self, bone + 1);
+    return driven;
 }
 
 /* A node that lies along a limb spreads its twist: in a forearm or shin it follows the hand or foot
