@@ -18,6 +18,25 @@ drive.seconds_flag = {
 ---@type retake.Flag
 drive.input_flag = { name = "input", value = "TAKE", help = "Replays a take's frames and input." }
 
+--- A take leaves out the frames in which a recorder played history, such as a kill cam's. Gives a
+--- function that says whether the world is in such a stretch, and ends one that waits for a player.
+---@param world retake.World
+---@return fun(take_tick: integer): boolean
+local function watch_for_playback(world)
+  local player, last_tick, still = nil, world.tick, 0
+  return function(take_tick)
+    for _, recorder in ipairs(world.tick < take_tick and world:objects "recorder" or {}) do
+      player = recorder.status == "playing" and recorder or player
+    end
+    still, last_tick = player and world.tick == last_tick and still + 1 or 0, world.tick
+    if player and player.alive and still > world.tick_rate then
+      player:resume()
+    end
+    player = player and player.alive and player.status == "playing" and player or nil
+    return player ~= nil
+  end
+end
+
 --- An iterator that runs one frame each time, and gives the seconds driven so far. It starts with
 --- the take's frames from the world's tick on, if there is a take, and goes on a tick a frame.
 ---@param world retake.World
@@ -37,9 +56,13 @@ function drive.frames(world, flags)
     end
   end
   local seconds, elapsed = flags.seconds or (take and length) or DEFAULT_SECONDS, 0
+  local is_playing_back = watch_for_playback(world)
 
   return function()
     local replays = take and next_frame <= frame_count
+    if replays and is_playing_back((assert(take):frame(next_frame))) then
+      replays, seconds = false, flags.seconds or seconds + 1 / world.tick_rate
+    end
     local dt = replays and select(2, assert(take):frame(next_frame)) or 1 / world.tick_rate
     if elapsed + dt / 2 > seconds + TIME_TOLERANCE then
       return nil

@@ -177,11 +177,16 @@ function App:choose_vcam(step)
   end
 end
 
---- It is printed too, as a clipboard may not outlive the window.
+--- As it is at the start of the take, before play has moved its angles or its progress. It is
+--- printed too, as a clipboard may not outlive the window.
 function App:copy_vcam()
-  local vcam = self.session and self.panel:vcam(self.session.world)
-  if vcam then
-    local text = Tuning.as_lua(vcam)
+  local session = self.session
+  local vcam = session and self.panel:vcam(session.world)
+  if session and vcam then
+    local text, tick = Tuning.as_lua(vcam), session.world.tick
+    session:seek(-math.huge)
+    text = vcam.alive and Tuning.as_lua(vcam) or text
+    session:seek(tick)
     io.stdout:write(text):flush()
     self:say(self.canvas:copy(text) and "Copied the vcam as Lua" or "Printed the vcam as Lua")
   end

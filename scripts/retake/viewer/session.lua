@@ -37,7 +37,8 @@ function Session:run_frame(frame)
   self.known_take = nil
   self.tuning:apply(self.world)
   local result = frame()
-  if result then
+  -- A frame of a rewind or a play only shows ticks that have been noted already.
+  if result and self.world.tick == self.recorder.last_tick then
     self.history:note(self.world, from)
   end
   return result

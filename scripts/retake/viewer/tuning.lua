@@ -89,9 +89,11 @@ end
 ---@return retake.viewer.Group[]
 function Tuning.groups(vcam)
   local groups = {}
-  -- Where a body or an aim decides the place, it is a result and not a setting.
+  -- Where a body, an aim or children decide the place, it is a result and not a setting.
+  local is_manager = vcam.kind ~= "vcam"
   add_group(groups, vcam.kind, {}, retake.fields(vcam), {
-    name = true, body = true, aim = true, noise = true, position = vcam.body, rotation = vcam.aim,
+    name = true, body = true, aim = true, noise = true,
+    position = is_manager or vcam.body, rotation = is_manager or vcam.aim,
   })
   for _, each in ipairs(cameras.components(vcam)) do
     local component = each.component
@@ -221,6 +223,9 @@ function Tuning.as_lua(vcam)
         lines[#lines + 1] = group.path[1] .. " = " .. call
       end
     end
+  end
+  if vcam.kind ~= "vcam" then
+    lines[#lines + 1] = "-- and its children, as before"
   end
   if #extensions > 0 then
     lines[#lines + 1] = "extensions = {\n" .. table.concat(extensions) .. "  }"

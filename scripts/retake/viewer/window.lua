@@ -96,6 +96,14 @@ function Window:handle_mouse(event)
 end
 
 ---@package
+function Window:replay_if_retuned()
+  if self.retuned then
+    self.app:reload { ghost = self.retuned }
+    self.retuned = nil
+  end
+end
+
+---@package
 ---@param event retake.viewer.Event
 function Window:handle(event)
   local app = self.app
@@ -104,6 +112,7 @@ function Window:handle(event)
   end
   local shortcut = keys.find(event, app.controls)
   if shortcut then
+    self:replay_if_retuned()
     shortcut.run(app, event)
   elseif not self:handle_mouse(event) then
     app.controls:notice(event)
@@ -204,10 +213,7 @@ function Window.run(canvas, options)
       self:handle(event)
       stale = true
     end
-    if self.retuned then
-      app:reload { ghost = self.retuned }
-      self.retuned = nil
-    end
+    self:replay_if_retuned()
     local now = system.now()
     if now - last_watch >= WATCH_PERIOD then
       last_watch, stale = now, self:watch_files() or stale

@@ -61,6 +61,29 @@ scenario("a replay under another rig moves the hero the same way, and keeps tuni
   t:near(replayed(-6), -6, nil, "the script's own new value wins")
 end)
 
+scenario("a replay waits out a script's own playback, and loses none of the take", function(t)
+  for _, hold in ipairs { false, true } do
+    local function with_kill_cam()
+      local world = scene(5)
+      local recorder = world:recorder {}
+      world:after(0.5, function() recorder:play { from = { ago = 0.25 }, hold = hold } end)
+      return world, recorder
+    end
+    local world, recorder = with_kill_cam()
+    local session = Session.new(world, Tuning.new())
+    world.input:set("move", { 1, 0, 0 })
+    for frame = 1, 100 do
+      session:step()
+      if frame == 50 and hold then
+        recorder:resume()
+      end
+    end
+    local fresh = Session.new(with_kill_cam(), Tuning.new(), session:take())
+    t:equal(fresh.world.tick, world.tick)
+    t:equal(fresh.world:find "hero".position, world:find "hero".position)
+  end
+end)
+
 scenario("a vcam copied as Lua makes the same vcam", function(t)
   local world, vcam = scene(5)
   vcam.lens.far, vcam.standby, vcam.name = math.huge, "never", 'a "b"'
