@@ -81,14 +81,16 @@ function Timeline:add_tracks(session, playheads)
       self.described[sequence] = self.described[sequence] or sequence.tracks
     end
     for _, track in ipairs(self.described[sequence] or {}) do
-      if not rows[track] and #self.tracks < MOST_TRACKS then
-        local name = track.name or ((track.target or "") .. " " .. track.kind):gsub("^ ", "")
-        rows[track] = { name = name, blocks = {} }
-        table.insert(self.tracks, rows[track])
-      elseif not rows[track] and #self.tracks == MOST_TRACKS then
-        break
+      local row = rows[track]
+      local section = (row or #self.tracks < MOST_TRACKS)
+        and section_at(track, playhead.time, moment)
+      if section and not row then
+        row = { name = track.name or track.target or track.kind, blocks = {} }
+        rows[track], self.tracks[#self.tracks + 1] = row, row
       end
-      extend(rows[track].blocks, tick, section_at(track, playhead.time, moment))
+      if section then
+        extend(row.blocks, tick, section)
+      end
     end
   end
 end

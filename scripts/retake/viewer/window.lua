@@ -78,8 +78,9 @@ function Window:handle_mouse(event)
   elseif control == "mouse_left" and event.value == 1 then
     self.drag = self:start_drag(event)
   end
-  if self.drag and (control == "mouse" or control == "mouse_left") then
-    local drag, released = self.drag, control == "mouse_left" and event.value == 0
+  local drag = self.drag
+  if drag and (control == "mouse" or control == "mouse_left") then
+    local released = control == "mouse_left" and event.value == 0
     self.drag = not released and drag or nil
     drag(event, released)
     return true
