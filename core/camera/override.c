@@ -64,21 +64,23 @@ rtk_status rtk_override_set(rtk_world *world, rtk_override layer, rtk_vcam a, rt
 bool rtk_override_compose(rtk_world *world, const rtk_override_object *layer, rtk_vec3 up,
                           bool has_picture, rtk_camera *picture) {
     rtk_override_object next = *layer;
-    const rtk_camera *sides[2];
+    rtk_camera sides[2] = {0};
+    bool has_side[2];
     for (size_t i = 0; i < RTK_COUNT(sides); i++) {
         const rtk_vcam_object *vcam = rtk_lookup_vcam(world, layer->sides[i]);
         if (vcam)
             next.seen[i] = vcam->state;
-        sides[i] = layer->sides[i] ? &next.seen[i] : has_picture ? picture : NULL;
+        has_side[i] = layer->sides[i] || has_picture;
+        if (has_side[i])
+            sides[i] = layer->sides[i] ? next.seen[i] : *picture;
     }
     /* With nothing beneath, the one side that it has is the whole picture. */
-    const rtk_camera *first = sides[layer->weight < 1 ? 0 : 1];
-    const rtk_camera *last = sides[layer->weight > 0 ? 1 : 0];
-    if (first && last)
-        *picture = rtk_mix(first, last, layer->weight, up, &next.path);
-    else if (first || last)
-        *picture = first ? *first : *last;
+    size_t first = layer->weight < 1 ? 0 : 1, last = layer->weight > 0 ? 1 : 0;
+    if (has_side[first] && has_side[last])
+        *picture = rtk_mix(&sides[first], &sides[last], layer->weight, up, &next.path);
+    else if (has_side[first] || has_side[last])
+        *picture = sides[has_side[first] ? first : last];
     if (rtk_runs(world, layer))
         rtk_write(layer, layer, &next, sizeof next);
-    return first || last;
+    return has_side[first] || has_side[last];
 }

@@ -39,3 +39,12 @@
 ---@field closed? boolean
 ---@field straight? boolean
 ---@field interpolation? "cubic"|"linear"
+
+---@class retake.NoiseLayer
+---@field frequency? number
+---@field position? retake.Vector|number
+---@field rotation? { yaw?: number, pitch?: number, roll?: number }|number
+
+---@alias retake.NoiseProfile retake.Asset|string|retake.NoiseLayer|retake.NoiseLayer[]
+
+---@alias retake.Polygon retake.Asset|{ [integer]: retake.Vector, plane?: "xy"|"xz"|"zy" }
