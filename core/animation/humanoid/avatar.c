@@ -5,7 +5,8 @@
 #include "animation/humanoid/survey.h"
 #include "base/error.h"
 
-enum { REQUIRED_BONES = 15 };
+/* A larger model is a scene, and loading it should not wait for a search. */
+enum { REQUIRED_BONES = 15, MOST_NODES_SEARCHED_UNASKED = 8192 };
 
 const rtk_asset_kind rtk_avatar_kind = {.name = "avatar", .size = sizeof(rtk_avatar)};
 
@@ -255,7 +256,8 @@ static rtk_status adopt(rtk_model *model, const rtk_avatar *avatar, rtk_error *e
 }
 
 rtk_status rtk_model_find_avatar(rtk_model *model, rtk_error *error) {
-    if (model->contents.node_count < REQUIRED_BONES)
+    uint32_t count = model->contents.node_count;
+    if (count < REQUIRED_BONES || count > MOST_NODES_SEARCHED_UNASKED)
         return RTK_OK;
     rtk_avatar *avatar;
     rtk_status status = rtk_avatar_create(&model->asset.arena.allocator,

@@ -148,13 +148,15 @@ bool rtk_frames_choose(rtk_arena *arena, const rtk_clip_track *tracks, uint32_t 
                        double duration, rtk_frames *out) {
     const rtk_allocator *allocator = &arena->allocator;
     time_list given = {0}, filled = {0};
-    const double *listed = NULL;
+    const rtk_keys *listed = NULL;
     bool ok = rtk_array_push(allocator, &given, duration);
     for (const rtk_clip_track *track = tracks; ok && track < tracks + count; track++) {
         if (track->keys.count < 2)
             continue;
-        ok = list_times(allocator, &track->keys, track->keys.times != listed, &given);
-        listed = track->keys.times;
+        bool repeats =
+            listed && listed->times == track->keys.times && listed->count >= track->keys.count;
+        ok = list_times(allocator, &track->keys, !repeats, &given);
+        listed = &track->keys;
     }
     if (ok)
         qsort(given.items, given.count, sizeof *given.items, compare_times);
