@@ -42,6 +42,7 @@
 ---@class retake
 ---@field version string
 ---@field mannequin retake.Model A humanoid made in code, with idle, walk, run and jump clips.
+---@field viewer { bind: fun(actions: table) } Binds keys and buttons to actions in the viewer.
 ---@field pairs fun(map: table): (fun(): any, any) As `pairs`, in the same order in every run.
 
 ---@class retake.Core: retake

@@ -17,7 +17,7 @@ local MOST_LAG = 0.25 -- Seconds. A machine that falls further behind plays in s
 ---@class retake.viewer.AppOptions
 ---@field path string
 ---@field arguments string[]
----@field take? any To start from.
+---@field take? retake.Take To start from.
 ---@field record? string Where to save takes.
 
 ---@class retake.viewer.App

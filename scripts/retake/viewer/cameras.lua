@@ -7,7 +7,7 @@ local FOV = 35
 local MOST_VCAMS = 64
 
 --- The oldest vcams: with thousands, no more could be told apart.
----@param world any
+---@param world retake.World
 ---@return any[]
 function cameras.vcams(world)
   return table.move(world:objects "vcam", 1, MOST_VCAMS, 1, {})
@@ -29,16 +29,16 @@ function cameras.name_of(object)
 end
 
 --- A brain's picture; nil if there is no brain, or it has never had a camera to show.
----@param brain any
+---@param brain retake.Brain?
 ---@return retake.viewer.Camera?
 function cameras.shown_by(brain)
-  local output = brain and brain.output
-  local is_blank = not output or not brain.live and output.position == retake.vec3()
-  return not is_blank and output or nil
+  if brain and (brain.live or brain.output.position ~= retake.vec3()) then
+    return brain.output --[[@as retake.viewer.Camera]]
+  end
 end
 
 --- A vcam's body, aim, noise and extensions, each with the keys that lead to it.
----@param vcam any
+---@param vcam retake.Vcam
 ---@return { component: any, path: any[] }[]
 function cameras.components(vcam)
   local found = {}

@@ -93,7 +93,7 @@ function Controls:axis(keys, stick)
 end
 
 --- Call it before each frame.
----@param input any The world's.
+---@param input retake.Input The world's.
 function Controls:feed(input)
   for action, controls in retake.pairs(self.bindings) do
     local value = 0

@@ -70,7 +70,7 @@ end
 
 --- The splines that a vcam's components run along.
 ---@param canvas retake.viewer.Canvas
----@param vcam any
+---@param vcam retake.Vcam
 function Director.splines(canvas, vcam)
   for _, each in ipairs(cameras.components(vcam)) do
     local spline, points = cameras.optional(each.component, "spline"), {}
@@ -83,7 +83,7 @@ end
 
 --- Rings round the solids that the picture does not show: the hidden, and those inside models.
 ---@param canvas retake.viewer.Canvas
----@param entity any
+---@param entity retake.Entity
 local function outline_solid(canvas, entity)
   local shape = entity.shape
   if not (shape and (shape.box or shape.sphere or shape.capsule)) then
@@ -139,7 +139,7 @@ local function draw_paths(canvas, session, first, last)
 end
 
 ---@param canvas retake.viewer.Canvas
----@param world any
+---@param world retake.World
 ---@param depth number
 local function draw_cameras(canvas, world, depth)
   local brains = world:objects "brain"

@@ -13,20 +13,20 @@ local film = {}
 
 ---@class retake.viewer.Job
 ---@field canvas retake.viewer.Canvas
----@field world any
+---@field world retake.World
 ---@field title string
 ---@field output string
 ---@field format string
 ---@field at? number Where to start.
 ---@field seconds? number How long to go on from there.
----@field input? any A take.
+---@field input? retake.Take A take.
 ---@field size? integer[]
 ---@field fps? number
 ---@field guides? boolean
 
 local TIME_TOLERANCE = 1e-6
 
----@param world any
+---@param world retake.World
 ---@param longest integer
 ---@return integer[] size
 local function default_size(world, longest)
@@ -46,7 +46,7 @@ local function show_progress(done, total)
 end
 
 --- Until a frame has run, a brain has chosen no camera.
----@param world any
+---@param world retake.World
 ---@return boolean
 local function is_before_first_frame(world)
   local brain = world:objects("brain")[1]
@@ -130,7 +130,7 @@ function film.video(job)
 end
 
 --- A world as it stands, with guides: for a scenario that has failed.
----@param world any
+---@param world retake.World
 ---@param path string
 function film.snapshot(world, path)
   local canvas <close> = assert(native.open())

@@ -31,7 +31,7 @@ end
 
 ---@param canvas retake.viewer.Canvas
 ---@param view retake.viewer.Rect
----@param vcam any
+---@param vcam retake.Vcam
 local function draw_zones(canvas, view, vcam)
   for _, slot in ipairs { "aim", "body" } do
     local component = vcam[slot]
@@ -52,7 +52,7 @@ end
 --- Thirds, the live vcam's zones, and the point that it tracks.
 ---@param canvas retake.viewer.Canvas
 ---@param view retake.viewer.Rect
----@param brain any
+---@param brain retake.Brain?
 function guides.composition(canvas, view, brain)
   for third = 1, 2 do
     canvas:rect(view.x + view.width * third // 3, view.y, 1, view.height, 0xFFFFFF48)
@@ -72,7 +72,7 @@ function guides.composition(canvas, view, brain)
 end
 
 --- Such as "chase → aim 40%".
----@param brain any
+---@param brain retake.Brain
 ---@return string
 function guides.live_camera(brain)
   local blend = brain.blend
@@ -83,7 +83,7 @@ function guides.live_camera(brain)
   return brain.live and cameras.name_of(brain.live) or "no live camera"
 end
 
----@param animator any
+---@param animator retake.Animator
 ---@param layer string
 ---@return string
 local function describe_layer(animator, layer)
@@ -98,7 +98,7 @@ end
 
 --- Each layer's state, and the weights of its clips, from `bottom` upwards.
 ---@param canvas retake.viewer.Canvas
----@param animator any
+---@param animator retake.Animator
 ---@param x number
 ---@param bottom number
 ---@return number top
@@ -126,7 +126,7 @@ end
 
 ---@param canvas retake.viewer.Canvas
 ---@param view retake.viewer.Rect
----@param world any
+---@param world retake.World
 function guides.animators(canvas, view, world)
   local bottom = view.y + view.height - 8
   for index, animator in ipairs(world:objects "animator") do

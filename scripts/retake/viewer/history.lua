@@ -11,7 +11,7 @@ local cameras = require "retake.viewer.cameras"
 ---@field turn_rate number Degrees a second.
 
 ---@class retake.viewer.Playhead
----@field sequence any
+---@field sequence retake.Sequence
 ---@field time number
 
 ---@class retake.viewer.History All by name, and then by tick.
@@ -36,7 +36,7 @@ local function lane_of(lanes, object)
   return lanes[name]
 end
 
----@param brain any
+---@param brain retake.Brain
 ---@param before? retake.viewer.Shot
 ---@param seconds number Since then.
 ---@return retake.viewer.Shot
@@ -53,7 +53,7 @@ local function shot_of(brain, before, seconds)
 end
 
 --- Call it after each frame.
----@param world any
+---@param world retake.World
 ---@param from integer The tick at which the frame began.
 function History:note(world, from)
   local last = world.tick

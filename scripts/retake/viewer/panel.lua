@@ -27,7 +27,7 @@ function Panel.new()
   return setmetatable({ scroll = 0, cells = {} }, Panel)
 end
 
----@param world any
+---@param world retake.World
 ---@return any vcam
 ---@return integer index
 function Panel:vcam(world)
@@ -40,7 +40,7 @@ function Panel:vcam(world)
   return vcams[1], 1
 end
 
----@param world any
+---@param world retake.World
 ---@param step integer 0 keeps to the one that is shown.
 function Panel:choose(world, step)
   local vcams, _, index = cameras.vcams(world), self:vcam(world)
@@ -110,7 +110,7 @@ function Panel:cell_at(x, y)
 end
 
 --- What a press does: gives the setting, and its new value for each distance dragged.
----@param world any
+---@param world retake.World
 ---@param x number
 ---@param y number
 ---@return any[]? path
@@ -165,7 +165,7 @@ end
 
 ---@package
 ---@param canvas retake.viewer.Canvas
----@param vcam any
+---@param vcam retake.Vcam
 ---@param tuning retake.viewer.Tuning
 ---@param list retake.viewer.Rect
 function Panel:draw_settings(canvas, vcam, tuning, list)
@@ -197,7 +197,7 @@ end
 
 ---@param canvas retake.viewer.Canvas
 ---@param area retake.viewer.Rect
----@param world any
+---@param world retake.World
 ---@param tuning retake.viewer.Tuning
 ---@param mouse { x: number, y: number }
 function Panel:draw(canvas, area, world, tuning, mouse)

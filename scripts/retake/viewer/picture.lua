@@ -13,14 +13,14 @@ local picture = {}
 --- What every shot of one moment shares.
 ---@class retake.viewer.Stage
 ---@field canvas retake.viewer.Canvas
----@field world any
+---@field world retake.World
 ---@field low? retake.Vec3 The bounds of all that is visible.
 ---@field high? retake.Vec3
 
 local MOST_VIEWPORTS = 16
 
 ---@param canvas retake.viewer.Canvas
----@param world any
+---@param world retake.World
 ---@return retake.viewer.Stage
 function picture.stage(canvas, world)
   local low, high = canvas:stage(world)
@@ -59,7 +59,7 @@ local function best_grid(area, count, aspect)
 end
 
 --- The shape that holds all of a world's viewports without bars.
----@param world any
+---@param world retake.World
 ---@return number
 function picture.aspect(world)
   local brains = world:objects "brain"
@@ -72,7 +72,7 @@ end
 --- With no brain, or one that has no camera to show, the viewer frames the whole scene.
 ---@param stage retake.viewer.Stage
 ---@param view retake.viewer.Rect
----@param brain any
+---@param brain retake.Brain?
 ---@param overlays retake.viewer.Overlays
 function picture.draw_brain(stage, view, brain, overlays)
   local canvas, aspect = stage.canvas, brain and brain.aspect or view.width / view.height

@@ -10,7 +10,7 @@ local model_endings = { glb = true, gltf = true, fbx = true, bvh = true, dae = t
 ---@param canvas retake.viewer.Canvas
 ---@param path string
 ---@param clip_name? string
----@return any world
+---@return retake.World world
 local function preview(canvas, path, clip_name)
   local model, world = retake.load_model(path), retake.world()
   local entity = world:spawn { name = path:match "[^/]*$", model = model }
@@ -28,7 +28,7 @@ end
 ---@param canvas retake.viewer.Canvas
 ---@param path string
 ---@param arguments string[]
----@return any world
+---@return retake.World world
 function scene.load(canvas, path, arguments)
   if model_endings[path:lower():match "%.(%w+)$"] then
     return preview(canvas, path, arguments[1])

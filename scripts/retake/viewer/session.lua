@@ -6,18 +6,18 @@ local script = require "retake.script"
 local SMOOTH_RATE = 60
 
 ---@class retake.viewer.Session
----@field world any
----@field recorder any The viewer's own, which covers the whole world.
+---@field world retake.World
+---@field recorder retake.Recorder The viewer's own, which covers the whole world.
 ---@field history retake.viewer.History
 ---@field ghost? retake.viewer.History Of the session before.
 ---@field package tuning retake.viewer.Tuning
----@field package known_take any Until another frame runs.
+---@field package known_take? retake.Take Until another frame runs.
 local Session = {}
 Session.__index = Session
 
----@param world any Fresh from its script.
+---@param world retake.World Fresh from its script.
 ---@param tuning retake.viewer.Tuning
----@param take? any To replay, to its end.
+---@param take? retake.Take To replay, to its end.
 ---@return retake.viewer.Session
 function Session.new(world, tuning, take)
   tuning:apply(world)
@@ -80,7 +80,7 @@ function Session:seek(tick)
   recorder:seek { tick = tick }
 end
 
----@return any take
+---@return retake.Take take
 function Session:take()
   self.known_take = self.known_take or script.finish_take(self.recorder)
   return self.known_take

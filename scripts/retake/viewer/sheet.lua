@@ -17,7 +17,7 @@ local MOST_WALKERS = 32
 
 ---@class retake.viewer.Sheet
 ---@field package canvas retake.viewer.Canvas
----@field package world any
+---@field package world retake.World
 ---@field package overlays retake.viewer.Overlays
 ---@field package cell { width: number, height: number }
 ---@field package history retake.viewer.History
@@ -28,7 +28,7 @@ local MOST_WALKERS = 32
 local Sheet = { frames = FRAMES }
 Sheet.__index = Sheet
 
----@param world any
+---@param world retake.World
 ---@return integer[] size
 function Sheet.default_size(world)
   local width = 1600
@@ -37,7 +37,7 @@ function Sheet.default_size(world)
 end
 
 ---@param canvas retake.viewer.Canvas
----@param world any
+---@param world retake.World
 ---@param title string
 ---@param size integer[]
 ---@param overlays retake.viewer.Overlays

@@ -198,7 +198,7 @@ end
 
 ---@package
 ---@param canvas retake.viewer.Canvas
----@param world any
+---@param world retake.World
 function Timeline:draw_ruler(canvas, world)
   local rate, y = world.tick_rate, self.area.y + RULER / 2
   local step = (self.last - self.first) / rate > 20 and 5 or 1

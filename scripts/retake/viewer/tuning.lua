@@ -28,7 +28,7 @@ function Tuning.new()
   return setmetatable({ changes = {}, applied = {} }, Tuning)
 end
 
----@param vcam any
+---@param vcam retake.Vcam
 ---@param path any[]
 ---@return any holder
 ---@return any key
@@ -40,7 +40,7 @@ local function locate(vcam, path)
   return holder, path[#path]
 end
 
----@param vcam any
+---@param vcam retake.Vcam
 ---@param path any[]
 ---@return any
 function Tuning.read(vcam, path)
@@ -48,7 +48,7 @@ function Tuning.read(vcam, path)
   return holder[key]
 end
 
----@param vcam any
+---@param vcam retake.Vcam
 ---@param path any[]
 ---@param value any
 local function write(vcam, path, value)
@@ -85,7 +85,7 @@ local function add_group(groups, title, path, fields, skipped)
 end
 
 --- All of a vcam's options, from the field tables.
----@param vcam any
+---@param vcam retake.Vcam
 ---@return retake.viewer.Group[]
 function Tuning.groups(vcam)
   local groups = {}
@@ -102,7 +102,7 @@ function Tuning.groups(vcam)
   return groups
 end
 
----@param vcam any
+---@param vcam retake.Vcam
 ---@param path any[]
 ---@return string
 function Tuning.key(vcam, path)
@@ -110,7 +110,7 @@ function Tuning.key(vcam, path)
 end
 
 --- Writes to the live vcam, and remembers. A value that the vcam refuses raises its error.
----@param vcam any
+---@param vcam retake.Vcam
 ---@param path any[]
 ---@param value any
 function Tuning:set(vcam, path, value)
@@ -122,7 +122,7 @@ end
 
 --- A change lasts until the script itself gives that setting a new value, or loses it.
 ---@param change retake.viewer.Change
----@param vcam any
+---@param vcam retake.Vcam
 local function apply_change(change, vcam)
   local scripted = Tuning.read(vcam, change.path)
   assert(change.scripted == nil or change.scripted == scripted)
@@ -131,7 +131,7 @@ local function apply_change(change, vcam)
 end
 
 --- Call it before each frame of a fresh world, as a vcam may be made at any time.
----@param world any
+---@param world retake.World
 function Tuning:apply(world)
   for key, change in retake.pairs(self.changes) do
     for _, vcam in ipairs(self.applied[change] ~= world and cameras.vcams(world) or {}) do
@@ -177,7 +177,7 @@ function Tuning.literal(field, value)
 end
 
 --- The settings that differ from their defaults, with those of the structs inside.
----@param vcam any
+---@param vcam retake.Vcam
 ---@param groups retake.viewer.Group[]
 ---@param index integer
 ---@return string[]
@@ -205,7 +205,7 @@ local function options_of(vcam, groups, index)
 end
 
 --- The call that would make the vcam as it is now.
----@param vcam any
+---@param vcam retake.Vcam
 ---@return string
 function Tuning.as_lua(vcam)
   local groups = Tuning.groups(vcam)

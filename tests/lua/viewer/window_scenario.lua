@@ -44,12 +44,13 @@ scenario("the window plays, scrubs, reloads, outlives a broken save, tunes and s
   local function xdotool(words)
     return (select(2, command.shell(on_display .. "xdotool " .. words)))
   end
-  local function wait_for(pattern)
+  local function wait_for(pattern, least_tick)
     local title
     for _ = 1, 400 do
       title = xdotool "search --name Retake getwindowname sleep 0.03"
-      if title:find(pattern) then
-        return tonumber(title:match "tick (%d+)")
+      local tick = tonumber(title:match "tick (%d+)")
+      if title:find(pattern) and tick >= (least_tick or 0) then
+        return tick
       end
     end
     error(("the title never matched '%s': %s"):format(pattern, title), 2)
@@ -65,34 +66,35 @@ scenario("the window plays, scrubs, reloads, outlives a broken save, tunes and s
     return red > green + 60 and "red" or green > red + 60 and "green"
   end
 
-  wait_for "playing at tick [1-9]"
+  wait_for("playing", 1)
   xdotool "search --name Retake windowfocus mousemove 300 100 keydown d"
-  wait_for "playing at tick %d%d%d"
+  wait_for("playing", wait_for "playing" + 60)
   xdotool "keyup d key p"
   local last = wait_for "paused"
   xdotool "key comma comma period"
   wait_for(("paused at tick %d,"):format(last - 1))
 
-  -- Ten seconds lie between x = 112 and x = 628, so 43 pixels are 50 ticks.
-  t:equal(last < 600, true)
+  -- From x = 112 to 628 the timeline spans a multiple of ten seconds; 43 pixels are a twelfth.
+  local scrubbed = 50 * (last // 600 + 1)
+  local paused_there = ("paused at tick %d, version "):format(scrubbed)
   xdotool "mousemove 120 380 mousedown 1 mousemove 155 380 mouseup 1"
-  wait_for "paused at tick 50, version 1"
+  wait_for(paused_there .. "1")
   t:equal(strongest_channel(), "red")
 
   folder:write("paint.lua", "return { 0, 1, 0 }")
-  wait_for "paused at tick 50, version 2 "
+  wait_for(paused_there .. "2 ")
   t:equal(strongest_channel(), "green")
 
   folder:write("scene.lua", SCENE:gsub("sphere", "shpere"))
-  wait_for "paused at tick 50, version 2, error"
+  wait_for(paused_there .. "2, error")
   t:equal(strongest_channel(), "green")
   t:near({ screen():at(WIDTH - 24, 50) }, { 0x5A, 0x12, 0x18 }, 20, "the error's banner")
   folder:write("scene.lua", SCENE)
-  wait_for "paused at tick 50, version 3 "
+  wait_for(paused_there .. "3 ")
 
   -- The first row of the panel is the priority, at 0.01 a pixel.
   xdotool "key v g k t sleep 0.2 key period"
-  wait_for "paused at tick 51"
+  wait_for("paused", scrubbed + 1)
   xdotool "mousemove 470 64 mousedown 1 mousemove 620 64 mouseup 1 key ctrl+c ctrl+s key p"
   wait_for "playing"
   xdotool "key ctrl+q"
