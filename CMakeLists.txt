@@ -6,6 +6,7 @@ option(BUILD_SHARED_LIBS "Build libretake as a shared library" ${PROJECT_IS_TOP_
 option(RETAKE_LUA "Build the Lua module and the retake command" ON)
 option(RETAKE_VIEWER "Build the viewer, for `retake view` and `retake render`" ON)
 option(RETAKE_TESTS "Build the tests and benchmarks" OFF)
+option(RETAKE_FUZZ "Link the fuzz targets of the tests with libFuzzer; needs Clang" OFF)
 option(RETAKE_WERROR "Treat compiler warnings as errors" OFF)
 set(RETAKE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

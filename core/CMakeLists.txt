@@ -21,6 +21,9 @@ add_library(retake_core_objects OBJECT ${core_sources})
 target_link_libraries(retake_core_objects PRIVATE retake_headers ${core_libraries})
 set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS RTK_VERSION="${PROJECT_VERSION}")
+if(RETAKE_FUZZ)
+  set_source_files_properties(base/memory.c PROPERTIES COMPILE_DEFINITIONS RTK_FUZZING)
+endif()
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
 if(NOT RETAKE_ASSIMP)

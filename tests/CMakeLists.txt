@@ -22,6 +22,8 @@ foreach(source ${core_tests})
   set_tests_properties(core/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+add_subdirectory(fuzz)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.c)
 foreach(source ${benchmarks})
   get_filename_component(name ${source} NAME_WE)

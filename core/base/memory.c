@@ -3,7 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDE_ALIGNMENT = 32, SMALLEST_BLOCK = 256, LARGEST_SHARED_BLOCK = 16384 };
+enum { WIDE_ALIGNMENT = 32, SMALLEST_BLOCK = 256 };
+
+#ifdef RTK_FUZZING
+/* An arena hides overruns from AddressSanitizer, unless each allocation has a block to itself. */
+#include <sanitizer/asan_interface.h>
+enum { LARGEST_SHARED_BLOCK = 0 };
+#define FENCE_OFF(start, size) ASAN_POISON_MEMORY_REGION((start), (size))
+#else
+enum { LARGEST_SHARED_BLOCK = 16384 };
+#define FENCE_OFF(start, size) ((void)0)
+#endif
 
 struct rtk_arena_block {
     struct rtk_arena_block *next;
@@ -56,9 +66,10 @@ bool rtk_grow(const rtk_allocator *allocator, void *items, size_t *capacity, siz
 static void *take(struct rtk_arena_block *block, size_t size, size_t alignment) {
     uintptr_t base = (uintptr_t)block->bytes;
     size_t start = rtk_align_up(base + block->used, alignment) - base;
-    if (start + size > block->size)
+    if (start + size > block->size || (block->used && !LARGEST_SHARED_BLOCK))
         return NULL;
     block->used = start + size;
+    FENCE_OFF(block->bytes + block->used, block->size - block->used);
     return block->bytes + start;
 }
 
