@@ -35,6 +35,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_blend_trees(L);
     rtkl_open_controllers(L);
     rtkl_open_animators(L);
+    rtkl_open_characters(L);
     rtkl_open_entity_poses(L);
 
     rtkl_open_recorders(L);

@@ -1,6 +1,8 @@
 #include "animation/binding.h"
 
 #include "animation/humanoid/motion.h"
+#include "animation/ik/feet.h"
+#include "animation/root/travel.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -110,7 +112,7 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
     return RTK_OK;
 }
 
-rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
+static rtk_status bind_fitted(const rtk_allocator *allocator, const rtk_model *model,
                               const rtk_clip *clip, rtk_binding **out, rtk_error *error) {
     if (!rtk_clip_needs_fitting(clip))
         return bind_keys(allocator, model, clip, clip->keys, out, error);
@@ -123,9 +125,25 @@ rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *m
     return status;
 }
 
+rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
+                              const rtk_clip *clip, rtk_binding **out, rtk_error *error) {
+    rtk_binding *self = NULL;
+    RTK_TRY(bind_fitted(allocator, model, clip, &self, error));
+    rtk_status status = rtk_bind_feet(allocator, clip, self)
+                            ? rtk_bind_root_path(allocator, clip, self, error)
+                            : rtk_out_of_memory(error);
+    if (status == RTK_OK)
+        *out = self;
+    else
+        rtk_binding_destroy(allocator, self);
+    return status;
+}
+
 bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip) {
     if (!binding || !clip)
         return !binding && !clip;
+    if ((binding->root_path ? binding->root_path->settings : NULL) != clip->root_motion)
+        return false;
     return rtk_clip_needs_fitting(clip) ? binding->fitted == clip : binding->keys == clip->keys;
 }
 
@@ -135,6 +153,8 @@ void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding) {
     rtk_release(binding->model);
     rtk_release(binding->keys);
     rtk_release(binding->fitted);
+    rtk_root_path_destroy(allocator, binding->root_path);
+    rtk_free(allocator, binding->body_motion);
     rtk_free(allocator, binding);
 }
 
@@ -177,6 +197,8 @@ void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels 
         if (binding->loose_places[i] != layout->spare)
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
     }
+    if (binding->root_path)
+        rtk_remove_travel(binding, time, pose);
 }
 
 static uint64_t blend_order(const rtk_pose_input *input) {
@@ -214,6 +236,8 @@ void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *k
             rtk_binding_sample_over(input->binding, kernels, input->time, beneath, sampled);
         else
             kernels->copy(&skeleton->layout, sampled, unmoved);
+        if (input->plants_feet && input->binding)
+            rtk_plant_feet(input->binding, input->time, sampled);
         total += input->weight;
         if (!first)
             kernels->mix(&skeleton->layout, pose, scratch, (float)(input->weight / total), NULL);

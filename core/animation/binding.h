@@ -23,6 +23,8 @@ typedef struct rtk_binding {
     uint32_t unmatched_count;
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
+    struct rtk_root_path *root_path;     /* If the clip has root motion. */
+    struct rtk_body_motion *body_motion; /* If it is humanoid. */
 } rtk_binding;
 
 /* Refuses a clip that moves nodes, but none that the model has. */
@@ -40,6 +42,7 @@ typedef struct rtk_pose_input {
     const rtk_binding *binding; /* NULL for the rest pose. */
     double time;
     float weight; /* A share of the sum; 0 costs nothing. */
+    bool plants_feet;
 } rtk_pose_input;
 
 /* Samples and blends; with no weight at all, it gives the rest pose. `scratch` is a second pose.

@@ -151,10 +151,12 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
     clip->additive_reference = options->additive_reference;
     clip->avatar = options->avatar;
     clip->mirror = options->mirror;
+    clip->root_motion = options->root_motion;
     clip->asset.digest =
         rtk_hash_bytes(rtk_hash_word(clip->asset.digest, clip->loop + 2U * clip->mirror), &duration,
                        sizeof duration);
     if (!rtk_asset_use(&clip->asset, keys) || !rtk_asset_use(&clip->asset, clip->avatar) ||
+        !rtk_asset_use(&clip->asset, clip->root_motion) ||
         (clip->additive_reference && !rtk_asset_use(&clip->asset, clip->additive_reference)) ||
         !keep_events(clip, options->events, options->event_count)) {
         rtk_release(clip);
@@ -187,7 +189,8 @@ rtk_clip_options rtk_clip_get_options(const rtk_clip *clip) {
                               clip->event_count,
                               .additive_reference = clip->additive_reference,
                               .avatar = clip->avatar,
-                              .mirror = clip->mirror};
+                              .mirror = clip->mirror,
+                              .root_motion = clip->root_motion};
 }
 
 rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,

@@ -13,6 +13,7 @@ struct rtk_clip {
     uint32_t event_count;
     const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
     const struct rtk_avatar *avatar;    /* Of the humanoid that it came with, or NULL. */
+    const rtk_root_motion *root_motion; /* Or NULL. */
     bool mirror;
 };
 

@@ -141,14 +141,10 @@ void rtk_settle_entities(rtk_world *world) {
 static const rtk_entity_state *require_for_move(rtk_world *world, rtk_entity entity,
                                                 const rtk_vec3 *position, rtk_quat *rotation) {
     const rtk_entity_state *self = rtk_require(world, entity.id, &rtk_entity_kind);
-    rtk_value place = rtk_vec3_value(position ? *position : RTK_ZERO);
-    rtk_value turn = rtk_quat_value(rotation ? *rotation : RTK_IDENTITY);
-    if (!self || rtk_check_argument(world, self, "position", &place) != RTK_OK ||
-        rtk_check_argument(world, self, "rotation", &turn) != RTK_OK)
-        return NULL;
-    if (rotation)
-        *rotation = turn.quat;
-    return self;
+    if (!self || rtk_accept_place(world, position, rotation, NULL, rotation) == RTK_OK)
+        return self;
+    rtk_error_prepend(&world->error, "%s: ", rtk_label_of(self).text);
+    return NULL;
 }
 
 rtk_status rtk_entity_set_position(rtk_world *world, rtk_entity entity, rtk_vec3 position) {

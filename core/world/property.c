@@ -64,7 +64,8 @@ static rtk_status check_object(rtk_world *world, const rtk_field *field, rtk_val
     const rtk_object *object = rtk_require(world, value.object, NULL);
     if (!object)
         return world->error.status;
-    if (!rtk_field_takes(field, rtk_kind_of(object)->name, rtk_kind_of(object)->family))
+    if (field->refers_to &&
+        !rtk_field_takes(field, rtk_kind_of(object)->name, rtk_kind_of(object)->family))
         return rtk_refuse(world, RTK_INVALID, "expected %s, got %s", field->refers_to,
                           rtk_label_of(object).text);
     return RTK_OK;
@@ -73,6 +74,21 @@ static rtk_status check_object(rtk_world *world, const rtk_field *field, rtk_val
 rtk_status rtk_accept(rtk_world *world, const rtk_field *field, rtk_value *value) {
     RTK_TRY(rtk_field_accept(field, value, &world->error));
     return check_object(world, field, *value);
+}
+
+rtk_status rtk_accept_place(rtk_world *world, const rtk_vec3 *position, const rtk_quat *rotation,
+                            rtk_vec3 *position_out, rtk_quat *rotation_out) {
+    rtk_value place = rtk_vec3_value(position ? *position : (rtk_vec3){0});
+    rtk_value turn = rtk_quat_value(rotation ? *rotation : (rtk_quat){.w = 1});
+    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(place.type), &place), &world->error,
+               "position: ");
+    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(turn.type), &turn), &world->error,
+               "rotation: ");
+    if (position_out)
+        *position_out = place.vec3;
+    if (rotation_out)
+        *rotation_out = turn.quat;
+    return RTK_OK;
 }
 
 rtk_status rtk_check_argument(rtk_world *world, const void *object, const char *name,

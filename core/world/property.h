@@ -53,6 +53,10 @@ rtk_status rtk_property_store(rtk_world *world, const void *object, const rtk_pr
 
 /* rtk_field_accept, and that an object is alive and of the right kind. */
 rtk_status rtk_accept(rtk_world *world, const rtk_field *field, rtk_value *value);
+/* Checks those of the two that are given and copies them out; the others come out as no move. The
+ * places to copy to may be NULL. */
+rtk_status rtk_accept_place(rtk_world *world, const rtk_vec3 *position, const rtk_quat *rotation,
+                            rtk_vec3 *position_out, rtk_quat *rotation_out);
 /* A field that takes any value of the type, with integers counted as numbers. NULL for nil. */
 const rtk_field *rtk_field_for_type(rtk_type type);
 /* Checks an argument of a public call, naming it and the object if it is refused. */

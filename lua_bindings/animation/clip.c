@@ -2,6 +2,7 @@
 #include "animation/clip.h"
 #include "base/curve.h"
 #include "base/suggest.h"
+#include "lua_bindings/animation/character.h"
 #include "lua_bindings/animation/clip_edits.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
@@ -202,9 +203,9 @@ static int clip_with(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 2);
     reader.name = *source->asset.name ? source->asset.name : NULL;
-    rtkl_read_struct(
-        &reader, 2, NULL, NULL,
-        RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid", "mirror"));
+    rtkl_read_struct(&reader, 2, NULL, NULL,
+                     RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid",
+                               "mirror", "root_motion"));
     source = rtkl_apply_range(&reader, 2, source);
     source = rtkl_apply_reduce(&reader, 2, source);
     source = rtkl_apply_additive(&reader, 2, source);
@@ -212,6 +213,7 @@ static int clip_with(lua_State *L) {
     source = rtkl_apply_mirror(&reader, 2, source);
     rtk_clip_options options = rtk_clip_get_options(source);
     read_options(&reader, 2, &options);
+    rtkl_read_root_motion(&reader, 2, &options);
     rtk_clip *clip;
     rtk_error error;
     if (rtk_clip_derive(NULL, source, &options, &clip, &error) != RTK_OK)

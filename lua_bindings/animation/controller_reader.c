@@ -283,9 +283,11 @@ int rtkl_controller_new(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "controller", 1);
     lua_pushvalue(L, 1);
-    rtkl_read_struct(&reader, -1, NULL, NULL,
-                     RTKL_KEYS(MACHINE_KEYS, "name", "parameters", "layers"));
+    static const rtk_field fields[] = {RTK_BOOL(rtk_controller_def, ik, "Of the first layer.")};
+    static const rtk_struct options = {RTK_STRUCT("controller", rtk_controller_def, fields)};
     rtk_controller_def def = rtk_controller_default();
+    rtkl_read_struct(&reader, -1, &options, &def,
+                     RTKL_KEYS(MACHINE_KEYS, "name", "parameters", "layers"));
     def.name = read_text_at(&reader, "name");
     if (rtkl_enter(&reader, -1, "parameters")) {
         read_parameters(&reader, &def);

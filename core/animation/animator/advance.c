@@ -48,11 +48,17 @@ rtk_pace rtk_pace_of(rtk_playback *playback, uint32_t layer, const rtk_head *hea
     return pace;
 }
 
+/* A head's weight in its layer over some seconds. */
+typedef struct share {
+    double mean, change;
+} share;
+
 /* Some seconds of one head. */
 typedef struct stretch {
     const rtk_head *head; /* As it was at the start. */
     const rtk_pace *pace;
-    double to, weight;
+    double to;
+    share weight;
 } stretch;
 
 static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
@@ -67,7 +73,9 @@ static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
                           (rtk_span){sample->clip,
                                      rtk_sample_position(sample, played->pace->phase) * seconds,
                                      rtk_sample_position(sample, played->to) * seconds,
-                                     sample->weight * played->weight, playback->now, layer});
+                                     sample->weight * played->weight.mean,
+                                     sample->weight * played->weight.change, playback->now, layer});
+        playback->travels |= sample->clip->root_motion != NULL;
         playback->drives_values |= sample->clip->keys->value_track_count > 0;
         heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
     }
@@ -81,7 +89,7 @@ static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
 }
 
 static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, const rtk_pace *pace,
-                      double seconds, double weight) {
+                      double seconds, share weight) {
     rtk_head moved = *head;
     if (pace->phase != rtk_head_phase(head)) {
         moved.laps = pace->phase;
@@ -110,17 +118,18 @@ static bool moves(const rtk_head *head, const rtk_pace *pace) {
 static void move_layer(rtk_playback *playback, uint32_t index, const rtk_pace paces[2],
                        double seconds) {
     const rtk_layer *layer = &playback->layers[index];
-    double progress = 0;
+    share next = {0};
     if (rtk_layer_fades(layer)) {
-        progress = (layer->fade_elapsed + seconds / 2) / layer->fade_duration;
+        next = (share){(layer->fade_elapsed + seconds / 2) / layer->fade_duration,
+                       seconds / layer->fade_duration};
         rtk_edit_layer(playback, index)->fade_elapsed += seconds;
     }
     if (moves(&layer->current, &paces[0]))
         move_head(playback, index, &rtk_edit_layer(playback, index)->current, &paces[0], seconds,
-                  1 - progress);
+                  (share){1 - next.mean, -next.change});
     if (moves(&layer->next, &paces[1]))
         move_head(playback, index, &rtk_edit_layer(playback, index)->next, &paces[1], seconds,
-                  progress);
+                  next);
     playback->now += seconds;
 }
 

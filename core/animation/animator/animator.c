@@ -5,9 +5,12 @@
 #include "animation/animator/parameters.h"
 #include "animation/animator/queue.h"
 #include "animation/animator/system.h"
+#include "animation/ik/goals.h"
 #include "animation/posing/edits.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
+#include "animation/root/match.h"
+#include "animation/root/motion.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -71,6 +74,11 @@ static rtk_value get_parameters(rtk_world *world, const void *object) {
     return rtk_object_value(view ? view->id : 0);
 }
 
+static rtk_value get_matching(rtk_world *world, const void *object) {
+    (void)world;
+    return rtk_bool_value(rtk_item_count(object, RTK_ANIMATOR_MATCH) > 0);
+}
+
 static const rtk_field animator_options[] = {
     RTK_NAME_OPTION(rtk_animator_def),
     RTK_OBJECT(rtk_animator_def, entity, "entity", "What it animates, and dies with.",
@@ -81,11 +89,20 @@ static const rtk_field animator_options[] = {
     RTK_DOUBLE(rtk_animator_def, speed, "Scales its time. Negative plays backwards.",
                .initial = {1}, RTK_RANGE(-1e9, 1e9)),
     RTK_BOOL(rtk_animator_def, unscaled, "Whether it ignores the world's `time_scale`."),
+    RTK_BOOL(rtk_animator_def, root_motion, "Whether its clips' travel moves the entity."),
+    RTK_BOOL(rtk_animator_def, foot_ik, "As a state's `foot_ik`, for all that it plays."),
 };
 
 static const rtk_field animator_fields[] = {
     RTK_GETTER(RTK_FIELD_OBJECT, "parameters", get_parameters, "Each parameter as a property.",
                .refers_to = "parameters"),
+    RTK_VEC3(rtk_animator_data, delta_position, "The last tick's root motion, in the world.",
+             .flags = RTK_READ_ONLY),
+    RTK_GETTER(RTK_FIELD_QUAT, "delta_rotation", rtk_get_delta_rotation,
+               "Its turn, about the entity's up."),
+    RTK_GETTER(RTK_FIELD_BOOL, "matching", get_matching,
+               "Whether a `match_target` is to come or under way."),
+    RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
 };
 
 #define INNER(type, owner, member)                                                                 \
@@ -136,6 +153,18 @@ static const rtk_field edit_fields[] = {
     INNER(QUAT, rtk_pose_edit, value),
 };
 
+static const rtk_field goal_fields[] = {
+    INNER(VEC3, rtk_goal, position),
+    INNER(QUAT, rtk_goal, rotation),
+    INNER(FLOAT, rtk_goal, weight),
+};
+
+static const rtk_field match_fields[] = {
+    INNER(DOUBLE, rtk_match, reached),
+    INNER(VEC3, rtk_match, position),
+    INNER(QUAT, rtk_match, rotation),
+};
+
 #define LIST(name, type, fields)                                                                   \
     {                                                                                              \
         (name), sizeof(type), &(const rtk_struct) {                                                \
@@ -147,6 +176,9 @@ static const rtk_event_type animator_events[] = {
     {"event", "name: string, payload: any", "A clip has reached one of its events."},
     {"enter", "state: string?, layer: string", "A state has started to play."},
     {"exit", "state: string?, layer: string", "A state has faded out."},
+    {"move", "position: retake.Vec3, rotation: retake.Quat",
+     "Each tick, with its root motion, which is then not applied."},
+    {"ik", "layer: string", "Each tick, before a layer's goals are solved."},
     {"pose", "pose: retake.PoseEditor", "Each tick, to edit the final pose."},
     {0},
 };
@@ -168,6 +200,8 @@ const rtk_kind rtk_animator_kind = {
             [RTK_ANIMATOR_QUEUE] = LIST("queue", rtk_queued, queued_fields),
             [RTK_ANIMATOR_ORIGINALS] = LIST("originals", rtk_original, original_fields),
             [RTK_ANIMATOR_EDITS] = LIST("pose edits", rtk_pose_edit, edit_fields),
+            [RTK_ANIMATOR_GOALS] = LIST("IK goals", rtk_goal, goal_fields),
+            [RTK_ANIMATOR_MATCH] = LIST("match", rtk_match, match_fields),
         },
     .events = animator_events,
     .derived_size = sizeof(rtk_pose_cache),

@@ -32,7 +32,7 @@ typedef struct rtk_layer {
     int32_t transition;                 /* That started the fade; RTK_NO_INDEX if a script did. */
     int16_t leader; /* The layer whose heads it uses: its own index, unless it is synced. */
     bool additive;
-    uint8_t unused;
+    bool has_ik;
 } rtk_layer;
 
 /* A clip that stands still, with its share of a pose. */
@@ -41,13 +41,14 @@ typedef struct rtk_still {
     double time;
     float weight;
     int16_t layer;
-    bool adds; /* See rtk_sample. */
-    uint8_t unused;
+    bool adds, plants_feet; /* See rtk_sample. */
 } rtk_still;
 
 typedef struct rtk_animator_data {
     rtk_object object;
     rtk_animator_def def;
+    rtk_vec3 delta_position; /* The last tick's root motion, in the world. */
+    float delta_yaw;
 } rtk_animator_data;
 RTK_STATE_END
 
@@ -58,7 +59,9 @@ enum {
     RTK_ANIMATOR_FROZEN,
     RTK_ANIMATOR_QUEUE,
     RTK_ANIMATOR_ORIGINALS,
-    RTK_ANIMATOR_EDITS
+    RTK_ANIMATOR_EDITS,
+    RTK_ANIMATOR_GOALS,
+    RTK_ANIMATOR_MATCH /* One or none. */
 };
 
 extern const rtk_kind rtk_animator_kind;
@@ -103,6 +106,7 @@ typedef struct rtk_playback {
     uint32_t parameter_count, layer_count;
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
+    bool travels;       /* It has played a clip with root motion. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
 } rtk_playback;
 

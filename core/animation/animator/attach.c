@@ -77,7 +77,8 @@ rtk_status rtk_layer_from_def(const rtk_playback *playback, const rtk_layer_def 
                        .next = RTK_NO_HEAD,
                        .transition = RTK_NO_INDEX,
                        .leader = (int16_t)leader,
-                       .additive = def->mode == RTK_LAYER_ADDITIVE};
+                       .additive = def->mode == RTK_LAYER_ADDITIVE,
+                       .has_ik = def->ik};
     RTK_TRY_AT(rtk_check_mask(playback->world, rtk_playback_entity(playback), def->mask),
                &playback->world->error, "layer '%s': mask: ", def->name);
     RTK_TRY(rtk_intern(playback->world, def->name, &out->name));

@@ -17,7 +17,8 @@ static inline void add_sample(const weigher *self, rtk_sample sample) {
     for (size_t i = self->first; i < system->samples.count; i++) {
         rtk_sample *other = &system->samples.items[i];
         if (other->clip == sample.clip && other->speed == sample.speed &&
-            other->offset == sample.offset && other->adds == sample.adds) {
+            other->offset == sample.offset && other->adds == sample.adds &&
+            other->plants_feet == sample.plants_feet) {
             other->weight += sample.weight;
             return;
         }
@@ -49,7 +50,8 @@ static inline void weigh_child(const weigher *self, const rtk_blend_child *child
                      (rtk_sample){.weight = share->weight * weight,
                                   .speed = share->speed * child->speed,
                                   .offset = share->offset + child->cycle_offset,
-                                  .adds = share->adds || adds});
+                                  .adds = share->adds || adds,
+                                  .plants_feet = share->plants_feet});
 }
 
 static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
@@ -106,7 +108,9 @@ rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, 
     weigh_motion(&self, motion_of(playback, layer, head),
                  (rtk_sample){.weight = weight,
                               .speed = state && state->def.speed < 0 ? -1 : 1,
-                              .offset = state ? state->def.cycle_offset : 0});
+                              .offset = state ? state->def.cycle_offset : 0,
+                              .plants_feet = playback->animator->def.foot_ik ||
+                                             (state && state->def.foot_ik)});
 
     rtk_mix mix = {self.first, system->samples.count};
     double timed_weight = 0;
@@ -130,7 +134,8 @@ static void sample_frozen(rtk_playback *playback, uint32_t layer, double weight)
                               (rtk_sample){.clip = rtk_held(playback->world, stills[i].clip),
                                            .weight = stills[i].weight * weight,
                                            .time = stills[i].time,
-                                           .adds = stills[i].adds});
+                                           .adds = stills[i].adds,
+                                           .plants_feet = stills[i].plants_feet});
     }
 }
 
@@ -145,13 +150,9 @@ static void sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *
     rtk_mix mix = rtk_weigh(playback, layer, head, weight);
     for (size_t i = mix.first; i < mix.end; i++) {
         rtk_sample *sample = &playback->system->samples.items[i];
-        if (!sample->clip)
-            continue;
-        bool loops = sample->clip->loop;
-        double position =
-            rtk_sample_position(sample, loops ? head->fraction : rtk_head_phase(head));
-        position -= loops ? rtk_lap_of(position) : 0;
-        sample->time = rtk_clamp(position, 0, 1) * sample->clip->duration;
+        if (sample->clip)
+            sample->time =
+                rtk_sample_time(sample, sample->clip->loop ? head->fraction : rtk_head_phase(head));
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct rtk_sample {
     double time;          /* In the clip's seconds, once rtk_sample_layer has given it. */
     /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
     bool adds;
+    bool plants_feet;
 } rtk_sample;
 
 /* A head's motion at the present parameters: a run of the system's samples. */
@@ -39,6 +40,13 @@ static inline double rtk_sample_position(const rtk_sample *sample, double phase)
 /* The lap that a position is in. A lap's very end belongs to the next. */
 static inline double rtk_lap_of(double position) {
     return floor(position + RTK_CYCLE_TOLERANCE);
+}
+
+/* The clip's own time at that phase. */
+static inline double rtk_sample_time(const rtk_sample *sample, double phase) {
+    double position = rtk_sample_position(sample, phase);
+    position -= sample->clip->loop ? rtk_lap_of(position) : 0;
+    return rtk_clamp(position, 0, 1) * sample->clip->duration;
 }
 
 #endif

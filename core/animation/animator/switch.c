@@ -66,8 +66,12 @@ static rtk_status append_frozen(rtk_playback *playback, uint32_t layer) {
     rtk_sample *samples = playback->system->samples.items;
     size_t count = thin_out(samples, playback->system->samples.count);
     for (size_t i = 0; i < count; i++) {
-        rtk_still still = {0, samples[i].time, (float)samples[i].weight, (int16_t)layer,
-                           samples[i].adds};
+        rtk_still still = {0,
+                           samples[i].time,
+                           (float)samples[i].weight,
+                           (int16_t)layer,
+                           samples[i].adds,
+                           samples[i].plants_feet};
         RTK_TRY(rtk_hold(playback->world, samples[i].clip, &still.clip));
         RTK_TRY(rtk_append_item(playback->animator, RTK_ANIMATOR_FROZEN, &still));
     }

@@ -3,8 +3,12 @@
 
 #include "animation/animator/machine.h"
 #include "animation/animator/parameters.h"
+#include "animation/ik/goals.h"
 #include "animation/posing/edits.h"
 #include "animation/posing/socket.h"
+#include "animation/root/match.h"
+#include "animation/root/motion.h"
+#include "world/events.h"
 
 static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     const rtk_animator_def *def = &playback->animator->def;
@@ -21,6 +25,9 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
             rtk_rearm_triggers(playback);
         rtk_advance_layer(playback, layer, seconds);
     }
+    if (playback->travels || playback->animator->delta_yaw != 0 ||
+        !rtk_vec3_equal(playback->animator->delta_position, RTK_ZERO))
+        rtk_measure_root_motion(playback);
     rtk_expire_triggers(playback, dt);
     if (playback->drives_values || rtk_item_count(playback->animator, RTK_ANIMATOR_ORIGINALS))
         rtk_apply_value_tracks(playback);
@@ -30,14 +37,39 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
         rtk_defer(playback->world, rtk_playback_status(playback));
 }
 
+static bool moves_its_entity(const rtk_animator_data *animator) {
+    return animator->def.root_motion || rtk_item_count(animator, RTK_ANIMATOR_MATCH);
+}
+
+/* A pass of its own, as scripts run in it. One that they make waits for the next tick. */
+static void finish_animators(rtk_world *world) {
+    uint64_t newest = world->store.serial;
+    RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+        rtk_id id = animator->object.id;
+        bool has_handlers = rtk_first_owned(world, id, &rtk_connection_kind) != NULL;
+        if (rtk_is_newer(animator, newest) || !(has_handlers || moves_its_entity(animator)))
+            continue;
+        rtk_apply_root_motion(world, animator);
+        if (rtk_is_alive(animator) && rtk_item_count(animator, RTK_ANIMATOR_MATCH))
+            rtk_steer_to_target(world, animator);
+        if (has_handlers && rtk_has_handler(world, id, "ik"))
+            rtk_run_ik_callbacks(world, animator);
+        if (has_handlers && rtk_has_handler(world, id, "pose"))
+            rtk_run_pose_callbacks(world, id);
+    }
+}
+
 static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     rtk_rigs_collect(world, &system->rigs);
+    bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+        any_unfinished |= moves_its_entity(animator);
         rtk_playback playback = rtk_playback_in(world, system, animator);
         tick_animator(&playback, step);
     }
-    rtk_run_pose_callbacks(world);
+    if (any_unfinished)
+        finish_animators(world);
     rtk_move_sockets(world);
 }
 

@@ -14,7 +14,8 @@ typedef struct rtk_span {
     double from,
         to;        /* In the clip's seconds, neither wrapped nor clamped. Either may be greater. */
     double weight; /* Within its layer, on average over the stretch. */
-    double start;  /* Seconds into the tick. Spans that played together have the same. */
+    double weight_change; /* From its start to its end, in a fade. */
+    double start;         /* Seconds into the tick. Spans that played together have the same. */
     uint32_t layer;
 } rtk_span;
 
@@ -27,6 +28,9 @@ typedef struct rtk_animation {
     RTK_ARRAY(rtk_span) spans;
     RTK_ARRAY(rtk_notice) notices;
     RTK_ARRAY(rtk_driven) driven; /* One for each of its originals. */
+    /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
+    const rtk_animator_data *in_ik_callback;
+    int32_t ik_layer;
 } rtk_animation;
 
 extern const rtk_system rtk_animation_system;

@@ -29,6 +29,7 @@ static const rtk_field layer_fields[] = {
     RTK_DOUBLE(rtk_layer_def, weight, "How much of it shows.", .initial = {1}, RTK_RANGE(0, 1)),
     RTK_ASSET(rtk_layer_def, mask, "mask", "The nodes it moves, each with all below it."),
     RTK_TEXT(rtk_layer_def, sync, "An earlier layer whose machine it follows."),
+    RTK_BOOL(rtk_layer_def, ik, "Whether IK goals are solved after it."),
     RTK_BOOL(rtk_layer_def, timing, "With `sync`: whether its motions' lengths count too."),
 };
 
@@ -260,6 +261,7 @@ static rtk_status build(rtk_builder *builder, const rtk_controller_def *def) {
     RTK_TRY(add_parameters(builder, def));
     rtk_layer_def base = rtk_layer_default();
     base.machine = def->machine;
+    base.ik = def->ik;
     RTK_TRY(add_layer(builder, &base));
     for (uint32_t i = 0; i < def->layer_count; i++)
         RTK_TRY_AT(add_layer(builder, &def->layers[i]), builder->error, "layers[%u].", i + 1);

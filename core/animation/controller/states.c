@@ -11,6 +11,7 @@ static const rtk_field state_fields[] = {
     RTK_TEXT(rtk_state_def, speed_parameter, "A parameter that multiplies the speed."),
     RTK_DOUBLE(rtk_state_def, cycle_offset, "Where in its cycle the motion starts.",
                RTK_RANGE(-1e9, 1e9)),
+    RTK_BOOL(rtk_state_def, foot_ik, "Keeps humanoid clips' feet where their source had them."),
     RTK_ASSET(rtk_state_def, on_enter, "host value", "Called when it starts to play."),
     RTK_ASSET(rtk_state_def, on_update, "host value", "Called on each tick that it plays."),
     RTK_ASSET(rtk_state_def, on_exit, "host value", "Called when it has faded out."),

@@ -72,6 +72,10 @@ rtk_bone rtk_bone_parent(rtk_bone bone);
 bool rtk_bone_is_required(rtk_bone bone);
 /* Whether it is an upper or lower arm or leg. The next bone is then at its far end. */
 bool rtk_bone_is_limb(rtk_bone bone);
+static inline bool rtk_bone_ends_limb(rtk_bone bone) {
+    return rtk_bone_on_left(bone) == RTK_FOOT || rtk_bone_on_left(bone) == RTK_HAND;
+}
+
 /* The way it points in the standard body, and the axis about which it bends. */
 rtk_vec3 rtk_bone_direction(rtk_bone bone);
 rtk_vec3 rtk_bone_hinge(rtk_bone bone);

@@ -39,8 +39,7 @@ static void lay_over(const composer *self, const rtk_recipe_layer *layer, float 
     }
 }
 
-/* All that comes after the layers, and may be on any thread. Whatever solves the pose goes first,
- * since scripts' edits have the last word. */
+/* Scripts' edits have the last word. */
 static void finish(const rtk_recipe *recipe) {
     rtk_pose *pose = recipe->pose;
     const rtk_skeleton *skeleton = &pose->model->skeleton;
@@ -61,8 +60,13 @@ static void follow(const rtk_recipes *recipes, const rtk_recipe *recipe, float *
         build_blend(&self, &layers[at++].blend, NULL, pose->local);
     else
         pose->kernels->copy(&skeleton->layout, pose->local, skeleton->rest);
-    for (; at < recipe->end_layer; at++)
-        lay_over(&self, &layers[at], pose->local);
+    for (; at < recipe->end_layer; at++) {
+        if (layers[at].solves)
+            rtk_solve_goals(recipe->animator, recipe->entity, pose->model, layers[at].pass,
+                            pose->local);
+        else
+            lay_over(&self, &layers[at], pose->local);
+    }
     finish(recipe);
 }
 

@@ -10,7 +10,7 @@ const rtk_kind rtk_pose_editor_kind = {
     .size = sizeof(rtk_object),
 };
 
-static void call_back(rtk_world *world, rtk_id animator) {
+void rtk_run_pose_callbacks(rtk_world *world, rtk_id animator) {
     const rtk_object *editor = rtk_first_owned(world, animator, &rtk_pose_editor_kind);
     if (!editor)
         editor = rtk_create(world, &rtk_pose_editor_kind, NULL, animator);
@@ -18,16 +18,6 @@ static void call_back(rtk_world *world, rtk_id animator) {
         rtk_announce(world, &(rtk_event){"pose", animator, 1, {rtk_object_value(editor->id)}});
     else
         rtk_defer(world, world->error.status);
-}
-
-void rtk_run_pose_callbacks(rtk_world *world) {
-    if (!rtk_first(world, &rtk_connection_kind))
-        return;
-    uint64_t newest = world->store.serial;
-    RTK_EACH_RUNNING (rtk_object, animator, world, &rtk_animator_kind) {
-        if (!rtk_is_newer(animator, newest) && rtk_has_handler(world, animator->id, "pose"))
-            call_back(world, animator->id);
-    }
 }
 
 void rtk_apply_pose_edits(const rtk_animator_data *animator, const rtk_skeleton *skeleton,

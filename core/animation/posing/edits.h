@@ -19,7 +19,7 @@ RTK_STATE_END
 extern const rtk_kind rtk_pose_editor_kind;
 
 /* Once every animator has advanced. */
-void rtk_run_pose_callbacks(rtk_world *world);
+void rtk_run_pose_callbacks(rtk_world *world, rtk_id animator);
 /* Safe on any thread. */
 void rtk_apply_pose_edits(const rtk_animator_data *animator, const rtk_skeleton *skeleton,
                           float *pose);

@@ -8,6 +8,15 @@ void rtk_pose_cache_forget(rtk_world *world, const void *object) {
     rtk_pose_destroy(((rtk_pose_cache *)rtk_derived(object))->pose);
 }
 
+static uint64_t place_revision(const rtk_world *world, rtk_recipe recipe) {
+    uint64_t latest = 0;
+    if (!recipe.animator || !rtk_item_count(recipe.animator, RTK_ANIMATOR_GOALS))
+        return 0;
+    for (const rtk_entity_state *at = recipe.entity; at; at = rtk_entity_parent(world, at))
+        latest = rtk_revision(at) > latest ? rtk_revision(at) : latest;
+    return latest;
+}
+
 /* Adds the entity's recipe, unless its pose is up to date. */
 static rtk_status refresh(rtk_world *world, rtk_animation *system, rtk_recipe recipe,
                           const rtk_pose **out) {
@@ -27,14 +36,16 @@ static rtk_status refresh(rtk_world *world, rtk_animation *system, rtk_recipe re
         RTK_TRY(rtk_pose_create(&world->allocator, rig->model, &cache->pose, &world->error));
     }
     rtk_pose_cache fresh = {cache->pose, recipe.animator ? rtk_revision(recipe.animator) : 0,
-                            recipe.overlay ? rtk_revision(recipe.overlay) : 0};
+                            recipe.overlay ? rtk_revision(recipe.overlay) : 0,
+                            place_revision(world, recipe)};
     *out = recipe.pose = cache->pose;
     /* No revision stands for a pose between two ticks, so it is never kept. */
     bool is_between = recipe.animator && rtk_is_between_ticks(world, recipe.animator);
     if (is_between)
         fresh.animator_revision = 0;
     if (is_between || cache->animator_revision != fresh.animator_revision ||
-        cache->overlay_revision != fresh.overlay_revision)
+        cache->overlay_revision != fresh.overlay_revision ||
+        cache->place_revision != fresh.place_revision)
         RTK_TRY(rtk_recipes_add(world, system, rig, recipe));
     *cache = fresh;
     return RTK_OK;

@@ -23,7 +23,8 @@ static rtk_status add_inputs(const writer *self, bool adds, bool at_start, uint3
         const rtk_sample *sample = &self->system->samples.items[i];
         if (sample->adds != adds)
             continue;
-        rtk_pose_input input = {NULL, at_start ? 0 : sample->time, (float)sample->weight};
+        rtk_pose_input input = {NULL, at_start ? 0 : sample->time, (float)sample->weight,
+                                sample->plants_feet};
         const rtk_clip *clip = sample->clip;
         if (at_start && clip && clip->additive_reference)
             clip = clip->additive_reference;
@@ -55,22 +56,42 @@ static rtk_status add_layer(const writer *self, rtk_recipe_layer layer) {
                : rtk_out_of_memory(&self->world->error);
 }
 
+static rtk_status add_clips(const writer *self, rtk_playback *playback, uint32_t index) {
+    const rtk_layer *state = &playback->layers[index];
+    rtk_recipe_layer layer = {.weight = (float)state->weight, .additive = state->additive};
+    rtk_sample_layer(playback, index);
+    RTK_TRY(rtk_playback_status(playback));
+    if (self->system->samples.count == 1 && !self->system->samples.items[0].clip)
+        return RTK_OK;
+    if (state->mask)
+        RTK_TRY(
+            rtk_rig_mask(self->world, self->rig, rtk_held(self->world, state->mask), &layer.mask));
+    return add_layer(self, layer);
+}
+
+static rtk_status add_goals(const writer *self, const rtk_playback *playback, uint32_t index) {
+    bool is_being_set = self->system->in_ik_callback == playback->animator &&
+                        (int32_t)index >= self->system->ik_layer;
+    if (!rtk_layer_has_ik(playback, index) || is_being_set)
+        return RTK_OK;
+    /* With no controller, IK belongs to no one layer. */
+    float weight = playback->controller ? (float)playback->layers[index].weight : 1;
+    rtk_recipe_layer layer = {
+        .solves = true,
+        .pass = {(int32_t)index, (int32_t)index == rtk_last_ik_layer(playback), weight}};
+    return rtk_array_push(&self->world->allocator, &self->system->recipes.layers, layer)
+               ? RTK_OK
+               : rtk_out_of_memory(&self->world->error);
+}
+
 static rtk_status add_animator(const writer *self, const rtk_animator_data *animator) {
     rtk_playback playback = rtk_playback_in(self->world, self->system, animator);
     RTK_TRY(rtk_show_between_ticks(&playback, &self->system->recipes));
     for (uint32_t i = 0; i < playback.layer_count; i++) {
-        const rtk_layer *state = &playback.layers[i];
-        rtk_recipe_layer layer = {.weight = (float)state->weight, .additive = state->additive};
-        if (layer.weight == 0)
-            continue;
-        rtk_sample_layer(&playback, i);
-        RTK_TRY(rtk_playback_status(&playback));
-        if (self->system->samples.count == 1 && !self->system->samples.items[0].clip)
-            continue;
-        if (state->mask)
-            RTK_TRY(rtk_rig_mask(self->world, self->rig, rtk_held(self->world, state->mask),
-                                 &layer.mask));
-        RTK_TRY(add_layer(self, layer));
+        if (playback.layers[i].weight != 0)
+            RTK_TRY(add_clips(self, &playback, i));
+        if (rtk_item_count(animator, RTK_ANIMATOR_GOALS))
+            RTK_TRY(add_goals(self, &playback, i));
     }
     return RTK_OK;
 }

@@ -4,6 +4,7 @@
 #define RTK_ANIMATION_RECIPE_H
 
 #include "animation/animator/animator.h"
+#include "animation/ik/goals.h"
 #include "animation/pose.h"
 #include "animation/posing/overlay.h"
 #include "animation/posing/rig.h"
@@ -20,6 +21,8 @@ typedef struct rtk_recipe_layer {
     const float *mask;
     float weight;
     bool additive;
+    bool solves; /* It has no clips: it solves the goals of `pass`. */
+    rtk_ik_pass pass;
 } rtk_recipe_layer;
 
 typedef struct rtk_recipe {

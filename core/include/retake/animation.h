@@ -20,6 +20,7 @@ RTK_BEGIN_DECLS
 /* ---- Clips ---- */
 
 typedef struct rtk_clip rtk_clip;
+typedef struct rtk_root_motion rtk_root_motion; /* See <retake/character.h>. */
 
 typedef enum rtk_channel {
     RTK_CHANNEL_POSITION,      /* Of a node; keys are 3 wide. */
@@ -70,6 +71,7 @@ typedef struct rtk_clip_options {
     const rtk_clip *additive_reference;
     const struct rtk_avatar *avatar; /* Of the rig that it was made for, or NULL. */
     bool mirror; /* It plays with left and right exchanged; see rtk_clip_mirror. */
+    const rtk_root_motion *root_motion; /* With NULL, its travel stays in the pose. */
 } rtk_clip_options;
 
 RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);
@@ -361,6 +363,7 @@ struct rtk_state_def {
     double speed;                /* Negative plays the motion from its end to its start. */
     const char *speed_parameter; /* Multiplies the speed. Optional. */
     double cycle_offset;
+    bool foot_ik; /* Keeps the feet of humanoid clips where their source had them. */
     const char *const *tags;
     uint32_t tag_count;
     /* Optional, and called with the tick's events. Each gets the animator, and then the state's
@@ -392,6 +395,7 @@ typedef struct rtk_layer_def {
     const char *sync;
     bool timing; /* With `sync`: its motions' lengths count too, by its weight. */
     rtk_machine_def machine;
+    bool ik; /* Goals are solved after it. */
 } rtk_layer_def;
 
 typedef struct rtk_controller_def {
@@ -401,6 +405,7 @@ typedef struct rtk_controller_def {
     rtk_machine_def machine;     /* Of the first layer, "base". */
     const rtk_layer_def *layers; /* Those above it. */
     uint32_t layer_count;
+    bool ik; /* Of the first layer. */
 } rtk_controller_def;
 
 RTK_API rtk_transition_def rtk_transition_default(void);
@@ -443,6 +448,8 @@ typedef struct rtk_animator_def {
     RTK_HELD(rtk_controller, controller); /* With none, it plays whatever it is told to. */
     double speed;                         /* May be negative. */
     bool unscaled;
+    bool root_motion; /* Its clips' travel moves the entity. */
+    bool foot_ik;     /* As a state's, for all that it plays. */
 } rtk_animator_def;
 
 RTK_API rtk_animator_def rtk_animator_default(void);

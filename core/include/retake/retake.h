@@ -5,8 +5,9 @@
 #include <retake/animation.h>
 #include <retake/base.h>
 #include <retake/camera.h>
-#include <retake/humanoid.h>
 #include <retake/camera_components.h>
+#include <retake/character.h>
+#include <retake/humanoid.h>
 #include <retake/physics.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>

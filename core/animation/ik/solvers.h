@@ -1,0 +1,33 @@
+/* The two solvers. Each turns joints of a local pose towards a goal in model space, so no bone
+ * changes its length, and is safe on any thread. */
+#ifndef RTK_ANIMATION_IK_SOLVERS_H
+#define RTK_ANIMATION_IK_SOLVERS_H
+
+#include "animation/humanoid/placing.h"
+
+typedef struct rtk_reach {
+    int32_t upper, lower, end; /* Joints, each below the last. */
+    rtk_vec3 hinge;            /* Of the upper joint: the axis about which a straight limb bends. */
+    rtk_vec3 position, hint;
+    rtk_quat rotation;
+    float position_weight, hint_weight, rotation_weight;
+    float softness; /* The distance short of full stretch from which the limb eases into it. */
+    bool end_stays_level; /* As a foot does: the end keeps its rotation in model space. */
+} rtk_reach;
+
+void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach);
+
+/* Each by an amount in model space. */
+void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move);
+void rtk_turn_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat turn);
+/* Where an axis of the joint should point for a target: within `limit` degrees of where it does,
+ * and by a weight. Far past the limit it lets go, so that a target passing behind causes no flip.
+ */
+rtk_vec3 rtk_limited_aim(const rtk_transform *joint, rtk_vec3 axis, rtk_vec3 target, float weight,
+                         float limit);
+/* Turns `joint` by a share of what it takes to point an axis of `pointer`, itself or a joint below
+ * it, at the target. */
+void rtk_solve_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, int32_t pointer,
+                   rtk_vec3 axis, rtk_vec3 target, float share);
+
+#endif
