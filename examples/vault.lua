@@ -10,6 +10,8 @@ local model = retake.mannequin
 local hips = model:sample():node "hips"
 
 -- The clip is keyed here, as an animator would for a wall 1 m high and 1.2 m ahead.
+---@param node string
+---@param keys table
 local function turn(node, keys)
   return { node = node, property = "rotation", interpolation = "cubic", keys = keys }
 end
@@ -21,8 +23,10 @@ local vault = retake.clip {
       { 0, hips }, { 0.45, hips + { -0.2, 0.3, 0 } }, { 0.9, hips - { 0, 0.15, 0 } }, { 1, hips },
     } },
     turn("hips", { { 0, {} }, { 0.45, { roll = -60 } }, { 0.9, {} } }),
-    turn("left_upper_arm", { { 0, { roll = -70 } }, { 0.45, { roll = -30 } }, { 1, { roll = -70 } } }),
-    turn("right_upper_arm", { { 0, { roll = 70 } }, { 0.45, { roll = 10 } }, { 1, { roll = 70 } } }),
+    turn("left_upper_arm", { { 0, { roll = -70 } }, { 0.45, { roll = -30 } },
+      { 1, { roll = -70 } } }),
+    turn("right_upper_arm", { { 0, { roll = 70 } }, { 0.45, { roll = 10 } },
+      { 1, { roll = 70 } } }),
     turn("left_upper_leg", { { 0, {} }, { 0.45, { pitch = 80, roll = -35 } }, { 0.9, {} } }),
     turn("right_upper_leg", { { 0, {} }, { 0.45, { pitch = 70, roll = -40 } }, { 0.9, {} } }),
     turn("left_lower_leg", { { 0, {} }, { 0.45, { pitch = -70 } }, { 0.9, {} } }),

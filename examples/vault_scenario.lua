@@ -1,7 +1,7 @@
 local scenario = require "retake.scenario"
 
 for _, height in ipairs { 0.8, 1.3 } do
-  scenario(("the hand lands on a wall of %g m, and the feet on the ground"):format(height), function(t)
+  scenario(("the hand lands on a %g m wall, the feet beyond it"):format(height), function(t)
     local world = t:load("vault.lua", tostring(height))
     local hero = world:find "hero"
     t:always(t:in_frame(world:find "main", hero, { offset = { 0, 1, 0 } }))

@@ -34,7 +34,8 @@ scenario("hands and feet reach any goal within reach, with their bones' lengths"
       local position, rotation = entity:node(limb[3])
       t:near(position, goal, 0.001)
       t:near(rotation, turn, 0.01)
-      t:near({ gap(entity, limb[1], limb[2]), gap(entity, limb[2], limb[3]) }, { upper, lower }, 1e-5)
+      t:near(gap(entity, limb[1], limb[2]), upper, 1e-5)
+      t:near(gap(entity, limb[2], limb[3]), lower, 1e-5)
     end
   end
 end)

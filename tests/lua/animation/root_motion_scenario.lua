@@ -159,10 +159,11 @@ local function load_shared(t, name)
   return file and retake.load_model(shared .. "/models/" .. name) or t:skip("no " .. name)
 end
 
-scenario("real clips travel as far as their README says, by a node or the centre of mass", function(t)
+scenario("real clips travel as far as their README says, by node or centre of mass", function(t)
   local pab, universal = load_shared(t, "pab_locomotions.fbx"), load_shared(t, "universal.glb")
   for _, case in ipairs {
-    { pab, "walk", true, 1.43 }, { pab, "jog", "Hips", 2.5 }, { universal, "Roll_RM", "root", 4.99 },
+    { pab, "walk", true, 1.43 }, { pab, "jog", "Hips", 2.5 },
+    { universal, "Roll_RM", "root", 4.99 },
   } do
     local clip = case[1].clips[case[2]]:with { root_motion = case[3], loop = false }
     local entity = playing(t, clip, 60, case[1])
@@ -198,7 +199,6 @@ scenario("with foot_ik, pab's walk does not slip on the knight", function(t)
     return worst
   end
   local humanoid = walk:with { humanoid = true }
-  local with, without = slip(path_of_foot(knight, humanoid, true)), slip(path_of_foot(knight, humanoid))
-  print(("slip: %.4f m with foot_ik, %.4f m without"):format(with, without))
-  assert(with < 0.01 and with < without / 2)
+  t:near(slip(path_of_foot(knight, humanoid, true)), 0, 0.01)
+  assert(slip(path_of_foot(knight, humanoid)) > 0.01)
 end)
