@@ -160,5 +160,9 @@ void rtk_let_go(const rtk_pass *pass) {
             channel->player->end(pass, channel);
         next = channel->first;
     }
+    for (size_t i = 0; i < sequence->channels.count; i++) {
+        if (sequence->channels.items[i].player->release)
+            sequence->channels.items[i].player->release(pass, &sequence->channels.items[i]);
+    }
     pass->context->is_evaluating = was_evaluating;
 }

@@ -28,6 +28,8 @@ struct rtk_player {
     /* Fills in the `value` and `written` of an explanation. */
     void (*explain)(const rtk_pass *pass, const rtk_placement *placement, const void *object,
                     rtk_explanation *out);
+    /* After every channel's `end`, as one may need another's original. */
+    void (*release)(const rtk_pass *pass, const rtk_track_channel *channel);
 };
 
 /* Fires the events from one time to another, and says where it got to: `to`, or a hold. With no

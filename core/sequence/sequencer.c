@@ -149,6 +149,11 @@ const rtk_system rtk_sequence_system = {
 static void forget(rtk_world *world, const void *object) {
     rtk_sequencer_cache *cache = rtk_derived(object);
     rtk_array_free(&world->allocator, &cache->active);
+    for (size_t i = 0; i < cache->root_paths.capacity; i++) {
+        if (cache->root_paths.entries[i].key)
+            rtk_free(&world->allocator, cache->root_paths.entries[i].pointer);
+    }
+    rtk_map_free(&world->allocator, &cache->root_paths);
 }
 
 const rtk_kind rtk_sequencer_kind = {

@@ -40,6 +40,7 @@ typedef struct rtk_sequencer_cache {
     rtk_indices active; /* The placements of `span`. */
     int64_t span;
     bool is_filled;
+    rtk_map root_paths; /* For each track with root motion and each model: a block to free. */
     /* For the events that are queued: a handler that stops or seeks it begins a new epoch. */
     bool is_announcing;
     int64_t epoch;

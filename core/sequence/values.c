@@ -3,6 +3,8 @@
 #include "sequence/cast.h"
 #include "sequence/original.h"
 
+#include <string.h>
+
 /* One property of one object, as one channel sees it. */
 typedef struct subject {
     const rtk_pass *pass;
@@ -35,13 +37,22 @@ static rtk_status sample(const subject *self, const rtk_placement *placement, rt
                          rtk_value *out) {
     const rtk_pass *pass = self->pass;
     const rtk_scope *scope = &pass->sequence->scopes.items[placement->scope];
-    *out = placement->section->sample(&(rtk_sampling){pass, placement, placement->section,
-                                                      self->object, rtk_scope_time(scope, time)});
+    *out = placement->section->sample(&(rtk_sampling){
+        pass, placement, placement->section, self->object, rtk_scope_time(scope, time), time});
     if (out->type != RTK_TYPE_NIL)
         RTK_TRY_AT(rtk_outlet_adapt(pass->world, &self->outlet, placement->section, out),
                    &pass->world->error, "%s: %s: ", rtk_label_of(self->object).text,
                    self->channel->path);
     return RTK_OK;
+}
+
+static rtk_status share_of(const subject *self, const rtk_placement *placement, rtk_flicks time,
+                           rtk_share *out) {
+    const rtk_sequence *sequence = self->pass->sequence;
+    *out = (rtk_share){.weight = rtk_placement_weight(sequence, placement, time),
+                       .mode = placement->section->mode,
+                       .depth = sequence->scopes.items[placement->scope].depth};
+    return sample(self, placement, time, &out->value);
 }
 
 static bool keeps(const subject *self, const rtk_placement *placement) {
@@ -56,10 +67,8 @@ static rtk_status add_shares(const subject *self, rtk_placements placements, rtk
         const rtk_placement *placement = placement_at(self, placements.items[i]);
         if (only_kept && !keeps(self, placement))
             continue;
-        rtk_share share = {.weight = rtk_placement_weight(pass->sequence, placement, time),
-                           .mode = placement->section->mode,
-                           .depth = pass->sequence->scopes.items[placement->scope].depth};
-        RTK_TRY(sample(self, placement, time, &share.value));
+        rtk_share share;
+        RTK_TRY(share_of(self, placement, time, &share));
         if (share.value.type != RTK_TYPE_NIL &&
             !rtk_array_push(&pass->world->allocator, &pass->context->shares, share))
             return rtk_out_of_memory(&pass->world->error);
@@ -126,6 +135,48 @@ static rtk_value mixed(const subject *self, const rtk_original *original) {
                                      context->shares.items, context->shares.count);
     context->shares.count = 0;
     return value;
+}
+
+static const rtk_track_channel *sibling_channel(const rtk_sampling *sampling, const char *path) {
+    const rtk_sequence *sequence = sampling->pass->sequence;
+    uint32_t target = sequence->channels.items[sampling->placement->channel].target;
+    for (uint32_t next = sequence->targets.items[target].last_channel; next;) {
+        const rtk_track_channel *channel = &sequence->channels.items[next - 1];
+        if (channel->player == &rtk_value_player && strcmp(channel->path, path) == 0)
+            return channel;
+        next = channel->former_channel;
+    }
+    return NULL;
+}
+
+/* The scratch lists are in use, so it has its own. Under more sections than those hold, the
+ * original stands for them. */
+rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
+    enum { MOST_SECTIONS = 64 };
+    const rtk_pass *pass = sampling->pass;
+    subject self = {pass, sibling_channel(sampling, "rotation"), sampling->object};
+    if (!self.channel || find_outlet(&self) != RTK_OK)
+        return (rtk_quat){0, 0, 0, 1};
+    const rtk_original *original = rtk_original_of(pass->world, self.object->id, "rotation");
+    rtk_value base = original ? rtk_value_load(pass->world, &original->value)
+                              : rtk_outlet_read(pass->world, &self.outlet);
+    rtk_flicks time = sampling->outer_time;
+    int64_t span = rtk_span_at(pass->sequence, time - (time == sampling->placement->stop), 0);
+    uint32_t active[MOST_SECTIONS];
+    rtk_share shares[MOST_SECTIONS];
+    size_t count =
+               rtk_span_list(pass->sequence, span, self.channel->first, self.channel->count, NULL),
+           used = 0;
+    if (count > MOST_SECTIONS)
+        return base.quat;
+    rtk_span_list(pass->sequence, span, self.channel->first, self.channel->count, active);
+    for (size_t i = 0; i < count; i++) {
+        const rtk_placement *placement = placement_at(&self, active[i]);
+        if (placement->section->mode != RTK_SECTION_ADDITIVE &&
+            share_of(&self, placement, time, &shares[used]) == RTK_OK)
+            used += shares[used].value.type != RTK_TYPE_NIL;
+    }
+    return rtk_mix_shares(base, shares, used).quat;
 }
 
 /* ---- One object ---- */
@@ -199,13 +250,17 @@ static rtk_status leave_on(subject *self, rtk_placements none) {
 }
 
 static rtk_status end_on(subject *self, rtk_placements active) {
+    (void)active;
     const rtk_original *original = claimed_original(self);
-    if (!original)
-        return RTK_OK;
-    rtk_original_release(original, claim_of(self));
-    if (!active.count || find_outlet(self) != RTK_OK)
-        return RTK_OK;
-    return settle(self, original, true);
+    return original && find_outlet(self) == RTK_OK ? settle(self, original, true) : RTK_OK;
+}
+
+static rtk_status release_on(subject *self, rtk_placements none) {
+    (void)none;
+    const rtk_original *original = claimed_original(self);
+    if (original)
+        rtk_original_release(original, claim_of(self));
+    return RTK_OK;
 }
 
 /* ---- The player ---- */
@@ -241,8 +296,12 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
 
 static void end(const rtk_pass *pass, const rtk_track_channel *channel) {
     int64_t span = rtk_span_at(pass->sequence, pass->sequencer->now, 0);
-    size_t active = rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL);
-    for_each_object(pass, channel, (rtk_placements){NULL, active}, end_on);
+    if (rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL))
+        for_each_object(pass, channel, (rtk_placements){0}, end_on);
+}
+
+static void release(const rtk_pass *pass, const rtk_track_channel *channel) {
+    for_each_object(pass, channel, (rtk_placements){0}, release_on);
 }
 
 static rtk_status check_section(const subject *self, const rtk_placement *placement) {
@@ -281,7 +340,7 @@ static void explain(const rtk_pass *pass, const rtk_placement *placement, const 
         out->written = rtk_outlet_read(pass->world, &self.outlet);
 }
 
-const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check, play, leave, end, explain};
+const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check, play, leave, end, explain, release};
 
 void rtk_apply_values(const rtk_pass *pass) {
     rtk_sequence_context *context = pass->context;

@@ -16,6 +16,7 @@ struct rtk_sampling {
     const rtk_section *section;
     const void *object;
     double time; /* Of the section's own sequence. */
+    rtk_flicks outer_time;
 };
 
 typedef struct rtk_pending_write {
@@ -32,6 +33,9 @@ static inline rtk_track_channel rtk_value_channel(uint32_t target, const char *p
 
 /* Playing such a channel only works out its value. This writes all that are waiting. */
 void rtk_apply_values(const rtk_pass *pass);
+
+/* The rotation of the sampled object without additive sections. It may be asked while sampling. */
+rtk_quat rtk_steady_rotation(const rtk_sampling *sampling);
 
 /* Where the sequencer puts the sequence's (0, 0, 0). False if the object is not moved by that. */
 bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out);

@@ -185,6 +185,9 @@ static double natural_length(const rtk_section_def *def) {
     return (rtk_clip_play_of(def).length - def->offset) / fabs(def->rate);
 }
 
-const rtk_track_kind rtk_animation_track = {
-    "animation", .needs_target = true, .overlap = RTK_OVERLAP_CROSSFADES,
-    .add_section = add_section, .natural_length = natural_length};
+const rtk_track_kind rtk_animation_track = {"animation",
+                                            .needs_target = true,
+                                            .overlap = RTK_OVERLAP_CROSSFADES,
+                                            .add_section = add_section,
+                                            .natural_length = natural_length,
+                                            .add_track = rtk_add_root_motion};

@@ -118,3 +118,84 @@ scenario("a prop attached to a node follows it, and outlives its spawned holder"
     { track.attach { target = "cup", { parent = "statue", node = "hnad" } } })
   t:raises(function() wrong:play() end, "unknown node 'hnad' (did you mean 'hand'?)")
 end)
+
+--- A one-second clip that gives up that much travel along x, and perhaps a turn.
+local function stride(metres, degrees)
+  return retake.clip {
+    duration = 1,
+    tracks = {
+      {
+        node = "body", property = "position",
+        keys = { { 0, { 0, 0, 0 } }, { 1, { metres, 0, 0 } } },
+      },
+      {
+        node = "body", property = "rotation",
+        keys = { { 0, { yaw = 0 } }, { 1, { yaw = degrees or 0 } } },
+      },
+    },
+  }:with { root_motion = { node = "body" } }
+end
+
+local function walker(t, options)
+  local world = t:world(options)
+  return world, world:spawn { name = "hero", model = slider.model, position = { 10, 0, 0 } }
+end
+
+scenario("3 m of root motion from x = 10 is kept as 13, played or skipped", function(t)
+  for _, how in ipairs { "run", "skip", "jump" } do
+    local world, hero = walker(t)
+    world:animator { entity = hero, root_motion = true }
+    local player = sequencer(world, { animate { { clip = stride(3), stop = 1 } } },
+      { finish = "keep", duration = how == "jump" and 2 or 1 })
+    player:play()
+    world:run(0.5)
+    t:near(hero.position.x, 11.5, 1e-3)
+    t:near(hero:node("body").x, 11.5, 1e-3)
+    if how == "run" then
+      world:run(0.5)
+    else
+      player:skip()
+    end
+    t:equal(player.status, "stopped")
+    t:near(hero.position.x, 13, 1e-3)
+    world:step()
+    t:near(hero:node("body").x, 13, 1e-3)
+  end
+end)
+
+scenario("root motion goes on through loops and cross-fades, and is restored", function(t)
+  for _, tick_rate in ipairs { 1, 60 } do
+    local world, hero = walker(t, { tick_rate = tick_rate })
+    local player = sequencer(world, {
+      animate { { stop = 3, clip = stride(1) }, { start = 2, stop = 5, clip = stride(3) } },
+    })
+    player:play()
+    world:run(4)
+    t:near(hero.position.x, 10 + 2 + (1 + 3) / 2 + 3, 1e-3)
+    player:seek(2.5)
+    t:near(hero.position.x, 10 + 2 + 0.5 * 1.5, 1e-3)
+    player:stop()
+    t:equal(hero.position.x, 10)
+  end
+end)
+
+scenario("four strides that each turn a quarter come back to the start", function(t)
+  local world, hero = walker(t)
+  local player = sequencer(world, { animate { { stop = 4, clip = stride(2, 90) } } })
+  player:seek(2)
+  t:near(hero.position, { 12, 0, -2 }, 1e-3)
+  t:near(hero.forward, { 0, 0, -1 }, 1e-3)
+  player:seek(4)
+  t:near(hero.position, { 10, 0, 0 }, 1e-3)
+end)
+
+scenario("root motion sets out from where a transform section places the entity", function(t)
+  local world, hero = walker(t)
+  local player = sequencer(world, {
+    animate { { clip = stride(2, 90) } },
+    track.transform { target = "hero", { position = { 0, 0, 5 }, rotation = { yaw = 90 } } },
+  }, { finish = "keep" })
+  player:skip()
+  t:near(hero.position, { 0, 0, 3 }, 1e-3)
+  t:near(hero.forward, { 0, 0, -1 }, 1e-3)
+end)

@@ -1,0 +1,226 @@
+/* Root motion in an animation track: the path that its clips trace, as a function of time.
+ *
+ * The path is cut at knots: where a section starts or stops, and a few times within each ease.
+ * Where it stands at each knot is worked out once for a model, so any time costs one stretch. */
+#include "animation/clip.h"
+#include "animation/root/motion.h"
+#include "sequence/track/animation.h"
+#include "sequence/values.h"
+#include "world/entity.h"
+
+#include <stdlib.h>
+
+enum { KNOTS_AN_EASE = 16 };
+
+/* One section's part in the path. */
+typedef struct leg {
+    const rtk_section *section;
+    rtk_clip_play play;
+    bool travels; /* One that does not still takes its share of a cross-fade. */
+    size_t order;
+} leg;
+
+typedef struct knot {
+    double time;
+    size_t first_leg; /* Those before it have stopped. */
+} knot;
+
+typedef struct path {
+    const leg *legs; /* By start. */
+    const knot *knots;
+    size_t leg_count, knot_count;
+} path;
+
+typedef struct walker {
+    rtk_world *world;
+    const rtk_entity_state *entity;
+    const path *path;
+} walker;
+
+/* ---- Travel ---- */
+
+static rtk_travel leg_travel(const walker *self, const leg *each, double from, double to) {
+    const rtk_clip_play *play = &each->play;
+    const rtk_root_path *root =
+        each->travels ? rtk_root_path_of(self->world, self->entity, play->clip) : NULL;
+    if (!root)
+        return (rtk_travel){0};
+    rtk_clip_place first = rtk_clip_place_after(play, from - each->section->start, false);
+    rtk_clip_place last = rtk_clip_place_after(play, to - each->section->start, false);
+    return rtk_root_travel(root, first.time, last.time, last.laps - first.laps, play->from,
+                           play->from + play->length);
+}
+
+/* From a knot to a time no later than the next: the mean of the legs, by their weights midway. */
+static rtk_travel stretch(const walker *self, const knot *from, double to) {
+    const path *route = self->path;
+    rtk_travel sum = {0};
+    double total = 0;
+    for (size_t i = from->first_leg;
+         i < route->leg_count && route->legs[i].section->start <= from->time; i++) {
+        const leg *each = &route->legs[i];
+        if (each->section->stop <= from->time)
+            continue;
+        double weight = rtk_section_weight(each->section, (from->time + to) / 2);
+        rtk_travel_accumulate(&sum, leg_travel(self, each, from->time, to), weight);
+        total += weight;
+    }
+    total = rtk_max(total, 1);
+    return rtk_travel_blended(
+        (rtk_travel){sum.x / total, sum.y / total, sum.z / total, sum.yaw / total});
+}
+
+/* Kept beside the sequencer. NULL when out of memory. */
+static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer_state *sequencer) {
+    rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sequencer))->root_paths;
+    const rtk_allocator *allocator = &self->world->allocator;
+    const path *route = self->path;
+    uint64_t key = rtk_hash_word((uintptr_t)route, self->entity->def.model_key) | 1;
+    rtk_travel *places = rtk_map_get(cache, key);
+    if (places)
+        return places;
+    places = rtk_allocate(allocator, route->knot_count, sizeof *places);
+    if (!places || !rtk_map_put(allocator, cache, key, places)) {
+        rtk_free(allocator, places);
+        return NULL;
+    }
+    places[0] = (rtk_travel){0};
+    for (size_t i = 1; i < route->knot_count; i++)
+        places[i] = rtk_travel_then(places[i - 1],
+                                    stretch(self, &route->knots[i - 1], route->knots[i].time));
+    return places;
+}
+
+static rtk_travel travel_so_far(const rtk_sampling *sampling) {
+    walker self = {sampling->pass->world, sampling->object, sampling->section->detail};
+    if (rtk_kind_of(sampling->object) != &rtk_entity_kind || !self.entity->def.model_key)
+        return (rtk_travel){0};
+    const rtk_travel *places = places_at_knots(&self, sampling->pass->sequencer);
+    if (!places) {
+        rtk_defer(self.world, rtk_out_of_memory(&self.world->error));
+        return (rtk_travel){0};
+    }
+    size_t low = 0, high = self.path->knot_count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (self.path->knots[middle].time <= sampling->time)
+            low = middle;
+        else
+            high = middle;
+    }
+    const knot *last = &self.path->knots[low];
+    return sampling->time > last->time
+               ? rtk_travel_then(places[low], stretch(&self, last, sampling->time))
+               : places[low];
+}
+
+/* It sets out the way that the entity would face without root motion. */
+static rtk_value sample_position(const rtk_sampling *sampling) {
+    rtk_vec3 travel = rtk_travel_transform(travel_so_far(sampling)).position;
+    if (rtk_kind_of(sampling->object) != &rtk_entity_kind)
+        return rtk_nil_value();
+    const rtk_entity_state *entity = sampling->object;
+    rtk_quat facing = rtk_steady_rotation(sampling);
+    return rtk_vec3_value(rtk_quat_rotate(facing, rtk_vec3_mul(travel, entity->def.scale)));
+}
+
+static rtk_value sample_rotation(const rtk_sampling *sampling) {
+    return rtk_quat_value(rtk_travel_transform(travel_so_far(sampling)).rotation);
+}
+
+/* ---- Compiling ---- */
+
+static int compare_legs(const void *first, const void *second) {
+    const leg *a = first, *b = second;
+    double gap = a->section->start - b->section->start;
+    return gap != 0 ? (gap > 0) - (gap < 0) : (a->order > b->order) - (a->order < b->order);
+}
+
+static int compare_knots(const void *first, const void *second) {
+    double gap = ((const knot *)first)->time - ((const knot *)second)->time;
+    return (gap > 0) - (gap < 0);
+}
+
+/* With no `out` it only counts. */
+static size_t knots_of(const rtk_section *section, knot *out) {
+    size_t count = 0;
+    double length = section->stop - section->start;
+    const double ends[] = {section->start, section->stop};
+    const double eases[] = {rtk_min(section->ease_in, length), -rtk_min(section->ease_out, length)};
+    for (size_t end = 0; end < RTK_COUNT(ends); end++) {
+        for (int i = 0; i <= (eases[end] != 0 ? KNOTS_AN_EASE : 0); i++, count++) {
+            if (out)
+                out[count].time = ends[end] + eases[end] * i / KNOTS_AN_EASE;
+        }
+    }
+    return count;
+}
+
+static rtk_status tie_knots(rtk_compiler *compiler, path *route) {
+    for (size_t i = 0; i < route->leg_count; i++)
+        route->knot_count += knots_of(route->legs[i].section, NULL);
+    knot *knots = rtk_arena_new(&compiler->sequence->asset.arena, knot, route->knot_count);
+    if (!knots)
+        return rtk_out_of_memory(compiler->error);
+    for (size_t i = 0, written = 0; i < route->leg_count; i++)
+        written += knots_of(route->legs[i].section, knots + written);
+    qsort(knots, route->knot_count, sizeof *knots, compare_knots);
+    for (size_t i = 0, first = 0; i < route->knot_count; i++) {
+        while (first < route->leg_count && route->legs[first].section->stop <= knots[i].time)
+            first++;
+        knots[i].first_leg = first;
+    }
+    route->knots = knots;
+    return RTK_OK;
+}
+
+static bool travels(const rtk_section_def *def) {
+    return def->root_motion && def->clip->root_motion;
+}
+
+static rtk_status trace(rtk_compiler *compiler, const rtk_section_def *sections, path *route) {
+    route->leg_count = compiler->track->section_count;
+    leg *legs = rtk_arena_new(&compiler->sequence->asset.arena, leg, route->leg_count);
+    if (!legs)
+        return rtk_out_of_memory(compiler->error);
+    for (size_t i = 0; i < route->leg_count; i++) {
+        rtk_section *section;
+        RTK_TRY(rtk_compiler_section(compiler, &sections[i], NULL, &section));
+        legs[i] = (leg){section, rtk_clip_play_of(&sections[i]), travels(&sections[i]), i};
+        rtk_compiler_digest(compiler, legs[i].travels);
+    }
+    qsort(legs, route->leg_count, sizeof *legs, compare_legs);
+    route->legs = legs;
+    return tie_knots(compiler, route);
+}
+
+rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *sections) {
+    /* From the first section that travels to the last of any. */
+    rtk_section_def whole = rtk_section_default();
+    whole.mode = RTK_SECTION_ADDITIVE;
+    whole.start = INFINITY;
+    whole.stop = -INFINITY;
+    for (size_t i = 0; i < compiler->track->section_count; i++) {
+        whole.start = travels(&sections[i]) ? rtk_min(whole.start, sections[i].start) : whole.start;
+        whole.stop = rtk_max(whole.stop, sections[i].stop);
+    }
+    if (isinf(whole.start))
+        return RTK_OK;
+    path *route = rtk_arena_new(&compiler->sequence->asset.arena, path, 1);
+    if (!route)
+        return rtk_out_of_memory(compiler->error);
+    uint32_t target;
+    RTK_TRY(trace(compiler, sections, route));
+    RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));
+    for (int turns = 0; turns < 2; turns++) {
+        rtk_section *section;
+        RTK_TRY(rtk_compiler_section(compiler, &whole, NULL, &section));
+        section->name = "root motion";
+        section->sample = turns ? sample_rotation : sample_position;
+        section->detail = route;
+        RTK_TRY(rtk_compiler_place(compiler, section,
+                                   rtk_value_channel(target, turns ? "rotation" : "position"),
+                                   RTK_NO_TARGET));
+    }
+    return RTK_OK;
+}
