@@ -1,5 +1,6 @@
 --- Seeded sequences of every kind of track, and a stage to play them on.
 local retake = require "retake"
+local slider = require "tests.support.slider"
 local track = retake.track
 
 local random = math.random
@@ -46,6 +47,11 @@ local function several(definition, section)
   return definition
 end
 
+local clips = {
+  slider.clip("wave", 0, 4, { nodes = { "arm" } }),
+  slider.clip("stride", 0, 2, { duration = 0.7 }):with { root_motion = { node = "body" } },
+}
+
 local random_sequence = {}
 
 local makers = {
@@ -63,6 +69,11 @@ local makers = {
   end,
   function(finish)
     return track.attach { target = "b", finish = finish, spanned { parent = "a" } }
+  end,
+  function(finish)
+    return track.animation(several({ target = "a", finish = finish }, function()
+      return eased { clip = pick(clips), rate = pick { 1, 1.5, -1 } }
+    end))
   end,
   function()
     return track.camera(several({}, function() return eased { vcam = pick { "near", "far" } } end))
@@ -99,11 +110,13 @@ function random_sequence.stage(t, tick_rate)
   world:vcam {}
   world:vcam { name = "near", position = { 1, 0, 0 }, enabled = false }
   world:vcam { name = "far", position = { 0, 9, 0 }, enabled = false }
-  world:spawn { name = "a", position = { 1, 2, 3 }, properties = { level = 7.0 } }
+  local a = world:spawn {
+    name = "a", model = slider.model, position = { 1, 2, 3 }, properties = { level = 7.0 },
+  }
   world:spawn { name = "b", properties = { level = -1.0 } }
   return world, function()
     world:update(0)
-    local seen = { tostring(brain.output.position) }
+    local seen = { tostring(brain.output.position), tostring((a:node "arm")) }
     for _, entity in ipairs(world:entities()) do
       seen[#seen + 1] = ("%s %s %s %s %s %.17g"):format(entity.name, entity.position,
         entity.rotation, entity.visible, entity.parent, entity.properties.level or 0)
