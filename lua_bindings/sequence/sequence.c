@@ -113,6 +113,7 @@ static void push_sections(lua_State *L, const rtk_track_info *track) {
         rtkl_set_number(L, "ease_in", section->ease_in);
         rtkl_set_number(L, "ease_out", section->ease_out);
         rtkl_set_value(L, NULL, "sequence", rtk_asset_value(section->sequence));
+        rtkl_set_value(L, NULL, "spline", rtk_asset_value(section->spline));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }

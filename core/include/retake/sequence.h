@@ -195,6 +195,7 @@ typedef struct rtk_section_info {
     const char *name; /* Its own, or its event's, clip's, vcam's or sub-sequence's; or NULL. */
     double start, stop, ease_in, ease_out;
     const rtk_sequence *sequence; /* The sub-sequence, if it is one. */
+    const rtk_spline *spline;     /* The one that it moves along, if any. */
 } rtk_section_info;
 
 typedef struct rtk_track_info {

@@ -140,8 +140,9 @@ static rtk_status describe_sections(rtk_compiler *compiler, const rtk_section_de
     info->sections = row;
     for (size_t i = 0; i < def->section_count; i++, row++) {
         const rtk_section_def *each = &sections[i];
-        *row = (rtk_section_info){title_of(each), each->start,    each->stop,
-                                  each->ease_in,  each->ease_out, each->sequence};
+        *row = (rtk_section_info){title_of(each), each->start,    each->stop,  each->ease_in,
+                                  each->ease_out, each->sequence, each->spline};
+        RTK_TRY(rtk_compiler_use(compiler, row->spline));
         RTK_TRY(rtk_compiler_use(compiler, row->sequence));
         RTK_TRY(rtk_compiler_text(compiler, &row->name));
     }

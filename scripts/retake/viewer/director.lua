@@ -68,16 +68,61 @@ function Director.frustum(canvas, camera, aspect, depth, color)
   canvas:path({ at(-0.3, 1, depth), at(0, 1.4, depth), at(0.3, 1, depth) }, color, 1.5)
 end
 
---- The splines that a vcam's components run along.
 ---@param canvas retake.viewer.Canvas
----@param vcam retake.Vcam
-function Director.splines(canvas, vcam)
-  for _, each in ipairs(cameras.components(vcam)) do
-    local spline, points = cameras.optional(each.component, "spline"), {}
-    for step = 0, spline and SPLINE_STEPS or -1 do
-      points[#points + 1] = spline:at(step / SPLINE_STEPS)
+---@param spline retake.Spline
+---@param place? fun(point: retake.Vec3): retake.Vec3
+local function draw_spline(canvas, spline, place)
+  local points = {}
+  for step = 0, SPLINE_STEPS do
+    local point = spline:at(step / SPLINE_STEPS)
+    points[step + 1] = place and place(point) or point
+  end
+  canvas:path(points, ui.faded(ui.text, 0.7), 2.5)
+end
+
+---@param entity retake.Entity
+---@param point retake.Vec3 In the entity's space.
+---@return retake.Vec3
+local function to_world(entity, point)
+  local m = entity:matrix()
+  return vec3(m[1], m[2], m[3]) * point.x + vec3(m[5], m[6], m[7]) * point.y
+    + vec3(m[9], m[10], m[11]) * point.z + vec3(m[13], m[14], m[15])
+end
+
+---@param canvas retake.viewer.Canvas
+---@param sequencer retake.Sequencer
+---@param sequence retake.Sequence
+---@param seen table<retake.Sequence, true>
+local function draw_sequence_splines(canvas, sequencer, sequence, seen)
+  ---@param point retake.Vec3
+  local function place(point)
+    point = sequencer.origin_position + sequencer.origin_rotation * point
+    return sequencer.origin and to_world(sequencer.origin, point) or point
+  end
+  seen[sequence] = true
+  for _, track in ipairs(sequence.tracks) do
+    for _, section in ipairs(track.sections) do
+      if section.spline then
+        draw_spline(canvas, section.spline, place)
+      elseif section.sequence and not seen[section.sequence] then
+        draw_sequence_splines(canvas, sequencer, section.sequence, seen)
+      end
     end
-    canvas:path(points, ui.faded(ui.text, 0.7), 2.5)
+  end
+end
+
+--- The splines that cameras and sequences run along.
+---@param canvas retake.viewer.Canvas
+---@param world retake.World
+function Director.splines(canvas, world)
+  for _, vcam in ipairs(cameras.vcams(world)) do
+    local spline = vcam.body and cameras.optional(vcam.body, "spline")
+    if spline then
+      draw_spline(canvas, spline)
+    end
+  end
+  for _, sequencer in ipairs(world:objects "sequencer") do
+    draw_sequence_splines(canvas, sequencer, sequencer.sequence, {})
   end
 end
 
@@ -89,7 +134,7 @@ local function outline_solid(canvas, entity)
   if not (shape and (shape.box or shape.sphere or shape.capsule)) then
     return
   end
-  local m, center = entity:matrix(), vec3(shape.center or vec3())
+  local center = vec3(shape.center or vec3())
   local radius = shape.sphere or shape.capsule and shape.capsule[1]
   local half = shape.box and vec3(shape.box) / 2
     or vec3(radius, shape.capsule and shape.capsule[2] / 2 or radius, radius)
@@ -98,10 +143,8 @@ local function outline_solid(canvas, entity)
   for side = 0, sides do
     local angle = 2 * math.pi * (side + 0.5) / sides
     for level, ring in ipairs(rings) do
-      local p = center
-        + half * vec3(stretch * math.sin(angle), 2 * level - 3, stretch * math.cos(angle))
-      ring[side + 1] = vec3(m[1], m[2], m[3]) * p.x + vec3(m[5], m[6], m[7]) * p.y
-        + vec3(m[9], m[10], m[11]) * p.z + vec3(m[13], m[14], m[15])
+      local corner = vec3(stretch * math.sin(angle), 2 * level - 3, stretch * math.cos(angle))
+      ring[side + 1] = to_world(entity, center + half * corner)
     end
     if side % (sides // 4) == 0 then
       canvas:path({ rings[1][side + 1], rings[2][side + 1] }, 0x7EDC9A90)
@@ -145,7 +188,6 @@ local function draw_cameras(canvas, world, depth)
   local brains = world:objects "brain"
   for _, vcam in ipairs(cameras.vcams(world)) do
     local name, state = cameras.name_of(vcam), vcam.state
-    Director.splines(canvas, vcam)
     Director.frustum(canvas, state, brains[1] and brains[1].aspect or 16 / 9, 0.8 * depth,
       ui.color_of(name))
     local x, y = canvas:project(state.position)
@@ -182,6 +224,7 @@ function Director:draw(stage, area, session, overlays)
     end
   end
   local span = TRAIL_SECONDS * world.tick_rate
+  Director.splines(canvas, world)
   draw_paths(canvas, session, math.max(session.recorder.first_tick, world.tick - span),
     math.min(session.recorder.last_tick, world.tick + span))
   draw_cameras(canvas, world, distance / 22)

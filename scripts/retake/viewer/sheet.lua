@@ -21,7 +21,7 @@ local MOST_WALKERS = 32
 ---@field package overlays retake.viewer.Overlays
 ---@field package cell { width: number, height: number }
 ---@field package history retake.viewer.History
----@field package walks table<string, retake.Vec3[]> The paths of named entities.
+---@field package walks table<integer, { name: string, path: retake.Vec3[] }> By entity id.
 ---@field package stops { camera: retake.viewer.Camera?, aspect: number }[]
 ---@field package first_tick integer
 ---@field package last_tick integer
@@ -68,15 +68,14 @@ end
 function Sheet:note()
   self.history:note(self.world, self.last_tick)
   self.last_tick = self.world.tick
-  local count = 0
   for _, entity in ipairs(self.world:entities()) do
-    if entity.name and not entity.parent and not entity.solid or entity.name and entity.model then
-      self.walks[entity.name] = self.walks[entity.name] or {}
-      table.insert(self.walks[entity.name], entity.world_position)
-      count = count + 1
-    end
-    if count == MOST_WALKERS then
-      break
+    if entity.name and not entity.parent then
+      local walk = self.walks[entity.id] or { name = entity.name, path = {} }
+      local position = entity.world_position
+      self.walks[entity.id] = walk
+      if position ~= walk.path[#walk.path] then
+        table.insert(walk.path, position)
+      end
     end
   end
 end
@@ -101,7 +100,7 @@ function Sheet:add_frame(seconds)
     { camera = cameras.shown_by(brain), aspect = brain and brain.aspect })
 end
 
---- Looks straight down on all the paths, with +X to the right.
+--- Looks straight down on all the paths.
 ---@param paths retake.viewer.Point[][]
 ---@param stage retake.viewer.Stage
 ---@param aspect number
@@ -138,13 +137,9 @@ function Sheet:draw_map(area)
     paths[#paths + 1] = self.history:path(name, self.first_tick, self.last_tick)
   end
   local camera_paths = #paths
-  for name, walk in retake.pairs(self.walks) do
-    local moved = false
-    for _, point in ipairs(walk) do
-      moved = moved or point ~= walk[1]
-    end
-    if moved then
-      paths[#paths + 1], walks[#walks + 1] = walk, name
+  for _, walk in retake.pairs(self.walks) do
+    if #walk.path > 1 and #walks < MOST_WALKERS then
+      paths[#paths + 1], walks[#walks + 1] = walk.path, walk.name
     end
   end
   local stage, aspect = picture.stage(canvas, self.world), area.width / area.height
@@ -153,9 +148,7 @@ function Sheet:draw_map(area)
 
   canvas:clip(area)
   canvas:rect(area.x, area.y, area.width, area.height, ui.faded(ui.background, 0.45))
-  for _, vcam in ipairs(cameras.vcams(self.world)) do
-    Director.splines(canvas, vcam)
-  end
+  Director.splines(canvas, self.world)
   for index, path in ipairs(paths) do
     local name = walks[index - camera_paths]
     canvas:path(path, name and ui.color_of(name) or ui.accent, 2)
@@ -165,7 +158,9 @@ function Sheet:draw_map(area)
       Director.frustum(canvas, stop.camera, stop.aspect, camera.ortho_size / 6, 0xFFC24B70)
     end
   end
-  for index, stop in ipairs(self.stops) do
+  -- Backwards, so that where a camera stood still, the first of its numbers shows.
+  for index = #self.stops, 1, -1 do
+    local stop = self.stops[index]
     local x, y = canvas:project(stop.camera and stop.camera.position or camera.position)
     if x and stop.camera then
       ui.dot(canvas, x, y, 9, ui.accent)
@@ -179,8 +174,11 @@ function Sheet:draw_map(area)
   x = x + canvas:text(("From above, %.3g m across"):format(2 * camera.ortho_size * aspect), x, y,
     12, ui.text) + 14
   x = x + canvas:text(camera_paths > 0 and "camera" or "", x, y, 12, ui.accent) + 14
+  local listed = {}
   for _, name in ipairs(walks) do
-    x = x + canvas:text(name, x, y, 12, ui.color_of(name)) + 14
+    if not listed[name] then
+      listed[name], x = true, x + canvas:text(name, x, y, 12, ui.color_of(name)) + 14
+    end
   end
 end
 
