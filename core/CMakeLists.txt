@@ -4,11 +4,11 @@
 
 find_package(Threads REQUIRED)
 pkg_check_modules(cglm REQUIRED IMPORTED_TARGET cglm)
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(retake_jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(retake_lz4 REQUIRED IMPORTED_TARGET liblz4)
 
-set(core_libraries m Threads::Threads PkgConfig::lz4)
-set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::jansson PkgConfig::lz4)
+set(core_libraries m Threads::Threads PkgConfig::retake_lz4)
+set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::retake_jansson PkgConfig::retake_lz4)
 
 add_library(retake_headers INTERFACE)
 target_include_directories(retake_headers INTERFACE . include)
@@ -61,6 +61,3 @@ endif()
 
 set_target_properties(retake retake_io PROPERTIES VERSION ${PROJECT_VERSION}
                                                   SOVERSION ${PROJECT_VERSION_MAJOR})
-
-install(TARGETS retake retake_io)
-install(DIRECTORY include/retake TYPE INCLUDE)

@@ -1,4 +1,4 @@
-# retake.core, as a module for any Lua 5.4 and built into the retake command.
+# retake.core, as a module for any Lua 5.4, as retake::lua for hosts, and in the retake command.
 
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
@@ -18,6 +18,30 @@ target_link_libraries(retake_module PRIVATE retake_binding_objects retake_intern
 set_target_properties(retake_module PROPERTIES
                       PREFIX "" OUTPUT_NAME core
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_MODULE_DIR}/retake)
+# A host that also links libretake must not lend the module half of another core.
+target_link_options(retake_module PRIVATE LINKER:-Bsymbolic)
+
+# Likewise, a host brings its own Lua.
+add_library(retake_lua $<TARGET_OBJECTS:retake_binding_objects>)
+add_library(retake::lua ALIAS retake_lua)
+set_target_properties(retake_lua PROPERTIES EXPORT_NAME lua VERSION ${PROJECT_VERSION}
+                                            SOVERSION ${PROJECT_VERSION_MAJOR})
+if(BUILD_SHARED_LIBS)
+  # The bindings use names that libretake hides, so this library holds the core and stands in for it.
+  target_sources(retake_lua PRIVATE $<TARGET_OBJECTS:retake_core_objects>
+                                    $<TARGET_OBJECTS:retake_io_objects>)
+  target_link_libraries(retake_lua PRIVATE $<BUILD_INTERFACE:retake_internal>)
+  target_link_options(retake_lua PRIVATE
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/public_names.map)
+  target_include_directories(retake_lua INTERFACE
+                             $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_property(TARGET retake_lua PROPERTY INTERFACE_LINK_LIBRARIES_DIRECT_EXCLUDE retake retake_io)
+else()
+  target_link_libraries(retake_lua PUBLIC retake_io)
+endif()
+# As find_package sets it, for FetchContent.
+set(retake_LUA_SCRIPTS ${PROJECT_SOURCE_DIR}/scripts CACHE INTERNAL "")
 
 file(GLOB command_sources CONFIGURE_DEPENDS main.c command/*.c)
 add_executable(retake_command ${command_sources})
@@ -30,10 +54,6 @@ set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/retake
      ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR}/retake SYMBOLIC)
-
-install(TARGETS retake_command)
-install(TARGETS retake_module DESTINATION ${RETAKE_LUA_MODULE_DIR}/retake)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/retake DESTINATION ${RETAKE_LUA_SCRIPT_DIR})
 
 if(RETAKE_VIEWER)
   add_subdirectory(viewer)

@@ -4,7 +4,7 @@
 
 #include "lua_bindings/binding.h"
 
-RTK_API int luaopen_retake_core(lua_State *L);
+#include <retake/lua.h>
 
 /* The module's table, while it is being opened and after. */
 void rtkl_push_module(lua_State *L);

@@ -24,6 +24,24 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+# The example hosts are built here too, for the sanitizers and the linter.
+add_executable(c_host ${PROJECT_SOURCE_DIR}/examples/c_host/main.c)
+target_link_libraries(c_host PRIVATE retake::io)
+add_test(NAME examples/c_host COMMAND c_host)
+
+if(TARGET retake_command)
+  pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
+  add_executable(lua_host ${PROJECT_SOURCE_DIR}/examples/lua_host/main.c)
+  target_link_libraries(lua_host PRIVATE retake::lua PkgConfig::lua)
+  target_compile_definitions(lua_host PRIVATE RETAKE_SCRIPTS="${retake_LUA_SCRIPTS}")
+  add_test(NAME examples/lua_host COMMAND lua_host ${PROJECT_SOURCE_DIR}/examples/lua_host/scene.lua)
+
+  add_executable(lua_host_test package/lua_host_test.c)
+  target_link_libraries(lua_host_test PRIVATE retake_test_support retake_binding_objects
+                                              PkgConfig::lua)
+  add_test(NAME package/lua_host COMMAND lua_host_test)
+endif()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.c)
 foreach(source ${benchmarks})
   get_filename_component(name ${source} NAME_WE)
@@ -44,8 +62,10 @@ if(TARGET retake_command)
   endforeach()
 endif()
 
-# A sanitized module cannot be loaded by a stock interpreter.
-if(TARGET retake_command AND NOT RETAKE_SANITIZE)
-  add_test(NAME package/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh
-           ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+# What is sanitized cannot be loaded by a stock interpreter, or linked by a plain compiler.
+if(TARGET retake_command AND RETAKE_INSTALL AND NOT RETAKE_SANITIZE)
+  foreach(name install hosts interface)
+    add_test(NAME package/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}_test.sh
+             ${PROJECT_BINARY_DIR})
+  endforeach()
 endif()

@@ -15,5 +15,3 @@ set_target_properties(retake_viewer PROPERTIES
 
 set_target_properties(retake_command PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(retake_command retake_viewer)
-
-install(TARGETS retake_viewer DESTINATION ${RETAKE_LUA_MODULE_DIR}/retake)

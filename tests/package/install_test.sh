@@ -1,29 +1,12 @@
 #!/usr/bin/env bash
-# Installs the build in an empty folder, and uses each thing installed as its users would.
-# usage: install_test.sh SOURCE BUILD
+# The installed command and module, used as their users would.
+# usage: install_test.sh BUILD
 set -euo pipefail
-source=$1 build=$2
-prefix=$(mktemp -d)
-trap 'rm -rf "$prefix"' EXIT
-cmake --install "$build" --prefix "$prefix" >/dev/null
-cd "$prefix"
+# shellcheck source=tests/package/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+install_build "$1"
 
-"$prefix/bin/retake" run "$source/examples/showcase.lua" | grep "hashes match"
-
-LUA_PATH="$prefix/share/lua/5.4/?.lua;$prefix/share/lua/5.4/?/init.lua" \
-  LUA_CPATH="$prefix/lib/lua/5.4/?.so" lua5.4 "$source/examples/showcase.lua" | grep "hashes match"
-
-cat >host.c <<'EOF'
-#include <retake/retake.h>
-int main(void) {
-    rtk_world *world;
-    return rtk_world_create(NULL, &world, NULL) || rtk_world_run(world, 1) ||
-           rtk_world_tick(world) != 60;
-}
-EOF
-libraries=$(dirname "$(find "$prefix" -name 'libretake.*' -print -quit)")
-cc host.c -I include -L "$libraries" -lretake -Wl,-rpath,"$libraries" -o host
-./host
+check_installation "$prefix"
 
 cat >camera_spec.lua <<'EOF'
 local scenario = require "retake.scenario"
@@ -35,6 +18,5 @@ describe("inside an it", function()
   end)
 end)
 EOF
-summary=$(LUA_PATH="$prefix/share/lua/5.4/?.lua;$prefix/share/lua/5.4/?/init.lua;;" \
-  LUA_CPATH="$prefix/lib/lua/5.4/?.so;;" busted --lua=lua5.4 camera_spec.lua || true)
+summary=$(with_modules_of "$prefix" busted --lua=lua5.4 camera_spec.lua || true)
 grep -E "^2 successes / (1 failure / 0 errors|0 failures / 1 error)" <<<"$summary"

@@ -1,4 +1,5 @@
-/* All of Retake's C interface but for files, which are in <retake/io.h>. */
+/* All of Retake's C interface but for <retake/io.h>, <retake/take.h> and <retake/lua.h>, which
+ * are libraries of their own. */
 #ifndef RETAKE_RETAKE_H
 #define RETAKE_RETAKE_H
 
