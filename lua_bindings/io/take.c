@@ -4,6 +4,7 @@
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/rewind/markers.h"
 #include "rewind/recorder.h"
 
 static const rtk_take *check_take(lua_State *L, int index) {
@@ -66,9 +67,7 @@ static int get_duration(lua_State *L) {
 
 static int get_markers(lua_State *L) {
     const rtk_take_info *info = check_info(L);
-    lua_newtable(L);
-    for (size_t i = 0; i < info->marker_count; i++)
-        set_field(L, info->markers[i].name, rtk_integer_value(info->markers[i].tick));
+    rtkl_push_markers(L, info->markers, info->marker_count);
     return 1;
 }
 
@@ -243,7 +242,8 @@ static const rtkl_member take_members[] = {
     RTKL_PROPERTY("last_tick", get_last_tick, NULL, "integer", "The last that it ran."),
     RTKL_PROPERTY("duration", get_duration, NULL, "number", "From the first tick to the last."),
     RTKL_PROPERTY("frame_count", get_frame_count, NULL, "integer", "How many frames it ran."),
-    RTKL_PROPERTY("markers", get_markers, NULL, "table<string, integer>", "Ticks, by name."),
+    RTKL_PROPERTY("markers", get_markers, NULL, "{ name: string, tick: integer }[]",
+                  "Earliest first; also each tick by its name."),
     RTKL_PROPERTY("actions", get_actions, NULL, "string[]", "The input actions that it uses."),
     RTKL_PROPERTY("subjects", get_subjects, NULL,
                   "{ kind: string, name: string, fields: string[] }[]",

@@ -2,6 +2,7 @@
 #include "rewind/recorder.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/rewind/include.h"
+#include "lua_bindings/rewind/markers.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/world.h"
 #include "rewind/inclusion.h"
@@ -68,12 +69,7 @@ static int mark(lua_State *L) {
 }
 
 /* A list, in which a name also finds its tick. */
-static int get_markers(lua_State *L) {
-    rtk_world *world;
-    rtk_recorder self = check_recorder(L, &world);
-    size_t count = rtk_recorder_markers(world, self, NULL, 0);
-    rtk_marker *markers = lua_newuserdatauv(L, count * sizeof *markers, 0);
-    rtk_recorder_markers(world, self, markers, count);
+void rtkl_push_markers(lua_State *L, const rtk_marker *markers, size_t count) {
     lua_createtable(L, (int)count, 0);
     lua_createtable(L, 0, 1);
     lua_createtable(L, 0, (int)count);
@@ -89,6 +85,15 @@ static int get_markers(lua_State *L) {
     }
     lua_setfield(L, -2, "__index");
     lua_setmetatable(L, -2);
+}
+
+static int get_markers(lua_State *L) {
+    rtk_world *world;
+    rtk_recorder self = check_recorder(L, &world);
+    size_t count = rtk_recorder_markers(world, self, NULL, 0);
+    rtk_marker *markers = lua_newuserdatauv(L, count * sizeof *markers, 0);
+    rtk_recorder_markers(world, self, markers, count);
+    rtkl_push_markers(L, markers, count);
     return 1;
 }
 

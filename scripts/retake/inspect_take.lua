@@ -18,17 +18,10 @@ end
 ---@return table
 function inspect_take.summarize(path)
   local take = retake.load_take(path)
-  local markers = {}
-  for name, tick in retake.pairs(take.markers) do
-    markers[#markers + 1] = { name = name, tick = tick }
-  end
-  table.sort(markers, function(a, b)
-    return a.tick < b.tick or a.tick == b.tick and a.name < b.name
-  end)
   return {
     version = take.version, tick_rate = take.tick_rate, duration = take.duration,
     first_tick = take.first_tick, last_tick = take.last_tick, frames = take.frame_count,
-    actions = take.actions, markers = markers, subjects = take.subjects,
+    actions = take.actions, markers = { table.unpack(take.markers) }, subjects = take.subjects,
   }
 end
 

@@ -51,6 +51,6 @@ return function(animator, options)
 
   return animator:on("ik", function()
     local lowest = math.min(plant "left_foot", plant "right_foot", 0)
-    animator:set_body_offset(UP * lowest)
+    animator:set_body_offset { 0, lowest, 0 }
   end)
 end
