@@ -67,7 +67,8 @@ static const rtk_field world_fields[] = {
               .flags = RTK_READ_ONLY),
     RTK_GETTER(RTK_FIELD_DOUBLE, "time", get_time, "Seconds so far, under `time_scale`."),
     RTK_GETTER(RTK_FIELD_DOUBLE, "unscaled_time", get_unscaled_time, "Seconds of ticks so far."),
-    RTK_GETTER(RTK_FIELD_OBJECT, "input", get_input, "Its actions.", .refers_to = "input"),
+    {"input", "Its actions.", RTK_FIELD_OBJECT, .flags = RTK_COMPUTED | RTK_REQUIRED,
+     .refers_to = "input", .get = get_input},
     RTK_INT64(rtk_root, subticks, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_root, random_draws, "", .flags = RTK_HIDDEN),
 };

@@ -92,7 +92,9 @@ static void collect_entries(walk *self, const rtkl_mirror *mirror) {
     int table = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         rtk_stored key = rtkl_store_data_value(L, self->world, -2);
-        rtkl_data_entry entry = {{key.content[0], key.type},
+        const rtk_asset *asset = rtkl_to_asset(L, -2);
+        rtkl_data_entry entry = {{key.content[0], (uint32_t)key.type,
+                                  asset ? (uint32_t)(asset->digest % (1U << 30)) : 0},
                                  rtkl_store_data_value(L, self->world, -1)};
         if (!can_be_key(key.type)) {
             refuse(self, mirror, NULL, RTK_INVALID,
@@ -122,8 +124,10 @@ static int compare_words(uint64_t a, uint64_t b) {
 
 static int compare_entries(const void *a, const void *b) {
     const rtkl_data_key *first = a, *second = b;
-    return first->type != second->type ? compare_words(first->type, second->type)
-                                       : compare_words(first->content, second->content);
+    if (first->type != second->type)
+        return compare_words(first->type, second->type);
+    return first->order != second->order ? compare_words(first->order, second->order)
+                                         : compare_words(first->content, second->content);
 }
 
 /* Most tables are lists, which come in order, or have a handful of keys. */

@@ -16,7 +16,8 @@ enum {
 RTK_STATE_BEGIN
 typedef struct rtkl_data_key {
     uint64_t content;
-    uint64_t type;
+    uint32_t type;
+    uint32_t order; /* Of an asset, from its digest: its key depends on when the world met it. */
 } rtkl_data_key;
 
 /* Sorted by key. */

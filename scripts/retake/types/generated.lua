@@ -91,7 +91,7 @@
 ---@field tick integer # The tick that is running or ran last; 0 before the first.
 ---@field time number # Seconds so far, under `time_scale`.
 ---@field unscaled_time number # Seconds of ticks so far.
----@field input retake.Input|nil # Its actions.
+---@field input retake.Input # Its actions.
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field raycast retake.Raycast|retake.Caster # Called as a method, the nearest hit or nil. Set, it hands casts to a function.
 ---@field step (fun(self: retake.World, frames?: integer)) # Runs frames of one tick each.
@@ -291,7 +291,12 @@
 ---@field controller retake.Controller|nil # Its state machines. In another, what has the same name carries on.
 ---@field speed number # Scales its time. Negative plays backwards. (1; from -1e+09 to 1e+09)
 ---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
+---@field root_motion boolean # Whether its clips' travel moves the entity. (false)
+---@field foot_ik boolean # As a state's `foot_ik`, for all that it plays. (false)
 ---@field parameters retake.Parameters|nil # Each parameter as a property.
+---@field delta_position retake.Vec3 # The last tick's root motion, in the world.
+---@field delta_rotation retake.Quat # Its turn, about the entity's up.
+---@field matching boolean # Whether a `match_target` is to come or under way.
 ---@field layers string[] # Its layers' names, from the bottom up.
 ---@field muscles (fun(self: retake.Animator): table<string, number>) # Each muscle of a humanoid's pose: 0 in the T pose, -1 and 1 at its limits.
 ---@field body (fun(self: retake.Animator): retake.Vec3, retake.Quat) # A humanoid's centre of mass, in leg lengths, and its orientation.
@@ -310,7 +315,13 @@
 ---@field clips (fun(self: retake.Animator, layer?: string|integer): table[]) # What a layer shows: each has a `clip`, its `name`, a `time` and a `weight`.
 ---@field weights (fun(self: retake.Animator, layer?: string|integer): table<string, number>) # The weights of the clips that a layer shows, by their names.
 ---@field state (fun(self: retake.Animator, layer?: string|integer): table) # A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`.
----@field on (fun(self: retake.Animator, event: "event"|"enter"|"exit"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), enter(state: string?, layer: string), exit(state: string?, layer: string), pose(pose: retake.PoseEditor).
+---@field set_ik (fun(self: retake.Animator, limb: string, goal?: retake.LimbGoal)) # Has a hand, a foot or any node reach for a place in the world; nil lets go.
+---@field set_body_offset (fun(self: retake.Animator, offset: retake.Vector)) # Moves the hips, in the world, before the other goals are solved.
+---@field look_at (fun(self: retake.Animator, goal?: retake.LookGoal)) # Has a humanoid look at a place, with body, head and eyes; nil lets go.
+---@field aim (fun(self: retake.Animator, node: string, goal?: retake.AimGoal)) # Points an axis of any node at a place; nil lets go.
+---@field match_target (fun(self: retake.Animator, match?: retake.Match)) # Steers the entity so that a part reaches a place at a time; nil gives up.
+---@field predict (fun(self: retake.Animator, part: string, normalized_time: number): retake.Vec3, retake.Quat) # Where "root", "body", a bone or a node will be, if the state plays on.
+---@field on (fun(self: retake.Animator, event: "event"|"enter"|"exit"|"move"|"ik"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), enter(state: string?, layer: string), exit(state: string?, layer: string), move(position: retake.Vec3, rotation: retake.Quat), ik(layer: string), pose(pose: retake.PoseEditor).
 ---@field [string] any
 
 ---@class retake.AnimatorOptions: retake.ObjectOptions
@@ -319,6 +330,8 @@
 ---@field controller? retake.Controller # Its state machines. In another, what has the same name carries on.
 ---@field speed? number # Scales its time. Negative plays backwards. (1; from -1e+09 to 1e+09)
 ---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
+---@field root_motion? boolean # Whether its clips' travel moves the entity. (false)
+---@field foot_ik? boolean # As a state's `foot_ik`, for all that it plays. (false)
 
 ---@class retake.BlendTree: retake.Asset
 ---@field weights (fun(self: retake.BlendTree, ...: number): number[]) # Its children's weights at these values of its parameters.
@@ -1281,7 +1294,7 @@
 ---@field last_tick integer # The last that it ran.
 ---@field duration number # From the first tick to the last.
 ---@field frame_count integer # How many frames it ran.
----@field markers table<string, integer> # Ticks, by name.
+---@field markers { name: string, tick: integer }[] # Earliest first; also each tick by its name.
 ---@field actions string[] # The input actions that it uses.
 ---@field subjects { kind: string, name: string, fields: string[] }[] # The entities, animators and brains that it recorded.
 ---@field save (fun(self: retake.Take, path: string)) # Writes it; a failure keeps any old file.

@@ -83,3 +83,16 @@ scenario("retake.pairs walks numbers, strings, booleans and objects in order", f
   t:equal(table.concat(walked), "1234567")
   t:raises(function() retake.pairs { [{}] = 1 } end, "no repeatable order")
 end)
+
+scenario("a table keyed by assets hashes the same in whatever order they were met", function(t)
+  local curves = { retake.curve "linear", retake.curve "ease_in", retake.curve { { 0, 1 } } }
+  local function hash_after_meeting(order)
+    local world = t:world()
+    for _, index in ipairs(order) do
+      world.data[curves[index]] = index
+      world:hash()
+    end
+    return world:hash()
+  end
+  t:equal(hash_after_meeting { 1, 2, 3 }, hash_after_meeting { 3, 2, 1 })
+end)
