@@ -1,6 +1,6 @@
--- A character in a walled yard, with a ramp, stairs and coins, under a chase camera.
+-- A character in a walled yard, with a ramp, stairs and coins, under an orbit camera.
 --
---     retake view examples/third_person.lua      actions: move, jump
+--     retake view examples/third_person.lua      actions: move, look, jump
 local retake = require "retake"
 local vec3 = retake.vec3
 
@@ -72,9 +72,11 @@ local animator = world:animator {
 
 local brain = world:brain { name = "main" }
 world:vcam {
-  name = "chase", follow = hero, look_at = hero, lens = { fov = 55 },
-  body = retake.body.follow { offset = { 0, 2.5, -6 }, binding = "world", damping = 0.4 },
+  name = "orbit", follow = hero, look_at = hero, lens = { fov = 55 },
+  -- It is slower up and down, to take the jolt out of jumps and landings.
+  body = retake.body.orbit { radius = 6, pitch = -20, input = "look", damping = { 0.4, 0.9, 0.4 } },
   aim = retake.aim.composer { offset = { 0, 1.2, 0 }, damping = 0.2 },
+  extensions = { retake.extension.deocclude { radius = 0.25 } },
 }
 
 hero.data = { velocity = vec3(0, 0, 0), rise = 0, grounded = true, coins = 0 }
