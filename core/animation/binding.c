@@ -13,7 +13,7 @@ static uint32_t match_nodes(const rtk_skeleton *skeleton, const rtk_clip_keys *k
                             int32_t *joints) {
     uint32_t unmatched = 0;
     for (uint32_t i = 0; i < keys->node_count; i++) {
-        const rtk_map_entry *entry = rtk_map_find(&skeleton->joints_by_key, keys->nodes[i].key);
+        const rtk_map_entry *entry = rtk_map_find(&skeleton->joints_by_key, keys->node_keys[i]);
         joints[i] = entry ? (int32_t)entry->number : RTK_NO_INDEX;
         unmatched += !entry;
     }
@@ -29,18 +29,29 @@ static inline uint32_t transform_place(const rtk_pose_layout *layout, const int3
     return joint == RTK_NO_INDEX ? layout->spare : starts[target.channel] + 4 * (uint32_t)joint;
 }
 
-static void write_constants(const rtk_binding *self, float *pose) {
+/* Copies some floats if the channel has them, and returns where the next are. */
+static inline const float *take_floats(const float *from, bool present, float *to, size_t count) {
+    if (present)
+        memcpy(to, from, count * sizeof *to);
+    return present ? from + count : from;
+}
+
+void rtk_binding_write_constants(const rtk_binding *self, float *pose) {
+    static const float ones[] = {1, 1, 1, 1};
     const rtk_pose_layout layout = self->model->skeleton.layout;
-    const rtk_track_target *targets = self->keys->targets;
+    const uint8_t *still_channels = self->keys->still_channels;
     const int32_t *joints = self->joints;
-    const float *value = self->keys->constants;
-    for (uint32_t i = 0, count = self->keys->constant_count; i < count; i++) {
-        rtk_track_target target = targets[i];
-        float *to = pose + transform_place(&layout, joints, target);
-        memcpy(to, value, 3 * sizeof *to);
-        value += 3;
-        if (target.channel == RTK_CHANNEL_ROTATION)
-            to[3] = *value++;
+    const float *next = self->keys->constants;
+    for (uint32_t node = 0, count = self->keys->node_count; node < count; node++) {
+        bool matched = joints[node] != RTK_NO_INDEX;
+        float *rotation = pose + (matched ? 4 * (size_t)joints[node] : layout.spare);
+        float *position = rotation + (matched ? layout.positions : 0);
+        float *scale = rotation + (matched ? layout.scales : 0);
+        unsigned still = still_channels[node];
+        next = take_floats(next, still & RTK_STILL_POSITION, position, 3);
+        next = take_floats(next, still & RTK_STILL_ROTATION, rotation, 4);
+        next = take_floats(next, still & RTK_STILL_SCALE, scale, 3);
+        take_floats(ones, still & RTK_UNIT_SCALE, scale, 4);
     }
 }
 
@@ -68,7 +79,7 @@ static uint32_t loose_place(const rtk_binding *self, rtk_track_target target, ui
 
 static void place_tracks(rtk_binding *self, uint32_t *places) {
     const rtk_clip_keys *keys = self->keys;
-    const rtk_track_target *targets = keys->targets + keys->constant_count;
+    const rtk_track_target *targets = keys->targets;
     self->rotation_places = places;
     places = place_packed(self, targets, keys->rotation_count, places);
     targets += keys->rotation_count;
@@ -101,10 +112,10 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
         rtk_free(allocator, self);
         return rtk_fail(error, RTK_NOT_FOUND,
                         "clip '%s' matches no node of model '%s'; the first it moves is '%s'",
-                        clip->asset.name, model->asset.name, keys->nodes[0].name);
+                        clip->asset.name, model->asset.name, keys->node_names);
     }
     memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
-    write_constants(self, base);
+    rtk_binding_write_constants(self, base);
     place_tracks(self, (void *)(joints + keys->node_count));
     rtk_retain(model);
     rtk_retain(keys);
@@ -156,92 +167,4 @@ void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding) {
     rtk_root_path_destroy(allocator, binding->root_path);
     rtk_free(allocator, binding->body_motion);
     rtk_free(allocator, binding);
-}
-
-static void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
-                          float *pose) {
-    const rtk_clip_keys *keys = binding->keys;
-    size_t frame_size = rtk_packed_frame_size(keys);
-    rtk_frame_pair pair = {.count = keys->rotation_count,
-                           .swift_count = keys->swift_count,
-                           .places = binding->rotation_places};
-    pair.from =
-        keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
-    pair.to = pair.from + frame_size;
-    if (pair.count)
-        kernels->sample_rotations(&pair, pose);
-
-    pair.from += 4 * (size_t)keys->rotation_count;
-    pair.to = pair.from + frame_size;
-    pair.count = keys->vector_count;
-    pair.places = binding->vector_places;
-    if (pair.count)
-        kernels->sample_vectors(&pair, keys->ranges, pose);
-}
-
-void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
-                        float *pose) {
-    rtk_binding_sample_over(binding, kernels, time, NULL, pose);
-}
-
-void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                             double time, const float *beneath, float *pose) {
-    const rtk_clip_keys *keys = binding->keys;
-    const rtk_pose_layout *layout = &binding->model->skeleton.layout;
-    kernels->copy(layout, pose, beneath ? beneath : binding->base);
-    if (beneath)
-        write_constants(binding, pose);
-    if (keys->packed)
-        sample_packed(binding, kernels, time, pose);
-    for (uint32_t i = 0; i < keys->loose_count; i++) {
-        if (binding->loose_places[i] != layout->spare)
-            rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
-    }
-    if (binding->root_path)
-        rtk_remove_travel(binding, time, pose);
-}
-
-static uint64_t blend_order(const rtk_pose_input *input) {
-    return input->binding ? input->binding->keys->blend_order : 0;
-}
-
-/* By insertion: it is stable, and lists are short. */
-static void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++) {
-        rtk_pose_input input = inputs[i];
-        uint32_t place = i;
-        for (; place > 0 && blend_order(&inputs[place - 1]) > blend_order(&input); place--)
-            inputs[place] = inputs[place - 1];
-        inputs[place] = input;
-    }
-}
-
-void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
-    rtk_pose_build_over(skeleton, kernels, inputs, count, NULL, pose, scratch);
-}
-
-void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
-                         float *scratch) {
-    const float *unmoved = beneath ? beneath : skeleton->rest;
-    sort_inputs(inputs, count);
-    double total = 0;
-    for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
-        if (!(input->weight > 0))
-            continue;
-        bool first = total == 0;
-        float *sampled = first ? pose : scratch;
-        if (input->binding)
-            rtk_binding_sample_over(input->binding, kernels, input->time, beneath, sampled);
-        else
-            kernels->copy(&skeleton->layout, sampled, unmoved);
-        if (input->plants_feet && input->binding)
-            rtk_plant_feet(input->binding, input->time, sampled);
-        total += input->weight;
-        if (!first)
-            kernels->mix(&skeleton->layout, pose, scratch, (float)(input->weight / total), NULL);
-    }
-    if (total == 0)
-        kernels->copy(&skeleton->layout, pose, unmoved);
 }

@@ -19,7 +19,7 @@ typedef struct rtk_binding {
     const rtk_clip_keys *keys;
     const rtk_clip *fitted; /* The clip, kept, if the keys are not its own. */
     const float *base;      /* The rest pose, with the constant tracks written in. */
-    const int32_t *joints;  /* For each of keys->nodes; RTK_NO_INDEX where the model lacks it. */
+    const int32_t *joints; /* For each of its keys' nodes; RTK_NO_INDEX where the model lacks it. */
     uint32_t unmatched_count;
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
@@ -34,9 +34,25 @@ rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *m
 bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip);
 /* Takes NULL too. */
 void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding);
+void rtk_binding_write_constants(const rtk_binding *self, float *pose);
 /* Writes the whole pose. The time is in the clip's seconds, and does not loop. */
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose);
+
+enum { RTK_SAMPLER_SLOTS = 4 };
+
+/* Poses that remember which binding they last held. Most of a clip stands still, so sampling it
+ * again there writes only the tracks that move. It is for one thread. */
+typedef struct rtk_sampler {
+    float *poses; /* RTK_SAMPLER_SLOTS of them, `stride` floats apart. */
+    size_t stride;
+    const rtk_binding *held[RTK_SAMPLER_SLOTS]; /* Clear it once any may have been destroyed. */
+    uint32_t next;
+} rtk_sampler;
+
+/* The same bits as rtk_binding_sample. It leaves `kept`, an earlier result or NULL, as it is. */
+float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
+                              const rtk_pose_kernels *kernels, double time, const float *kept);
 
 typedef struct rtk_pose_input {
     const rtk_binding *binding; /* NULL for the rest pose. */
@@ -51,6 +67,10 @@ typedef struct rtk_pose_input {
  * clips: neither the order of the list nor the merging of equal entries can then cause a pop. */
 void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                     rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch);
+
+/* The same bits, and quicker for many poses of a few clips. */
+void rtk_pose_build_with(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                         rtk_pose_input *inputs, uint32_t count, float *pose, rtk_sampler *sampler);
 
 /* The same two for a layer: what a clip does not drive is as in `beneath`, or at rest with NULL. */
 void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,

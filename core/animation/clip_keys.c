@@ -16,7 +16,7 @@ static const rtk_asset_kind clip_keys_kind = {.name = "clip keys", .size = sizeo
 /* With fewer moving tracks there is little to gain, and float keys are exact. */
 enum { FEWEST_PACKED_TRACKS = RTK_LANES };
 
-/* The first four are in the order of rtk_clip_keys.targets. */
+/* The packed and the loose are in the order of rtk_clip_keys.targets. */
 typedef enum storage {
     CONSTANT,
     PACKED_ROTATION,
@@ -44,6 +44,7 @@ typedef struct packer {
     uint32_t count;
     plan *sorted[SORTS];
     uint32_t counts[SORTS];
+    const plan **nodes; /* The first track of each. */
 } packer;
 
 /* ---- Planning ---- */
@@ -80,25 +81,24 @@ static bool list_tracks(packer *self, const rtk_clip_track *tracks, uint32_t cou
 static bool list_nodes(packer *self) {
     const rtk_allocator *allocator = &self->scratch.allocator;
     rtk_map numbers = {0};
-    rtk_clip_node *nodes = rtk_arena_new(&self->scratch, rtk_clip_node, self->count);
-    bool ok = nodes && rtk_map_reserve(allocator, &numbers, self->count);
+    const plan **firsts = rtk_arena_new(&self->scratch, const plan *, self->count);
+    if (!firsts || !rtk_map_reserve(allocator, &numbers, self->count))
+        return false;
     uint32_t count = 0;
-    for (plan *p = self->plans; ok && p < self->plans + self->count; p++) {
+    for (plan *p = self->plans; p < self->plans + self->count; p++) {
         if (!drives_node(&p->track))
             continue;
         rtk_map_entry *entry = rtk_map_insert(allocator, &numbers, p->node_key);
         if (!entry->number) {
-            nodes[count] =
-                (rtk_clip_node){rtk_arena_text(self->arena, p->track.target), p->node_key};
-            ok = nodes[count].name != NULL;
+            firsts[count] = p;
             entry->number = ++count;
         }
         p->node = (uint32_t)entry->number - 1;
     }
     rtk_map_free(allocator, &numbers);
+    self->nodes = firsts;
     self->keys->node_count = count;
-    self->keys->nodes = ok ? rtk_arena_copy(self->arena, nodes, count, sizeof *nodes) : NULL;
-    return self->keys->nodes != NULL;
+    return true;
 }
 
 /* A sum, so that the order of the tracks changes nothing. */
@@ -177,7 +177,18 @@ static double measure_ranges(plan *p) {
     return widest;
 }
 
-static storage best_sort(plan *p) {
+/* How far from its parent the clip starts any node, which tells what its units are. */
+static double reach_of(const packer *self) {
+    double reach = 0;
+    for (const plan *p = self->plans; p < self->plans + self->count; p++) {
+        const float *v = p->track.keys.values;
+        if (p->track.channel == RTK_CHANNEL_POSITION)
+            reach = rtk_max(reach, rtk_vec3_exact_length((rtk_vec3){v[0], v[1], v[2]}));
+    }
+    return reach;
+}
+
+static storage best_sort(plan *p, double reach) {
     const rtk_keys *keys = &p->track.keys;
     if (!drives_node(&p->track))
         return p->track.channel == RTK_CHANNEL_MUSCLE ? MUSCLE : VALUE;
@@ -191,7 +202,10 @@ static storage best_sort(plan *p) {
     }
     double range = measure_ranges(p);
     double size = rtk_vec3_exact_length((rtk_vec3){p->most[0], p->most[1], p->most[2]});
-    if (range <= 1e-5 * rtk_clamp(size, 0.02, 1) && !has_slopes(keys))
+    double noise = 1e-5 * rtk_clamp(size, 0.02, 1);
+    if (p->track.channel == RTK_CHANNEL_POSITION)
+        noise = rtk_max(noise, PACKING_TOLERANCE / 2 * rtk_min(reach, 1));
+    if (range <= noise && !has_slopes(keys))
         return CONSTANT;
     bool fine_enough = range / UINT16_MAX / 2 <= PACKING_TOLERANCE;
     return fine_enough && rtk_keys_are_polyline(keys) ? PACKED_VECTOR : LOOSE;
@@ -208,8 +222,9 @@ static bool choose_frames(packer *self) {
     if (!tracks || !fits)
         return false;
     uint32_t count = 0;
+    double reach = reach_of(self);
     for (plan *p = self->plans; p < self->plans + self->count; p++) {
-        p->sort = best_sort(p);
+        p->sort = best_sort(p, reach);
         if (is_packed(p))
             tracks[count++] = &p->track.keys;
     }
@@ -218,7 +233,7 @@ static bool choose_frames(packer *self) {
         if (!rtk_frame_times_choose(&self->scratch.allocator, tracks, count, fits, frames))
             return false;
         void *chosen = (void *)frames->times;
-        frames->times = rtk_arena_copy(self->arena, chosen, frames->count, sizeof(double));
+        frames->times = rtk_arena_copy(&self->scratch, chosen, frames->count, sizeof(double));
         rtk_free(&self->scratch.allocator, chosen);
         if (!frames->times)
             return false;
@@ -270,9 +285,56 @@ static bool sort_plans(packer *self) {
 
 /* ---- Storing ---- */
 
+static bool is_unit_scale(const rtk_clip_track *track) {
+    const float noise = 1e-6F, *v = track->keys.values;
+    return track->channel == RTK_CHANNEL_SCALE && fabsf(v[0] - 1) < noise &&
+           fabsf(v[1] - 1) < noise && fabsf(v[2] - 1) < noise;
+}
+
+static size_t constant_floats(const packer *self) {
+    size_t count = 0;
+    for (const plan *p = self->sorted[CONSTANT]; p < self->sorted[CONSTANT + 1]; p++)
+        count += is_unit_scale(&p->track) ? 0 : p->track.keys.width;
+    return count;
+}
+
+static size_t name_bytes(const packer *self) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < self->keys->node_count; i++)
+        size += strlen(self->nodes[i]->track.target) + 1;
+    return size;
+}
+
+/* One block for all but the float keys: the arena's own guesses would add a tenth to a clip. */
+static bool reserve_room(packer *self) {
+    const size_t padding = 128;
+    const rtk_clip_keys *keys = self->keys;
+    size_t frame = sizeof(double) + rtk_packed_frame_size(keys) * sizeof(uint16_t);
+    size_t floats = constant_floats(self) + 6 * (size_t)keys->vector_count;
+    size_t targets = (size_t)keys->rotation_count + keys->vector_count + keys->loose_count;
+    return rtk_arena_reserve(self->arena, keys->frames.count * frame + floats * sizeof(float) +
+                                              keys->node_count * (sizeof(uint64_t) + 1) +
+                                              name_bytes(self) +
+                                              targets * sizeof(rtk_track_target) + padding);
+}
+
+static bool store_nodes(packer *self) {
+    uint64_t *keys = rtk_arena_new(self->arena, uint64_t, self->keys->node_count);
+    char *names = rtk_arena_new(self->arena, char, name_bytes(self));
+    if (!keys || !names)
+        return false;
+    self->keys->node_keys = keys;
+    self->keys->node_names = names;
+    for (uint32_t i = 0; i < self->keys->node_count; i++) {
+        keys[i] = self->nodes[i]->node_key;
+        names = stpcpy(names, self->nodes[i]->track.target) + 1;
+    }
+    return true;
+}
+
 static bool store_targets(packer *self) {
-    uint32_t count = self->count - self->counts[VALUE] - self->counts[MUSCLE];
-    const plan *plans = self->sorted[CONSTANT];
+    uint32_t count = (uint32_t)(self->sorted[VALUE] - self->sorted[PACKED_ROTATION]);
+    const plan *plans = self->sorted[PACKED_ROTATION];
     rtk_track_target *targets = rtk_arena_new(self->arena, rtk_track_target, count);
     for (uint32_t i = 0; targets && i < count; i++)
         targets[i] = (rtk_track_target){plans[i].node, plans[i].track.channel};
@@ -280,19 +342,32 @@ static bool store_targets(packer *self) {
     return targets != NULL;
 }
 
+static int compare_targets(const void *left, const void *right) {
+    const plan *a = left, *b = right;
+    if (a->node != b->node)
+        return a->node > b->node ? 1 : -1;
+    return (a->track.channel > b->track.channel) - (a->track.channel < b->track.channel);
+}
+
 static bool store_constants(packer *self) {
-    const plan *plans = self->sorted[CONSTANT];
-    size_t size = 0;
-    for (uint32_t i = 0; i < self->counts[CONSTANT]; i++)
-        size += plans[i].track.keys.width;
-    float *next = rtk_arena_new(self->arena, float, size);
+    plan *first = self->sorted[CONSTANT], *end = first + self->counts[CONSTANT];
+    qsort(first, self->counts[CONSTANT], sizeof *first, compare_targets);
+    uint8_t *channels = rtk_arena_new(self->arena, uint8_t, self->keys->node_count);
+    float *next = rtk_arena_new(self->arena, float, constant_floats(self));
+    if (!channels || !next)
+        return false;
+    self->keys->still_channels = channels;
     self->keys->constants = next;
-    for (uint32_t i = 0; next && i < self->counts[CONSTANT]; i++) {
-        const rtk_keys *keys = &plans[i].track.keys;
-        rtk_keys_sample(keys, keys->times[0], next);
-        next += keys->width;
+    for (const plan *p = first; p < end; p++) {
+        if (is_unit_scale(&p->track)) {
+            channels[p->node] |= RTK_UNIT_SCALE;
+            continue;
+        }
+        channels[p->node] |= 1 << p->track.channel;
+        rtk_keys_sample(&p->track.keys, p->track.keys.times[0], next);
+        next += p->track.keys.width;
     }
-    return next != NULL;
+    return true;
 }
 
 /* Which way round a half turn goes can hang on a dot product of 1e-11, so it is settled here,
@@ -333,9 +408,11 @@ static bool store_packed(packer *self) {
     if (!keys->frames.count)
         return true;
     size_t size = keys->frames.count * rtk_packed_frame_size(keys);
-    uint16_t *packed = rtk_arena_new(self->arena, uint16_t, size + RTK_LANES);
     float *ranges = rtk_arena_new(self->arena, float, 6 * (size_t)keys->vector_count + RTK_LANES);
-    if (!packed || !ranges)
+    uint16_t *packed = rtk_arena_new(self->arena, uint16_t, size + RTK_LANES);
+    keys->frames.times =
+        rtk_arena_copy(self->arena, keys->frames.times, keys->frames.count, sizeof(double));
+    if (!packed || !ranges || !keys->frames.times)
         return false;
     for (uint32_t i = 0; i < keys->rotation_count; i++)
         pack_rotation(keys, &self->sorted[PACKED_ROTATION][i], packed + i);
@@ -392,8 +469,9 @@ rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *
     rtk_arena *arena = &keys->asset.arena;
     packer self = {.keys = keys, .arena = arena, .scratch = {.allocator = arena->allocator}};
     bool ok = list_tracks(&self, tracks, count) && list_nodes(&self) && choose_frames(&self) &&
-              sort_plans(&self) && store_targets(&self) && store_constants(&self) &&
-              store_packed(&self) && store_loose(&self) && store_values(&self);
+              sort_plans(&self) && reserve_room(&self) && store_nodes(&self) &&
+              store_targets(&self) && store_constants(&self) && store_packed(&self) &&
+              store_loose(&self) && store_values(&self);
     if (ok) {
         keys->asset.digest = digest_of(&self);
         /* A name outlasts a change in how a file encodes the same motion. */

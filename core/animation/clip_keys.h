@@ -11,10 +11,15 @@
 
 #include <retake/animation.h>
 
-typedef struct rtk_clip_node {
-    const char *name;
-    uint64_t key; /* Its rtk_node_key. */
-} rtk_clip_node;
+#include <string.h>
+
+/* Which of a node's channels are constant. Most scales are 1, and those take no room. */
+enum {
+    RTK_STILL_POSITION = 1 << RTK_CHANNEL_POSITION,
+    RTK_STILL_ROTATION = 1 << RTK_CHANNEL_ROTATION,
+    RTK_STILL_SCALE = 1 << RTK_CHANNEL_SCALE,
+    RTK_UNIT_SCALE = 1 << 3, /* In place of RTK_STILL_SCALE. */
+};
 
 /* What a track drives: a channel of one of the clip's nodes. */
 typedef struct rtk_track_target {
@@ -26,14 +31,16 @@ typedef struct rtk_clip_keys {
     rtk_asset asset;
     uint64_t blend_order; /* Where it stands among others in a blend; see rtk_pose_build. */
 
-    const rtk_clip_node *nodes;
+    const uint64_t *node_keys; /* From rtk_node_key. */
+    const char *node_names;    /* One after another; see rtk_next_node_name. */
     uint32_t node_count;
-    /* The constant tracks', the packed rotations', the packed vectors', then the loose tracks'. */
+    /* The packed rotations', the packed vectors', then the loose tracks'. */
     const rtk_track_target *targets;
     uint32_t constant_count, rotation_count, vector_count, loose_count;
     uint32_t swift_count; /* See rtk_frame_pair. */
 
-    const float *constants; /* Four floats a rotation and three a vector, with no gaps. */
+    const uint8_t *still_channels; /* By node. */
+    const float *constants;        /* By node and then by channel, with no gaps. */
     rtk_frame_times frames;
     const uint16_t
         *packed; /* Each frame's rotations, then its vectors, as the kernels read them. */
@@ -51,6 +58,10 @@ typedef struct rtk_clip_keys {
 /* From checked tracks. NULL when out of memory. */
 rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *name,
                                     const rtk_clip_track *tracks, uint32_t count);
+
+static inline const char *rtk_next_node_name(const char *name) {
+    return name + strlen(name) + 1;
+}
 
 static inline size_t rtk_packed_frame_size(const rtk_clip_keys *keys) {
     return 4 * (size_t)keys->rotation_count + 3 * (size_t)keys->vector_count;

@@ -3,9 +3,14 @@
 #include "base/error.h"
 #include "base/key.h"
 
+#include <string.h>
+
 void *rtk_asset_create(const rtk_allocator *allocator, const rtk_asset_kind *kind,
                        const char *name) {
     rtk_arena arena = {.allocator = allocator ? *allocator : (rtk_allocator){0}};
+    const size_t padding = 32;
+    if (!rtk_arena_reserve(&arena, kind->size + (name ? strlen(name) : 0) + padding))
+        return NULL;
     rtk_asset *asset = rtk_arena_allocate(&arena, 1, kind->size);
     const char *own_name = rtk_arena_text(&arena, name);
     if (!asset || !own_name) {

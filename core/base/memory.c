@@ -73,6 +73,21 @@ static void *take(struct rtk_arena_block *block, size_t size, size_t alignment) 
     return block->bytes + start;
 }
 
+static struct rtk_arena_block *add_block(rtk_arena *arena, struct rtk_arena_block **link,
+                                         size_t size) {
+    struct rtk_arena_block *block = rtk_allocate(&arena->allocator, 1, sizeof *block + size);
+    if (!block)
+        return NULL;
+    block->size = size;
+    block->next = *link;
+    arena->bytes += sizeof *block + size;
+    return *link = block;
+}
+
+bool rtk_arena_reserve(rtk_arena *arena, size_t size) {
+    return !overflows(size, 1) && add_block(arena, &arena->blocks, size) != NULL;
+}
+
 void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size) {
     if (overflows(count, item_size))
         return NULL;
@@ -86,19 +101,11 @@ void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size) {
     if (shared > LARGEST_SHARED_BLOCK)
         shared = LARGEST_SHARED_BLOCK;
     bool exclusive = size + alignment > shared;
-    size_t block_size = exclusive ? size + alignment : shared;
-    struct rtk_arena_block *block = rtk_allocate(&arena->allocator, 1, sizeof *block + block_size);
-    if (!block)
-        return NULL;
-    block->size = block_size;
-    arena->bytes += sizeof *block + block_size;
-
     /* A full block goes second, so that what is left of the first stays in use. */
     struct rtk_arena_block **link =
         exclusive && arena->blocks ? &arena->blocks->next : &arena->blocks;
-    block->next = *link;
-    *link = block;
-    return take(block, size, alignment);
+    struct rtk_arena_block *block = add_block(arena, link, exclusive ? size + alignment : shared);
+    return block ? take(block, size, alignment) : NULL;
 }
 
 void *rtk_arena_copy(rtk_arena *arena, const void *items, size_t count, size_t item_size) {

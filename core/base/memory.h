@@ -47,6 +47,8 @@ typedef struct rtk_arena {
 
 /* Zeroed. Aligned to 32 bytes when the size is a multiple of that, and otherwise to 8. */
 void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size);
+/* Takes the next `size` bytes as one block, so that a builder who knows its needs wastes none. */
+bool rtk_arena_reserve(rtk_arena *arena, size_t size);
 void *rtk_arena_copy(rtk_arena *arena, const void *items, size_t count, size_t item_size);
 /* Copies NULL as "". */
 const char *rtk_arena_text(rtk_arena *arena, const char *text);

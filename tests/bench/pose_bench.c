@@ -4,6 +4,7 @@
  *     pose_bench [JOINTS]         a seeded rig, of 68 joints unless told, where every joint turns
  *     pose_bench FILE CLIP CLIP   two clips of a model; the reference keeps no keys of a file */
 #include "animation/binding.h"
+#include "support/bench.h"
 #include "support/random_rig.h"
 #include "support/reference_pose.h"
 #include "support/test.h"
@@ -12,7 +13,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { FRAMES = 41, RUNS = 60, TIMES = 128 };
 
@@ -28,6 +28,7 @@ typedef struct bench {
     const rtk_clip *clips[2];
     rtk_binding *bindings[2];
     float *poses[2];
+    rtk_sampler sampler;
     rtk_mat4 *matrices;
 
     reference_clip references[2];
@@ -36,11 +37,22 @@ typedef struct bench {
 
 typedef void work(bench *self, size_t step);
 
-static void sample_at(bench *self, size_t which, double time) {
+static void sample_afresh(bench *self, size_t which, double time) {
     if (self->kernels)
         rtk_binding_sample(self->bindings[which], self->kernels, time, self->poses[which]);
     else
         reference_sample(&self->references[which], time, self->locals[which]);
+}
+
+static void sample_at(bench *self, size_t which, double time) {
+    if (self->kernels)
+        rtk_sampler_take(&self->sampler, self->bindings[which], self->kernels, time, NULL);
+    else
+        sample_afresh(self, which, time);
+}
+
+static void sample_after_another(bench *self, size_t step) {
+    sample_afresh(self, 0, self->steady_times[step]);
 }
 
 static void sample_forwards(bench *self, size_t step) {
@@ -59,8 +71,8 @@ static void sample_at_random(bench *self, size_t step) {
 static void blend(bench *self, size_t step) {
     float share = (float)(step + 1) * 1e-6F;
     if (self->kernels)
-        self->kernels->mix(&self->model->skeleton.layout, self->poses[0], self->poses[1], share,
-                           NULL);
+        self->kernels->mix(&self->model->skeleton.layout, self->poses[0], self->poses[0],
+                           self->poses[1], share, NULL);
     else
         reference_mix(self->locals[0], self->locals[1], share, self->model_def.node_count);
 }
@@ -78,8 +90,8 @@ static void pipeline(bench *self, size_t step) {
     if (self->kernels) {
         rtk_pose_input inputs[] = {{self->bindings[0], time, 0.6F},
                                    {self->bindings[1], time, 0.4F}};
-        rtk_pose_build(&self->model->skeleton, self->kernels, inputs, 2, self->poses[0],
-                       self->poses[1]);
+        rtk_pose_build_with(&self->model->skeleton, self->kernels, inputs, 2, self->poses[0],
+                            &self->sampler);
     } else {
         sample_at(self, 0, time);
         sample_at(self, 1, time);
@@ -102,20 +114,14 @@ static void bind(bench *self, size_t step) {
     rtk_binding_destroy(NULL, binding);
 }
 
-static double cpu_nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 static double measure(bench *self, const rtk_pose_kernels *kernels, work *job) {
     self->kernels = kernels;
-    sample_at(self, 0, 0);
-    sample_at(self, 1, 0);
-    double start = cpu_nanoseconds();
+    sample_afresh(self, 0, 0);
+    sample_afresh(self, 1, 0);
+    double start = cpu_seconds();
     for (size_t step = 0; step < TIMES; step++)
         job(self, step);
-    return (cpu_nanoseconds() - start) / TIMES / self->model->skeleton.joint_count;
+    return (cpu_seconds() - start) * 1e9 / TIMES / self->model->skeleton.joint_count;
 }
 
 static void make_rig(bench *self, uint32_t joints) {
@@ -150,6 +156,9 @@ static void set_up(bench *self) {
                                       &self->error));
         self->poses[i] = rtk_arena_new(&self->arena, float, layout->size);
     }
+    self->sampler.stride = layout->size;
+    self->sampler.poses =
+        rtk_arena_new(&self->arena, float, (size_t)RTK_SAMPLER_SLOTS * layout->size);
     uint64_t seed = 2;
     double duration = rtk_max(rtk_clip_duration(self->clips[0]), 1e-3);
     for (size_t i = 0; i < TIMES; i++) {
@@ -220,6 +229,7 @@ int main(int argc, char **argv) {
     report(&self, "sample forwards", sample_forwards);
     report(&self, "sample backwards", sample_backwards);
     report(&self, "sample at random", sample_at_random);
+    report(&self, "sample, still tracks too", sample_after_another);
     report(&self, "blend", blend);
     report(&self, "local to model", to_model);
     figures whole = report(&self, "two samples, blend, local to model", pipeline);

@@ -235,7 +235,7 @@ rtk_status rtk_check_tracks(const rtk_playback *playback, const rtk_controller *
     if (status != RTK_NOT_FOUND || !matched)
         RTK_TRY(status);
     else
-        rtk_warn_of_track(world, entity, clip, "node", clip->keys->nodes[0].name);
+        rtk_warn_of_track(world, entity, clip, "node", clip->keys->node_names);
     for (uint32_t i = 0; matched < count && i < count; i++) {
         if (!has_target(playback, controller, &tracks[i]))
             rtk_warn_of_track(world, entity, clip, rtk_channel_names[tracks[i].channel],

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "base/maths.h"
 
-static rtk_clip_track empty_track(const rtk_clip_keys *keys, rtk_track_target target) {
-    const rtk_clip_node *node = &keys->nodes[target.node];
-    rtk_clip_track track = {(rtk_channel)target.channel, node->name};
-    rtk_name name = rtk_name_of(node->name);
-    while (track.occurrence < RTK_MAX_NODES && rtk_node_key(name, track.occurrence) != node->key)
+static rtk_clip_track empty_track(const rtk_clip_keys *keys, const char *const *names,
+                                  rtk_track_target target) {
+    rtk_clip_track track = {(rtk_channel)target.channel, names[target.node]};
+    rtk_name name = rtk_name_of(track.target);
+    while (track.occurrence < RTK_MAX_NODES &&
+           rtk_node_key(name, track.occurrence) != keys->node_keys[target.node])
         track.occurrence++;
     track.keys.rotation = track.channel == RTK_CHANNEL_ROTATION;
     track.keys.width = track.keys.rotation ? 4 : 3;
@@ -41,35 +42,53 @@ static bool unpack_frames(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t 
     return value != NULL;
 }
 
-bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const rtk_clip *clip) {
+static void unpack_constants(const rtk_clip_keys *keys, const char *const *names,
+                             rtk_clip_track *out) {
     static const double start = 0;
+    static const float ones[] = {1, 1, 1};
+    const float *constant = keys->constants;
+    for (uint32_t node = 0; node < keys->node_count; node++) {
+        unsigned still = keys->still_channels[node];
+        for (unsigned channel = 0; channel <= RTK_CHANNEL_SCALE; channel++) {
+            bool is_unit = channel == RTK_CHANNEL_SCALE && still & RTK_UNIT_SCALE;
+            if (!is_unit && !(still & 1U << channel))
+                continue;
+            *out = empty_track(keys, names, (rtk_track_target){node, channel});
+            out->keys.count = 1;
+            out->keys.times = &start;
+            out->keys.values = is_unit ? ones : constant;
+            constant += is_unit ? 0 : out->keys.width;
+            out++;
+        }
+    }
+}
+
+bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const rtk_clip *clip) {
     const rtk_clip_keys *keys = clip->keys;
-    uint32_t first_loose = keys->constant_count + keys->rotation_count + keys->vector_count;
-    uint32_t of_nodes = first_loose + keys->loose_count;
-    *tracks = (rtk_tracks){.count = of_nodes + keys->value_track_count + keys->muscle_track_count};
+    uint32_t packed = keys->rotation_count + keys->vector_count;
+    uint32_t moving = packed + keys->loose_count;
+    uint32_t others = keys->value_track_count + keys->muscle_track_count;
+    *tracks = (rtk_tracks){.count = keys->constant_count + moving + others};
     if (allocator)
         tracks->arena.allocator = *allocator;
     tracks->items = rtk_arena_new(&tracks->arena, rtk_clip_track, tracks->count);
-    const float *constant = keys->constants;
-    for (uint32_t i = 0; tracks->items && i < tracks->count; i++) {
-        rtk_clip_track *track = &tracks->items[i];
-        if (i >= of_nodes) {
-            *track = keys->value_tracks[i - of_nodes];
-            continue;
-        }
-        *track = empty_track(keys, keys->targets[i]);
-        if (i < keys->constant_count) {
-            track->keys.count = 1;
-            track->keys.times = &start;
-            track->keys.values = constant;
-            constant += track->keys.width;
-        } else if (i >= first_loose) {
-            track->keys = keys->loose[i - first_loose];
-        } else if (!unpack_frames(&tracks->arena, keys, i - keys->constant_count, &track->keys)) {
+    const char **names = rtk_arena_new(&tracks->arena, const char *, keys->node_count);
+    if (!tracks->items || !names)
+        return false;
+    for (uint32_t i = 0; i < keys->node_count; i++)
+        names[i] = i ? rtk_next_node_name(names[i - 1]) : keys->node_names;
+    unpack_constants(keys, names, tracks->items);
+    rtk_clip_track *track = tracks->items + keys->constant_count;
+    for (uint32_t i = 0; i < moving; i++, track++) {
+        *track = empty_track(keys, names, keys->targets[i]);
+        if (i >= packed)
+            track->keys = keys->loose[i - packed];
+        else if (!unpack_frames(&tracks->arena, keys, i, &track->keys))
             return false;
-        }
     }
-    return tracks->items != NULL;
+    for (uint32_t i = 0; i < others; i++)
+        track[i] = keys->value_tracks[i];
+    return true;
 }
 
 rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,

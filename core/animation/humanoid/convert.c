@@ -160,7 +160,7 @@ static rtk_status convert(converter *self, const rtk_clip *source, rtk_error *er
     if (!matches && source->keys->node_count)
         return rtk_fail(error, RTK_NOT_FOUND,
                         "humanoid: it moves no node of avatar '%s'; the first it moves is '%s'",
-                        self->avatar->asset.name, source->keys->nodes[0].name);
+                        self->avatar->asset.name, source->keys->node_names);
     drop_bone_tracks(self, RTK_CHANNEL_SCALE);
     if (!rtk_frames_choose(&tracks->arena, tracks->items, tracks->count, source->duration,
                            &self->frames) ||

@@ -116,13 +116,17 @@ INLINE lane two_turned(quad axes, const float *columns) {
 }
 
 KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
+    /* The one number that changes no bit of what it is added to. */
+    const lane nothing = lane_splat(-0.0F);
+#pragma GCC unroll 4
     for (size_t i = first; i < end; i++) {
         const float *p = matrices[parents[i]].m;
-        quad parent = {twice(p), twice(p + 4), twice(p + 8), twice(p + 12)};
+        quad parent = {twice(p), twice(p + 4), twice(p + 8),
+                       _mm256_blend_ps(nothing, lane_load(p + 8), 0xF0)};
         float *m = matrices[i].m;
         lane first_two = two_turned(parent, m), last_two = two_turned(parent, m + 8);
         lane_store(m, first_two);
-        lane_store(m + 8, _mm256_blend_ps(last_two, last_two + parent.w, 0xF0));
+        lane_store(m + 8, last_two + parent.w);
     }
 }
 

@@ -134,30 +134,29 @@ INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
     return even_turn_at(quad_load(mask + at).x * share);
 }
 
-INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *other, float share,
-                    const float *mask) {
+INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, const float *to,
+                    float share, const float *mask) {
     const size_t step = 4 * (size_t)LANES;
-    pending last = short_turn(quad_load(pose), quad_load(other), masked_turn(share, mask, 0));
+    pending last = short_turn(quad_load(from), quad_load(to), masked_turn(share, mask, 0));
     for (size_t i = step; i < layout.positions; i += step) {
         pending next =
-            short_turn(quad_load(pose + i), quad_load(other + i), masked_turn(share, mask, i));
+            short_turn(quad_load(from + i), quad_load(to + i), masked_turn(share, mask, i));
         quad_store(pose + i - step, unit(last));
         last = next;
     }
     quad_store(pose + layout.positions - step, unit(last));
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t i = layout.positions; i < layout.spare; i += LANES)
-        lane_store(pose + i,
-                   lerp(lane_load(pose + i), lane_load(other + i), masked(share, mask, i)));
+        lane_store(pose + i, lerp(lane_load(from + i), lane_load(to + i), masked(share, mask, i)));
 }
 
-KERNEL void mix(const rtk_pose_layout *layout, float *pose, const float *other, float share,
-                const float *mask) {
+KERNEL void mix(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
+                float share, const float *mask) {
     /* Inlined twice, so that the usual case works out its turn once. */
     if (mask)
-        mix_all(*layout, pose, other, share, mask);
+        mix_all(*layout, pose, from, to, share, mask);
     else
-        mix_all(*layout, pose, other, share, NULL);
+        mix_all(*layout, pose, from, to, share, NULL);
 }
 
 KERNEL void subtract(const rtk_pose_layout *layout, float *pose, const float *reference) {

@@ -42,9 +42,9 @@ typedef struct rtk_pose_kernels {
     void (*sample_rotations)(const rtk_frame_pair *frames, float *pose);
     /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
     void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
-    /* Moves `pose` a share of the way to `other`. The mask may be NULL. */
-    void (*mix)(const rtk_pose_layout *layout, float *pose, const float *other, float share,
-                const float *mask);
+    /* A share of the way from one pose, which may be `pose`, to another. The mask may be NULL. */
+    void (*mix)(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
+                float share, const float *mask);
     /* Makes `pose` the difference that, added to `reference`, gives it back. */
     void (*subtract)(const rtk_pose_layout *layout, float *pose, const float *reference);
     /* Adds a share of such a difference, from 0 to 1. The mask may be NULL. */

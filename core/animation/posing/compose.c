@@ -35,7 +35,7 @@ static void lay_over(const composer *self, const rtk_recipe_layer *layer, float 
     } else if (layer->weight == 1 && !layer->mask) {
         self->kernels->copy(layout, pose, self->shown);
     } else {
-        self->kernels->mix(layout, pose, self->shown, layer->weight, layer->mask);
+        self->kernels->mix(layout, pose, pose, self->shown, layer->weight, layer->mask);
     }
 }
 

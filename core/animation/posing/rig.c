@@ -94,9 +94,11 @@ rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, cons
     RTK_TRY(rig_for(world, entity, &rig));
     RTK_TRY(rtk_rig_clip(world, rig, clip, &binding));
     const rtk_clip_keys *keys = binding->keys;
+    const char *name = keys->node_names;
     for (uint32_t i = 0; binding->unmatched_count && i < keys->node_count; i++) {
         if (binding->joints[i] == RTK_NO_INDEX)
-            rtk_warn_of_track(world, entity, clip, "node", keys->nodes[i].name);
+            rtk_warn_of_track(world, entity, clip, "node", name);
+        name = rtk_next_node_name(name);
     }
     return RTK_OK;
 }

@@ -35,7 +35,7 @@ rtk_status rtk_root_motion_create(const rtk_allocator *allocator, const rtk_root
 /* Joints are in order of depth. A clip that moves nothing has the first for its root. */
 static int32_t highest_moved_joint(const rtk_binding *binding) {
     const rtk_clip_keys *keys = binding->keys;
-    const rtk_track_target *moving = keys->targets + keys->constant_count;
+    const rtk_track_target *moving = keys->targets;
     int32_t highest = INT32_MAX;
     for (uint32_t i = 0; i < keys->rotation_count + keys->vector_count + keys->loose_count; i++) {
         int32_t joint = binding->joints[moving[i].node];

@@ -273,7 +273,7 @@ static void open_two_poses(two_poses *self, uint32_t joints) {
 START_TEST(mixing_is_slerp_by_each_joints_share) {
     two_poses self;
     open_two_poses(&self, JOINTS);
-    rtk_fastest_kernels()->mix(&self.rig.skeleton->layout, self.a, self.b, 0.9F, self.mask);
+    rtk_fastest_kernels()->mix(&self.rig.skeleton->layout, self.a, self.a, self.b, 0.9F, self.mask);
     for (size_t i = 0; i < JOINTS; i++)
         reference_mix(&self.a_locals[i], &self.b_locals[i], 0.9F * self.weights[i], 1);
     assert_locals(&self.rig, self.a, self.a_locals, 0.01);
@@ -314,6 +314,34 @@ START_TEST(a_blend_ignores_the_order_of_its_list_and_how_a_weight_is_split) {
 }
 END_TEST
 
+START_TEST(a_sampler_gives_the_same_bits_whatever_it_held_before) {
+    enum { CLIPS = RTK_SAMPLER_SLOTS + 2 };
+    rig self;
+    open_rig(&self, JOINTS);
+    rtk_binding *bindings[CLIPS + 1] = {0};
+    for (size_t i = 0; i < CLIPS; i++)
+        bindings[i] = bind_another(&self);
+    float slots[RTK_SAMPLER_SLOTS * POSE_FLOATS];
+    rtk_sampler sampler = {slots, POSE_FLOATS};
+    for (uint32_t round = 0; round < 500; round++) {
+        rtk_pose_input inputs[5];
+        for (size_t i = 0; i < RTK_COUNT(inputs); i++) {
+            inputs[i].binding = bindings[(size_t)(test_random(&self.seed) * (CLIPS + 1))];
+            inputs[i].time = test_random(&self.seed);
+            inputs[i].weight = (float)(int)(4 * test_random(&self.seed));
+        }
+        float pose[POSE_FLOATS], expected[POSE_FLOATS], scratch[POSE_FLOATS];
+        rtk_pose_build_with(self.skeleton, rtk_fastest_kernels(), inputs, round % 6, pose,
+                            &sampler);
+        rtk_pose_build(self.skeleton, rtk_fastest_kernels(), inputs, round % 6, expected, scratch);
+        ck_assert_mem_eq(pose, expected, self.skeleton->layout.spare * sizeof *pose);
+    }
+    for (size_t i = 0; i < CLIPS; i++)
+        rtk_binding_destroy(NULL, bindings[i]);
+    close_rig(&self);
+}
+END_TEST
+
 static uint64_t hash_of_every_kernel(const two_poses *self, const rtk_binding *binding,
                                      const rtk_pose_kernels *kernels) {
     const rtk_pose_layout *layout = &self->rig.skeleton->layout;
@@ -325,8 +353,8 @@ static uint64_t hash_of_every_kernel(const two_poses *self, const rtk_binding *b
     kernels->subtract(layout, difference, flattened);
     rtk_binding_sample(binding, kernels, 0.777, pose);
     uint64_t hash = rtk_hash_bytes(0, pose, layout->spare * sizeof *pose);
-    kernels->mix(layout, pose, self->a, 0.3F, NULL);
-    kernels->mix(layout, pose, self->b, 0.6F, self->mask);
+    kernels->mix(layout, pose, pose, self->a, 0.3F, NULL);
+    kernels->mix(layout, pose, pose, self->b, 0.6F, self->mask);
     kernels->add(layout, pose, difference, 0.2F, NULL);
     kernels->add(layout, pose, difference, 0.7F, self->mask);
     hash = rtk_hash_bytes(hash, pose, layout->spare * sizeof *pose);
@@ -358,4 +386,5 @@ TEST_MAIN(a_baked_clip_is_packed_and_stays_within_half_a_millimetre,
           tracks_with_no_joint_disturb_nothing, mixing_is_slerp_by_each_joints_share,
           adding_a_share_of_a_difference_to_its_reference_is_a_mix,
           a_blend_ignores_the_order_of_its_list_and_how_a_weight_is_split,
+          a_sampler_gives_the_same_bits_whatever_it_held_before,
           every_set_of_kernels_gives_the_same_bits)
