@@ -12,6 +12,8 @@ option(RETAKE_TESTS "Build the tests and benchmarks" OFF)
 option(RETAKE_FUZZ "Link the fuzz targets of the tests with libFuzzer; needs Clang" OFF)
 option(RETAKE_WERROR "Treat compiler warnings as errors" OFF)
 set(RETAKE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(RETAKE_LUA_MODULE_DIR lib/lua/5.4 CACHE STRING "Where retake/core.so is installed")
+set(RETAKE_LUA_SCRIPT_DIR share/lua/5.4 CACHE STRING "Where retake/*.lua are installed")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -2,9 +2,6 @@
 
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 
-set(RETAKE_LUA_MODULE_DIR lib/lua/5.4 CACHE STRING "Where retake/core.so is installed")
-set(RETAKE_LUA_SCRIPT_DIR share/lua/5.4 CACHE STRING "Where retake/*.lua are installed")
-
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS *.c)
 list(FILTER binding_sources EXCLUDE REGEX "lua_bindings/(main\\.c|command/|viewer/)")
 add_library(retake_binding_objects OBJECT ${binding_sources})
