@@ -49,6 +49,8 @@ void rtkl_extend_asset(lua_State *L, const rtk_asset_kind *kind, const rtkl_memb
 void rtkl_add_functions(lua_State *L, const char *group, const rtkl_member *members);
 /* Pushes such a table, which refuses unknown names. True if it has just been made. */
 bool rtkl_push_group(lua_State *L, const char *group);
+/* Names a static field table's options for the editor: "state" gives retake.StateOptions. */
+void rtkl_declare_options(lua_State *L, const rtk_struct *options);
 
 /* A field table, which may be NULL, as a list of { name, type, help, default, min, max, ... }. */
 void rtkl_push_description(lua_State *L, const rtk_struct *table);

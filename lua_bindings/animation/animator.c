@@ -216,7 +216,7 @@ static const rtkl_member members[] = {
                   "Plays it once what is playing, and all queued before it, has ended a cycle."),
     RTKL_FUNCTION("stop", stop, "fun(seconds?: number, options?: { layer?: string|integer })",
                   "Cuts or fades a layer to nothing, so that what lies beneath it shows."),
-    RTKL_FUNCTION("add_layer", add_layer, "fun(options?: table): integer",
+    RTKL_FUNCTION("add_layer", add_layer, "fun(options?: retake.LayerOptions): integer",
                   "A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number."),
     RTKL_FUNCTION("set_layer_weight", set_layer_weight,
                   "fun(layer: string|integer, weight: number)",

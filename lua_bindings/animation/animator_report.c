@@ -130,7 +130,7 @@ const rtkl_member rtkl_animator_reports[] = {
     RTKL_FUNCTION("weights", weights, "fun(layer?: string|integer): table<string, number>",
                   "The weights of the clips that a layer shows, by their names."),
     RTKL_FUNCTION(
-        "state", state, "fun(layer?: string|integer): table",
+        "state", state, "fun(layer?: string|integer): retake.LayerState",
         "A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a "
         "transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`."),
     {0},

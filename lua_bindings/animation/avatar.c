@@ -40,12 +40,13 @@ static const rtk_field avatar_fields[] = {
     RTK_BOOL(rtk_avatar_def, clamp, "Whether muscles are held within their limits."),
 };
 
+static const rtk_struct avatar_struct = {RTK_STRUCT("avatar", rtk_avatar_def, avatar_fields)};
+
 static int avatar_new(lua_State *L) {
-    static const rtk_struct options = {RTK_STRUCT("avatar", rtk_avatar_def, avatar_fields)};
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "avatar", 1);
     rtk_avatar_def def = rtk_avatar_default();
-    rtkl_read_struct(&reader, 1, &options, &def, RTKL_KEYS(RTKL_LIST_PART, "model", "bones"));
+    rtkl_read_struct(&reader, 1, &avatar_struct, &def, RTKL_KEYS(RTKL_LIST_PART, "model", "bones"));
     rtkl_enter_either(&reader, 1, "model", 1);
     def.model = (const void *)rtkl_to_asset(L, -1);
     if (!rtk_asset_is(def.model, &rtk_model_kind))
@@ -154,7 +155,7 @@ static int set_entity_avatar(lua_State *L) {
 
 static const rtkl_member functions[] = {
     RTKL_FUNCTION(
-        "avatar", avatar_new, "fun(options: table): retake.Avatar",
+        "avatar", avatar_new, "fun(options: retake.AvatarOptions): retake.Avatar",
         "The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes "
         "`twist`, `feet_spacing` and `clamp`."),
     {0},
@@ -173,7 +174,7 @@ static const rtkl_member avatar_members[] = {
 static const rtkl_member model_members[] = {
     RTKL_PROPERTY("avatar", model_avatar, NULL, "retake.Avatar?",
                   "Its humanoid mapping; nil for other rigs."),
-    RTKL_FUNCTION("with", model_with, "fun(options: table): retake.Model",
+    RTKL_FUNCTION("with", model_with, "fun(options: retake.ModelChanges): retake.Model",
                   "A model that shares all it holds, with another `avatar`."),
     {0},
 };
@@ -189,4 +190,5 @@ void rtkl_open_avatars(lua_State *L) {
     rtkl_extend_asset(L, &rtk_avatar_kind, avatar_members);
     rtkl_extend_asset(L, &rtk_model_kind, model_members);
     rtkl_extend(L, &rtk_entity_kind, entity_members);
+    rtkl_declare_options(L, &avatar_struct);
 }

@@ -138,11 +138,12 @@ static int tree_weights(lua_State *L) {
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("blend_1d", blend_1d, "fun(options: table): retake.BlendTree",
+    RTKL_FUNCTION("blend_1d", blend_1d, "fun(options: retake.Blend1dOptions): retake.BlendTree",
                   "Blends a list of `{threshold, motion}` by one `parameter`."),
-    RTKL_FUNCTION("blend_2d", blend_2d, "fun(options: table): retake.BlendTree",
+    RTKL_FUNCTION("blend_2d", blend_2d, "fun(options: retake.Blend2dOptions): retake.BlendTree",
                   "Blends a list of `{{x, y}, motion}` by two `parameters`, in some `mode`."),
-    RTKL_FUNCTION("blend_direct", blend_direct, "fun(options: table): retake.BlendTree",
+    RTKL_FUNCTION("blend_direct", blend_direct,
+                  "fun(options: retake.BlendDirectOptions): retake.BlendTree",
                   "Plays a list of `{parameter, motion}`, each by its own weight."),
     {0},
 };
@@ -156,4 +157,5 @@ static const rtkl_member members[] = {
 void rtkl_open_blend_trees(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, &rtk_blend_tree_kind, members);
+    rtkl_declare_options(L, &rtk_blend_child_fields);
 }

@@ -258,7 +258,7 @@ static int clip_events(lua_State *L) {
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("clip", clip_new, "fun(options: table): retake.Clip",
+    RTKL_FUNCTION("clip", clip_new, "fun(options: retake.ClipOptions): retake.Clip",
                   "A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`."),
     {0},
 };
@@ -271,7 +271,7 @@ static const rtkl_member members[] = {
     RTKL_PROPERTY("events", clip_events, NULL, "table[]",
                   "Each has a `time`, a `name` and any `payload`, in order of time."),
     RTKL_PROPERTY("bytes", clip_bytes, NULL, "integer", "The memory it takes with its keys."),
-    RTKL_FUNCTION("with", clip_with, "fun(options: table): retake.Clip",
+    RTKL_FUNCTION("with", clip_with, "fun(options: retake.ClipChanges): retake.Clip",
                   "Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, "
                   "`humanoid` or `mirror`."),
     {0},

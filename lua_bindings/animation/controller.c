@@ -89,7 +89,8 @@ static int controller_parameters(lua_State *L) {
 static const rtkl_member members[] = {
     RTKL_PROPERTY("parameters", controller_parameters, NULL, "table<string, string>",
                   "Each parameter's type, by its name."),
-    RTKL_FUNCTION("with", controller_with, "fun(options: table): retake.Controller",
+    RTKL_FUNCTION("with", controller_with,
+                  "fun(options: retake.ControllerChanges): retake.Controller",
                   "The same machines with other `clips`, keyed by the old ones or their names."),
     RTKL_FUNCTION("graph", controller_graph, "fun(): string",
                   "Its states and transitions, as text for Graphviz."),
@@ -97,7 +98,8 @@ static const rtkl_member members[] = {
 };
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("controller", rtkl_controller_new, "fun(options: table): retake.Controller",
+    RTKL_FUNCTION("controller", rtkl_controller_new,
+                  "fun(options: retake.ControllerOptions): retake.Controller",
                   "State machines, from `parameters`, `states`, `transitions` and `layers`."),
     {0},
 };
@@ -105,4 +107,7 @@ static const rtkl_member functions[] = {
 void rtkl_open_controllers(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, &rtk_controller_kind, members);
+    rtkl_declare_options(L, &rtk_layer_fields);
+    rtkl_declare_options(L, &rtk_state_fields);
+    rtkl_declare_options(L, &rtk_transition_fields);
 }

@@ -246,7 +246,7 @@ static int model_bytes(lua_State *L) {
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("model", rtkl_model_new, "fun(options: table): retake.Model",
+    RTKL_FUNCTION("model", rtkl_model_new, "fun(options: retake.ModelOptions): retake.Model",
                   "A model from `nodes`, with any `meshes`, `skins` and `clips`."),
     {0},
 };
@@ -277,4 +277,6 @@ static const rtkl_member members[] = {
 void rtkl_open_models(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, &rtk_model_kind, members);
+    rtkl_declare_options(L, &rtkl_node_struct);
+    rtkl_declare_options(L, &rtkl_mesh_struct);
 }

@@ -143,12 +143,14 @@ static const rtk_field rest_fields[] = {
     RTK_VEC3(rtk_transform, scale, "At rest.", .initial = {1, 1, 1}, .flags = RTK_UNIFORM),
 };
 
+const rtk_struct rtkl_node_struct = {RTK_STRUCT("node", rtk_transform, rest_fields)};
+
 static void read_node(model_reader *self, void *item) {
-    static const rtk_struct rest = {RTK_STRUCT("node", rtk_transform, rest_fields)};
     rtkl_reader *reader = &self->reader;
     rtk_node *node = item;
     *node = rtk_node_default();
-    rtkl_read_struct(reader, -1, &rest, &node->rest, RTKL_KEYS("name", "parent", "morph_weights"));
+    rtkl_read_struct(reader, -1, &rtkl_node_struct, &node->rest,
+                     RTKL_KEYS("name", "parent", "morph_weights"));
     node->name = read_name(reader);
     if (rtkl_enter(reader, -1, "parent")) {
         read_node_reference(self, &node->parent);
@@ -219,12 +221,13 @@ static const rtk_field material_fields[] = {
     RTK_BOOL(rtk_material, double_sided, "Whether its back faces are drawn."),
 };
 
+const rtk_struct rtkl_mesh_struct = {RTK_STRUCT("mesh", rtk_material, material_fields)};
+
 static void read_mesh(model_reader *self, void *item) {
-    static const rtk_struct material = {RTK_STRUCT("mesh", rtk_material, material_fields)};
     rtkl_reader *reader = &self->reader;
     rtk_mesh *mesh = item;
     *mesh = rtk_mesh_default();
-    rtkl_read_struct(reader, -1, &material, &mesh->material,
+    rtkl_read_struct(reader, -1, &rtkl_mesh_struct, &mesh->material,
                      RTKL_KEYS("name", "node", "skin", "positions", "normals", "uvs", "indices",
                                "joints", "weights", "morph_targets"));
     mesh->name = read_name(reader);

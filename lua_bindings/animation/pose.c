@@ -140,7 +140,7 @@ static const rtkl_member model_members[] = {
         "fun(clip?: retake.Clip|string|integer, time?: number): retake.Pose",
         "The pose at a time in a clip, which does not loop; with no clip, the rest pose."),
     RTKL_FUNCTION(
-        "blend", model_blend, "fun(clips: table[]): retake.Pose",
+        "blend", model_blend, "fun(clips: retake.WeightedClip[]): retake.Pose",
         "The blend of a list of `{clip, time, weight}`. Weights are shares of their sum."),
     {0},
 };

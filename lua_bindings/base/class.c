@@ -38,6 +38,10 @@ void rtkl_declare(lua_State *L, rtkl_declaration declaration) {
     lua_pop(L, 1);
 }
 
+void rtkl_declare_options(lua_State *L, const rtk_struct *options) {
+    rtkl_declare(L, (rtkl_declaration){.options = options});
+}
+
 void rtkl_new_class(lua_State *L, const void *kind, const char *name, const luaL_Reg *metamethods) {
     luaL_checkstack(L, 8, NULL);
     lua_createtable(L, 2, 6);

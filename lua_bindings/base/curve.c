@@ -159,8 +159,9 @@ static const rtk_field curve_options[] = {
     RTK_ENUM(rtk_keys, wrap, rtk_wrap_names, "What it does outside its keys."),
 };
 
+static const rtk_struct curve_struct = {RTK_STRUCT("curve", rtk_keys, curve_options)};
+
 static int curve_new(lua_State *L) {
-    static const rtk_struct options = {RTK_STRUCT("curve", rtk_keys, curve_options)};
     if (lua_type(L, 1) == LUA_TSTRING) {
         rtkl_push_asset(
             L, rtkl_check_value(L, 1, "curve", &(rtk_field){.type = RTK_FIELD_CURVE}).asset);
@@ -169,7 +170,7 @@ static int curve_new(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "curve", 1);
     rtk_keys keys = {0};
-    rtkl_read_struct(&reader, 1, &options, &keys, RTKL_KEYS(RTKL_LIST_PART, "name"));
+    rtkl_read_struct(&reader, 1, &curve_struct, &keys, RTKL_KEYS(RTKL_LIST_PART, "name"));
     rtkl_read_keys(&reader, 1, rtk_field_for_type(RTK_TYPE_NUMBER), NULL, NULL, &keys);
     rtk_curve *curve;
     rtk_error error;
@@ -184,7 +185,7 @@ static int curve_at(lua_State *L) {
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("curve", curve_new, "fun(keys: table|string): retake.Curve",
+    RTKL_FUNCTION("curve", curve_new, "fun(keys: retake.CurveOptions|string): retake.Curve",
                   "A curve through `{time, value}` keys, or a stock curve by name."),
     {0},
 };
@@ -197,4 +198,5 @@ static const rtkl_member members[] = {
 void rtkl_open_curves(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, &rtk_curve_kind, members);
+    rtkl_declare_options(L, &curve_struct);
 }

@@ -26,6 +26,17 @@ static void append(lua_State *L) {
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 
+static void set_names(lua_State *L, const char *key, const char *const *names) {
+    if (!names)
+        return;
+    lua_newtable(L);
+    for (; *names; names++) {
+        lua_pushstring(L, *names);
+        append(L);
+    }
+    lua_setfield(L, -2, key);
+}
+
 static void set_default(lua_State *L, const rtk_field *field) {
     rtk_value value = rtk_field_default(field);
     if (field->type == RTK_FIELD_CURVE)
@@ -48,14 +59,7 @@ static void push_field(lua_State *L, const rtk_field *field) {
         set(L, "min", rtk_number_value(field->min));
         set(L, "max", field->max < 1e300 ? rtk_number_value(field->max) : rtk_nil_value());
     }
-    if (field->choices) {
-        lua_newtable(L);
-        for (const char *const *choice = field->choices; *choice; choice++) {
-            lua_pushstring(L, *choice);
-            append(L);
-        }
-        lua_setfield(L, -2, "choices");
-    }
+    set_names(L, "choices", field->choices);
     if (field->nested) {
         rtkl_push_description(L, field->nested);
         lua_setfield(L, -2, "nested");
@@ -117,6 +121,12 @@ static void push_declaration(lua_State *L, const rtkl_declaration *declaration) 
     if (declaration->asset_kind) {
         set_text(L, "asset", declaration->asset_kind->name);
         set_text(L, "family", declaration->asset_kind->family);
+    }
+    if (declaration->options) {
+        rtkl_push_description(L, declaration->options);
+        lua_setfield(L, -2, "options");
+        set_text(L, "variant", declaration->variant);
+        set_names(L, "keys", declaration->keys);
     }
     set_text(L, "group", declaration->group);
     set_members(L, declaration->members);

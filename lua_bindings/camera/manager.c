@@ -263,7 +263,7 @@ static const rtkl_member manager_members[] = {
     RTKL_PROPERTY(
         "children", get_children, set_children, "retake.Child[]",
         "Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams."),
-    RTKL_FUNCTION("add", add_child, "fun(child: any, options?: table): any",
+    RTKL_FUNCTION("add", add_child, "fun(child: any, options?: retake.ChildOptions): any",
                   "Adds a child, or as for any vcam a component."),
     RTKL_FUNCTION("remove", remove_child, "fun(child: retake.Vcam)", "Lets a child go free."),
     {0},

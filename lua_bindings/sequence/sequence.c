@@ -136,7 +136,8 @@ static int get_tracks(lua_State *L) {
 }
 
 static const rtkl_member functions[] = {
-    RTKL_FUNCTION("sequence", sequence_new, "fun(definition?: table): retake.Sequence",
+    RTKL_FUNCTION("sequence", sequence_new,
+                  "fun(definition?: retake.SequenceOptions): retake.Sequence",
                   "A timeline of tracks, compiled once, for any sequencer to play."),
     {0},
 };

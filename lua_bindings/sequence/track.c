@@ -229,14 +229,16 @@ static void read_section(rtkl_reader *reader, const rtk_sequence_def *sequence, 
         out->loop = rtk_clip_get_options(out->clip).loop;
 }
 
+static const rtk_field event_options[] = {
+    RTK_BOOL(rtk_sequence_event, skippable, "A skip leaves it out."),
+    RTK_BOOL(rtk_sequence_event, hold, "The sequencer pauses exactly here."),
+};
+
+static const rtk_struct event_struct = {RTK_STRUCT("event", rtk_sequence_event, event_options)};
+
 static void read_event(rtkl_reader *reader, const rtk_sequence_def *sequence,
                        rtk_sequence_event *out) {
-    static const rtk_field flags[] = {
-        RTK_BOOL(rtk_sequence_event, skippable, "A skip leaves it out."),
-        RTK_BOOL(rtk_sequence_event, hold, "The sequencer pauses exactly here."),
-    };
-    static const rtk_struct options = {RTK_STRUCT("event", rtk_sequence_event, flags)};
-    rtkl_read_struct(reader, -1, &options, out,
+    rtkl_read_struct(reader, -1, &event_struct, out,
                      RTKL_KEYS(RTKL_LIST_PART, "time", "name", "payload"));
     rtkl_enter_either(reader, -1, "time", 1);
     out->time = rtkl_read_time(reader, sequence);
@@ -263,20 +265,22 @@ static rtk_track_type read_type(rtkl_reader *reader) {
     return (rtk_track_type)rtk_index_of(names, name);
 }
 
+static const rtk_field track_options[] = {
+    RTK_TEXT(rtk_track_def, name, "What messages call it."),
+    RTK_TEXT(rtk_track_def, property, "The path of what it animates."),
+    RTK_TEXT(rtk_track_def, parameter, "The animator's parameter that it animates."),
+    RTK_ENUM(rtk_track_def, finish, rtk_finish_names, "What becomes of what it animated."),
+    RTK_BOOL(rtk_track_def, optional, "What it names need not exist."),
+    RTK_BOOL(rtk_track_def, mute, "It does nothing."),
+};
+
+static const rtk_struct track_struct = {RTK_STRUCT("track", rtk_track_def, track_options)};
+
 void rtkl_read_track(rtkl_reader *reader, const rtk_sequence_def *sequence, rtk_track_def *out) {
-    static const rtk_field fields[] = {
-        RTK_TEXT(rtk_track_def, name, "What messages call it."),
-        RTK_TEXT(rtk_track_def, property, "The path of what it animates."),
-        RTK_TEXT(rtk_track_def, parameter, "The animator's parameter that it animates."),
-        RTK_ENUM(rtk_track_def, finish, rtk_finish_names, "What becomes of what it animated."),
-        RTK_BOOL(rtk_track_def, optional, "What it names need not exist."),
-        RTK_BOOL(rtk_track_def, mute, "It does nothing."),
-    };
-    static const rtk_struct options = {RTK_STRUCT("track", rtk_track_def, fields)};
     int track = lua_gettop(reader->L);
     out->type = read_type(reader);
     rtkl_read_struct(reader, track, NULL, NULL, allowed[out->type].track);
-    rtkl_read_fields(reader, track, &options, out, NULL);
+    rtkl_read_fields(reader, track, &track_struct, out, NULL);
     read_target_option(reader, out->type == RTK_TRACK_CAMERA ? "brain" : "target", &out->target);
 
     size_t count = rtkl_read_length(reader, track);
@@ -323,23 +327,36 @@ static int new_track(lua_State *L, const char *type) {
 
 /* clang-format off */
 #define TRACKS(X) \
-    X(property, "Animates a `property` of its `target`, or a `parameter` of its animator.") \
-    X(transform, "Moves an entity or a vcam by keys or along a spline.") \
-    X(visibility, "Shows and hides an entity.") \
-    X(animation, "Plays clips on an entity, over its controller.") \
-    X(camera, "Cuts and blends between vcams, over a brain's own choice.") \
-    X(event, "Fires `{time, name, payload}` events.") \
-    X(sequence, "Plays other sequences within this one.") \
-    X(attach, "Gives an entity another parent.") \
-    X(time_scale, "Slows or speeds the world.") \
-    X(fade, "Fades the picture to a colour.") \
-    X(custom, "Calls `on_enter`, `update` and `on_exit` for its sections.")
-#define DEFINE(type, help) static int new_##type(lua_State *L) { return new_track(L, #type); }
-#define DECLARE(type, help) RTKL_FUNCTION(#type, new_##type, "fun(track: table): table", help),
+    X(property, Property, "Animates a `property` of its `target`, or its animator's `parameter`.") \
+    X(transform, Transform, "Moves an entity or a vcam by keys or along a spline.") \
+    X(visibility, Visibility, "Shows and hides an entity.") \
+    X(animation, Animation, "Plays clips on an entity, over its controller.") \
+    X(camera, Camera, "Cuts and blends between vcams, over a brain's own choice.") \
+    X(event, Event, "Fires `{time, name, payload}` events.") \
+    X(sequence, Sequence, "Plays other sequences within this one.") \
+    X(attach, Attach, "Gives an entity another parent.") \
+    X(time_scale, TimeScale, "Slows or speeds the world.") \
+    X(fade, Fade, "Fades the picture to a colour.") \
+    X(custom, Custom, "Calls `on_enter`, `update` and `on_exit` for its sections.")
+#define DEFINE(type, Type, help) static int new_##type(lua_State *L) { return new_track(L, #type); }
+#define DECLARE(type, Type, help) \
+    RTKL_FUNCTION(#type, new_##type, \
+                  "fun(track: retake." #Type "TrackOptions): retake.Track", help),
 TRACKS(DEFINE)
 static const rtkl_member functions[] = {TRACKS(DECLARE){0}};
 /* clang-format on */
 
 void rtkl_open_tracks(lua_State *L) {
     rtkl_add_functions(L, "track", functions);
+    rtkl_declare_options(L, &key_struct);
+    rtkl_declare_options(L, &event_struct);
+    for (size_t i = 0; i < RTK_COUNT(allowed); i++) {
+        const char *type = rtk_track_kind_of((rtk_track_type)i)->name;
+        rtkl_declare(L, (rtkl_declaration){
+                            .options = &track_struct, .variant = type, .keys = allowed[i].track});
+        if (i != RTK_TRACK_EVENT)
+            rtkl_declare(L, (rtkl_declaration){.options = &rtk_section_struct,
+                                               .variant = type,
+                                               .keys = allowed[i].section});
+    }
 }

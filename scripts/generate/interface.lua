@@ -12,7 +12,7 @@ local internal = require("retake.core").internal
 ---@field title string What scripts call it: "entity", "body.follow".
 ---@field name string Its type.
 ---@field help? string
----@field sort "object"|"asset"|"struct"|"functions"
+---@field sort "object"|"asset"|"struct"|"options"|"functions"
 ---@field family? string
 ---@field is_dynamic? boolean
 ---@field properties generate.Entry[]
@@ -188,11 +188,45 @@ local function add_kind(declaration)
   add_members(class, declaration.members)
 end
 
+local TIME, CALLBACK = "retake.Time", "fun(animator: retake.Animator, path: string)"
+
+--- Options that Lua may write in more ways than their field tables say.
+local spellings = {
+  section = { start = TIME, stop = TIME, ease_in = TIME, ease_out = TIME, offset = TIME },
+  state = {
+    speed = "number|string", on_enter = CALLBACK, on_exit = CALLBACK,
+    on_update = "fun(animator: retake.Animator, dt: number)",
+  },
+}
+
+--- A table that builds an asset. Its nested parts are added to the class in scripts/retake/types.
+---@param declaration table
+local function add_options(declaration)
+  local fields, allowed = declaration.options, {}
+  for _, key in ipairs(declaration.keys or {}) do
+    allowed[key] = true
+  end
+  local variant = declaration.variant and declaration.variant .. " " or ""
+  local class = class_of(variant .. fields.name .. " options", "options")
+  for _, field in ipairs(fields) do
+    -- A negative default here stands for none.
+    local is_unset = type(field.default) == "number" and field.default < 0
+    if allowed[field.name] or not declaration.keys then
+      put(class.options, {
+        name = field.name, help = field.help or "", notes = is_unset and "" or notes_of(field),
+        type = (spellings[fields.name] or {})[field.name] or type_of(field, true),
+      })
+    end
+  end
+end
+
 class_of("retake", "functions", "retake")
 for _, declaration in ipairs(internal.describe()) do
   local group = declaration.group
   if declaration.kind then
     add_kind(declaration)
+  elseif declaration.options then
+    add_options(declaration)
   elseif declaration.asset then
     local class = class_of(declaration.asset, "asset")
     class.family = declaration.family

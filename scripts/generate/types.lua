@@ -64,9 +64,9 @@ local function add_class(lines, class)
   if class.sort == "struct" or class.sort == "object" then
     lines[#lines + 1] = ("\n---@class %sOptions%s"):format(class.name,
       is_object and ": retake.ObjectOptions" or "")
-    for _, entry in ipairs(class.options) do
-      add_field(lines, entry.name .. "?", entry)
-    end
+  end
+  for _, entry in ipairs(class.sort ~= "asset" and class.options or {}) do
+    add_field(lines, entry.name .. "?", entry)
   end
 end
 

@@ -6,6 +6,7 @@ local retake = require "retake"
 
 local body, aim, extension = retake.body, retake.aim, retake.extension
 
+---@class retake.Rigs
 local rigs = {}
 
 ---@param world retake.World

@@ -115,7 +115,7 @@ function checks.clear_of_solids(_, brain, options)
   end
 end
 
----@class retake.Motion What a camera did between its last two samples.
+---@class retake.CameraMotion What a camera did between its last two samples.
 ---@field position retake.Vec3
 ---@field rotation retake.Quat
 ---@field dt? number
@@ -124,10 +124,10 @@ end
 ---@field acceleration? number
 ---@field turn_rate? number
 
----@param before retake.Motion?
+---@param before retake.CameraMotion?
 ---@param output retake.CameraState
 ---@param dt number
----@return retake.Motion
+---@return retake.CameraMotion
 local function motion_after(before, output, dt)
   local now = { position = output.position, rotation = output.rotation }
   if before then
@@ -141,7 +141,7 @@ end
 
 local units = { acceleration = "m/s²", speed = "m/s", turn_rate = "°/s" }
 
----@param motion retake.Motion
+---@param motion retake.CameraMotion
 ---@param limits table<string, number>
 ---@return string? reason
 local function excess_of(motion, limits)

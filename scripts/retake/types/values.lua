@@ -6,7 +6,13 @@
 
 ---@alias retake.Easing
 ---| retake.Curve
----| "cut" | "linear" | "ease_in" | "ease_out" | "ease_in_out" | "hard_in" | "hard_out"
+---| "cut"
+---| "linear"
+---| "ease_in"
+---| "ease_out"
+---| "ease_in_out"
+---| "hard_in"
+---| "hard_out"
 
 ---@class retake.Vec3
 ---@field x number
@@ -42,6 +48,7 @@
 ---@class retake
 ---@field version string
 ---@field mannequin retake.Model A humanoid made in code, with idle, walk, run and jump clips.
+---@field rigs retake.Rigs Ready-made vcams.
 ---@field viewer { bind: fun(actions: table) } Binds keys and buttons to actions in the viewer.
 ---@field plant_feet fun(animator: retake.Animator, options?: retake.PlantFeetOptions): any
 ---@field pairs fun(map: table): (fun(): any, any) As `pairs`, in the same order in every run.

@@ -1,0 +1,78 @@
+---@meta
+-- The nested tables of controllers and blend trees. Their plain options are generated.
+
+---@alias retake.Motion retake.Clip|retake.BlendTree
+
+--- Nodes, each with all below it; `name = weight` for those that are not whole.
+---@alias retake.Mask string|string[]|table<string|integer, string|number|boolean>
+
+---@alias retake.ParameterType "float"|"int"|"bool"|"trigger"
+
+---@class retake.ParameterOptions
+---@field [1]? retake.ParameterType
+---@field [2]? number|boolean Its first value.
+---@field type? retake.ParameterType
+---@field default? number|boolean Its first value.
+
+---@class retake.MachineOptions
+---@field states? table<string, retake.Motion|retake.StateOptions>
+---@field default? string The state to start in; it may be left out if there is only one.
+---@field transitions? retake.TransitionOptions[] Earlier ones win.
+
+---@class retake.StateOptions: retake.MachineOptions
+---@field tags? string[]|string For `animator:has_tag`.
+
+---@class retake.LayerOptions: retake.MachineOptions
+
+---@class retake.ControllerOptions: retake.MachineOptions
+---@field name? string
+---@field parameters? table<string, retake.ParameterType|retake.ParameterOptions>
+---@field layers? retake.LayerOptions[] Over the top level, which is the layer "base".
+---@field ik? boolean Whether IK goals are solved after the base layer.
+
+---@class retake.ControllerChanges
+---@field name? string
+---@field clips? table<string|retake.Clip, retake.Clip> Keyed by the old clips, or their names.
+
+---@class retake.Blend1dChild: retake.BlendChildOptions
+---@field [1]? number Its threshold.
+---@field [2]? retake.Motion
+---@field threshold? number
+
+---@class retake.Blend1dOptions
+---@field [integer] retake.Blend1dChild
+---@field parameter string
+---@field name? string
+
+---@class retake.Blend2dChild: retake.BlendChildOptions
+---@field [1]? number[] Its position, as {x, y}.
+---@field [2]? retake.Motion
+---@field position? number[]|{ x: number, y: number }
+
+---@class retake.Blend2dOptions
+---@field [integer] retake.Blend2dChild
+---@field parameters string[] Those that give x and y.
+---@field mode? "freeform_directional"|"simple_directional"|"freeform_cartesian"
+---@field name? string
+
+---@class retake.BlendDirectChild: retake.BlendChildOptions
+---@field [1]? string The parameter that gives its weight.
+---@field [2]? retake.Motion
+
+---@class retake.BlendDirectOptions
+---@field [integer] retake.BlendDirectChild
+---@field normalize? boolean Whether the weights become shares of their sum.
+---@field name? string
+
+--- From `animator:state`. The `next` fields and `progress` are there only in a transition.
+---@class retake.LayerState
+---@field name string? The state's path.
+---@field time number
+---@field normalized_time number In cycles, counting on past 1.
+---@field duration number Of one cycle.
+---@field tags string[]
+---@field next string?
+---@field next_time number?
+---@field next_normalized_time number?
+---@field next_tags string[]?
+---@field progress number? From 0 to 1.
