@@ -16,7 +16,7 @@
 ---@class retake.ClipTrack: retake.KeysOptions
 ---@field node? string
 ---@field occurrence? integer Which of the nodes of that name, from 1.
----@field property? "position"|"rotation"|"scale"|"morph_weights"|string The node's, or the entity's.
+---@field property? "position"|"rotation"|"scale"|"morph_weights"|string Of a node or the entity.
 ---@field parameter? string Of the animator.
 ---@field muscle? string One of `retake.muscles()`.
 ---@field keys retake.Key[]
