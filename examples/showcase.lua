@@ -81,6 +81,8 @@ world:vcam {
   aim = retake.aim.composer { offset = { 0, 1, 0 }, damping = 0.2 },
 }
 
+---@class showcase.Lamp: retake.Entity
+---@field intensity number
 local lamp = world:spawn { name = "lamp", position = { -2, 2, 7 }, properties = { intensity = 0 } }
 local sequencer = world:sequencer {
   sequence = retake.sequence {

@@ -1,5 +1,8 @@
 --- LuaLS annotations for all that is written in C.
 
+--- These may have properties of a script's own, but a class that takes any name hides misspellings.
+local closed = { entity = true, animator = true }
+
 ---@param entry generate.Entry
 ---@return string
 local function comment(entry)
@@ -59,7 +62,8 @@ local function add_class(lines, class)
   if #class.events > 0 then
     add_method(lines, class, on_method(class.events))
   end
-  lines[#lines + 1] = class.is_dynamic and "---@field [string] any" or nil
+  local is_open = class.is_dynamic and not closed[class.title]
+  lines[#lines + 1] = is_open and "---@field [string] any" or nil
 
   if class.sort == "struct" or class.sort == "object" then
     lines[#lines + 1] = ("\n---@class %sOptions%s"):format(class.name,
