@@ -13,12 +13,24 @@ target_link_libraries(retake_test_support PUBLIC retake_internal PkgConfig::chec
 target_compile_definitions(retake_test_support PUBLIC RETAKE_SHARED_DIR="${RETAKE_SHARED_DIR}"
                                                       RETAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# No test may take more than 2 GiB. A sanitizer reserves far more, and so does an emulator.
+if(NOT RETAKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(memory_cap sh -c [[ulimit -d 2097152 && exec "$0" "$@"]])
+endif()
+
+function(add_capped_test name target)
+  if(memory_cap)
+    set(target $<TARGET_FILE:${target}>)
+  endif()
+  add_test(NAME ${name} COMMAND ${memory_cap} ${target} ${ARGN})
+endfunction()
+
 file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.c)
 foreach(source ${core_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE retake_test_support)
-  add_test(NAME core/${name} COMMAND ${name})
+  add_capped_test(core/${name} ${name})
   set_tests_properties(core/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
@@ -54,9 +66,8 @@ if(TARGET retake_command)
        *_scenario.lua ${PROJECT_SOURCE_DIR}/examples/*_scenario.lua)
   foreach(path ${scenarios})
     string(REGEX REPLACE "^tests/|\\.lua$" "" name ${path})
-    add_test(NAME ${name} COMMAND retake_command test ${path}
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES
+    add_capped_test(${name} retake_command test ${path})
+    set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped"
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
