@@ -29,7 +29,11 @@ local function add_character(world, place)
 end
 
 local function on_animator(call)
-  return function(_, dice) dice.with("animator", function(animator) call(animator, dice) end) end
+  return function(_, dice)
+    dice.with("animator", function(animator)
+      if animator.entity.model == slider.model then call(animator, dice) end
+    end)
+  end
 end
 
 return {
@@ -66,8 +70,10 @@ return {
     for _, animator in ipairs(world:objects "animator") do
       local state = animator:state()
       see(state.name, state.time, state.next, state.progress, animator:get "jump")
-      see(animator.entity:node "body")
-      see(animator.entity:node "hand")
+      if animator.entity.model == slider.model then
+        see(animator.entity:node "body")
+        see(animator.entity:node "hand")
+      end
     end
   end,
 }
