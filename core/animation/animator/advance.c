@@ -33,7 +33,7 @@ rtk_pace rtk_pace_of(rtk_playback *playback, uint32_t layer, const rtk_head *hea
     pace.mix = rtk_weigh(playback, layer, head, 1);
     pace.mix.duration = timed_duration(playback, layer, head, pace.mix.duration);
     const rtk_state *state = rtk_head_state(playback, head);
-    double speed = playback->animator->def.speed < 0 ? -1 : 1;
+    double speed = rtk_playback_direction(playback);
     if (state)
         speed *= fabs(state->def.speed);
     if (state && state->speed_parameter != RTK_NO_INDEX)
@@ -111,6 +111,24 @@ static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, co
     *head = moved;
 }
 
+/* The pose of an interrupted blend stands still, but its clips go on giving root motion. */
+static void coast(rtk_playback *playback, uint32_t leader, double seconds, share weight) {
+    const rtk_still *stills = rtk_items(playback->animator, RTK_ANIMATOR_FROZEN);
+    for (uint32_t i = 0; i < rtk_item_count(playback->animator, RTK_ANIMATOR_FROZEN); i++) {
+        const rtk_still *still = &stills[i];
+        const rtk_clip *clip = rtk_held(playback->world, still->clip);
+        if (!clip || playback->layers[still->layer].leader != (int32_t)leader)
+            continue;
+        double rate = rtk_playback_direction(playback) * still->coast.rate;
+        double to = still->time + still->coast.lead + rate * playback->layers[leader].fade_elapsed;
+        RTK_PLAYBACK_PUSH(playback, spans,
+                          (rtk_span){clip, to - rate * seconds, to, still->weight * weight.mean,
+                                     still->weight * weight.change, playback->now,
+                                     (uint32_t)still->layer});
+        playback->travels |= clip->root_motion != NULL;
+    }
+}
+
 static bool moves(const rtk_head *head, const rtk_pace *pace) {
     return pace->rate != 0 || (head->fresh && !head->frozen && !rtk_head_is_empty(head));
 }
@@ -123,6 +141,8 @@ static void move_layer(rtk_playback *playback, uint32_t index, const rtk_pace pa
         next = (share){(layer->fade_elapsed + seconds / 2) / layer->fade_duration,
                        seconds / layer->fade_duration};
         rtk_edit_layer(playback, index)->fade_elapsed += seconds;
+        if (layer->current.frozen)
+            coast(playback, index, seconds, (share){1 - next.mean, -next.change});
     }
     if (moves(&layer->current, &paces[0]))
         move_head(playback, index, &rtk_edit_layer(playback, index)->current, &paces[0], seconds,

@@ -133,9 +133,9 @@ static const rtk_field layer_fields[] = {
 };
 
 static const rtk_field still_fields[] = {
-    INNER(ASSET, rtk_still, clip),
-    INNER(DOUBLE, rtk_still, time),
-    INNER(FLOAT, rtk_still, weight),
+    INNER(ASSET, rtk_still, clip),       INNER(DOUBLE, rtk_still, time),
+    INNER(FLOAT, rtk_still, weight),     INNER(FLOAT, rtk_still, coast.rate),
+    INNER(FLOAT, rtk_still, coast.lead),
 };
 
 const rtk_struct rtk_still_fields = {RTK_STRUCT("clip", rtk_still, still_fields)};

@@ -35,6 +35,12 @@ typedef struct rtk_layer {
     bool has_ik;
 } rtk_layer;
 
+/* How the root of a frozen clip goes on travelling, so that a run does not stumble. */
+typedef struct rtk_coast {
+    float rate; /* The clip's seconds in each of its layer's, while the animator plays forwards. */
+    float lead; /* How far beyond the pose it had come when the present fade began. */
+} rtk_coast;
+
 /* A clip that stands still, with its share of a pose. */
 typedef struct rtk_still {
     rtk_asset_key clip; /* 0 for what lies beneath. */
@@ -42,6 +48,7 @@ typedef struct rtk_still {
     float weight;
     int16_t layer;
     bool adds, plants_feet; /* See rtk_sample. */
+    rtk_coast coast;
 } rtk_still;
 
 typedef struct rtk_animator_data {
@@ -122,6 +129,10 @@ rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *nam
 
 static inline rtk_layer *rtk_edit_layer(const rtk_playback *playback, uint32_t layer) {
     return (rtk_layer *)rtk_edit_items(playback->animator, RTK_ANIMATOR_LAYERS) + layer;
+}
+
+static inline double rtk_playback_direction(const rtk_playback *playback) {
+    return playback->animator->def.speed < 0 ? -1 : 1;
 }
 
 static inline const rtk_entity_state *rtk_playback_entity(const rtk_playback *playback) {

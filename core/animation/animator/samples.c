@@ -135,12 +135,12 @@ static void sample_frozen(rtk_playback *playback, uint32_t layer, double weight)
                                            .weight = stills[i].weight * weight,
                                            .time = stills[i].time,
                                            .adds = stills[i].adds,
-                                           .plants_feet = stills[i].plants_feet});
+                                           .plants_feet = stills[i].plants_feet,
+                                           .coast = stills[i].coast});
     }
 }
 
-static void sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *head,
-                        double weight) {
+void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
     if (!(weight > 0))
         return;
     if (head->frozen) {
@@ -160,6 +160,6 @@ void rtk_sample_layer(rtk_playback *playback, uint32_t layer) {
     const rtk_layer *leader = &playback->layers[playback->layers[layer].leader];
     double progress = rtk_layer_progress(leader);
     playback->system->samples.count = 0;
-    sample_head(playback, layer, &leader->current, 1 - progress);
-    sample_head(playback, layer, &leader->next, progress);
+    rtk_sample_head(playback, layer, &leader->current, 1 - progress);
+    rtk_sample_head(playback, layer, &leader->next, progress);
 }

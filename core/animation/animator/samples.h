@@ -12,6 +12,7 @@ typedef struct rtk_sample {
     /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
     bool adds;
     bool plants_feet;
+    rtk_coast coast; /* Only while it is being frozen. */
 } rtk_sample;
 
 /* A head's motion at the present parameters: a run of the system's samples. */
@@ -23,6 +24,8 @@ typedef struct rtk_mix {
 
 /* Appends the samples of what a head plays on a layer, which is its own or one synced to it. */
 rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight);
+/* The same with their times, and for a frozen head too. */
+void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight);
 /* Makes the system's samples all that a layer shows, with their times. */
 void rtk_sample_layer(rtk_playback *playback, uint32_t layer);
 

@@ -60,8 +60,31 @@ static size_t thin_out(rtk_sample *samples, size_t count) {
     return count;
 }
 
+static void sample_coasting(rtk_playback *playback, uint32_t layer, const rtk_head *head,
+                            double weight) {
+    rtk_animation *system = playback->system;
+    size_t first = system->samples.count;
+    uint32_t leader = (uint32_t)playback->layers[layer].leader;
+    double sign = rtk_playback_direction(playback);
+    double cycles = sign * rtk_pace_of(playback, leader, head).rate;
+    system->samples.count = first;
+    rtk_sample_head(playback, layer, head, weight);
+    for (size_t i = first; i < system->samples.count; i++) {
+        rtk_sample *sample = &system->samples.items[i];
+        if (head->frozen)
+            sample->coast.lead +=
+                (float)(sign * sample->coast.rate * playback->layers[leader].fade_elapsed);
+        else if (sample->clip)
+            sample->coast.rate =
+                (float)((sample->speed > 0 ? cycles : -cycles) * sample->clip->duration);
+    }
+}
+
 static rtk_status append_frozen(rtk_playback *playback, uint32_t layer) {
-    rtk_sample_layer(playback, layer);
+    const rtk_layer *leader = &playback->layers[playback->layers[layer].leader];
+    playback->system->samples.count = 0;
+    sample_coasting(playback, layer, &leader->current, 1 - rtk_layer_progress(leader));
+    sample_coasting(playback, layer, &leader->next, rtk_layer_progress(leader));
     RTK_TRY(rtk_playback_status(playback));
     rtk_sample *samples = playback->system->samples.items;
     size_t count = thin_out(samples, playback->system->samples.count);
@@ -71,7 +94,8 @@ static rtk_status append_frozen(rtk_playback *playback, uint32_t layer) {
                            (float)samples[i].weight,
                            (int16_t)layer,
                            samples[i].adds,
-                           samples[i].plants_feet};
+                           samples[i].plants_feet,
+                           samples[i].coast};
         RTK_TRY(rtk_hold(playback->world, samples[i].clip, &still.clip));
         RTK_TRY(rtk_append_item(playback->animator, RTK_ANIMATOR_FROZEN, &still));
     }

@@ -46,6 +46,7 @@ const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *
 
 typedef struct run {
     const rtk_span *first, *end;
+    uint32_t layer; /* Those of layers that are synced to it lie between its own. */
 } run;
 
 /* Spans that played together. */
@@ -53,13 +54,17 @@ static rtk_travel travel_of_stretch(const rtk_playback *playback, run spans) {
     const rtk_entity_state *entity = rtk_playback_entity(playback);
     double longest = 0;
     for (const rtk_span *span = spans.first; span < spans.end; span++)
-        longest = rtk_max(longest, span->weight < 1 ? fabs(span->to - span->from) : 0);
+        longest = rtk_max(longest, span->layer == spans.layer && span->weight < 1
+                                       ? fabs(span->to - span->from)
+                                       : 0);
     int steps = (int)rtk_clamp(ceil(longest * BLENDS_A_SECOND - 1e-3), 1, MOST_BLENDS);
 
     rtk_travel total = {0};
     for (int step = 0; step < steps; step++) {
         rtk_travel sum = {0};
         for (const rtk_span *span = spans.first; span < spans.end; span++) {
+            if (span->layer != spans.layer)
+                continue;
             double length = (span->to - span->from) / steps, from = span->from + length * step;
             rtk_travel travel =
                 rtk_clip_travel(rtk_root_path_of(playback->world, entity, span->clip),
@@ -78,13 +83,11 @@ static rtk_travel travel_of_layer(const rtk_playback *playback, uint32_t layer, 
     const rtk_span *end = span + playback->system->spans.count;
     rtk_travel total = {0};
     while (span < end) {
-        run together = {span, span};
+        run together = {span, span, layer};
         double weight = 0;
-        for (; span < end && span->layer == together.first->layer &&
-               span->start == together.first->start;
-             together.end = ++span)
-            weight += span->weight;
-        if (together.first->layer == layer) {
+        for (; span < end && span->start == together.first->start; together.end = ++span)
+            weight += span->layer == layer ? span->weight : 0;
+        if (weight > 0) {
             total = rtk_travel_then(total, travel_of_stretch(playback, together));
             *filled = rtk_min(weight, 1);
         }

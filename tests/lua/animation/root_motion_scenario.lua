@@ -202,3 +202,30 @@ scenario("with foot_ik, pab's walk does not slip on the knight", function(t)
   t:near(slip(path_of_foot(knight, humanoid, true)), 0, 0.01)
   assert(slip(path_of_foot(knight, humanoid)) > 0.01)
 end)
+
+scenario("a run keeps its speed through interrupted fades", function(t)
+  for _, tick_rate in ipairs { 2, 60 } do
+    for _, speed in ipairs { 1, -2 } do
+      local entity, animator = playing(t, straight(2), tick_rate)
+      animator.speed = speed
+      for _ = 1, 4 do
+        animator:crossfade(straight(2), 3, { time = 0.25 })
+        entity.world:run(0.5)
+      end
+      t:near(entity.position.z, 2 * speed * 2, 1e-4)
+    end
+  end
+end)
+
+scenario("a synced layer takes the root's travel through a fade", function(t)
+  local world = t:world()
+  local entity = world:spawn { model = rig }
+  world:animator { entity = entity, root_motion = true, controller = retake.controller {
+    default = "a",
+    states = { a = straight(5), b = straight(7) },
+    transitions = { { from = "a", to = "b", exit_time = 0.5, duration = 1 } },
+    layers = { { sync = "base", states = { a = straight(1), b = straight(1) } } },
+  } }
+  world:run(2)
+  t:near(entity.position.z, 2, 1e-4)
+end)

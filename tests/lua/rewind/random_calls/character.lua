@@ -41,7 +41,7 @@ local controller = retake.controller {
 
 local errand = retake.sequence { duration = 1, tracks = {
   retake.track.animation {
-    target = "actor",
+    target = "actor", optional = true,
     { start = 0, stop = 0.6, clip = veer, ease_in = 0.2 },
     { start = 0.4, stop = 1, clip = stride },
   },
@@ -90,11 +90,11 @@ return {
     on_humanoid(function(animator, dice) animator.speed = dice.number(-1, 2) end),
     on_humanoid(function(animator, dice) animator.root_motion = dice.chance(0.8) end),
     on_humanoid(function(animator, dice)
-      animator:play("move")
+      animator:play("move", { time = 0 })
       animator:match_target {
         part = dice.among { "root", "body", "left_hand", "right_foot" },
         position = dice.place(), rotation = { yaw = dice.number(-180, 180) },
-        weight = dice.number(0.5, 1), stop = animator:state().normalized_time + dice.number(0.1, 1),
+        weight = dice.number(0.5, 1), stop = dice.number(0.1, 1),
       }
     end),
     on_humanoid(function(animator, dice)
@@ -110,8 +110,9 @@ return {
       animator:set_body_offset { 0, dice.number(-0.2, 0), 0 }
     end),
     on_humanoid(function(animator, _, world)
-      local bindings = { actor = animator.entity }
-      world:sequencer { sequence = errand, bindings = bindings, finish = "keep" }:play()
+      -- By name, since a sequencer that is bound to what has been destroyed refuses to play.
+      animator.entity.name = "actor"
+      world:sequencer { sequence = errand, finish = "keep" }:play()
     end),
   },
   observe = function(world, see)
