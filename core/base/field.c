@@ -91,8 +91,8 @@ static rtk_status check_number(const rtk_field *field, double number, rtk_error 
     if (open_ended && below)
         return rtk_fail(error, RTK_INVALID, "must be at least %g, not %g", field->min, number);
     if (!open_ended && (below || stored > (single ? (float)field->max : field->max)))
-        return rtk_fail(error, RTK_INVALID, "must be from %.10g to %.10g, not %.10g", field->min,
-                        field->max, number);
+        return rtk_fail(error, RTK_INVALID, "must be from %.*g to %.*g, not %.10g", single ? 7 : 10,
+                        field->min, single ? 7 : 10, field->max, number);
     return RTK_OK;
 }
 

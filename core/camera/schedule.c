@@ -8,7 +8,7 @@
 
 /* ---- One vcam ---- */
 
-enum { TICK_MOVES_TO_OUTWEIGH = 3 };
+enum { TICK_MOVES_TO_OUTWEIGH = 3, UNWATCHED = 0 };
 
 static rtk_update_mode mode_of(const rtk_brain_object *brain) {
     return brain ? brain->def.update : RTK_UPDATE_SMART;
@@ -34,20 +34,40 @@ static uint32_t fingerprint_of(const rtk_targets *targets) {
     return (uint32_t)hash;
 }
 
+static bool edited_since(const rtk_world *world, const rtk_targets *targets, uint64_t revision) {
+    return rtk_target_edited_since(world, targets->follow.target.id, revision) ||
+           rtk_target_edited_since(world, targets->look_at.target.id, revision);
+}
+
+/* While frames are ticks nothing is watched. This keeps the choice ready for when they part, as
+ * the camera would lurch if it spent those first frames on the wrong clock. */
+static void prepare_clock(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
+                          const rtk_targets *targets) {
+    const rtk_camera_context *context = pass->context;
+    if (context->has_ticked && vcam->fingerprint != UNWATCHED)
+        ((rtk_vcam_object *)rtk_edit(vcam))->fingerprint = UNWATCHED;
+    if (vcam->on_ticks || !context->has_ticked || pass->world->root->def.interpolate ||
+        !edited_since(pass->world, targets, context->tick_began) ||
+        edited_since(pass->world, targets, context->tick_ended))
+        return;
+    rtk_vcam_object *self = rtk_edit(vcam);
+    self->on_ticks = true;
+    self->frame_moves = 0;
+}
+
 /* Notes on which clock its targets have moved. True if they have, outside a tick. */
 static bool watch(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
                   const rtk_targets *targets) {
     uint32_t fingerprint = fingerprint_of(targets);
     if (fingerprint == vcam->fingerprint)
         return false;
+    bool is_first_look = vcam->fingerprint == UNWATCHED && vcam->on_ticks;
     rtk_vcam_object *self = rtk_edit(vcam);
     self->fingerprint = fingerprint;
-    if (!self->is_current || targets->warped)
+    if (!self->is_current || targets->warped || is_first_look)
         return false;
-    uint64_t began = pass->context->tick_began;
     if (pass->clock == RTK_TICK_PASS &&
-        (rtk_target_edited_since(pass->world, targets->follow.target.id, began) ||
-         rtk_target_edited_since(pass->world, targets->look_at.target.id, began))) {
+        edited_since(pass->world, targets, pass->context->tick_began)) {
         self->frame_moves -= self->frame_moves > 0;
         rtk_cache_of(vcam)->moved_on_tick = pass->context->passes;
         return false;
@@ -60,9 +80,14 @@ static bool watch(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
  * changes clocks only between frames, so that no time counts twice. */
 static double time_due(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
                        rtk_targets *targets) {
-    if (pass->clock == RTK_MANUAL_PASS || !may_use_ticks(pass->world, pass->brain))
+    if (pass->clock == RTK_MANUAL_PASS)
         return rtk_pass_dt(pass);
     bool is_smart = mode_of(pass->brain) == RTK_UPDATE_SMART;
+    if (!may_use_ticks(pass->world, pass->brain)) {
+        if (is_smart)
+            prepare_clock(pass, vcam, targets);
+        return rtk_pass_dt(pass);
+    }
     bool on_ticks = !is_smart || vcam->on_ticks;
     bool moved_on_frame = is_smart && watch(pass, vcam, targets);
     bool is_needed = pass->depth > 1 && !vcam->is_current; /* By a vcam that is on ticks. */
@@ -276,6 +301,7 @@ static void start_tick(rtk_world *world, const rtk_step *step) {
 
 static void run_tick(rtk_world *world, const rtk_step *step) {
     run_pass(world, RTK_TICK_PASS, step);
+    rtk_camera_context_of(world)->tick_ended = world->store.revision;
 }
 
 static void run_frame(rtk_world *world, const rtk_step *step) {

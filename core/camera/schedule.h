@@ -10,6 +10,7 @@ typedef struct rtk_camera_context {
     uint64_t passes, searches;
     uint64_t frame_began; /* The last pass of the frame before. */
     uint64_t tick_began;  /* The store's revision then. */
+    uint64_t tick_ended;  /* Likewise. */
     bool has_ticked;      /* In this frame. */
     bool in_pass;
     RTK_ARRAY(rtk_id) scratch;

@@ -185,6 +185,28 @@ rtk_value rtkl_read_payload(rtkl_reader *reader, int index) {
     return rtk_asset_value(read_host_value(reader, index));
 }
 
+/* A name that is like none of them is no slip of the finger, so all are listed. */
+static _Noreturn void refuse_key(const rtkl_reader *reader, const char *key,
+                                 const rtk_struct *fields, const char *const *other_keys) {
+    rtk_suggestion suggestion = {.wrong = key};
+    rtk_error all = {0}, error;
+    for (size_t i = 0; fields && i < fields->field_count; i++) {
+        if (!(fields->fields[i].flags & RTK_HIDDEN))
+            rtk_error_append(&all, "%s%s", *all.message ? ", " : "", fields->fields[i].name);
+    }
+    rtk_suggest_fields(&suggestion, fields);
+    for (const char *const *other = other_keys; other && *other; other++) {
+        if (strcmp(*other, RTKL_LIST_PART) == 0 || rtk_field_find(fields, *other, strlen(*other)))
+            continue;
+        rtk_suggest(&suggestion, *other);
+        rtk_error_append(&all, "%s%s", *all.message ? ", " : "", *other);
+    }
+    rtk_error_set_unknown(&error, "option", &suggestion);
+    if (suggestion.distance > 2)
+        rtk_error_append(&error, "; the options are %s", all.message);
+    rtkl_reader_error(reader, "%s", error.message);
+}
+
 static void check_keys(rtkl_reader *reader, int table, const rtk_struct *fields,
                        const char *const *other_keys) {
     lua_State *L = reader->L;
@@ -197,17 +219,8 @@ static void check_keys(rtkl_reader *reader, int table, const rtk_struct *fields,
                               luaL_tolstring(L, -2, NULL));
         size_t length;
         const char *key = lua_tolstring(L, -2, &length);
-        if (rtk_field_find(fields, key, length) || rtk_index_of(other_keys, key) >= 0)
-            continue;
-        rtk_suggestion suggestion = {.wrong = key};
-        rtk_suggest_fields(&suggestion, fields);
-        for (const char *const *other = other_keys; other && *other; other++) {
-            if (strcmp(*other, RTKL_LIST_PART) != 0)
-                rtk_suggest(&suggestion, *other);
-        }
-        rtk_error error;
-        rtk_error_set_unknown(&error, "option", &suggestion);
-        rtkl_reader_error(reader, "%s", error.message);
+        if (!rtk_field_find(fields, key, length) && rtk_index_of(other_keys, key) < 0)
+            refuse_key(reader, key, fields, other_keys);
     }
 }
 

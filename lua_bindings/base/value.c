@@ -117,6 +117,11 @@ static rtk_value read_table(rtkl_reader *reader, int table, const rtk_field *fie
     if (length) {
         bool is_short_form = (type == RTK_TYPE_COLOR && length == 3) ||
                              (field && field->type == RTK_FIELD_DAMPING && length == 2);
+        /* A bound given in x and y alone leaves z open. */
+        if (field && field->flags & RTK_ENDLESS && type == RTK_TYPE_VEC3 && length == 2) {
+            value = rtk_field_default(field);
+            is_short_form = true;
+        }
         if (length != count && !is_short_form)
             rtkl_reader_error(reader, "expected %s, got a list of %zu",
                               type == RTK_TYPE_QUAT ? "a quat or { yaw =, pitch =, roll = }"

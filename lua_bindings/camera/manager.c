@@ -1,13 +1,17 @@
 /* `world:state_camera`, `:clear_shot`, `:shot_list` and `:mixer`. */
 #include "camera/manager/manager.h"
+#include "base/field.h"
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
+
+#include <string.h>
 
 /* ---- Children ---- */
 
 static const rtk_field vcam_field = {
     .type = RTK_FIELD_OBJECT, .refers_to = "vcam", .flags = RTK_REQUIRED};
+static const rtk_field weight_field = {.type = RTK_FIELD_FLOAT, RTK_AT_LEAST(0)};
 
 /* A list of children that is being put together. */
 typedef struct roll {
@@ -56,10 +60,14 @@ static bool has_no_state(const rtk_child *child, rtk_id unused) {
 }
 
 static void read_child_options(roll *self, int index, rtk_child *child, float *weight) {
-    static const rtk_field weight_field = {.type = RTK_FIELD_FLOAT, RTK_AT_LEAST(0)};
     rtkl_reader *reader = &self->reader;
     rtkl_read_struct(reader, index, &rtk_child_table, child,
-                     RTKL_KEYS("blend", "weight", RTKL_LIST_PART));
+                     RTKL_KEYS("blend", "weight", "duration", RTKL_LIST_PART));
+    if (rtkl_enter(reader, index, "duration")) {
+        const rtk_field *hold = rtk_field_find(&rtk_child_table, "hold", strlen("hold"));
+        child->hold = rtkl_read_value(reader, -1, hold).number;
+        rtkl_leave(reader);
+    }
     if (rtkl_enter(reader, index, "weight")) {
         *weight = (float)rtkl_read_value(reader, -1, &weight_field).number;
         rtkl_leave(reader);
@@ -90,10 +98,8 @@ static rtk_child *read_child(roll *self, int index) {
     return child;
 }
 
-static int close_roll(lua_State *L, const roll *self) {
+static int write_weights(lua_State *L, const roll *self) {
     rtk_world *world = self->world;
-    rtk_vcam manager = {self->manager->object.id};
-    rtkl_try(L, world, rtk_manager_set_children(world, manager, self->children, self->count));
     for (size_t i = 0; i < self->count; i++) {
         if (self->weights[i] >= 0)
             rtkl_try(L, world,
@@ -101,6 +107,13 @@ static int close_roll(lua_State *L, const roll *self) {
                              rtk_number_value(self->weights[i])));
     }
     return 0;
+}
+
+static int close_roll(lua_State *L, const roll *self) {
+    rtk_world *world = self->world;
+    rtk_vcam manager = {self->manager->object.id};
+    rtkl_try(L, world, rtk_manager_set_children(world, manager, self->children, self->count));
+    return write_weights(L, self);
 }
 
 static int set_children(lua_State *L) {
@@ -176,6 +189,33 @@ static int get_states(lua_State *L) {
     return push_children(L, true);
 }
 
+static int get_weights(lua_State *L) {
+    push_children(L, false);
+    for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
+        lua_getfield(L, -1, "weight");
+        lua_rawseti(L, -3, i);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return 1;
+}
+
+static int set_weights(lua_State *L) {
+    roll list;
+    open_roll(L, &list, "weights");
+    size_t count = rtkl_read_length(&list.reader, 3);
+    start_roll(&list, 0, is_other, 0);
+    if (count != list.count)
+        rtkl_reader_error(&list.reader, "expected one for each of its %zu children, got %zu",
+                          list.count, count);
+    for (size_t i = 0; i < count; i++) {
+        rtkl_enter_item(&list.reader, 3, (lua_Integer)i + 1);
+        list.weights[i] = (float)rtkl_read_value(&list.reader, -1, &weight_field).number;
+        rtkl_leave(&list.reader);
+    }
+    return write_weights(L, &list);
+}
+
 static int get_blend(lua_State *L) {
     rtk_world *world;
     const rtk_vcam_object *self = rtkl_check_vcam(L, &world);
@@ -187,7 +227,8 @@ static int get_blend(lua_State *L) {
 
 /* These are set last: `blends` draws on `default_blend`, and a manager that is refused is
  * destroyed, which must not take its children along. */
-static const char *const last_options[] = {"blends", "children", "states", NULL};
+static const char *const last_options[] = {"blends", "children", "shots",
+                                           "states", "weights",  NULL};
 
 static int set_last_options(lua_State *L) {
     for (const char *const *name = last_options; *name; name++) {
@@ -282,6 +323,17 @@ static const rtkl_member state_camera_members[] = {
     {0},
 };
 
+static const rtkl_member shot_list_members[] = {
+    RTKL_PROPERTY("shots", get_children, set_children, "retake.Child[]", "The same as `children`."),
+    {0},
+};
+
+static const rtkl_member mixer_members[] = {
+    RTKL_PROPERTY("weights", get_weights, set_weights, "number[]",
+                  "The `weight` of each child, in order. Reads as a copy."),
+    {0},
+};
+
 void rtkl_open_managers(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     for (const rtk_vcam_kind *const *kind = rtk_vcam_kinds + 1; *kind; kind++) {
@@ -290,4 +342,6 @@ void rtkl_open_managers(lua_State *L) {
         rtkl_extend(L, &(*kind)->kind, manager_members);
     }
     rtkl_extend(L, &rtk_state_camera_kind.kind, state_camera_members);
+    rtkl_extend(L, &rtk_shot_list_kind.kind, shot_list_members);
+    rtkl_extend(L, &rtk_mixer_kind.kind, mixer_members);
 }

@@ -170,8 +170,11 @@ function checks.smooth(_, brain, options)
   local world = brain.world
   local by_frame, by_tick, last_tick, suspicion
   local moved_between_ticks = 0 -- How many of the coming ticks are too close to such a move.
+  local in_step = true -- Whether the last frame was a whole number of ticks.
   return function(dt, ticks)
     dt, ticks = dt or (1 / world.tick_rate), ticks or 1
+    local was_in_step = in_step
+    in_step = math.abs(dt * world.tick_rate - ticks) < 1e-6
     local output = brain.output
     local was_sought = last_tick and world.tick ~= last_tick + ticks
     last_tick = world.tick
@@ -184,8 +187,7 @@ function checks.smooth(_, brain, options)
     suspicion = nil
     if ticks > 0 then
       by_tick = motion_after(by_tick, output, ticks / world.tick_rate)
-      local in_step = math.abs(dt * world.tick_rate - ticks) < 1e-6
-      if reason and moved_between_ticks == 0 and not in_step then
+      if reason and moved_between_ticks == 0 and not (in_step and was_in_step) then
         reason = excess_of(by_tick, limits)
       end
       moved_between_ticks = math.max(moved_between_ticks - 1, 0)

@@ -5,24 +5,24 @@
 ---@field vec3 (fun(x?: number|retake.Vector, y?: number, z?: number): retake.Vec3) # An immutable vector.
 ---@field color (fun(r: number, g: number, b: number, a?: number): retake.Color) # An immutable colour.
 ---@field damp (fun(from: any, to: any, damping: number|retake.Vector, dt: number): any) # Moves a number, vector or rotation so that `damping` seconds close 99% of the gap.
----@field curve (fun(keys: table|string): retake.Curve) # A curve through `{time, value}` keys, or a stock curve by name.
+---@field curve (fun(keys: retake.CurveOptions|string): retake.Curve) # A curve through `{time, value}` keys, or a stock curve by name.
 ---@field world (fun(options?: retake.WorldOptions): retake.World) # A new, empty world.
 ---@field fields (fun(object: any): retake.Field[]) # Describes an object's properties: each one's `name`, `type`, `help`, `writable`, `option`, `default`, `min`, `max`, `choices`, and a struct's own `fields`.
----@field clip (fun(options: table): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`.
----@field model (fun(options: table): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
----@field avatar (fun(options: table): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
+---@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`.
+---@field model (fun(options: retake.ModelOptions): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
+---@field avatar (fun(options: retake.AvatarOptions): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
 ---@field muscles (fun(): table[]) # Every muscle: its `name`, its `bone`, and its limits `min` and `max` in degrees.
----@field blend_1d (fun(options: table): retake.BlendTree) # Blends a list of `{threshold, motion}` by one `parameter`.
----@field blend_2d (fun(options: table): retake.BlendTree) # Blends a list of `{{x, y}, motion}` by two `parameters`, in some `mode`.
----@field blend_direct (fun(options: table): retake.BlendTree) # Plays a list of `{parameter, motion}`, each by its own weight.
----@field controller (fun(options: table): retake.Controller) # State machines, from `parameters`, `states`, `transitions` and `layers`.
+---@field blend_1d (fun(options: retake.Blend1dOptions): retake.BlendTree) # Blends a list of `{threshold, motion}` by one `parameter`.
+---@field blend_2d (fun(options: retake.Blend2dOptions): retake.BlendTree) # Blends a list of `{{x, y}, motion}` by two `parameters`, in some `mode`.
+---@field blend_direct (fun(options: retake.BlendDirectOptions): retake.BlendTree) # Plays a list of `{parameter, motion}`, each by its own weight.
+---@field controller (fun(options: retake.ControllerOptions): retake.Controller) # State machines, from `parameters`, `states`, `transitions` and `layers`.
 ---@field spline (fun(options: retake.SplineOptions): retake.Spline) # A smooth path through a list of points.
----@field sequence (fun(definition?: table): retake.Sequence) # A timeline of tracks, compiled once, for any sequencer to play.
+---@field sequence (fun(definition?: retake.SequenceOptions): retake.Sequence) # A timeline of tracks, compiled once, for any sequencer to play.
 ---@field convert_frame (fun(frame: integer, subframe: number?, from_rate: number|string, to_rate: number|string): integer, number) # The frame and subframe of the same moment at another rate, exactly.
 ---@field timecode (fun(frame: integer, rate: number|string, drop_frame?: boolean): string) # A frame as "hh:mm:ss:ff", or with drop-frame "hh:mm:ss;ff".
 ---@field timecode_frame (fun(timecode: string, rate: number|string): integer) # The frame that a timecode names.
 ---@field load_take (fun(path: string): retake.Take) # Reads a take, from beside the script or else the working folder.
----@field load_model (fun(path: string, options?: {scale?: number, reduce?: number|boolean}): retake.Model) # Reads a glTF, FBX, BVH or COLLADA file: beside the calling script, or else from the working folder.
+---@field load_model (fun(path: string, options?: retake.LoadModelOptions): retake.Model) # Reads a glTF, FBX, BVH or COLLADA file: beside the calling script, or else from the working folder.
 
 --- What every object of a world has.
 ---@class retake.Object
@@ -78,6 +78,10 @@
 
 ---@class retake.Curve: retake.Asset
 ---@field at (fun(self: retake.Curve, time: number): number) # Its value at that time.
+
+---@class retake.CurveOptions
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
 
 --- Owns all state, and runs the clock.
 ---@class retake.World: retake.Object
@@ -197,7 +201,6 @@
 ---@field skin_matrices (fun(self: retake.Entity, skin?: integer|string|table, out?: number[]): number[]) # Sixteen numbers for each joint: world space, interpolated, column-major.
 ---@field vcam (fun(self: retake.Entity, camera?: string|integer, options?: retake.VcamOptions): retake.Vcam) # One of its model's cameras as a vcam, with the file's lens and motion.
 ---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), enter(other: retake.Entity), exit(other: retake.Entity).
----@field [string] any
 
 ---@class retake.EntityOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -254,7 +257,7 @@
 ---@field events table[] # Each has a `time`, a `name` and any `payload`, in order of time.
 ---@field bytes integer # The memory it takes with its keys.
 ---@field humanoid boolean # Whether it is in muscles, and so plays on any avatar.
----@field with (fun(self: retake.Clip, options: table): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, `humanoid` or `mirror`.
+---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, `humanoid` or `mirror`.
 
 ---@class retake.Model: retake.Asset
 ---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`.
@@ -268,8 +271,17 @@
 ---@field avatar retake.Avatar? # Its humanoid mapping; nil for other rigs.
 ---@field clip (fun(self: retake.Model, name: string|integer): retake.Clip) # As `clips[name]`, but an unknown name is an error that gives the nearest.
 ---@field sample (fun(self: retake.Model, clip?: retake.Clip|string|integer, time?: number): retake.Pose) # The pose at a time in a clip, which does not loop; with no clip, the rest pose.
----@field blend (fun(self: retake.Model, clips: table[]): retake.Pose) # The blend of a list of `{clip, time, weight}`. Weights are shares of their sum.
----@field with (fun(self: retake.Model, options: table): retake.Model) # A model that shares all it holds, with another `avatar`.
+---@field blend (fun(self: retake.Model, clips: retake.WeightedClip[]): retake.Pose) # The blend of a list of `{clip, time, weight}`. Weights are shares of their sum.
+---@field with (fun(self: retake.Model, options: retake.ModelChanges): retake.Model) # A model that shares all it holds, with another `avatar`.
+
+---@class retake.NodeOptions
+---@field position? retake.Vector # At rest, in its parent's space. ({0, 0, 0})
+---@field rotation? retake.Rotation # At rest, in its parent's space.
+---@field scale? retake.Vector|number # At rest. ({1, 1, 1})
+
+---@class retake.MeshOptions
+---@field color? retake.Color|number[] # Its base colour. ({1, 1, 1, 1})
+---@field double_sided? boolean # Whether its back faces are drawn. (false)
 
 ---@class retake.Pose: retake.Asset
 ---@field muscles (fun(self: retake.Pose): table<string, number>) # As `animator:muscles()`.
@@ -283,6 +295,11 @@
 ---@field bones table<string, string> # The node of every bone that it has.
 ---@field leg_length number # Thigh plus shin, by which travel is scaled.
 ---@field bone (fun(self: retake.Avatar, bone: string): string?) # The name of a bone's node, or nil for an optional bone that the rig lacks.
+
+---@class retake.AvatarOptions
+---@field twist? number # The share of a hand's or foot's twist that its limb takes. (0; from 0 to 1)
+---@field feet_spacing? number # Added between the feet by foot IK. (0)
+---@field clamp? boolean # Whether muscles are held within their limits. (false)
 
 --- Plays a controller, or single motions, on an entity.
 ---@class retake.Animator: retake.Object
@@ -308,13 +325,13 @@
 ---@field crossfade (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree, seconds?: number, options?: { layer?: string|integer, time?: number, fade?: number })) # The same, fading over some seconds: 0.25 by default.
 ---@field queue (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree, seconds?: number, options?: { layer?: string|integer, time?: number, fade?: number })) # Plays it once what is playing, and all queued before it, has ended a cycle.
 ---@field stop (fun(self: retake.Animator, seconds?: number, options?: { layer?: string|integer })) # Cuts or fades a layer to nothing, so that what lies beneath it shows.
----@field add_layer (fun(self: retake.Animator, options?: table): integer) # A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number.
+---@field add_layer (fun(self: retake.Animator, options?: retake.LayerOptions): integer) # A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number.
 ---@field set_layer_weight (fun(self: retake.Animator, layer: string|integer, weight: number)) # How much of a layer shows, from 0 to 1.
 ---@field layer_weight (fun(self: retake.Animator, layer: string|integer): number) # How much of a layer shows.
 ---@field has_tag (fun(self: retake.Animator, tag: string, layer?: string|integer): boolean) # Whether the state that a layer is in, or is fading to, has the tag.
 ---@field clips (fun(self: retake.Animator, layer?: string|integer): table[]) # What a layer shows: each has a `clip`, its `name`, a `time` and a `weight`.
 ---@field weights (fun(self: retake.Animator, layer?: string|integer): table<string, number>) # The weights of the clips that a layer shows, by their names.
----@field state (fun(self: retake.Animator, layer?: string|integer): table) # A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`.
+---@field state (fun(self: retake.Animator, layer?: string|integer): retake.LayerState) # A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`.
 ---@field set_ik (fun(self: retake.Animator, limb: string, goal?: retake.LimbGoal)) # Has a hand, a foot or any node reach for a place in the world; nil lets go.
 ---@field set_body_offset (fun(self: retake.Animator, offset: retake.Vector)) # Moves the hips, in the world, before the other goals are solved.
 ---@field look_at (fun(self: retake.Animator, goal?: retake.LookGoal)) # Has a humanoid look at a place, with body, head and eyes; nil lets go.
@@ -322,7 +339,6 @@
 ---@field match_target (fun(self: retake.Animator, match?: retake.Match)) # Steers the entity so that a part reaches a place at a time; nil gives up.
 ---@field predict (fun(self: retake.Animator, part: string, normalized_time: number): retake.Vec3, retake.Quat) # Where "root", "body", a bone or a node will be, if the state plays on.
 ---@field on (fun(self: retake.Animator, event: "event"|"enter"|"exit"|"move"|"ik"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), enter(state: string?, layer: string), exit(state: string?, layer: string), move(position: retake.Vec3, rotation: retake.Quat), ik(layer: string), pose(pose: retake.PoseEditor).
----@field [string] any
 
 ---@class retake.AnimatorOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -336,10 +352,49 @@
 ---@class retake.BlendTree: retake.Asset
 ---@field weights (fun(self: retake.BlendTree, ...: number): number[]) # Its children's weights at these values of its parameters.
 
+---@class retake.BlendChildOptions
+---@field motion? retake.Motion # A clip or another tree.
+---@field parameter? string # In a direct tree, what gives its weight.
+---@field speed? number # Negative plays it backwards. (1; from -1e+09 to 1e+09)
+---@field cycle_offset? number # Cycles by which it leads the others. (0; from -1e+09 to 1e+09)
+
 ---@class retake.Controller: retake.Asset
 ---@field parameters table<string, string> # Each parameter's type, by its name.
----@field with (fun(self: retake.Controller, options: table): retake.Controller) # The same machines with other `clips`, keyed by the old ones or their names.
+---@field with (fun(self: retake.Controller, options: retake.ControllerChanges): retake.Controller) # The same machines with other `clips`, keyed by the old ones or their names.
 ---@field graph (fun(self: retake.Controller): string) # Its states and transitions, as text for Graphviz.
+
+---@class retake.LayerOptions
+---@field name? string # What calls know it by.
+---@field mode? "override"|"additive" # Whether it replaces or adds to those below. ("override")
+---@field weight? number # How much of it shows. (1; from 0 to 1)
+---@field mask? retake.Mask # The nodes it moves, each with all below it.
+---@field sync? string # An earlier layer whose machine it follows.
+---@field ik? boolean # Whether IK goals are solved after it. (false)
+---@field timing? boolean # With `sync`: whether its motions' lengths count too. (false)
+
+---@class retake.StateOptions
+---@field motion? retake.Motion # A clip or a blend tree.
+---@field speed? number|string # Negative plays the motion backwards. (1; from -1e+09 to 1e+09)
+---@field speed_parameter? string # A parameter that multiplies the speed.
+---@field cycle_offset? number # Where in its cycle the motion starts. (0; from -1e+09 to 1e+09)
+---@field foot_ik? boolean # Keeps humanoid clips' feet where their source had them. (false)
+---@field on_enter? (fun(animator: retake.Animator, path: string)) # Called when it starts to play.
+---@field on_update? (fun(animator: retake.Animator, dt: number)) # Called on each tick that it plays.
+---@field on_exit? (fun(animator: retake.Animator, path: string)) # Called when it has faded out.
+
+---@class retake.TransitionOptions
+---@field from? string # A state, a sub-machine, "any" or "entry".
+---@field to? string # A state, a sub-machine or "exit".
+---@field when? string # A condition on the parameters.
+---@field exit_time? number # When it may start, in cycles of its source.
+---@field duration? number # In seconds; 0.25 by default.
+---@field duration_cycles? number # Or in cycles of its source.
+---@field offset? number # Where the new state starts, in cycles. (0; from 0 to 1e+09)
+---@field interrupt? "any"|"source"|"destination"|"source_then_destination"|"destination_then_source"|"none" # Whose transitions may cut it short. ("any")
+---@field ordered? boolean # Whether only earlier ones of its source may. (true)
+---@field to_self? boolean # Whether it may restart what is already playing. (false)
+---@field mute? boolean # Turns it off. (false)
+---@field solo? boolean # Turns off its source's transitions that are not solo. (false)
 
 --- An animator's parameters, each as a property.
 ---@class retake.Parameters: retake.Object
@@ -903,7 +958,7 @@
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
 ---@field states table<string, retake.Child> # The child for each state or sub-machine; "*" is for any other.
----@field add (fun(self: retake.StateCamera, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field add (fun(self: retake.StateCamera, child: any, options?: retake.ChildOptions): any) # Adds a child, or as for any vcam a component.
 ---@field snap (fun(self: retake.StateCamera)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.StateCamera)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.StateCamera, child: retake.Vcam)) # Lets a child go free.
@@ -974,7 +1029,7 @@
 ---@field blend retake.BlendProgress? # The blend in progress.
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
----@field add (fun(self: retake.ClearShot, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field add (fun(self: retake.ClearShot, child: any, options?: retake.ChildOptions): any) # Adds a child, or as for any vcam a component.
 ---@field snap (fun(self: retake.ClearShot)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.ClearShot)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.ClearShot, child: retake.Vcam)) # Lets a child go free.
@@ -1034,7 +1089,8 @@
 ---@field blend retake.BlendProgress? # The blend in progress.
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
----@field add (fun(self: retake.ShotList, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field shots retake.Child[] # The same as `children`.
+---@field add (fun(self: retake.ShotList, child: any, options?: retake.ChildOptions): any) # Adds a child, or as for any vcam a component.
 ---@field snap (fun(self: retake.ShotList)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.ShotList)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.ShotList, child: retake.Vcam)) # Lets a child go free.
@@ -1064,6 +1120,7 @@
 ---@field data? table # The script's own; recorded.
 ---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field shots? retake.Child[] # The same as `children`.
 
 --- A vcam that shows all its children at once, each by its `weight`.
 ---@class retake.Mixer: retake.Vcam
@@ -1087,7 +1144,8 @@
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data table # The script's own; recorded.
 ---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
----@field add (fun(self: retake.Mixer, child: any, options?: table): any) # Adds a child, or as for any vcam a component.
+---@field weights number[] # The `weight` of each child, in order. Reads as a copy.
+---@field add (fun(self: retake.Mixer, child: any, options?: retake.ChildOptions): any) # Adds a child, or as for any vcam a component.
 ---@field snap (fun(self: retake.Mixer)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.Mixer)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.Mixer, child: retake.Vcam)) # Lets a child go free.
@@ -1113,6 +1171,7 @@
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data? table # The script's own; recorded.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
+---@field weights? number[] # The `weight` of each child, in order. Reads as a copy.
 
 --- One camera target made of several.
 ---@class retake.Group: retake.Object
@@ -1218,17 +1277,187 @@
 ---@field tracks table[] # For a timeline: each track's and spawnable's `kind`, `name`, `target`, `property` and `sections`, each with its `name`, `start` and `stop`.
 
 ---@class retake.TrackFunctions
----@field property (fun(track: table): table) # Animates a `property` of its `target`, or a `parameter` of its animator.
----@field transform (fun(track: table): table) # Moves an entity or a vcam by keys or along a spline.
----@field visibility (fun(track: table): table) # Shows and hides an entity.
----@field animation (fun(track: table): table) # Plays clips on an entity, over its controller.
----@field camera (fun(track: table): table) # Cuts and blends between vcams, over a brain's own choice.
----@field event (fun(track: table): table) # Fires `{time, name, payload}` events.
----@field sequence (fun(track: table): table) # Plays other sequences within this one.
----@field attach (fun(track: table): table) # Gives an entity another parent.
----@field time_scale (fun(track: table): table) # Slows or speeds the world.
----@field fade (fun(track: table): table) # Fades the picture to a colour.
----@field custom (fun(track: table): table) # Calls `on_enter`, `update` and `on_exit` for its sections.
+---@field property (fun(track: retake.PropertyTrackOptions): retake.Track) # Animates a `property` of its `target`, or its animator's `parameter`.
+---@field transform (fun(track: retake.TransformTrackOptions): retake.Track) # Moves an entity or a vcam by keys or along a spline.
+---@field visibility (fun(track: retake.VisibilityTrackOptions): retake.Track) # Shows and hides an entity.
+---@field animation (fun(track: retake.AnimationTrackOptions): retake.Track) # Plays clips on an entity, over its controller.
+---@field camera (fun(track: retake.CameraTrackOptions): retake.Track) # Cuts and blends between vcams, over a brain's own choice.
+---@field event (fun(track: retake.EventTrackOptions): retake.Track) # Fires `{time, name, payload}` events.
+---@field sequence (fun(track: retake.SequenceTrackOptions): retake.Track) # Plays other sequences within this one.
+---@field attach (fun(track: retake.AttachTrackOptions): retake.Track) # Gives an entity another parent.
+---@field time_scale (fun(track: retake.TimeScaleTrackOptions): retake.Track) # Slows or speeds the world.
+---@field fade (fun(track: retake.FadeTrackOptions): retake.Track) # Fades the picture to a colour.
+---@field custom (fun(track: retake.CustomTrackOptions): retake.Track) # Calls `on_enter`, `update` and `on_exit` for its sections.
+
+---@class retake.KeysOptions
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
+
+---@class retake.EventOptions
+---@field skippable? boolean # A skip leaves it out. (false)
+---@field hold? boolean # The sequencer pauses exactly here. (false)
+
+---@class retake.PropertyTrackOptions
+---@field name? string # What messages call it.
+---@field property? string # The path of what it animates.
+---@field parameter? string # The animator's parameter that it animates.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.PropertySectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+
+---@class retake.TransformTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.TransformSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field spline? retake.Spline # The path to move along.
+---@field face? boolean # Whether it turns along the spline. (true)
+
+---@class retake.VisibilityTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.VisibilitySectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+
+---@class retake.AnimationTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.AnimationSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field clip? retake.Clip # The clip to play.
+---@field loop? boolean # Whether the clip repeats. (true)
+---@field root_motion? boolean # Whether a clip that gives up its root's travel moves the entity. (true)
+---@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+
+---@class retake.CameraTrackOptions
+---@field name? string # What messages call it.
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.CameraSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field vcam? string # The target that films the shot.
+
+---@class retake.EventTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.SequenceTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.SequenceSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+---@field sequence? retake.Sequence # The sub-sequence to play.
+
+---@class retake.AttachTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.AttachSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field parent? string # The target to attach to.
+---@field node? string # The node of the parent's model to attach to.
+
+---@class retake.TimeScaleTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.TimeScaleSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+
+---@class retake.FadeTrackOptions
+---@field name? string # What messages call it.
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.FadeSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field color? retake.Color|number[] # What it fades to. ({0, 0, 0, 1})
+
+---@class retake.CustomTrackOptions
+---@field name? string # What messages call it.
+---@field optional? boolean # What it names need not exist. (false)
+---@field mute? boolean # It does nothing. (false)
+
+---@class retake.CustomSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field weight? number # Its share. (1; from 0 to 1e+06)
 
 --- Plays a sequence in a world.
 ---@class retake.Sequencer: retake.Object
@@ -1303,6 +1532,9 @@
 ---@field replay (fun(self: retake.Take, world: retake.World, frame?: integer)) # Runs one of its frames with its input, or all from the world's tick on.
 ---@field difference (fun(self: retake.Take, actual: retake.Take, tolerance?: { distance?: number, degrees?: number }): table?) # The first `tick`, `kind`, `name` and `field` where another take differs, with `expected` and `actual`; or nil.
 ---@field sequence (fun(self: retake.Take, options?: { only?: string[], world_space?: boolean }): retake.Sequence) # A sequence that moves entities of the same names as the take's moved.
+
+---@class retake.LoadModelOptions
+---@field scale? number # Multiplies every length. (1; above 0)
 
 ---@class retake
 ---@field quat retake.QuatFunctions

@@ -181,3 +181,17 @@ scenario("an impulse has a shape and a direction, fades with distance, and passe
   world:run(0.75)
   t:near(half.state.position, { 5, -0.25, 0 }, 1e-5)
 end)
+
+scenario("bounds given in x and y leave z open", function(t)
+  local world = t:world()
+  local vcam = world:vcam {
+    position = { 9, -9, 50 },
+    extensions = { retake.extension.confine { min = { 0, 0 }, max = { 4, 4 } } },
+  }
+  world:step()
+  t:near(vcam.state.position, { 4, 0, 50 }, 1e-6)
+end)
+
+scenario("an option that is like none of an impulse's gets the list of them", function(t)
+  t:raises(function() t:world():impulse { amplitude = 2 } end, "the options are name, position")
+end)

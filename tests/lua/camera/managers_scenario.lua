@@ -132,3 +132,17 @@ scenario("a cycle is refused with its path, and changes nothing", function(t)
   end
   t:raises(function() world:vcam { follow = b } end, "limit")
 end)
+
+scenario("a mixer takes its weights as a list, and a shot list its shots by that name", function(t)
+  local world = t:world()
+  local brain = world:brain()
+  local mixer = world:mixer {
+    children = { world:vcam(), world:vcam { position = { 4, 0, 0 } } }, weights = { 1, 3 },
+  }
+  world:shot_list { shots = { { vcam = mixer, duration = 2 }, world:vcam() } }
+  world:run(1.9)
+  t:near(brain.output.position.x, 3, 1e-5)
+  t:raises(function() mixer.weights = { 1 } end, "one for each of its 2 children")
+  t:raises(function() mixer.weights = { 2, -1 } end, "at least 0")
+  t:equal(mixer.weights, { 1, 3 })
+end)

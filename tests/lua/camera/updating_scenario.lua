@@ -199,3 +199,21 @@ scenario("a replayed take moves the hero the same way under a changed rig", func
   t:equal(recorded:match "x = %S+", "x = 1.0000")
   t:equal(replayed:match "x = %S+", "x = 1.0000")
 end)
+
+scenario("a smart camera does not lurch when frames stop being ticks", function(t)
+  local world = t:world()
+  local brain, hero = world:brain(), world:spawn()
+  hero:on("tick", function(dt) hero.position = hero.position + vec3(6 * dt, 0, 0) end)
+  world:vcam { follow = hero, body = retake.body.follow { offset = { 0, 0, 5 }, damping = 1 } }
+  t:run(4)
+  -- A gap that closes by 99% a second trails a steady target by its speed over ln 100.
+  t:always(function()
+    t:near(hero.position.x - brain.output.position.x, 6 / math.log(100), 0.001)
+    return true
+  end)
+  t:always(t:smooth(brain, { max_acceleration = 5 }))
+  for _ = 1, 2 do
+    t:run(0.5, { fps = 144 })
+    t:run(0.5)
+  end
+end)
