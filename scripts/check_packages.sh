@@ -12,8 +12,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 minimal=(-DRETAKE_LUA=OFF -DRETAKE_VIEWER=OFF -DRETAKE_ASSIMP=OFF -DRETAKE_WERROR=ON)
 
 check_deb() {
-  build_in "$build" all
-  quietly cpack --config "$build/CPackConfig.cmake" -B deb
+  build_in "$builds/deb" all -DRETAKE_WERROR=ON
+  quietly cpack --config "$builds/deb/CPackConfig.cmake" -B deb
   expect 'liblua5.4' dpkg-deb --field deb/retake_*.deb Depends
   dpkg-deb --extract deb/retake_*.deb unpacked
   check_installation "$scratch/unpacked/usr"
@@ -38,7 +38,7 @@ check_static() {
 check_fetch_content() {
   local folder=$builds/fetch_content
   quietly cmake -S "$root/tests/package/fetch_content" -B "$folder" -G Ninja \
-    -DRETAKE_CHECKOUT="$root" -DCMAKE_BUILD_TYPE=Release
+    -DRETAKE_CHECKOUT="$root" -DCMAKE_BUILD_TYPE=Release -DRETAKE_WERROR=ON
   quietly cmake --build "$folder"
   check_c_host "$folder/c_host/c_host"
   check_lua_host "$folder/lua_host/lua_host" "$root/examples/lua_host/scene.lua"

@@ -24,3 +24,10 @@ foreach(name condition gltf take timecode)
     add_dependencies(fuzz_targets ${name}_fuzz ${name}_replay)
   endif()
 endforeach()
+
+# In every build, so that it is always compiled and linted.
+add_library(gltf_mutator OBJECT gltf_mutator.c)
+target_link_libraries(gltf_mutator PRIVATE retake_test_support)
+if(RETAKE_FUZZ)
+  target_link_libraries(gltf_fuzz PRIVATE gltf_mutator)
+endif()
