@@ -3,13 +3,16 @@ local command = require "tests.support.command"
 
 local manual = {}
 
-function manual.paths()
-  local _, listing = command.shell "ls *.md docs/*.md"
-  local paths = {}
+-- Fails with all that `failures_of(path)` lists, for every page.
+function manual.check_pages(failures_of)
+  local status, listing = command.shell "ls *.md docs/*.md"
+  assert(status == 0, listing)
+  local failures = {}
   for path in listing:gmatch "[^\n]+" do
-    paths[#paths + 1] = path
+    local found = failures_of(path)
+    table.move(found, 1, #found, #failures + 1, failures)
   end
-  return paths
+  assert(#failures == 0, "\n" .. table.concat(failures, "\n"))
 end
 
 -- As GitHub makes it: lower case, without punctuation, and numbered if it has been used.
