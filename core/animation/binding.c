@@ -91,6 +91,11 @@ static void place_tracks(rtk_binding *self, uint32_t *places) {
         places[i] = loose_place(self, targets[i], keys->loose[i].width);
 }
 
+const char *rtk_retargeting_hint(const rtk_clip *clip, const rtk_model *model) {
+    bool would_help = clip->avatar && model->avatar && !clip->keys->muscle_track_count;
+    return would_help ? "; to play it on another body, use clip:with { humanoid = true }" : "";
+}
+
 static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *model,
                             const rtk_clip *clip, const rtk_clip_keys *keys, rtk_binding **out,
                             rtk_error *error) {
@@ -111,8 +116,9 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
     if (keys->node_count && self->unmatched_count == keys->node_count) {
         rtk_free(allocator, self);
         return rtk_fail(error, RTK_NOT_FOUND,
-                        "clip '%s' matches no node of model '%s'; the first it moves is '%s'",
-                        clip->asset.name, model->asset.name, keys->node_names);
+                        "clip '%s' matches no node of model '%s'; the first it moves is '%s'%s",
+                        clip->asset.name, model->asset.name, keys->node_names,
+                        rtk_retargeting_hint(clip, model));
     }
     memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
     rtk_binding_write_constants(self, base);

@@ -30,6 +30,8 @@ typedef struct rtk_binding {
 /* Refuses a clip that moves nodes, but none that the model has. */
 rtk_status rtk_binding_create(const rtk_allocator *allocator, const rtk_model *model,
                               const rtk_clip *clip, rtk_binding **out, rtk_error *error);
+/* To end a message about nodes that do not match. Empty unless both are of humanoids. */
+const char *rtk_retargeting_hint(const rtk_clip *clip, const rtk_model *model);
 /* Derived clips that share their keys can mostly share a binding too. Either may be NULL. */
 bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip);
 /* Takes NULL too. */
@@ -52,7 +54,7 @@ typedef struct rtk_sampler {
 
 /* The same bits as rtk_binding_sample. It leaves `kept`, an earlier result or NULL, as it is. */
 float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
-                              const rtk_pose_kernels *kernels, double time, const float *kept);
+                        const rtk_pose_kernels *kernels, double time, const float *kept);
 
 typedef struct rtk_pose_input {
     const rtk_binding *binding; /* NULL for the rest pose. */

@@ -1,5 +1,6 @@
 /* Turns a clip of one rig into muscles, and reads the muscles of poses. */
 #include "animation/humanoid/motion.h"
+#include "animation/humanoid/unscale.h"
 #include "animation/pose.h"
 #include "base/error.h"
 
@@ -9,6 +10,7 @@ typedef struct converter {
     rtk_tracks tracks;
     int32_t *joints; /* By track. */
     rtk_frames frames;
+    bool is_sheared;
     float *values[RTK_MOTION_PARTS]; /* NULL for a part that is left out. */
 } converter;
 
@@ -99,7 +101,8 @@ static bool record_frames(converter *self) {
     const rtk_skeleton *skeleton = &self->avatar->rig->skeleton;
     rtk_arena *arena = &self->tracks.arena;
     float *pose = rtk_arena_copy(arena, skeleton->rest, skeleton->layout.size, sizeof(float));
-    bool ok = pose != NULL;
+    float *unscaled = rtk_arena_new(arena, float, skeleton->layout.size);
+    bool ok = pose && unscaled;
     for (uint32_t part = 0; ok && part < RTK_MOTION_PARTS; part++) {
         size_t size = (size_t)self->frames.count * rtk_motion_part_width(part);
         ok = !is_wanted(self, part) || (self->values[part] = rtk_arena_new(arena, float, size));
@@ -110,9 +113,27 @@ static bool record_frames(converter *self) {
                 rtk_track_pose(skeleton, &self->tracks.items[i], self->joints[i],
                                self->frames.times[frame], pose);
         }
-        record_frame(self, pose, frame);
+        self->is_sheared |= rtk_avatar_unscale(self->avatar, pose, unscaled);
+        record_frame(self, unscaled, frame);
     }
     return ok;
+}
+
+/* Between keys, a sheared limb does not turn evenly. */
+static bool record_finer_frames(converter *self) {
+    enum { PARTS = 4 };
+    const rtk_frames coarse = self->frames;
+    double *times = rtk_arena_new(&self->tracks.arena, double, (size_t)coarse.count *PARTS);
+    if (!times)
+        return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < coarse.count; i++) {
+        double gap = i + 1 < coarse.count ? coarse.times[i + 1] - coarse.times[i] : 0;
+        for (int part = 0; part < (gap > 0.01 ? PARTS : 1); part++)
+            times[count++] = coarse.times[i] + gap * part / PARTS;
+    }
+    self->frames = (rtk_frames){.times = times, .count = count};
+    return record_frames(self);
 }
 
 static bool is_still(const rtk_keys *keys) {
@@ -161,11 +182,11 @@ static rtk_status convert(converter *self, const rtk_clip *source, rtk_error *er
         return rtk_fail(error, RTK_NOT_FOUND,
                         "humanoid: it moves no node of avatar '%s'; the first it moves is '%s'",
                         self->avatar->asset.name, source->keys->node_names);
-    drop_bone_tracks(self, RTK_CHANNEL_SCALE);
     if (!rtk_frames_choose(&tracks->arena, tracks->items, tracks->count, source->duration,
                            &self->frames) ||
-        !record_frames(self))
+        !record_frames(self) || (self->is_sheared && !record_finer_frames(self)))
         return rtk_out_of_memory(error);
+    drop_bone_tracks(self, RTK_CHANNEL_SCALE);
     drop_bone_tracks(self, RTK_CHANNEL_ROTATION);
     drop_bone_tracks(self, RTK_CHANNEL_POSITION);
     return add_muscle_tracks(self) ? RTK_OK : rtk_out_of_memory(error);

@@ -109,9 +109,13 @@ void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const r
     uint64_t key =
         rtk_hash_word(rtk_hash_word(rtk_name_of(sort), rtk_name_of(name)), entity->def.model_key);
     rtk_map_entry *entry = rtk_map_insert(&world->allocator, &system->rigs.warned, key | 1);
-    if (!entry || !entry->number++)
-        rtk_warn(world, "clip '%s' has a track for %s '%s', which matches nothing of %s",
-                 clip->asset.name, sort, name, rtk_label_of(entity).text);
+    if (entry && entry->number++)
+        return;
+    const rtk_model *model =
+        strcmp(sort, "node") == 0 ? rtk_held(world, entity->def.model_key) : NULL;
+    rtk_warn(world, "clip '%s' has a track for %s '%s', which matches nothing of %s%s",
+             clip->asset.name, sort, name, rtk_label_of(entity).text,
+             model ? rtk_retargeting_hint(clip, model) : "");
 }
 
 rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask) {

@@ -1,6 +1,7 @@
 /* Finds a clip's root path on a model. */
 #include "animation/humanoid/avatar.h"
 #include "animation/root/part.h"
+#include "animation/root/root_bone.h"
 #include "animation/root/travel.h"
 #include "base/error.h"
 
@@ -95,19 +96,33 @@ static rtk_travel starting_place(const rtk_root_motion_def *def, const rtk_model
     return rtk_travel_then(place, rtk_travel_inverse(offset));
 }
 
-static void trace(const rtk_binding *binding, int32_t part, float *pose, rtk_root_path *path) {
+/* What travels: a part of the model, unless the clip brings a root bone in place of the body. */
+typedef struct traveller {
+    const rtk_binding *binding;
+    int32_t part;
+    rtk_root_bone bone;
+    float *pose;
+} traveller;
+
+static rtk_transform place_at(const traveller *self, double time) {
+    if (self->bone.joint != RTK_NO_INDEX)
+        return rtk_root_bone_place(&self->bone, time);
+    rtk_binding_sample(self->binding, rtk_fastest_kernels(), time, self->pose);
+    return rtk_place_part(self->binding->model, self->pose, self->part);
+}
+
+static void trace(const traveller *source, rtk_root_path *path) {
     const rtk_root_motion_def *def = &path->settings->def;
-    const rtk_pose_kernels *kernels = rtk_fastest_kernels();
-    rtk_binding_sample(binding, kernels, 0, pose);
-    rtk_transform first = rtk_place_part(binding->model, pose, part);
-    rtk_travel start = path->places[0] = starting_place(def, binding->model, pose, part);
+    rtk_binding_sample(source->binding, rtk_fastest_kernels(), 0, source->pose);
+    rtk_travel start = path->places[0] =
+        starting_place(def, source->binding->model, source->pose, source->part);
+    rtk_transform first = place_at(source, 0);
     /* The entity keeps its place relative to the source, which so stands still in the pose. */
     rtk_travel from_source = {start.x - first.position.x, start.y - first.position.y,
                               start.z - first.position.z, start.yaw};
     double yaw = 0;
     for (uint32_t step = 1; step <= path->steps; step++) {
-        rtk_binding_sample(binding, kernels, path->duration * step / path->steps, pose);
-        rtk_transform now = rtk_place_part(binding->model, pose, part);
+        rtk_transform now = place_at(source, path->duration * step / path->steps);
         if (!def->bake_rotation)
             yaw += rtk_wrap_degrees(yaw_between(first.rotation, now.rotation) - yaw);
         rtk_travel place = rtk_travel_then(
@@ -131,17 +146,20 @@ rtk_status rtk_bind_root_path(const rtk_allocator *allocator, const rtk_clip *cl
     rtk_root_path *path =
         rtk_allocate(allocator, 1, sizeof *path + (steps + 1) * sizeof(rtk_travel));
     float *pose = rtk_allocate(allocator, model->skeleton.layout.size, sizeof *pose);
-    if (path && pose) {
+    traveller source = {binding, part, .pose = pose};
+    const rtk_avatar *body = part == RTK_PART_BODY ? rtk_model_avatar(model) : NULL;
+    if (rtk_root_bone_open(&source.bone, allocator, clip, body) && path && pose) {
         path->settings = clip->root_motion;
-        path->joint = part == RTK_PART_BODY ? rtk_model_avatar(model)->joints[RTK_HIPS] : part;
+        path->joint = body ? body->joints[RTK_HIPS] : part;
         path->duration = clip->duration;
         path->steps = steps;
-        trace(binding, part, pose, path);
+        trace(&source, path);
         rtk_retain(path->settings);
         binding->root_path = path;
     } else {
         rtk_free(allocator, path);
     }
+    rtk_root_bone_close(&source.bone);
     rtk_free(allocator, pose);
     return binding->root_path ? RTK_OK : rtk_out_of_memory(error);
 }

@@ -44,6 +44,52 @@ for _, file in ipairs(rigs.shared) do
   end)
 end
 
+scenario("limbs under a stretched thigh point as they did, between keys too", function(t)
+  local model = rigs.load(t, "mannequiny.glb")
+  local clip = model.clips.air_jump
+  local humanoid = clip:with { humanoid = true }
+  for step = 0, 50 do
+    local time = clip.duration * step / 50
+    local from, to = model:sample(clip, time), model:sample(humanoid, time)
+    for _, limb in ipairs(rigs.limbs) do
+      local was, is = rigs.direction(model, from, limb), rigs.direction(model, to, limb)
+      t:near(rigs.degrees_between(was, is), 0, 1, limb[1])
+    end
+  end
+end)
+
+scenario("a clip's root bone gives its travel on any body, and mirrored", function(t)
+  local universal, knight = rigs.load(t, "universal.glb"), rigs.load(t, "knight.glb")
+  local function leg(model)
+    local function at(bone) return (model:sample():node(model.avatar:bone(bone))) end
+    local knee = at "left_lower_leg"
+    return knee:distance(at "left_upper_leg") + knee:distance(at "left_foot")
+  end
+  local function check(source, clip, target, edits)
+    local way = source:sample(clip, clip.duration):node "root" - source:sample(clip, 0):node "root"
+    way = retake.vec3(edits.mirror and -way.x or way.x, way.y, way.z)
+    local world = t:world()
+    local entity = world:spawn { model = target }
+    edits.loop = false
+    world:animator { entity = entity, root_motion = true }:play(clip:with(edits))
+    world:run(2)
+    t:near(entity.position, way * leg(target) / leg(source), 1e-3)
+    t:near(entity.forward, { 0, 0, 1 }, 1e-4)
+  end
+  local roll, dodge = universal.clips.Roll_RM, knight.clips.Dodge_Left
+  check(universal, roll, universal, { root_motion = true })
+  check(universal, roll, knight, { root_motion = true, humanoid = true })
+  check(knight, dodge, universal,
+    { root_motion = { node = "root" }, humanoid = true, mirror = true })
+end)
+
+scenario("another body's clip is refused with the way to retarget it", function(t)
+  local world = t:world()
+  local animator = world:animator { entity = world:spawn { model = rigs.load(t, "knight.glb") } }
+  local foreign = rigs.load(t, "cesium_man.glb").clips[1]
+  t:raises(function() animator:play(foreign) end, "clip:with { humanoid = true }")
+end)
+
 scenario("every rig stands in the same T when its muscles are 0", function(t)
   local values = { body_rotation = { yaw = 0 } }
   for _, muscle in ipairs(retake.muscles()) do
