@@ -52,7 +52,8 @@ static void visit_members(const rtk_world *world, const rtk_group_object *group,
             rtk_sample_target(world, rtk_lookup_any(world, members[i].target)).target;
         if (!member.id || members[i].weight == 0)
             continue;
-        float share = members[i].weight / total->heaviest;
+        /* Only a weight below 1 fades a member out: a heavy neighbour must not push it off. */
+        float share = rtk_minf(members[i].weight / rtk_minf(total->heaviest, 1), 1);
         visit(context, rtk_vec3_lerp(mean_of(total), member.position, share),
               (members[i].radius + member.radius) * share);
     }

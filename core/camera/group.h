@@ -21,8 +21,9 @@ rtk_sampled_target rtk_sample_group(const rtk_world *world, const rtk_group_obje
 
 typedef void rtk_sphere_visitor(void *context, rtk_vec3 center, float radius);
 
-/* The spheres that a shot of the target should take in. A member that is lighter than the heaviest
- * is drawn towards the middle, so that it joins and leaves smoothly as its weight changes. */
+/* The spheres that a shot of the target should take in. A member that is lighter than 1 and than
+ * the heaviest is drawn towards the middle, so that it joins and leaves smoothly as its weight
+ * changes. */
 void rtk_each_sphere(const rtk_world *world, const rtk_target *target, rtk_sphere_visitor *visit,
                      void *context);
 

@@ -195,3 +195,18 @@ end)
 scenario("an option that is like none of an impulse's gets the list of them", function(t)
   t:raises(function() t:world():impulse { amplitude = 2 } end, "the options are name, position")
 end)
+
+scenario("a heavy member of a group does not push a whole one out of the picture", function(t)
+  local world = t:world()
+  local brain = world:brain()
+  local light = world:spawn { position = { -20, 0, 0 } }
+  local heavy = world:spawn { position = { 20, 0, 0 } }
+  world:vcam {
+    follow = world:group { light, { heavy, weight = 3 } }, body = retake.body.framing(),
+    extensions = { retake.extension.group_framing { size = 0.8 } },
+  }
+  world:step()
+  -- The middle is at x = 10, so the light one is the further out, on the edge of 0.8 of the screen.
+  t:near((brain:project(light.position)), -0.4, 1e-4)
+  t:near((brain:project(heavy.position)), 0.4 / 3, 1e-4)
+end)
