@@ -19,23 +19,11 @@ struct rtk_workers {
     uint32_t started, working;
     bool stopping;
 
-    rtk_task *task;
-    void *context;
-    size_t count, batch;
-    atomic_size_t next;
+    rtk_job *job;
+    void *argument;
 
     worker workers[];
 };
-
-static void do_batches(rtk_workers *team, uint32_t number) {
-    for (;;) {
-        size_t begin = atomic_fetch_add(&team->next, team->batch);
-        if (begin >= team->count)
-            return;
-        size_t end = team->count - begin > team->batch ? begin + team->batch : team->count;
-        team->task(team->context, begin, end, number);
-    }
-}
 
 static void *work(void *argument) {
     const worker *self = argument;
@@ -47,7 +35,7 @@ static void *work(void *argument) {
         if (team->stopping)
             break;
         pthread_mutex_unlock(&team->lock);
-        do_batches(team, self->number);
+        team->job(team->argument, self->number);
         pthread_mutex_lock(&team->lock);
         if (--team->working == 0)
             pthread_cond_signal(&team->job_done);
@@ -90,27 +78,55 @@ void rtk_workers_destroy(rtk_workers *workers) {
     rtk_free(&workers->allocator, workers);
 }
 
-void rtk_parallel_for(rtk_workers *workers, size_t count, size_t batch, rtk_task *task,
-                      void *context) {
-    if (!workers || count <= batch) {
-        task(context, 0, count, 0);
-        return;
-    }
+/* One job on each thread. */
+static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
     pthread_mutex_lock(&workers->lock);
-    workers->task = task;
-    workers->context = context;
-    workers->count = count;
-    workers->batch = batch;
-    atomic_store(&workers->next, 0);
+    workers->job = job;
+    workers->argument = argument;
     workers->working = workers->started;
     workers->job_number++;
     pthread_cond_broadcast(&workers->job_posted);
     pthread_mutex_unlock(&workers->lock);
 
-    do_batches(workers, 0);
+    job(argument, 0);
 
     pthread_mutex_lock(&workers->lock);
     while (workers->working)
         pthread_cond_wait(&workers->job_done, &workers->lock);
     pthread_mutex_unlock(&workers->lock);
+}
+
+typedef struct batches {
+    rtk_task *task;
+    void *context;
+    size_t count, size;
+    atomic_size_t next;
+} batches;
+
+static void take_batches(void *argument, uint32_t job) {
+    batches *all = argument;
+    for (;;) {
+        size_t begin = atomic_fetch_add(&all->next, all->size);
+        if (begin >= all->count)
+            return;
+        size_t end = all->count - begin > all->size ? begin + all->size : all->count;
+        all->task(all->context, begin, end, job);
+    }
+}
+
+uint32_t rtk_parallel_width(const rtk_parallel *parallel) {
+    if (parallel->host)
+        return parallel->host_jobs;
+    return parallel->workers ? parallel->workers->started + 1 : 1;
+}
+
+void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
+                      void *context) {
+    batches all = {task, context, count, batch};
+    if (parallel->host)
+        parallel->host(parallel->host_context, parallel->host_jobs, take_batches, &all);
+    else if (parallel->workers)
+        run_on_workers(parallel->workers, take_batches, &all);
+    else
+        take_batches(&all, 0);
 }

@@ -1,4 +1,4 @@
-/* A parallel-for over a few threads that wait between calls. */
+/* A parallel-for: the host's, or one over a few threads that wait between calls. */
 #ifndef RTK_BASE_PARALLEL_H
 #define RTK_BASE_PARALLEL_H
 
@@ -6,16 +6,25 @@
 
 typedef struct rtk_workers rtk_workers;
 
-/* Does the items from `begin` up to `end`. `worker` is below the number of threads, and no two
- * calls that overlap share it. Results must not depend on how the items are split. */
-typedef void rtk_task(void *context, size_t begin, size_t end, uint32_t worker);
-
 /* `threads` counts the caller's own. NULL if memory or threads ran out. */
 rtk_workers *rtk_workers_create(const rtk_allocator *allocator, uint32_t threads);
 void rtk_workers_destroy(rtk_workers *workers);
 
-/* Hands out `batch` items at a time. With no workers, the caller does them all. */
-void rtk_parallel_for(rtk_workers *workers, size_t count, size_t batch, rtk_task *task,
+/* All zeros does everything on the caller's thread. */
+typedef struct rtk_parallel {
+    rtk_workers *workers;
+    rtk_parallel_for *host; /* Takes their place. */
+    void *host_context;
+    uint32_t host_jobs;
+} rtk_parallel;
+
+/* Does the items from `begin` up to `end`. `worker` is below rtk_parallel_width, and no two calls
+ * that overlap share it. Results must not depend on how the items are split. */
+typedef void rtk_task(void *context, size_t begin, size_t end, uint32_t worker);
+
+uint32_t rtk_parallel_width(const rtk_parallel *parallel);
+/* Hands out `batch` items at a time. */
+void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
                       void *context);
 
 #endif

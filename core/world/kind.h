@@ -48,6 +48,7 @@ typedef struct rtk_system {
     /* Adds to the live input before a frame is logged. A replayed frame brings its own. */
     void (*frame_input)(rtk_world *world);
     size_t context_size; /* Derived data for the whole world: zeroed, and never recorded. */
+    void (*open)(rtk_world *world, void *context);    /* Optional. */
     void (*destroy)(rtk_world *world, void *context); /* After every object has been forgotten. */
 } rtk_system;
 

@@ -5,9 +5,11 @@
 #include "world/entity.h"
 #include "world/events.h"
 
+enum { MOST_THREADS = 256 };
+
 static rtk_value get_threads(rtk_world *world, const void *object) {
     (void)object;
-    return rtk_integer_value(world->threads);
+    return rtk_integer_value(rtk_parallel_width(&world->parallel));
 }
 
 static rtk_value get_paused(rtk_world *world, const void *object) {
@@ -50,7 +52,7 @@ static const rtk_field world_options[] = {
     RTK_INT(rtk_world_def, tick_rate, "Ticks a second.", .initial = {60}, RTK_RANGE(1, 1000),
             .flags = RTK_READ_ONLY),
     RTK_INT(rtk_world_def, threads, "How many build poses. The results are the same for any.",
-            .initial = {1}, RTK_RANGE(1, 256), .flags = RTK_READ_ONLY, .get = get_threads),
+            .initial = {1}, RTK_RANGE(1, MOST_THREADS), .flags = RTK_READ_ONLY, .get = get_threads),
     RTK_INT64(rtk_world_def, seed, "Of `world:random`.", .initial = {1}, .flags = RTK_READ_ONLY),
     RTK_DOUBLE(rtk_world_def, time_scale, "Scales each tick's `dt`. Ticks keep coming.",
                .initial = {1}, RTK_RANGE(0, 1e6)),
@@ -103,10 +105,9 @@ static rtk_status populate(rtk_world *world, const rtk_world_def *def) {
     if (!world->frame_clock || !rtk_create(world, &rtk_input_kind, NULL, rtk_world_id(world)))
         return world->error.status;
     world->paused = def->paused;
-    world->threads = def->threads;
     if (def->threads > 1) {
-        world->workers = rtk_workers_create(&world->allocator, (uint32_t)def->threads);
-        if (!world->workers)
+        world->parallel.workers = rtk_workers_create(&world->allocator, (uint32_t)def->threads);
+        if (!world->parallel.workers)
             return rtk_refuse(world, RTK_NO_MEMORY, "could not start %d threads", def->threads);
     }
     return RTK_OK;
@@ -146,7 +147,7 @@ void rtk_world_destroy(rtk_world *world) {
         rtk_free(&world->allocator, installed.context);
     }
     rtk_resources_free(world);
-    rtk_workers_destroy(world->workers);
+    rtk_workers_destroy(world->parallel.workers);
     rtk_allocator allocator = world->allocator;
     rtk_array_free(&allocator, &world->systems);
     rtk_array_free(&allocator, &world->events);
@@ -156,6 +157,15 @@ void rtk_world_destroy(rtk_world *world) {
 
 rtk_id rtk_world_id(const rtk_world *world) {
     return world->root->object.id;
+}
+
+rtk_status rtk_world_set_parallel_for(rtk_world *world, rtk_parallel_for *parallel_for,
+                                      void *context, uint32_t jobs) {
+    if (parallel_for && (jobs < 1 || jobs > MOST_THREADS))
+        return rtk_refuse(world, RTK_INVALID, "world: jobs: must be from 1 to %d, not %u",
+                          MOST_THREADS, jobs);
+    world->parallel = (rtk_parallel){world->parallel.workers, parallel_for, context, jobs};
+    return RTK_OK;
 }
 
 /* ---- Errors ---- */
@@ -201,6 +211,8 @@ void *rtk_system_context(rtk_world *world, const rtk_system *system) {
         if (system->stages[stage])
             world->stages[stage] = system->stages[stage];
     }
+    if (system->open)
+        system->open(world, added.context);
     return added.context;
 }
 

@@ -106,8 +106,7 @@ struct rtk_world {
     void (*stages[RTK_STAGE_COUNT])(rtk_world *world, const rtk_step *step);
     rtk_observer *observers;
     rtk_driver *driver; /* NULL while nothing rewinds. */
-    rtk_workers *workers;
-    int32_t threads;
+    rtk_parallel parallel;
 
     /* Live: the host's to set, and never rewound. */
     rtk_input input;

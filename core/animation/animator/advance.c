@@ -65,7 +65,7 @@ static void play_mix(rtk_playback *playback, uint32_t layer, const rtk_mix *mix,
                      const stretch *played) {
     const rtk_sample *heaviest = NULL;
     for (size_t i = mix->first; i < mix->end; i++) {
-        const rtk_sample *sample = &playback->system->samples.items[i];
+        const rtk_sample *sample = &playback->weighing->samples.items[i];
         if (!sample->clip)
             continue;
         double seconds = sample->clip->duration;
@@ -182,7 +182,7 @@ void rtk_advance_layer(rtk_playback *playback, uint32_t index, double seconds) {
     bool just_freed = false;
     for (int hops = 0;;) {
         bool fades = rtk_layer_fades(layer);
-        playback->system->samples.count = 0;
+        playback->weighing->samples.count = 0;
         rtk_pace paces[2];
         paces[0] = rtk_pace_of(playback, index, &layer->current);
         paces[1] = fades ? rtk_pace_of(playback, index, &layer->next) : (rtk_pace){.rate = 0};

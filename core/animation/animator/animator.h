@@ -106,6 +106,7 @@ static inline const rtk_animator_data *rtk_animator_of(const rtk_world *world, r
 typedef struct rtk_playback {
     rtk_world *world;
     struct rtk_animation *system;
+    struct rtk_weighing *weighing;
     const rtk_animator_data *animator;
     const rtk_controller *controller; /* May be NULL. */
     const rtk_parameter *parameters;

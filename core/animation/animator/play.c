@@ -89,7 +89,7 @@ static rtk_status new_head(rtk_playback *playback, const target *wanted, double 
     if (state != RTK_NO_INDEX)
         state = rtk_enter_state(playback, state, false);
     *out = rtk_head_at(state, motion, 0);
-    playback->system->samples.count = 0;
+    playback->weighing->samples.count = 0;
     rtk_pace pace = rtk_pace_of(playback, wanted->layer, out);
     double cycles = time < 0 ? pace.phase : time / rtk_cycle_seconds(pace.mix.duration);
     *out = rtk_head_at(state, motion, rtk_min(cycles, 0x1p52));

@@ -4,7 +4,7 @@
 
 static rtk_state_info describe_head(rtk_playback *playback, uint32_t layer, const rtk_head *head) {
     rtk_state_info info = {rtk_head_name(playback, head), rtk_head_phase(head)};
-    playback->system->samples.count = 0;
+    playback->weighing->samples.count = 0;
     info.duration = rtk_head_duration(playback, layer, head);
     info.time = info.normalized_time * rtk_cycle_seconds(info.duration);
     const rtk_state *state = rtk_head_state(playback, head);
@@ -49,8 +49,8 @@ static rtk_status list_clips(rtk_playback *playback, const char *name, rtk_weigh
     RTK_TRY(rtk_playback_find_layer(playback, name, &layer));
     rtk_sample_layer(playback, layer);
     *count = 0;
-    for (size_t i = 0; i < playback->system->samples.count; i++) {
-        const rtk_sample *sample = &playback->system->samples.items[i];
+    for (size_t i = 0; i < playback->weighing->samples.count; i++) {
+        const rtk_sample *sample = &playback->weighing->samples.items[i];
         if (sample->clip && *count < capacity)
             out[*count] = (rtk_weighted_clip){sample->clip, sample->time, (float)sample->weight};
         *count += sample->clip != NULL;

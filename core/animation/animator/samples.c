@@ -1,7 +1,6 @@
 #include "animation/animator/samples.h"
 
 #include "animation/animator/parameters.h"
-#include "animation/animator/system.h"
 
 typedef struct weigher {
     rtk_playback *playback;
@@ -9,13 +8,19 @@ typedef struct weigher {
     size_t first;
 } weigher;
 
+static inline void push_sample(rtk_playback *playback, rtk_sample sample) {
+    rtk_weighing *weighing = playback->weighing;
+    if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
+        playback->out_of_memory = true;
+}
+
 /* Equal samples are merged, so that a clip is sampled once. */
 static inline void add_sample(const weigher *self, rtk_sample sample) {
-    rtk_animation *system = self->playback->system;
+    rtk_weighing *weighing = self->playback->weighing;
     if (self->overrider)
         sample.clip = rtk_controller_clip(self->overrider, sample.clip);
-    for (size_t i = self->first; i < system->samples.count; i++) {
-        rtk_sample *other = &system->samples.items[i];
+    for (size_t i = self->first; i < weighing->samples.count; i++) {
+        rtk_sample *other = &weighing->samples.items[i];
         if (other->clip == sample.clip && other->speed == sample.speed &&
             other->offset == sample.offset && other->adds == sample.adds &&
             other->plants_feet == sample.plants_feet) {
@@ -23,7 +28,7 @@ static inline void add_sample(const weigher *self, rtk_sample sample) {
             return;
         }
     }
-    RTK_PLAYBACK_PUSH(self->playback, samples, sample);
+    push_sample(self->playback, sample);
 }
 
 static double value_of(const weigher *self, rtk_name name) {
@@ -57,27 +62,27 @@ static inline void weigh_child(const weigher *self, const rtk_blend_child *child
 static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
                                const rtk_sample *share) {
     rtk_playback *playback = self->playback;
-    rtk_animation *system = playback->system;
-    size_t values = system->weights.count, weights = values + tree->parameter_count;
-    if (!rtk_array_reserve(&playback->world->allocator, &system->weights,
-                           weights + tree->child_count)) {
+    rtk_weighing *weighing = playback->weighing;
+    size_t values = weighing->weights.count, weights = values + tree->parameter_count;
+    if (!rtk_array_reserve(weighing->allocator, &weighing->weights, weights + tree->child_count)) {
         playback->out_of_memory = true;
         return;
     }
-    system->weights.count = weights + tree->child_count;
+    weighing->weights.count = weights + tree->child_count;
     for (uint32_t i = 0; i < tree->parameter_count; i++)
-        system->weights.items[values + i] = value_of(self, tree->parameter_keys[i]);
-    rtk_blend_tree_weights(tree, system->weights.items + values, system->weights.items + weights);
+        weighing->weights.items[values + i] = value_of(self, tree->parameter_keys[i]);
+    rtk_blend_tree_weights(tree, weighing->weights.items + values,
+                           weighing->weights.items + weights);
 
     bool adds = tree->mode == RTK_BLEND_DIRECT && !tree->normalize, has_weight = false;
     for (uint32_t i = 0; i < tree->child_count; i++) {
-        double weight = system->weights.items[weights + i];
+        double weight = weighing->weights.items[weights + i];
         has_weight |= weight > 0;
         weigh_child(self, &tree->children[i], share, weight, adds);
     }
     if (adds || !has_weight)
         weigh_motion(self, NULL, *share);
-    system->weights.count = values;
+    weighing->weights.count = values;
 }
 
 /* A line, by far the commonest, needs no list of weights. */
@@ -102,9 +107,9 @@ static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
 
 rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
     const rtk_state *state = rtk_head_state(playback, head);
-    rtk_animation *system = playback->system;
+    rtk_weighing *weighing = playback->weighing;
     bool overrides = state && playback->controller->overrides.count;
-    weigher self = {playback, overrides ? playback->controller : NULL, system->samples.count};
+    weigher self = {playback, overrides ? playback->controller : NULL, weighing->samples.count};
     weigh_motion(&self, motion_of(playback, layer, head),
                  (rtk_sample){.weight = weight,
                               .speed = state && state->def.speed < 0 ? -1 : 1,
@@ -112,10 +117,10 @@ rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, 
                               .plants_feet = playback->animator->def.foot_ik ||
                                              (state && state->def.foot_ik)});
 
-    rtk_mix mix = {self.first, system->samples.count};
+    rtk_mix mix = {self.first, weighing->samples.count};
     double timed_weight = 0;
     for (size_t i = mix.first; i < mix.end; i++) {
-        const rtk_sample *sample = &system->samples.items[i];
+        const rtk_sample *sample = &weighing->samples.items[i];
         if (!sample->clip || sample->clip->duration == 0)
             continue;
         mix.duration += sample->weight * sample->clip->duration / fabs(sample->speed);
@@ -130,13 +135,12 @@ static void sample_frozen(rtk_playback *playback, uint32_t layer, double weight)
     const rtk_still *stills = rtk_items(playback->animator, RTK_ANIMATOR_FROZEN);
     for (uint32_t i = 0; i < rtk_item_count(playback->animator, RTK_ANIMATOR_FROZEN); i++) {
         if (stills[i].layer == (int32_t)layer)
-            RTK_PLAYBACK_PUSH(playback, samples,
-                              (rtk_sample){.clip = rtk_held(playback->world, stills[i].clip),
-                                           .weight = stills[i].weight * weight,
-                                           .time = stills[i].time,
-                                           .adds = stills[i].adds,
-                                           .plants_feet = stills[i].plants_feet,
-                                           .coast = stills[i].coast});
+            push_sample(playback, (rtk_sample){.clip = rtk_held(playback->world, stills[i].clip),
+                                               .weight = stills[i].weight * weight,
+                                               .time = stills[i].time,
+                                               .adds = stills[i].adds,
+                                               .plants_feet = stills[i].plants_feet,
+                                               .coast = stills[i].coast});
     }
 }
 
@@ -149,7 +153,7 @@ void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *hea
     }
     rtk_mix mix = rtk_weigh(playback, layer, head, weight);
     for (size_t i = mix.first; i < mix.end; i++) {
-        rtk_sample *sample = &playback->system->samples.items[i];
+        rtk_sample *sample = &playback->weighing->samples.items[i];
         if (sample->clip)
             sample->time =
                 rtk_sample_time(sample, sample->clip->loop ? head->fraction : rtk_head_phase(head));
@@ -159,7 +163,7 @@ void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *hea
 void rtk_sample_layer(rtk_playback *playback, uint32_t layer) {
     const rtk_layer *leader = &playback->layers[playback->layers[layer].leader];
     double progress = rtk_layer_progress(leader);
-    playback->system->samples.count = 0;
+    playback->weighing->samples.count = 0;
     rtk_sample_head(playback, layer, &leader->current, 1 - progress);
     rtk_sample_head(playback, layer, &leader->next, progress);
 }

@@ -15,7 +15,14 @@ typedef struct rtk_sample {
     rtk_coast coast; /* Only while it is being frozen. */
 } rtk_sample;
 
-/* A head's motion at the present parameters: a run of the system's samples. */
+/* The working lists of one thread. */
+typedef struct rtk_weighing {
+    const rtk_allocator *allocator;
+    RTK_ARRAY(rtk_sample) samples;
+    RTK_ARRAY(double) weights;
+} rtk_weighing;
+
+/* A head's motion at the present parameters: a run of the playback's samples. */
 typedef struct rtk_mix {
     size_t first, end;
     double duration; /* Of a cycle. 0 if nothing in it has any length. */
@@ -26,7 +33,7 @@ typedef struct rtk_mix {
 rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight);
 /* The same with their times, and for a frozen head too. */
 void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight);
-/* Makes the system's samples all that a layer shows, with their times. */
+/* Makes the playback's samples all that a layer shows, with their times. */
 void rtk_sample_layer(rtk_playback *playback, uint32_t layer);
 
 /* What has no length still takes a second a cycle, so that exit times come. */

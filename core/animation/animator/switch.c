@@ -63,14 +63,14 @@ static size_t thin_out(rtk_sample *samples, size_t count) {
 static void sample_coasting(rtk_playback *playback, uint32_t layer, const rtk_head *head,
                             double weight) {
     rtk_animation *system = playback->system;
-    size_t first = system->samples.count;
+    size_t first = system->weighing.samples.count;
     uint32_t leader = (uint32_t)playback->layers[layer].leader;
     double sign = rtk_playback_direction(playback);
     double cycles = sign * rtk_pace_of(playback, leader, head).rate;
-    system->samples.count = first;
+    system->weighing.samples.count = first;
     rtk_sample_head(playback, layer, head, weight);
-    for (size_t i = first; i < system->samples.count; i++) {
-        rtk_sample *sample = &system->samples.items[i];
+    for (size_t i = first; i < system->weighing.samples.count; i++) {
+        rtk_sample *sample = &system->weighing.samples.items[i];
         if (head->frozen)
             sample->coast.lead +=
                 (float)(sign * sample->coast.rate * playback->layers[leader].fade_elapsed);
@@ -82,12 +82,12 @@ static void sample_coasting(rtk_playback *playback, uint32_t layer, const rtk_he
 
 static rtk_status append_frozen(rtk_playback *playback, uint32_t layer) {
     const rtk_layer *leader = &playback->layers[playback->layers[layer].leader];
-    playback->system->samples.count = 0;
+    playback->weighing->samples.count = 0;
     sample_coasting(playback, layer, &leader->current, 1 - rtk_layer_progress(leader));
     sample_coasting(playback, layer, &leader->next, rtk_layer_progress(leader));
     RTK_TRY(rtk_playback_status(playback));
-    rtk_sample *samples = playback->system->samples.items;
-    size_t count = thin_out(samples, playback->system->samples.count);
+    rtk_sample *samples = playback->weighing->samples.items;
+    size_t count = thin_out(samples, playback->weighing->samples.count);
     for (size_t i = 0; i < count; i++) {
         rtk_still still = {0,
                            samples[i].time,

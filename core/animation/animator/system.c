@@ -61,7 +61,8 @@ static void finish_animators(rtk_world *world) {
 
 static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    rtk_rigs_collect(world, &system->rigs);
+    if (rtk_rigs_collect(world, &system->rigs))
+        rtk_posers_forget_bindings(&system->posers);
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         any_unfinished |= moves_its_entity(animator);
@@ -73,12 +74,18 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_move_sockets(world);
 }
 
+static void open_system(rtk_world *world, void *context) {
+    rtk_animation *system = context;
+    system->weighing.allocator = system->posers.own.weighing.allocator = &world->allocator;
+}
+
 static void destroy_system(rtk_world *world, void *context) {
     rtk_animation *system = context;
     rtk_rigs_free(world, &system->rigs);
-    rtk_recipes_free(&world->allocator, &system->recipes);
-    rtk_array_free(&world->allocator, &system->samples);
-    rtk_array_free(&world->allocator, &system->weights);
+    rtk_posers_free(&system->posers, &world->allocator);
+    rtk_array_free(&world->allocator, &system->weighing.samples);
+    rtk_array_free(&world->allocator, &system->weighing.weights);
+    rtk_array_free(&world->allocator, &system->keepers);
     rtk_array_free(&world->allocator, &system->spans);
     rtk_array_free(&world->allocator, &system->notices);
     rtk_array_free(&world->allocator, &system->driven);
@@ -87,5 +94,6 @@ static void destroy_system(rtk_world *world, void *context) {
 const rtk_system rtk_animation_system = {
     .stages = {[RTK_STAGE_ANIMATORS] = run_animators},
     .context_size = sizeof(rtk_animation),
+    .open = open_system,
     .destroy = destroy_system,
 };

@@ -5,7 +5,7 @@
 #include "animation/animator/notices.h"
 #include "animation/animator/samples.h"
 #include "animation/animator/values.h"
-#include "animation/posing/recipe.h"
+#include "animation/posing/poser.h"
 #include "animation/posing/rig.h"
 
 /* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
@@ -21,9 +21,9 @@ typedef struct rtk_span {
 
 typedef struct rtk_animation {
     rtk_rigs rigs;
-    rtk_recipes recipes;
-    RTK_ARRAY(rtk_sample) samples;
-    RTK_ARRAY(double) weights;
+    rtk_posers posers;
+    rtk_weighing weighing;                 /* For all but poses. */
+    RTK_ARRAY(const rtk_object *) keepers; /* Of the poses that are being updated. */
     /* Of the animator that is being advanced. */
     RTK_ARRAY(rtk_span) spans;
     RTK_ARRAY(rtk_notice) notices;
@@ -46,6 +46,7 @@ static inline rtk_playback rtk_playback_in(rtk_world *world, rtk_animation *syst
     const rtk_list *lists = rtk_lists_of(animator);
     return (rtk_playback){.world = world,
                           .system = system,
+                          .weighing = &system->weighing,
                           .animator = animator,
                           .controller = rtk_held(world, animator->def.controller_key),
                           .parameters = lists[RTK_ANIMATOR_PARAMETERS].items,

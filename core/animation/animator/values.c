@@ -158,8 +158,8 @@ static rtk_status blend_layer(rtk_playback *playback, uint32_t index) {
     rtk_animation *system = playback->system;
     const rtk_layer *layer = &playback->layers[index];
     rtk_sample_layer(playback, index);
-    for (size_t i = 0; i < system->samples.count; i++) {
-        const rtk_sample *sample = &system->samples.items[i];
+    for (size_t i = 0; i < system->weighing.samples.count; i++) {
+        const rtk_sample *sample = &system->weighing.samples.items[i];
         /* Backwards, since the later of two tracks with one target counts. */
         for (uint32_t n = sample->clip ? sample->clip->keys->value_track_count : 0; n > 0; n--) {
             const rtk_clip_track *track = &sample->clip->keys->value_tracks[n - 1];

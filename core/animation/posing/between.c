@@ -27,21 +27,21 @@ static void move_layer_back(rtk_layer *layer, const rtk_layer *earlier, double s
         layer->fade_elapsed = part_way(earlier->fade_elapsed, layer->fade_elapsed, share);
 }
 
-rtk_status rtk_show_between_ticks(rtk_playback *playback, rtk_recipes *recipes) {
+bool rtk_show_between_ticks(rtk_playback *playback, rtk_poser *poser) {
     rtk_world *world = playback->world;
     rtk_between between;
     if (!rtk_shown_between(world, playback->animator, &between) || between.share >= 1)
-        return RTK_OK;
+        return true;
     rtk_part earlier = between.earlier[1 + RTK_ANIMATOR_LAYERS];
     if (earlier.size != playback->layer_count * sizeof(rtk_layer))
-        return RTK_OK;
-    if (!rtk_array_reserve(&world->allocator, &recipes->between, playback->layer_count))
-        return rtk_out_of_memory(&world->error);
+        return true;
+    if (!rtk_array_reserve(poser->weighing.allocator, &poser->between, playback->layer_count))
+        return false;
     for (uint32_t i = 0; i < playback->layer_count; i++) {
-        recipes->between.items[i] = playback->layers[i];
-        move_layer_back(&recipes->between.items[i], (const rtk_layer *)earlier.bytes + i,
+        poser->between.items[i] = playback->layers[i];
+        move_layer_back(&poser->between.items[i], (const rtk_layer *)earlier.bytes + i,
                         between.share);
     }
-    playback->layers = recipes->between.items;
-    return RTK_OK;
+    playback->layers = poser->between.items;
+    return true;
 }

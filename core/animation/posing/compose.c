@@ -1,87 +1,192 @@
-/* Follows recipes: lays each layer over the last, and then works out the model-space matrices. */
+/* Lays each layer over the last, and then works out the model-space matrices. */
+#include "animation/posing/compose.h"
+
+#include "animation/animator/system.h"
+#include "animation/ik/goals.h"
+#include "animation/posing/between.h"
 #include "animation/posing/edits.h"
-#include "animation/posing/recipe.h"
 
-enum { POSES_A_BATCH = 16 };
+/* The scratch poses. */
+enum { SAMPLED, SHOWN, REFERENCE };
 
-typedef struct composer {
-    const rtk_skeleton *skeleton;
-    const rtk_pose_kernels *kernels;
-    rtk_pose_input *inputs;
-    float *sampled, *shown, *reference; /* Scratch poses. */
-} composer;
+static rtk_status out_of_memory(const rtk_composition *self) {
+    return self->poser->is_parallel ? RTK_NO_MEMORY : rtk_out_of_memory(&self->world->error);
+}
 
-static void build_blend(const composer *self, const rtk_blend *blend, const float *beneath,
-                        float *pose) {
-    const rtk_pose_layout *layout = &self->skeleton->layout;
-    rtk_pose_input *inputs = self->inputs + blend->first;
-    rtk_pose_build_over(self->skeleton, self->kernels, inputs, blend->shared_count, beneath, pose,
-                        self->sampled);
-    for (uint32_t i = 0; i < blend->added_count; i++) {
-        const rtk_pose_input *input = &inputs[blend->shared_count + i];
-        rtk_binding_sample_over(input->binding, self->kernels, input->time, beneath, self->sampled);
-        self->kernels->subtract(layout, self->sampled, beneath ? beneath : self->skeleton->rest);
-        self->kernels->add(layout, pose, self->sampled, rtk_minf(input->weight, 1), NULL);
+/* ---- One blend: the poser's samples ---- */
+
+/* A clip that drives values may well have no node in the model, and then moves none. */
+static rtk_status bind_anew(const rtk_composition *self, const rtk_clip *clip,
+                            const rtk_binding **out) {
+    if (self->poser->is_parallel)
+        return RTK_BUSY;
+    rtk_status status = rtk_rig_clip(self->world, self->rig, clip, out);
+    return status == RTK_NOT_FOUND && clip->keys->value_track_count ? RTK_OK : status;
+}
+
+/* `at_start` gives what an additive layer's change is measured from. */
+static inline rtk_status input_of(const rtk_composition *self, const rtk_sample *sample,
+                                  bool at_start, rtk_pose_input *out) {
+    const rtk_clip *clip = sample->clip;
+    if (at_start && clip && clip->additive_reference)
+        clip = clip->additive_reference;
+    rtk_bound *bound = clip ? rtk_rig_find(self->world, self->rig, clip) : NULL;
+    *out = (rtk_pose_input){bound ? bound->binding : NULL, at_start ? 0 : sample->time,
+                            (float)sample->weight, sample->plants_feet};
+    return clip && !bound ? bind_anew(self, clip, &out->binding) : RTK_OK;
+}
+
+static rtk_status add_changes(const rtk_composition *self, bool at_start, const float *beneath,
+                              float *pose) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    const rtk_pose_kernels *kernels = self->pose->kernels;
+    const rtk_weighing *weighing = &self->poser->weighing;
+    float *change = self->poser->scratch[SAMPLED];
+    for (size_t i = 0; i < weighing->samples.count; i++) {
+        rtk_pose_input input = {0};
+        if (weighing->samples.items[i].adds)
+            RTK_TRY(input_of(self, &weighing->samples.items[i], at_start, &input));
+        if (!input.binding)
+            continue;
+        rtk_binding_sample_over(input.binding, kernels, input.time, beneath, change);
+        kernels->subtract(&skeleton->layout, change, beneath ? beneath : skeleton->rest);
+        kernels->add(&skeleton->layout, pose, change, rtk_minf(input.weight, 1), NULL);
     }
+    return RTK_OK;
 }
 
-static void lay_over(const composer *self, const rtk_recipe_layer *layer, float *pose) {
-    const rtk_pose_layout *layout = &self->skeleton->layout;
-    build_blend(self, &layer->blend, layer->additive ? NULL : pose, self->shown);
-    if (layer->additive) {
-        build_blend(self, &layer->reference, NULL, self->reference);
-        self->kernels->subtract(layout, self->shown, self->reference);
-        self->kernels->add(layout, pose, self->shown, layer->weight, layer->mask);
-    } else if (layer->weight == 1 && !layer->mask) {
-        self->kernels->copy(layout, pose, self->shown);
-    } else {
-        self->kernels->mix(layout, pose, pose, self->shown, layer->weight, layer->mask);
+static inline rtk_status blend(const rtk_composition *self, bool at_start, const float *beneath,
+                               float *pose) {
+    rtk_poser *poser = self->poser;
+    const rtk_sample *samples = poser->weighing.samples.items;
+    size_t count = poser->weighing.samples.count;
+    if (!rtk_array_reserve(poser->weighing.allocator, &poser->inputs, count))
+        return out_of_memory(self);
+    rtk_pose_input *inputs = poser->inputs.items;
+    uint32_t sharing = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!samples[i].adds)
+            RTK_TRY(input_of(self, &samples[i], at_start, &inputs[sharing++]));
     }
-}
-
-/* Scripts' edits have the last word. */
-static void finish(const rtk_recipe *recipe) {
-    rtk_pose *pose = recipe->pose;
-    const rtk_skeleton *skeleton = &pose->model->skeleton;
-    if (recipe->animator)
-        rtk_apply_pose_edits(recipe->animator, skeleton, pose->local);
-    rtk_skeleton_to_model(skeleton, pose->kernels, pose->local, pose->matrices);
-}
-
-static void follow(const rtk_recipes *recipes, const rtk_recipe *recipe, float *scratch) {
-    rtk_pose *pose = recipe->pose;
-    const rtk_skeleton *skeleton = &pose->model->skeleton;
-    size_t size = skeleton->layout.size, at = recipe->first_layer;
-    composer self = {skeleton, pose->kernels,  recipes->inputs.items,
-                     scratch,  scratch + size, scratch + 2 * size};
-    const rtk_recipe_layer *layers = recipes->layers.items;
-    if (at < recipe->end_layer && layers[at].weight == 1 && !layers[at].mask &&
-        !layers[at].additive)
-        build_blend(&self, &layers[at++].blend, NULL, pose->local);
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    if (beneath)
+        rtk_pose_build_over(skeleton, self->pose->kernels, inputs, sharing, beneath, pose,
+                            poser->scratch[SAMPLED]);
     else
-        pose->kernels->copy(&skeleton->layout, pose->local, skeleton->rest);
-    for (; at < recipe->end_layer; at++) {
-        if (layers[at].solves)
-            rtk_solve_goals(recipe->animator, recipe->entity, pose->model, layers[at].pass,
-                            pose->local);
-        else
-            lay_over(&self, &layers[at], pose->local);
+        rtk_pose_build_with(skeleton, self->pose->kernels, inputs, sharing, pose, &poser->sampler);
+    return sharing == count ? RTK_OK : add_changes(self, at_start, beneath, pose);
+}
+
+/* ---- Layers ---- */
+
+/* The local pose so far. */
+static float *laid(rtk_composition *self) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    if (!self->has_layers)
+        self->pose->kernels->copy(&skeleton->layout, self->pose->local, skeleton->rest);
+    self->has_layers = true;
+    return self->pose->local;
+}
+
+static rtk_status add_over(rtk_composition *self, float weight, const float *mask) {
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    float *shown = self->poser->scratch[SHOWN], *reference = self->poser->scratch[REFERENCE];
+    RTK_TRY(blend(self, false, NULL, shown));
+    RTK_TRY(blend(self, true, NULL, reference));
+    self->pose->kernels->subtract(layout, shown, reference);
+    self->pose->kernels->add(layout, laid(self), shown, weight, mask);
+    return RTK_OK;
+}
+
+static rtk_status mix_over(rtk_composition *self, float weight, const float *mask) {
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    float *pose = laid(self), *shown = self->poser->scratch[SHOWN];
+    RTK_TRY(blend(self, false, pose, shown));
+    if (weight == 1 && !mask)
+        self->pose->kernels->copy(layout, pose, shown);
+    else
+        self->pose->kernels->mix(layout, pose, pose, shown, weight, mask);
+    return RTK_OK;
+}
+
+static inline rtk_status lay_over(rtk_composition *self, float weight, const float *mask) {
+    if (self->has_layers || weight != 1 || mask)
+        return mix_over(self, weight, mask);
+    self->has_layers = true;
+    return blend(self, false, NULL, self->pose->local);
+}
+
+static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, const float **out) {
+    if (self->poser->is_parallel && !rtk_rig_find(self->world, self->rig, mask))
+        return RTK_BUSY;
+    return rtk_rig_mask(self->world, self->rig, mask, out);
+}
+
+static rtk_status lay_clips(rtk_composition *self, rtk_playback *playback, uint32_t index) {
+    const rtk_layer *layer = &playback->layers[index];
+    rtk_sample_layer(playback, index);
+    if (playback->out_of_memory)
+        return out_of_memory(self);
+    if (playback->weighing->samples.count == 1 && !playback->weighing->samples.items[0].clip)
+        return RTK_OK;
+    const float *mask = NULL;
+    if (layer->mask)
+        RTK_TRY(bind_mask(self, rtk_held(self->world, layer->mask), &mask));
+    return layer->additive ? add_over(self, (float)layer->weight, mask)
+                           : lay_over(self, (float)layer->weight, mask);
+}
+
+static void solve_goals(rtk_composition *self, const rtk_playback *playback, uint32_t index) {
+    bool is_being_set = self->system->in_ik_callback == playback->animator &&
+                        (int32_t)index >= self->system->ik_layer;
+    if (!rtk_layer_has_ik(playback, index) || is_being_set)
+        return;
+    /* With no controller, IK belongs to no one layer. */
+    float weight = playback->controller ? (float)playback->layers[index].weight : 1;
+    rtk_ik_pass pass = {(int32_t)index, (int32_t)index == rtk_last_ik_layer(playback), weight};
+    rtk_solve_goals(self->animator, self->entity, self->rig->model, pass, laid(self));
+}
+
+static rtk_status lay_animator(rtk_composition *self) {
+    rtk_playback playback = rtk_playback_in(self->world, self->system, self->animator);
+    playback.weighing = &self->poser->weighing;
+    if (self->world->driver && !rtk_show_between_ticks(&playback, self->poser))
+        return out_of_memory(self);
+    for (uint32_t i = 0; i < playback.layer_count; i++) {
+        if (playback.layers[i].weight != 0)
+            RTK_TRY(lay_clips(self, &playback, i));
+        if (rtk_item_count(self->animator, RTK_ANIMATOR_GOALS))
+            solve_goals(self, &playback, i);
     }
-    finish(recipe);
+    return RTK_OK;
 }
 
-static void follow_some(void *context, size_t begin, size_t end, uint32_t worker) {
-    const rtk_recipes *recipes = context;
-    char *room = (char *)(recipes->scratch.items + worker * recipes->scratch_size);
-    float *scratch = (void *)(room + -(uintptr_t)room % RTK_SCRATCH_ALIGNMENT);
-    for (size_t i = begin; i < end; i++)
-        follow(recipes, &recipes->poses.items[i], scratch);
+static rtk_status lay_overlay(rtk_composition *self) {
+    rtk_weighing *weighing = &self->poser->weighing;
+    const rtk_still *stills = rtk_items(self->overlay, RTK_OVERLAY_CLIPS);
+    weighing->samples.count = 0;
+    for (uint32_t i = 0; i < rtk_item_count(self->overlay, RTK_OVERLAY_CLIPS); i++) {
+        rtk_sample sample = {rtk_held(self->world, stills[i].clip), stills[i].weight,
+                             .time = stills[i].time};
+        if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
+            return out_of_memory(self);
+    }
+    return lay_over(self, (float)self->overlay->weight, NULL);
 }
 
-void rtk_recipes_follow(rtk_world *world, rtk_recipes *recipes) {
-    size_t count = recipes->poses.count;
-    if (count)
-        rtk_parallel_for(count > POSES_A_BATCH ? world->workers : NULL, count, POSES_A_BATCH,
-                         follow_some, recipes);
-    recipes->poses.count = recipes->layers.count = recipes->inputs.count = 0;
+rtk_status rtk_compose(rtk_composition *self) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    if (!rtk_poser_fit(self->poser, skeleton->layout.size))
+        return out_of_memory(self);
+    self->has_layers = false;
+    if (self->animator)
+        RTK_TRY(lay_animator(self));
+    if (self->overlay)
+        RTK_TRY(lay_overlay(self));
+    float *local = laid(self);
+    /* Scripts' edits have the last word. */
+    if (self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_EDITS))
+        rtk_apply_pose_edits(self->animator, skeleton, local);
+    rtk_skeleton_to_model(skeleton, self->pose->kernels, local, self->pose->matrices);
+    return RTK_OK;
 }

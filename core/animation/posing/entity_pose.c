@@ -2,52 +2,65 @@
 
 #include "animation/animator/system.h"
 #include "animation/posing/between.h"
+#include "animation/posing/compose.h"
+
+enum { POSES_A_BATCH = 16 };
 
 void rtk_pose_cache_forget(rtk_world *world, const void *object) {
     (void)world;
     rtk_pose_destroy(((rtk_pose_cache *)rtk_derived(object))->pose);
 }
 
-static uint64_t place_revision(const rtk_world *world, rtk_recipe recipe) {
+static uint64_t place_revision(const rtk_composition *self) {
     uint64_t latest = 0;
-    if (!recipe.animator || !rtk_item_count(recipe.animator, RTK_ANIMATOR_GOALS))
+    if (!self->animator || !rtk_item_count(self->animator, RTK_ANIMATOR_GOALS))
         return 0;
-    for (const rtk_entity_state *at = recipe.entity; at; at = rtk_entity_parent(world, at))
+    for (const rtk_entity_state *at = self->entity; at; at = rtk_entity_parent(self->world, at))
         latest = rtk_revision(at) > latest ? rtk_revision(at) : latest;
     return latest;
 }
 
-/* Adds the entity's recipe, unless its pose is up to date. */
-static rtk_status refresh(rtk_world *world, rtk_animation *system, rtk_recipe recipe,
-                          const rtk_pose **out) {
-    rtk_rig *rig;
-    RTK_TRY(rtk_rig_of(world, &system->rigs, recipe.entity->def.model_key, &rig));
-    const void *keeper = recipe.animator ? (const void *)recipe.animator : recipe.overlay;
-    if (!keeper) {
-        if (!rig->rest)
-            RTK_TRY(rtk_pose_create(&world->allocator, rig->model, &rig->rest, &world->error));
-        *out = rig->rest;
+static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
+    if (self->poser->is_parallel)
+        return RTK_BUSY;
+    rtk_world *world = self->world;
+    RTK_TRY(rtk_rig_of(world, &self->system->rigs, self->entity->def.model_key, &self->rig));
+    if (cache->pose && cache->pose->model == self->rig->model)
         return RTK_OK;
-    }
-    rtk_pose_cache *cache = rtk_derived(keeper);
-    if (!cache->pose || cache->pose->model != rig->model) {
-        rtk_pose_destroy(cache->pose);
-        *cache = (rtk_pose_cache){0};
-        RTK_TRY(rtk_pose_create(&world->allocator, rig->model, &cache->pose, &world->error));
-    }
-    rtk_pose_cache fresh = {cache->pose, recipe.animator ? rtk_revision(recipe.animator) : 0,
-                            recipe.overlay ? rtk_revision(recipe.overlay) : 0,
-                            place_revision(world, recipe)};
-    *out = recipe.pose = cache->pose;
+    rtk_pose_destroy(cache->pose);
+    *cache = (rtk_pose_cache){0};
+    return rtk_pose_create(&world->allocator, self->rig->model, &cache->pose, &world->error);
+}
+
+/* Builds the pose of an entity that has an animator or an overlay, unless it is up to date. */
+static inline rtk_status refresh(rtk_composition *self) {
+    rtk_pose_cache *cache =
+        rtk_derived(self->animator ? (const void *)self->animator : self->overlay);
+    self->rig = rtk_map_get(&self->system->rigs.by_model, self->entity->def.model_key);
+    if (!self->rig || !cache->pose || cache->pose->model != self->rig->model)
+        RTK_TRY(make_pose(self, cache));
+    self->pose = cache->pose;
+    rtk_pose_cache fresh = {cache->pose, self->animator ? rtk_revision(self->animator) : 0,
+                            self->overlay ? rtk_revision(self->overlay) : 0, place_revision(self)};
     /* No revision stands for a pose between two ticks, so it is never kept. */
-    bool is_between = recipe.animator && rtk_is_between_ticks(world, recipe.animator);
-    if (is_between)
+    if (self->animator && rtk_is_between_ticks(self->world, self->animator))
         fresh.animator_revision = 0;
-    if (is_between || cache->animator_revision != fresh.animator_revision ||
-        cache->overlay_revision != fresh.overlay_revision ||
-        cache->place_revision != fresh.place_revision)
-        RTK_TRY(rtk_recipes_add(world, system, rig, recipe));
-    *cache = fresh;
+    else if (cache->animator_revision == fresh.animator_revision &&
+             cache->overlay_revision == fresh.overlay_revision &&
+             cache->place_revision == fresh.place_revision)
+        return RTK_OK;
+    rtk_status status = rtk_compose(self);
+    *cache = status == RTK_OK ? fresh : (rtk_pose_cache){cache->pose};
+    return status;
+}
+
+static rtk_status take_rest_pose(rtk_composition *self) {
+    rtk_world *world = self->world;
+    RTK_TRY(rtk_rig_of(world, &self->system->rigs, self->entity->def.model_key, &self->rig));
+    if (!self->rig->rest)
+        RTK_TRY(
+            rtk_pose_create(&world->allocator, self->rig->model, &self->rig->rest, &world->error));
+    self->pose = self->rig->rest;
     return RTK_OK;
 }
 
@@ -57,48 +70,88 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (!system)
         return RTK_NO_MEMORY;
-    rtk_recipe recipe = {NULL, entity, rtk_animator_of(world, entity->object.id),
-                         rtk_overlay_of(world, entity->object.id)};
-    rtk_status status = refresh(world, system, recipe, out);
-    rtk_recipes_follow(world, &system->recipes);
-    if (status != RTK_OK)
-        rtk_error_prepend(&world->error, "%s: ", rtk_label_of(entity).text);
+    rtk_composition self = {world,
+                            system,
+                            &system->posers.own,
+                            entity,
+                            rtk_animator_of(world, entity->object.id),
+                            rtk_overlay_of(world, entity->object.id)};
+    RTK_TRY_AT(self.animator || self.overlay ? refresh(&self) : take_rest_pose(&self),
+               &world->error, "%s: ", rtk_label_of(entity).text);
+    *out = self.pose;
+    return RTK_OK;
+}
+
+/* ---- All at once ---- */
+
+typedef struct update {
+    rtk_world *world;
+    rtk_animation *system;
+    bool has_overlays;
+} update;
+
+/* A keeper is an animator, or the overlay of an entity that has none. */
+static rtk_status refresh_keeper(const update *all, rtk_poser *poser, const rtk_object *keeper) {
+    rtk_composition self = {all->world, all->system, poser,
+                            rtk_lookup(all->world, keeper->owner, &rtk_entity_kind)};
+    if (!self.entity || !self.entity->def.model_key)
+        return RTK_OK;
+    if (rtk_kind_of(keeper) == &rtk_animator_kind)
+        self.animator = (const rtk_animator_data *)keeper;
+    if (all->has_overlays)
+        self.overlay = rtk_overlay_of(all->world, keeper->owner);
+    rtk_status status = refresh(&self);
+    if (status != RTK_OK && !poser->is_parallel)
+        rtk_error_prepend(&all->world->error, "%s: ", rtk_label_of(self.entity).text);
     return status;
 }
 
-/* One entity that fails keeps no other from being built. */
-static void refresh_owner(rtk_world *world, rtk_animation *system, rtk_id owner, rtk_recipe recipe,
-                          rtk_status *failure) {
-    const rtk_pose *pose;
-    recipe.entity = rtk_lookup(world, owner, &rtk_entity_kind);
-    if (!recipe.entity || !recipe.entity->def.model_key)
-        return;
-    rtk_status status = refresh(world, system, recipe, &pose);
-    if (status != RTK_OK) {
-        rtk_error_prepend(&world->error, "%s: ", rtk_label_of(recipe.entity).text);
-        *failure = status;
+/* Strikes out those that it has done. */
+static void refresh_some(void *context, size_t begin, size_t end, uint32_t worker) {
+    const update *all = context;
+    rtk_poser *poser = &all->system->posers.of_workers.items[worker];
+    const rtk_object **keepers = all->system->keepers.items;
+    for (size_t i = begin; i < end; i++) {
+        if (refresh_keeper(all, poser, keepers[i]) == RTK_OK)
+            keepers[i] = NULL;
     }
+}
+
+static bool list_keepers(const update *all) {
+    rtk_world *world = all->world;
+    all->system->keepers.count = 0;
+    RTK_EACH (rtk_object, animator, world, &rtk_animator_kind) {
+        if (!rtk_array_push(&world->allocator, &all->system->keepers, animator))
+            return false;
+    }
+    RTK_EACH (rtk_object, overlay, world, &rtk_overlay_kind) {
+        if (!rtk_animator_of(world, overlay->owner) &&
+            !rtk_array_push(&world->allocator, &all->system->keepers, overlay))
+            return false;
+    }
+    return true;
 }
 
 rtk_status rtk_world_update_poses(rtk_world *world) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    if (!system)
-        return RTK_NO_MEMORY;
-    rtk_status status = RTK_OK;
-    bool has_overlays = rtk_first(world, &rtk_overlay_kind) != NULL;
-    RTK_EACH (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        rtk_id owner = animator->object.owner;
-        const rtk_overlay *overlay = has_overlays ? rtk_overlay_of(world, owner) : NULL;
-        refresh_owner(world, system, owner, (rtk_recipe){.animator = animator, .overlay = overlay},
-                      &status);
+    update all = {world, system, rtk_first(world, &rtk_overlay_kind) != NULL};
+    if (!system || !list_keepers(&all))
+        return rtk_out_of_memory(&world->error);
+    size_t count = system->keepers.count;
+    uint32_t workers = rtk_parallel_width(&world->parallel);
+    if (workers > 1 && count > POSES_A_BATCH) {
+        if (!rtk_posers_ready_workers(&system->posers, workers))
+            return rtk_out_of_memory(&world->error);
+        rtk_parallel_run(&world->parallel, count, POSES_A_BATCH, refresh_some, &all);
     }
-    RTK_EACH (rtk_overlay, overlay, world, &rtk_overlay_kind) {
-        rtk_id owner = overlay->object.owner;
-        if (!rtk_animator_of(world, owner))
-            refresh_owner(world, system, owner, (rtk_recipe){.overlay = overlay}, &status);
+    /* One entity that fails keeps no other from being built. */
+    rtk_status failure = RTK_OK;
+    for (size_t i = 0; i < count; i++) {
+        const rtk_object *keeper = system->keepers.items[i];
+        rtk_status status = keeper ? refresh_keeper(&all, &system->posers.own, keeper) : RTK_OK;
+        failure = status == RTK_OK ? failure : status;
     }
-    rtk_recipes_follow(world, &system->recipes);
-    return status;
+    return failure;
 }
 
 rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out) {

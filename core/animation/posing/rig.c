@@ -4,13 +4,6 @@
 #include "animation/posing/mask.h"
 #include "world/events.h"
 
-typedef struct bound {
-    const void *asset;  /* Kept, so that its address cannot come to mean another. */
-    uint64_t last_used; /* An epoch of the world's resources. */
-    rtk_binding *binding;
-    float mask[];
-} bound;
-
 rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk_rig **out) {
     *out = rtk_map_get(&rigs->by_model, model);
     if (*out)
@@ -26,19 +19,20 @@ rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk
     return RTK_OK;
 }
 
-static void free_bound(rtk_world *world, bound *self) {
+static void free_bound(rtk_world *world, rtk_bound *self) {
     rtk_binding_destroy(&world->allocator, self->binding);
     rtk_release(self->asset);
     rtk_free(&world->allocator, self);
 }
 
-static rtk_status add_bound(rtk_world *world, rtk_rig *rig, const void *asset, bound **out) {
+static rtk_status add_bound(rtk_world *world, rtk_rig *rig, const void *asset, rtk_bound **out) {
     bool is_mask = rtk_asset_is(asset, &rtk_mask_kind);
     size_t floats = is_mask ? rig->model->skeleton.layout.size : 0;
-    bound *self = rtk_allocate(&world->allocator, 1, sizeof *self + floats * sizeof(float));
+    rtk_bound *self = rtk_allocate(&world->allocator, 1, sizeof *self + floats * sizeof(float));
     if (!self)
         return rtk_out_of_memory(&world->error);
     self->asset = asset;
+    self->last_used = world->resources.epoch;
     rtk_retain(asset);
     rtk_status status = is_mask ? rtk_mask_bind(asset, rig->model, self->mask, &world->error)
                                 : rtk_binding_create(&world->allocator, rig->model, asset,
@@ -53,24 +47,21 @@ static rtk_status add_bound(rtk_world *world, rtk_rig *rig, const void *asset, b
 }
 
 static inline rtk_status find_bound(rtk_world *world, rtk_rig *rig, const void *asset,
-                                    bound **out) {
-    *out = rtk_map_get(&rig->bound, (uintptr_t)asset);
-    if (!*out)
-        RTK_TRY(add_bound(world, rig, asset, out));
-    (*out)->last_used = world->resources.epoch;
-    return RTK_OK;
+                                    rtk_bound **out) {
+    *out = rtk_rig_find(world, rig, asset);
+    return *out ? RTK_OK : add_bound(world, rig, asset, out);
 }
 
 rtk_status rtk_rig_clip(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
                         const rtk_binding **out) {
-    bound *found;
+    rtk_bound *found = NULL;
     RTK_TRY(find_bound(world, rig, clip, &found));
     *out = found->binding;
     return RTK_OK;
 }
 
 rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, const float **out) {
-    bound *found;
+    rtk_bound *found = NULL;
     RTK_TRY(find_bound(world, rig, mask, &found));
     *out = found->mask;
     return RTK_OK;
@@ -132,7 +123,7 @@ rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, cons
 static void drop_unused_since(rtk_world *world, rtk_rig *rig, uint64_t epoch) {
     for (size_t i = 0; i < rig->bound.capacity; i++) {
         const rtk_map_entry *entry = &rig->bound.entries[i];
-        while (entry->key && ((const bound *)entry->pointer)->last_used < epoch) {
+        while (entry->key && ((const rtk_bound *)entry->pointer)->last_used < epoch) {
             free_bound(world, entry->pointer);
             rtk_map_remove(&rig->bound, entry->key);
         }
@@ -147,10 +138,10 @@ static void free_rig(rtk_world *world, rtk_rig *rig) {
     rtk_free(&world->allocator, rig);
 }
 
-void rtk_rigs_collect(rtk_world *world, rtk_rigs *rigs) {
+bool rtk_rigs_collect(rtk_world *world, rtk_rigs *rigs) {
     const uint64_t grace = 2, epoch = world->resources.epoch;
     if (rigs->epoch == epoch)
-        return;
+        return false;
     rigs->epoch = epoch;
     for (size_t i = 0; i < rigs->by_model.capacity; i++) {
         const rtk_map_entry *entry = &rigs->by_model.entries[i];
@@ -161,6 +152,7 @@ void rtk_rigs_collect(rtk_world *world, rtk_rigs *rigs) {
         if (entry->key && epoch > grace)
             drop_unused_since(world, entry->pointer, epoch - grace);
     }
+    return true;
 }
 
 void rtk_rigs_free(rtk_world *world, rtk_rigs *rigs) {

@@ -21,23 +21,23 @@ static const rtk_model *model_of(const rtk_playback *playback) {
     return rtk_held(playback->world, rtk_playback_entity(playback)->def.model_key);
 }
 
-/* Makes the system's samples those of the latest head. */
+/* Makes the playback's samples those of the latest head. */
 static rtk_mix weigh_latest(rtk_playback *playback) {
-    playback->system->samples.count = 0;
+    playback->weighing->samples.count = 0;
     return rtk_weigh(playback, 0, latest_head(playback), 1);
 }
 
 static rtk_travel travel_between(const rtk_playback *playback, double from, double to) {
     const rtk_animation *system = playback->system;
-    int steps = system->samples.count > 1
+    int steps = system->weighing.samples.count > 1
                     ? (int)rtk_clamp(ceil(fabs(to - from) * BLENDS_A_CYCLE), 1, MOST_BLENDS)
                     : 1;
     rtk_travel total = {0};
     for (int step = 0; step < steps; step++) {
         double a = from + (to - from) * step / steps, b = from + (to - from) * (step + 1) / steps;
         rtk_travel sum = {0};
-        for (size_t i = 0; i < system->samples.count; i++) {
-            const rtk_sample *sample = &system->samples.items[i];
+        for (size_t i = 0; i < system->weighing.samples.count; i++) {
+            const rtk_sample *sample = &system->weighing.samples.items[i];
             const rtk_root_path *path =
                 rtk_root_path_of(playback->world, rtk_playback_entity(playback), sample->clip);
             if (path)
@@ -53,7 +53,7 @@ static rtk_travel travel_between(const rtk_playback *playback, double from, doub
     return total;
 }
 
-/* In model space, in the pose that the system's samples alone give at that phase. */
+/* In model space, in the pose that the playback's samples alone give at that phase. */
 static rtk_status part_at(const rtk_playback *playback, int32_t part, double phase,
                           rtk_transform *out) {
     rtk_world *world = playback->world;
@@ -65,21 +65,22 @@ static rtk_status part_at(const rtk_playback *playback, int32_t part, double pha
     rtk_rig *rig;
     RTK_TRY(rtk_rig_of(world, &system->rigs, rtk_playback_entity(playback)->def.model_key, &rig));
     size_t size = model->skeleton.layout.size;
-    if (!rtk_array_reserve(&world->allocator, &system->recipes.inputs, system->samples.count) ||
-        !rtk_array_reserve(&world->allocator, &system->recipes.scratch, 2 * size))
+    rtk_poser *poser = &system->posers.own;
+    if (!rtk_array_reserve(&world->allocator, &poser->inputs, system->weighing.samples.count) ||
+        !rtk_poser_fit(poser, size))
         return rtk_out_of_memory(&world->error);
-    rtk_pose_input *inputs = system->recipes.inputs.items;
+    rtk_pose_input *inputs = poser->inputs.items;
     uint32_t count = 0;
-    for (size_t i = 0; i < system->samples.count; i++) {
-        const rtk_sample *sample = &system->samples.items[i];
+    for (size_t i = 0; i < system->weighing.samples.count; i++) {
+        const rtk_sample *sample = &system->weighing.samples.items[i];
         if (sample->adds || !sample->clip || !sample->clip->keys->node_count)
             continue;
         inputs[count] = (rtk_pose_input){NULL, rtk_sample_time(sample, phase),
                                          (float)sample->weight, sample->plants_feet};
         RTK_TRY(rtk_rig_clip(world, rig, sample->clip, &inputs[count++].binding));
     }
-    float *pose = system->recipes.scratch.items;
-    rtk_pose_build(&model->skeleton, rtk_fastest_kernels(), inputs, count, pose, pose + size);
+    float *pose = poser->scratch[0];
+    rtk_pose_build(&model->skeleton, rtk_fastest_kernels(), inputs, count, pose, poser->scratch[1]);
     *out = rtk_place_part(model, pose, part);
     return RTK_OK;
 }

@@ -1,6 +1,7 @@
 #include "animation/root/motion.h"
 
 #include "animation/animator/system.h"
+#include "animation/posing/overlay.h"
 #include "world/events.h"
 
 #include <retake/physics.h>

@@ -561,7 +561,7 @@ RTK_API rtk_status rtk_entity_socket(rtk_world *world, rtk_entity entity, int32_
 /* One matrix for each joint of one of its model's skins: in world space, placed as it is drawn. */
 RTK_API rtk_status rtk_entity_skin_matrices(rtk_world *world, rtk_entity entity, uint32_t skin,
                                             rtk_mat4 *out);
-/* Builds every stale pose now, on all the world's threads. */
+/* Builds every stale pose now, on all the world's threads or through the host's parallel-for. */
 RTK_API rtk_status rtk_world_update_poses(rtk_world *world);
 
 RTK_END_DECLS

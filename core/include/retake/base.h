@@ -62,6 +62,11 @@ typedef struct rtk_allocator {
     void *context;
 } rtk_allocator;
 
+typedef void rtk_job(void *argument, uint32_t index);
+/* Calls `job` once for each index below `count`, on any threads and in any order, and returns when
+ * all have returned. No job waits for another. */
+typedef void rtk_parallel_for(void *context, uint32_t count, rtk_job *job, void *argument);
+
 /* A view of bytes that someone else owns. */
 typedef struct rtk_bytes {
     const uint8_t *data;

@@ -1,5 +1,6 @@
 /* Controllers and animators through the C interface. */
 #include "animation/animator/system.h"
+#include "animation/posing/overlay.h"
 #include "support/test.h"
 
 #include <retake/animation.h>

@@ -1,0 +1,72 @@
+#include "animation/posing/poser.h"
+
+enum { CACHE_LINE = 64 };
+
+static void *refuse(void *context, void *block, size_t size) {
+    (void)context, (void)block, (void)size;
+    return NULL;
+}
+
+static const rtk_allocator no_memory = {refuse};
+
+bool rtk_poser_grow(rtk_poser *poser, size_t size) {
+    size_t floats = (RTK_SCRATCH_POSES + RTK_SAMPLER_SLOTS) * size + CACHE_LINE / sizeof(float);
+    if (!rtk_array_reserve(poser->weighing.allocator, &poser->room, floats))
+        return false;
+    char *room = (char *)poser->room.items;
+    float *next = (void *)(room + -(uintptr_t)room % CACHE_LINE);
+    for (size_t i = 0; i < RTK_SCRATCH_POSES; i++, next += size)
+        poser->scratch[i] = next;
+    poser->sampler = (rtk_sampler){next, size};
+    return true;
+}
+
+static bool match_room(rtk_poser *poser, const rtk_poser *like) {
+    const rtk_allocator *allocator = like->weighing.allocator;
+    rtk_weighing *weighing = &poser->weighing;
+    weighing->allocator = allocator;
+    bool ok = rtk_array_reserve(allocator, &weighing->samples, like->weighing.samples.capacity) &&
+              rtk_array_reserve(allocator, &weighing->weights, like->weighing.weights.capacity) &&
+              rtk_array_reserve(allocator, &poser->inputs, like->inputs.capacity) &&
+              rtk_array_reserve(allocator, &poser->between, like->between.capacity) &&
+              rtk_poser_fit(poser, like->sampler.stride);
+    weighing->allocator = &no_memory;
+    return ok;
+}
+
+bool rtk_posers_ready_workers(rtk_posers *posers, uint32_t count) {
+    if (!rtk_array_reserve(posers->own.weighing.allocator, &posers->of_workers, count))
+        return false;
+    while (posers->of_workers.count < count)
+        posers->of_workers.items[posers->of_workers.count++] = (rtk_poser){.is_parallel = true};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!match_room(&posers->of_workers.items[i], &posers->own))
+            return false;
+    }
+    return true;
+}
+
+static void forget_bindings(rtk_poser *poser) {
+    poser->sampler = (rtk_sampler){poser->sampler.poses, poser->sampler.stride};
+}
+
+void rtk_posers_forget_bindings(rtk_posers *posers) {
+    forget_bindings(&posers->own);
+    for (size_t i = 0; i < posers->of_workers.count; i++)
+        forget_bindings(&posers->of_workers.items[i]);
+}
+
+static void free_poser(rtk_poser *poser, const rtk_allocator *allocator) {
+    rtk_array_free(allocator, &poser->weighing.samples);
+    rtk_array_free(allocator, &poser->weighing.weights);
+    rtk_array_free(allocator, &poser->inputs);
+    rtk_array_free(allocator, &poser->between);
+    rtk_array_free(allocator, &poser->room);
+}
+
+void rtk_posers_free(rtk_posers *posers, const rtk_allocator *allocator) {
+    free_poser(&posers->own, allocator);
+    for (size_t i = 0; i < posers->of_workers.count; i++)
+        free_poser(&posers->of_workers.items[i], allocator);
+    rtk_array_free(allocator, &posers->of_workers);
+}

@@ -1,0 +1,41 @@
+/* What one thread needs to build poses. */
+#ifndef RTK_ANIMATION_POSER_H
+#define RTK_ANIMATION_POSER_H
+
+#include "animation/animator/samples.h"
+#include "animation/binding.h"
+
+enum { RTK_SCRATCH_POSES = 3 };
+
+typedef struct rtk_poser {
+    /* In a parallel-for it may not allocate, bind or report. Work that needs to just fails, and is
+     * done again on the world's own thread. */
+    bool is_parallel;
+    rtk_weighing weighing;
+    RTK_ARRAY(rtk_pose_input) inputs;
+    RTK_ARRAY(rtk_layer) between; /* Stands in for an animator's layers, during a slow rewind. */
+    RTK_ARRAY(float) room;
+    float *scratch[RTK_SCRATCH_POSES];
+    rtk_sampler sampler;
+    char apart[64]; /* From the next thread's, by a cache line. */
+} rtk_poser;
+
+typedef struct rtk_posers {
+    RTK_ARRAY(rtk_poser) of_workers;
+    rtk_poser own; /* Of the world's own thread. */
+} rtk_posers;
+
+/* Makes room for poses of `size` floats. False when out of memory. */
+bool rtk_poser_grow(rtk_poser *poser, size_t size);
+
+static inline bool rtk_poser_fit(rtk_poser *poser, size_t size) {
+    return size <= poser->sampler.stride || rtk_poser_grow(poser, size);
+}
+
+/* Gives each worker all the room that the world's own thread has needed. */
+bool rtk_posers_ready_workers(rtk_posers *posers, uint32_t count);
+/* Once any binding may have been destroyed. */
+void rtk_posers_forget_bindings(rtk_posers *posers);
+void rtk_posers_free(rtk_posers *posers, const rtk_allocator *allocator);
+
+#endif
