@@ -102,6 +102,63 @@ static int matrix(lua_State *L) {
     return 1;
 }
 
+/* ---- For hot loops: plain numbers, which make no garbage ---- */
+
+static int return_floats(lua_State *L, const float *numbers, int count) {
+    for (int i = 0; i < count; i++)
+        lua_pushnumber(L, numbers[i]);
+    return count;
+}
+
+static int get_position(lua_State *L) {
+    rtk_world *world;
+    const rtk_entity_state *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
+    return return_floats(L, rtk_vec3_value(self->def.position).floats, 3);
+}
+
+static int get_world_position(lua_State *L) {
+    rtk_world *world;
+    const rtk_entity_state *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
+    return return_floats(L, rtk_vec3_value(rtk_entity_placed(world, self).position).floats, 3);
+}
+
+static int get_rotation(lua_State *L) {
+    rtk_world *world;
+    const rtk_entity_state *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
+    return return_floats(L, rtk_quat_value(self->def.rotation).floats, 4);
+}
+
+static int set_position(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    rtk_vec3 position;
+    if (lua_gettop(L) == 2 && lua_type(L, 2) != LUA_TNUMBER) {
+        position = rtkl_check_vec3(L, 2, "set_position");
+    } else {
+        position.x = (float)rtkl_check_number(L, 2, "set_position: x");
+        position.y = (float)rtkl_check_number(L, 3, "set_position: y");
+        position.z = (float)rtkl_check_number(L, 4, "set_position: z");
+    }
+    rtkl_try(L, world, rtk_entity_set_position(world, self, position));
+    return 0;
+}
+
+static int set_rotation(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    rtk_quat rotation;
+    if (lua_gettop(L) == 2 && lua_type(L, 2) != LUA_TNUMBER) {
+        rotation = rtkl_check_quat(L, 2, "set_rotation");
+    } else {
+        rotation.x = (float)rtkl_check_number(L, 2, "set_rotation: x");
+        rotation.y = (float)rtkl_check_number(L, 3, "set_rotation: y");
+        rotation.z = (float)rtkl_check_number(L, 4, "set_rotation: z");
+        rotation.w = (float)rtkl_check_number(L, 5, "set_rotation: w");
+    }
+    rtkl_try(L, world, rtk_entity_set_rotation(world, self, rotation));
+    return 0;
+}
+
 static const rtkl_member world_members[] = {
     RTKL_FUNCTION("spawn", spawn, "fun(options?: retake.EntityOptions): retake.Entity",
                   "A new entity."),
@@ -116,6 +173,18 @@ static const rtkl_member entity_members[] = {
                   "Turns it to face along a direction in the world. Zero leaves it as it is."),
     RTKL_FUNCTION("warp", warp, "fun(position?: retake.Vector, rotation?: retake.Rotation)",
                   "Teleports it, in world space. Cameras follow without lag."),
+    RTKL_FUNCTION("get_position", get_position, "fun(): number, number, number",
+                  "`position` as x, y and z, which makes no garbage."),
+    RTKL_FUNCTION("get_world_position", get_world_position, "fun(): number, number, number",
+                  "`world_position` as x, y and z."),
+    RTKL_FUNCTION("get_rotation", get_rotation, "fun(): number, number, number, number",
+                  "`rotation` as x, y, z and w."),
+    RTKL_FUNCTION("set_position", set_position,
+                  "fun(x: number|retake.Vector, y?: number, z?: number)",
+                  "Sets `position` from three numbers, which makes no garbage, or a vector."),
+    RTKL_FUNCTION("set_rotation", set_rotation,
+                  "fun(x: number|retake.Rotation, y?: number, z?: number, w?: number)",
+                  "Sets `rotation` from a quaternion's four numbers, or any rotation."),
     RTKL_FUNCTION("matrix", matrix, "fun(): number[]",
                   "Where to draw it: world space, interpolated, column-major."),
     {0},

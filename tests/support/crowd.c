@@ -64,7 +64,7 @@ void crowd_assets_free(crowd_assets *assets) {
     rtk_release(assets->model);
 }
 
-rtk_entity crowd_add(rtk_world *world, const crowd_assets *assets, size_t index) {
+crowd_member crowd_add(rtk_world *world, const crowd_assets *assets, size_t index) {
     rtk_entity_def def = rtk_entity_default();
     def.model = assets->model;
     def.position.x = (float)index;
@@ -83,5 +83,5 @@ rtk_entity crowd_add(rtk_world *world, const crowd_assets *assets, size_t index)
     start.state = "move";
     start.time = test_random(&seed);
     MUST(rtk_animator_play(world, animator, &start));
-    return entity;
+    return (crowd_member){entity, animator};
 }

@@ -17,7 +17,12 @@ crowd_assets crowd_assets_load(const char *path, const char *slow, const char *f
 crowd_assets crowd_assets_of(rtk_model *model, const rtk_clip *slow, const rtk_clip *fast);
 void crowd_assets_free(crowd_assets *assets);
 
+typedef struct crowd_member {
+    rtk_entity entity;
+    rtk_animator animator;
+} crowd_member;
+
 /* Each index has a speed and a phase of its own. */
-rtk_entity crowd_add(rtk_world *world, const crowd_assets *assets, size_t index);
+crowd_member crowd_add(rtk_world *world, const crowd_assets *assets, size_t index);
 
 #endif

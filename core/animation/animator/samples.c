@@ -31,7 +31,7 @@ static inline void add_sample(const weigher *self, rtk_sample sample) {
     push_sample(self->playback, sample);
 }
 
-static double value_of(const weigher *self, rtk_name name) {
+static inline double value_of(const weigher *self, rtk_name name) {
     const rtk_parameter *parameter = rtk_find_parameter(self->playback, name);
     return parameter ? parameter->value : 0;
 }
@@ -48,15 +48,20 @@ static inline void weigh_motion(const weigher *self, const rtk_motion *motion, r
     }
 }
 
+static inline rtk_sample share_of_child(const rtk_blend_child *child, const rtk_sample *share,
+                                        double weight, bool adds) {
+    return (rtk_sample){.clip = child->motion,
+                        .weight = share->weight * weight,
+                        .speed = share->speed * child->speed,
+                        .offset = share->offset + child->cycle_offset,
+                        .adds = share->adds || adds,
+                        .plants_feet = share->plants_feet};
+}
+
 static inline void weigh_child(const weigher *self, const rtk_blend_child *child,
                                const rtk_sample *share, double weight, bool adds) {
     if (child && weight > 0)
-        weigh_motion(self, child->motion,
-                     (rtk_sample){.weight = share->weight * weight,
-                                  .speed = share->speed * child->speed,
-                                  .offset = share->offset + child->cycle_offset,
-                                  .adds = share->adds || adds,
-                                  .plants_feet = share->plants_feet});
+        weigh_motion(self, child->motion, share_of_child(child, share, weight, adds));
 }
 
 static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
@@ -96,8 +101,8 @@ static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, const rt
     weigh_child(self, pair.above, share, pair.share, false);
 }
 
-static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
-                                   const rtk_head *head) {
+static inline const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
+                                          const rtk_head *head) {
     const rtk_state *state = rtk_head_state(playback, head);
     if (playback->layers[layer].leader == (int32_t)layer)
         return state ? state->def.motion : rtk_held(playback->world, head->motion);
@@ -105,22 +110,53 @@ static const rtk_motion *motion_of(const rtk_playback *playback, uint32_t layer,
     return state ? synced->motions[head->state - synced->root] : NULL;
 }
 
-rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
+static inline bool is_clip(const rtk_blend_child *child) {
+    return child && rtk_asset_is(child->motion, &rtk_clip_kind);
+}
+
+/* Most heads of a crowd stand between two clips of a line, with nothing to merge or replace. False,
+ * having done nothing, for any other. */
+static inline bool weigh_two_clips(const weigher *self, const rtk_blend_tree *tree,
+                                   const rtk_sample *share) {
+    rtk_weighing *weighing = self->playback->weighing;
+    if (!tree || tree->mode != RTK_BLEND_1D || self->overrider ||
+        self->first + 2 > weighing->samples.capacity)
+        return false;
+    rtk_neighbours pair = rtk_neighbours_of(tree, value_of(self, tree->parameter_keys[0]));
+    if (!is_clip(pair.below) || !is_clip(pair.above) || pair.below->motion == pair.above->motion ||
+        !(pair.share > 0 && pair.share < 1))
+        return false;
+    rtk_sample *samples = weighing->samples.items + self->first;
+    samples[0] = share_of_child(pair.below, share, 1 - pair.share, false);
+    samples[1] = share_of_child(pair.above, share, pair.share, false);
+    weighing->samples.count += 2;
+    return true;
+}
+
+/* Returns where its samples start. */
+static inline size_t weigh_head(rtk_playback *playback, uint32_t layer, const rtk_head *head,
+                                double weight) {
     const rtk_state *state = rtk_head_state(playback, head);
-    rtk_weighing *weighing = playback->weighing;
     bool overrides = state && playback->controller->overrides.count;
-    weigher self = {playback, overrides ? playback->controller : NULL, weighing->samples.count};
-    weigh_motion(&self, motion_of(playback, layer, head),
-                 (rtk_sample){.weight = weight,
+    const weigher self = {playback, overrides ? playback->controller : NULL,
+                          playback->weighing->samples.count};
+    const rtk_motion *motion = motion_of(playback, layer, head);
+    const rtk_sample share = {.weight = weight,
                               .speed = state && state->def.speed < 0 ? -1 : 1,
                               .offset = state ? state->def.cycle_offset : 0,
-                              .plants_feet = playback->animator->def.foot_ik ||
-                                             (state && state->def.foot_ik)});
+                              .plants_feet =
+                                  playback->animator->def.foot_ik || (state && state->def.foot_ik)};
+    if (!weigh_two_clips(&self, rtk_as_tree(motion), &share))
+        weigh_motion(&self, motion, share);
+    return self.first;
+}
 
-    rtk_mix mix = {self.first, weighing->samples.count};
+rtk_mix rtk_weigh(rtk_playback *playback, uint32_t layer, const rtk_head *head, double weight) {
+    rtk_mix mix = {weigh_head(playback, layer, head, weight)};
+    mix.end = playback->weighing->samples.count;
     double timed_weight = 0;
     for (size_t i = mix.first; i < mix.end; i++) {
-        const rtk_sample *sample = &weighing->samples.items[i];
+        const rtk_sample *sample = &playback->weighing->samples.items[i];
         if (!sample->clip || sample->clip->duration == 0)
             continue;
         mix.duration += sample->weight * sample->clip->duration / fabs(sample->speed);
@@ -151,8 +187,8 @@ void rtk_sample_head(rtk_playback *playback, uint32_t layer, const rtk_head *hea
         sample_frozen(playback, layer, weight);
         return;
     }
-    rtk_mix mix = rtk_weigh(playback, layer, head, weight);
-    for (size_t i = mix.first; i < mix.end; i++) {
+    size_t first = weigh_head(playback, layer, head, weight);
+    for (size_t i = first; i < playback->weighing->samples.count; i++) {
         rtk_sample *sample = &playback->weighing->samples.items[i];
         if (sample->clip)
             sample->time =
@@ -165,5 +201,6 @@ void rtk_sample_layer(rtk_playback *playback, uint32_t layer) {
     double progress = rtk_layer_progress(leader);
     playback->weighing->samples.count = 0;
     rtk_sample_head(playback, layer, &leader->current, 1 - progress);
-    rtk_sample_head(playback, layer, &leader->next, progress);
+    if (progress > 0)
+        rtk_sample_head(playback, layer, &leader->next, progress);
 }

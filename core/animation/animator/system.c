@@ -32,7 +32,8 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     if (playback->drives_values || rtk_item_count(playback->animator, RTK_ANIMATOR_ORIGINALS))
         rtk_apply_value_tracks(playback);
     rtk_notice_updates(playback, seconds, dt);
-    rtk_deliver_notices(playback);
+    if (playback->system->notices.count)
+        rtk_deliver_notices(playback);
     if (playback->out_of_memory)
         rtk_defer(playback->world, rtk_playback_status(playback));
 }

@@ -4,8 +4,9 @@
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
  * and quad_ functions, and concatenate(). */
 
+/* This way round, `to` can come straight from memory. */
 INLINE lane lerp(lane from, lane to, lane share) {
-    return from + (to - from) * share;
+    return from - (from - to) * share;
 }
 
 INLINE lane dot(quad a, quad b) {

@@ -191,6 +191,11 @@
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
 ---@field face (fun(self: retake.Entity, direction: retake.Vector)) # Turns it to face along a direction in the world. Zero leaves it as it is.
 ---@field warp (fun(self: retake.Entity, position?: retake.Vector, rotation?: retake.Rotation)) # Teleports it, in world space. Cameras follow without lag.
+---@field get_position (fun(self: retake.Entity): number, number, number) # `position` as x, y and z, which makes no garbage.
+---@field get_world_position (fun(self: retake.Entity): number, number, number) # `world_position` as x, y and z.
+---@field get_rotation (fun(self: retake.Entity): number, number, number, number) # `rotation` as x, y, z and w.
+---@field set_position (fun(self: retake.Entity, x: number|retake.Vector, y?: number, z?: number)) # Sets `position` from three numbers, which makes no garbage, or a vector.
+---@field set_rotation (fun(self: retake.Entity, x: number|retake.Rotation, y?: number, z?: number, w?: number)) # Sets `rotation` from a quaternion's four numbers, or any rotation.
 ---@field matrix (fun(self: retake.Entity): number[]) # Where to draw it: world space, interpolated, column-major.
 ---@field after (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.

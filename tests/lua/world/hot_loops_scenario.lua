@@ -1,0 +1,46 @@
+local retake = require "retake"
+local scenario = require "retake.scenario"
+
+scenario("the forms for hot loops agree with the properties", function(t)
+  local world = t:world()
+  local parent = world:spawn { position = { 10, 0, 0 } }
+  local child = world:spawn { parent = parent }
+  child:set_position(1, 2, 3)
+  child:set_rotation(0, 2, 0, 0)
+  t:equal(child.position, retake.vec3(1, 2, 3))
+  t:equal(child.rotation, retake.quat(0, 1, 0, 0))
+  t:equal({ child:get_position() }, { 1, 2, 3 })
+  t:equal({ child:get_rotation() }, { 0, 1, 0, 0 })
+  t:equal({ child:get_world_position() }, { 11, 2, 3 })
+  child:set_position(retake.vec3(4, 5, 6))
+  t:equal({ child:get_position() }, { 4, 5, 6 })
+end)
+
+scenario("they refuse what is no place, and change nothing", function(t)
+  local entity = t:world():spawn { position = { 1, 2, 3 } }
+  t:raises(function() entity:set_position(1, 2) end, "set_position: z")
+  t:raises(function() entity:set_position(0, 0 / 0, 0) end, "set_position: y")
+  t:raises(function() entity:set_position(1e300, 0, 0) end, "position")
+  t:equal(entity.position, retake.vec3(1, 2, 3))
+end)
+
+scenario("they make no garbage", function(t)
+  local world = t:world()
+  local entity = world:spawn()
+  local animator = world:animator { entity = entity }
+  local function loop()
+    for i = 1, 1000 do
+      local x, y, z = entity:get_position()
+      entity:set_position(x + 1, y, z)
+      entity:set_rotation(entity:get_rotation())
+      animator:set("speed", i + entity:get_world_position())
+    end
+  end
+  collectgarbage("stop")
+  loop()
+  local before = collectgarbage("count")
+  loop()
+  local after = collectgarbage("count")
+  collectgarbage("restart")
+  t:equal(after, before)
+end)
