@@ -262,6 +262,8 @@ static rtk_status stop(rtk_pass *pass) {
 
 static rtk_status skip(rtk_pass *pass) {
     const rtk_sequencer_state *self = pass->sequencer;
+    rtk_sequencer_cache *cache = rtk_derived(self);
+    cache->is_skipping |= cache->is_announcing;
     if (self->finished)
         return RTK_OK;
     pass->jumped = pass->is_cut_short = true;

@@ -44,6 +44,7 @@ typedef struct rtk_sequencer_cache {
     /* For the events that are queued: a handler that stops or seeks it begins a new epoch. */
     bool is_announcing;
     int64_t epoch;
+    bool is_skipping; /* A handler skipped it, so the skippable ones that are left are dropped. */
 } rtk_sequencer_cache;
 
 /* The world's scratch memory for evaluating, which keeps its room from tick to tick. */

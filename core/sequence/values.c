@@ -137,7 +137,7 @@ static rtk_value mixed(const subject *self, const rtk_original *original) {
     return value;
 }
 
-static const rtk_track_channel *sibling_channel(const rtk_sampling *sampling, const char *path) {
+const rtk_track_channel *rtk_sibling_channel(const rtk_sampling *sampling, const char *path) {
     const rtk_sequence *sequence = sampling->pass->sequence;
     uint32_t target = sequence->channels.items[sampling->placement->channel].target;
     for (uint32_t next = sequence->targets.items[target].last_channel; next;) {
@@ -154,7 +154,7 @@ static const rtk_track_channel *sibling_channel(const rtk_sampling *sampling, co
 rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
     enum { MOST_SECTIONS = 64 };
     const rtk_pass *pass = sampling->pass;
-    subject self = {pass, sibling_channel(sampling, "rotation"), sampling->object};
+    subject self = {pass, rtk_sibling_channel(sampling, "rotation"), sampling->object};
     if (!self.channel || find_outlet(&self) != RTK_OK)
         return (rtk_quat){0, 0, 0, 1};
     const rtk_original *original = rtk_original_of(pass->world, self.object->id, "rotation");

@@ -34,6 +34,8 @@ static inline rtk_track_channel rtk_value_channel(uint32_t target, const char *p
 /* Playing such a channel only works out its value. This writes all that are waiting. */
 void rtk_apply_values(const rtk_pass *pass);
 
+/* The channel of another property of the sampled target, or NULL. */
+const rtk_track_channel *rtk_sibling_channel(const rtk_sampling *sampling, const char *path);
 /* The rotation of the sampled object without additive sections. It may be asked while sampling. */
 rtk_quat rtk_steady_rotation(const rtk_sampling *sampling);
 

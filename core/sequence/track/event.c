@@ -42,12 +42,13 @@ const rtk_track_kind rtk_event_track = {"event", .add_track = add_track};
 
 /* ---- Delivering ---- */
 
-/* The last argument is the epoch in which it was queued. */
+/* The last argument is twice the epoch in which it was queued, plus one if it is skippable. */
 static rtk_status deliver(void *context, rtk_world *world, const rtk_event *queued) {
     (void)context;
     rtk_sequencer_cache *cache = rtk_derived(rtk_lookup_any(world, queued->source));
     rtk_event event = *queued;
-    if (event.arguments[--event.argument_count].integer == cache->epoch) {
+    int64_t stamp = event.arguments[--event.argument_count].integer;
+    if (stamp / 2 == cache->epoch && !(stamp % 2 && cache->is_skipping)) {
         cache->is_announcing = true;
         rtk_announce(world, &event);
         cache->is_announcing = false;
@@ -57,12 +58,17 @@ static rtk_status deliver(void *context, rtk_world *world, const rtk_event *queu
 
 static const rtk_host_value courier = {{.kind = &rtk_host_value_kind, .name = ""}, {deliver}};
 
+static void post(const rtk_pass *pass, rtk_event event, bool skippable) {
+    rtk_sequencer_cache *cache = rtk_derived(pass->sequencer);
+    cache->is_skipping &= !skippable;
+    event.source = pass->sequencer->object.id;
+    event.arguments[event.argument_count++] = rtk_integer_value(2 * cache->epoch + skippable);
+    rtk_post(pass->world, &courier, &event);
+}
+
 void rtk_sequencer_emit(const rtk_pass *pass, const char *name, uint32_t count, rtk_value first,
                         rtk_value second) {
-    const rtk_sequencer_cache *cache = rtk_derived(pass->sequencer);
-    rtk_event event = {name, pass->sequencer->object.id, count + 1, {first, second}};
-    event.arguments[count] = rtk_integer_value(cache->epoch);
-    rtk_post(pass->world, &courier, &event);
+    post(pass, (rtk_event){name, 0, count, {first, second}}, false);
 }
 
 /* ---- Firing ---- */
@@ -91,7 +97,9 @@ rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to,
             break;
         if (!held && cue->event->skippable)
             continue;
-        rtk_sequencer_emit(pass, "event", 2, rtk_text_value(cue->event->name), cue->event->payload);
+        post(pass,
+             (rtk_event){"event", 0, 2, {rtk_text_value(cue->event->name), cue->event->payload}},
+             cue->event->skippable);
         if (held && cue->event->hold) {
             *held = true;
             to = cue->time;

@@ -91,11 +91,13 @@ static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer
     return places;
 }
 
-static rtk_travel travel_so_far(const rtk_sampling *sampling) {
-    walker self = {sampling->pass->world, sampling->object, sampling->section->detail};
-    if (rtk_kind_of(sampling->object) != &rtk_entity_kind || !self.entity->def.model_key)
-        return (rtk_travel){0};
-    const rtk_travel *places = places_at_knots(&self, sampling->pass->sequencer);
+/* Along one placement's own path. */
+static rtk_travel own_travel(const rtk_sampling *sampling, const rtk_placement *placement,
+                             rtk_flicks outer_time) {
+    const rtk_pass *pass = sampling->pass;
+    double time = rtk_scope_time(&pass->sequence->scopes.items[placement->scope], outer_time);
+    walker self = {pass->world, sampling->object, placement->section->detail};
+    const rtk_travel *places = places_at_knots(&self, pass->sequencer);
     if (!places) {
         rtk_defer(self.world, rtk_out_of_memory(&self.world->error));
         return (rtk_travel){0};
@@ -103,15 +105,73 @@ static rtk_travel travel_so_far(const rtk_sampling *sampling) {
     size_t low = 0, high = self.path->knot_count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        if (self.path->knots[middle].time <= sampling->time)
+        if (self.path->knots[middle].time <= time)
             low = middle;
         else
             high = middle;
     }
     const knot *last = &self.path->knots[low];
-    return sampling->time > last->time
-               ? rtk_travel_then(places[low], stretch(&self, last, sampling->time))
-               : places[low];
+    return time > last->time ? rtk_travel_then(places[low], stretch(&self, last, time))
+                             : places[low];
+}
+
+/* Whether a section that starts at or after `since` has put the entity on a new mark by then. */
+static bool is_placed_anew(const rtk_sampling *sampling, rtk_flicks since, rtk_flicks time) {
+    enum { MOST_SECTIONS = 64 };
+    const rtk_sequence *sequence = sampling->pass->sequence;
+    const rtk_track_channel *channel = rtk_sibling_channel(sampling, "position");
+    int64_t span = rtk_span_at(sequence, time, 0);
+    uint32_t active[MOST_SECTIONS];
+    size_t count = rtk_span_list(sequence, span, channel->first, channel->count, NULL);
+    if (count > MOST_SECTIONS)
+        return false;
+    rtk_span_list(sequence, span, channel->first, channel->count, active);
+    for (size_t i = 0; i < count; i++) {
+        const rtk_placement *placement = &sequence->placements.items[active[i]];
+        if (placement->section->mode == RTK_SECTION_ABSOLUTE && placement->start >= since)
+            return true;
+    }
+    return false;
+}
+
+/* Where the paths of other tracks and sub-sequences that are over had taken the entity. */
+static rtk_travel sum_earlier_paths(const rtk_sampling *sampling) {
+    const rtk_sequence *sequence = sampling->pass->sequence;
+    const rtk_track_channel *channel = &sequence->channels.items[sampling->placement->channel];
+    rtk_travel total = {0};
+    rtk_flicks reached = sampling->placement->start;
+    for (uint32_t i = channel->count; i > 0; i--) {
+        const rtk_placement *earlier =
+            &sequence->placements.items[sequence->by_stop[channel->first + i - 1]];
+        if (earlier->section->sample != sampling->section->sample || earlier->stop > reached)
+            continue;
+        if (is_placed_anew(sampling, earlier->stop, reached))
+            break;
+        total = rtk_travel_then(own_travel(sampling, earlier, earlier->stop), total);
+        reached = earlier->start;
+    }
+    return total;
+}
+
+static rtk_travel travel_so_far(const rtk_sampling *sampling) {
+    const rtk_entity_state *entity = sampling->object;
+    if (rtk_kind_of(entity) != &rtk_entity_kind || !entity->def.model_key)
+        return (rtk_travel){0};
+    rtk_world *world = sampling->pass->world;
+    rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sampling->pass->sequencer))->root_paths;
+    uint64_t key = rtk_hash_word((uintptr_t)sampling->placement, entity->def.model_key) | 1;
+    rtk_travel *before = rtk_map_get(cache, key);
+    if (!before) {
+        before = rtk_allocate(&world->allocator, 1, sizeof *before);
+        if (!before || !rtk_map_put(&world->allocator, cache, key, before)) {
+            rtk_free(&world->allocator, before);
+            rtk_defer(world, rtk_out_of_memory(&world->error));
+            return (rtk_travel){0};
+        }
+        *before = sum_earlier_paths(sampling);
+    }
+    return rtk_travel_then(*before,
+                           own_travel(sampling, sampling->placement, sampling->outer_time));
 }
 
 /* It sets out the way that the entity would face without root motion. */

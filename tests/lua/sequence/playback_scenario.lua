@@ -220,3 +220,21 @@ scenario("frames convert exactly, and timecodes name them", function(t)
   t:equal(retake.timecode_frame("01:00:00;00", "30000/1001"), 107892)
   t:equal(retake.sequence { rate = 25, duration = "00:00:04:05" }.duration, 4.2)
 end)
+
+scenario("a handler that skips drops the skippable events of its own tick too", function(t)
+  local events = track.event { { 0.2, "go" }, { 0.5, "rumble", skippable = true }, { 3, "done" } }
+  for _, tick_rate in ipairs { 1, 60 } do
+    local world, heard, skips = t:world { tick_rate = tick_rate }, {}, true
+    local sequencer = world:sequencer { sequence = retake.sequence { tracks = { events } } }
+    sequencer:on("event", function(name)
+      table.insert(heard, name)
+      if name == "go" and skips then sequencer:skip() end
+    end)
+    for _ = 1, 2 do
+      sequencer:play()
+      world:run(4)
+      skips = false
+    end
+    t:equal(heard, { "go", "done", "go", "rumble", "done" })
+  end
+end)
