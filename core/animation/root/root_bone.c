@@ -51,8 +51,9 @@ bool rtk_root_bone_open(rtk_root_bone *self, const rtk_allocator *allocator, con
                         const rtk_avatar *body) {
     const char *name = clip->root_motion->def.node;
     *self = (rtk_root_bone){clip, body, RTK_NO_INDEX};
-    if (clip->avatar && body)
-        self->joint = choose_joint(clip->avatar, name);
+    if (!clip->avatar || !body)
+        return true;
+    self->joint = choose_joint(clip->avatar, name);
     if (self->joint == RTK_NO_INDEX)
         return true;
     const rtk_skeleton *skeleton = &clip->avatar->rig->skeleton;

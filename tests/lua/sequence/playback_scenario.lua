@@ -225,13 +225,13 @@ scenario("a handler that skips drops the skippable events of its own tick too", 
   local events = track.event { { 0.2, "go" }, { 0.5, "rumble", skippable = true }, { 3, "done" } }
   for _, tick_rate in ipairs { 1, 60 } do
     local world, heard, skips = t:world { tick_rate = tick_rate }, {}, true
-    local sequencer = world:sequencer { sequence = retake.sequence { tracks = { events } } }
-    sequencer:on("event", function(name)
+    local player = world:sequencer { sequence = retake.sequence { tracks = { events } } }
+    player:on("event", function(name)
       table.insert(heard, name)
-      if name == "go" and skips then sequencer:skip() end
+      if name == "go" and skips then player:skip() end
     end)
     for _ = 1, 2 do
-      sequencer:play()
+      player:play()
       world:run(4)
       skips = false
     end
