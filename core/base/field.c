@@ -162,7 +162,19 @@ static rtk_value converted(const rtk_field *field, rtk_value value) {
     return value;
 }
 
+/* Most writes of a running game. */
+static bool needs_no_checks(const rtk_field *field, const rtk_value *value) {
+    if (field->min != field->max || field->flags & RTK_POSITIVE)
+        return false;
+    if (field->type == RTK_FIELD_DOUBLE)
+        return value->type == RTK_TYPE_NUMBER && isfinite(value->number);
+    return field->type == RTK_FIELD_VEC3 && value->type == RTK_TYPE_VEC3 &&
+           rtk_vec3_finite(value->vec3);
+}
+
 rtk_status rtk_field_accept(const rtk_field *field, rtk_value *value, rtk_error *error) {
+    if (needs_no_checks(field, value))
+        return RTK_OK;
     *value = converted(field, *value);
     rtk_type wanted = rtk_field_value_type(field);
     if (value->type == RTK_TYPE_NIL && (rtk_field_is_held(field) || wanted == RTK_TYPE_OBJECT)) {

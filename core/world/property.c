@@ -80,10 +80,12 @@ rtk_status rtk_accept_place(rtk_world *world, const rtk_vec3 *position, const rt
                             rtk_vec3 *position_out, rtk_quat *rotation_out) {
     rtk_value place = rtk_vec3_value(position ? *position : (rtk_vec3){0});
     rtk_value turn = rtk_quat_value(rotation ? *rotation : (rtk_quat){.w = 1});
-    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(place.type), &place), &world->error,
-               "position: ");
-    RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(turn.type), &turn), &world->error,
-               "rotation: ");
+    if (position)
+        RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(place.type), &place), &world->error,
+                   "position: ");
+    if (rotation)
+        RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(turn.type), &turn), &world->error,
+                   "rotation: ");
     if (position_out)
         *position_out = place.vec3;
     if (rotation_out)

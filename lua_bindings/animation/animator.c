@@ -70,7 +70,10 @@ static int set(lua_State *L) {
     if (damping != 0)
         return finish(&call, rtk_animator_set_damped(call.world, call.animator, name,
                                                      rtkl_read_number(&call.reader, 3), damping));
-    rtk_value value = rtkl_read_value(&call.reader, 3, NULL);
+    bool is_plain =
+        lua_type(L, 3) == LUA_TNUMBER && !lua_isinteger(L, 3) && isfinite(lua_tonumber(L, 3));
+    rtk_value value =
+        is_plain ? rtk_number_value(lua_tonumber(L, 3)) : rtkl_read_value(&call.reader, 3, NULL);
     return finish(&call, rtk_animator_set(call.world, call.animator, name, value));
 }
 

@@ -19,7 +19,7 @@ local calls = {
   { "entity.world_position", function() return hero.world_position end },
   { "entity:get_world_position()", function() return hero:get_world_position() end },
   { "entity:set_rotation(x, y, z, w)", function(i) hero:set_rotation(0, i, 0, 1) end },
-  { "animator:set(name, number)", function(i) animator:set("speed", i) end },
+  { "animator:set(name, number)", function(i) animator:set("speed", i / 4) end },
   { "animator:get(name)", function() return animator:get("speed") end },
   { "vcam.priority = number", function(i) vcam.priority = i end },
   { "input:down(name)", function() return input:down("jump") end },

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHARACTERS = 1000, JOINTS = 68, FRAMES = 32, COUNTED_FRAMES = 10, RUNS = 60 };
+enum { CHARACTERS = 1000, JOINTS = 68, COUNTED_FRAMES = 10, FRAMES_IN_ALL = 1920 };
 
 static void run_frames(rtk_world *world, int frames, bool poses) {
     for (int i = 0; i < frames; i++) {
@@ -47,33 +47,38 @@ typedef struct contender {
 } contender;
 
 /* They take turns, so that a busy moment slows them all alike. */
-static void race(contender *contenders, size_t count) {
-    for (int run = 0; run < RUNS; run++) {
-        for (contender *next = contenders; next < contenders + count; next++) {
-            double start = wall_seconds();
-            run_frames(next->world, FRAMES, next->poses);
-            double seconds = (wall_seconds() - start) / FRAMES;
+static void race(const crowd_assets *assets, contender *all, size_t count, double (*now)(void),
+                 int frames) {
+    for (size_t i = 0; i < count; i++)
+        all[i].world = open_crowd(assets, all[i].threads, all[i].records);
+    for (int run = 0; run < FRAMES_IN_ALL / frames; run++) {
+        for (contender *next = all; next < all + count; next++) {
+            /* The others have had the caches, and its threads have gone to sleep. */
+            run_frames(next->world, 1, next->poses);
+            double start = now();
+            run_frames(next->world, frames, next->poses);
+            double seconds = (now() - start) / frames;
             next->best = run ? rtk_min(next->best, seconds) : seconds;
         }
     }
-}
-
-static void report(const crowd_assets *assets, double joints) {
-    enum { PLAIN, THREADED, RECORDED, UNREAD, CONTENDERS };
-    contender all[] = {[PLAIN] = {"one thread", 1, false, true},
-                       [THREADED] = {"two threads", 2, false, true},
-                       [RECORDED] = {"one thread, recorded", 1, true, true},
-                       [UNREAD] = {"no pose is read", 1, false, false}};
-    for (size_t i = 0; i < CONTENDERS; i++)
-        all[i].world = open_crowd(assets, all[i].threads, all[i].records);
-    race(all, CONTENDERS);
-    printf("%-24s%12s%12s\n", "", "ms a frame", "ns a joint");
-    for (size_t i = 0; i < CONTENDERS; i++) {
-        printf("%-24s%12.3f%12.2f\n", all[i].name, all[i].best * 1e3, all[i].best * 1e9 / joints);
+    double joints = (double)CHARACTERS * rtk_model_contents(assets->model)->node_count;
+    for (size_t i = 0; i < count; i++) {
+        printf("  %-18s%8.3f ms a frame%8.2f ns a joint%8.2f times as fast\n", all[i].name,
+               all[i].best * 1e3, all[i].best * 1e9 / joints, all[0].best / all[i].best);
         rtk_world_destroy(all[i].world);
     }
-    printf("Two threads are %.2f times as fast as one. Recording adds %.1f%%.\n",
-           all[PLAIN].best / all[THREADED].best, (all[RECORDED].best / all[PLAIN].best - 1) * 100);
+}
+
+static void report(const crowd_assets *assets) {
+    const int segment = 96; /* Of history, so that every run pays for one. */
+    contender work[] = {{"plain", 1, false, true},
+                        {"recorded", 1, true, true},
+                        {"no pose is read", 1, false, false}};
+    puts("Processor time");
+    race(assets, work, sizeof work / sizeof *work, cpu_seconds, segment);
+    contender threads[] = {{"one thread", 1, false, true}, {"two threads", 2, false, true}};
+    puts("Time on the wall");
+    race(assets, threads, sizeof threads / sizeof *threads, wall_seconds, 4);
 }
 
 int main(int argc, char **argv) {
@@ -92,7 +97,7 @@ int main(int argc, char **argv) {
         printf("Divide the count by %u for a joint's.\n", COUNTED_FRAMES * CHARACTERS * joints);
         rtk_world_destroy(world);
     } else {
-        report(&assets, (double)CHARACTERS * joints);
+        report(&assets);
     }
     crowd_assets_free(&assets);
     return 0;

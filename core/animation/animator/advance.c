@@ -95,7 +95,7 @@ static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, co
         moved.laps = pace->phase;
         moved.fraction = 0;
     }
-    double cycles = moved.fraction + pace->rate * seconds, whole = floor(cycles);
+    double cycles = moved.fraction + pace->rate * seconds, whole = rtk_whole_laps(cycles);
     moved.laps = rtk_clamp(moved.laps + whole, -most_laps, most_laps);
     moved.fraction = cycles - whole;
     moved.fresh = false;

@@ -47,9 +47,14 @@ static inline double rtk_sample_position(const rtk_sample *sample, double phase)
     return sample->speed > 0 ? forwards : !sample->clip->loop - forwards;
 }
 
+/* floor(), which is many instructions on plain x86-64, and is mostly 0. */
+static inline double rtk_whole_laps(double cycles) {
+    return cycles > 0 && cycles < 1 ? 0 : floor(cycles);
+}
+
 /* The lap that a position is in. A lap's very end belongs to the next. */
 static inline double rtk_lap_of(double position) {
-    return floor(position + RTK_CYCLE_TOLERANCE);
+    return rtk_whole_laps(position + RTK_CYCLE_TOLERANCE);
 }
 
 /* The clip's own time at that phase. */

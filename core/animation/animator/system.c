@@ -10,6 +10,15 @@
 #include "animation/root/motion.h"
 #include "world/events.h"
 
+/* Whether any is being damped, or is a trigger that is used or waits to expire. */
+static inline bool has_timed_parameters(const rtk_playback *playback) {
+    for (uint32_t i = 0; i < playback->parameter_count; i++) {
+        if (playback->parameters[i].seconds != 0 || playback->parameters[i].spent)
+            return true;
+    }
+    return false;
+}
+
 static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     const rtk_animator_def *def = &playback->animator->def;
     double dt = def->unscaled ? step->unscaled_dt : step->dt;
@@ -17,7 +26,8 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     playback->system->spans.count = 0;
     if (rtk_item_count(playback->animator, RTK_ANIMATOR_EDITS))
         rtk_resize_items(playback->animator, RTK_ANIMATOR_EDITS, 0);
-    rtk_damp_parameters(playback, dt);
+    if (has_timed_parameters(playback))
+        rtk_damp_parameters(playback, dt);
     for (uint32_t layer = 0; layer < playback->layer_count; layer++) {
         if (playback->layers[layer].leader != (int32_t)layer)
             continue;
@@ -28,7 +38,8 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
     if (playback->travels || playback->animator->delta_yaw != 0 ||
         !rtk_vec3_equal(playback->animator->delta_position, RTK_ZERO))
         rtk_measure_root_motion(playback);
-    rtk_expire_triggers(playback, dt);
+    if (has_timed_parameters(playback))
+        rtk_expire_triggers(playback, dt);
     if (playback->drives_values || rtk_item_count(playback->animator, RTK_ANIMATOR_ORIGINALS))
         rtk_apply_value_tracks(playback);
     rtk_notice_updates(playback, seconds, dt);

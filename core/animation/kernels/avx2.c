@@ -109,10 +109,17 @@ INLINE lane twice(const float *column) {
     return _mm256_set_m128(half, half);
 }
 
+/* One float of each of two columns, four times over. Given the intrinsic, compilers load the
+ * columns first; the instruction can take them straight from memory. */
+#define SPREAD(out, columns, which)                                                                \
+    __asm__("vpermilps %2, %1, %0" : "=x"(out) : "m"(*(const float(*)[8])(columns)), "i"(which))
+
 INLINE lane two_turned(quad axes, const float *columns) {
-    lane v = lane_load(columns);
-    return (axes.x * _mm256_permute_ps(v, 0x00) + axes.y * _mm256_permute_ps(v, 0x55)) +
-           axes.z * _mm256_permute_ps(v, 0xAA);
+    lane x, y, z;
+    SPREAD(x, columns, 0x00);
+    SPREAD(y, columns, 0x55);
+    SPREAD(z, columns, 0xAA);
+    return (axes.x * x + axes.y * y) + axes.z * z;
 }
 
 KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {

@@ -91,8 +91,7 @@ INLINE pending between_frames(const rtk_frame_pair *frames, even_turn turn, size
     return weighted_sum(from, 1.0F - share, to, share);
 }
 
-KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
-    const rtk_frame_pair frames = *pair;
+INLINE void sample_all_rotations(rtk_frame_pair frames, float *pose) {
     const even_turn turn = even_turn_at(lane_splat(frames.share));
     pending last = between_frames(&frames, turn, 0);
     size_t i = 0;
@@ -102,6 +101,15 @@ KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
         last = next;
     }
     quad_scatter(pose, frames.places + i, unit(last));
+}
+
+KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
+    /* Inlined twice, so that gentle clips pay nothing for the swift. */
+    if (pair->swift_count)
+        sample_all_rotations(*pair, pose);
+    else
+        sample_all_rotations(
+            (rtk_frame_pair){pair->from, pair->to, pair->share, pair->count, 0, pair->places}, pose);
 }
 
 INLINE lane sample_component(const rtk_frame_pair *frames, const float *ranges, size_t at) {
