@@ -46,6 +46,18 @@ static rtk_status raise_order(rtk_world *world, const rtk_vcam_object *vcam) {
     return RTK_OK;
 }
 
+/* So a vcam that is refused once half made leaves the hash as it was. */
+void rtk_vcam_give_back_order(rtk_world *world, const void *object) {
+    const rtk_vcam_object *vcam = object;
+    const order_counter *counter = rtk_first(world, &order_kind);
+    if (!counter || counter->latest != vcam->order)
+        return;
+    if (counter->latest > 1)
+        ((order_counter *)rtk_edit(counter))->latest--;
+    else
+        rtk_remove(counter);
+}
+
 bool rtk_vcam_outranks(const rtk_vcam_object *a, const rtk_vcam_object *b) {
     if (!b)
         return true;

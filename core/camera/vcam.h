@@ -71,10 +71,12 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
     RTK_BOOL(rtk_vcam_object, on_ticks, "", .flags = RTK_HIDDEN), \
     RTK_BOOL(rtk_vcam_object, is_current, "", .flags = RTK_HIDDEN)
 /* clang-format on */
+void rtk_vcam_give_back_order(rtk_world *world, const void *object);
 #define RTK_VCAM_KIND                                                                              \
     .family = "vcam", .system = &rtk_camera_system, .def = &rtk_vcam_options,                      \
     .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_extensions_by_name,              \
-    .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed
+    .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed,                           \
+    .destroy = rtk_vcam_give_back_order
 #define RTK_VCAM_LISTS [RTK_EXTENSIONS] = {"extensions", sizeof(rtk_id)}
 
 extern const rtk_system rtk_camera_system;

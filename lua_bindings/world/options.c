@@ -42,11 +42,26 @@ static late_options late_options_of(lua_State *L, const rtk_kind *kind) {
     return options;
 }
 
+/* Setting one may do what cannot be undone, such as a seek, so wrong numbers are caught first. */
+static void check_late_numbers(rtkl_reader *reader, int index, const rtk_kind *kind,
+                               const late_options *late) {
+    for (const char *const *name = late->names; *name; name++) {
+        const rtk_field *field = rtk_field_find(kind->fields, *name, strlen(*name));
+        bool is_number =
+            field && (field->type == RTK_FIELD_INT64 || field->type == RTK_FIELD_DOUBLE);
+        if (is_number && rtkl_enter(reader, index, *name)) {
+            rtkl_read_value(reader, -1, field);
+            rtkl_leave(reader);
+        }
+    }
+}
+
 void rtkl_read_options(lua_State *L, int index, rtk_world *world, const rtk_kind *kind, void *def) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, kind->name, index);
     late_options late = late_options_of(L, kind);
     rtkl_read_struct(&reader, index, kind->def, def, late.names);
+    check_late_numbers(&reader, index, kind, &late);
 }
 
 static int set_late_options(lua_State *L) {
