@@ -17,6 +17,7 @@ static void cast_destroyed(rtk_world *world, const void *object) {
 
 const rtk_kind rtk_cast_kind = {
     .name = "cast",
+    .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
     .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role)},
               [RTK_CAST_CHOICES] = {"bindings", sizeof(rtk_choice)}},

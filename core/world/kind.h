@@ -78,9 +78,10 @@ typedef struct rtk_dynamic_properties {
 } rtk_dynamic_properties;
 
 enum {
-    RTK_KIND_UNHASHED = 1 << 0,   /* Recorded, but no part of the hash. */
-    RTK_KIND_SCHEDULE = 1 << 1,   /* A timer or a connection, which `only` leaves alone. */
-    RTK_KIND_UNRECORDED = 1 << 7, /* Outside the hash and history, as is all that it owns. */
+    RTK_KIND_UNHASHED = 1 << 0,    /* Recorded, but no part of the hash. */
+    RTK_KIND_SCHEDULE = 1 << 1,    /* A timer or a connection, which `only` leaves alone. */
+    RTK_KIND_INSEPARABLE = 1 << 6, /* Its owner cannot do without it: rtk_destroy refuses. */
+    RTK_KIND_UNRECORDED = 1 << 7,  /* Outside the hash and history, as is all that it owns. */
 };
 
 /* A kind of object. The world makes its pool when the first one is created. */

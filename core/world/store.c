@@ -278,6 +278,9 @@ rtk_status rtk_destroy(rtk_world *world, rtk_id object) {
     const rtk_object *found = rtk_lookup_any(world, object);
     if (found == &world->root->object)
         return rtk_refuse(world, RTK_INVALID, "a world is not destroyed as its objects are");
+    if (found && rtk_kind_of(found)->flags & RTK_KIND_INSEPARABLE)
+        return rtk_refuse(world, RTK_INVALID, "%s: is only destroyed with what it belongs to",
+                          rtk_kind_of(found)->name);
     if (found)
         rtk_remove(found);
     return rtk_settle(world);

@@ -88,8 +88,9 @@ const rtk_kind rtk_world_kind = {
                                        {0}},
 };
 
-const rtk_kind rtk_frame_clock_kind = {
-    .name = "frame clock", .flags = RTK_KIND_UNHASHED, .size = sizeof(rtk_frame_clock)};
+const rtk_kind rtk_frame_clock_kind = {.name = "frame clock",
+                                       .flags = RTK_KIND_UNHASHED | RTK_KIND_INSEPARABLE,
+                                       .size = sizeof(rtk_frame_clock)};
 
 rtk_world_def rtk_world_default(void) {
     rtk_world_def def;

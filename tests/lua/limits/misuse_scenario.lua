@@ -170,6 +170,22 @@ local function misuse(seed)
   if TRACE then print(refused, accepted, from_callbacks) end
 end
 
+scenario("whichever object is destroyed, the world goes on", function(t)
+  math.randomseed(1)
+  local stage = new_stage(function() end, function() end)
+  local world, refused = stage.world, {}
+  for _, class in ipairs(classes) do
+    local object = class.sort == "object" and stage.instance(class)
+    if object and object ~= world and class.title ~= "object" then
+      local snapshot = world:snapshot()
+      refused[#refused + 1] = not pcall(object.destroy, object) and class.title or nil
+      world:step(2)
+      if snapshot.alive then snapshot:restore() end
+    end
+  end
+  t:equal(refused, { "input" })
+end)
+
 for seed = tonumber(os.getenv "RETAKE_FIRST_SEED") or 1, SEEDS do
   scenario(("misuse %d is met with errors, and changes nothing"):format(seed), function()
     math.randomseed(seed)
