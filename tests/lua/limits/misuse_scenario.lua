@@ -104,7 +104,7 @@ local function misuse(seed)
   local folder <close> = command.folder()
   local stage, try
   local depth, frames, callbacks, inner_calls = 0, 0, 0, 0
-  local refused, accepted, from_callbacks, changes = 0, 0, 0, {}
+  local refused, accepted, from_callbacks, faults = 0, 0, 0, {}
 
   stage = new_stage(function(state)
     callbacks = callbacks + 1
@@ -143,13 +143,21 @@ local function misuse(seed)
     elseif progress == callbacks + frames then
       refused, stage.is_set = refused + 1, false
       if before:find "^%x+$" and hash_of(world) ~= before then
-        changes[#changes + 1] = ("%s %s: %s"):format(target.name, show(arguments, 0), result)
+        faults[#faults + 1] = ("%s %s changed the world, and was refused: %s")
+          :format(target.name, show(arguments, 0), result)
       end
       stage.is_set = was_set
     end
   end
 
-  local step = { name = "a frame", parameters = {}, call = function() stage.world:step() end }
+  local step = { name = "a frame", parameters = {} }
+  function step.call()
+    stage.world:step()
+    for _, brain in ipairs(stage.world:objects "brain") do
+      local shown = ("%s %s"):format(brain.output.position, brain.output.rotation)
+      faults[#faults + 1] = (shown:find "nan" or shown:find "inf") and "it shows " .. shown or nil
+    end
+  end
   local order = table.move(targets, 1, #targets, 1, {})
   for i = #order, 1, -1 do
     table.insert(order, table.remove(order, math.random(i)))
@@ -163,7 +171,7 @@ local function misuse(seed)
     if i % 10 == 0 then try(step) end
   end
 
-  assert(#changes == 0, "refused calls changed the world:\n" .. table.concat(changes, "\n"))
+  assert(#faults == 0, table.concat(faults, "\n"))
   assert(refused > #targets / 4 and accepted > #targets / 4 and from_callbacks > 20,
     ("too little was tried: %d refused, %d accepted, %d from callbacks")
       :format(refused, accepted, from_callbacks))
@@ -174,16 +182,25 @@ scenario("whichever object is destroyed, the world goes on", function(t)
   math.randomseed(1)
   local stage = new_stage(function() end, function() end)
   local world, refused = stage.world, {}
-  for _, class in ipairs(classes) do
-    local object = class.sort == "object" and stage.instance(class)
-    if object and object ~= world and class.title ~= "object" then
-      local snapshot = world:snapshot()
-      refused[#refused + 1] = not pcall(object.destroy, object) and class.title or nil
-      world:step(2)
-      if snapshot.alive then snapshot:restore() end
-    end
+  local function destroy(object, kind)
+    local snapshot = world:snapshot()
+    refused[#refused + 1] = not pcall(object.destroy, object) and kind or nil
+    world:step(2)
+    snapshot:restore()
   end
-  t:equal(refused, { "input" })
+  -- No page names these, but `world:objects` finds them.
+  for _, kind in ipairs {
+    "frame clock", "cast", "sequence shot", "original value", "fade", "trigger", "shape", "socket",
+    "animation overlay", "vcam order", "data",
+  } do
+    local is_there, objects = pcall(world.objects, world, kind)
+    if is_there and objects[1] then destroy(objects[1], kind) end
+  end
+  for _, class in ipairs(classes) do
+    local object = class.sort == "object" and class.title ~= "object" and stage.instance(class)
+    if object and object ~= world then destroy(object, class.title) end
+  end
+  t:equal(refused, { "frame clock", "cast", "input" })
 end)
 
 for seed = tonumber(os.getenv "RETAKE_FIRST_SEED") or 1, SEEDS do
