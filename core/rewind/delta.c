@@ -118,13 +118,13 @@ static group last_group(const char *bytes, size_t size) {
     return (group)(group_in_halves){halves[0], halves[1]};
 }
 
-static uint8_t *put_lanes(uint8_t *out, const void *object, rtk_copy *copy, rtk_trend *trend) {
+static uint8_t *put_lanes(uint8_t *out, const rtk_part *parts, size_t count, rtk_copy *copy,
+                          rtk_trend *trend) {
     writer self = {out, 0, copy->lanes, trend->lanes, trend->moving};
     size_t lane = 0;
-    for (uint32_t i = 0; i < copy->part_count; i++) {
-        rtk_part part = rtk_part_of(object, i);
-        const char *bytes = part.bytes;
-        size_t left = part.size;
+    for (size_t i = 0; i < count; i++) {
+        const char *bytes = parts[i].bytes;
+        size_t left = parts[i].size;
         for (; left >= sizeof(group); left -= sizeof(group), bytes += sizeof(group), lane += GROUP)
             put_group(&self, lane, *(const group *)(const void *)bytes);
         if (left) {
@@ -178,8 +178,12 @@ bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_bu
         return true;
     uint32_t sizes[RTK_MAX_PARTS], part_count = rtk_part_count(object);
     bool reshaped = !old;
+    rtk_part filled[RTK_MAX_PARTS]; /* Most lists are empty. */
+    size_t filled_count = 0;
     for (uint32_t i = 0; i < part_count; i++) {
-        sizes[i] = (uint32_t)rtk_part_of(object, i).size;
+        filled[filled_count] = rtk_part_of(object, i);
+        sizes[i] = (uint32_t)filled[filled_count].size;
+        filled_count += sizes[i] != 0;
         reshaped = reshaped || sizes[i] != rtk_copy_sizes(old)[i];
     }
     rtk_copy *copy = reshaped
@@ -201,7 +205,7 @@ bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_bu
         for (uint32_t i = 0; i < part_count; i++)
             out = rtk_put_varint(out, sizes[i]);
     }
-    delta->count = (size_t)(put_lanes(out, object, copy, trend) - delta->items);
+    delta->count = (size_t)(put_lanes(out, filled, filled_count, copy, trend) - delta->items);
     if (reshaped) /* A jump from nothing is no trend. */
         trend->run--;
     return true;
