@@ -56,6 +56,8 @@ const char **rtkl_read_sorted_keys(rtkl_reader *reader, int index, size_t *count
 rtk_value rtkl_read_value(rtkl_reader *reader, int index, const rtk_field *field);
 double rtkl_read_number(rtkl_reader *reader, int index);
 const char *rtkl_read_text(rtkl_reader *reader, int index);
+/* NULL if the table at `index` lacks the key. */
+const char *rtkl_read_text_at(rtkl_reader *reader, int index, const char *key);
 /* Anything at all, to be handed back to a script as it is. */
 rtk_value rtkl_read_payload(rtkl_reader *reader, int index);
 const rtk_host_value *rtkl_read_function(rtkl_reader *reader, int index);

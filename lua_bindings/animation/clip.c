@@ -10,15 +10,6 @@
 
 #include <string.h>
 
-/* NULL if the table on top of the stack lacks it. */
-static const char *read_text_at(rtkl_reader *reader, const char *key) {
-    if (!rtkl_enter(reader, -1, key))
-        return NULL;
-    const char *text = rtkl_read_text(reader, -1);
-    rtkl_leave(reader);
-    return text;
-}
-
 /* ---- Tracks ---- */
 
 static rtk_channel read_node_channel(rtkl_reader *reader) {
@@ -33,10 +24,10 @@ static rtk_channel read_node_channel(rtkl_reader *reader) {
 
 static void read_target(rtkl_reader *reader, rtk_clip_track *track) {
     static const rtk_field occurrence = {.type = RTK_FIELD_INT, RTK_RANGE(1, RTK_MAX_NODES)};
-    const char *node = read_text_at(reader, "node");
-    const char *property = read_text_at(reader, "property");
-    const char *parameter = read_text_at(reader, "parameter");
-    const char *muscle = read_text_at(reader, "muscle");
+    const char *node = rtkl_read_text_at(reader, -1, "node");
+    const char *property = rtkl_read_text_at(reader, -1, "property");
+    const char *parameter = rtkl_read_text_at(reader, -1, "parameter");
+    const char *muscle = rtkl_read_text_at(reader, -1, "muscle");
     if ((parameter != NULL) + (muscle != NULL) + (node || property) != 1)
         rtkl_reader_error(
             reader, "give a node and a property, a property alone, or a parameter or a muscle");

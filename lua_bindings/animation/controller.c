@@ -49,11 +49,7 @@ static int controller_with(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "controller", 2);
     rtkl_read_struct(&reader, 2, NULL, NULL, RTKL_KEYS("name", "clips"));
-    const char *name = NULL;
-    if (rtkl_enter(&reader, 2, "name")) {
-        name = rtkl_read_text(&reader, -1);
-        rtkl_leave(&reader);
-    }
+    const char *name = rtkl_read_text_at(&reader, 2, "name");
     const rtk_clip_override *overrides = NULL;
     uint32_t count = 0;
     if (rtkl_enter(&reader, 2, "clips")) {

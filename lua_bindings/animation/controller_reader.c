@@ -8,15 +8,6 @@
 
 static const rtk_field flag_field = {.type = RTK_FIELD_BOOL};
 
-/* NULL if the table lacks it. */
-static const char *read_text_at(rtkl_reader *reader, const char *key) {
-    if (!rtkl_enter(reader, -1, key))
-        return NULL;
-    const char *text = rtkl_read_text(reader, -1);
-    rtkl_leave(reader);
-    return text;
-}
-
 static uint32_t read_list_length(rtkl_reader *reader) {
     rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
     return (uint32_t)rtkl_read_length(reader, -1);
@@ -74,7 +65,7 @@ static void refuse_negative(rtkl_reader *reader, const char *key) {
 
 static rtk_transition_def read_transition(rtkl_reader *reader) {
     rtk_transition_def def = rtk_transition_default();
-    const char *interrupt = read_text_at(reader, "interrupt");
+    const char *interrupt = rtkl_read_text_at(reader, -1, "interrupt");
     bool both = interrupt && strcmp(interrupt, "both") == 0;
     rtkl_read_struct(reader, -1, &rtk_transition_fields, &def,
                      RTKL_KEYS("self", both ? "interrupt" : NULL));
@@ -188,7 +179,7 @@ static void read_transitions(rtkl_reader *reader, tally *so_far, rtk_machine_def
 }
 
 static rtk_machine_def read_machine(rtkl_reader *reader, tally *so_far) {
-    rtk_machine_def def = {.default_state = read_text_at(reader, "default")};
+    rtk_machine_def def = {.default_state = rtkl_read_text_at(reader, -1, "default")};
     if (rtkl_enter(reader, -1, "states")) {
         read_states(reader, so_far, &def);
         rtkl_leave(reader);
@@ -288,7 +279,7 @@ int rtkl_controller_new(lua_State *L) {
     rtk_controller_def def = rtk_controller_default();
     rtkl_read_struct(&reader, -1, &options, &def,
                      RTKL_KEYS(MACHINE_KEYS, "name", "parameters", "layers"));
-    def.name = read_text_at(&reader, "name");
+    def.name = rtkl_read_text_at(&reader, -1, "name");
     if (rtkl_enter(&reader, -1, "parameters")) {
         read_parameters(&reader, &def);
         rtkl_leave(&reader);

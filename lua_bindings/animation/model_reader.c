@@ -34,14 +34,6 @@ static void *read_list(model_reader *self, const char *key, size_t item_size, it
     return items;
 }
 
-static const char *read_name(rtkl_reader *reader) {
-    if (!rtkl_enter(reader, -1, "name"))
-        return NULL;
-    const char *name = rtkl_read_text(reader, -1);
-    rtkl_leave(reader);
-    return name;
-}
-
 /* From 0. */
 static uint32_t read_index(rtkl_reader *reader, uint32_t count) {
     static const rtk_field index = {.type = RTK_FIELD_INT};
@@ -127,7 +119,7 @@ static void read_node_reference(model_reader *self, void *item) {
 static void number_node(model_reader *self, void *item) {
     (void)item;
     lua_State *L = self->reader.L;
-    const char *name = read_name(&self->reader);
+    const char *name = rtkl_read_text_at(&self->reader, -1, "name");
     int number = (int)self->def.node_count++;
     name = name && *name ? lua_pushstring(L, name) : lua_pushfstring(L, "node_%d", number);
     if (lua_getfield(L, self->node_numbers, name) == LUA_TNIL) {
@@ -151,7 +143,7 @@ static void read_node(model_reader *self, void *item) {
     *node = rtk_node_default();
     rtkl_read_struct(reader, -1, &rtkl_node_struct, &node->rest,
                      RTKL_KEYS("name", "parent", "morph_weights"));
-    node->name = read_name(reader);
+    node->name = rtkl_read_text_at(reader, -1, "name");
     if (rtkl_enter(reader, -1, "parent")) {
         read_node_reference(self, &node->parent);
         rtkl_leave(reader);
@@ -166,7 +158,7 @@ static void read_skin(model_reader *self, void *item) {
     rtkl_reader *reader = &self->reader;
     rtk_skin *skin = item;
     rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS("name", "joints", "inverse_bind_matrices"));
-    skin->name = read_name(reader);
+    skin->name = rtkl_read_text_at(reader, -1, "name");
     skin->joints =
         read_list(self, "joints", sizeof(int32_t), read_node_reference, &skin->joint_count);
     skin->inverse_bind_matrices =
@@ -207,7 +199,7 @@ static void read_morph_targets(rtkl_reader *reader, rtk_mesh *mesh) {
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         rtkl_enter_item(reader, -1, i + 1);
         rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS("name", "positions", "normals"));
-        targets[i].name = read_name(reader);
+        targets[i].name = rtkl_read_text_at(reader, -1, "name");
         targets[i].positions = (void *)read_groups(reader, "positions", 3, &mesh->vertex_count);
         targets[i].normals = (void *)read_groups(reader, "normals", 3, &mesh->vertex_count);
         rtkl_leave(reader);
@@ -230,7 +222,7 @@ static void read_mesh(model_reader *self, void *item) {
     rtkl_read_struct(reader, -1, &rtkl_mesh_struct, &mesh->material,
                      RTKL_KEYS("name", "node", "skin", "positions", "normals", "uvs", "indices",
                                "joints", "weights", "morph_targets"));
-    mesh->name = read_name(reader);
+    mesh->name = rtkl_read_text_at(reader, -1, "name");
     if (rtkl_enter(reader, -1, "node")) {
         read_node_reference(self, &mesh->node);
         rtkl_leave(reader);
@@ -269,7 +261,7 @@ int rtkl_model_new(lua_State *L) {
     lua_pushvalue(L, 1);
     rtkl_read_struct(&self.reader, -1, NULL, NULL,
                      RTKL_KEYS("name", "nodes", "meshes", "skins", "clips"));
-    def->name = read_name(&self.reader);
+    def->name = rtkl_read_text_at(&self.reader, -1, "name");
     read_list(&self, "nodes", 1, number_node, &def->node_count);
     def->nodes = read_list(&self, "nodes", sizeof(rtk_node), read_node, &def->node_count);
     def->skins = read_list(&self, "skins", sizeof(rtk_skin), read_skin, &def->skin_count);

@@ -232,6 +232,14 @@ const char *rtkl_read_text(rtkl_reader *reader, int index) {
     return rtkl_read_value(reader, index, rtk_field_for_type(RTK_TYPE_TEXT)).text;
 }
 
+const char *rtkl_read_text_at(rtkl_reader *reader, int index, const char *key) {
+    if (!rtkl_enter(reader, index, key))
+        return NULL;
+    const char *text = rtkl_read_text(reader, -1);
+    rtkl_leave(reader);
+    return text;
+}
+
 /* ---- Arguments ---- */
 
 static rtk_value check_argument(lua_State *L, int index, const char *name, rtk_world *world,
