@@ -101,6 +101,7 @@ static void begin(update *self, const rtk_camera_pass *pass, const rtk_targets *
         .inherited = vcam->inheriting,
         .activated = vcam->activating,
         .is_repeat = targets->is_repeat,
+        .turned = vcam->was_turned,
     };
     self->step.warped = targets->warped && !self->step.snap;
     const rtk_target *subject = look_at->id ? look_at : follow;
@@ -169,11 +170,12 @@ static void run_stages(update *self, rtk_transform *kept) {
 static void note_update(const rtk_vcam_object *vcam, const rtk_targets *targets) {
     note_sighting(vcam, &vcam->followed, &targets->follow);
     note_sighting(vcam, &vcam->watched, &targets->look_at);
-    if (vcam->is_current && !vcam->activating && !vcam->inheriting && vcam->missed == 0)
+    if (vcam->is_current && !vcam->activating && !vcam->inheriting && !vcam->was_turned &&
+        vcam->missed == 0)
         return;
     rtk_vcam_object *self = rtk_edit(vcam);
     self->is_current = true;
-    self->activating = self->inheriting = false;
+    self->activating = self->inheriting = self->was_turned = false;
     self->predecessor = 0;
     self->missed = 0;
 }

@@ -259,8 +259,9 @@ static void show_settings(rtk_vcam_object *self) {
 
 /* A vcam that is not being updated has nothing but its settings to show. */
 void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field) {
-    (void)world, (void)field;
+    (void)world;
     rtk_vcam_object *self = object;
+    self->was_turned |= field->type == RTK_FIELD_QUAT;
     if (!self->is_current)
         show_settings(self);
 }

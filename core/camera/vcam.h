@@ -26,7 +26,8 @@ typedef struct rtk_vcam_object {
     bool on_ticks;
     bool is_current; /* False until its first update, and again once it has been left out. */
     bool activating, inheriting;
-    uint8_t unused[7];
+    bool was_turned; /* Its rotation has been set since its last update. */
+    uint8_t unused[6];
 } rtk_vcam_object;
 RTK_STATE_END
 

@@ -1,6 +1,8 @@
 /* Framing: moves the camera, without turning it, to keep its target within zones of the screen. */
 #include "camera/extension/confine.h"
+#include "camera/vcam.h"
 #include "camera/zones.h"
+#include "world/entity.h"
 
 static const rtk_field framing_fields[] = {
     RTK_VEC3(rtk_framing_def, offset, "The point to track, in the target's axes."),
@@ -14,13 +16,42 @@ static const rtk_field framing_fields[] = {
 typedef struct framing_memory {
     rtk_zone_memory zones;
     float depth, depth_speed;
+    rtk_quat axes; /* That it last framed in. Zero before its first update. */
 } framing_memory;
 
 static const rtk_field framing_memory_fields[] = {
     RTK_NESTED(framing_memory, zones, &rtk_zone_memory_table, ""),
     RTK_FLOAT(framing_memory, depth, ""),
     RTK_FLOAT(framing_memory, depth_speed, ""),
+    RTK_QUAT(framing_memory, axes, ""),
 };
+
+static bool is_part_of(const rtk_world *world, rtk_id part, rtk_id whole) {
+    while (part && part != whole) {
+        const rtk_entity_state *entity = rtk_lookup(world, part, &rtk_entity_kind);
+        part = entity ? entity->object.owner : 0;
+    }
+    return part != 0;
+}
+
+/* Whether the camera has its rotation from an aim that tracks the very thing that is framed. */
+static bool is_turned_after_target(const rtk_camera_step *step, const rtk_camera *camera) {
+    const rtk_vcam_object *vcam = rtk_lookup_vcam(step->world, step->vcam.id);
+    rtk_id aim_id = vcam ? vcam->components[RTK_AIM] : 0;
+    const void *aim = aim_id ? rtk_lookup_any(step->world, aim_id) : NULL;
+    const rtk_component_type *type = aim ? rtk_type_of_component(aim) : NULL;
+    return (type == &rtk_aim_look_at || type == &rtk_aim_composer) && !step->turned &&
+           !step->inherited && rtk_quat_equal(camera->rotation, vcam->def.rotation) &&
+           is_part_of(step->world, step->look_at.id, step->follow.id);
+}
+
+/* Were it to frame in such an aim's axes, each would undo the other's work on every update, and the
+ * camera would creep round its target for as long as they disagreed. */
+static rtk_quat axes_to_frame_in(const framing_memory *self, const rtk_camera_step *step,
+                                 const rtk_camera *camera) {
+    bool has_framed = rtk_quat_dot(self->axes, self->axes) > 0;
+    return has_framed && is_turned_after_target(step, camera) ? self->axes : camera->rotation;
+}
 
 /* However slow the damping, the target stays in front. */
 static float next_depth(const rtk_framing_def *def, framing_memory *self, float now,
@@ -74,6 +105,7 @@ static void framing_update(void *settings, void *memory, const rtk_camera_step *
     rtk_follow_subject(step, camera, point);
     camera->watches_subject |= step->look_at.id == step->follow.id;
 
+    camera->rotation = self->axes = axes_to_frame_in(self, step, camera);
     rtk_zones zones = zones_in_force(def, step, camera);
     rtk_vec3 seen = rtk_in_view(camera, ahead);
     float depth = next_depth(def, self, seen.z, step);

@@ -57,6 +57,7 @@ typedef struct rtk_camera_step {
     bool activated;     /* The vcam has just gone live. */
     bool is_repeat;     /* A second update in one frame, whose input the first has had. */
     bool aimed;         /* The aim has run ahead of the body. */
+    bool turned;        /* The vcam's rotation has been set since its last update. */
 } rtk_camera_step;
 
 /* `settings` and `memory` are the live component's own, and rewind. What a body does to the camera,

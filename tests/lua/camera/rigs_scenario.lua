@@ -49,25 +49,30 @@ local cases = {
   end,
 }
 
-for name, build in retake.pairs(cases) do
+local function check(t, name, fps, interpolate)
+  local world = t:world { interpolate = interpolate }
+  local brain = world:brain()
+  local hero = world:spawn { position = wander(0) }
+  local other = world:spawn { position = { 0, 0, 9 } }
+  world:on("tick", function()
+    hero.position = wander(world.time)
+    other.position = vec3(hero.position.x + 2 * math.sin(world.time), 0, 9)
+  end)
+  for _, subject in ipairs { cases[name](hero, other) } do
+    t:always(t:in_frame(brain, subject, { margin = 0.05, offset = { 0, 1.2, 0 } }))
+  end
+  t:always(t:smooth(brain, { max_acceleration = 40, max_turn_rate = 90 }))
+  t:input { { 1, look = { 0.05, 0, 0 } }, { 2, look = { 0, 0, 0 } } }
+  t:run(5, { fps = fps })
+  t:equal(brain.live.name, name)
+end
+
+for name in retake.pairs(cases) do
   for _, fps in ipairs { 30, 60, 144 } do
-    scenario(("%s keeps its subject in frame, smoothly, at %d fps"):format(name, fps), function(t)
-      local world = t:world { interpolate = true }
-      local brain = world:brain()
-      local hero = world:spawn { position = wander(0) }
-      local other = world:spawn { position = { 0, 0, 9 } }
-      world:on("tick", function()
-        hero.position = wander(world.time)
-        other.position = vec3(hero.position.x + 2 * math.sin(world.time), 0, 9)
-      end)
-      for _, subject in ipairs { build(hero, other) } do
-        t:always(t:in_frame(brain, subject, { margin = 0.05, offset = { 0, 1.2, 0 } }))
-      end
-      t:always(t:smooth(brain, { max_acceleration = 40, max_turn_rate = 90 }))
-      t:input { { 1, look = { 0.05, 0, 0 } }, { 2, look = { 0, 0, 0 } } }
-      t:run(5, { fps = fps })
-      t:equal(brain.live.name, name)
-    end)
+    for clock, interpolate in retake.pairs { smart = false, interpolated = true } do
+      local title = "%s keeps its subject in frame, smoothly, at %d fps, %s"
+      scenario(title:format(name, fps, clock), function(t) check(t, name, fps, interpolate) end)
+    end
   end
 end
 
