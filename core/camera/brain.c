@@ -156,17 +156,36 @@ void rtk_brain_compose(const rtk_camera_pass *pass, const rtk_brain_object *brai
         rtk_write(brain, &brain->has_shown, &shows, sizeof shows);
     }
     bool jumped = has_jumped(pass, brain);
-    rtk_write(brain, &brain->jumped, &jumped, sizeof jumped);
+    if (jumped != brain->jumped) {
+        rtk_brain_object *self = rtk_edit(brain);
+        self->jumped = jumped;
+        self->jumps += jumped;
+    }
+}
+
+/* False unless it is being rewound and has a picture on either side of what is shown. */
+static bool find_pictures(const rtk_world *world, const rtk_brain_object *brain,
+                          rtk_between_frames *out) {
+    bool films_frames =
+        brain->def.update == RTK_UPDATE_SMART || brain->def.update == RTK_UPDATE_LATE;
+    if (films_frames && rtk_shown_between_frames(world, brain, out))
+        return true;
+    rtk_between between;
+    if (!rtk_shown_between(world, brain, &between) || between.share >= 1)
+        return false;
+    *out = (rtk_between_frames){between.earlier[0].bytes, brain, between.share};
+    return true;
 }
 
 rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain) {
-    rtk_between between;
-    if (!rtk_shown_between(world, brain, &between) || between.share >= 1 || brain->jumped)
+    rtk_between_frames pictures;
+    if (!find_pictures(world, brain, &pictures))
         return brain->output;
-    const rtk_brain_object *earlier = between.earlier[0].bytes;
-    return earlier->has_shown ? rtk_mix(&earlier->output, &brain->output, between.share,
-                                        rtk_brain_up(brain), &(rtk_mix_path){.is_chosen = false})
-                              : brain->output;
+    const rtk_brain_object *earlier = pictures.earlier, *later = pictures.later;
+    if (!earlier->has_shown || later->jumped || later->jumps != earlier->jumps)
+        return brain->output;
+    return rtk_mix(&earlier->output, &later->output, pictures.share, rtk_brain_up(brain),
+                   &(rtk_mix_path){.is_chosen = false});
 }
 
 /* ---- The kind ---- */

@@ -15,7 +15,8 @@ typedef struct rtk_brain_object {
     bool has_channels; /* Otherwise it sees all. */
     bool has_shown;
     bool jumped;
-    uint8_t unused[5];
+    uint8_t jumps; /* Counts round and round, since a frame with no tick leaves no record. */
+    uint8_t unused[4];
 } rtk_brain_object;
 RTK_STATE_END
 
@@ -28,7 +29,7 @@ static inline rtk_vec3 rtk_brain_up(const rtk_brain_object *brain) {
     return rtk_vec3_equal(brain->def.up, RTK_Y) ? RTK_Y : rtk_vec3_unit_or(brain->def.up, RTK_Y);
 }
 
-/* Its output; or during a slow rewind, the picture between that and the tick before. */
+/* Its output; or during a slow rewind, the picture between two that were recorded. */
 rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain);
 
 const rtk_vcam_object *rtk_brain_active(const rtk_world *world, const rtk_brain_object *brain);

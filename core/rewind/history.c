@@ -199,7 +199,7 @@ static bool read_into(const rtk_history *self, rtk_buffer *buffer, rtk_stream_pl
     return true;
 }
 
-static bool move(rtk_history *self, rtk_cursor *cursor, int64_t number) {
+bool rtk_history_read(rtk_history *self, rtk_cursor *cursor, int64_t number) {
     const rtk_segment *segment = segment_of(self, number);
     rtk_coder *coder = &cursor->tracker.coder;
     if (cursor->branch != self->branch || cursor->at <= segment->start || cursor->at > number) {
@@ -233,9 +233,10 @@ rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t numbe
     const rtk_table *table = &cursor->tracker.coder.table;
     rtk_table before = {0};
     bool ok = rtk_table_share(&self->blocks, &before, table) &&
-              (!with_earlier || (move(self, cursor, number - 1) &&
+              (!with_earlier || (rtk_history_read(self, cursor, number - 1) &&
                                  rtk_table_share(&self->blocks, &cursor->earlier, table))) &&
-              move(self, cursor, number) && rtk_tracker_reindex(&cursor->tracker, &before);
+              rtk_history_read(self, cursor, number) &&
+              rtk_tracker_reindex(&cursor->tracker, &before);
     rtk_table_clear(&self->blocks, &before);
     trim_spares(self);
     if (ok)
@@ -243,6 +244,12 @@ rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t numbe
     rtk_tracker_reset(&cursor->tracker);
     cursor->branch = 0;
     return rtk_out_of_memory(&world_of(self)->error);
+}
+
+const rtk_copy *rtk_cursor_find_in(const rtk_cursor *cursor, const rtk_table *table, rtk_id id) {
+    const rtk_map_entry *slot = rtk_map_find(&cursor->tracker.slots, id);
+    const rtk_copy *copy = slot ? rtk_table_get(table, slot->number) : NULL;
+    return copy && rtk_copy_object(copy)->id == id ? copy : NULL;
 }
 
 rtk_status rtk_history_each_note(rtk_history *self, rtk_note_visitor *visit, void *context) {

@@ -67,6 +67,10 @@ rtk_status rtk_history_cut(rtk_history *self, int64_t number);
 
 rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t number,
                             bool with_earlier);
+/* Moves only its table, for a cursor that will restore nothing. False when out of memory. */
+bool rtk_history_read(rtk_history *self, rtk_cursor *cursor, int64_t number);
+/* One of the cursor's objects as it is in another of history's states, or NULL. */
+const rtk_copy *rtk_cursor_find_in(const rtk_cursor *cursor, const rtk_table *table, rtk_id id);
 
 /* The note that came with each state after the first. It is good only during the call. */
 typedef rtk_status rtk_note_visitor(void *context, int64_t number, const rtk_buffer *note);

@@ -2,7 +2,7 @@
 #ifndef RTK_REWIND_RECORDER_H
 #define RTK_REWIND_RECORDER_H
 
-#include "rewind/history.h"
+#include "rewind/reel.h"
 #include "rewind/timeline.h"
 
 #include <retake/rewind.h>
@@ -26,6 +26,8 @@ typedef struct rtk_recording {
     double speed;
     /* While it rewinds or plays: */
     double position; /* In ticks. The world is at the next whole one. */
+    double shown;    /* The same, but no later than the last frame that was recorded. */
+    rtk_reel reel;
     int64_t end;
     bool holds, has_arrived;
     rtk_tracker present; /* Where a play returns to. */

@@ -24,17 +24,35 @@ static void set_status(rtk_recording *self, rtk_recorder_status status) {
         rtk_tracker_close(&self->present);
         rtk_blocks_trim(&self->present_blocks, 0);
     }
+    if (status == RTK_RECORDING)
+        rtk_reel_clear(&self->reel);
     self->status = status;
     rtk_timeline_update_driver(self->timeline);
 }
 
 /* ---- Showing a place in history ---- */
 
-static rtk_status show(rtk_recording *self, bool keeps_frame_clock) {
-    rtk_cursor *cursor = (rtk_cursor *)cursor_of(self);
+static rtk_status seek_shown(rtk_recording *self, double shown) {
     double tick = ceil(self->position);
-    RTK_TRY(rtk_history_seek(&self->history, cursor, (int64_t)tick, tick != self->position));
-    return rtk_restore_world(&cursor->tracker,
+    self->shown = shown;
+    return rtk_history_seek(&self->history, (rtk_cursor *)cursor_of(self), (int64_t)tick,
+                            tick != shown || rtk_reel_is_wound(&self->reel));
+}
+
+/* Reads from history all that showing the position takes. */
+static rtk_status locate(rtk_recording *self) {
+    RTK_TRY(seek_shown(self, self->position));
+    if (self->status == RTK_RECORDING || self->coverage.is_partial)
+        return RTK_OK;
+    RTK_TRY(rtk_reel_wind(&self->reel, &self->history, self->position));
+    if (!rtk_reel_is_wound(&self->reel) || self->reel.after.moment >= self->position)
+        return RTK_OK;
+    return seek_shown(self, rtk_max(self->reel.after.moment, ceil(self->position) - 1));
+}
+
+static rtk_status show(rtk_recording *self, bool keeps_frame_clock) {
+    RTK_TRY(locate(self));
+    return rtk_restore_world((rtk_tracker *)&cursor_of(self)->tracker,
                              &(rtk_restore){&self->coverage, self->id, keeps_frame_clock});
 }
 
@@ -46,13 +64,26 @@ bool rtk_shuttle_holds(const rtk_recording *self, const void *object) {
 
 void rtk_shuttle_between(const rtk_recording *self, const void *object, rtk_between *out) {
     const rtk_cursor *cursor = cursor_of(self);
-    rtk_id id = ((const rtk_object *)object)->id;
-    const rtk_map_entry *slot = rtk_map_find(&cursor->tracker.slots, id);
-    const rtk_copy *earlier = slot ? rtk_table_get(&cursor->earlier, slot->number) : NULL;
-    if (earlier && rtk_copy_object(earlier)->id == id) {
+    const rtk_copy *earlier =
+        rtk_cursor_find_in(cursor, &cursor->earlier, ((const rtk_object *)object)->id);
+    if (earlier) {
         rtk_copy_parts(earlier, out->earlier);
-        out->share = (float)(1 - (ceil(self->position) - self->position));
+        out->share = (float)(1 - (ceil(self->position) - self->shown));
     }
+}
+
+bool rtk_shuttle_between_frames(const rtk_recording *self, const void *object,
+                                rtk_between_frames *out) {
+    const rtk_reel_frame *before = &self->reel.before, *after = &self->reel.after;
+    rtk_id id = ((const rtk_object *)object)->id;
+    const rtk_copy *earlier = rtk_cursor_find_in(cursor_of(self), &before->table, id);
+    const rtk_copy *later = rtk_cursor_find_in(cursor_of(self), &after->table, id);
+    if (!earlier || !later)
+        return false;
+    double gap = after->moment - before->moment;
+    double share = gap > 0 ? rtk_clamp((self->shown - before->moment) / gap, 0, 1) : 1;
+    *out = (rtk_between_frames){rtk_copy_object(earlier), rtk_copy_object(later), (float)share};
+    return true;
 }
 
 /* ---- Frames ---- */
@@ -134,7 +165,7 @@ static rtk_status start_rewind(rtk_recording *self, rtk_request request) {
     if (!self->coverage.is_partial)
         rtk_shuttle_interrupt_others(self->timeline);
     set_status(self, RTK_REWINDING);
-    return request.from == RTK_NO_TICK ? RTK_OK : show(self, true);
+    return request.from == RTK_NO_TICK ? locate(self) : show(self, true);
 }
 
 static rtk_status keep_present(rtk_recording *self) {

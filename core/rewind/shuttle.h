@@ -19,5 +19,7 @@ rtk_status rtk_shuttle_end_frame(rtk_recording *self);
 
 bool rtk_shuttle_holds(const rtk_recording *self, const void *object);
 void rtk_shuttle_between(const rtk_recording *self, const void *object, rtk_between *out);
+bool rtk_shuttle_between_frames(const rtk_recording *self, const void *object,
+                                rtk_between_frames *out);
 
 #endif

@@ -41,6 +41,11 @@ static bool between(const rtk_driver *driver, const void *object, rtk_between *o
     return holder != NULL;
 }
 
+static bool between_frames(const rtk_driver *driver, const void *object, rtk_between_frames *out) {
+    const rtk_recording *holder = holder_of(timeline_of_driver(driver), object);
+    return holder && rtk_shuttle_between_frames(holder, object, out);
+}
+
 void rtk_timeline_update_driver(rtk_timeline *self) {
     self->has_clock = NULL;
     self->world->driver = NULL;
@@ -158,7 +163,10 @@ rtk_timeline *rtk_timeline_of(rtk_world *world) {
     rtk_timeline *self = rtk_system_context(world, &rewind_system);
     if (self && !self->world) {
         self->world = world;
-        self->driver = (rtk_driver){.tick = holds_clock, .runs = runs, .between = between};
+        self->driver = (rtk_driver){.tick = holds_clock,
+                                    .runs = runs,
+                                    .between = between,
+                                    .between_frames = between_frames};
         self->observer = (rtk_observer){.frame_begins = frame_begins,
                                         .tick_begins = tick_begins,
                                         .tick_done = tick_done,

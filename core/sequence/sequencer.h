@@ -54,7 +54,7 @@ typedef struct rtk_sequence_context {
     uint32_t mark;
     RTK_ARRAY(struct rtk_share) shares;
     RTK_ARRAY(struct rtk_pending_write) writes;
-    RTK_ARRAY(struct rtk_weighted_clip) clips;
+    RTK_ARRAY(struct rtk_overlay_clip) clips;
     rtk_indices clip_depths;
     RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
 

@@ -65,7 +65,14 @@ static void run_tick(rtk_world *world, const rtk_step *step) {
     world->in_tick = false;
 }
 
+static void record_unshown_tick(rtk_world *world) {
+    ((rtk_frame_clock *)rtk_edit(world->frame_clock))->unshown_ticks++;
+    RTK_NOTIFY(world, tick_done, observer, false)
+}
+
 static void run_frame_stage(rtk_world *world, const rtk_step *step) {
+    if (world->frame_clock->unshown_ticks)
+        ((rtk_frame_clock *)rtk_edit(world->frame_clock))->unshown_ticks = 0;
     rtk_input_latch_frame(world);
     rtk_run_connections(world, &rtk_frame_connection_kind, "frame", step->dt);
     run_stage(world, RTK_STAGE_FRAME_CAMERAS, step);
@@ -116,7 +123,7 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     bool ticked = false;
     for (; due > 0 && !world->paused; due--) {
         if (ticked)
-            RTK_NOTIFY(world, tick_done, observer, false)
+            record_unshown_tick(world);
         rtk_sweep(world);
         time_scale = world->root->def.time_scale;
         rtk_step step = step_of(world, tick_length(world), time_scale);
@@ -126,8 +133,10 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     rtk_step step = step_of(world, frame->dt, time_scale);
     if (!frame->cut_after)
         run_frame_stage(world, &step);
-    if (ticked)
-        RTK_NOTIFY(world, tick_done, observer, !frame->cut_after)
+    if (ticked && frame->cut_after)
+        record_unshown_tick(world);
+    else if (ticked)
+        RTK_NOTIFY(world, tick_done, observer, true)
 
     /* What observers do from here on is between frames, and must not take this frame's error. */
     rtk_error failure;

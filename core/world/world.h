@@ -26,6 +26,7 @@ typedef struct rtk_frame_clock {
     rtk_object object;
     double owed;  /* The part of a tick that has passed and not run. */
     double shown; /* How far what is drawn has come from the tick before to the last, 0 to 1. */
+    int64_t unshown_ticks; /* Those that have run since the last frame stage. */
 } rtk_frame_clock;
 RTK_STATE_END
 
@@ -80,6 +81,12 @@ typedef struct rtk_between {
     float share;                         /* How far it has come from there. At 1, ignore it. */
 } rtk_between;
 
+/* The same for one that moves on frames: as it was in the two on either side of what is shown. */
+typedef struct rtk_between_frames {
+    const void *earlier, *later;
+    float share;
+} rtk_between_frames;
+
 /* Takes over time while something rewinds. Embed it first in a struct of your own. */
 typedef struct rtk_driver rtk_driver;
 struct rtk_driver {
@@ -87,6 +94,7 @@ struct rtk_driver {
     bool (*tick)(rtk_driver *self);
     bool (*runs)(const rtk_driver *self, const void *object);
     bool (*between)(const rtk_driver *self, const void *object, rtk_between *out);
+    bool (*between_frames)(const rtk_driver *self, const void *object, rtk_between_frames *out);
 };
 
 typedef struct rtk_installed_system {
@@ -143,6 +151,12 @@ static inline bool rtk_runs(const rtk_world *world, const void *object) {
 static inline bool rtk_shown_between(const rtk_world *world, const void *object, rtk_between *out) {
     out->share = 1;
     return world->driver && world->driver->between(world->driver, object, out);
+}
+
+/* False also where the frames that were recorded were ticks. */
+static inline bool rtk_shown_between_frames(const rtk_world *world, const void *object,
+                                            rtk_between_frames *out) {
+    return world->driver && world->driver->between_frames(world->driver, object, out);
 }
 
 /* Installs the system if need be. NULL, with the world's error set, when out of memory. */

@@ -138,7 +138,7 @@ static const rtk_field still_fields[] = {
     INNER(FLOAT, rtk_still, coast.lead),
 };
 
-const rtk_struct rtk_still_fields = {RTK_STRUCT("clip", rtk_still, still_fields)};
+static const rtk_struct still_table = {RTK_STRUCT("clip", rtk_still, still_fields)};
 
 static const rtk_field queued_fields[] = {
     INNER(ASSET, rtk_queued, head.motion),
@@ -196,7 +196,7 @@ const rtk_kind rtk_animator_kind = {
         {
             [RTK_ANIMATOR_PARAMETERS] = LIST("parameters", rtk_parameter, parameter_fields),
             [RTK_ANIMATOR_LAYERS] = LIST("layers", rtk_layer, layer_fields),
-            [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &rtk_still_fields},
+            [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &still_table},
             [RTK_ANIMATOR_QUEUE] = LIST("queue", rtk_queued, queued_fields),
             [RTK_ANIMATOR_ORIGINALS] = LIST("originals", rtk_original, original_fields),
             [RTK_ANIMATOR_EDITS] = LIST("pose edits", rtk_pose_edit, edit_fields),

@@ -72,7 +72,6 @@ enum {
 };
 
 extern const rtk_kind rtk_animator_kind;
-extern const rtk_struct rtk_still_fields;
 
 #define RTK_NO_HEAD ((rtk_head){.state = RTK_NO_INDEX})
 

@@ -2,15 +2,22 @@
 #ifndef RTK_ANIMATION_BETWEEN_H
 #define RTK_ANIMATION_BETWEEN_H
 
+#include "animation/posing/overlay.h"
 #include "animation/posing/poser.h"
 
-static inline bool rtk_is_between_ticks(const rtk_world *world, const rtk_animator_data *animator) {
+/* Takes an animator, an overlay or NULL. */
+static inline bool rtk_is_between_ticks(const rtk_world *world, const void *keeper) {
     rtk_between between;
-    return rtk_shown_between(world, animator, &between) && between.share < 1;
+    return keeper && rtk_shown_between(world, keeper, &between) && between.share < 1;
 }
 
 /* If it is, points the playback at layers in the poser whose heads stand between the two. False
  * when out of memory. */
 bool rtk_show_between_ticks(rtk_playback *playback, rtk_poser *poser);
+
+/* An overlay's weight and one of its clips, as they are shown. */
+double rtk_overlay_weight_shown(const rtk_world *world, const rtk_overlay *overlay);
+rtk_overlay_clip rtk_overlay_clip_shown(const rtk_world *world, const rtk_overlay *overlay,
+                                        uint32_t index);
 
 #endif

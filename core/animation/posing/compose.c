@@ -163,15 +163,14 @@ static rtk_status lay_animator(rtk_composition *self) {
 
 static rtk_status lay_overlay(rtk_composition *self) {
     rtk_weighing *weighing = &self->poser->weighing;
-    const rtk_still *stills = rtk_items(self->overlay, RTK_OVERLAY_CLIPS);
     weighing->samples.count = 0;
     for (uint32_t i = 0; i < rtk_item_count(self->overlay, RTK_OVERLAY_CLIPS); i++) {
-        rtk_sample sample = {rtk_held(self->world, stills[i].clip), stills[i].weight,
-                             .time = stills[i].time};
+        rtk_overlay_clip shown = rtk_overlay_clip_shown(self->world, self->overlay, i);
+        rtk_sample sample = {rtk_held(self->world, shown.clip), shown.weight, .time = shown.time};
         if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
             return out_of_memory(self);
     }
-    return lay_over(self, (float)self->overlay->weight, NULL);
+    return lay_over(self, (float)rtk_overlay_weight_shown(self->world, self->overlay), NULL);
 }
 
 rtk_status rtk_compose(rtk_composition *self) {

@@ -43,8 +43,9 @@ static inline rtk_status refresh(rtk_composition *self) {
     rtk_pose_cache fresh = {cache->pose, self->animator ? rtk_revision(self->animator) : 0,
                             self->overlay ? rtk_revision(self->overlay) : 0, place_revision(self)};
     /* No revision stands for a pose between two ticks, so it is never kept. */
-    if (self->animator && rtk_is_between_ticks(self->world, self->animator))
-        fresh.animator_revision = 0;
+    if (self->world->driver && (rtk_is_between_ticks(self->world, self->animator) ||
+                                rtk_is_between_ticks(self->world, self->overlay)))
+        fresh.animator_revision = fresh.overlay_revision = 0;
     else if (cache->animator_revision == fresh.animator_revision &&
              cache->overlay_revision == fresh.overlay_revision &&
              cache->place_revision == fresh.place_revision)

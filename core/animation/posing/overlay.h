@@ -13,9 +13,18 @@ typedef struct rtk_overlay {
     rtk_object object;
     double weight;
 } rtk_overlay;
+
+typedef struct rtk_overlay_clip {
+    rtk_asset_key clip;
+    double time;
+    float weight;
+    /* The part that is being played, for a slow rewind to find the way between two times. */
+    float from, length;
+    uint32_t loops;
+} rtk_overlay_clip;
 RTK_STATE_END
 
-enum { RTK_OVERLAY_CLIPS }; /* A list of rtk_still. */
+enum { RTK_OVERLAY_CLIPS }; /* A list of rtk_overlay_clip. */
 
 extern const rtk_kind rtk_overlay_kind;
 
@@ -27,6 +36,6 @@ static inline const rtk_overlay *rtk_overlay_of(const rtk_world *world, rtk_id e
  * is how much of their blend shows; at 0, or with no clips, the overlay is gone. Fails, changing
  * nothing, for a clip that does not suit the entity's model. */
 rtk_status rtk_overlay_set(rtk_world *world, const rtk_entity_state *entity,
-                           const rtk_weighted_clip *clips, uint32_t count, double weight);
+                           const rtk_overlay_clip *clips, uint32_t count, double weight);
 
 #endif

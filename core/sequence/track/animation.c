@@ -44,10 +44,14 @@ static rtk_status add_clips_of(const rtk_pass *pass, const rtk_track_channel *ch
     RTK_TRY(rtk_channel_placements(pass, channel, pass->sequencer->now, &active));
     for (size_t i = 0; i < active.count; i++) {
         const rtk_placement *placement = &pass->sequence->placements.items[active.items[i]];
-        rtk_weighted_clip added = {
-            .clip = ((const rtk_clip_play *)placement->section->detail)->clip,
+        const rtk_clip_play *how = placement->section->detail;
+        rtk_overlay_clip added = {
             .time = clip_time(pass, placement),
-            .weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now)};
+            .weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now),
+            .from = (float)how->from,
+            .length = (float)how->length,
+            .loops = how->loop};
+        RTK_TRY(rtk_hold(pass->world, how->clip, &added.clip));
         uint32_t depth = pass->sequence->scopes.items[placement->scope].depth;
         if (added.weight > 0 &&
             !(rtk_array_push(&pass->world->allocator, &context->clip_depths, depth) &&

@@ -145,7 +145,9 @@ START_TEST(a_steady_tick_and_its_poses_allocate_nothing) {
 END_TEST
 
 static void lay_over(const scene *s, double weight) {
-    const rtk_weighted_clip clips[] = {{s->far, 0, 3}, {s->still, 0, 1}};
+    rtk_overlay_clip clips[] = {{.weight = 3}, {.weight = 1}};
+    assert_ok(rtk_hold(s->world, s->far, &clips[0].clip));
+    assert_ok(rtk_hold(s->world, s->still, &clips[1].clip));
     assert_ok(rtk_overlay_set(s->world, rtk_lookup(s->world, s->entity.id, &rtk_entity_kind), clips,
                               2, weight));
     assert_ok(rtk_world_update_poses(s->world));

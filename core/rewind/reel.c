@@ -1,0 +1,85 @@
+#include "rewind/reel.h"
+
+#include <math.h>
+
+static const rtk_frame_clock *clock_in(const rtk_history *history, const rtk_table *table) {
+    rtk_id id = history->head.tracker.world->frame_clock->object.id;
+    return (const rtk_frame_clock *)rtk_copy_object(rtk_cursor_find_in(&history->head, table, id));
+}
+
+/* How far short of its tick a record's frame was. */
+static double lag_of(const rtk_history *history, const rtk_table *table) {
+    bool interpolates = history->head.tracker.world->root->def.interpolate;
+    return interpolates ? 1 - clock_in(history, table)->shown : 0;
+}
+
+static bool is_own_frame(const rtk_history *history, const rtk_table *table) {
+    return !clock_in(history, table)->unshown_ticks && lag_of(history, table) == 0;
+}
+
+static bool ticks_were_frames(const rtk_history *history) {
+    const rtk_cursor *head = &history->head;
+    return is_own_frame(history, &head->tracker.coder.table) &&
+           (!head->earlier.pages || is_own_frame(history, &head->earlier));
+}
+
+static const rtk_table *table_of(const rtk_reel *self) {
+    return &self->cursor.tracker.coder.table;
+}
+
+/* Takes the cursor's record as the later frame. */
+static bool take_frame(rtk_reel *self, rtk_history *history) {
+    rtk_table_clear(&history->blocks, &self->before.table);
+    self->before = self->after;
+    self->after =
+        (rtk_reel_frame){.tick = self->cursor.at,
+                         .moment = (double)self->cursor.at - lag_of(history, table_of(self))};
+    return rtk_table_share(&history->blocks, &self->after.table, table_of(self));
+}
+
+/* Makes both frames the last that was recorded by that tick. */
+static bool start_at(rtk_reel *self, rtk_history *history, int64_t tick) {
+    for (int64_t back = 1; back; tick -= back) {
+        if (!rtk_history_read(history, &self->cursor, tick))
+            return false;
+        back = clock_in(history, table_of(self))->unshown_ticks;
+        back = back < tick - history->first ? back : tick - history->first;
+    }
+    return take_frame(self, history) && take_frame(self, history);
+}
+
+static bool wind(rtk_reel *self, rtk_history *history, double moment) {
+    int64_t tick = (int64_t)floor(moment);
+    bool is_near =
+        rtk_reel_is_wound(self) && self->before.moment <= moment && tick <= self->after.tick;
+    if (!is_near && !start_at(self, history, tick))
+        return false;
+    while (self->after.moment < moment && self->cursor.at < history->last) {
+        if (!rtk_history_read(history, &self->cursor, self->cursor.at + 1) ||
+            (!clock_in(history, table_of(self))->unshown_ticks && !take_frame(self, history)))
+            return false;
+    }
+    return true;
+}
+
+rtk_status rtk_reel_wind(rtk_reel *self, rtk_history *history, double moment) {
+    if (ticks_were_frames(history)) {
+        rtk_reel_clear(self);
+        return RTK_OK;
+    }
+    self->cursor.tracker.coder.blocks = &history->blocks;
+    if (wind(self, history, moment))
+        return RTK_OK;
+    rtk_reel_clear(self);
+    return rtk_out_of_memory(&history->head.tracker.world->error);
+}
+
+void rtk_reel_clear(rtk_reel *self) {
+    rtk_coder *coder = &self->cursor.tracker.coder;
+    if (!coder->blocks)
+        return;
+    rtk_table_clear(coder->blocks, &self->before.table);
+    rtk_table_clear(coder->blocks, &self->after.table);
+    rtk_coder_free(coder);
+    *self = (rtk_reel){0};
+}
