@@ -27,14 +27,22 @@ static double exit_wait(const search *self, const rtk_transition *transition, co
     bool last_chance = !transition->condition && (exit > 1 || !pace->mix.loops);
     if (last_chance && pace->rate >= 0 && pace->phase + RTK_CYCLE_TOLERANCE >= exit)
         return 0;
-    if (!(pace->rate > 0))
+    bool recurs = exit <= 1 && pace->mix.loops;
+    if (!(pace->rate > 0 || (recurs && pace->rate < 0)))
         return INFINITY;
-    double passed = pace->phase + (head->fresh || self->just_freed ? -1 : 1) * RTK_CYCLE_TOLERANCE;
+
+    /* From here on, cycles count the way that it is going. */
+    double way = pace->rate > 0 ? 1 : -1, phase = way * pace->phase, rate = way * pace->rate;
+    bool starts = head->fresh || self->just_freed;
+    double passed = phase + (starts ? -RTK_CYCLE_TOLERANCE : RTK_CYCLE_TOLERANCE);
+    double due = way * exit;
     if (exit <= 1)
-        exit += rtk_max(floor(passed - exit) + 1, 0);
-    if (exit <= passed || exit > pace->phase + pace->rate * self->within + RTK_CYCLE_TOLERANCE)
+        due += rtk_max(floor(passed - due) + 1, recurs ? -INFINITY : 0);
+    if (exit == 1 && head->fresh && phase == 0) /* A cycle's end does not come at its start. */
+        due = 1;
+    if (due <= passed || due > phase + rate * self->within + RTK_CYCLE_TOLERANCE)
         return INFINITY;
-    return rtk_clamp((exit - pace->phase) / pace->rate, 0, self->within);
+    return rtk_clamp((due - phase) / rate, 0, self->within);
 }
 
 /* A condition that stays true must not keep restarting what it has already brought about. */

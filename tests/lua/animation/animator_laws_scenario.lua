@@ -68,7 +68,7 @@ scenario("one large step equals many small ones", function(t)
     local fine_world, fine, fine_x = slider.scene(t, controller, { tick_rate = seed % 2 * 53 + 7 })
     local coarse_log, fine_log = watch(coarse), watch(fine)
     for second = 1, 8 do
-      coarse.speed = second == 6 and -1 or 1
+      coarse.speed = (second == 3 or second == 6) and -1 or 1
       fine.speed = coarse.speed
       coarse_world:run(1)
       fine_world:run(1)

@@ -317,3 +317,54 @@ scenario("the graph has each state, machine and transition, with its text escape
     t:equal(graph:find(part, 1, true) and part, part)
   end
 end)
+
+--- A second's cycle that can be left only a quarter of the way in, with no fade.
+local function pacing(t, tick_rate, options)
+  local world, animator = slider.scene(t, {
+    parameters = { pace = { "float", 1 }, halt = "bool" },
+    default = "walk",
+    states = {
+      walk = { motion = slider.clip("walk", 0, 1, options), speed_parameter = "pace" },
+      stand = slider.clip("stand", 0),
+    },
+    transitions = {
+      { from = "walk", to = "stand", when = "halt", exit_time = options.exit, duration = 0 },
+    },
+  }, { tick_rate = tick_rate })
+  return world, animator
+end
+
+scenario("a loop's exit time comes on every cycle, whichever way it plays or has played", function(t)
+  for _, tick_rate in ipairs { 1, 60 } do
+    for exit, wait in pairs { [0.25] = 0.75, [1] = 1 } do
+      local world, animator = pacing(t, tick_rate, { exit = exit })
+      animator.speed = -1
+      animator:set("halt", true)
+      world:run(2)
+      t:equal(animator:state().name, "stand")
+      t:near(animator:state().time, wait - 2)
+
+      for pace, later in pairs { [-1] = wait, [1] = exit } do
+        world, animator = pacing(t, tick_rate, { exit = exit })
+        animator:set("pace", -1)
+        world:run(3)
+        animator:set("pace", pace)
+        animator:set("halt", true)
+        world:run(2)
+        t:equal(animator:state().name, "stand")
+        t:near(animator:state().time, 2 - later)
+      end
+    end
+  end
+end)
+
+scenario("what comes only once does not come backwards", function(t)
+  for _, options in ipairs { { exit = 1.5 }, { exit = 0.25, loop = false } } do
+    local world, animator = pacing(t, 60, options)
+    world:run(2)
+    animator.speed = -1
+    animator:set("halt", true)
+    world:run(4)
+    t:equal(animator:state().name, "walk")
+  end
+end)
