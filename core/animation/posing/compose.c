@@ -7,7 +7,7 @@
 #include "animation/posing/edits.h"
 
 /* The scratch poses. */
-enum { SAMPLED, SHOWN, REFERENCE };
+enum { SAMPLED, SHOWN, REFERENCE, ANIMATED };
 
 static rtk_status out_of_memory(const rtk_composition *self) {
     return self->poser->is_parallel ? RTK_NO_MEMORY : rtk_out_of_memory(&self->world->error);
@@ -139,7 +139,7 @@ static rtk_status lay_clips(rtk_composition *self, rtk_playback *playback, uint3
 static void solve_goals(rtk_composition *self, const rtk_playback *playback, uint32_t index) {
     bool is_being_set = self->system->in_ik_callback == playback->animator &&
                         (int32_t)index >= self->system->ik_layer;
-    if (!rtk_layer_has_ik(playback, index) || is_being_set)
+    if (!rtk_layer_has_ik(playback, index) || is_being_set || self->is_bare)
         return;
     /* With no controller, IK belongs to no one layer. */
     float weight = playback->controller ? (float)playback->layers[index].weight : 1;
@@ -161,7 +161,7 @@ static rtk_status lay_animator(rtk_composition *self) {
     return RTK_OK;
 }
 
-static rtk_status lay_overlay(rtk_composition *self) {
+static rtk_status lay_overlay_clips(rtk_composition *self, float weight) {
     rtk_weighing *weighing = &self->poser->weighing;
     weighing->samples.count = 0;
     for (uint32_t i = 0; i < rtk_item_count(self->overlay, RTK_OVERLAY_CLIPS); i++) {
@@ -170,7 +170,33 @@ static rtk_status lay_overlay(rtk_composition *self) {
         if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
             return out_of_memory(self);
     }
-    return lay_over(self, (float)rtk_overlay_weight_shown(self->world, self->overlay), NULL);
+    return lay_over(self, weight, NULL);
+}
+
+/* Goals hold on an overlay too. What shows through it must not meet them twice, so it is laid on a
+ * bare pose and solved there, and the animator's own is mixed with that. */
+static rtk_status lay_overlay_with_goals(rtk_composition *self, float weight) {
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    float *pose = laid(self), *animated = self->poser->scratch[ANIMATED];
+    self->pose->kernels->copy(layout, animated, pose);
+    rtk_composition bare = *self;
+    bare.overlay = NULL;
+    bare.is_bare = true;
+    RTK_TRY(rtk_compose(&bare));
+    RTK_TRY(lay_overlay_clips(self, 1));
+    rtk_playback playback = rtk_playback_in(self->world, self->system, self->animator);
+    for (uint32_t i = 0; i < playback.layer_count; i++)
+        solve_goals(self, &playback, i);
+    if (weight < 1)
+        self->pose->kernels->mix(layout, pose, pose, animated, 1 - weight, NULL);
+    return RTK_OK;
+}
+
+static rtk_status lay_overlay(rtk_composition *self) {
+    float weight = (float)rtk_overlay_weight_shown(self->world, self->overlay);
+    return self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_GOALS)
+               ? lay_overlay_with_goals(self, weight)
+               : lay_overlay_clips(self, weight);
 }
 
 rtk_status rtk_compose(rtk_composition *self) {
@@ -184,7 +210,7 @@ rtk_status rtk_compose(rtk_composition *self) {
         RTK_TRY(lay_overlay(self));
     float *local = laid(self);
     /* Scripts' edits have the last word. */
-    if (self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_EDITS))
+    if (self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_EDITS) && !self->is_bare)
         rtk_apply_pose_edits(self->animator, skeleton, local);
     rtk_skeleton_to_model(skeleton, self->pose->kernels, local, self->pose->matrices);
     return RTK_OK;

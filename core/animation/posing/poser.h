@@ -5,7 +5,7 @@
 #include "animation/animator/samples.h"
 #include "animation/binding.h"
 
-enum { RTK_SCRATCH_POSES = 3 };
+enum { RTK_SCRATCH_POSES = 4 };
 
 typedef struct rtk_poser {
     /* In a parallel-for it may not allocate, bind or report. Work that needs to just fails, and is

@@ -138,3 +138,32 @@ scenario("only layers with ik solve, each after its callback, and it all rewinds
   recorder:seek { tick = 60 }
   t:equal({ entity:node "left_hand", world:hash(), calls }, { raised, hash, 90 })
 end)
+
+scenario("goals hold on a sequence's clips, once over, and through their eases", function(t)
+  local entity, animator = standing(t)
+  animator.speed, entity.name = 0, "hero"
+  local function section(clip, weight)
+    local tracks = { retake.track.animation { target = "hero", { clip = clip, weight = weight } } }
+    local sequencer = entity.world:sequencer { sequence = retake.sequence { tracks = tracks } }
+    sequencer:seek(0.2)
+    return sequencer
+  end
+  local walking = section(retake.mannequin.clips.walk:with { root_motion = false }, 1)
+  local goal = entity:node "left_upper_arm" + entity.forward * 0.4
+  animator:set_ik("left_hand", { position = goal })
+  t:near(entity:node "left_hand", goal, 0.001)
+  walking:destroy()
+
+  -- A clip that leaves the hips to the animator, whose offset must not count twice.
+  local nod = retake.clip { duration = 1, tracks = {
+    { node = "head", property = "rotation", keys = { { 0, { pitch = 20 } } } },
+  } }
+  local hips = entity:node "hips"
+  animator:set_body_offset { 0, -0.1, 0 }
+  for _, weight in ipairs { 1, 0.5, 0.01 } do
+    local nodding = section(nod, weight)
+    t:near(entity:node "hips", hips - vec3(0, 0.1, 0), 1e-4)
+    t:near(entity:node "left_hand", goal, 0.001)
+    nodding:destroy()
+  end
+end)
