@@ -12,7 +12,8 @@ typedef struct body {
     rtk_object object;
     rtk_physics_def def;
     bool grounded;
-    uint8_t unused[3];
+    uint8_t grasp; /* An rtk_grasp. */
+    uint8_t unused[2];
 } body;
 RTK_STATE_END
 
@@ -69,6 +70,12 @@ rtk_status rtk_entity_set_physics(rtk_world *world, rtk_entity entity, const rtk
     else if (!rtk_create(world, &rtk_physics_kind, def, entity.id))
         return world->error.status;
     return RTK_OK;
+}
+
+void rtk_grasp_body(rtk_world *world, rtk_id entity, rtk_grasp grasp) {
+    const body *self = rtk_first_owned(world, entity, &rtk_physics_kind);
+    if (self && self->grasp < grasp)
+        ((body *)rtk_edit(self))->grasp = (uint8_t)grasp;
 }
 
 /* ---- A tick ---- */
@@ -134,6 +141,16 @@ static void fly(flight *self, double dt) {
     }
 }
 
+static void take_back(flight *self, rtk_grasp grasp) {
+    if (grasp == RTK_GRASP_POSITION) {
+        self->mover.hull.center = self->mover.start;
+        self->velocity = dvec_from(self->def->velocity);
+    } else if (grasp == RTK_GRASP_HEIGHT) {
+        self->mover.hull.center.y = self->mover.start.y;
+        self->velocity.y = self->def->velocity.y;
+    }
+}
+
 static void turn(rtk_world *world, const rtk_entity_state *entity, rtk_vec3 spin, double dt) {
     double degrees = rtk_vec3_exact_length(spin) * dt;
     if (degrees == 0)
@@ -144,7 +161,7 @@ static void turn(rtk_world *world, const rtk_entity_state *entity, rtk_vec3 spin
     rtk_entity_place(world, entity, NULL, &rotation);
 }
 
-static rtk_status run_body(rtk_world *world, const body *state, double dt) {
+static rtk_status run_body(rtk_world *world, const body *state, rtk_grasp grasp, double dt) {
     const rtk_entity_state *entity = rtk_lookup(world, state->object.owner, &rtk_entity_kind);
     if (!entity)
         return RTK_OK;
@@ -155,6 +172,8 @@ static rtk_status run_body(rtk_world *world, const body *state, double dt) {
     if (!(dvec_length(self.velocity) <= FLT_MAX))
         return rtk_refuse(world, RTK_INVALID, "%s: physics.velocity: would be out of range",
                           rtk_label_of(entity).text);
+    /* One that is grasped has still flown, to learn whether it is on the ground. */
+    take_back(&self, grasp);
     RTK_TRY(rtk_mover_end(&self.mover));
 
     rtk_vec3 velocity = dvec_round(self.velocity), spin = state->def.spin;
@@ -174,8 +193,11 @@ static rtk_status run_body(rtk_world *world, const body *state, double dt) {
 }
 
 void rtk_run_bodies(rtk_world *world, const rtk_step *step) {
-    if (step->dt == 0)
-        return;
-    RTK_EACH_RUNNING (body, each, world, &rtk_physics_kind)
-        rtk_defer(world, run_body(world, each, step->dt));
+    RTK_EACH_RUNNING (body, each, world, &rtk_physics_kind) {
+        rtk_grasp grasp = (rtk_grasp)each->grasp;
+        if (grasp)
+            ((body *)rtk_edit(each))->grasp = RTK_GRASP_NONE;
+        if (step->dt != 0)
+            rtk_defer(world, run_body(world, each, grasp, step->dt));
+    }
 }

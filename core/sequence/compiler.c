@@ -145,13 +145,22 @@ rtk_status rtk_compiler_target(rtk_compiler *compiler, const char *name, const c
     return rtk_compiler_merge_target(compiler, target, out);
 }
 
+static rtk_grasp grasp_of(const char *path) {
+    static const char *const whole[] = {"position", "world_position", NULL};
+    static const char *const height[] = {"position.y", "world_position.y", NULL};
+    if (path && rtk_index_of(whole, path) >= 0)
+        return RTK_GRASP_POSITION;
+    return path && rtk_index_of(height, path) >= 0 ? RTK_GRASP_HEIGHT : RTK_GRASP_NONE;
+}
+
 rtk_status rtk_compiler_channel(rtk_compiler *compiler, rtk_track_channel channel, uint32_t *out) {
     rtk_sequence *sequence = compiler->sequence;
     uint64_t what = rtk_hash_word(rtk_name_of(channel.path), (uintptr_t)channel.player);
     rtk_map_entry *entry = entry_for(compiler, &compiler->channels, what, channel.target);
     rtk_target *target = &sequence->targets.items[channel.target];
     rtk_track_channel empty = {channel.player, channel.target, channel.path,
-                               .former_channel = target->last_channel};
+                               .former_channel = target->last_channel,
+                               .grasp = grasp_of(channel.path)};
     if (!entry ||
         (!entry->number && !rtk_array_push(allocator_of(compiler), &sequence->channels, empty)))
         return rtk_out_of_memory(compiler->error);

@@ -188,6 +188,7 @@ static void finish(rtk_pass *pass) {
 static void tick(rtk_world *world, const rtk_sequencer_state *self, const rtk_step *step) {
     rtk_pass pass = rtk_pass_of(world, self);
     int64_t subticks = self->def.unscaled ? RTK_SUBTICKS : step->subticks;
+    pass.is_tick = true;
     pass.is_idle = self->status == RTK_SEQUENCER_PAUSED;
     bool moves = !pass.is_idle && subticks && self->def.rate != 0;
     bool ended = moves && advance(&pass, distance_in(&pass, subticks));

@@ -4,6 +4,7 @@
 
 #include "base/asset.h"
 #include "base/frame_time.h"
+#include "physics/body.h"
 
 #include <retake/sequence.h>
 
@@ -32,6 +33,7 @@ typedef struct rtk_track_channel {
     uint32_t first, count;   /* Its placements. */
     uint32_t former_channel; /* Of the same target, plus one. */
     bool some_keep, some_inherit;
+    rtk_grasp grasp; /* On the target's body. */
 } rtk_track_channel;
 
 /* An authored section drives one channel or several, and has one of these for each. It belongs to

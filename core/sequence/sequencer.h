@@ -70,6 +70,7 @@ typedef struct rtk_pass {
     rtk_flicks previous;   /* What was last evaluated, or RTK_NOWHERE. */
     rtk_flicks range_from; /* Where the last stretch of its travel began. */
     bool jumped;
+    bool is_tick;      /* It is the sequencers' stage, and physics is still to run. */
     bool is_idle;      /* It is paused, and only holds its values. */
     bool is_cut_short; /* It ends before its time. */
 } rtk_pass;

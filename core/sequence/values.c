@@ -200,6 +200,8 @@ static rtk_status play_on(subject *self, rtk_placements active) {
     const rtk_original *original = claim(self);
     if (!original)
         return pass->world->error.status;
+    if (self->channel->grasp && pass->is_tick)
+        rtk_grasp_body(pass->world, self->object->id, self->channel->grasp);
     RTK_TRY(rtk_item_count(original, 0) == 1 ? add_shares(self, active, pass->sequencer->now, false)
                                              : add_claimed_shares(self, original, false));
     rtk_pending_write write = {self->outlet, mixed(self, original),
