@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { POSE_ALIGNMENT = 32 };
+enum { POSE_ALIGNMENT = 32, PADDED_RUNS = 4 };
 
 static uint32_t match_nodes(const rtk_skeleton *skeleton, const rtk_clip_keys *keys,
                             int32_t *joints) {
@@ -55,16 +55,19 @@ void rtk_binding_write_constants(const rtk_binding *self, float *pose) {
     }
 }
 
-/* Returns the end of the places, with their padding. */
-static uint32_t *place_packed(const rtk_binding *self, const rtk_track_target *targets,
-                              uint32_t count, uint32_t *places) {
+/* Places the next run of tracks for a kernel, with its padding, and moves both cursors on. */
+static const uint32_t *place_run(const rtk_binding *self, uint32_t count,
+                                 const rtk_track_target **targets, uint32_t **places) {
     const rtk_pose_layout layout = self->model->skeleton.layout;
+    uint32_t *run = *places;
     size_t padded = rtk_align_up(count, RTK_LANES);
     for (size_t i = 0; i < count; i++)
-        places[i] = transform_place(&layout, self->joints, targets[i]);
+        run[i] = transform_place(&layout, self->joints, (*targets)[i]);
     for (size_t i = count; i < padded; i++)
-        places[i] = layout.spare;
-    return places + padded;
+        run[i] = layout.spare;
+    *targets += count;
+    *places += padded;
+    return run;
 }
 
 static uint32_t loose_place(const rtk_binding *self, rtk_track_target target, uint32_t width) {
@@ -80,12 +83,12 @@ static uint32_t loose_place(const rtk_binding *self, rtk_track_target target, ui
 static void place_tracks(rtk_binding *self, uint32_t *places) {
     const rtk_clip_keys *keys = self->keys;
     const rtk_track_target *targets = keys->targets;
-    self->rotation_places = places;
-    places = place_packed(self, targets, keys->rotation_count, places);
-    targets += keys->rotation_count;
-    self->vector_places = places;
-    places = place_packed(self, targets, keys->vector_count, places);
-    targets += keys->vector_count;
+    self->rotation_places = place_run(self, keys->rotation_count, &targets, &places);
+    self->vector_places = place_run(self, keys->vector_count, &targets, &places);
+    self->sparse_rotation_places =
+        place_run(self, rtk_sparse_count(keys->sparse_rotations), &targets, &places);
+    self->sparse_vector_places =
+        place_run(self, rtk_sparse_count(keys->sparse_vectors), &targets, &places);
     self->loose_places = places;
     for (uint32_t i = 0; i < keys->loose_count; i++)
         places[i] = loose_place(self, targets[i], keys->loose[i].width);
@@ -100,9 +103,8 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
                             const rtk_clip *clip, const rtk_clip_keys *keys, rtk_binding **out,
                             rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
-    size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->loose_count +
-                   rtk_align_up(keys->rotation_count, RTK_LANES) +
-                   rtk_align_up(keys->vector_count, RTK_LANES);
+    size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->moving_count +
+                   (size_t)PADDED_RUNS * RTK_LANES;
     /* One block, not cleared: a first binding happens in the middle of play. */
     rtk_binding *self =
         rtk_reallocate(allocator, NULL, 1, sizeof *self + POSE_ALIGNMENT + words * sizeof(float));

@@ -23,6 +23,7 @@ typedef struct rtk_binding {
     uint32_t unmatched_count;
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
+    const uint32_t *sparse_rotation_places, *sparse_vector_places;
     struct rtk_root_path *root_path;     /* If the clip has root motion. */
     struct rtk_body_motion *body_motion; /* If it is humanoid. */
 } rtk_binding;

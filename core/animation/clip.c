@@ -168,13 +168,19 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
 
 rtk_status rtk_clip_create(const rtk_allocator *allocator, const rtk_clip_def *def, rtk_clip **out,
                            rtk_error *error) {
+    return rtk_clip_pack(allocator, def, RTK_PACK_FOR_SPEED, out, error);
+}
+
+rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
+                         rtk_packing packing, rtk_clip **out, rtk_error *error) {
     if (!isfinite(def->duration))
         return rtk_fail(error, RTK_INVALID, "duration: it is NaN or infinite");
     RTK_TRY(check_tracks(def, error));
     double duration = def->duration < 0 ? natural_duration(def) : def->duration;
     rtk_clip_options options = {def->name, def->loop, def->events, def->event_count};
     RTK_TRY(check_events(&options, duration, error));
-    rtk_clip_keys *keys = rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count);
+    rtk_clip_keys *keys =
+        rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count, packing);
     if (!keys)
         return rtk_out_of_memory(error);
     rtk_status status = assemble(allocator, keys, duration, &options, out, error);

@@ -19,6 +19,10 @@ struct rtk_clip {
 
 extern const rtk_asset_kind rtk_clip_kind;
 
+/* As rtk_clip_create, which packs for speed. */
+rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
+                         rtk_packing packing, rtk_clip **out, rtk_error *error);
+
 /* In the order of rtk_channel, ending in NULL. */
 extern const char *const rtk_channel_names[];
 

@@ -1,12 +1,14 @@
-/* A clip's keys, stored for sampling. Each track of a node is one of three sorts:
+/* A clip's keys, stored for sampling. Each track of a node is one of four sorts:
  *
  *   constant  one value, which binding writes into a copy of the rest pose;
  *   packed    16 bits a component, frame by frame, on times that all packed tracks share;
+ *   sparse    16 bits a component, key by key, on times of its own;
  *   loose     its own float keys: steps, cubics, morph weights, and what packing would spoil. */
 #ifndef RTK_ANIMATION_CLIP_KEYS_H
 #define RTK_ANIMATION_CLIP_KEYS_H
 
 #include "animation/frame_times.h"
+#include "animation/sparse_tracks.h"
 #include "base/asset.h"
 
 #include <retake/animation.h>
@@ -33,8 +35,8 @@ typedef struct rtk_clip_keys {
 
     const uint64_t *node_keys; /* From rtk_node_key. */
     const char *node_names;    /* One after another; see rtk_next_node_name. */
-    uint32_t node_count;
-    /* The packed rotations', the packed vectors', then the loose tracks'. */
+    uint32_t node_count, moving_count;
+    /* Of the tracks that move: packed rotations and vectors, sparse ones likewise, the loose. */
     const rtk_track_target *targets;
     uint32_t constant_count, rotation_count, vector_count, loose_count;
     uint32_t swift_count; /* See rtk_frame_pair. */
@@ -45,6 +47,7 @@ typedef struct rtk_clip_keys {
     const uint16_t
         *packed; /* Each frame's rotations, then its vectors, as the kernels read them. */
     const float *ranges;
+    const rtk_sparse_tracks *sparse_rotations, *sparse_vectors; /* Or NULL. */
     const rtk_keys *loose;
 
     /* Tracks of the entity's properties and the controller's parameters, as they were given. */
@@ -57,10 +60,15 @@ typedef struct rtk_clip_keys {
 
 /* From checked tracks. NULL when out of memory. */
 rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *name,
-                                    const rtk_clip_track *tracks, uint32_t count);
+                                    const rtk_clip_track *tracks, uint32_t count,
+                                    rtk_packing packing);
 
 static inline const char *rtk_next_node_name(const char *name) {
     return name + strlen(name) + 1;
+}
+
+static inline uint32_t rtk_sparse_count(const rtk_sparse_tracks *tracks) {
+    return tracks ? tracks->count : 0;
 }
 
 static inline size_t rtk_packed_frame_size(const rtk_clip_keys *keys) {

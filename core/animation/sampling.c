@@ -34,6 +34,16 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
     const rtk_clip_keys *keys = binding->keys;
     if (keys->packed)
         sample_packed(binding, kernels, time, pose);
+    if (keys->sparse_rotations) {
+        rtk_sparse_moment moment =
+            rtk_sparse_moment_at(keys->sparse_rotations, time, binding->sparse_rotation_places);
+        kernels->sample_sparse_rotations(&moment, pose);
+    }
+    if (keys->sparse_vectors) {
+        rtk_sparse_moment moment =
+            rtk_sparse_moment_at(keys->sparse_vectors, time, binding->sparse_vector_places);
+        kernels->sample_sparse_vectors(&moment, keys->sparse_vectors->ranges, pose);
+    }
     for (uint32_t i = 0; i < keys->loose_count; i++) {
         if (binding->loose_places[i] != binding->model->skeleton.layout.spare)
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);

@@ -203,9 +203,12 @@ static void describe(const bench *self) {
     printf("%u joints\n", self->model->skeleton.joint_count);
     for (size_t i = 0; i < 2; i++) {
         const rtk_clip_keys *keys = self->clips[i]->keys;
-        printf("clip %zu: %zu bytes, %u frames; tracks: %u constant, %u packed, %u loose\n", i + 1,
-               rtk_clip_bytes(self->clips[i]), keys->frames.count, keys->constant_count,
-               keys->rotation_count + keys->vector_count, keys->loose_count);
+        printf(
+            "clip %zu: %zu bytes, %u frames; tracks: %u constant, %u packed, %u sparse, %u loose\n",
+            i + 1, rtk_clip_bytes(self->clips[i]), keys->frames.count, keys->constant_count,
+            keys->rotation_count + keys->vector_count,
+            rtk_sparse_count(keys->sparse_rotations) + rtk_sparse_count(keys->sparse_vectors),
+            keys->loose_count);
     }
     printf("\n%-34s", "ns a joint");
     for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++)

@@ -1,5 +1,6 @@
 #include "animation/editing/deviation.h"
 
+#include "animation/editing/tracks.h"
 #include "animation/model.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -17,7 +18,7 @@ bool rtk_clip_is_measurable(const rtk_clip *clip) {
         if (keys->interpolation == RTK_CUBIC || keys->modes || keys->wrap != RTK_WRAP_CLAMP)
             return false;
     }
-    return clip->keys->frames.count > 0;
+    return clip->keys->moving_count > clip->keys->loose_count;
 }
 
 /* No point of the ball moves farther than this. */
@@ -50,6 +51,24 @@ static rtk_status compare(comparison *self, const double *times, uint32_t count,
     return RTK_OK;
 }
 
+/* At the keys of the tracks that are not on the source's frames. */
+static rtk_status compare_between_frames(comparison *self, rtk_error *error) {
+    const rtk_clip_keys *keys = self->stick->source->keys;
+    uint32_t first = keys->rotation_count + keys->vector_count;
+    if (first == keys->moving_count)
+        return RTK_OK;
+    rtk_tracks tracks;
+    rtk_status status = rtk_tracks_unpack(&tracks, self->stick->allocator, self->stick->source)
+                            ? RTK_OK
+                            : rtk_out_of_memory(error);
+    for (uint32_t i = first; i < keys->moving_count && status == RTK_OK; i++) {
+        const rtk_keys *own = &tracks.items[keys->constant_count + i].keys;
+        status = compare(self, own->times, own->count, NULL, error);
+    }
+    rtk_arena_free(&tracks.arena);
+    return status;
+}
+
 rtk_status rtk_clip_stays_near(const rtk_yardstick *stick, const rtk_clip *clip, bool *strays,
                                bool *out, rtk_error *error) {
     const rtk_clip_keys *keys = stick->source->keys;
@@ -59,8 +78,8 @@ rtk_status rtk_clip_stays_near(const rtk_yardstick *stick, const rtk_clip *clip,
         status = rtk_pose_create(stick->allocator, stick->model, &self.poses[i], error);
     if (status == RTK_OK)
         status = compare(&self, keys->frames.times, keys->frames.count, strays, error);
-    for (uint32_t i = 0; i < keys->loose_count && status == RTK_OK; i++)
-        status = compare(&self, keys->loose[i].times, keys->loose[i].count, NULL, error);
+    if (status == RTK_OK)
+        status = compare_between_frames(&self, error);
     rtk_pose_destroy(self.poses[0]);
     rtk_pose_destroy(self.poses[1]);
     *out = self.near;

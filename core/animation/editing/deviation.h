@@ -4,7 +4,8 @@
 
 #include "animation/clip.h"
 
-/* Whether rtk_clip_stays_near can judge it: it is packed, and has no curves between its keys. */
+/* Whether rtk_clip_stays_near can judge it: it is in 16 bits, and has no curves between its keys.
+ */
 bool rtk_clip_is_measurable(const rtk_clip *clip);
 
 typedef struct rtk_yardstick {

@@ -127,19 +127,34 @@ static bool thin(rtk_tracks *tracks, rtk_clip_track *thinned, double *radii, con
     return true;
 }
 
-/* A packed frame costs a third of a float key, so thinning does not always pay. */
+/* Keys with modes stay floats. Those that need none can do with 16 bits. */
+static void allow_rounding(rtk_clip_track *tracks, uint32_t count) {
+    for (rtk_clip_track *track = tracks; track < tracks + count; track++) {
+        rtk_keys *keys = &track->keys;
+        if (track->channel > RTK_CHANNEL_SCALE || !keys->modes ||
+            memchr(keys->modes, RTK_STEP, keys->count) ||
+            memchr(keys->modes, RTK_CUBIC, keys->count))
+            continue;
+        keys->modes = NULL;
+        keys->interpolation = RTK_LINEAR;
+    }
+}
+
+/* A packed frame costs less than a key with its own time, so thinning does not always pay. */
 static rtk_status pack_smaller(rtk_tracks *tracks, rtk_clip_track *thinned, const rtk_clip *source,
                                rtk_clip **out, rtk_error *error) {
     rtk_clip_options options = rtk_clip_get_options(source);
     rtk_clip *dense, *sparse;
     RTK_TRY(rtk_tracks_pack(tracks, source->duration, &options, &dense, error));
     tracks->items = thinned;
+    tracks->packing = RTK_PACK_FOR_SIZE;
     rtk_status status = rtk_tracks_pack(tracks, source->duration, &options, &sparse, error);
     if (status != RTK_OK) {
         rtk_release(dense);
         return status;
     }
-    bool pays = !dense->keys->frames.count || rtk_clip_bytes(sparse) < rtk_clip_bytes(dense);
+    bool pays = dense->keys->moving_count == dense->keys->loose_count ||
+                rtk_clip_bytes(sparse) < rtk_clip_bytes(dense);
     *out = pays ? sparse : dense;
     rtk_release(pays ? dense : sparse);
     return RTK_OK;
@@ -153,9 +168,12 @@ static rtk_status attempt(const rtk_yardstick *stick, double *radii, int boldnes
     rtk_clip_track *thinned = rtk_arena_new(&tracks.arena, rtk_clip_track, tracks.count);
     double loose_bound = stick->tolerance / MEASURED_SHARE * boldness;
     rtk_clip *made = NULL;
-    rtk_status status = ok && thinned && thin(&tracks, thinned, radii, stick->model, loose_bound)
-                            ? pack_smaller(&tracks, thinned, stick->source, &made, error)
-                            : rtk_out_of_memory(error);
+    ok = ok && thinned && thin(&tracks, thinned, radii, stick->model, loose_bound);
+    /* The safe shares leave no room for rounding, and their result is not measured. */
+    if (ok && boldness > 1)
+        allow_rounding(thinned, tracks.count);
+    rtk_status status =
+        ok ? pack_smaller(&tracks, thinned, stick->source, &made, error) : rtk_out_of_memory(error);
     rtk_arena_free(&tracks.arena);
     if (status == RTK_OK && boldness > 1)
         status = rtk_clip_stays_near(stick, made, NULL, &near, error);
@@ -172,7 +190,8 @@ static rtk_status reduce(const rtk_yardstick *stick, double *radii, rtk_clip **o
     rtk_clip *thinned = NULL, *decimated = NULL;
     for (int boldness = measurable ? BOLDEST : 1; boldness && !thinned; boldness /= 2)
         RTK_TRY(attempt(stick, radii, boldness, &thinned, error));
-    rtk_status status = measurable ? rtk_clip_decimate(stick, &decimated, error) : RTK_OK;
+    bool has_frames = measurable && stick->source->keys->frames.count;
+    rtk_status status = has_frames ? rtk_clip_decimate(stick, &decimated, error) : RTK_OK;
     if (status != RTK_OK) {
         rtk_release(thinned);
         return status;

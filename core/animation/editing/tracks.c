@@ -1,5 +1,6 @@
 #include "animation/editing/tracks.h"
 
+#include "animation/packed_rotation.h"
 #include "animation/skeleton.h"
 #include "base/curve.h"
 #include "base/error.h"
@@ -27,19 +28,31 @@ static bool unpack_frames(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t 
     size_t rotations = keys->rotation_count, vectors = keys->vector_count;
     for (uint32_t frame = 0; value && frame < out->count; frame++) {
         const uint16_t *packed = keys->packed + frame * rtk_packed_frame_size(keys);
-        for (size_t i = 0; out->rotation && i < 4; i++)
-            *value++ = (float)(int16_t)packed[i * rotations + index] / RTK_PACKED_ONE;
+        if (out->rotation)
+            rtk_unpack_rotation((const int16_t *)packed + index, rotations, value);
         for (size_t i = 0; !out->rotation && i < 3; i++) {
             size_t at = i * vectors + index - rotations;
-            *value++ = keys->ranges[at] +
+            value[i] = keys->ranges[at] +
                        keys->ranges[3 * vectors + at] * (float)packed[4 * rotations + at];
         }
-        if (out->rotation) {
-            rtk_quat q = rtk_quat_normalize((rtk_quat){value[-4], value[-3], value[-2], value[-1]});
-            memcpy(value - 4, &q, sizeof q);
-        }
+        value += out->width;
     }
     return value != NULL;
+}
+
+/* `index` is that of its target. */
+static bool unpack_moving(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t index,
+                          rtk_keys *out) {
+    if (index < keys->rotation_count + keys->vector_count)
+        return unpack_frames(arena, keys, index, out);
+    index -= keys->rotation_count + keys->vector_count;
+    const rtk_sparse_tracks *runs[] = {keys->sparse_rotations, keys->sparse_vectors};
+    for (size_t i = 0; i < RTK_COUNT(runs); index -= rtk_sparse_count(runs[i++])) {
+        if (index < rtk_sparse_count(runs[i]))
+            return rtk_sparse_unpack(arena, runs[i], index, out);
+    }
+    *out = keys->loose[index];
+    return true;
 }
 
 static void unpack_constants(const rtk_clip_keys *keys, const char *const *names,
@@ -65,8 +78,7 @@ static void unpack_constants(const rtk_clip_keys *keys, const char *const *names
 
 bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const rtk_clip *clip) {
     const rtk_clip_keys *keys = clip->keys;
-    uint32_t packed = keys->rotation_count + keys->vector_count;
-    uint32_t moving = packed + keys->loose_count;
+    uint32_t moving = keys->moving_count;
     uint32_t others = keys->value_track_count + keys->muscle_track_count;
     *tracks = (rtk_tracks){.count = keys->constant_count + moving + others};
     if (allocator)
@@ -81,9 +93,7 @@ bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const
     rtk_clip_track *track = tracks->items + keys->constant_count;
     for (uint32_t i = 0; i < moving; i++, track++) {
         *track = empty_track(keys, names, keys->targets[i]);
-        if (i >= packed)
-            track->keys = keys->loose[i - packed];
-        else if (!unpack_frames(&tracks->arena, keys, i, &track->keys))
+        if (!unpack_moving(&tracks->arena, keys, i, &track->keys))
             return false;
     }
     for (uint32_t i = 0; i < others; i++)
@@ -100,7 +110,7 @@ rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,
     def.tracks = tracks->items;
     def.track_count = tracks->count;
     rtk_clip *plain;
-    RTK_TRY(rtk_clip_create(allocator, &def, &plain, error));
+    RTK_TRY(rtk_clip_pack(allocator, &def, tracks->packing, &plain, error));
     rtk_status status = rtk_clip_derive(allocator, plain, options, out, error);
     rtk_release(plain);
     return status;

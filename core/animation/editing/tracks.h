@@ -8,9 +8,10 @@ typedef struct rtk_tracks {
     rtk_arena arena; /* Free it when done. The tracks also point into the clip. */
     rtk_clip_track *items;
     uint32_t count;
+    rtk_packing packing;
 } rtk_tracks;
 
-/* False when out of memory. */
+/* In the order of their storage, from the constant on. False when out of memory. */
 bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const rtk_clip *clip);
 /* A clip of these tracks, with those options. */
 rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,

@@ -5,6 +5,7 @@
 #ifdef RTK_X86_KERNELS
 
 #include <immintrin.h>
+#include <string.h>
 
 #define KERNEL static __attribute__((target("avx2")))
 #define INLINE static inline __attribute__((always_inline, target("avx2")))
@@ -102,6 +103,61 @@ INLINE void quad_scatter(float *base, const uint32_t *places, quad value) {
     scatter_two(base, places + 1, pairs.y);
     scatter_two(base, places + 2, pairs.z);
     scatter_two(base, places + 3, pairs.w);
+}
+
+typedef struct spans {
+    quad from, to;
+    lane elapsed, length;
+} spans;
+
+INLINE lane low_halves(lane bits) {
+    return _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_castps_si256(bits), _mm256_set1_epi32(1)));
+}
+
+INLINE lane high_halves(lane bits) {
+    return _mm256_cvtepi32_ps(_mm256_srai_epi32(_mm256_castps_si256(bits), 16));
+}
+
+/* The place, in bytes, of the stamp that ends one track's span. A stamp's sign is in its odd byte.
+ */
+INLINE size_t find_span(const rtk_sparse_moment *moment, __m256i now, size_t next) {
+    __m256i passed =
+        _mm256_sub_epi16(now, _mm256_loadu_si256((const void *)(moment->stamps + next)));
+    uint64_t later = (uint32_t)_mm256_movemask_epi8(passed) & 0xAAAAAAAAU;
+    return 2 * next + (size_t)__builtin_ctzll(later) - 1;
+}
+
+INLINE int32_t stamps_of(const rtk_sparse_moment *moment, size_t span) {
+    int32_t both;
+    memcpy(&both, (const char *)(moment->stamps - 1) + span, sizeof both);
+    return both;
+}
+
+INLINE lane keys_of(const rtk_sparse_moment *moment, size_t low, size_t high) {
+    const char *keys = (const char *)(moment->values - 4);
+    return _mm256_castsi256_ps(
+        _mm256_loadu2_m128i((const void *)(keys + 4 * high), (const void *)(keys + 4 * low)));
+}
+
+INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
+    const __m256i now = _mm256_set1_epi16((int16_t)moment->stamp);
+    size_t at[LANES];
+    int32_t stamps[LANES];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES; i++) {
+        at[i] = find_span(moment, now, next[i]);
+        stamps[i] = stamps_of(moment, at[i]);
+    }
+    quad keys = transposed((quad){keys_of(moment, at[0], at[4]), keys_of(moment, at[1], at[5]),
+                                  keys_of(moment, at[2], at[6]), keys_of(moment, at[3], at[7])});
+    lane passed = _mm256_castsi256_ps(
+        _mm256_sub_epi16(now, _mm256_setr_epi32(stamps[0], stamps[1], stamps[2], stamps[3],
+                                                stamps[4], stamps[5], stamps[6], stamps[7])));
+    return (spans){
+        {low_halves(keys.x), high_halves(keys.x), low_halves(keys.y), high_halves(keys.y)},
+        {low_halves(keys.z), high_halves(keys.z), low_halves(keys.w), high_halves(keys.w)},
+        low_halves(passed),
+        low_halves(passed) - high_halves(passed)};
 }
 
 INLINE lane twice(const float *column) {

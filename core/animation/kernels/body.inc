@@ -2,7 +2,7 @@
  * the same operations in the same order at any width, which is why the bits agree.
  *
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
- * and quad_ functions, and concatenate(). */
+ * and quad_ functions, `spans`, spans_at() and concatenate(). */
 
 /* This way round, `to` can come straight from memory. */
 INLINE lane lerp(lane from, lane to, lane share) {
@@ -129,6 +129,53 @@ KERNEL void sample_vectors(const rtk_frame_pair *pair, const float *ranges, floa
     }
 }
 
+INLINE lane share_of(spans found, float fraction) {
+    return (found.elapsed + fraction) / found.length;
+}
+
+/* The first term of even_share, which is within 0.003 degrees on turns of up to 45. */
+INLINE lane gently_even_share(lane share, lane cosine) {
+    lane u = (share + share) - 1.0F;
+    return share + (1.0F - cosine) * (u * (u * u - 1.0F) * (1.0F / 12));
+}
+
+INLINE pending between_keys(const rtk_sparse_moment *moment, size_t at) {
+    spans found = spans_at(moment, moment->next + at);
+    lane cosine = dot(found.from, found.to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE));
+    lane share = gently_even_share(share_of(found, moment->fraction), cosine);
+    return weighted_sum(found.from, 1.0F - share, found.to, share);
+}
+
+KERNEL void sample_sparse_rotations(const rtk_sparse_moment *at, float *pose) {
+    const rtk_sparse_moment moment = *at;
+    pending last = between_keys(&moment, 0);
+    size_t i = 0;
+    for (; i + LANES < moment.count; i += LANES) {
+        pending next = between_keys(&moment, i + LANES);
+        quad_scatter(pose, moment.places + i, unit(last));
+        last = next;
+    }
+    quad_scatter(pose, moment.places + i, unit(last));
+}
+
+INLINE lane in_range(lane steps, const float *middle, size_t plane) {
+    return lane_load(middle) + steps * lane_load(middle + 3 * plane);
+}
+
+KERNEL void sample_sparse_vectors(const rtk_sparse_moment *at, const float *ranges, float *pose) {
+    const rtk_sparse_moment moment = *at;
+    const size_t plane = moment.count;
+    for (size_t i = 0; i < plane; i += LANES) {
+        spans found = spans_at(&moment, moment.next + i);
+        lane share = share_of(found, moment.fraction);
+        quad value = {in_range(lerp(found.from.x, found.to.x, share), ranges + i, plane),
+                      in_range(lerp(found.from.y, found.to.y, share), ranges + plane + i, plane),
+                      in_range(lerp(found.from.z, found.to.z, share), ranges + 2 * plane + i, plane),
+                      lane_splat(1)};
+        quad_scatter(pose, moment.places + i, value);
+    }
+}
+
 /* ---- Blending ---- */
 
 INLINE lane masked(float share, const float *mask, size_t at) {
@@ -218,6 +265,6 @@ KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_ma
 
 #define KERNEL_SET(set_name)                                                                       \
     {                                                                                              \
-        (set_name), copy, sample_rotations, sample_vectors, mix, subtract, add, to_matrices,       \
-            concatenate                                                                            \
+        (set_name), copy, sample_rotations, sample_vectors, sample_sparse_rotations,               \
+            sample_sparse_vectors, mix, subtract, add, to_matrices, concatenate                    \
     }

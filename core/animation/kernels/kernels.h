@@ -35,6 +35,21 @@ typedef struct rtk_frame_pair {
     const uint32_t *places; /* Each track's offset in the pose; the padding's is the spare. */
 } rtk_frame_pair;
 
+enum { RTK_SPARSE_WINDOW = 16 };
+
+/* A time in some sparse tracks (see sparse_tracks.h), and where their values go. */
+typedef struct rtk_sparse_moment {
+    /* For each track, padded: a key from which the first that is later than `stamp` is within the
+     * window. Kernels read the whole window. */
+    const uint32_t *next;
+    const uint16_t *stamps;
+    const int16_t *values; /* Four a key. */
+    const uint32_t *places;
+    uint32_t count; /* At least 1. */
+    uint16_t stamp;
+    float fraction; /* Of the way to the next stamp. */
+} rtk_sparse_moment;
+
 typedef struct rtk_pose_kernels {
     const char *name;
     void (*copy)(const rtk_pose_layout *layout, float *pose, const float *from);
@@ -42,6 +57,9 @@ typedef struct rtk_pose_kernels {
     void (*sample_rotations)(const rtk_frame_pair *frames, float *pose);
     /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
     void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
+    void (*sample_sparse_rotations)(const rtk_sparse_moment *moment, float *pose);
+    void (*sample_sparse_vectors)(const rtk_sparse_moment *moment, const float *ranges,
+                                  float *pose);
     /* A share of the way from one pose, which may be `pose`, to another. The mask may be NULL. */
     void (*mix)(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
                 float share, const float *mask);

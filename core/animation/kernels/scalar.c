@@ -68,6 +68,25 @@ INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const floa
     memcpy(to->m + 12, positions, 4 * sizeof *positions);
 }
 
+/* The keys on either side of a moment, and the whole stamps from the first to it and to the other.
+ */
+typedef struct spans {
+    quad from, to;
+    lane elapsed, length;
+} spans;
+
+INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
+    size_t key = *next;
+    while ((int16_t)(moment->stamp - moment->stamps[key]) >= 0)
+        key++;
+    const int16_t *from = moment->values + 4 * (key - 1), *to = from + 4;
+    uint16_t since = moment->stamps[key - 1];
+    return (spans){{from[0], from[1], from[2], from[3]},
+                   {to[0], to[1], to[2], to[3]},
+                   (uint16_t)(moment->stamp - since),
+                   (uint16_t)(moment->stamps[key] - since)};
+}
+
 KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
     for (size_t i = first; i < end; i++) {
         const float *parent = matrices[parents[i]].m;

@@ -4,6 +4,7 @@
 #ifdef RTK_X86_KERNELS
 
 #include <emmintrin.h>
+#include <string.h>
 
 #define KERNEL static
 #define INLINE static inline __attribute__((always_inline))
@@ -86,6 +87,46 @@ INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const floa
     store_apart((float *)to + 8, 16, z);
     for (size_t i = 0; i < LANES; i++)
         lane_store(to[i].m + 12, lane_load(positions + 4 * i));
+}
+
+typedef struct spans {
+    quad from, to;
+    lane elapsed, length;
+} spans;
+
+INLINE lane low_halves(lane bits) {
+    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_slli_epi32(_mm_castps_si128(bits), 16), 16));
+}
+
+INLINE lane high_halves(lane bits) {
+    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_castps_si128(bits), 16));
+}
+
+/* Returns the two keys of one track's span, and gives their stamps. */
+INLINE lane load_span(const rtk_sparse_moment *moment, __m128i now, size_t next, __m128i *stamps) {
+    const __m128i *window = (const void *)(moment->stamps + next);
+    __m128i passed = _mm_packs_epi16(_mm_sub_epi16(now, _mm_loadu_si128(window)),
+                                     _mm_sub_epi16(now, _mm_loadu_si128(window + 1)));
+    size_t key = next + (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(passed)) - 1;
+    int32_t both;
+    memcpy(&both, moment->stamps + key, sizeof both);
+    *stamps = _mm_cvtsi32_si128(both);
+    return _mm_castsi128_ps(_mm_loadu_si128((const void *)(moment->values + 4 * key)));
+}
+
+INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
+    const __m128i now = _mm_set1_epi16((int16_t)moment->stamp);
+    __m128i a, b, c, d;
+    quad keys = transposed(
+        (quad){load_span(moment, now, next[0], &a), load_span(moment, now, next[1], &b),
+               load_span(moment, now, next[2], &c), load_span(moment, now, next[3], &d)});
+    lane passed = _mm_castsi128_ps(
+        _mm_sub_epi16(now, _mm_unpacklo_epi64(_mm_unpacklo_epi32(a, b), _mm_unpacklo_epi32(c, d))));
+    return (spans){
+        {low_halves(keys.x), high_halves(keys.x), low_halves(keys.y), high_halves(keys.y)},
+        {low_halves(keys.z), high_halves(keys.z), low_halves(keys.w), high_halves(keys.w)},
+        low_halves(passed),
+        low_halves(passed) - high_halves(passed)};
 }
 
 INLINE lane turned(quad axes, const float *column) {

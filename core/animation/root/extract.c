@@ -38,7 +38,7 @@ static int32_t highest_moved_joint(const rtk_binding *binding) {
     const rtk_clip_keys *keys = binding->keys;
     const rtk_track_target *moving = keys->targets;
     int32_t highest = INT32_MAX;
-    for (uint32_t i = 0; i < keys->rotation_count + keys->vector_count + keys->loose_count; i++) {
+    for (uint32_t i = 0; i < keys->moving_count; i++) {
         int32_t joint = binding->joints[moving[i].node];
         if (joint != RTK_NO_INDEX && joint < highest && moving[i].channel <= RTK_CHANNEL_ROTATION)
             highest = joint;
