@@ -28,6 +28,15 @@ rtk_status rtk_compiler_text(rtk_compiler *compiler, const char **text) {
     return *text ? RTK_OK : rtk_out_of_memory(compiler->error);
 }
 
+rtk_status rtk_compiler_parameter_path(rtk_compiler *compiler, const char **name) {
+    rtk_error whole = {0};
+    rtk_error_append(&whole, "animator.parameters.%s", *name);
+    const char *path = whole.message;
+    RTK_TRY(rtk_compiler_text(compiler, &path));
+    *name = path;
+    return RTK_OK;
+}
+
 rtk_status rtk_compiler_use(rtk_compiler *compiler, const void *asset) {
     return rtk_asset_use(&compiler->sequence->asset, asset) ? RTK_OK
                                                             : rtk_out_of_memory(compiler->error);

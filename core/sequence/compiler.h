@@ -53,6 +53,8 @@ static inline rtk_flicks rtk_compiler_flicks(const rtk_compiler *compiler, doubl
 
 /* A copy in the sequence, which joins its digest. NULL stays NULL. */
 rtk_status rtk_compiler_text(rtk_compiler *compiler, const char **text);
+/* Turns the name of an animator's parameter into its path from the entity. */
+rtk_status rtk_compiler_parameter_path(rtk_compiler *compiler, const char **name);
 rtk_status rtk_compiler_value(rtk_compiler *compiler, rtk_value *value);
 rtk_status rtk_compiler_keyed(rtk_compiler *compiler, rtk_keyed *keyed);
 rtk_status rtk_compiler_use(rtk_compiler *compiler, const void *asset);

@@ -36,7 +36,7 @@ rtk_status rtk_outlet_find(rtk_world *world, rtk_id object, const char *path, rt
                       field->nested ? "is animated one field at a time" : "is read-only");
 }
 
-static rtk_type type_of(const rtk_outlet *outlet) {
+rtk_type rtk_outlet_type(const rtk_outlet *outlet) {
     rtk_type type = rtk_field_value_type(outlet->property.field);
     return outlet->component >= 0 || type == RTK_TYPE_INTEGER ? RTK_TYPE_NUMBER : type;
 }
@@ -44,7 +44,7 @@ static rtk_type type_of(const rtk_outlet *outlet) {
 /* Unlike a property's own conversions, these allow for a value that is only a difference. */
 static rtk_value converted(const rtk_outlet *outlet, const rtk_section *section, rtk_value value) {
     const rtk_field *field = outlet->property.field;
-    rtk_type wanted = type_of(outlet);
+    rtk_type wanted = rtk_outlet_type(outlet);
     bool is_whole = section->mode == RTK_SECTION_ABSOLUTE;
     if (value.type == RTK_TYPE_INTEGER)
         value = rtk_number_value((double)value.integer);
@@ -69,7 +69,7 @@ static rtk_value converted(const rtk_outlet *outlet, const rtk_section *section,
 rtk_status rtk_outlet_adapt(rtk_world *world, const rtk_outlet *outlet, const rtk_section *section,
                             rtk_value *value) {
     const rtk_field *field = outlet->property.field;
-    rtk_type wanted = type_of(outlet);
+    rtk_type wanted = rtk_outlet_type(outlet);
     *value = converted(outlet, section, *value);
     bool can_mix = wanted == RTK_TYPE_NUMBER || rtk_type_floats(wanted);
     if (!can_mix && section->mode != RTK_SECTION_ABSOLUTE)

@@ -12,6 +12,8 @@ typedef struct rtk_outlet {
 
 /* Takes what rtk_property_find does, and "position.x" or "color.a". Refuses what is read-only. */
 rtk_status rtk_outlet_find(rtk_world *world, rtk_id object, const char *path, rtk_outlet *out);
+/* Of the values that are mixed for it: an integer's are numbers. */
+rtk_type rtk_outlet_type(const rtk_outlet *outlet);
 /* Brings a section's value to the outlet's type, or refuses it. */
 rtk_status rtk_outlet_adapt(rtk_world *world, const rtk_outlet *outlet, const rtk_section *section,
                             rtk_value *value);

@@ -6,28 +6,25 @@
 
 #include <math.h>
 
-typedef struct range {
-    rtk_flicks low, high;
-} range;
-
-static rtk_flicks within(range bounds, rtk_flicks time) {
+static rtk_flicks within(rtk_play_range bounds, rtk_flicks time) {
     return time < bounds.low ? bounds.low : time > bounds.high ? bounds.high : time;
 }
 
-static range range_of(const rtk_sequencer_state *self, const rtk_sequence *sequence) {
-    range whole = {0, sequence->duration};
+rtk_play_range rtk_sequencer_range(const rtk_sequencer_state *self, const rtk_sequence *sequence) {
+    rtk_play_range whole = {0, sequence->duration};
     if (self->def.range_start == 0 && isinf(self->def.range_stop))
         return whole;
-    return (range){within(whole, rtk_flicks_of(self->def.range_start, sequence->info.rate)),
-                   within(whole, rtk_flicks_of(self->def.range_stop, sequence->info.rate))};
+    return (rtk_play_range){
+        within(whole, rtk_flicks_of(self->def.range_start, sequence->info.rate)),
+        within(whole, rtk_flicks_of(self->def.range_stop, sequence->info.rate))};
 }
 
-static rtk_flicks end_ahead(range bounds, int32_t direction) {
+static rtk_flicks end_ahead(rtk_play_range bounds, int32_t direction) {
     return direction > 0 ? bounds.high : bounds.low;
 }
 
 rtk_flicks rtk_sequencer_home(const rtk_sequencer_state *self, const rtk_sequence *sequence) {
-    return end_ahead(range_of(self, sequence), self->def.rate < 0 ? 1 : -1);
+    return end_ahead(rtk_sequencer_range(self, sequence), self->def.rate < 0 ? 1 : -1);
 }
 
 /* ---- Moving ---- */
@@ -97,11 +94,15 @@ static rtk_wide distance_in(const rtk_pass *pass, int64_t subticks) {
 
 static void count_laps(const rtk_pass *pass, rtk_wide laps) {
     rtk_wide total = pass->sequencer->lap + laps;
-    edit(pass)->lap = total > INT64_MAX ? INT64_MAX : (int64_t)total;
+    rtk_sequencer_state *self = edit(pass);
+    int64_t counted = (total > INT64_MAX ? INT64_MAX : (int64_t)total) - self->lap;
+    self->lap += counted;
+    if (!self->def.ping_pong)
+        self->wraps += counted * rtk_sequencer_direction(self);
 }
 
 /* From an end, passes over whole laps in silence, and gives the distance that is left. */
-static rtk_wide skip_laps(rtk_pass *pass, range bounds, rtk_wide distance) {
+static rtk_wide skip_laps(rtk_pass *pass, rtk_play_range bounds, rtk_wide distance) {
     const rtk_sequencer_state *self = pass->sequencer;
     rtk_wide laps = distance / (bounds.high - bounds.low);
     double before_the_last = self->def.repeats - (double)self->lap - 1;
@@ -116,7 +117,7 @@ static rtk_wide skip_laps(rtk_pass *pass, range bounds, rtk_wide distance) {
     return distance - laps * (bounds.high - bounds.low);
 }
 
-static void begin_lap(rtk_pass *pass, range bounds) {
+static void begin_lap(rtk_pass *pass, rtk_play_range bounds) {
     const rtk_sequencer_state *self = pass->sequencer;
     count_laps(pass, 1);
     rtk_sequencer_emit(pass, "looped", 1, rtk_integer_value(self->lap), rtk_nil_value());
@@ -131,7 +132,7 @@ static void begin_lap(rtk_pass *pass, range bounds) {
 /* One range for each lap that it touches. True if it has come to its end. */
 static bool advance(rtk_pass *pass, rtk_wide distance) {
     const rtk_sequencer_state *self = pass->sequencer;
-    range bounds = range_of(self, pass->sequence);
+    rtk_play_range bounds = rtk_sequencer_range(self, pass->sequence);
     if (within(bounds, self->playhead) != self->playhead)
         jump(pass, self->now, within(bounds, self->playhead));
     for (int laps = 1;; laps++) {
@@ -162,7 +163,7 @@ static rtk_status start(rtk_pass *pass, rtk_sequencer_status status, rtk_flicks 
     RTK_TRY(rtk_cast_bind(pass));
     rtk_sequencer_state *self = edit(pass);
     self->status = (int32_t)status;
-    self->lap = self->residue = 0;
+    self->lap = self->wraps = self->residue = 0;
     self->returning = self->finished = false;
     pass->range_from = time;
     jump(pass, RTK_NOWHERE, time);
@@ -256,7 +257,7 @@ static rtk_status stop(rtk_pass *pass) {
         end(pass);
     stand_at(pass, 0);
     rtk_sequencer_state *self = edit(pass);
-    self->lap = 0;
+    self->lap = self->wraps = 0;
     self->returning = self->finished = false;
     return RTK_OK;
 }
@@ -270,7 +271,7 @@ static rtk_status skip(rtk_pass *pass) {
     pass->jumped = pass->is_cut_short = true;
     if (self->status == RTK_SEQUENCER_STOPPED)
         RTK_TRY(start(pass, RTK_SEQUENCER_PLAYING, rtk_sequencer_home(self, pass->sequence)));
-    range bounds = range_of(self, pass->sequence);
+    rtk_play_range bounds = rtk_sequencer_range(self, pass->sequence);
     rtk_flicks from = self->now, to = end_ahead(bounds, rtk_sequencer_direction(self));
     rtk_hand_back_shots(pass);
     rtk_fire_events(pass, within(bounds, from), to, NULL);
@@ -287,7 +288,7 @@ rtk_status rtk_sequencer_jump(rtk_world *world, const rtk_sequencer_state *self,
         return rtk_blame(&pass, NULL,
                          rtk_refuse(world, RTK_INVALID, "seek: must be a number, not NaN"));
     rtk_frame_rate rate = pass.sequence->info.rate;
-    range bounds = range_of(self, pass.sequence);
+    rtk_play_range bounds = rtk_sequencer_range(self, pass.sequence);
     rtk_flicks time = within(bounds, rtk_flicks_of(seconds, rate)), shown = time;
     if (self->def.frame_locked && time != bounds.high)
         shown = within(bounds, rtk_frame_start(rtk_frame_at(time, rate), rate));
@@ -297,6 +298,7 @@ rtk_status rtk_sequencer_jump(rtk_world *world, const rtk_sequencer_state *self,
     else
         jump(&pass, self->now, shown);
     edit(&pass)->residue = 0;
+    edit(&pass)->wraps = 0;
     drop_later_events(&pass);
     rtk_evaluate(&pass);
     return RTK_OK;

@@ -57,6 +57,15 @@ double rtk_scope_time(const rtk_scope *scope, rtk_flicks time) {
     return scope->depth ? floor(own * per_second + 0.5) / per_second : own;
 }
 
+rtk_flicks rtk_outermost_time(const rtk_sequence *sequence, const rtk_placement *placement,
+                              double own_time) {
+    const rtk_scope *scope = &sequence->scopes.items[placement->scope];
+    double seconds = (own_time - scope->shift) / scope->scale;
+    return seconds <= scope->frozen + RTK_TIME_TOLERANCE
+               ? rtk_flicks_of(seconds, sequence->info.rate)
+               : RTK_NOWHERE;
+}
+
 float rtk_section_weight(const rtk_section *section, double time) {
     float weight = section->weight;
     double since = rtk_max(time - section->start, 0), left = rtk_max(section->stop - time, 0);

@@ -32,7 +32,7 @@ typedef struct rtk_track_channel {
     const char *path;
     uint32_t first, count;   /* Its placements. */
     uint32_t former_channel; /* Of the same target, plus one. */
-    bool some_keep, some_inherit;
+    bool some_keep, some_inherit, some_require;
     rtk_grasp grasp; /* On the target's body. */
 } rtk_track_channel;
 
@@ -48,6 +48,7 @@ typedef struct rtk_section {
     rtk_keyed keyed;
     rtk_value (*sample)(const rtk_sampling *sampling); /* Nil for nothing. */
     const void *detail;                                /* Its kind's own data. */
+    bool is_optional; /* It does without a property that its target lacks. */
 } rtk_section;
 
 /* One use of a sequence within the outermost, whose own scope is the first. */
@@ -96,7 +97,7 @@ struct rtk_sequence {
     rtk_flicks duration;
     uint32_t depth;
     size_t nodes;
-    bool has_custom_sections;
+    bool has_custom_sections, has_clip_events;
 
     RTK_ARRAY(rtk_target) targets;
     RTK_ARRAY(rtk_track_channel) channels;
@@ -139,6 +140,9 @@ static inline bool rtk_placement_covers(const rtk_placement *placement, rtk_flic
 }
 
 double rtk_scope_time(const rtk_scope *scope, rtk_flicks time);
+/* The other way, from a time of a placement's own sequence. Negative if that never comes. */
+rtk_flicks rtk_outermost_time(const rtk_sequence *sequence, const rtk_placement *placement,
+                              double own_time);
 /* With its eases, and the weights of the sub-sequences that it is in. */
 float rtk_placement_weight(const rtk_sequence *sequence, const rtk_placement *placement,
                            rtk_flicks time);

@@ -118,6 +118,7 @@ static const rtk_field sequencer_fields[] = {
              .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
               .flags = RTK_READ_ONLY),
+    RTK_INT64(rtk_sequencer_state, wraps, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_sequencer_state, now, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_sequencer_state, playhead, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_sequencer_state, residue, "", .flags = RTK_HIDDEN),
@@ -137,6 +138,7 @@ static void free_context(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &self->writes);
     rtk_array_free(&world->allocator, &self->clips);
     rtk_array_free(&world->allocator, &self->clip_depths);
+    rtk_array_free(&world->allocator, &self->clip_cues);
     rtk_array_free(&world->allocator, &self->calls);
 }
 
@@ -169,6 +171,8 @@ const rtk_kind rtk_sequencer_kind = {
     .events =
         (const rtk_event_type[]){
             {"event", "name: string, payload: any", "It has passed an event."},
+            {"clip_event", "name: string, payload: any, target: retake.Entity?",
+             "It has passed an event of an animation section's clip."},
             {"looped", "lap: integer", "A pass has ended, and another begins."},
             {"finished", "", "It has reached its end, or was skipped."},
             {"lost", "target: string", "An object that a track needs has been destroyed."},

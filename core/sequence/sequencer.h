@@ -13,6 +13,7 @@ typedef struct rtk_sequencer_state {
     rtk_flicks playhead; /* The same, unless it is locked to frames. */
     int64_t residue;     /* The part of a flick that it is ahead or behind by. */
     int64_t lap;
+    int64_t wraps; /* From its end to its start since it was last sought, less the other way. */
     int32_t status;
     bool fresh;     /* The events at `now` are still to fire. */
     bool returning; /* On the way back of a ping-pong. */
@@ -40,7 +41,7 @@ typedef struct rtk_sequencer_cache {
     rtk_indices active; /* The placements of `span`. */
     int64_t span;
     bool is_filled;
-    rtk_map root_paths; /* For each track with root motion and each model: a block to free. */
+    rtk_map root_paths; /* For each route or chain of them, and each model: a block to free. */
     /* For the events that are queued: a handler that stops or seeks it begins a new epoch. */
     bool is_announcing;
     int64_t epoch;
@@ -56,6 +57,7 @@ typedef struct rtk_sequence_context {
     RTK_ARRAY(struct rtk_pending_write) writes;
     RTK_ARRAY(struct rtk_overlay_clip) clips;
     rtk_indices clip_depths;
+    RTK_ARRAY(struct rtk_clip_cue) clip_cues;
     RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
 
 } rtk_sequence_context;
@@ -91,6 +93,11 @@ rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_stat
 
 /* ---- playback.c ---- */
 
+typedef struct rtk_play_range {
+    rtk_flicks low, high;
+} rtk_play_range;
+
+rtk_play_range rtk_sequencer_range(const rtk_sequencer_state *self, const rtk_sequence *sequence);
 void rtk_run_sequencers(rtk_world *world, const rtk_step *step);
 /* rtk_sequencer_seek without rtk_settle, for the `time` and `frame` properties. */
 rtk_status rtk_sequencer_jump(rtk_world *world, const rtk_sequencer_state *self, double seconds);

@@ -27,6 +27,8 @@ static rtk_status find_outlet(subject *self) {
 
 /* Where all of a target's tracks are optional, so are the properties that they name. */
 static bool does_without(subject *self) {
+    if (!self->channel->some_require)
+        return find_outlet(self) != RTK_OK;
     return !self->pass->sequence->targets.items[self->channel->target].needed_by &&
            find_outlet(self) == RTK_NOT_FOUND;
 }
@@ -37,8 +39,9 @@ static rtk_status sample(const subject *self, const rtk_placement *placement, rt
                          rtk_value *out) {
     const rtk_pass *pass = self->pass;
     const rtk_scope *scope = &pass->sequence->scopes.items[placement->scope];
-    *out = placement->section->sample(&(rtk_sampling){
-        pass, placement, placement->section, self->object, rtk_scope_time(scope, time), time});
+    *out = placement->section->sample(&(rtk_sampling){pass, placement, placement->section,
+                                                      self->object, rtk_scope_time(scope, time),
+                                                      time, &self->outlet});
     if (out->type != RTK_TYPE_NIL)
         RTK_TRY_AT(rtk_outlet_adapt(pass->world, &self->outlet, placement->section, out),
                    &pass->world->error, "%s: %s: ", rtk_label_of(self->object).text,

@@ -17,6 +17,7 @@ struct rtk_sampling {
     const void *object;
     double time; /* Of the section's own sequence. */
     rtk_flicks outer_time;
+    const rtk_outlet *outlet;
 };
 
 typedef struct rtk_pending_write {

@@ -26,7 +26,7 @@ static const struct {
                               "face"}},
     [RTK_TRACK_VISIBILITY] = {TRACK_KEYS("target", "optional", "finish"),
                               {TIMED_KEYS, "value", "keys"}},
-    [RTK_TRACK_ANIMATION] = {TRACK_KEYS("target", "optional", "finish"),
+    [RTK_TRACK_ANIMATION] = {TRACK_KEYS("target", "optional", "finish", "accumulate"),
                              {EASED_KEYS, "clip", "range", "offset", "rate", "loop",
                               "root_motion"}},
     [RTK_TRACK_CAMERA] = {TRACK_KEYS("brain", "optional"), {EASED_KEYS, "vcam"}},
@@ -272,6 +272,7 @@ static const rtk_field track_options[] = {
     RTK_ENUM(rtk_track_def, finish, rtk_finish_names, "What becomes of what it animated."),
     RTK_BOOL(rtk_track_def, optional, "What it names need not exist."),
     RTK_BOOL(rtk_track_def, mute, "It does nothing."),
+    RTK_BOOL(rtk_track_def, accumulate, "Root motion goes on from one repeat to the next."),
 };
 
 static const rtk_struct track_struct = {RTK_STRUCT("track", rtk_track_def, track_options)};

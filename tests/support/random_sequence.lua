@@ -49,7 +49,10 @@ end
 
 local clips = {
   slider.clip("wave", 0, 4, { nodes = { "arm" } }),
-  slider.clip("stride", 0, 2, { duration = 0.7 }):with { root_motion = { node = "body" } },
+  slider.clip("stride", 0, 2, { duration = 0.7 }):with {
+    root_motion = { node = "body" }, events = { { 0, "lift" }, { 0.3, "step" }, { 0.7, "land" } },
+  },
+  retake.clip { tracks = { { property = "level", keys = { { 0, 0 }, { 0.9, 3 } } } } },
 }
 
 local random_sequence = {}
@@ -71,7 +74,8 @@ local makers = {
     return track.attach { target = "b", finish = finish, spanned { parent = "a" } }
   end,
   function(finish)
-    return track.animation(several({ target = "a", finish = finish }, function()
+    local definition = { target = "a", finish = finish, accumulate = random(3) == 1 }
+    return track.animation(several(definition, function()
       return eased { clip = pick(clips), rate = pick { 1, 1.5, -1 } }
     end))
   end,

@@ -34,6 +34,7 @@ end
 function sequences.listen(sequencer)
   local heard = {}
   sequencer:on("event", function(name) heard[#heard + 1] = name end)
+  sequencer:on("clip_event", function(name) heard[#heard + 1] = name end)
   sequencer:on("looped", function() heard[#heard + 1] = "looped" end)
   sequencer:on("finished", function() heard[#heard + 1] = "finished" end)
   return function()

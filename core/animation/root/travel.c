@@ -36,7 +36,7 @@ rtk_travel rtk_root_place(const rtk_root_path *path, double time) {
 }
 
 /* By squaring, since a tick may hold any number of laps. */
-static rtk_travel repeated(rtk_travel lap, double times) {
+rtk_travel rtk_travel_repeated(rtk_travel lap, double times) {
     rtk_travel total = {0};
     if (times < 0)
         lap = rtk_travel_inverse(lap);
@@ -54,7 +54,7 @@ rtk_travel rtk_root_travel(const rtk_root_path *path, double from, double to, do
     if (laps != 0) {
         rtk_travel lap = rtk_travel_then(rtk_root_place(path, stop),
                                          rtk_travel_inverse(rtk_root_place(path, start)));
-        travel = rtk_travel_then(travel, repeated(lap, laps));
+        travel = rtk_travel_then(travel, rtk_travel_repeated(lap, laps));
     }
     return rtk_travel_then(travel, rtk_root_place(path, to));
 }

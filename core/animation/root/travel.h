@@ -24,6 +24,8 @@ typedef struct rtk_travel {
 /* `second` is in the frame that `first` ends in. */
 rtk_travel rtk_travel_then(rtk_travel first, rtk_travel second);
 rtk_travel rtk_travel_inverse(rtk_travel travel);
+/* A whole number of times, which may be negative. */
+rtk_travel rtk_travel_repeated(rtk_travel lap, double times);
 rtk_transform rtk_travel_transform(rtk_travel travel);
 
 typedef struct rtk_root_path {

@@ -148,6 +148,7 @@ typedef struct rtk_track_def {
     size_t section_count;
     const rtk_sequence_event *events;
     size_t event_count;
+    bool accumulate; /* Animation: each repeat's root motion goes on from where the last ended. */
 } rtk_track_def;
 
 /* ---- Sequences ---- */
@@ -224,9 +225,10 @@ RTK_API rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *t
 /* ---- Sequencers ----
  *
  * Besides these options, rtk_get gives "time", "frame", "subframe", "status", "lap", "direction"
- * and "duration". Its events are "event" (name, payload), "looped" (lap), "finished" and "lost"
- * (target), which with no handler is a warning of the world's. When a handler stops or seeks it,
- * the events that it had passed later in the same tick are dropped. */
+ * and "duration". Its events are "event" (name, payload), "clip_event" (name, payload, target),
+ * "looped" (lap), "finished" and "lost" (target), which with no handler is a warning of the
+ * world's. When a handler stops or seeks it, the events that it had passed later in the same tick
+ * are dropped. */
 
 typedef struct rtk_sequencer_def {
     RTK_HELD(char, name);

@@ -29,11 +29,15 @@ rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, b
                             play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
 }
 
+double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time) {
+    return rtk_clip_place_after(play, time - section->start, time >= section->stop).time;
+}
+
 static double clip_time(const rtk_pass *pass, const rtk_placement *placement) {
     const rtk_section *section = placement->section;
     double time =
         rtk_scope_time(&pass->sequence->scopes.items[placement->scope], pass->sequencer->now);
-    return rtk_clip_place_after(section->detail, time - section->start, time >= section->stop).time;
+    return rtk_clip_time_in(section->detail, section, time);
 }
 
 /* ---- Playing ---- */
@@ -146,6 +150,7 @@ static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel,
         const rtk_section *section = pass->sequence->placements.items[channel->first + i].section;
         const rtk_clip *clip = ((const rtk_clip_play *)section->detail)->clip;
         RTK_TRY(rtk_blame(pass, section->track, rtk_check_clip(pass->world, object, clip)));
+        rtk_warn_of_clip_values(pass->world, object, clip);
     }
     return RTK_OK;
 }
@@ -180,6 +185,8 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     section->detail = rtk_arena_copy(&compiler->sequence->asset.arena, &how, 1, sizeof how);
     if (!section->detail)
         return rtk_out_of_memory(compiler->error);
+    compiler->sequence->has_clip_events |= def->clip->event_count > 0;
+    RTK_TRY(rtk_add_clip_values(compiler, def, section->detail));
     return rtk_compiler_place(compiler, section, channel, RTK_NO_TARGET);
 }
 

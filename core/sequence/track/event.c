@@ -1,6 +1,6 @@
 /* Event track, and the order in which a sequencer's events reach their handlers. */
-#include "sequence/compiler.h"
-#include "sequence/player.h"
+#include "sequence/cast.h"
+#include "sequence/track/animation.h"
 #include "world/events.h"
 
 #include <math.h>
@@ -85,18 +85,50 @@ static int64_t cues_before(const rtk_sequence *sequence, rtk_flicks time) {
     return (int64_t)low;
 }
 
+static void post_clip_cue(const rtk_pass *pass, const rtk_clip_cue *cue) {
+    rtk_event event = {"clip_event", 0, 3, {rtk_text_value(cue->event->name), cue->event->payload}};
+    uint32_t target = rtk_channel_at(pass, cue->placement)->target;
+    rtk_roles roles = rtk_roles_of(pass, target);
+    /* A spawnable appears only once the tick's travel is over. */
+    if (!roles.count && pass->sequence->targets.items[target].spawnable)
+        post(pass, event, true);
+    for (size_t i = 0; i < roles.count; i++) {
+        event.arguments[2] = rtk_object_value(roles.items[i].object);
+        if (rtk_alive(pass->world, roles.items[i].object))
+            post(pass, event, true);
+    }
+}
+
+/* Fires the clips' events that it has come to by a time. `fired` counts them. */
+static void fire_clip_cues(const rtk_pass *pass, rtk_flicks until, size_t *fired) {
+    int32_t direction = rtk_sequencer_direction(pass->sequencer);
+    for (size_t count = pass->context->clip_cues.count; *fired < count; ++*fired) {
+        const rtk_clip_cue *cue =
+            &pass->context->clip_cues.items[direction > 0 ? *fired : count - 1 - *fired];
+        if ((cue->time - until) * direction > 0)
+            return;
+        post_clip_cue(pass, cue);
+    }
+}
+
 rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to, bool *held) {
     const rtk_sequence *sequence = pass->sequence;
     int32_t direction = rtk_sequencer_direction(pass->sequencer);
     rtk_flicks first = pass->sequencer->fresh ? from : from + direction;
     int64_t next =
         direction > 0 ? cues_before(sequence, first) : cues_before(sequence, first + 1) - 1;
+    size_t clip_cues = 0;
+    if (held)
+        rtk_defer(pass->world, direction > 0 ? rtk_find_clip_cues(pass, first, to)
+                                             : rtk_find_clip_cues(pass, to, first));
     for (; next >= 0 && next < (int64_t)sequence->cues.count; next += direction) {
         const rtk_cue *cue = &sequence->cues.items[next];
         if ((cue->time - to) * direction > 0)
             break;
         if (!held && cue->event->skippable)
             continue;
+        if (held)
+            fire_clip_cues(pass, cue->time, &clip_cues);
         post(pass,
              (rtk_event){"event", 0, 2, {rtk_text_value(cue->event->name), cue->event->payload}},
              cue->event->skippable);
@@ -105,5 +137,7 @@ rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to,
             to = cue->time;
         }
     }
+    if (held)
+        fire_clip_cues(pass, to, &clip_cues);
     return to;
 }

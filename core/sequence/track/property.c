@@ -4,12 +4,8 @@
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     uint32_t target;
     const char *path = compiler->info->property;
-    if (compiler->track->parameter) {
-        rtk_error whole = {0};
-        rtk_error_append(&whole, "animator.parameters.%s", path);
-        path = whole.message;
-        RTK_TRY(rtk_compiler_text(compiler, &path));
-    }
+    if (compiler->track->parameter)
+        RTK_TRY(rtk_compiler_parameter_path(compiler, &path));
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));
     return rtk_compiler_drive(compiler, def, &def->value, target, path);
 }

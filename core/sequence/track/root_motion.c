@@ -1,40 +1,30 @@
-/* Root motion in an animation track: the path that its clips trace, as a function of time.
+/* Root motion in an animation track: the route that its clips trace, as a function of time.
  *
- * The path is cut at knots: where a section starts or stops, and a few times within each ease.
+ * The route is cut at knots: where a section starts or stops, and a few times within each ease.
  * Where it stands at each knot is worked out once for a model, so any time costs one stretch. */
+#include "sequence/track/root_motion.h"
+
 #include "animation/clip.h"
 #include "animation/root/motion.h"
 #include "sequence/track/animation.h"
-#include "sequence/values.h"
 #include "world/entity.h"
 
 #include <stdlib.h>
 
 enum { KNOTS_AN_EASE = 16 };
 
-/* One section's part in the path. */
-typedef struct leg {
+/* One section's part in the route. */
+typedef struct rtk_leg {
     const rtk_section *section;
     rtk_clip_play play;
     bool travels; /* One that does not still takes its share of a cross-fade. */
     size_t order;
 } leg;
 
-typedef struct knot {
-    double time;
-    size_t first_leg; /* Those before it have stopped. */
-} knot;
-
-typedef struct path {
-    const leg *legs; /* By start. */
-    const knot *knots;
-    size_t leg_count, knot_count;
-} path;
-
 typedef struct walker {
     rtk_world *world;
     const rtk_entity_state *entity;
-    const path *path;
+    const rtk_route *route;
 } walker;
 
 /* ---- Travel ---- */
@@ -52,8 +42,8 @@ static rtk_travel leg_travel(const walker *self, const leg *each, double from, d
 }
 
 /* From a knot to a time no later than the next: the mean of the legs, by their weights midway. */
-static rtk_travel stretch(const walker *self, const knot *from, double to) {
-    const path *route = self->path;
+static rtk_travel stretch(const walker *self, const rtk_route_knot *from, double to) {
+    const rtk_route *route = self->route;
     rtk_travel sum = {0};
     double total = 0;
     for (size_t i = from->first_leg;
@@ -74,7 +64,7 @@ static rtk_travel stretch(const walker *self, const knot *from, double to) {
 static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer_state *sequencer) {
     rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sequencer))->root_paths;
     const rtk_allocator *allocator = &self->world->allocator;
-    const path *route = self->path;
+    const rtk_route *route = self->route;
     uint64_t key = rtk_hash_word((uintptr_t)route, self->entity->def.model_key) | 1;
     rtk_travel *places = rtk_map_get(cache, key);
     if (places)
@@ -91,9 +81,8 @@ static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer
     return places;
 }
 
-/* Along one placement's own path. */
-static rtk_travel own_travel(const rtk_sampling *sampling, const rtk_placement *placement,
-                             rtk_flicks outer_time) {
+rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
+                            rtk_flicks outer_time) {
     const rtk_pass *pass = sampling->pass;
     double time = rtk_scope_time(&pass->sequence->scopes.items[placement->scope], outer_time);
     walker self = {pass->world, sampling->object, placement->section->detail};
@@ -102,81 +91,22 @@ static rtk_travel own_travel(const rtk_sampling *sampling, const rtk_placement *
         rtk_defer(self.world, rtk_out_of_memory(&self.world->error));
         return (rtk_travel){0};
     }
-    size_t low = 0, high = self.path->knot_count;
+    size_t low = 0, high = self.route->knot_count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        if (self.path->knots[middle].time <= time)
+        if (self.route->knots[middle].time <= time)
             low = middle;
         else
             high = middle;
     }
-    const knot *last = &self.path->knots[low];
+    const rtk_route_knot *last = &self.route->knots[low];
     return time > last->time ? rtk_travel_then(places[low], stretch(&self, last, time))
                              : places[low];
 }
 
-/* Whether a section that starts at or after `since` has put the entity on a new mark by then. */
-static bool is_placed_anew(const rtk_sampling *sampling, rtk_flicks since, rtk_flicks time) {
-    enum { MOST_SECTIONS = 64 };
-    const rtk_sequence *sequence = sampling->pass->sequence;
-    const rtk_track_channel *channel = rtk_sibling_channel(sampling, "position");
-    int64_t span = rtk_span_at(sequence, time, 0);
-    uint32_t active[MOST_SECTIONS];
-    size_t count = rtk_span_list(sequence, span, channel->first, channel->count, NULL);
-    if (count > MOST_SECTIONS)
-        return false;
-    rtk_span_list(sequence, span, channel->first, channel->count, active);
-    for (size_t i = 0; i < count; i++) {
-        const rtk_placement *placement = &sequence->placements.items[active[i]];
-        if (placement->section->mode == RTK_SECTION_ABSOLUTE && placement->start >= since)
-            return true;
-    }
-    return false;
-}
-
-/* Where the paths of other tracks and sub-sequences that are over had taken the entity. */
-static rtk_travel sum_earlier_paths(const rtk_sampling *sampling) {
-    const rtk_sequence *sequence = sampling->pass->sequence;
-    const rtk_track_channel *channel = &sequence->channels.items[sampling->placement->channel];
-    rtk_travel total = {0};
-    rtk_flicks reached = sampling->placement->start;
-    for (uint32_t i = channel->count; i > 0; i--) {
-        const rtk_placement *earlier =
-            &sequence->placements.items[sequence->by_stop[channel->first + i - 1]];
-        if (earlier->section->sample != sampling->section->sample || earlier->stop > reached)
-            continue;
-        if (is_placed_anew(sampling, earlier->stop, reached))
-            break;
-        total = rtk_travel_then(own_travel(sampling, earlier, earlier->stop), total);
-        reached = earlier->start;
-    }
-    return total;
-}
-
-static rtk_travel travel_so_far(const rtk_sampling *sampling) {
-    const rtk_entity_state *entity = sampling->object;
-    if (rtk_kind_of(entity) != &rtk_entity_kind || !entity->def.model_key)
-        return (rtk_travel){0};
-    rtk_world *world = sampling->pass->world;
-    rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sampling->pass->sequencer))->root_paths;
-    uint64_t key = rtk_hash_word((uintptr_t)sampling->placement, entity->def.model_key) | 1;
-    rtk_travel *before = rtk_map_get(cache, key);
-    if (!before) {
-        before = rtk_allocate(&world->allocator, 1, sizeof *before);
-        if (!before || !rtk_map_put(&world->allocator, cache, key, before)) {
-            rtk_free(&world->allocator, before);
-            rtk_defer(world, rtk_out_of_memory(&world->error));
-            return (rtk_travel){0};
-        }
-        *before = sum_earlier_paths(sampling);
-    }
-    return rtk_travel_then(*before,
-                           own_travel(sampling, sampling->placement, sampling->outer_time));
-}
-
 /* It sets out the way that the entity would face without root motion. */
 static rtk_value sample_position(const rtk_sampling *sampling) {
-    rtk_vec3 travel = rtk_travel_transform(travel_so_far(sampling)).position;
+    rtk_vec3 travel = rtk_travel_transform(rtk_chained_travel(sampling)).position;
     if (rtk_kind_of(sampling->object) != &rtk_entity_kind)
         return rtk_nil_value();
     const rtk_entity_state *entity = sampling->object;
@@ -185,7 +115,7 @@ static rtk_value sample_position(const rtk_sampling *sampling) {
 }
 
 static rtk_value sample_rotation(const rtk_sampling *sampling) {
-    return rtk_quat_value(rtk_travel_transform(travel_so_far(sampling)).rotation);
+    return rtk_quat_value(rtk_travel_transform(rtk_chained_travel(sampling)).rotation);
 }
 
 /* ---- Compiling ---- */
@@ -197,12 +127,12 @@ static int compare_legs(const void *first, const void *second) {
 }
 
 static int compare_knots(const void *first, const void *second) {
-    double gap = ((const knot *)first)->time - ((const knot *)second)->time;
+    double gap = ((const rtk_route_knot *)first)->time - ((const rtk_route_knot *)second)->time;
     return (gap > 0) - (gap < 0);
 }
 
 /* With no `out` it only counts. */
-static size_t knots_of(const rtk_section *section, knot *out) {
+static size_t knots_of(const rtk_section *section, rtk_route_knot *out) {
     size_t count = 0;
     double length = section->stop - section->start;
     const double ends[] = {section->start, section->stop};
@@ -216,10 +146,11 @@ static size_t knots_of(const rtk_section *section, knot *out) {
     return count;
 }
 
-static rtk_status tie_knots(rtk_compiler *compiler, path *route) {
+static rtk_status tie_knots(rtk_compiler *compiler, rtk_route *route) {
     for (size_t i = 0; i < route->leg_count; i++)
         route->knot_count += knots_of(route->legs[i].section, NULL);
-    knot *knots = rtk_arena_new(&compiler->sequence->asset.arena, knot, route->knot_count);
+    rtk_route_knot *knots =
+        rtk_arena_new(&compiler->sequence->asset.arena, rtk_route_knot, route->knot_count);
     if (!knots)
         return rtk_out_of_memory(compiler->error);
     for (size_t i = 0, written = 0; i < route->leg_count; i++)
@@ -238,7 +169,7 @@ static bool travels(const rtk_section_def *def) {
     return def->root_motion && def->clip->root_motion;
 }
 
-static rtk_status trace(rtk_compiler *compiler, const rtk_section_def *sections, path *route) {
+static rtk_status trace(rtk_compiler *compiler, const rtk_section_def *sections, rtk_route *route) {
     route->leg_count = compiler->track->section_count;
     leg *legs = rtk_arena_new(&compiler->sequence->asset.arena, leg, route->leg_count);
     if (!legs)
@@ -266,9 +197,16 @@ rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *se
     }
     if (isinf(whole.start))
         return RTK_OK;
-    path *route = rtk_arena_new(&compiler->sequence->asset.arena, path, 1);
+    /* What it has carried over must hold from the first moment of each pass to the last. */
+    if (compiler->track->accumulate) {
+        whole.start = rtk_min(whole.start, 0);
+        whole.stop = rtk_max(whole.stop, compiler->sequence->info.duration);
+        rtk_compiler_digest(compiler, true);
+    }
+    rtk_route *route = rtk_arena_new(&compiler->sequence->asset.arena, rtk_route, 1);
     if (!route)
         return rtk_out_of_memory(compiler->error);
+    route->accumulates = compiler->track->accumulate;
     uint32_t target;
     RTK_TRY(trace(compiler, sections, route));
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));

@@ -171,6 +171,7 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     if (parent->depth <= child->depth)
         parent->depth = child->depth + 1;
     parent->has_custom_sections |= child->has_custom_sections;
+    parent->has_clip_events |= child->has_clip_events;
 
     nesting self = {compiler,
                     def,

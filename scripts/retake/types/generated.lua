@@ -1354,6 +1354,7 @@
 ---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
 ---@field optional? boolean # What it names need not exist. (false)
 ---@field mute? boolean # It does nothing. (false)
+---@field accumulate? boolean # Root motion goes on from one repeat to the next. (false)
 
 ---@class retake.AnimationSectionOptions
 ---@field name? string # What listings call it.
@@ -1499,7 +1500,7 @@
 ---@field explain (fun(self: retake.Sequencer): table[]) # Each active section, what it is bound to and what it wrote. It can be printed.
 ---@field after (fun(self: retake.Sequencer, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Sequencer, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
----@field on (fun(self: retake.Sequencer, event: "event"|"looped"|"finished"|"lost", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), looped(lap: integer), finished(), lost(target: string).
+---@field on (fun(self: retake.Sequencer, event: "event"|"clip_event"|"looped"|"finished"|"lost", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), clip_event(name: string, payload: any, target: retake.Entity?), looped(lap: integer), finished(), lost(target: string).
 
 ---@class retake.SequencerOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.

@@ -1,0 +1,28 @@
+/* An animation track's root motion: its own route, and the chain that routes make together. */
+#ifndef RTK_SEQUENCE_TRACK_ROOT_MOTION_H
+#define RTK_SEQUENCE_TRACK_ROOT_MOTION_H
+
+#include "animation/root/travel.h"
+#include "sequence/values.h"
+
+/* Where a route's blend of clips changes. */
+typedef struct rtk_route_knot {
+    double time;
+    size_t first_leg; /* Those before it have stopped. */
+} rtk_route_knot;
+
+/* The `detail` of a track's root motion sections. */
+typedef struct rtk_route {
+    const struct rtk_leg *legs; /* By start. */
+    const rtk_route_knot *knots;
+    size_t leg_count, knot_count;
+    bool accumulates;
+} rtk_route;
+
+/* How far one placement's own route has taken the sampled entity, by an outermost time. */
+rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
+                            rtk_flicks outer_time);
+/* The sampled placement's part of what all the routes of its channel have travelled. */
+rtk_travel rtk_chained_travel(const rtk_sampling *sampling);
+
+#endif
