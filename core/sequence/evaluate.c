@@ -93,7 +93,8 @@ static rtk_status leave_channels(const rtk_pass *pass, rtk_placements active) {
     int64_t span = ((const rtk_sequencer_cache *)rtk_derived(pass->sequencer))->span;
     rtk_placements crossed =
         rtk_span_edges(sequence, rtk_span_at(sequence, pass->previous, span), span);
-    if (!crossed.count)
+    bool has_wrapped = pass->sequencer->wraps != pass->previous_wraps;
+    if (!crossed.count && !has_wrapped)
         return RTK_OK;
     RTK_TRY(clear_marks(pass));
     context->left.count = 0;
@@ -102,6 +103,11 @@ static rtk_status leave_channels(const rtk_pass *pass, rtk_placements active) {
     for (size_t i = 0; i < crossed.count; i++) {
         note_left(context, sequence->placements.items[crossed.items[i]].channel);
         note_spawned(pass, &sequence->placements.items[crossed.items[i]]);
+    }
+    /* What these have kept is another value in another lap. */
+    for (uint32_t i = 0; has_wrapped && i < sequence->channels.count; i++) {
+        if (sequence->channels.items[i].some_accumulate)
+            note_left(context, i);
     }
     for (int stage = RTK_PLAYER_STAGES; context->left.count && stage-- > 0;) {
         for (size_t i = 0; i < context->left.count; i++) {

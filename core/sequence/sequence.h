@@ -32,7 +32,7 @@ typedef struct rtk_track_channel {
     const char *path;
     uint32_t first, count;   /* Its placements. */
     uint32_t former_channel; /* Of the same target, plus one. */
-    bool some_keep, some_inherit, some_require;
+    bool some_keep, some_inherit, some_require, some_accumulate;
     rtk_grasp grasp; /* On the target's body. */
 } rtk_track_channel;
 
@@ -49,6 +49,7 @@ typedef struct rtk_section {
     rtk_value (*sample)(const rtk_sampling *sampling); /* Nil for nothing. */
     const void *detail;                                /* Its kind's own data. */
     bool is_optional; /* It does without a property that its target lacks. */
+    bool accumulates; /* Its value goes by the sequencer's `wraps` as well as by its time. */
 } rtk_section;
 
 /* One use of a sequence within the outermost, whose own scope is the first. */

@@ -15,7 +15,8 @@ rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer) {
                       sequence_of(world, sequencer),
                       rtk_first_owned(world, sequencer->object.id, &rtk_cast_kind),
                       previous,
-                      sequencer->now};
+                      sequencer->now,
+                      sequencer->wraps};
 }
 
 rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_status status) {

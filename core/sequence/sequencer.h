@@ -71,6 +71,7 @@ typedef struct rtk_pass {
     const void *cast;
     rtk_flicks previous;   /* What was last evaluated, or RTK_NOWHERE. */
     rtk_flicks range_from; /* Where the last stretch of its travel began. */
+    int64_t previous_wraps;
     bool jumped;
     bool is_tick;      /* It is the sequencers' stage, and physics is still to run. */
     bool is_idle;      /* It is paused, and only holds its values. */

@@ -53,6 +53,7 @@ static bool sort_placements(rtk_sequence *self, rtk_arena *scratch) {
         channel->some_keep |= placements[i].finish == RTK_FINISH_KEEP;
         channel->some_inherit |= placements[i].finish == RTK_FINISH_INHERIT;
         channel->some_require |= !placements[i].section->is_optional;
+        channel->some_accumulate |= placements[i].section->accumulates;
         order[i] = (ranked){{channel->first, placements[i].stop}, i};
     }
     qsort(order, count, sizeof *order, compare_ranked);

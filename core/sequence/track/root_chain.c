@@ -22,7 +22,6 @@ typedef struct knot {
 /* One block, kept beside the sequencer. */
 typedef struct chains {
     uint32_t *chain_of; /* For each placement of the channel. */
-    bool accumulates;
     size_t knot_count;
     knot knots[]; /* By chain, then by time. */
 } chains;
@@ -229,7 +228,6 @@ static chains *chains_of_links(walker self, const route_link *links, uint32_t co
     *made = (chains){.chain_of = (uint32_t *)(made->knots + knot_count)};
     for (uint32_t i = 0; i < count; i++) {
         made->chain_of[place_in_channel(&self, links[i].route)] = links[i].chain;
-        made->accumulates |= ((const rtk_route *)links[i].route->section->detail)->accumulates;
         made->knot_count = tie_knots(&self, &links[i], made->knots, made->knot_count);
     }
     qsort(made->knots, knot_count, sizeof(knot), compare_knots);
@@ -264,7 +262,7 @@ static const chains *chains_of(const walker *self) {
 
 static rtk_travel earlier_laps(const walker *self, uint32_t chain) {
     const rtk_sequencer_state *sequencer = self->sampling->pass->sequencer;
-    if (!self->chains->accumulates || !sequencer->wraps)
+    if (!self->channel->some_accumulate || !sequencer->wraps)
         return (rtk_travel){0};
     rtk_play_range range = rtk_sequencer_range(sequencer, self->sequence);
     rtk_travel lap = rtk_travel_then(place_at(self, chain, range.high),

@@ -206,7 +206,6 @@ rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *se
     rtk_route *route = rtk_arena_new(&compiler->sequence->asset.arena, rtk_route, 1);
     if (!route)
         return rtk_out_of_memory(compiler->error);
-    route->accumulates = compiler->track->accumulate;
     uint32_t target;
     RTK_TRY(trace(compiler, sections, route));
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));
@@ -216,6 +215,7 @@ rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *se
         section->name = "root motion";
         section->sample = turns ? sample_rotation : sample_position;
         section->detail = route;
+        section->accumulates = compiler->track->accumulate;
         RTK_TRY(rtk_compiler_place(compiler, section,
                                    rtk_value_channel(target, turns ? "rotation" : "position"),
                                    RTK_NO_TARGET));

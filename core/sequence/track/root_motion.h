@@ -16,7 +16,6 @@ typedef struct rtk_route {
     const struct rtk_leg *legs; /* By start. */
     const rtk_route_knot *knots;
     size_t leg_count, knot_count;
-    bool accumulates;
 } rtk_route;
 
 /* How far one placement's own route has taken the sampled entity, by an outermost time. */

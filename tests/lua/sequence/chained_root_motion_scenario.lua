@@ -161,3 +161,17 @@ scenario("it does so backwards and over any number of laps, and a seek starts af
   hero.world:run(3)
   t:near(hero.position, { 10, 0, 0 }, 1e-3)
 end)
+
+scenario("what a sub-sequence has accumulated is kept anew in each lap", function(t)
+  local stroll = retake.sequence { tracks = {
+    track.animation { target = "hero", accumulate = true, { clip = corner } },
+  } }
+  local hero, sequencer = stage(t, { shots(stroll)[1], track.event { { 2, "end" } } })
+  sequencer.repeats, sequencer.rate = math.huge, 4
+  sequencer:seek(1.5)
+  sequencer:play()
+  hero.world:step()
+  t:near(hero.position, { 13, 0, 3 }, 1e-3)
+  sequencer:seek(1.5)
+  t:near(hero.position, { 10, 0, 3 }, 1e-3)
+end)
