@@ -25,7 +25,9 @@ static void print_escaped(printer *self, const char *text) {
             print(self, "\\n");
         else if (*text == '&')
             print(self, "&amp;");
-        else if (*text != '\r')
+        else if ((unsigned char)*text < ' ') /* Graphviz would copy it into SVG, and break that. */
+            print(self, "%s", *text == '\r' ? "" : " ");
+        else
             print(self, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
     }
 }
@@ -52,13 +54,21 @@ static void print_state(printer *self, int32_t index, int indent) {
     print(self, "\"];\n");
 }
 
+/* One from a machine to a state within has no edge of a cluster to start at. */
+static bool starts_at_any(const rtk_controller *controller, const rtk_transition *transition) {
+    const rtk_state *source = &controller->states[transition->source];
+    return transition->origin == RTK_FROM_ANY ||
+           (transition->origin == RTK_FROM_STATE && rtk_state_is_machine(source) &&
+            rtk_state_within(controller, transition->target, transition->source));
+}
+
 /* A machine's own node is its entry. */
 static void print_machine(printer *self, int32_t index, const char *name, int indent) {
     const rtk_state *states = self->controller->states, *machine = &states[index];
     bool has_any = false, has_exit = machine->exit != NULL;
     for (uint32_t i = 0; i < self->controller->transition_count; i++) {
         const rtk_transition *each = &self->controller->transitions[i];
-        has_any |= each->origin == RTK_FROM_ANY && each->source == index;
+        has_any |= each->source == index && starts_at_any(self->controller, each);
         has_exit |= each->exits && each->target == index;
     }
     print(self, "%*ssubgraph cluster_%d {\n%*s", indent, "", index, indent + 2, "");
@@ -82,9 +92,8 @@ static void print_machine(printer *self, int32_t index, const char *name, int in
 
 static void print_transition(printer *self, const rtk_transition *transition) {
     const rtk_state *source = &self->controller->states[transition->source];
-    const char *from = transition->origin == RTK_FROM_ANY ? "any"
-                       : source->exit == transition       ? "exit"
-                                                          : "state";
+    bool from_any = starts_at_any(self->controller, transition);
+    const char *from = source->exit == transition ? "exit" : from_any ? "any" : "state";
     print(self, "  %s_%d -> %s_%d [label=\"", from, transition->source,
           transition->exits ? "exit" : "state", transition->target);
     if (transition->def.when)
@@ -92,8 +101,7 @@ static void print_transition(printer *self, const rtk_transition *transition) {
     if (transition->def.exit_time >= 0)
         print(self, "%sat %g", transition->def.when ? "\\n" : "", transition->def.exit_time);
     print(self, "\"");
-    if (transition->origin == RTK_FROM_STATE && rtk_state_is_machine(source) &&
-        !rtk_state_within(self->controller, transition->target, transition->source))
+    if (transition->origin == RTK_FROM_STATE && rtk_state_is_machine(source) && !from_any)
         print(self, ", ltail=cluster_%d", transition->source);
     print(self, "%s];\n", transition->active ? "" : ", style=dashed, color=gray");
 }

@@ -318,7 +318,18 @@ scenario("the graph has each state, machine and transition, with its text escape
   end
 end)
 
---- A second's cycle that can be left only a quarter of the way in, with no fade.
+scenario("a graph has no control characters, and a machine's way into itself is from any", function(t)
+  local graph = retake.controller {
+    parameters = { hit = "trigger" },
+    states = { fight = { states = { ["a\1b"] = {} } } },
+    transitions = { { from = "fight", to = "fight/a\1b", when = "hit" } },
+  }:graph()
+  for _, part in ipairs { 'state_2 [label="a b"]', 'any_1 [label="any"', "any_1 -> state_2" } do
+    t:equal(graph:find(part, 1, true) and part, part)
+  end
+end)
+
+--- A second's cycle that can be left only at `options.exit`, with no fade.
 local function pacing(t, tick_rate, options)
   local world, animator = slider.scene(t, {
     parameters = { pace = { "float", 1 }, halt = "bool" },
