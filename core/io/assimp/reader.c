@@ -108,18 +108,6 @@ static rtk_status convert(rtk_assimp *self) {
     return rtk_assimp_read_clips(self);
 }
 
-/* Assimp refuses some of COLLADA's numbers if space comes before them, which XML allows. */
-static bool trim_elements(rtk_arena *arena, rtk_bytes *text) {
-    uint8_t *trimmed = rtk_arena_allocate(arena, text->size, 1);
-    size_t size = 0;
-    for (size_t i = 0; trimmed && i < text->size; i++) {
-        if (text->data[i] > ' ' || (size && trimmed[size - 1] != '>'))
-            trimmed[size++] = text->data[i];
-    }
-    *text = (rtk_bytes){trimmed, size};
-    return trimmed != NULL;
-}
-
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
                                 const char *folder, rtk_error *error) {
     if (!rtk_text_to_utf8(&draft->arena, &file))
@@ -127,10 +115,10 @@ rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes f
     if (rtk_text_starts(file, "\xEF\xBB\xBF"))
         file = rtk_text_skip(file, 3);
     RTK_TRY(rtk_assimp_screen(format, file, error));
-    if (format == RTK_FORMAT_COLLADA && !trim_elements(&draft->arena, &file))
-        return rtk_out_of_memory(error);
     rtk_assimp self = {
         .draft = draft, .format = format, .file = file, .folder = folder, .error = error};
+    if (format == RTK_FORMAT_COLLADA)
+        RTK_TRY(rtk_assimp_prepare_collada(&self));
     RTK_TRY(load_library(&self));
     rtk_status status = convert(&self);
     release(&self);

@@ -49,6 +49,9 @@ typedef struct rtk_assimp {
 /* Refuses what would exhaust Assimp's stack or memory before it found the fault. */
 rtk_status rtk_assimp_screen(rtk_format format, rtk_bytes file, rtk_error *error);
 
+/* Replaces the file with one that Assimp can read, and warns of what that leaves out. */
+rtk_status rtk_assimp_prepare_collada(rtk_assimp *self);
+
 /* In this order. */
 rtk_status rtk_assimp_read_nodes(rtk_assimp *self);
 rtk_status rtk_assimp_read_cameras(rtk_assimp *self);
