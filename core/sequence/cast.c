@@ -62,7 +62,7 @@ static void mark_lost(const void *holder, unsigned list, rtk_id object) {
 }
 
 static void report_loss(const rtk_pass *pass, const rtk_role *role) {
-    const rtk_target *target = &pass->sequence->targets.items[role->target];
+    const rtk_sequence_target *target = &pass->sequence->targets.items[role->target];
     const char *name = target->name ? target->name : target->kind;
     mark_lost(pass->cast, RTK_CAST_ROLES, role->object);
     mark_lost(pass->sequencer, RTK_SEQUENCER_SPAWNED, role->object);

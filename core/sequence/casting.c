@@ -53,7 +53,8 @@ static const char *nearest_name(const rtk_world *world, const char *wrong, const
     return suggestion.best;
 }
 
-static rtk_status refuse_missing(const rtk_pass *pass, const rtk_target *target, const char *path) {
+static rtk_status refuse_missing(const rtk_pass *pass, const rtk_sequence_target *target,
+                                 const char *path) {
     enum { MOST_OFFERED = 3 };
     rtk_world *world = pass->world;
     if (!path)
@@ -90,7 +91,7 @@ static rtk_id owned_by_path(const rtk_world *world, rtk_id owner, const char *pa
 static rtk_status cast_choice(casting *self, uint32_t index, const rtk_choice *chosen,
                               const char *rest) {
     const rtk_pass *pass = self->pass;
-    const rtk_target *target = &pass->sequence->targets.items[index];
+    const rtk_sequence_target *target = &pass->sequence->targets.items[index];
     const char *path = rtk_text(pass->world, chosen->path);
     if (!path && !chosen->object)
         return add_role(self, index, 0);
@@ -108,7 +109,7 @@ static rtk_status cast_choice(casting *self, uint32_t index, const rtk_choice *c
 
 static rtk_status cast_target(casting *self, uint32_t index) {
     const rtk_pass *pass = self->pass;
-    const rtk_target *target = &pass->sequence->targets.items[index];
+    const rtk_sequence_target *target = &pass->sequence->targets.items[index];
     size_t lengths[] = {target->name ? strlen(target->name) : 0,
                         target->name ? strcspn(target->name, "/") : 0};
     for (size_t i = 0; target->name && self->choice_count && i < RTK_COUNT(lengths); i++) {
@@ -133,7 +134,7 @@ static rtk_status cast_target(casting *self, uint32_t index) {
 
 rtk_status rtk_check_role(const rtk_pass *pass, rtk_role role) {
     const rtk_sequence *sequence = pass->sequence;
-    const rtk_target *target = &sequence->targets.items[role.target];
+    const rtk_sequence_target *target = &sequence->targets.items[role.target];
     const rtk_object *object = rtk_lookup_any(pass->world, role.object);
     if (target->kind && !rtk_kind_answers_to(rtk_kind_of(object), target->kind))
         return rtk_blame(pass, target->needed_by,

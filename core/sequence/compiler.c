@@ -123,7 +123,8 @@ static rtk_map_entry *entry_for(rtk_compiler *compiler, rtk_map *map, uint64_t a
     return rtk_map_insert(allocator_of(compiler), map, rtk_hash_word(rtk_hash_word(0, a), b) | 1);
 }
 
-rtk_status rtk_compiler_merge_target(rtk_compiler *compiler, rtk_target target, uint32_t *out) {
+rtk_status rtk_compiler_merge_target(rtk_compiler *compiler, rtk_sequence_target target,
+                                     uint32_t *out) {
     rtk_sequence *sequence = compiler->sequence;
     rtk_map_entry unshared = {0};
     target.last_channel = 0;
@@ -150,7 +151,7 @@ rtk_status rtk_compiler_target(rtk_compiler *compiler, const char *name, const c
         name = compiler->info->target;
     else
         RTK_TRY(rtk_compiler_text(compiler, &name));
-    rtk_target target = {name, kind, compiler->track->optional ? NULL : compiler->info};
+    rtk_sequence_target target = {name, kind, compiler->track->optional ? NULL : compiler->info};
     return rtk_compiler_merge_target(compiler, target, out);
 }
 
@@ -166,7 +167,7 @@ rtk_status rtk_compiler_channel(rtk_compiler *compiler, rtk_track_channel channe
     rtk_sequence *sequence = compiler->sequence;
     uint64_t what = rtk_hash_word(rtk_name_of(channel.path), (uintptr_t)channel.player);
     rtk_map_entry *entry = entry_for(compiler, &compiler->channels, what, channel.target);
-    rtk_target *target = &sequence->targets.items[channel.target];
+    rtk_sequence_target *target = &sequence->targets.items[channel.target];
     rtk_track_channel empty = {channel.player, channel.target, channel.path,
                                .former_channel = target->last_channel,
                                .grasp = grasp_of(channel.path)};

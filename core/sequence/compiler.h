@@ -63,7 +63,8 @@ void rtk_compiler_digest(rtk_compiler *compiler, double number);
 rtk_status rtk_compiler_count(rtk_compiler *compiler, size_t nodes);
 
 /* Finds or adds a target, whose text must last as long as the sequence. */
-rtk_status rtk_compiler_merge_target(rtk_compiler *compiler, rtk_target target, uint32_t *out);
+rtk_status rtk_compiler_merge_target(rtk_compiler *compiler, rtk_sequence_target target,
+                                     uint32_t *out);
 /* The same for one that the present track names. */
 rtk_status rtk_compiler_target(rtk_compiler *compiler, const char *name, const char *kind,
                                uint32_t *out);

@@ -30,6 +30,15 @@ rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out) {
     return RTK_OK;
 }
 
+rtk_placements rtk_take_channel(const rtk_pass *pass, rtk_placements *rest) {
+    const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
+    rtk_placements own = {rest->items, 1};
+    while (own.count < rest->count && own.items[own.count] < channel->first + channel->count)
+        own.count++;
+    *rest = (rtk_placements){rest->items + own.count, rest->count - own.count};
+    return own;
+}
+
 rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel,
                                   rtk_flicks time, rtk_placements *out) {
     rtk_indices *list = &pass->context->gathered;
@@ -127,11 +136,7 @@ static void play_through(const rtk_pass *pass, rtk_placements *rest, rtk_player_
         const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
         if (channel->player->stage > last)
             return;
-        rtk_placements own = {rest->items, 1};
-        while (own.count < rest->count && own.items[own.count] < channel->first + channel->count)
-            own.count++;
-        channel->player->play(pass, channel, own);
-        *rest = (rtk_placements){rest->items + own.count, rest->count - own.count};
+        channel->player->play(pass, channel, rtk_take_channel(pass, rest));
     }
 }
 
@@ -149,7 +154,19 @@ static rtk_status evaluate(const rtk_pass *pass) {
     return RTK_OK;
 }
 
+static void note_stride(const rtk_pass *pass) {
+    const rtk_sequencer_state *self = pass->sequencer;
+    bool is_drawn_between = pass->is_tick && pass->world->root->def.interpolate;
+    rtk_flicks stride = is_drawn_between ? self->now - pass->range_from : 0;
+    if (stride == self->stride && !self->lag)
+        return;
+    rtk_sequencer_state *changed = rtk_edit(self);
+    changed->stride = stride;
+    changed->lag = 0;
+}
+
 void rtk_evaluate(const rtk_pass *pass) {
+    note_stride(pass);
     pass->context->is_evaluating = true;
     rtk_defer(pass->world, evaluate(pass));
     pass->context->is_evaluating = false;

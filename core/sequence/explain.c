@@ -6,7 +6,7 @@ static rtk_explanation explain(const rtk_pass *pass, uint32_t index, rtk_id boun
     const rtk_sequence *sequence = pass->sequence;
     const rtk_placement *placement = &sequence->placements.items[index];
     const rtk_track_channel *channel = rtk_channel_at(pass, index);
-    const rtk_target *target = &sequence->targets.items[channel->target];
+    const rtk_sequence_target *target = &sequence->targets.items[channel->target];
     const rtk_object *object = bound ? rtk_lookup_any(pass->world, bound) : NULL;
     rtk_flicks stop = placement->stop > sequence->duration ? sequence->duration : placement->stop;
     rtk_explanation out = {

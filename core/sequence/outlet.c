@@ -108,6 +108,24 @@ static rtk_value as_stored(const rtk_field *field, rtk_value value) {
     return rtk_number_value(field->type == RTK_FIELD_FLOAT ? (float)number : number);
 }
 
+bool rtk_outlet_is_continuous(const rtk_outlet *outlet) {
+    rtk_type type = rtk_field_value_type(outlet->property.field);
+    return !outlet->property.field->set && (type == RTK_TYPE_NUMBER || rtk_type_floats(type));
+}
+
+static bool is_near(double a, double b) {
+    return fabs(a - b) <= 1e-6 * rtk_max(fabs(a), 1);
+}
+
+bool rtk_outlet_holds(rtk_world *world, const rtk_outlet *outlet, rtk_value value) {
+    rtk_value present = rtk_outlet_read(world, outlet);
+    value = as_stored(outlet->property.field, value);
+    bool holds = value.type != RTK_TYPE_NUMBER || is_near(value.number, present.number);
+    for (uint32_t i = 0; i < rtk_type_floats(value.type); i++)
+        holds = holds && is_near(value.floats[i], present.floats[i]);
+    return holds;
+}
+
 static bool are_equal(rtk_value a, rtk_value b) {
     if (a.type != b.type)
         return false;

@@ -18,6 +18,10 @@ rtk_type rtk_outlet_type(const rtk_outlet *outlet);
 rtk_status rtk_outlet_adapt(rtk_world *world, const rtk_outlet *outlet, const rtk_section *section,
                             rtk_value *value);
 rtk_value rtk_outlet_read(rtk_world *world, const rtk_outlet *outlet);
+/* Whether it is made of floats that are simply stored, so that writing one does nothing else. */
+bool rtk_outlet_is_continuous(const rtk_outlet *outlet);
+/* For one that is: whether it reads, but for rounding, as writing that value would have left it. */
+bool rtk_outlet_holds(rtk_world *world, const rtk_outlet *outlet, rtk_value value);
 /* Keeps a number within the field's range, which a mix or a cubic key may overshoot. Writing what
  * is already there changes nothing. */
 rtk_status rtk_outlet_write(rtk_world *world, const rtk_outlet *outlet, rtk_value value);

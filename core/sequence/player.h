@@ -30,6 +30,10 @@ struct rtk_player {
                     rtk_explanation *out);
     /* After every channel's `end`, as one may need another's original. */
     void (*release)(const rtk_pass *pass, const rtk_track_channel *channel);
+    /* For a frame between ticks: brings cameras from the time that they were last given to another,
+     * at which the same placements are active. False if it drives none. */
+    bool (*show)(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
+                 rtk_flicks last, rtk_flicks time);
 };
 
 /* Fires the events from one time to another, and says where it got to: `to`, or a hold. With no

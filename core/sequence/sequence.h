@@ -16,14 +16,14 @@ typedef struct rtk_player rtk_player;
 typedef struct rtk_sampling rtk_sampling;
 
 /* What tracks name, and a sequencer binds to objects. */
-typedef struct rtk_target {
+typedef struct rtk_sequence_target {
     const char *name;                /* NULL for the oldest object of the kind. */
     const char *kind;                /* NULL for any. */
     const rtk_track_info *needed_by; /* NULL if it is optional. */
     const rtk_spawnable_def *spawnable;
     rtk_status (*provide)(rtk_world *world, rtk_id *out); /* For what the world makes on demand. */
     uint32_t last_channel;                                /* Plus one. */
-} rtk_target;
+} rtk_sequence_target;
 
 /* One thing about one target that sections drive together, such as a property. */
 typedef struct rtk_track_channel {
@@ -100,7 +100,7 @@ struct rtk_sequence {
     size_t nodes;
     bool has_custom_sections, has_clip_events;
 
-    RTK_ARRAY(rtk_target) targets;
+    RTK_ARRAY(rtk_sequence_target) targets;
     RTK_ARRAY(rtk_track_channel) channels;
     RTK_ARRAY(rtk_scope) scopes;
     /* By player and channel; within a channel the deepest first, then by start. */

@@ -123,6 +123,8 @@ static const rtk_field sequencer_fields[] = {
     RTK_INT64(rtk_sequencer_state, now, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_sequencer_state, playhead, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_sequencer_state, residue, "", .flags = RTK_HIDDEN),
+    RTK_INT64(rtk_sequencer_state, stride, "", .flags = RTK_HIDDEN),
+    RTK_INT64(rtk_sequencer_state, lag, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_sequencer_state, fresh, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_sequencer_state, returning, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_sequencer_state, finished, "", .flags = RTK_HIDDEN),
@@ -144,7 +146,8 @@ static void free_context(rtk_world *world, void *context) {
 }
 
 const rtk_system rtk_sequence_system = {
-    .stages = {[RTK_STAGE_SEQUENCERS] = rtk_run_sequencers},
+    .stages = {[RTK_STAGE_SEQUENCERS] = rtk_run_sequencers,
+               [RTK_STAGE_FRAME_SEQUENCERS] = rtk_show_sequencers},
     .context_size = sizeof(rtk_sequence_context),
     .destroy = free_context,
 };

@@ -12,6 +12,8 @@ typedef struct rtk_sequencer_state {
     rtk_flicks now;      /* What is evaluated. */
     rtk_flicks playhead; /* The same, unless it is locked to frames. */
     int64_t residue;     /* The part of a flick that it is ahead or behind by. */
+    /* With `interpolate`: how far its last tick came, and how far back cameras have been shown. */
+    rtk_flicks stride, lag;
     int64_t lap;
     int64_t wraps; /* From its end to its start since it was last sought, less the other way. */
     int32_t status;
@@ -107,6 +109,10 @@ rtk_flicks rtk_sequencer_home(const rtk_sequencer_state *self, const rtk_sequenc
 /* Refused while a spawner or a track's write is running. */
 rtk_status rtk_sequencer_check_free(const rtk_pass *pass);
 
+/* ---- between.c ---- */
+
+void rtk_show_sequencers(rtk_world *world, const rtk_step *step);
+
 /* ---- evaluate.c ---- */
 
 /* Brings the world to the sequencer's time. Failures are deferred. */
@@ -115,6 +121,8 @@ void rtk_evaluate(const rtk_pass *pass);
 void rtk_let_go(const rtk_pass *pass);
 /* The placements that are active at the sequencer's time. */
 rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out);
+/* Takes the first channel's off the front of such a list. */
+rtk_placements rtk_take_channel(const rtk_pass *pass, rtk_placements *rest);
 /* Those of one channel, at any time. They last until the next such call. */
 rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel,
                                   rtk_flicks time, rtk_placements *out);

@@ -225,8 +225,8 @@ rtk_status rtk_declare_spawnable(rtk_compiler *compiler, const rtk_spawnable_def
     RTK_TRY(keep_links(compiler, self));
     RTK_TRY(describe(compiler, self, info));
     uint32_t target;
-    RTK_TRY(
-        rtk_compiler_merge_target(compiler, (rtk_target){self->name, .spawnable = self}, &target));
+    RTK_TRY(rtk_compiler_merge_target(
+        compiler, (rtk_sequence_target){self->name, .spawnable = self}, &target));
     entry->number = target + 1;
     return RTK_OK;
 }

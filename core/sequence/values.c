@@ -1,5 +1,6 @@
 #include "sequence/values.h"
 
+#include "camera/vcam.h"
 #include "sequence/cast.h"
 #include "sequence/original.h"
 
@@ -345,7 +346,37 @@ static void explain(const rtk_pass *pass, const rtk_placement *placement, const 
         out->written = rtk_outlet_read(pass->world, &self.outlet);
 }
 
-const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check, play, leave, end, explain, release};
+/* Only over the track's own last value: one that a script has written since is the script's. */
+static rtk_status show_on(subject *self, rtk_placements active, rtk_flicks last, rtk_flicks time) {
+    rtk_world *world = self->pass->world;
+    const rtk_original *original = claimed_original(self);
+    if (!original || rtk_item_count(original, 0) > 1 || find_outlet(self) != RTK_OK ||
+        !rtk_outlet_is_continuous(&self->outlet))
+        return RTK_OK;
+    self->pass->context->shares.count = 0;
+    RTK_TRY(add_shares(self, active, last, false));
+    if (!rtk_outlet_holds(world, &self->outlet, mixed(self, original)))
+        return RTK_OK;
+    RTK_TRY(add_shares(self, active, time, false));
+    return rtk_outlet_write(world, &self->outlet, mixed(self, original));
+}
+
+static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
+                 rtk_flicks last, rtk_flicks time) {
+    rtk_roles roles = rtk_roles_of(pass, channel->target);
+    bool drives_a_vcam = false;
+    for (size_t i = 0; i < roles.count; i++) {
+        subject self = {pass, channel, rtk_lookup_any(pass->world, roles.items[i].object)};
+        if (rtk_is_vcam(self.object)) {
+            rtk_defer(pass->world, show_on(&self, active, last, time));
+            drives_a_vcam = true;
+        }
+    }
+    return drives_a_vcam;
+}
+
+const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check,   play, leave, end,
+                                     explain,         release, show};
 
 void rtk_apply_values(const rtk_pass *pass) {
     rtk_sequence_context *context = pass->context;

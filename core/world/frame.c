@@ -74,6 +74,7 @@ static void run_frame_stage(rtk_world *world, const rtk_step *step) {
     if (world->frame_clock->unshown_ticks)
         ((rtk_frame_clock *)rtk_edit(world->frame_clock))->unshown_ticks = 0;
     rtk_input_latch_frame(world);
+    run_stage(world, RTK_STAGE_FRAME_SEQUENCERS, step);
     rtk_run_connections(world, &rtk_frame_connection_kind, "frame", step->dt);
     run_stage(world, RTK_STAGE_FRAME_CAMERAS, step);
     rtk_run_events(world);

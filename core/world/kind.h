@@ -36,8 +36,9 @@ typedef enum rtk_stage {
     RTK_STAGE_SEQUENCERS,
     RTK_STAGE_ANIMATORS,
     RTK_STAGE_PHYSICS,
-    RTK_STAGE_TICK_CAMERAS,  /* After "late_tick" callbacks. */
-    RTK_STAGE_FRAME_CAMERAS, /* After "frame" callbacks. */
+    RTK_STAGE_TICK_CAMERAS,     /* After "late_tick" callbacks. */
+    RTK_STAGE_FRAME_SEQUENCERS, /* Before "frame" callbacks. */
+    RTK_STAGE_FRAME_CAMERAS,    /* After "frame" callbacks. */
     RTK_STAGE_COUNT
 } rtk_stage;
 

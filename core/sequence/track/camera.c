@@ -1,5 +1,6 @@
 /* Camera track: each active shot is a layer over those that began before it, and over gameplay. */
 #include "base/scalar.h"
+#include "camera/brain.h"
 #include "sequence/cast.h"
 #include "sequence/compiler.h"
 #include "sequence/player.h"
@@ -10,7 +11,7 @@ static const rtk_placement *placement_at(const rtk_pass *pass, uint32_t index) {
 }
 
 static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel,
-                       rtk_placements active, rtk_id brain) {
+                       rtk_placements active, rtk_id brain, rtk_flicks time) {
     const rtk_shot *shot = rtk_shot_begin(pass, channel, brain);
     if (!shot)
         return pass->world->error.status;
@@ -18,14 +19,14 @@ static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel,
     size_t first = 0;
     for (size_t i = 1; i < active.count; i++) {
         const rtk_placement *placement = placement_at(pass, active.items[i]);
-        if (rtk_placement_weight(pass->sequence, placement, pass->sequencer->now) >= 1 &&
+        if (rtk_placement_weight(pass->sequence, placement, time) >= 1 &&
             rtk_living_object(pass, placement->operand))
             first = i;
     }
     uint32_t layers = 0;
     for (size_t i = first; i < active.count; i++) {
         const rtk_placement *placement = placement_at(pass, active.items[i]);
-        float weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now);
+        float weight = rtk_placement_weight(pass->sequence, placement, time);
         rtk_id vcam = rtk_needed_object(pass, placement->operand);
         if (vcam)
             RTK_TRY(rtk_shot_set_layer(pass->world, shot, layers++, vcam, rtk_minf(weight, 1)));
@@ -40,8 +41,26 @@ static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
         if (rtk_role_object(pass, &brains.items[i]))
             rtk_defer(pass->world,
                       rtk_blame(pass, placement_at(pass, active.items[0])->section->track,
-                                film(pass, channel, active, brains.items[i].object)));
+                                film(pass, channel, active, brains.items[i].object,
+                                     pass->sequencer->now)));
     }
+}
+
+static bool blends_on_frames(const rtk_brain_object *brain) {
+    return brain->def.update != RTK_UPDATE_FIXED && brain->def.blend_update != RTK_BLENDS_FIXED;
+}
+
+static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
+                 rtk_flicks last, rtk_flicks time) {
+    (void)last;
+    rtk_roles brains = rtk_roles_of(pass, channel->target);
+    for (size_t i = 0; i < brains.count; i++) {
+        rtk_id id = brains.items[i].object;
+        const rtk_brain_object *brain = rtk_lookup(pass->world, id, &rtk_brain_kind);
+        if (brain && blends_on_frames(brain) && rtk_shot_of(pass, channel, id))
+            rtk_defer(pass->world, film(pass, channel, active, id, time));
+    }
+    return true;
 }
 
 static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
@@ -84,7 +103,8 @@ static void explain(const rtk_pass *pass, const rtk_placement *placement, const 
     out->value = out->written = rtk_object_value(rtk_living_object(pass, placement->operand));
 }
 
-static const rtk_player camera_player = {RTK_PLAY_CAMERAS, NULL, play, leave, end, explain};
+static const rtk_player camera_player = {RTK_PLAY_CAMERAS, NULL,        play, leave, end,
+                                         explain,          .show = show};
 
 void rtk_hand_back_shots(const rtk_pass *pass) {
     for (size_t i = 0; i < pass->sequence->channels.count; i++) {

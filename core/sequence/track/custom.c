@@ -159,7 +159,7 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     rtk_track_channel channel = {&custom_player};
     RTK_TRY(compiler->track->target
                 ? rtk_compiler_target(compiler, compiler->track->target, NULL, &channel.target)
-                : rtk_compiler_merge_target(compiler, (rtk_target){0}, &channel.target));
+                : rtk_compiler_merge_target(compiler, (rtk_sequence_target){0}, &channel.target));
     rtk_section *section;
     RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
     section->detail = self;

@@ -45,8 +45,8 @@ static rtk_status provide(rtk_world *world, rtk_id *out) {
 
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     uint32_t target;
-    RTK_TRY(rtk_compiler_merge_target(compiler, (rtk_target){.kind = "fade", .provide = provide},
-                                      &target));
+    RTK_TRY(rtk_compiler_merge_target(
+        compiler, (rtk_sequence_target){.kind = "fade", .provide = provide}, &target));
     const rtk_keyed *amount = &def->value;
     /* With neither a value nor keys, not even an empty list of them, its eases are the fade. */
     const rtk_keyed full = {rtk_number_value(1)};

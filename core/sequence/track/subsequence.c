@@ -50,7 +50,7 @@ static rtk_status check_alias(const nesting *self, const rtk_alias *alias) {
     return rtk_fail_unknown(self->compiler->error, "target", &suggestion);
 }
 
-static rtk_status rename_target(const nesting *self, rtk_target *target) {
+static rtk_status rename_target(const nesting *self, rtk_sequence_target *target) {
     for (size_t i = 0; i < self->def->binding_count; i++) {
         const char *rest = after_alias(&self->def->bindings[i], target->name);
         if (!rest)
@@ -75,7 +75,7 @@ static rtk_status add_targets(nesting *self) {
     for (size_t i = 0; i < self->def->binding_count; i++)
         RTK_TRY_AT(check_alias(self, &self->def->bindings[i]), self->compiler->error, "bindings: ");
     for (size_t i = 0; i < self->child->targets.count; i++) {
-        rtk_target target = self->child->targets.items[i];
+        rtk_sequence_target target = self->child->targets.items[i];
         if (self->compiler->track->optional)
             target.needed_by = NULL;
         RTK_TRY(rename_target(self, &target));

@@ -8,7 +8,7 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
          (value.type == RTK_TYPE_INTEGER && value.integer < 0)))
         return rtk_fail(compiler->error, RTK_INVALID, "value: a time scale must be at least 0");
     uint32_t world;
-    RTK_TRY(rtk_compiler_merge_target(compiler, (rtk_target){.kind = "world"}, &world));
+    RTK_TRY(rtk_compiler_merge_target(compiler, (rtk_sequence_target){.kind = "world"}, &world));
     return rtk_compiler_drive(compiler, def, &def->value, world, "time_scale");
 }
 

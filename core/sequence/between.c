@@ -1,0 +1,54 @@
+/* An interpolating world draws its entities short of the last tick. Cameras have nothing of the
+ * kind, since they move on frames: so what a sequence does to them is sampled again for each. */
+#include "sequence/player.h"
+
+/* Back from the sequencer's time, but not past an end of one of the channel's sections. */
+static rtk_flicks time_behind(const rtk_pass *pass, const rtk_track_channel *channel,
+                              rtk_flicks lag) {
+    const rtk_sequence *sequence = pass->sequence;
+    rtk_flicks now = pass->sequencer->now, time = now - lag;
+    int64_t span = ((const rtk_sequencer_cache *)rtk_derived(pass->sequencer))->span;
+    rtk_placements crossed = rtk_span_edges(sequence, rtk_span_at(sequence, time, span), span);
+    for (size_t i = 0; i < crossed.count; i++) {
+        const rtk_placement *placement = &sequence->placements.items[crossed.items[i]];
+        const rtk_flicks ends[] = {placement->start, placement->stop};
+        for (size_t end = 0; end < 2 && rtk_channel_at(pass, crossed.items[i]) == channel; end++) {
+            if (time < ends[end] && ends[end] <= now)
+                time = ends[end];
+            else if (now < ends[end] && ends[end] <= time)
+                time = ends[end] - 1;
+        }
+    }
+    return time;
+}
+
+static rtk_status show(const rtk_pass *pass, rtk_flicks lag) {
+    rtk_placements rest;
+    RTK_TRY(rtk_active_placements(pass, &rest));
+    bool has_shown = false;
+    while (rest.count) {
+        const rtk_track_channel *channel = rtk_channel_at(pass, rest.items[0]);
+        rtk_placements own = rtk_take_channel(pass, &rest);
+        if (channel->player->show)
+            has_shown |= channel->player->show(pass, channel, own,
+                                               time_behind(pass, channel, pass->sequencer->lag),
+                                               time_behind(pass, channel, lag));
+    }
+    /* Where there is no camera, the frame rate stays out of the state. */
+    if (has_shown)
+        rtk_write(pass->sequencer, &pass->sequencer->lag, &lag, sizeof lag);
+    return RTK_OK;
+}
+
+void rtk_show_sequencers(rtk_world *world, const rtk_step *step) {
+    (void)step;
+    if (!world->root->def.interpolate)
+        return;
+    RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
+        rtk_flicks lag = (rtk_flicks)((double)self->stride * (1 - world->frame_clock->shown));
+        if (self->status == RTK_SEQUENCER_STOPPED || self->def.frame_locked || lag == self->lag)
+            continue;
+        rtk_pass pass = rtk_pass_of(world, self);
+        rtk_defer(world, show(&pass, lag));
+    }
+}
