@@ -203,7 +203,7 @@ bool rtk_history_read(rtk_history *self, rtk_cursor *cursor, int64_t number) {
     const rtk_segment *segment = segment_of(self, number);
     rtk_coder *coder = &cursor->tracker.coder;
     if (cursor->branch != self->branch || cursor->at <= segment->start || cursor->at > number) {
-        if (!rtk_table_share(&self->blocks, &coder->table, &segment->table))
+        if (!rtk_table_share(coder->blocks, &coder->table, &segment->table))
             return false;
         rtk_coder_restart(coder);
         cursor->at = segment->start;

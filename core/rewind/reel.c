@@ -28,13 +28,13 @@ static const rtk_table *table_of(const rtk_reel *self) {
 }
 
 /* Takes the cursor's record as the later frame. */
-static bool take_frame(rtk_reel *self, rtk_history *history) {
-    rtk_table_clear(&history->blocks, &self->before.table);
+static bool take_frame(rtk_reel *self, const rtk_history *history) {
+    rtk_table_clear(&self->blocks, &self->before.table);
     self->before = self->after;
     self->after =
         (rtk_reel_frame){.tick = self->cursor.at,
                          .moment = (double)self->cursor.at - lag_of(history, table_of(self))};
-    return rtk_table_share(&history->blocks, &self->after.table, table_of(self));
+    return rtk_table_share(&self->blocks, &self->after.table, table_of(self));
 }
 
 /* Makes both frames the last that was recorded by that tick. */
@@ -67,7 +67,8 @@ rtk_status rtk_reel_wind(rtk_reel *self, rtk_history *history, double moment) {
         rtk_reel_clear(self);
         return RTK_OK;
     }
-    self->cursor.tracker.coder.blocks = &history->blocks;
+    self->blocks.allocator = history->blocks.allocator;
+    self->cursor.tracker.coder.blocks = &self->blocks;
     if (wind(self, history, moment))
         return RTK_OK;
     rtk_reel_clear(self);
@@ -75,11 +76,11 @@ rtk_status rtk_reel_wind(rtk_reel *self, rtk_history *history, double moment) {
 }
 
 void rtk_reel_clear(rtk_reel *self) {
-    rtk_coder *coder = &self->cursor.tracker.coder;
-    if (!coder->blocks)
+    if (!self->blocks.allocator)
         return;
-    rtk_table_clear(coder->blocks, &self->before.table);
-    rtk_table_clear(coder->blocks, &self->after.table);
-    rtk_coder_free(coder);
+    rtk_table_clear(&self->blocks, &self->before.table);
+    rtk_table_clear(&self->blocks, &self->after.table);
+    rtk_coder_free(&self->cursor.tracker.coder);
+    rtk_blocks_trim(&self->blocks, 0);
     *self = (rtk_reel){0};
 }

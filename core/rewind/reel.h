@@ -17,6 +17,7 @@ typedef struct rtk_reel_frame {
 
 /* Starts as zeros. History must not change until it has been cleared. */
 typedef struct rtk_reel {
+    rtk_blocks blocks; /* Its own, since what it reads is no part of history's size. */
     rtk_cursor cursor;
     rtk_reel_frame before, after; /* Near an end of history, both may lie on one side. */
 } rtk_reel;
