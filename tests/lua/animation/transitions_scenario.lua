@@ -318,7 +318,7 @@ scenario("the graph has each state, machine and transition, with its text escape
   end
 end)
 
-scenario("a graph has no control characters, and a machine's way into itself is from any", function(t)
+scenario("a graph has no control characters, and draws a way inwards from any", function(t)
   local graph = retake.controller {
     parameters = { hit = "trigger" },
     states = { fight = { states = { ["a\1b"] = {} } } },
@@ -345,7 +345,7 @@ local function pacing(t, tick_rate, options)
   return world, animator
 end
 
-scenario("a loop's exit time comes on every cycle, whichever way it plays or has played", function(t)
+scenario("a loop's exit time comes on every cycle, whichever way it plays or played", function(t)
   for _, tick_rate in ipairs { 1, 60 } do
     for exit, wait in pairs { [0.25] = 0.75, [1] = 1 } do
       local world, animator = pacing(t, tick_rate, { exit = exit })
