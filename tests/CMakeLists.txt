@@ -71,6 +71,8 @@ if(TARGET retake_command)
       SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped"
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
+  set_property(TEST lua/io/morph_formats_scenario APPEND PROPERTY ENVIRONMENT
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lua/io/morph_formats.supp")
 endif()
 
 # What is sanitized cannot be loaded by a stock interpreter, or linked by a plain compiler.
