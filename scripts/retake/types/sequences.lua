@@ -63,7 +63,6 @@
 
 ---@class retake.AnimationTrackOptions: retake.TargetedTrack
 ---@field [integer] retake.AnimationSectionOptions
----@field accumulate? boolean Root motion goes on from one repeat to the next.
 
 ---@class retake.CameraTrackOptions
 ---@field [integer] retake.CameraSectionOptions
