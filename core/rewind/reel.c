@@ -45,7 +45,9 @@ static bool start_at(rtk_reel *self, rtk_history *history, int64_t tick) {
         back = clock_in(history, table_of(self))->unshown_ticks;
         back = back < tick - history->first ? back : tick - history->first;
     }
-    return take_frame(self, history) && take_frame(self, history);
+    if (!take_frame(self, history))
+        return false;
+    return take_frame(self, history); /* Again, which makes it the earlier one too. */
 }
 
 static bool wind(rtk_reel *self, rtk_history *history, double moment) {
