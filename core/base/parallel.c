@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum { PATIENCE = 100000 }; /* In turns of a loop: some tens of microseconds. */
+
 typedef struct worker {
     rtk_workers *team;
     pthread_t thread;
@@ -16,10 +18,11 @@ struct rtk_workers {
     pthread_mutex_t lock;
     pthread_cond_t job_posted, job_done;
     uint64_t job_number;
-    uint32_t started, working;
+    uint32_t started;
+    atomic_uint working; /* Changed only under the lock. */
     bool stopping;
 
-    rtk_job *job;
+    rtk_job *job; /* NULL once there is none of it left to take. */
     void *argument;
 
     worker workers[];
@@ -29,13 +32,16 @@ static void *work(void *argument) {
     const worker *self = argument;
     rtk_workers *team = self->team;
     pthread_mutex_lock(&team->lock);
-    for (uint64_t done = 0;; done++) {
-        while (team->job_number == done && !team->stopping)
+    for (uint64_t done = 0;;) {
+        while ((!team->job || team->job_number == done) && !team->stopping)
             pthread_cond_wait(&team->job_posted, &team->lock);
         if (team->stopping)
             break;
+        rtk_job *job = team->job;
+        done = team->job_number;
+        team->working++;
         pthread_mutex_unlock(&team->lock);
-        team->job(team->argument, self->number);
+        job(team->argument, self->number);
         pthread_mutex_lock(&team->lock);
         if (--team->working == 0)
             pthread_cond_signal(&team->job_done);
@@ -78,19 +84,27 @@ void rtk_workers_destroy(rtk_workers *workers) {
     rtk_free(&workers->allocator, workers);
 }
 
-/* One job on each thread. */
+/* The others are within a batch of their end, and going to sleep for that takes longer. */
+static void wait_a_moment(rtk_workers *workers) {
+    for (int i = 0; i < PATIENCE && atomic_load_explicit(&workers->working, memory_order_relaxed);
+         i++)
+        continue;
+}
+
+/* The job shares out its own work, so a thread that wakes too late for any is not waited for. */
 static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
     pthread_mutex_lock(&workers->lock);
     workers->job = job;
     workers->argument = argument;
-    workers->working = workers->started;
     workers->job_number++;
     pthread_cond_broadcast(&workers->job_posted);
     pthread_mutex_unlock(&workers->lock);
 
     job(argument, 0);
+    wait_a_moment(workers);
 
     pthread_mutex_lock(&workers->lock);
+    workers->job = NULL;
     while (workers->working)
         pthread_cond_wait(&workers->job_done, &workers->lock);
     pthread_mutex_unlock(&workers->lock);
@@ -99,18 +113,22 @@ static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
 typedef struct batches {
     rtk_task *task;
     void *context;
-    size_t count, size;
+    size_t count, smallest, parts;
     atomic_size_t next;
 } batches;
 
+/* Each takes a part of what is left: long runs at first, and short ones so that all end together.
+ */
 static void take_batches(void *argument, uint32_t job) {
     batches *all = argument;
-    for (;;) {
-        size_t begin = atomic_fetch_add(&all->next, all->size);
-        if (begin >= all->count)
-            return;
-        size_t end = all->count - begin > all->size ? begin + all->size : all->count;
-        all->task(all->context, begin, end, job);
+    for (size_t begin = atomic_load(&all->next); begin < all->count;) {
+        size_t left = all->count - begin, size = left / all->parts;
+        if (size < all->smallest)
+            size = left < all->smallest ? left : all->smallest;
+        if (atomic_compare_exchange_weak(&all->next, &begin, begin + size)) {
+            all->task(all->context, begin, begin + size, job);
+            begin = atomic_load(&all->next);
+        }
     }
 }
 
@@ -122,7 +140,7 @@ uint32_t rtk_parallel_width(const rtk_parallel *parallel) {
 
 void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
                       void *context) {
-    batches all = {task, context, count, batch};
+    batches all = {task, context, count, batch, 2 * (size_t)rtk_parallel_width(parallel)};
     if (parallel->host)
         parallel->host(parallel->host_context, parallel->host_jobs, take_batches, &all);
     else if (parallel->workers)

@@ -23,7 +23,7 @@ typedef struct rtk_parallel {
 typedef void rtk_task(void *context, size_t begin, size_t end, uint32_t worker);
 
 uint32_t rtk_parallel_width(const rtk_parallel *parallel);
-/* Hands out `batch` items at a time. */
+/* Hands out at least `batch` items at a time, while there are that many. */
 void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
                       void *context);
 
