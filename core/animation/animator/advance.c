@@ -4,9 +4,6 @@
 #include "animation/animator/queue.h"
 #include "animation/animator/system.h"
 
-/* Past this, one more lap no longer changes a double. */
-static const double most_laps = 0x1p52;
-
 static double timed_duration(rtk_playback *playback, uint32_t layer, const rtk_head *head,
                              double duration) {
     const rtk_controller *controller = playback->controller;
@@ -38,7 +35,8 @@ rtk_pace rtk_pace_of(rtk_playback *playback, uint32_t layer, const rtk_head *hea
         speed *= fabs(state->def.speed);
     if (state && state->speed_parameter != RTK_NO_INDEX)
         speed *= rtk_clamp(playback->parameters[state->speed_parameter].value, -1e9, 1e9);
-    pace.rate = rtk_clamp(speed / rtk_cycle_seconds(pace.mix.duration), -most_laps, most_laps);
+    pace.rate =
+        rtk_clamp(speed / rtk_cycle_seconds(pace.mix.duration), -RTK_MOST_LAPS, RTK_MOST_LAPS);
     /* What does not loop turns back from its end, however long it has waited there; and it starts
      * from its end if it starts backwards. */
     if (!pace.mix.loops && pace.rate < 0)
@@ -95,9 +93,7 @@ static void move_head(rtk_playback *playback, uint32_t layer, rtk_head *head, co
         moved.laps = pace->phase;
         moved.fraction = 0;
     }
-    double cycles = moved.fraction + pace->rate * seconds, whole = rtk_whole_laps(cycles);
-    moved.laps = rtk_clamp(moved.laps + whole, -most_laps, most_laps);
-    moved.fraction = cycles - whole;
+    rtk_turn_head(&moved, pace->rate * seconds);
     moved.fresh = false;
 
     stretch played = {head, pace, rtk_head_phase(&moved), weight};

@@ -2,12 +2,12 @@
 #include "animation/animator/animator.h"
 
 #include "animation/animator/attach.h"
+#include "animation/animator/cruise.h"
 #include "animation/animator/parameters.h"
 #include "animation/animator/queue.h"
 #include "animation/animator/system.h"
 #include "animation/ik/goals.h"
 #include "animation/posing/edits.h"
-#include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
 #include "animation/root/match.h"
 #include "animation/root/motion.h"
@@ -204,7 +204,7 @@ const rtk_kind rtk_animator_kind = {
             [RTK_ANIMATOR_MATCH] = LIST("match", rtk_match, match_fields),
         },
     .events = animator_events,
-    .derived_size = sizeof(rtk_pose_cache),
+    .derived_size = sizeof(rtk_animator_cache),
     .forget = rtk_pose_cache_forget,
 };
 

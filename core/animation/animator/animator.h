@@ -96,6 +96,10 @@ static inline const rtk_head *rtk_layer_latest(const rtk_layer *layer) {
     return rtk_layer_fades(layer) ? &layer->next : &layer->current;
 }
 
+static inline bool rtk_has_root_delta(const rtk_animator_data *animator) {
+    return animator->delta_yaw != 0 || !rtk_vec3_equal(animator->delta_position, RTK_ZERO);
+}
+
 static inline const rtk_animator_data *rtk_animator_of(const rtk_world *world, rtk_id entity) {
     return rtk_first_owned(world, entity, &rtk_animator_kind);
 }

@@ -4,6 +4,15 @@
 
 #include "animation/animator/samples.h"
 
+/* Past this, one more lap no longer changes a double. */
+#define RTK_MOST_LAPS 0x1p52
+
+static inline void rtk_turn_head(rtk_head *head, double cycles) {
+    double reached = head->fraction + cycles, whole = rtk_whole_laps(reached);
+    head->laps = rtk_clamp(head->laps + whole, -RTK_MOST_LAPS, RTK_MOST_LAPS);
+    head->fraction = reached - whole;
+}
+
 /* How a head moves while the parameters stay as they are. */
 typedef struct rtk_pace {
     rtk_mix mix;

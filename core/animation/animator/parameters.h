@@ -35,4 +35,13 @@ void rtk_spend_triggers(const rtk_playback *playback, const rtk_transition *tran
 void rtk_rearm_triggers(const rtk_playback *playback);
 void rtk_expire_triggers(const rtk_playback *playback, double dt);
 
+/* Whether any is being damped, or is a trigger that is used or waits to expire. */
+static inline bool rtk_has_timed_parameters(const rtk_playback *playback) {
+    for (uint32_t i = 0; i < playback->parameter_count; i++) {
+        if (playback->parameters[i].seconds != 0 || playback->parameters[i].spent)
+            return true;
+    }
+    return false;
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* The animators' stage of a tick. */
 #include "animation/animator/system.h"
 
-#include "animation/animator/machine.h"
+#include "animation/animator/cruise.h"
 #include "animation/animator/parameters.h"
 #include "animation/ik/goals.h"
 #include "animation/posing/edits.h"
@@ -10,23 +10,11 @@
 #include "animation/root/motion.h"
 #include "world/events.h"
 
-/* Whether any is being damped, or is a trigger that is used or waits to expire. */
-static inline bool has_timed_parameters(const rtk_playback *playback) {
-    for (uint32_t i = 0; i < playback->parameter_count; i++) {
-        if (playback->parameters[i].seconds != 0 || playback->parameters[i].spent)
-            return true;
-    }
-    return false;
-}
-
-static void tick_animator(rtk_playback *playback, const rtk_step *step) {
-    const rtk_animator_def *def = &playback->animator->def;
-    double dt = def->unscaled ? step->unscaled_dt : step->dt;
-    double seconds = dt * fabs(def->speed);
+static void tick_in_full(rtk_playback *playback, double seconds, double dt) {
     playback->system->spans.count = 0;
     if (rtk_item_count(playback->animator, RTK_ANIMATOR_EDITS))
         rtk_resize_items(playback->animator, RTK_ANIMATOR_EDITS, 0);
-    if (has_timed_parameters(playback))
+    if (rtk_has_timed_parameters(playback))
         rtk_damp_parameters(playback, dt);
     for (uint32_t layer = 0; layer < playback->layer_count; layer++) {
         if (playback->layers[layer].leader != (int32_t)layer)
@@ -35,10 +23,9 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
             rtk_rearm_triggers(playback);
         rtk_advance_layer(playback, layer, seconds);
     }
-    if (playback->travels || playback->animator->delta_yaw != 0 ||
-        !rtk_vec3_equal(playback->animator->delta_position, RTK_ZERO))
+    if (playback->travels || rtk_has_root_delta(playback->animator))
         rtk_measure_root_motion(playback);
-    if (has_timed_parameters(playback))
+    if (rtk_has_timed_parameters(playback))
         rtk_expire_triggers(playback, dt);
     if (playback->drives_values || rtk_item_count(playback->animator, RTK_ANIMATOR_ORIGINALS))
         rtk_apply_value_tracks(playback);
@@ -47,6 +34,18 @@ static void tick_animator(rtk_playback *playback, const rtk_step *step) {
         rtk_deliver_notices(playback);
     if (playback->out_of_memory)
         rtk_defer(playback->world, rtk_playback_status(playback));
+}
+
+static void tick_animator(rtk_world *world, rtk_animation *system,
+                          const rtk_animator_data *animator, const rtk_step *step) {
+    double dt = animator->def.unscaled ? step->unscaled_dt : step->dt;
+    double seconds = dt * fabs(animator->def.speed);
+    if (rtk_cruise_on(animator, seconds))
+        return;
+    bool was_left_alone = rtk_cruise_of(animator)->revision == rtk_revision(animator);
+    rtk_playback playback = rtk_playback_in(world, system, animator);
+    tick_in_full(&playback, seconds, dt);
+    rtk_cruise_plan(world, animator, was_left_alone && rtk_is_alive(animator));
 }
 
 static bool moves_its_entity(const rtk_animator_data *animator) {
@@ -78,8 +77,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         any_unfinished |= moves_its_entity(animator);
-        rtk_playback playback = rtk_playback_in(world, system, animator);
-        tick_animator(&playback, step);
+        tick_animator(world, system, animator, step);
     }
     if (any_unfinished)
         finish_animators(world);

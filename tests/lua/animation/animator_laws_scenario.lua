@@ -10,7 +10,7 @@ local function dice(seed)
 end
 
 -- Round numbers land exactly on ticks and on each other, and the rest land between them.
-local function random_controller(seed, callback)
+local function random_controller(seed, callback, is_silent)
   local pick, between = dice(seed)
   local serial = 0
   local function motion()
@@ -18,9 +18,9 @@ local function random_controller(seed, callback)
     local duration = pick(0.5, 1, between(0.2, 2))
     return slider.clip("clip" .. serial, between(0, 5), between(0, 5), {
       duration = duration, loop = pick(true, true, false), nodes = { pick("body", "arm") },
-      events = {
+      events = not is_silent and {
         { pick(0, duration), "edge" .. serial }, { between(0, duration), "middle" .. serial },
-      },
+      } or nil,
     })
   end
   local function state()
@@ -86,6 +86,32 @@ scenario("one large step equals many small ones", function(t)
     notices = notices + #fine_log
   end
   t:equal(notices > 150 * 20, true)
+end)
+
+-- One that is left alone skips most of its tick, which must change nothing.
+scenario("an animator goes the same way whether or not it is written to", function(t)
+  for seed = 1, 150 do
+    local controller = random_controller(seed, nil, true)
+    local pick, between = dice(seed)
+    local calm_world, calm = slider.scene(t, controller)
+    local busy_world, busy = slider.scene(t, controller)
+    for tick = 1, 600 do
+      if tick % 150 == 0 then
+        local speed, mix = pick(1, -1, 0, between(0.1, 3)), between(0, 1)
+        calm.speed, busy.speed = speed, speed
+        calm:set("mix", mix)
+        busy:set("mix", mix)
+      elseif tick % 50 == 0 then
+        calm_world.time_scale = pick(1, 1, 0, between(0.1, 20))
+        busy_world.time_scale = calm_world.time_scale
+      end
+      busy.speed = calm.speed + 1
+      busy.speed = calm.speed
+      calm_world:step()
+      busy_world:step()
+      t:equal(calm_world:hash(), busy_world:hash())
+    end
+  end
 end)
 
 scenario("any callback may play, stop, swap or destroy its animator, and it rewinds", function(t)
