@@ -11,6 +11,7 @@
 
 #include "animation/clip.h"
 #include "animation/model.h"
+#include "base/prefetch.h"
 
 /* Immutable. It keeps its model and its keys alive. Those are the clip's own, unless the clip is
  * humanoid or mirrored: then they are made for this model, and play as any others do. */
@@ -51,6 +52,7 @@ typedef struct rtk_sampler {
     size_t stride;
     const rtk_binding *held[RTK_SAMPLER_SLOTS]; /* Clear it once any may have been destroyed. */
     uint32_t next;
+    rtk_prefetcher next_pose; /* Fetched while this one is built. */
 } rtk_sampler;
 
 /* The same bits as rtk_binding_sample. It leaves `kept`, an earlier result or NULL, as it is. */

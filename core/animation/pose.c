@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/maths.h"
 
-enum { CACHE_LINE = 64 };
-
 static void build(rtk_pose *pose) {
     const rtk_skeleton *skeleton = &pose->model->skeleton;
     rtk_pose_build(skeleton, pose->kernels, pose->inputs.items, (uint32_t)pose->inputs.count,
@@ -18,17 +16,19 @@ rtk_status rtk_pose_create(const rtk_allocator *allocator, const rtk_model *mode
     if (!rtk_asset_is(model, &rtk_model_kind))
         return rtk_fail(error, RTK_INVALID, "a pose needs a model");
     const rtk_pose_layout *layout = &model->skeleton.layout;
-    size_t buffers = layout->joints * sizeof(rtk_mat4) + 2 * sizeof(float) * layout->size;
-    rtk_pose *pose = rtk_allocate(allocator, 1, sizeof *pose + CACHE_LINE + buffers);
+    size_t local_bytes = rtk_align_up(layout->size * sizeof(float), RTK_CACHE_LINE);
+    size_t bytes = local_bytes + layout->joints * sizeof(rtk_mat4);
+    rtk_pose *pose = rtk_allocate(allocator, 1, sizeof *pose + RTK_CACHE_LINE + bytes);
     if (!pose)
         return rtk_out_of_memory(error);
     char *room = (char *)(pose + 1);
     pose->allocator = allocator ? *allocator : (rtk_allocator){0};
     pose->model = model;
     pose->kernels = rtk_fastest_kernels();
-    pose->matrices = (void *)(room + -(uintptr_t)room % CACHE_LINE);
-    pose->local = (void *)(pose->matrices + layout->joints);
-    pose->scratch = pose->local + layout->size;
+    room += -(uintptr_t)room % RTK_CACHE_LINE;
+    pose->local = (void *)room;
+    pose->matrices = (void *)(room + local_bytes);
+    pose->bytes = bytes;
     rtk_retain(model);
     build(pose);
     *out = pose;
@@ -46,6 +46,7 @@ void rtk_pose_destroy(rtk_pose *pose) {
     rtk_allocator allocator = pose->allocator;
     drop_bindings(pose, pose->inputs.items, pose->inputs.count);
     rtk_array_free(&allocator, &pose->inputs);
+    rtk_free(&allocator, pose->scratch);
     rtk_release(pose->model);
     rtk_free(&allocator, pose);
 }
@@ -64,7 +65,6 @@ static rtk_status check_clip(const rtk_weighted_clip *clip, rtk_error *error) {
 /* Makes inputs[index] that of the clip, from one of the later inputs if any has its binding. */
 static rtk_status take_input(rtk_pose *pose, size_t index, const rtk_weighted_clip *clip,
                              rtk_error *error) {
-
     size_t found = index;
     for (; found < pose->inputs.count; found++) {
         if (rtk_binding_plays(pose->inputs.items[found].binding, clip->clip))
@@ -86,6 +86,11 @@ static rtk_status take_input(rtk_pose *pose, size_t index, const rtk_weighted_cl
 
 static rtk_status blend_checked(rtk_pose *pose, const rtk_weighted_clip *clips, uint32_t count,
                                 rtk_error *error) {
+    if (count > 1 && !pose->scratch)
+        pose->scratch =
+            rtk_allocate(&pose->allocator, pose->model->skeleton.layout.size, sizeof(float));
+    if (count > 1 && !pose->scratch)
+        return rtk_out_of_memory(error);
     for (uint32_t i = 0; i < count; i++)
         RTK_TRY(take_input(pose, i, &clips[i], error));
     if (pose->inputs.count > count)

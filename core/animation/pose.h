@@ -8,8 +8,10 @@ struct rtk_pose {
     rtk_allocator allocator;
     const rtk_model *model;
     const rtk_pose_kernels *kernels;
-    float *local, *scratch;
+    float *local;
     rtk_mat4 *matrices; /* Model space, by joint. */
+    size_t bytes;       /* Of those two, which lie in that order. */
+    float *scratch;     /* From its first blend on: an entity's pose never needs one. */
     /* The last blend, whose bindings it owns and the next blend may use again. */
     RTK_ARRAY(rtk_pose_input) inputs;
 };

@@ -3,8 +3,10 @@
 #include "animation/ik/feet.h"
 #include "animation/root/travel.h"
 
+enum { LINES_A_SAMPLE = 6 };
+
 static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                                 double time, float *pose) {
+                                 double time, float *pose, rtk_prefetcher *meanwhile) {
     const rtk_clip_keys *keys = binding->keys;
     size_t frame_size = rtk_packed_frame_size(keys);
     rtk_frame_pair pair = {.count = keys->rotation_count,
@@ -14,7 +16,7 @@ static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kern
         keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
     pair.to = pair.from + frame_size;
     if (pair.count)
-        kernels->sample_rotations(&pair, pose);
+        kernels->sample_rotations(&pair, pose, meanwhile);
 
     pair.from += 4 * (size_t)keys->rotation_count;
     pair.to = pair.from + frame_size;
@@ -30,10 +32,10 @@ void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kern
 }
 
 static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                                 double time, float *pose) {
+                                 double time, float *pose, rtk_prefetcher *meanwhile) {
     const rtk_clip_keys *keys = binding->keys;
     if (keys->packed)
-        sample_packed(binding, kernels, time, pose);
+        sample_packed(binding, kernels, time, pose, meanwhile);
     if (keys->sparse_rotations) {
         rtk_sparse_moment moment =
             rtk_sparse_moment_at(keys->sparse_rotations, time, binding->sparse_rotation_places);
@@ -57,7 +59,7 @@ void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels 
     kernels->copy(&binding->model->skeleton.layout, pose, beneath ? beneath : binding->base);
     if (beneath)
         rtk_binding_write_constants(binding, pose);
-    sample_moving(binding, kernels, time, pose);
+    sample_moving(binding, kernels, time, pose, NULL);
 }
 
 /* Takes the slots in turn. */
@@ -90,7 +92,7 @@ float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
         pose = refill_slot(sampler, binding, kernels, kept);
     else if (binding->root_path)
         restore_joint(binding, (uint32_t)binding->root_path->joint, pose);
-    sample_moving(binding, kernels, time, pose);
+    sample_moving(binding, kernels, time, pose, &sampler->next_pose);
     return pose;
 }
 
@@ -135,10 +137,11 @@ void rtk_pose_build_with(const rtk_skeleton *skeleton, const rtk_pose_kernels *k
             continue;
         const float *sampled =
             input->binding ? take_input(sampler, input, kernels, blended) : skeleton->rest;
+        rtk_prefetch_more(&sampler->next_pose, LINES_A_SAMPLE);
         total += input->weight;
         if (blended)
             kernels->mix(&skeleton->layout, pose, blended, sampled, (float)(input->weight / total),
-                         NULL);
+                         NULL, &sampler->next_pose);
         blended = blended ? pose : sampled;
     }
     if (blended != pose)
@@ -165,7 +168,7 @@ void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *k
         total += input->weight;
         if (!first)
             kernels->mix(&skeleton->layout, pose, pose, scratch, (float)(input->weight / total),
-                         NULL);
+                         NULL, NULL);
     }
     if (total == 0)
         kernels->copy(&skeleton->layout, pose, unmoved);

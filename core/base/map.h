@@ -3,6 +3,8 @@
 #ifndef RTK_BASE_MAP_H
 #define RTK_BASE_MAP_H
 
+#include "base/prefetch.h"
+
 #include <retake/base.h>
 
 typedef struct rtk_map_entry {
@@ -37,6 +39,12 @@ static inline rtk_map_entry *rtk_map_find(const rtk_map *map, uint64_t key) {
 static inline void *rtk_map_get(const rtk_map *map, uint64_t key) {
     const rtk_map_entry *entry = rtk_map_find(map, key);
     return entry ? entry->pointer : NULL;
+}
+
+/* For a search that will come soon: a large table's entries are never in the cache. */
+static inline void rtk_map_prefetch(const rtk_map *map, uint64_t key) {
+    if (map->count)
+        rtk_prefetch_line(&map->entries[rtk_map_home(map, key)]);
 }
 
 /* Makes room, so that inserting until there are `count` entries cannot fail. */

@@ -29,6 +29,15 @@ static inline const void *rtk_lookup(const rtk_world *world, rtk_id id, const rt
     return object && rtk_kind_of(object) == kind ? object : NULL;
 }
 
+/* Make a later rtk_lookup, and a later rtk_first_owned, quicker in a large world. */
+static inline void rtk_prefetch_lookup(const rtk_world *world, rtk_id id) {
+    rtk_map_prefetch(&world->store.objects, id);
+}
+
+static inline void rtk_prefetch_owned(const rtk_world *world, rtk_id owner) {
+    rtk_map_prefetch(&world->store.owners.groups, owner);
+}
+
 /* As rtk_lookup, but NULL comes with the world's error set. A NULL kind takes any. */
 const void *rtk_require(rtk_world *world, rtk_id id, const rtk_kind *kind);
 

@@ -72,7 +72,7 @@ static void blend(bench *self, size_t step) {
     float share = (float)(step + 1) * 1e-6F;
     if (self->kernels)
         self->kernels->mix(&self->model->skeleton.layout, self->poses[0], self->poses[0],
-                           self->poses[1], share, NULL);
+                           self->poses[1], share, NULL, NULL);
     else
         reference_mix(self->locals[0], self->locals[1], share, self->model_def.node_count);
 }

@@ -64,12 +64,18 @@ static void add_history(rtk_world *world, size_t ticks) {
     MUST(rtk_world_step(world, (int64_t)ticks));
 }
 
-static void time_frames(scene *self) {
-    double start = cpu_seconds();
+static void run_frames(rtk_world *world) {
     for (int frame = 0; frame < FRAMES; frame++) {
-        MUST(rtk_world_step(self->world, 1));
-        MUST(rtk_world_update_poses(self->world));
+        MUST(rtk_world_step(world, 1));
+        MUST(rtk_world_update_poses(world));
     }
+}
+
+static void time_frames(scene *self) {
+    /* The other scene has had the caches, and a cold start would flatter the ratio. */
+    run_frames(self->world);
+    double start = cpu_seconds();
+    run_frames(self->world);
     self->seconds = rtk_min(self->seconds, (cpu_seconds() - start) / FRAMES);
 }
 

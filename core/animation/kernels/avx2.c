@@ -178,12 +178,12 @@ INLINE lane two_turned(quad axes, const float *columns) {
     return (axes.x * x + axes.y * y) + axes.z * z;
 }
 
-KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
+KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
     /* The one number that changes no bit of what it is added to. */
     const lane nothing = lane_splat(-0.0F);
 #pragma GCC unroll 4
     for (size_t i = first; i < end; i++) {
-        const float *p = matrices[parents[i]].m;
+        const float *p = (const void *)((const char *)matrices + parents[i]);
         quad parent = {twice(p), twice(p + 4), twice(p + 8),
                        _mm256_blend_ps(nothing, lane_load(p + 8), 0xF0)};
         float *m = matrices[i].m;

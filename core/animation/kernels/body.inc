@@ -4,6 +4,14 @@
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
  * and quad_ functions, `spans`, spans_at() and concatenate(). */
 
+/* A joint's local pose and matrix are 7/4 of a cache line. Memory keeps up only if the next pose's
+ * are asked for evenly, so each step asks for a share as long as it takes. */
+enum {
+    LINES_WHILE_SAMPLING = (3 * LANES + 7) / 8,
+    LINES_WHILE_MIXING = (5 * LANES + 7) / 8,
+    LINES_WHILE_CONVERTING = (5 * LANES + 7) / 8,
+};
+
 /* This way round, `to` can come straight from memory. */
 INLINE lane lerp(lane from, lane to, lane share) {
     return from - (from - to) * share;
@@ -91,11 +99,12 @@ INLINE pending between_frames(const rtk_frame_pair *frames, even_turn turn, size
     return weighted_sum(from, 1.0F - share, to, share);
 }
 
-INLINE void sample_all_rotations(rtk_frame_pair frames, float *pose) {
+INLINE void sample_all_rotations(rtk_frame_pair frames, float *pose, rtk_prefetcher *meanwhile) {
     const even_turn turn = even_turn_at(lane_splat(frames.share));
     pending last = between_frames(&frames, turn, 0);
     size_t i = 0;
     for (; i + LANES < frames.count; i += LANES) {
+        rtk_prefetch_more(meanwhile, LINES_WHILE_SAMPLING);
         pending next = between_frames(&frames, turn, i + LANES);
         quad_scatter(pose, frames.places + i, unit(last));
         last = next;
@@ -103,13 +112,14 @@ INLINE void sample_all_rotations(rtk_frame_pair frames, float *pose) {
     quad_scatter(pose, frames.places + i, unit(last));
 }
 
-KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose) {
+KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose, rtk_prefetcher *meanwhile) {
     /* Inlined twice, so that gentle clips pay nothing for the swift. */
     if (pair->swift_count)
-        sample_all_rotations(*pair, pose);
+        sample_all_rotations(*pair, pose, meanwhile);
     else
         sample_all_rotations(
-            (rtk_frame_pair){pair->from, pair->to, pair->share, pair->count, 0, pair->places}, pose);
+            (rtk_frame_pair){pair->from, pair->to, pair->share, pair->count, 0, pair->places}, pose,
+            meanwhile);
 }
 
 INLINE lane sample_component(const rtk_frame_pair *frames, const float *ranges, size_t at) {
@@ -191,10 +201,11 @@ INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
 }
 
 INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, const float *to,
-                    float share, const float *mask) {
+                    float share, const float *mask, rtk_prefetcher *meanwhile) {
     const size_t step = 4 * (size_t)LANES;
     pending last = short_turn(quad_load(from), quad_load(to), masked_turn(share, mask, 0));
     for (size_t i = step; i < layout.positions; i += step) {
+        rtk_prefetch_more(meanwhile, LINES_WHILE_MIXING);
         pending next =
             short_turn(quad_load(from + i), quad_load(to + i), masked_turn(share, mask, i));
         quad_store(pose + i - step, unit(last));
@@ -207,12 +218,12 @@ INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, cons
 }
 
 KERNEL void mix(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
-                float share, const float *mask) {
+                float share, const float *mask, rtk_prefetcher *meanwhile) {
     /* Inlined twice, so that the usual case works out its turn once. */
     if (mask)
-        mix_all(*layout, pose, from, to, share, mask);
+        mix_all(*layout, pose, from, to, share, mask, meanwhile);
     else
-        mix_all(*layout, pose, from, to, share, NULL);
+        mix_all(*layout, pose, from, to, share, NULL, meanwhile);
 }
 
 KERNEL void subtract(const rtk_pose_layout *layout, float *pose, const float *reference) {
@@ -246,11 +257,13 @@ KERNEL void add(const rtk_pose_layout *layout, float *pose, const float *differe
 
 /* ---- Matrices ---- */
 
-KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices) {
+KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices,
+                        rtk_prefetcher *meanwhile) {
     const float *positions = pose + layout->positions, *scales = pose + layout->scales;
     const size_t joints = layout->joints;
     const lane zero = lane_splat(0);
     for (size_t i = 0; i < joints; i += LANES) {
+        rtk_prefetch_more(meanwhile, LINES_WHILE_CONVERTING);
         quad q = quad_load(pose + 4 * i), s = quad_load(scales + 4 * i);
         lane x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
         lane xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;

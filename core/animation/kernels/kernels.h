@@ -3,6 +3,8 @@
 #ifndef RTK_ANIMATION_KERNELS_H
 #define RTK_ANIMATION_KERNELS_H
 
+#include "base/prefetch.h"
+
 #include <retake/base.h>
 
 /* The most lanes of any set. What a kernel walks is padded to a multiple of it. */
@@ -50,28 +52,31 @@ typedef struct rtk_sparse_moment {
     float fraction; /* Of the way to the next stamp. */
 } rtk_sparse_moment;
 
+/* A mask may be NULL, and so may a prefetcher. */
 typedef struct rtk_pose_kernels {
     const char *name;
     void (*copy)(const rtk_pose_layout *layout, float *pose, const float *from);
     /* Each packed rotation must be on the same side of the sphere as the one before. */
-    void (*sample_rotations)(const rtk_frame_pair *frames, float *pose);
+    void (*sample_rotations)(const rtk_frame_pair *frames, float *pose, rtk_prefetcher *meanwhile);
     /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
     void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
     void (*sample_sparse_rotations)(const rtk_sparse_moment *moment, float *pose);
     void (*sample_sparse_vectors)(const rtk_sparse_moment *moment, const float *ranges,
                                   float *pose);
-    /* A share of the way from one pose, which may be `pose`, to another. The mask may be NULL. */
+    /* A share of the way from one pose, which may be `pose`, to another. */
     void (*mix)(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
-                float share, const float *mask);
+                float share, const float *mask, rtk_prefetcher *meanwhile);
     /* Makes `pose` the difference that, added to `reference`, gives it back. */
     void (*subtract)(const rtk_pose_layout *layout, float *pose, const float *reference);
-    /* Adds a share of such a difference, from 0 to 1. The mask may be NULL. */
+    /* Adds a share of such a difference, from 0 to 1. */
     void (*add)(const rtk_pose_layout *layout, float *pose, const float *difference, float share,
                 const float *mask);
     /* Writes layout->joints matrices, each in its parent's space. */
-    void (*to_matrices)(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices);
-    /* In order, multiplies each matrix from `first` up to `end` by its parent's. */
-    void (*concatenate)(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices);
+    void (*to_matrices)(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices,
+                        rtk_prefetcher *meanwhile);
+    /* In order, multiplies each matrix from `first` up to `end` by its parent's, which
+     * `parents` gives as an offset in bytes. */
+    void (*concatenate)(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices);
 } rtk_pose_kernels;
 
 #if defined(__x86_64__)

@@ -87,9 +87,9 @@ INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
                    (uint16_t)(moment->stamps[key] - since)};
 }
 
-KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
+KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
     for (size_t i = first; i < end; i++) {
-        const float *parent = matrices[parents[i]].m;
+        const float *parent = (const void *)((const char *)matrices + parents[i]);
         for (size_t column = 0; column < 4; column++) {
             float *out = matrices[i].m + 4 * column;
             const quad local = quad_load(out);

@@ -135,9 +135,9 @@ INLINE lane turned(quad axes, const float *column) {
            axes.z * _mm_shuffle_ps(v, v, 0xAA);
 }
 
-KERNEL void concatenate(const uint16_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
+KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
     for (size_t i = first; i < end; i++) {
-        const float *p = matrices[parents[i]].m;
+        const float *p = (const void *)((const char *)matrices + parents[i]);
         quad parent = {lane_load(p), lane_load(p + 4), lane_load(p + 8), lane_load(p + 12)};
         float *m = matrices[i].m;
         lane_store(m, turned(parent, m));

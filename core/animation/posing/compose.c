@@ -105,7 +105,7 @@ static rtk_status mix_over(rtk_composition *self, float weight, const float *mas
     if (weight == 1 && !mask)
         self->pose->kernels->copy(layout, pose, shown);
     else
-        self->pose->kernels->mix(layout, pose, pose, shown, weight, mask);
+        self->pose->kernels->mix(layout, pose, pose, shown, weight, mask, NULL);
     return RTK_OK;
 }
 
@@ -188,7 +188,7 @@ static rtk_status lay_overlay_with_goals(rtk_composition *self, float weight) {
     for (uint32_t i = 0; i < playback.layer_count; i++)
         solve_goals(self, &playback, i);
     if (weight < 1)
-        self->pose->kernels->mix(layout, pose, pose, animated, 1 - weight, NULL);
+        self->pose->kernels->mix(layout, pose, pose, animated, 1 - weight, NULL, NULL);
     return RTK_OK;
 }
 
@@ -212,6 +212,8 @@ rtk_status rtk_compose(rtk_composition *self) {
     /* Scripts' edits have the last word. */
     if (self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_EDITS) && !self->is_bare)
         rtk_apply_pose_edits(self->animator, skeleton, local);
-    rtk_skeleton_to_model(skeleton, self->pose->kernels, local, self->pose->matrices);
+    self->pose->kernels->to_matrices(&skeleton->layout, local, self->pose->matrices,
+                                     &self->poser->sampler.next_pose);
+    rtk_skeleton_concatenate(skeleton, self->pose->kernels, self->pose->matrices);
     return RTK_OK;
 }

@@ -3,6 +3,7 @@
 #include "animation/animator/system.h"
 #include "animation/posing/between.h"
 #include "animation/posing/compose.h"
+#include "animation/posing/fetch_ahead.h"
 
 enum { POSES_A_BATCH = 16 };
 
@@ -113,6 +114,7 @@ static void refresh_some(void *context, size_t begin, size_t end, uint32_t worke
     rtk_poser *poser = &all->system->posers.of_workers.items[worker];
     const rtk_object **keepers = all->system->keepers.items;
     for (size_t i = begin; i < end; i++) {
+        rtk_fetch_ahead(all->world, poser, keepers + i, end - i);
         if (refresh_keeper(all, poser, keepers[i]) == RTK_OK)
             keepers[i] = NULL;
     }
@@ -148,8 +150,11 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
     /* One entity that fails keeps no other from being built. */
     rtk_status failure = RTK_OK;
     for (size_t i = 0; i < count; i++) {
-        const rtk_object *keeper = system->keepers.items[i];
-        rtk_status status = keeper ? refresh_keeper(&all, &system->posers.own, keeper) : RTK_OK;
+        const rtk_object *const *keepers = system->keepers.items + i;
+        if (!*keepers)
+            continue;
+        rtk_fetch_ahead(world, &system->posers.own, keepers, count - i);
+        rtk_status status = refresh_keeper(&all, &system->posers.own, *keepers);
         failure = status == RTK_OK ? failure : status;
     }
     return failure;

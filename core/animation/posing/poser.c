@@ -1,7 +1,5 @@
 #include "animation/posing/poser.h"
 
-enum { CACHE_LINE = 64 };
-
 static void *refuse(void *context, void *block, size_t size) {
     (void)context, (void)block, (void)size;
     return NULL;
@@ -10,11 +8,11 @@ static void *refuse(void *context, void *block, size_t size) {
 static const rtk_allocator no_memory = {refuse};
 
 bool rtk_poser_grow(rtk_poser *poser, size_t size) {
-    size_t floats = (RTK_SCRATCH_POSES + RTK_SAMPLER_SLOTS) * size + CACHE_LINE / sizeof(float);
+    size_t floats = (RTK_SCRATCH_POSES + RTK_SAMPLER_SLOTS) * size + RTK_CACHE_LINE / sizeof(float);
     if (!rtk_array_reserve(poser->weighing.allocator, &poser->room, floats))
         return false;
     char *room = (char *)poser->room.items;
-    float *next = (void *)(room + -(uintptr_t)room % CACHE_LINE);
+    float *next = (void *)(room + -(uintptr_t)room % RTK_CACHE_LINE);
     for (size_t i = 0; i < RTK_SCRATCH_POSES; i++, next += size)
         poser->scratch[i] = next;
     poser->sampler = (rtk_sampler){next, size};

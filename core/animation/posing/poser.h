@@ -17,7 +17,7 @@ typedef struct rtk_poser {
     RTK_ARRAY(float) room;
     float *scratch[RTK_SCRATCH_POSES];
     rtk_sampler sampler;
-    char apart[64]; /* From the next thread's, by a cache line. */
+    char apart[RTK_CACHE_LINE]; /* From the next thread's. */
 } rtk_poser;
 
 typedef struct rtk_posers {

@@ -42,7 +42,8 @@ static void open_two_poses(two_poses *self, uint32_t joints) {
 START_TEST(mixing_is_slerp_by_each_joints_share) {
     two_poses self;
     open_two_poses(&self, JOINTS);
-    rtk_fastest_kernels()->mix(&self.rig.skeleton->layout, self.a, self.a, self.b, 0.9F, self.mask);
+    rtk_fastest_kernels()->mix(&self.rig.skeleton->layout, self.a, self.a, self.b, 0.9F, self.mask,
+                               NULL);
     for (size_t i = 0; i < JOINTS; i++)
         reference_mix(&self.a_locals[i], &self.b_locals[i], 0.9F * self.weights[i], 1);
     assert_locals(&self.rig, self.a, self.a_locals, 0.01);
@@ -122,8 +123,8 @@ static uint64_t hash_of_every_kernel(const two_poses *self, const rtk_binding *b
     kernels->subtract(layout, difference, flattened);
     rtk_binding_sample(binding, kernels, 0.777, pose);
     uint64_t hash = rtk_hash_bytes(0, pose, layout->spare * sizeof *pose);
-    kernels->mix(layout, pose, pose, self->a, 0.3F, NULL);
-    kernels->mix(layout, pose, pose, self->b, 0.6F, self->mask);
+    kernels->mix(layout, pose, pose, self->a, 0.3F, NULL, NULL);
+    kernels->mix(layout, pose, pose, self->b, 0.6F, self->mask, NULL);
     kernels->add(layout, pose, difference, 0.2F, NULL);
     kernels->add(layout, pose, difference, 0.7F, self->mask);
     hash = rtk_hash_bytes(hash, pose, layout->spare * sizeof *pose);

@@ -1,0 +1,12 @@
+/* A crowd's poses outgrow the caches, and by the next frame a game has used those for other things.
+ * So, while one pose is built, what the next few need is fetched. */
+#ifndef RTK_ANIMATION_FETCH_AHEAD_H
+#define RTK_ANIMATION_FETCH_AHEAD_H
+
+#include "animation/posing/poser.h"
+
+/* Before building the pose of the first of some animators or overlays. Any may be NULL. */
+void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object *const *keepers,
+                     size_t count);
+
+#endif
