@@ -6,6 +6,7 @@
 
 #define RTK_MAX_FILE_BYTES (UINT64_C(2) << 30)
 #define RTK_MAX_DECODED_BYTES (UINT64_C(4) << 30)
+#define RTK_PAST_DECODED_LIMIT "decoded, the file would be past the limit of 4 GiB"
 
 /* Reads into the arena. Takes regular files only, as a pipe or a device may never end. */
 rtk_status rtk_file_read(rtk_arena *arena, const char *path, rtk_bytes *out, rtk_error *error);

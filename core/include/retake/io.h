@@ -6,8 +6,8 @@
  * "fox.glb: accessors[3].count: ...". Places in JSON count from 0, as the file does. What a model
  * can do without, such as a missing texture, is left out and noted in the model's warnings.
  *
- * A file may take 2 GiB, and 4 GiB once decoded, unless Assimp decodes it. While it is read, its
- * parsed form is held by the C library's allocator, whichever is given. */
+ * A file may take 2 GiB, and 4 GiB once decoded. While it is read, its parsed form is held by the C
+ * library's allocator, whichever is given. */
 #ifndef RETAKE_IO_H
 #define RETAKE_IO_H
 

@@ -30,6 +30,13 @@ rtk_status rtk_assimp_warn(rtk_assimp *self, const char *format, ...) {
     return rtk_draft_warn(self->draft, warning.message) ? RTK_OK : rtk_out_of_memory(self->error);
 }
 
+void *rtk_assimp_allocate(rtk_assimp *self, size_t count, size_t item_size) {
+    self->decoded_bytes += (uint64_t)count * item_size;
+    if (self->decoded_bytes > RTK_MAX_DECODED_BYTES)
+        return NULL;
+    return rtk_arena_allocate(&self->draft->arena, count, item_size);
+}
+
 /* Its structs change between minor versions, while the library's name does not. */
 static rtk_status load_library(rtk_assimp *self) {
     RTK_TRY(rtk_library_load(RTK_ASSIMP_LIBRARY, symbols, RTK_COUNT(symbols), &self->call,
@@ -122,5 +129,7 @@ rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes f
     RTK_TRY(load_library(&self));
     rtk_status status = convert(&self);
     release(&self);
+    if (self.decoded_bytes > RTK_MAX_DECODED_BYTES)
+        return rtk_fail(error, RTK_LIMIT, RTK_PAST_DECODED_LIMIT);
     return status;
 }

@@ -11,6 +11,8 @@
 #include <assimp/scene.h>
 #include <assimp/version.h>
 
+enum { RTK_DEEPEST_FILE_NESTING = 512 };
+
 typedef struct rtk_assimp_functions {
     RTK_IMPORTED(aiGetVersionMajor);
     RTK_IMPORTED(aiGetVersionMinor);
@@ -33,6 +35,7 @@ typedef struct rtk_assimp {
     const char *folder; /* As for rtk_uri_read. */
     rtk_error *error;
     const struct aiScene *scene;
+    uint64_t decoded_bytes; /* Asked of rtk_assimp_allocate. */
 
     /* From the file's axes to ours: a flip of x if `mirrored`, then the turn. */
     rtk_quat turn;
@@ -48,6 +51,8 @@ typedef struct rtk_assimp {
 
 /* Refuses what would exhaust Assimp's stack or memory before it found the fault. */
 rtk_status rtk_assimp_screen(rtk_format format, rtk_bytes file, rtk_error *error);
+rtk_status rtk_assimp_screen_binary_fbx(rtk_bytes file, rtk_error *error);
+rtk_status rtk_assimp_screen_zip(rtk_bytes file, rtk_error *error);
 
 /* Replaces the file with one that Assimp can read, and warns of what that leaves out. */
 rtk_status rtk_assimp_prepare_collada(rtk_assimp *self);
@@ -70,6 +75,9 @@ static inline rtk_vec3 rtk_assimp_vector(struct aiVector3D v) {
     return (rtk_vec3){v.x, v.y, v.z};
 }
 
-#define rtk_assimp_new(self, type, count) rtk_arena_new(&(self)->draft->arena, type, count)
+/* In the draft's arena. NULL when out of memory, or past the limit on a file's decoded size. */
+void *rtk_assimp_allocate(rtk_assimp *self, size_t count, size_t item_size);
+#define rtk_assimp_new(self, type, count)                                                          \
+    ((type *)rtk_assimp_allocate((self), (count), sizeof(type)))
 
 #endif

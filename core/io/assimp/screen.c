@@ -2,8 +2,6 @@
 #include "io/assimp/scene.h"
 #include "io/text.h"
 
-enum { DEEPEST_NESTING = 512 };
-
 static size_t line_at(rtk_bytes file, const uint8_t *place) {
     size_t line = 1;
     for (const uint8_t *at = file.data; at < place; at++)
@@ -25,9 +23,9 @@ static rtk_status check_nesting(rtk_bytes file, const char *open, const char *cl
             depth -= depth > 0;
         }
         in_tag = in_tag && c != '>';
-        if (depth > DEEPEST_NESTING)
+        if (depth > RTK_DEEPEST_FILE_NESTING)
             return rtk_fail(error, RTK_LIMIT, "line %zu: nesting is past the limit of %d deep",
-                            line_at(file, rest.data), DEEPEST_NESTING);
+                            line_at(file, rest.data), RTK_DEEPEST_FILE_NESTING);
     }
     return RTK_OK;
 }
@@ -65,11 +63,28 @@ static rtk_status check_frames(rtk_bytes file, rtk_error *error) {
     return RTK_OK;
 }
 
+/* Each counted thing takes some of the text. Small files are let off, as tools do miscount. */
+static rtk_status check_counts(rtk_bytes file, rtk_error *error) {
+    const double possible = rtk_max((double)file.size, 1 << 20);
+    for (rtk_bytes rest = file; (rest = rtk_text_after(rest, " count=")).size;) {
+        double count = rtk_text_number(rtk_text_skip(rest, 1));
+        if (count > possible)
+            return rtk_fail(error, RTK_MALFORMED,
+                            "line %zu: a count of %.0f is more than the file can hold",
+                            line_at(file, rest.data), count);
+    }
+    return RTK_OK;
+}
+
 rtk_status rtk_assimp_screen(rtk_format format, rtk_bytes file, rtk_error *error) {
-    if (format == RTK_FORMAT_COLLADA)
-        return check_nesting(file, "<node", "</node", "/>", error);
-    if (format == RTK_FORMAT_ZIPPED_COLLADA || rtk_text_starts(file, "Kaydara"))
-        return RTK_OK;
+    if (format == RTK_FORMAT_COLLADA) {
+        RTK_TRY(check_nesting(file, "<node", "</node", "/>", error));
+        return check_counts(file, error);
+    }
+    if (format == RTK_FORMAT_ZIPPED_COLLADA)
+        return rtk_assimp_screen_zip(file, error);
+    if (rtk_text_starts(file, "Kaydara"))
+        return rtk_assimp_screen_binary_fbx(file, error);
     RTK_TRY(check_nesting(file, "{", "}", NULL, error));
     return format == RTK_FORMAT_BVH ? check_frames(file, error) : RTK_OK;
 }

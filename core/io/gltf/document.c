@@ -91,7 +91,7 @@ bool rtk_gltf_charge(rtk_gltf *gltf, const json_t *owner, uint64_t bytes) {
         gltf->decoded_bytes += bytes;
         return rtk_gltf_ok(gltf);
     }
-    rtk_error cause = {RTK_LIMIT, "decoded, the file would be past the limit of 4 GiB"};
+    rtk_error cause = {RTK_LIMIT, RTK_PAST_DECODED_LIMIT};
     return rtk_gltf_fail_with(gltf, owner, NULL, &cause);
 }
 

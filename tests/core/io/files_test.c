@@ -2,10 +2,12 @@
 #include "io/file.h"
 #include "support/gltf_file.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -133,6 +135,40 @@ START_TEST(what_is_not_a_readable_file_is_refused_at_once) {
 }
 END_TEST
 
+/* Most of it is a hole in a chunk of no known type, and it is mapped, so it takes no memory. */
+START_TEST(a_file_of_2_gib_loads_and_one_byte_more_does_not) {
+    enter_scratch_folder();
+    test_gltf *gltf = gltf_create_character();
+    size_t size;
+    uint8_t *start = gltf_to_binary(gltf, &size);
+    const uint32_t whole = RTK_MAX_FILE_BYTES, chunk[] = {whole - (uint32_t)size - 8, 'X'};
+    memcpy(start + 8, &whole, sizeof whole);
+    const rtk_bytes parts[] = {{start, size}, {(const uint8_t *)chunk, sizeof chunk}};
+    assert_ok(rtk_file_write("hero.glb", parts, 2, NULL));
+    ck_assert(truncate("hero.glb", RTK_MAX_FILE_BYTES + 1) == 0);
+    int file = open("hero.glb", O_RDONLY);
+    void *bytes = mmap(NULL, RTK_MAX_FILE_BYTES + 1, PROT_READ, MAP_PRIVATE, file, 0);
+    ck_assert(bytes != MAP_FAILED);
+
+    rtk_model *model;
+    ck_assert_int_eq(import_bytes(bytes, RTK_MAX_FILE_BYTES + 1, &model, NULL), RTK_LIMIT);
+    assert_ok(import_bytes(bytes, RTK_MAX_FILE_BYTES, &model, NULL));
+    ck_assert_str_eq(rtk_model_contents(model)->nodes[1].name, "bone");
+    rtk_release(model);
+
+    /* By its path, it gets as far as asking for the memory. */
+    ck_assert(truncate("hero.glb", RTK_MAX_FILE_BYTES) == 0);
+    test_memory memory = {.fail_at = 1};
+    rtk_allocator refusing = test_allocator(&memory);
+    ck_assert_int_eq(rtk_model_load(&refusing, "hero.glb", &model, NULL), RTK_NO_MEMORY);
+    munmap(bytes, RTK_MAX_FILE_BYTES + 1);
+    close(file);
+    free(start);
+    gltf_destroy(gltf);
+    remove_scratch_folder();
+}
+END_TEST
+
 START_TEST(a_write_that_fails_leaves_the_old_file_whole) {
     enter_scratch_folder();
     save("take", "old", 3);
@@ -168,5 +204,6 @@ END_TEST
 TEST_MAIN(a_byte_order_mark_crlf_and_capitals_change_nothing,
           a_buffer_is_found_beside_its_file_however_it_is_spelled,
           bytes_open_no_file_unless_given_a_folder, what_is_not_a_readable_file_is_refused_at_once,
+          a_file_of_2_gib_loads_and_one_byte_more_does_not,
           a_write_that_fails_leaves_the_old_file_whole,
           a_write_joins_its_parts_and_keeps_links_and_permissions)

@@ -125,6 +125,64 @@ scenario("bad text is refused with its cause", function(t)
   t:raises(function() from_text(t, "a.bvh", BVH, { reduse = 1 }) end, "did you mean 'reduce'")
 end)
 
+-- `records` are the properties of each, and each record is the only child of the one before.
+local function binary_fbx(version, records)
+  local header = "Kaydara FBX Binary  \0\26\0" .. string.pack("<I4", version)
+  local layout = version >= 7500 and "<I8I8I8s1" or "<I4I4I4s1"
+  local null, size = string.pack(layout, 0, 0, 0, ""), #header
+  for _, properties in ipairs(records) do size = size + 2 * #null + 1 + #table.concat(properties) end
+  local parts = { header }
+  for depth, properties in ipairs(records) do
+    local bytes = table.concat(properties)
+    parts[depth + 1] = string.pack(layout, size - (depth - 1) * #null, #properties, #bytes, "N") .. bytes
+  end
+  return table.concat(parts) .. null:rep(#records + 1)
+end
+
+-- Whether it is Retake that refuses the file. Assimp finds no scene in any of these.
+local function is_refused(t, name, bytes, cause)
+  return t:raises(function() from_text(t, name, bytes) end, name):find(cause, 1, true) ~= nil
+end
+
+scenario("compressed parts may hold 4 GiB and no more", function(t)
+  local cause = "past the limit of 4 GiB"
+  local function array(type, count) return string.pack("<c1I4I4s4", type, count, 1, "x") end
+  local others = { string.pack("<c1s4", "S", "text"), string.pack("<c1d", "D", 1) }
+  for _, version in ipairs { 7400, 7500 } do
+    local function fbx(floats)
+      return binary_fbx(version, { others, { array("d", 1 << 28) }, { array("f", floats) } })
+    end
+    t:equal(is_refused(t, "a.fbx", fbx(1 << 29), cause), false)
+    t:equal(is_refused(t, "a.fbx", fbx((1 << 29) + 1), cause), true)
+  end
+
+  local function zip(...)
+    local directory = ""
+    for _, size in ipairs { ... } do
+      directory = directory .. string.pack("<c24I4I2c16c5", "PK\1\2", size, 5, "", "a.txt")
+    end
+    return directory .. string.pack("<c16I4I2", "PK\5\6", 0, 0)
+  end
+  t:equal(is_refused(t, "a.zae", zip(1 << 31, 1 << 31), cause), false)
+  t:equal(is_refused(t, "a.zae", zip(1 << 31, 1 << 31, 1), cause), true)
+  t:equal(is_refused(t, "a.zae", zip(0xFFFFFFFF), cause), true)
+end)
+
+scenario("binary FBX nests 512 deep and no more", function(t)
+  local records = {}
+  for depth = 1, 513 do
+    records[depth] = {}
+    if depth >= 512 then
+      t:equal(is_refused(t, "a.fbx", binary_fbx(7400, records), "limit of 512 deep"), depth > 512)
+    end
+  end
+end)
+
+scenario("an impossible count in COLLADA is refused with its line", function(t)
+  t:raises(function() from_text(t, "a.dae", '<COLLADA>\n<float_array count="4000000000"/>') end,
+    "line 2: a count of 4000000000")
+end)
+
 scenario("cameras have their file's lens, and look down -Z", function(t)
   local cameras = from_file(t, debian .. "Collada/cameras.dae").cameras
   t:near(cameras[1].fov, math.deg(2 * math.atan(math.tan(math.rad(49.13434) / 2) * 9 / 16)), 1e-3)
