@@ -28,8 +28,6 @@ if(BUILD_SHARED_LIBS)
   target_sources(retake_lua PRIVATE $<TARGET_OBJECTS:retake_core_objects>
                                     $<TARGET_OBJECTS:retake_io_objects>)
   target_link_libraries(retake_lua PRIVATE $<BUILD_INTERFACE:retake_internal>)
-  target_link_options(retake_lua PRIVATE
-                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/public_names.map)
   target_include_directories(retake_lua INTERFACE
                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,7 +1,7 @@
 /* What every binding uses. A binding checks its arguments, calls the core and pushes the result.
  *
  * Any of these may raise a Lua error, so hold nothing that needs freeing while calling them, and
- * never call them from the core except through rtkl_protect. Those marked RTK_API are also for the
+ * never call them from the core except through rtkl_protect. Those marked are also for the
  * viewer, which is a module of its own. */
 #ifndef RTKL_BINDING_H
 #define RTKL_BINDING_H
@@ -15,11 +15,11 @@
 /* ---- Errors ---- */
 
 /* Raises at the script's own line, however deep in Retake's Lua half the call was made. */
-RTK_API _Noreturn void rtkl_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
+_Noreturn void rtkl_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
 /* The file of that script, or NULL if it has none. */
 const char *rtkl_calling_file(lua_State *L);
 /* Raises the world's error, or the very value that a failed callback raised, unless RTK_OK. */
-RTK_API void rtkl_try(lua_State *L, rtk_world *world, rtk_status status);
+void rtkl_try(lua_State *L, rtk_world *world, rtk_status status);
 /* Runs the function with `context` as its one argument, a light userdata. An error becomes a
  * status, and the world's error. This is how the core's callbacks enter Lua. */
 rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context);
@@ -59,13 +59,13 @@ void rtkl_push_description(lua_State *L, const rtk_struct *table);
 
 /* Objects need their world, which may otherwise be NULL. */
 void rtkl_push_value(lua_State *L, rtk_world *world, rtk_value value);
-RTK_API void rtkl_push_vec3(lua_State *L, rtk_vec3 v);
+void rtkl_push_vec3(lua_State *L, rtk_vec3 v);
 void rtkl_push_quat(lua_State *L, rtk_quat q);
 void rtkl_push_color(lua_State *L, rtk_color color);
 /* A list of numbers. */
 void rtkl_push_floats(lua_State *L, const float *numbers, size_t count);
 /* False unless it is a vec3, quat or color userdata. */
-RTK_API bool rtkl_to_vector(lua_State *L, int index, rtk_value *out);
+bool rtkl_to_vector(lua_State *L, int index, rtk_value *out);
 
 /* Arguments. `name` is for the message, such as "face: direction". Numbers must be finite. */
 rtk_value rtkl_check_value(lua_State *L, int index, const char *name, const rtk_field *field);
@@ -99,7 +99,7 @@ const rtk_host_value *rtkl_check_function(lua_State *L, int index, const char *n
 void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id);
 /* The state of the living object at `index`, and its world. A NULL kind takes any. */
 const void *rtkl_check_self(lua_State *L, int index, const rtk_kind *kind, rtk_world **world);
-RTK_API rtk_world *rtkl_check_world(lua_State *L, int index);
+rtk_world *rtkl_check_world(lua_State *L, int index);
 /* An argument that must be a living object of this world, of kinds such as "entity|group". */
 rtk_id rtkl_check_object(lua_State *L, int index, const char *name, rtk_world *world,
                          const char *kinds);

@@ -30,7 +30,7 @@ void rtkv_target_resize(lua_State *L, rtkv_target *target, int width, int height
     target->width = complete ? width : 0;
     target->height = height;
     if (!complete)
-        rtkl_error(L, "the graphics driver cannot make a picture of %dx%d", width, height);
+        rtkv_error(L, "the graphics driver cannot make a picture of %dx%d", width, height);
 }
 
 /* With no display SDL falls back, in silence, to drivers that show nothing. */
@@ -74,7 +74,7 @@ int rtkv_canvas_open(lua_State *L) {
     if (!started && title)
         return 0;
     if (!started || !create_context(canvas, title, width, height))
-        rtkl_error(L,
+        rtkv_error(L,
                    "cannot start OpenGL 3.3 (%s). On Debian it comes with libegl1, libegl-mesa0, "
                    "libgl1 and libgl1-mesa-dri",
                    SDL_GetError());

@@ -22,8 +22,8 @@ static float number_field(lua_State *L, int table, const char *key) {
 
 static rtk_value pop_vector(lua_State *L) {
     rtk_value value;
-    if (!rtkl_to_vector(L, -1, &value))
-        rtkl_error(L, "viewer: expected a vector, got %s", luaL_typename(L, -1));
+    if (!rtkv_loans(L)->to_vector(L, -1, &value))
+        rtkv_error(L, "viewer: expected a vector, got %s", luaL_typename(L, -1));
     lua_pop(L, 1);
     return value;
 }
@@ -62,7 +62,7 @@ static int begin(lua_State *L) {
     rtkv_canvas *canvas = rtkv_check_canvas(L);
     lua_Integer width = luaL_checkinteger(L, 2), height = luaL_checkinteger(L, 3);
     if (width < 1 || height < 1 || width > RTKV_LARGEST_PICTURE || height > RTKV_LARGEST_PICTURE)
-        rtkl_error(L, "a picture of %lldx%lld is past the limit of %d a side", width, height,
+        rtkv_error(L, "a picture of %lldx%lld is past the limit of %d a side", width, height,
                    RTKV_LARGEST_PICTURE);
     uint32_t color = check_color(L, 4);
     /* Without a graphics card, smooth edges take as long as all the rest. */
@@ -83,11 +83,11 @@ static int begin(lua_State *L) {
 
 static int stage(lua_State *L) {
     rtkv_stage *self = &rtkv_check_canvas(L)->stage;
-    rtkv_stage_gather(L, self, rtkl_check_world(L, 2));
+    rtkv_stage_gather(L, self, rtkv_loans(L)->check_world(L, 2));
     if (rtkv_box_is_empty(&self->bounds))
         return 0;
-    rtkl_push_vec3(L, self->bounds.min);
-    rtkl_push_vec3(L, self->bounds.max);
+    rtkv_loans(L)->push_vec3(L, self->bounds.min);
+    rtkv_loans(L)->push_vec3(L, self->bounds.max);
     return 2;
 }
 

@@ -17,7 +17,7 @@ void rtkv_font_open(lua_State *L, rtkv_font *font) {
         font->file = SDL_LoadFile(font_paths[i], &size);
     int start = font->file && size >= 16 ? stbtt_GetFontOffsetForIndex(font->file, 0) : -1;
     if (start < 0 || !stbtt_InitFont(&font->info, font->file, start))
-        rtkl_error(L, "cannot read the font %s: install fonts-dejavu-core, or set RETAKE_FONT",
+        rtkv_error(L, "cannot read the font %s: install fonts-dejavu-core, or set RETAKE_FONT",
                    chosen ? chosen : font_paths[0]);
 
     glGenTextures(1, &font->atlas);

@@ -64,7 +64,7 @@ void rtkv_mesh_morph(const rtkv_mesh *mesh, const float *weights, rtk_vec3 *scra
 static void *allocate(lua_State *L, size_t count, size_t item_size) {
     void *block = calloc(count + 1, item_size);
     if (!block)
-        rtkl_error(L, "viewer: out of memory");
+        rtkv_error(L, "viewer: out of memory");
     return block;
 }
 

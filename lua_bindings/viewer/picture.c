@@ -41,7 +41,7 @@ static int png(lua_State *L) {
     stbi_write_force_png_filter = FILTER_UP;
     if (!stbi_write_png_to_func(add_to_buffer, &file, canvas->picture.width, canvas->picture.height,
                                 3, rows, 0))
-        rtkl_error(L, "viewer: out of memory");
+        rtkv_error(L, "viewer: out of memory");
     luaL_pushresult(&file);
     return 1;
 }

@@ -132,18 +132,18 @@ static void add_model(lua_State *L, rtkv_stage *stage, figure *self, const rtk_m
 /* Where there is a model, a shape only stands in for it. */
 static void add_entity(lua_State *L, rtkv_stage *stage, rtk_world *world, rtk_entity entity) {
     figure self = {.tint = rtkv_get(world, entity.id, "color").color};
-    rtkl_try(L, world, rtk_entity_matrix(world, entity, &self.placement));
+    rtkv_loans(L)->try(L, world, rtk_entity_matrix(world, entity, &self.placement));
     const rtk_model *model = rtkv_get(world, entity.id, "model").asset;
     rtk_shape_def shape = rtk_entity_shape(world, entity);
     if (model) {
-        rtkl_try(L, world, rtk_entity_pose(world, entity, &self.pose));
+        rtkv_loans(L)->try(L, world, rtk_entity_pose(world, entity, &self.pose));
         add_model(L, stage, &self, model);
     } else if (shape.type == RTK_SHAPE_MESH && shape.model) {
         rtk_pose_destroy(stage->rest_pose);
         stage->rest_pose = NULL;
         rtk_error error;
         if (rtk_pose_create(NULL, shape.model, &stage->rest_pose, &error) != RTK_OK)
-            rtkl_error(L, "viewer: %s", error.message);
+            rtkv_error(L, "viewer: %s", error.message);
         self.pose = stage->rest_pose;
         memcpy(self.placement.m + 12, (rtk_vec3[]){rtkv_point(&self.placement, shape.center)},
                sizeof(rtk_vec3));

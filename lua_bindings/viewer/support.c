@@ -1,5 +1,27 @@
-/* Bounds, matrices, growing arrays and shader programs. */
+/* Errors, bounds, matrices, growing arrays and shader programs. */
 #include "lua_bindings/viewer/viewer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const rtkl_loans *rtkv_loans(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, RTKL_LOANS_KEY);
+    const rtkl_loans *loans = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    if (!loans)
+        luaL_error(L, "viewer: require \"retake\" first");
+    return loans;
+}
+
+void rtkv_error(lua_State *L, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    rtkv_loans(L)->error(L, "%s", message);
+    __builtin_unreachable();
+}
 
 void rtkv_box_add(rtkv_box *box, rtk_vec3 point) {
     if (!rtk_vec3_finite(point))
@@ -58,7 +80,7 @@ void *rtkv_grow(lua_State *L, void *items, size_t *capacity, size_t wanted, size
     size_t grown = wanted + wanted / 2 + 16;
     void *moved = realloc(items, grown * item_size);
     if (!moved)
-        rtkl_error(L, "viewer: out of memory");
+        rtkv_error(L, "viewer: out of memory");
     *capacity = grown;
     return moved;
 }
@@ -89,6 +111,6 @@ GLuint rtkv_link_program(lua_State *L, const char *header, const char *vertex,
     for (int i = 0; i < 2; i++)
         glGetShaderInfoLog(shaders[i], sizeof logs[i], NULL, logs[i]);
     glGetProgramInfoLog(program, sizeof logs[2], NULL, logs[2]);
-    rtkl_error(L, "viewer: the graphics driver refused a shader: %s%s%s", logs[0], logs[1],
+    rtkv_error(L, "viewer: the graphics driver refused a shader: %s%s%s", logs[0], logs[1],
                logs[2]);
 }

@@ -3,12 +3,15 @@
 #define RTKV_VIEWER_H
 
 #include "base/maths.h"
-#include "lua_bindings/binding.h"
+#include "lua_bindings/loans.h"
 
 #include <cglm/cglm.h>
 #include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
+
+const rtkl_loans *rtkv_loans(lua_State *L);
+_Noreturn void rtkv_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
 
 typedef struct rtkv_rect {
     int x, y, width, height; /* In pixels, from the top left. */

@@ -36,6 +36,11 @@ else
   diff /dev/null <(symbols "$libraries"/*.a | grep -vE '^(rtkl?_|luaopen_retake_)')
 fi
 
+# The module and the command offer the viewer the public names, and nothing else of Retake's.
+for binary in "$prefix/bin/retake" "$prefix/lib/lua/5.4/retake/core.so"; do
+  diff /dev/null <(symbols -D "$binary" | grep '^rtk' | comm -23 - <(declared retake/*.h))
+done
+
 # From C++, every name links: none was left outside extern "C".
 read -ra flags <<<"$(pkg-config --cflags --libs retake-lua lua5.4)"
 {
