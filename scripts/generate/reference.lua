@@ -4,9 +4,9 @@ local PREFACE = [[
 # Reference
 
 Every object, asset and function, made from the bindings and field tables by `scripts/generate.sh`.
-The guides describe the nested tables that build assets. A property that can be set is also an
-option of the call that makes its object. From C, `rtk_get` and `rtk_set` take the same names for
-plain properties.
+The tables that build assets have their plain options here, and their nested parts in the guides.
+A property that can be set is also an option of the call that makes its object. From C, `rtk_get`
+and `rtk_set` take the same names for plain properties.
 ]]
 
 ---@param text string
@@ -40,7 +40,8 @@ end
 return function(classes)
   local lines, links = {}, {}
   for _, class in ipairs(classes) do
-    local is_empty = #class.properties + #class.functions + #class.events == 0
+    local options = class.sort == "options" and class.options or {}
+    local is_empty = #options + #class.properties + #class.functions + #class.events == 0
     if class.title ~= "retake.internal" and (class.help or not is_empty) then
       local anchor = class.title:gsub("%.", ""):gsub(" ", "-")
       links[#links + 1] = ("[%s](#%s)"):format(class.title, anchor)
@@ -53,6 +54,9 @@ return function(classes)
           end
           return { code(entry.name), code(entry.type), notes, entry.help }
         end)
+      add_table(lines, { "Option", "Type", "Default; range", "Meaning" }, options, function(entry)
+        return { code(entry.name), code(entry.type), entry.notes or "", entry.help }
+      end)
       add_table(lines, { class.sort == "functions" and "Function" or "Method", "Meaning" },
         class.functions, call_cells)
       add_table(lines, { "Event", "When" }, class.events, call_cells)

@@ -1,7 +1,7 @@
 --- LuaLS annotations for all that is written in C.
 
 --- These may have properties of a script's own, but a class that takes any name hides misspellings.
-local closed = { entity = true, animator = true }
+local closed = { entity = true, animator = true, vcam = true }
 
 ---@param entry generate.Entry
 ---@return string
@@ -43,7 +43,8 @@ end
 
 ---@param lines string[]
 ---@param class generate.Class
-local function add_class(lines, class)
+---@param classes generate.Class[]
+local function add_class(lines, class, classes)
   local is_object = class.sort == "object" and class.title ~= "object"
   local parent = is_object and ": retake.Object" or class.sort == "asset" and ": retake.Asset" or ""
   if class.title == "vec3" or class.title == "quat" or class.title == "color" then
@@ -62,7 +63,13 @@ local function add_class(lines, class)
   if #class.events > 0 then
     add_method(lines, class, on_method(class.events))
   end
-  local is_open = class.is_dynamic and not closed[class.title]
+  for _, other in ipairs(class.title == "vcam" and classes or {}) do
+    local name = other.title:match "^extension%.(.*)"
+    if name then
+      add_field(lines, name, { name = name, type = other.name, help = "Its first such extension." })
+    end
+  end
+  local is_open = class.is_dynamic and not closed[class.family or class.title]
   lines[#lines + 1] = is_open and "---@field [string] any" or nil
 
   if class.sort == "struct" or class.sort == "object" then
@@ -79,7 +86,7 @@ end
 return function(classes)
   local lines = { "---@meta", "-- Made from the bindings and field tables by scripts/generate.sh." }
   for _, class in ipairs(classes) do
-    add_class(lines, class)
+    add_class(lines, class, classes)
   end
   lines[#lines + 1] = "\n---@class retake"
   for _, class in ipairs(classes) do

@@ -882,7 +882,13 @@
 ---@field add (fun(self: retake.Vcam, component: any): any) # Replaces its body, aim or noise, or adds an extension. Gives the live one.
 ---@field snap (fun(self: retake.Vcam)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.Vcam)) # Puts it ahead of others of its priority.
----@field [string] any
+---@field deocclude retake.ExtensionDeocclude # Its first such extension.
+---@field confine retake.ExtensionConfine # Its first such extension.
+---@field group_framing retake.ExtensionGroupFraming # Its first such extension.
+---@field follow_zoom retake.ExtensionFollowZoom # Its first such extension.
+---@field offset retake.ExtensionOffset # Its first such extension.
+---@field impulse_listener retake.ExtensionImpulseListener # Its first such extension.
+---@field custom retake.ExtensionCustom # Its first such extension.
 
 ---@class retake.VcamOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -967,7 +973,6 @@
 ---@field snap (fun(self: retake.StateCamera)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.StateCamera)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.StateCamera, child: retake.Vcam)) # Lets a child go free.
----@field [string] any
 
 ---@class retake.StateCameraOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -1038,7 +1043,6 @@
 ---@field snap (fun(self: retake.ClearShot)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.ClearShot)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.ClearShot, child: retake.Vcam)) # Lets a child go free.
----@field [string] any
 
 ---@class retake.ClearShotOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -1099,7 +1103,6 @@
 ---@field snap (fun(self: retake.ShotList)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.ShotList)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.ShotList, child: retake.Vcam)) # Lets a child go free.
----@field [string] any
 
 ---@class retake.ShotListOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -1154,7 +1157,6 @@
 ---@field snap (fun(self: retake.Mixer)) # Its next update forgets all damping.
 ---@field prioritize (fun(self: retake.Mixer)) # Puts it ahead of others of its priority.
 ---@field remove (fun(self: retake.Mixer, child: retake.Vcam)) # Lets a child go free.
----@field [string] any
 
 ---@class retake.MixerOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
