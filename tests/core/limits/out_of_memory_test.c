@@ -1,6 +1,7 @@
 /* One scene uses every system. Each of its allocations is refused in turn: the call gives a status,
  * works when it is made again, and the scene goes on to its end and leaks nothing. */
 #include "support/gltf_file.h"
+#include "support/test_rig.h"
 
 #include <retake/retake.h>
 #include <retake/take.h>
@@ -102,6 +103,9 @@ static void add_hero(scene *self) {
     animator.controller = self->controller;
     PERSIST(rtk_animator_create(self->world, &animator, &self->animator));
     PERSIST(rtk_animator_set_damped(self->world, self->animator, "speed", 1, 0.5));
+    rtk_aim_goal gaze = rtk_aim_goal_default();
+    gaze.position = &(rtk_vec3){1, 2, 3};
+    PERSIST(rtk_animator_aim(self->world, self->animator, "bone", &gaze));
     rtk_entity socket;
     PERSIST(rtk_entity_socket(self->world, self->hero, 1, &socket));
 }
@@ -258,4 +262,56 @@ START_TEST(a_scene_with_every_system_survives_any_failed_allocation) {
 }
 END_TEST
 
-TEST_MAIN(a_scene_with_every_system_survives_any_failed_allocation)
+/* Keeps a clip's tracks on times of their own, reduces it, and blends the two. */
+static void edit_clips(scene *self, const rig *source) {
+    rtk_clip *clip, *reduced;
+    rtk_pose *pose;
+    PERSIST(rtk_clip_create(&self->allocator, &source->clip_def, &clip, NULL));
+    PERSIST(rtk_clip_reduce(&self->allocator, clip, source->model, 0.01, &reduced, NULL));
+    PERSIST(rtk_pose_create(&self->allocator, source->model, &pose, NULL));
+    PERSIST(rtk_pose_blend(pose, (rtk_weighted_clip[]){{clip, 0, 1}, {reduced, 1, 1}}, 2, NULL));
+    rtk_pose_destroy(pose);
+    rtk_release(reduced);
+    rtk_release(clip);
+}
+
+/* Assimp's own allocations are not ours to refuse. */
+static void import_through_assimp(scene *self) {
+    static const char motion[] = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation "
+                                 "Yrotation End Site { OFFSET 1 0 0 } }\n"
+                                 "MOTION\nFrames: 2\nFrame Time: 0.5\n0 0 0\n90 0 0\n";
+    rtk_import_def def = rtk_import_default();
+    def.bytes = motion;
+    def.size = strlen(motion);
+    rtk_model *model;
+    if (rtk_model_import(NULL, &def, &model, NULL) == RTK_IO) /* A build without it. */
+        return;
+    rtk_release(model);
+    PERSIST(rtk_model_import(&self->allocator, &def, &model, NULL));
+    ck_assert_uint_eq(rtk_model_contents(model)->clip_count, 1);
+    rtk_release(model);
+}
+
+START_TEST(making_clips_survives_any_failed_allocation) {
+    rig source;
+    open_rig(&source, 8);
+    scatter_keys(&source, 1);
+    for (uint32_t i = 0; i < source.clip_def.track_count; i++)
+        source.tracks[i].keys.count = 4;
+    long refused = 1;
+    for (bool reached = true; reached; refused++) {
+        scene self = {.memory.fail_at = refused};
+        self.allocator = test_allocator(&self.memory);
+        import_through_assimp(&self);
+        edit_clips(&self, &source);
+        ck_assert_msg(self.memory.live == 0, "refusing allocation %ld leaks", refused);
+        reached = self.memory.allocations >= refused;
+        ck_assert_int_eq(self.failures, reached);
+    }
+    ck_assert_int_gt(refused, 50);
+    close_rig(&source);
+}
+END_TEST
+
+TEST_MAIN(a_scene_with_every_system_survives_any_failed_allocation,
+          making_clips_survives_any_failed_allocation)
