@@ -43,6 +43,11 @@ static void use(const rtk_model *model) {
             double time = rtk_clip_duration(clip) / 3 * third;
             fuzz_accepted(rtk_pose_sample(pose, clip, time, &error), &error);
         }
+        /* This unpacks every track, and packs it again. */
+        rtk_clip *half;
+        double middle = rtk_clip_duration(clip) / 2;
+        if (rtk_clip_cut(&fuzz_allocator, clip, 0, middle, &half, NULL) == RTK_OK)
+            rtk_release(half);
     }
     skin(contents, pose);
     rtk_pose_destroy(pose);

@@ -38,6 +38,22 @@ static test_gltf *turning_node(gltf_encoding encoding, const char *interpolation
     return gltf;
 }
 
+/* Enough tracks to be packed: on shared frames, or with a `stagger` on times of their own. */
+static test_gltf *many_tracks(float stagger) {
+    test_gltf *gltf =
+        gltf_create("{'nodes': [], 'animations': [{'channels': [], 'samplers': []}]}");
+    int turns = gltf_add(gltf, "VEC4", 0, 0, 0, 1, 0, 0.8F, 0, 0.6F, 0.6F, 0, 0, 0.8F);
+    int places = gltf_add(gltf, "VEC3", 0, 0, 0, 1, 2, 3, 0, 1, 0);
+    for (int node = 0; node < 14; node++) {
+        float late = stagger * (float)node;
+        int times = gltf_add(gltf, "SCALAR", late, 0.25F + late, 0.5F + late);
+        gltf_set(gltf, "nodes/-", "{}");
+        gltf_animate(gltf, 0, node, node % 4 ? "rotation" : "translation", "LINEAR", times,
+                     node % 4 ? turns : places);
+    }
+    return gltf;
+}
+
 static test_gltf *strip_and_fan(void) {
     test_gltf *gltf = gltf_create(
         "{'nodes': [{'mesh': 0, 'camera': 0}, {'mesh': 0}],"
@@ -94,6 +110,8 @@ static test_gltf *compressed_turn(const char *filter) {
 void fuzz_make_seeds(fuzz_sink *seed) {
     add(seed, "character", gltf_create_character());
     add(seed, "strip_and_fan", strip_and_fan());
+    add(seed, "baked", many_tracks(0));
+    add(seed, "staggered", many_tracks(0.013F));
     add(seed, "strided", turning_node((gltf_encoding){GLTF_I8, true, .gap = 4}, "STEP"));
     add(seed, "sparse",
         turning_node((gltf_encoding){GLTF_F32, .storage = SPARSE_OVER_VIEW}, "LINEAR"));
