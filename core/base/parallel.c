@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { PATIENCE = 100000 }; /* In turns of a loop: some tens of microseconds. */
+/* Waking a thread takes some tens of microseconds, so a wait first spins for about as long. */
+enum { SPINS = 100000 };
 
 typedef struct worker {
     rtk_workers *team;
@@ -17,9 +18,8 @@ struct rtk_workers {
     rtk_allocator allocator;
     pthread_mutex_t lock;
     pthread_cond_t job_posted, job_done;
-    uint64_t job_number;
+    atomic_uint job_number, working; /* Changed only under the lock. */
     uint32_t started;
-    atomic_uint working; /* Changed only under the lock. */
     bool stopping;
 
     rtk_job *job; /* NULL once there is none of it left to take. */
@@ -28,11 +28,17 @@ struct rtk_workers {
     worker workers[];
 };
 
+/* Only a hint: the caller then looks again under the lock. */
+static void spin_until(atomic_uint *counter, unsigned wanted) {
+    for (int i = 0; i < SPINS && atomic_load_explicit(counter, memory_order_relaxed) != wanted; i++)
+        continue;
+}
+
 static void *work(void *argument) {
     const worker *self = argument;
     rtk_workers *team = self->team;
     pthread_mutex_lock(&team->lock);
-    for (uint64_t done = 0;;) {
+    for (unsigned done = 0;;) {
         while ((!team->job || team->job_number == done) && !team->stopping)
             pthread_cond_wait(&team->job_posted, &team->lock);
         if (team->stopping)
@@ -45,6 +51,9 @@ static void *work(void *argument) {
         pthread_mutex_lock(&team->lock);
         if (--team->working == 0)
             pthread_cond_signal(&team->job_done);
+        pthread_mutex_unlock(&team->lock);
+        spin_until(&team->job_number, done + 1);
+        pthread_mutex_lock(&team->lock);
     }
     pthread_mutex_unlock(&team->lock);
     return NULL;
@@ -84,13 +93,6 @@ void rtk_workers_destroy(rtk_workers *workers) {
     rtk_free(&workers->allocator, workers);
 }
 
-/* The others are within a batch of their end, and going to sleep for that takes longer. */
-static void wait_a_moment(rtk_workers *workers) {
-    for (int i = 0; i < PATIENCE && atomic_load_explicit(&workers->working, memory_order_relaxed);
-         i++)
-        continue;
-}
-
 /* The job shares out its own work, so a thread that wakes too late for any is not waited for. */
 static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
     pthread_mutex_lock(&workers->lock);
@@ -101,7 +103,7 @@ static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
     pthread_mutex_unlock(&workers->lock);
 
     job(argument, 0);
-    wait_a_moment(workers);
+    spin_until(&workers->working, 0);
 
     pthread_mutex_lock(&workers->lock);
     workers->job = NULL;
