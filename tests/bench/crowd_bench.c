@@ -1,8 +1,10 @@
 /* A whole frame of 1,000 characters in a blend tree: rtk_world_step and rtk_world_update_poses.
  *
  *     crowd_bench [FILE CLIP CLIP]           without a file, a seeded rig where every joint turns
- *     crowd_bench --count [FILE CLIP CLIP]   ten frames and no clocks, for
- *         valgrind --tool=callgrind --toggle-collect='counted_frames*' */
+ *     crowd_bench --count [FILE CLIP CLIP]   ten frames of a steady crowd and ten of a steered one,
+ *         for valgrind --tool=callgrind --toggle-collect='steady_frame*' or 'steered_frame*'
+ *
+ * A steered crowd has each character's parameter changed before every frame, which is not timed. */
 #include "base/scalar.h"
 #include "support/bench.h"
 #include "support/crowd.h"
@@ -12,52 +14,70 @@
 
 enum { CHARACTERS = 1000, JOINTS = 68, COUNTED_FRAMES = 10, FRAMES_IN_ALL = 1920 };
 
-static void run_frames(rtk_world *world, int frames, bool poses) {
-    for (int i = 0; i < frames; i++) {
-        MUST(rtk_world_step(world, 1));
-        if (poses)
-            MUST(rtk_world_update_poses(world));
-    }
-}
-
-__attribute__((noinline)) static void counted_frames(rtk_world *world) {
-    run_frames(world, COUNTED_FRAMES, true);
-}
-
-static rtk_world *open_crowd(const crowd_assets *assets, int32_t threads, bool records) {
-    rtk_world_def def = rtk_world_default();
-    def.threads = threads;
-    rtk_world *world;
-    MUST(rtk_world_create(&def, &world, NULL));
-    for (size_t i = 0; i < CHARACTERS; i++)
-        crowd_add(world, assets, i);
-    rtk_recorder recorder;
-    if (records)
-        MUST(rtk_recorder_create(world, NULL, NULL, &recorder));
-    run_frames(world, 2, true);
-    return world;
-}
-
 typedef struct contender {
     const char *name;
     int32_t threads;
-    bool records, poses;
+    bool records, poses, steered;
     rtk_world *world;
+    rtk_animator animators[CHARACTERS];
     double best;
 } contender;
+
+static void steer(const contender *self) {
+    for (size_t i = 0; i < CHARACTERS; i++) {
+        size_t step = i + (size_t)rtk_world_tick(self->world);
+        double speed = 0.05 + 0.9 * (double)(step % CHARACTERS) / CHARACTERS;
+        MUST(rtk_animator_set(self->world, self->animators[i], "speed", rtk_number_value(speed)));
+    }
+}
+
+__attribute__((noinline)) static void steady_frame(rtk_world *world) {
+    MUST(rtk_world_step(world, 1));
+    MUST(rtk_world_update_poses(world));
+}
+
+__attribute__((noinline)) static void steered_frame(const contender *self) {
+    MUST(rtk_world_step(self->world, 1));
+    MUST(rtk_world_update_poses(self->world));
+}
+
+/* Returns the seconds that they took. */
+static double run_frames(const contender *self, int frames, double (*now)(void)) {
+    double seconds = 0;
+    for (int i = 0; i < frames; i++) {
+        if (self->steered)
+            steer(self);
+        double start = now();
+        MUST(rtk_world_step(self->world, 1));
+        if (self->poses)
+            MUST(rtk_world_update_poses(self->world));
+        seconds += now() - start;
+    }
+    return seconds;
+}
+
+static void open_crowd(contender *self, const crowd_assets *assets) {
+    rtk_world_def def = rtk_world_default();
+    def.threads = self->threads;
+    MUST(rtk_world_create(&def, &self->world, NULL));
+    for (size_t i = 0; i < CHARACTERS; i++)
+        self->animators[i] = crowd_add(self->world, assets, i).animator;
+    rtk_recorder recorder;
+    if (self->records)
+        MUST(rtk_recorder_create(self->world, NULL, NULL, &recorder));
+    run_frames(self, 2, cpu_seconds);
+}
 
 /* They take turns, so that a busy moment slows them all alike. */
 static void race(const crowd_assets *assets, contender *all, size_t count, double (*now)(void),
                  int frames) {
     for (size_t i = 0; i < count; i++)
-        all[i].world = open_crowd(assets, all[i].threads, all[i].records);
+        open_crowd(&all[i], assets);
     for (int run = 0; run < FRAMES_IN_ALL / frames; run++) {
         for (contender *next = all; next < all + count; next++) {
             /* The others have had the caches, and its threads have gone to sleep. */
-            run_frames(next->world, 1, next->poses);
-            double start = now();
-            run_frames(next->world, frames, next->poses);
-            double seconds = (now() - start) / frames;
+            run_frames(next, 1, now);
+            double seconds = run_frames(next, frames, now) / frames;
             next->best = run ? rtk_min(next->best, seconds) : seconds;
         }
     }
@@ -69,16 +89,32 @@ static void race(const crowd_assets *assets, contender *all, size_t count, doubl
     }
 }
 
+static void count_frames(const crowd_assets *assets) {
+    contender crowd = {"counted", 1, false, true};
+    open_crowd(&crowd, assets);
+    for (int i = 0; i < COUNTED_FRAMES; i++)
+        steady_frame(crowd.world);
+    for (int i = 0; i < COUNTED_FRAMES; i++) {
+        steer(&crowd);
+        steered_frame(&crowd);
+    }
+    rtk_world_destroy(crowd.world);
+}
+
 static void report(const crowd_assets *assets) {
     const int segment = 96; /* Of history, so that every run pays for one. */
     contender work[] = {{"plain", 1, false, true},
+                        {"steered", 1, false, true, true},
                         {"recorded", 1, true, true},
                         {"no pose is read", 1, false, false}};
     puts("Processor time");
     race(assets, work, sizeof work / sizeof *work, cpu_seconds, segment);
     contender threads[] = {{"one thread", 1, false, true}, {"two threads", 2, false, true}};
+    contender steered[] = {{"steered, one", 1, false, true, true},
+                           {"steered, two", 2, false, true, true}};
     puts("Time on the wall");
     race(assets, threads, sizeof threads / sizeof *threads, wall_seconds, 4);
+    race(assets, steered, sizeof steered / sizeof *steered, wall_seconds, 4);
 }
 
 int main(int argc, char **argv) {
@@ -92,10 +128,8 @@ int main(int argc, char **argv) {
     uint32_t joints = rtk_model_contents(assets.model)->node_count;
     printf("%d characters of %u joints\n", CHARACTERS, joints);
     if (counts) {
-        rtk_world *world = open_crowd(&assets, 1, false);
-        counted_frames(world);
+        count_frames(&assets);
         printf("Divide the count by %u for a joint's.\n", COUNTED_FRAMES * CHARACTERS * joints);
-        rtk_world_destroy(world);
     } else {
         report(&assets);
     }
