@@ -22,11 +22,11 @@ static uint32_t match_nodes(const rtk_skeleton *skeleton, const rtk_clip_keys *k
 
 static inline uint32_t transform_place(const rtk_pose_layout *layout, const int32_t *joints,
                                        rtk_track_target target) {
-    const uint32_t starts[] = {[RTK_CHANNEL_POSITION] = layout->positions,
-                               [RTK_CHANNEL_ROTATION] = 0,
-                               [RTK_CHANNEL_SCALE] = layout->scales};
     int32_t joint = joints[target.node];
-    return joint == RTK_NO_INDEX ? layout->spare : starts[target.channel] + 4 * (uint32_t)joint;
+    uint32_t start = target.channel == RTK_CHANNEL_ROTATION   ? 0
+                     : target.channel == RTK_CHANNEL_POSITION ? layout->positions
+                                                              : layout->scales;
+    return joint == RTK_NO_INDEX ? layout->spare : start + 4 * (uint32_t)joint;
 }
 
 /* Copies some floats if the channel has them, and returns where the next are. */
