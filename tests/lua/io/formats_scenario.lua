@@ -130,11 +130,13 @@ local function binary_fbx(version, records)
   local header = "Kaydara FBX Binary  \0\26\0" .. string.pack("<I4", version)
   local layout = version >= 7500 and "<I8I8I8s1" or "<I4I4I4s1"
   local null, size = string.pack(layout, 0, 0, 0, ""), #header
-  for _, properties in ipairs(records) do size = size + 2 * #null + 1 + #table.concat(properties) end
+  for _, properties in ipairs(records) do
+    size = size + 2 * #null + 1 + #table.concat(properties)
+  end
   local parts = { header }
   for depth, properties in ipairs(records) do
-    local bytes = table.concat(properties)
-    parts[depth + 1] = string.pack(layout, size - (depth - 1) * #null, #properties, #bytes, "N") .. bytes
+    local bytes, finish = table.concat(properties), size - (depth - 1) * #null
+    parts[depth + 1] = string.pack(layout, finish, #properties, #bytes, "N") .. bytes
   end
   return table.concat(parts) .. null:rep(#records + 1)
 end
