@@ -4,6 +4,7 @@
 #include "animation/clip_plan.h"
 #include "animation/packed_rotation.h"
 #include "base/curve.h"
+#include "base/error.h"
 #include "base/key.h"
 
 #include <stdlib.h>
@@ -68,17 +69,33 @@ static size_t name_bytes(const packer *self) {
     return size;
 }
 
+/* Both with the padding that kernels read. */
+static size_t range_floats(const rtk_clip_keys *keys) {
+    return 6 * (size_t)keys->vector_count + RTK_LANES;
+}
+
+static size_t packed_numbers(const rtk_clip_keys *keys) {
+    return keys->frames.count * rtk_packed_frame_size(keys) + RTK_LANES;
+}
+
 /* One block for all but the sparse and the float keys: the arena's own guesses would add a tenth to
  * a clip. */
 static bool reserve_room(packer *self) {
-    const size_t padding = 128;
     const rtk_clip_keys *keys = self->keys;
-    size_t frame = sizeof(double) + rtk_packed_frame_size(keys) * sizeof(uint16_t);
-    size_t floats = constant_floats(self) + 6 * (size_t)keys->vector_count;
-    return rtk_arena_reserve(self->arena,
-                             keys->frames.count * frame + floats * sizeof(float) +
-                                 keys->node_count * (sizeof(uint64_t) + 1) + name_bytes(self) +
-                                 keys->moving_count * sizeof(rtk_track_target) + padding);
+    const size_t sizes[] = {
+        keys->node_count * sizeof *keys->node_keys,
+        name_bytes(self),
+        keys->moving_count * sizeof *keys->targets,
+        keys->node_count * sizeof *keys->still_channels,
+        constant_floats(self) * sizeof *keys->constants,
+        range_floats(keys) * sizeof *keys->ranges,
+        packed_numbers(keys) * sizeof *keys->packed,
+        keys->frames.count * sizeof *keys->frames.times,
+    };
+    size_t room = 0;
+    for (size_t i = 0; i < RTK_COUNT(sizes); i++)
+        room += rtk_arena_room_for(sizes[i]);
+    return rtk_arena_reserve(self->arena, room);
 }
 
 static bool store_nodes(packer *self) {
@@ -166,9 +183,8 @@ static bool store_packed(packer *self) {
     rtk_clip_keys *keys = self->keys;
     if (!keys->frames.count)
         return true;
-    size_t size = keys->frames.count * rtk_packed_frame_size(keys);
-    float *ranges = rtk_arena_new(self->arena, float, 6 * (size_t)keys->vector_count + RTK_LANES);
-    uint16_t *packed = rtk_arena_new(self->arena, uint16_t, size + RTK_LANES);
+    float *ranges = rtk_arena_new(self->arena, float, range_floats(keys));
+    uint16_t *packed = rtk_arena_new(self->arena, uint16_t, packed_numbers(keys));
     keys->frames.times =
         rtk_arena_copy(self->arena, keys->frames.times, keys->frames.count, sizeof(double));
     if (!packed || !ranges || !keys->frames.times)

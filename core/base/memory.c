@@ -63,13 +63,22 @@ bool rtk_grow(const rtk_allocator *allocator, void *items, size_t *capacity, siz
     return true;
 }
 
-static void *take(struct rtk_arena_block *block, size_t size, size_t alignment) {
-    uintptr_t base = (uintptr_t)block->bytes;
-    size_t start = rtk_align_up(base + block->used, alignment) - base;
-    if (start + size > block->size || (block->used && !LARGEST_SHARED_BLOCK))
+static size_t alignment_for(size_t size) {
+    return size && size % WIDE_ALIGNMENT == 0 ? WIDE_ALIGNMENT : sizeof(uint64_t);
+}
+
+/* With the most padding that any address could need, so that sizes are the same on every run. */
+size_t rtk_arena_room_for(size_t size) {
+    return rtk_align_up(size, sizeof(uint64_t)) + alignment_for(size) - sizeof(uint64_t);
+}
+
+static void *take(struct rtk_arena_block *block, size_t size) {
+    size_t start = block->used, end = start + rtk_arena_room_for(size);
+    if (end > block->size || (block->used && !LARGEST_SHARED_BLOCK))
         return NULL;
-    block->used = start + size;
-    FENCE_OFF(block->bytes + block->used, block->size - block->used);
+    block->used = end;
+    start += -(uintptr_t)(block->bytes + start) % alignment_for(size);
+    FENCE_OFF(block->bytes + start + size, block->size - start - size);
     return block->bytes + start;
 }
 
@@ -92,20 +101,20 @@ void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size) {
     if (overflows(count, item_size))
         return NULL;
     size_t size = count * item_size;
-    size_t alignment = size % WIDE_ALIGNMENT ? sizeof(uint64_t) : WIDE_ALIGNMENT;
-    void *room = arena->blocks ? take(arena->blocks, size, alignment) : NULL;
+    void *room = arena->blocks ? take(arena->blocks, size) : NULL;
     if (room)
         return room;
 
     size_t shared = SMALLEST_BLOCK + arena->bytes / 8;
     if (shared > LARGEST_SHARED_BLOCK)
         shared = LARGEST_SHARED_BLOCK;
-    bool exclusive = size + alignment > shared;
+    bool exclusive = rtk_arena_room_for(size) >= shared;
     /* A full block goes second, so that what is left of the first stays in use. */
     struct rtk_arena_block **link =
         exclusive && arena->blocks ? &arena->blocks->next : &arena->blocks;
-    struct rtk_arena_block *block = add_block(arena, link, exclusive ? size + alignment : shared);
-    return block ? take(block, size, alignment) : NULL;
+    struct rtk_arena_block *block =
+        add_block(arena, link, exclusive ? rtk_arena_room_for(size) : shared);
+    return block ? take(block, size) : NULL;
 }
 
 void *rtk_arena_copy(rtk_arena *arena, const void *items, size_t count, size_t item_size) {

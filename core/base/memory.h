@@ -49,6 +49,8 @@ typedef struct rtk_arena {
 void *rtk_arena_allocate(rtk_arena *arena, size_t count, size_t item_size);
 /* Takes the next `size` bytes as one block, so that a builder who knows its needs wastes none. */
 bool rtk_arena_reserve(rtk_arena *arena, size_t size);
+/* What one allocation takes of a block. */
+size_t rtk_arena_room_for(size_t size);
 void *rtk_arena_copy(rtk_arena *arena, const void *items, size_t count, size_t item_size);
 /* Copies NULL as "". */
 const char *rtk_arena_text(rtk_arena *arena, const char *text);

@@ -35,6 +35,19 @@ START_TEST(an_arena_aligns_wide_blocks_and_frees_everything) {
 }
 END_TEST
 
+START_TEST(an_arena_takes_the_same_memory_wherever_its_blocks_lie) {
+    rtk_arena arenas[8] = {0};
+    for (size_t size = 32; size < 2000; size += 8) {
+        for (size_t i = 0; i < RTK_COUNT(arenas); i++) {
+            ck_assert_ptr_nonnull(rtk_arena_allocate(&arenas[i], size % 200, 1));
+            ck_assert_uint_eq(arenas[i].bytes, arenas[0].bytes);
+        }
+    }
+    for (size_t i = 0; i < RTK_COUNT(arenas); i++)
+        rtk_arena_free(&arenas[i]);
+}
+END_TEST
+
 START_TEST(a_long_chain_of_assets_is_freed_with_its_last_reference) {
     static const rtk_asset_kind link_kind = {.name = "link", .size = sizeof(rtk_asset)};
     test_memory memory = {0};
@@ -53,4 +66,5 @@ START_TEST(a_long_chain_of_assets_is_freed_with_its_last_reference) {
 END_TEST
 
 TEST_MAIN(a_map_agrees_with_a_plain_array, an_arena_aligns_wide_blocks_and_frees_everything,
+          an_arena_takes_the_same_memory_wherever_its_blocks_lie,
           a_long_chain_of_assets_is_freed_with_its_last_reference)
