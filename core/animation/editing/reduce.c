@@ -12,7 +12,7 @@
 #define FLESH 0.25
 /* Of the bound, for a measured result: leaves room for what happens between two samples. */
 #define MEASURED_SHARE 0.9
-enum { BOLDEST = 16 };
+enum { BOLDEST = 16, UNMEASURED = 0 };
 
 /* Bounds that hold all through the clip. */
 typedef struct limb {
@@ -140,42 +140,45 @@ static void allow_rounding(rtk_clip_track *tracks, uint32_t count) {
     }
 }
 
-/* A packed frame costs less than a key with its own time, so thinning does not always pay. */
-static rtk_status pack_smaller(rtk_tracks *tracks, rtk_clip_track *thinned, const rtk_clip *source,
-                               rtk_clip **out, rtk_error *error) {
+/* Takes over both, either of which may be NULL, and leaves the smaller in `best`. */
+static void keep_smaller(rtk_clip **best, rtk_clip *other) {
+    bool wins = other && (!*best || rtk_clip_bytes(other) <= rtk_clip_bytes(*best));
+    rtk_release(wins ? *best : other);
+    *best = wins ? other : *best;
+}
+
+/* `rounds` lets keys be rounded to 16 bits anew, which only measuring the result can make safe. */
+static rtk_status pack(rtk_tracks *tracks, rtk_clip_track *thinned, const rtk_clip *source,
+                       bool rounds, rtk_clip **out, rtk_error *error) {
     rtk_clip_options options = rtk_clip_get_options(source);
-    rtk_clip *dense, *sparse;
-    RTK_TRY(rtk_tracks_pack(tracks, source->duration, &options, &dense, error));
+    rtk_clip *sparse = NULL;
+    if (rounds) {
+        /* A packed frame costs less than a key with its own time, so thinning does not always pay.
+         */
+        RTK_TRY(rtk_tracks_pack(tracks, source->duration, &options, out, error));
+        allow_rounding(thinned, tracks->count);
+    }
     tracks->items = thinned;
     tracks->packing = RTK_PACK_FOR_SIZE;
-    rtk_status status = rtk_tracks_pack(tracks, source->duration, &options, &sparse, error);
-    if (status != RTK_OK) {
-        rtk_release(dense);
-        return status;
-    }
-    bool pays = dense->keys->moving_count == dense->keys->loose_count ||
-                rtk_clip_bytes(sparse) < rtk_clip_bytes(dense);
-    *out = pays ? sparse : dense;
-    rtk_release(pays ? dense : sparse);
+    RTK_TRY(rtk_tracks_pack(tracks, source->duration, &options, &sparse, error));
+    keep_smaller(out, sparse);
     return RTK_OK;
 }
 
-/* Gives no clip if shares that many times the safe ones stray too far. It fills in `radii`. */
+/* Gives no clip if shares that many times the safe ones measure too far. It fills in `radii`. */
 static rtk_status attempt(const rtk_yardstick *stick, double *radii, int boldness, rtk_clip **out,
                           rtk_error *error) {
+    const bool measures = boldness != UNMEASURED;
     rtk_tracks tracks;
     bool ok = rtk_tracks_unpack(&tracks, stick->allocator, stick->source), near = true;
     rtk_clip_track *thinned = rtk_arena_new(&tracks.arena, rtk_clip_track, tracks.count);
-    double loose_bound = stick->tolerance / MEASURED_SHARE * boldness;
+    double loose_bound = stick->tolerance / MEASURED_SHARE * (measures ? boldness : 1);
     rtk_clip *made = NULL;
-    ok = ok && thinned && thin(&tracks, thinned, radii, stick->model, loose_bound);
-    /* The safe shares leave no room for rounding, and their result is not measured. */
-    if (ok && boldness > 1)
-        allow_rounding(thinned, tracks.count);
-    rtk_status status =
-        ok ? pack_smaller(&tracks, thinned, stick->source, &made, error) : rtk_out_of_memory(error);
+    rtk_status status = ok && thinned && thin(&tracks, thinned, radii, stick->model, loose_bound)
+                            ? pack(&tracks, thinned, stick->source, measures, &made, error)
+                            : rtk_out_of_memory(error);
     rtk_arena_free(&tracks.arena);
-    if (status == RTK_OK && boldness > 1)
+    if (status == RTK_OK && measures)
         status = rtk_clip_stays_near(stick, made, NULL, &near, error);
     if (status == RTK_OK && near)
         *out = made;
@@ -184,21 +187,20 @@ static rtk_status attempt(const rtk_yardstick *stick, double *radii, int boldnes
     return status;
 }
 
-static rtk_status reduce(const rtk_yardstick *stick, double *radii, rtk_clip **out,
+/* `best` is the caller's to release, whatever happens. */
+static rtk_status reduce(const rtk_yardstick *stick, double *radii, rtk_clip **best,
                          rtk_error *error) {
-    bool measurable = rtk_clip_is_measurable(stick->source);
-    rtk_clip *thinned = NULL, *decimated = NULL;
-    for (int boldness = measurable ? BOLDEST : 1; boldness && !thinned; boldness /= 2)
-        RTK_TRY(attempt(stick, radii, boldness, &thinned, error));
-    bool has_frames = measurable && stick->source->keys->frames.count;
-    rtk_status status = has_frames ? rtk_clip_decimate(stick, &decimated, error) : RTK_OK;
-    if (status != RTK_OK) {
-        rtk_release(thinned);
-        return status;
-    }
-    bool fewer_frames_win = decimated && rtk_clip_bytes(decimated) < rtk_clip_bytes(thinned);
-    *out = fewer_frames_win ? decimated : thinned;
-    rtk_release(fewer_frames_win ? thinned : decimated);
+    const rtk_clip *source = stick->source;
+    const bool measurable = rtk_clip_is_measurable(source);
+    for (int boldness = measurable ? BOLDEST : UNMEASURED; !*best; boldness /= 2)
+        RTK_TRY(attempt(stick, radii, boldness, best, error));
+    rtk_clip *decimated = NULL, *unchanged = NULL;
+    if (measurable && source->keys->frames.count)
+        RTK_TRY(rtk_clip_decimate(stick, &decimated, error));
+    keep_smaller(best, decimated);
+    rtk_clip_options options = rtk_clip_get_options(source);
+    RTK_TRY(rtk_clip_derive(stick->allocator, source, &options, &unchanged, error));
+    keep_smaller(best, unchanged);
     return RTK_OK;
 }
 
@@ -212,7 +214,12 @@ rtk_status rtk_clip_reduce(const rtk_allocator *allocator, const rtk_clip *sourc
                         tolerance);
     double *radii = rtk_allocate(allocator, model->contents.node_count, sizeof *radii);
     rtk_yardstick stick = {allocator, model, source, radii, MEASURED_SHARE * tolerance};
-    rtk_status status = radii ? reduce(&stick, radii, out, error) : rtk_out_of_memory(error);
+    rtk_clip *best = NULL;
+    rtk_status status = radii ? reduce(&stick, radii, &best, error) : rtk_out_of_memory(error);
+    if (status == RTK_OK)
+        *out = best;
+    else
+        rtk_release(best);
     rtk_free(allocator, radii);
     return status;
 }

@@ -26,6 +26,15 @@ static rtk_bytes through(rtk_bytes text, const char *end) {
     return (rtk_bytes){text.data, rest.data ? text.size - rest.size : 0};
 }
 
+/* An element cannot reach past the next of its name. Looking no further keeps a file of unclosed
+ * ones from taking quadratic time. Empty unless the text starts with `tag`. */
+static rtk_bytes before_next(rtk_bytes text, const char *tag) {
+    if (!rtk_text_starts(text, tag))
+        return (rtk_bytes){text.data, 0};
+    rtk_bytes rest = rtk_text_after(rtk_text_skip(text, 1), tag);
+    return (rtk_bytes){text.data, rest.data ? text.size - rest.size - strlen(tag) : text.size};
+}
+
 static bool is_quote(uint8_t c) {
     return c == '"' || c == '\'';
 }
@@ -53,15 +62,14 @@ static uint64_t key_of(rtk_bytes id) {
 
 /* The morph controller that the text starts with, or nothing. */
 static rtk_bytes morph_at(rtk_bytes text) {
-    if (!rtk_text_starts(text, "<controller"))
-        return (rtk_bytes){0};
-    rtk_bytes whole = through(text, "</controller>");
+    rtk_bytes whole = through(before_next(text, "<controller"), "</controller>");
     return rtk_text_after(whole, "<morph").data ? whole : (rtk_bytes){0};
 }
 
 /* Likewise a channel whose target is no part of a node. */
 static rtk_bytes weight_channel_at(rtk_bytes text) {
-    if (!rtk_text_starts(text, "<channel") || rtk_text_after(attribute(text, "target="), "/").data)
+    text = before_next(text, "<channel");
+    if (!text.size || rtk_text_after(attribute(text, "target="), "/").data)
         return (rtk_bytes){0};
     rtk_bytes tag = through(text, ">");
     return tag.size && tag.data[tag.size - 2] == '/' ? tag : through(text, "</channel>");

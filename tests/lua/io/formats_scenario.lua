@@ -180,6 +180,11 @@ scenario("binary FBX nests 512 deep and no more", function(t)
   end
 end)
 
+scenario("COLLADA full of unclosed tags is refused", function(t)
+  local text = "<COLLADA><morph/>" .. ("<controller><channel "):rep(200000)
+  t:raises(function() from_text(t, "a.dae", text) end, "a.dae")
+end)
+
 scenario("an impossible count in COLLADA is refused with its line", function(t)
   t:raises(function() from_text(t, "a.dae", '<COLLADA>\n<float_array count="4000000000"/>') end,
     "line 2: a count of 4000000000")
@@ -250,6 +255,20 @@ scenario("scale and reduce keep every joint within the bound, in less memory", f
       for node = 1, #full.nodes do
         t:near((actual:node(node)), expected:node(node) * scale, 0.02)
       end
+    end
+  end
+end)
+
+-- The fox is 155 units long, so these bounds are finer than its 16-bit keys.
+scenario("a bound too tight to gain anything is kept, and costs no memory", function(t)
+  local fox = from_file(t, shared .. "fox.glb")
+  for _, clip in ipairs(fox.clips) do
+    local reduced = clip:with { reduce = { model = fox, tolerance = 2e-4 } }
+    assert(reduced.bytes <= clip.bytes)
+    for i = 0, 40 do
+      local time = clip.duration * i / 40
+      local expected, actual = fox:sample(clip, time), fox:sample(reduced, time)
+      for node = 1, #fox.nodes do t:near((actual:node(node)), (expected:node(node)), 2e-4) end
     end
   end
 end)
