@@ -5,6 +5,8 @@
 #include <retake/sequence.h>
 
 /* One section's part, of the same type as the original. */
+enum { RTK_DEEPEST_SHARE = 63 };
+
 typedef struct rtk_share {
     rtk_value value;
     float weight;

@@ -48,7 +48,8 @@ typedef struct rtk_section {
     rtk_keyed keyed;
     rtk_value (*sample)(const rtk_sampling *sampling); /* Nil for nothing. */
     const void *detail;                                /* Its kind's own data. */
-    bool is_optional; /* It does without a property that its target lacks. */
+    /* It comes with a clip: it gives way to tracks, and does without a property that is missing. */
+    bool is_optional;
     bool accumulates; /* Its value goes by the sequencer's `wraps` as well as by its time. */
 } rtk_section;
 

@@ -56,6 +56,8 @@ static rtk_status share_of(const subject *self, const rtk_placement *placement, 
     *out = (rtk_share){.weight = rtk_placement_weight(sequence, placement, time),
                        .mode = placement->section->mode,
                        .depth = sequence->scopes.items[placement->scope].depth};
+    if (placement->section->is_optional)
+        out->depth = (uint32_t)rtk_min(out->depth + RTK_MAX_SEQUENCE_DEPTH + 1, RTK_DEEPEST_SHARE);
     return sample(self, placement, time, &out->value);
 }
 

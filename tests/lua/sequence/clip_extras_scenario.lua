@@ -86,6 +86,23 @@ scenario("a clip's property tracks ease, loop and restore as a property track do
   t:equal({ hero.glow, hero.visible }, { 5, true })
 end)
 
+scenario("a sequence's own track lies over a clip's for the same property", function(t)
+  local world = t:world()
+  local hero = world:spawn { name = "hero", model = retake.mannequin, properties = { glow = 5 } }
+  local steady = retake.clip { duration = 1, tracks = {
+    { property = "glow", keys = { { 0, 40 } } },
+  } }
+  local player = world:sequencer { sequence = retake.sequence { duration = 4, tracks = {
+    retake.track.animation { target = "hero", { start = 0, stop = 4, clip = steady } },
+    retake.track.property { target = "hero", property = "glow",
+      { start = 1, stop = 4, value = 100, ease_in = 1 } },
+  } } }
+  for time, glow in pairs { [0.5] = 40, [1.5] = (40 + 100) / 2, [3] = 100 } do
+    player:seek(time)
+    t:near(hero.glow, glow, 1e-4)
+  end
+end)
+
 scenario("its parameter tracks reach an animator that has the parameter", function(t)
   local world, hero, player = stage(t, { clip = flare }, {})
   local animator = world:animator {
