@@ -2,6 +2,8 @@
 
 --- These may have properties of a script's own, but a class that takes any name hides misspellings.
 local closed = { entity = true, animator = true, vcam = true }
+--- `vcam.body` and its kin read as the live component, which may be of any type.
+local slots = { body = true, aim = true, noise = true }
 
 ---@param entry generate.Entry
 ---@return string
@@ -69,7 +71,7 @@ local function add_class(lines, class, classes)
       add_field(lines, name, { name = name, type = other.name, help = "Its first such extension." })
     end
   end
-  local is_open = class.is_dynamic and not closed[class.family or class.title]
+  local is_open = slots[class.title] or class.is_dynamic and not closed[class.family or class.title]
   lines[#lines + 1] = is_open and "---@field [string] any" or nil
 
   if class.sort == "struct" or class.sort == "object" then

@@ -467,6 +467,7 @@
 ---@field nearest (fun(self: retake.Spline, point: retake.Vector): number) # The progress of its nearest point.
 
 ---@class retake.Body: retake.Asset
+---@field [string] any
 
 --- Puts the camera on its target.
 ---@class retake.BodyLock: retake.Object
@@ -626,6 +627,7 @@
 ---@field offset? retake.Vector # From the target, in its own axes. ({0, 0, 0})
 
 ---@class retake.Aim: retake.Asset
+---@field [string] any
 
 --- Keeps its target in the middle of the screen.
 ---@class retake.AimLookAt: retake.Object
@@ -693,6 +695,7 @@
 ---@field damping? number # Seconds to make 99% of a turn. (0; at least 0)
 
 ---@class retake.Noise: retake.Asset
+---@field [string] any
 
 --- Shakes the camera smoothly, the same way for the same seed.
 ---@class retake.NoisePerlin: retake.Object
