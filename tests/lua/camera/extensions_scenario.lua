@@ -18,6 +18,22 @@ local function wall_at_z_2(world)
   }
 end
 
+scenario("an offset before the aim turns the camera back to its target; one after does not",
+  function(t)
+    local forwards = { [true] = { 0.6, 0, 0.8 }, [false] = { 0, 0, 1 } }
+    for before_aim, forward in pairs(forwards) do
+      local world, brain = rig(t, {
+        body = body.follow { offset = { 0, 0, -4 }, damping = 0 },
+        aim = retake.aim.look_at {},
+        extensions = { extension.offset { offset = { 3, 0, 0 }, before_aim = before_aim } },
+      })
+      world:step(10)
+      -- Looking along +Z, the camera's right is -X.
+      t:near(brain.output.position, { -3, 0, -4 }, 1e-4)
+      t:near(brain.output.forward, forward, 1e-4)
+    end
+  end)
+
 scenario("a camera that spins with damping never passes a thin wall", function(t)
   local world, brain, _, vcam = rig(t, {
     body = body.orbit { radius = 5, damping = 0.5 },

@@ -25,6 +25,32 @@ scenario("a counter in an upvalue is caught, with its tick, object and field", f
   command.expect(output, "entity 'hero': position was")
 end)
 
+scenario("the report names whatever sort of state differs, and both its values", function(t)
+  for deed, report in pairs {
+    ["hero.visible = false"] = "entity 'hero': visible was false, and true in the replay",
+    ["hero.name = 'zero'"] = "entity 'zero': name",
+    ["cam.lens.fov = 41"] = "vcam 'cam': lens.fov was 41, and 40 in the replay",
+    ["cam.priority = 3"] = "vcam 'cam': priority was 3, and 0 in the replay",
+    ["animator:set('speed', 2)"] = "parameters[1].value was 2, and 0 in the replay",
+    ["animator:add_layer {}"] = "the number of layers was 2, and 1 in the replay",
+    ["world:spawn { name = 'ghost' }"] = "entity 'ghost': alive was true, and false in the replay",
+    ["last:destroy()"] = "entity 'last': alive was false, and true in the replay",
+  } do
+    local status, output = check([[
+      local cam, is_done = world:vcam { name = "cam", lens = { fov = 40 }, enabled = false }, false
+      local animator = world:animator { entity = hero, controller = retake.controller {
+        parameters = { speed = "float" }, states = { idle = {} } } }
+      local last = world:spawn { name = "last" }
+      world:on("tick", function()
+        if world.tick == 20 and not is_done then is_done = true; ]] .. deed .. [[ end
+      end)
+      return world
+    ]])
+    t:equal(status, 1)
+    command.expect(output, report)
+  end
+end)
+
 scenario("a counter in data passes, and its callbacks are heard once", function(t)
   local status, output = check [[
     local print = print
