@@ -3,7 +3,7 @@
 #include "animation/ik/feet.h"
 #include "animation/root/travel.h"
 
-enum { LINES_A_SAMPLE = 6 };
+enum { LINES_A_SAMPLE = 6 }; /* Of the next pose, fetched between one clip and the next. */
 
 static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels,
                                  double time, float *pose, rtk_prefetcher *meanwhile) {

@@ -119,8 +119,7 @@ typedef struct batches {
     atomic_size_t next;
 } batches;
 
-/* Each takes a part of what is left: long runs at first, and short ones so that all end together.
- */
+/* Each takes a part of what is left: long runs at first, then short, so that all end together. */
 static void take_batches(void *argument, uint32_t job) {
     batches *all = argument;
     for (size_t begin = atomic_load(&all->next); begin < all->count;) {
