@@ -71,6 +71,8 @@ if(TARGET retake_command)
       SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped"
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
+  # The longest goes first, or the other cores would end by waiting for it.
+  set_tests_properties(lua/rewind/random_worlds_scenario PROPERTIES COST 100)
   set_property(TEST lua/io/morph_formats_scenario APPEND PROPERTY ENVIRONMENT
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lua/io/morph_formats.supp")
 endif()
