@@ -1,5 +1,6 @@
 -- FBX, BVH, COLLADA, Draco, and the options of load_model.
 local command = dofile "tests/support/command.lua"
+local from_text = require "tests.support.model_from_text"
 local load_model = dofile "tests/support/load_model.lua"
 local retake = require "retake"
 local scenario = require "retake.scenario"
@@ -66,11 +67,6 @@ Connections: {
   C: "OO",1,0
 }
 ]]
-
-local function from_text(t, name, text, options)
-  local folder <close> = command.folder()
-  return load_model(t, folder:write(name, text), options)
-end
 
 local function from_file(t, path, options)
   if not io.open(path) then

@@ -1,12 +1,8 @@
 -- Morph animation in FBX, COLLADA and Draco files, laid out as exporters write it.
 local command = require "tests.support.command"
+local from_text = require "tests.support.model_from_text"
 local load_model = require "tests.support.load_model"
 local scenario = require "retake.scenario"
-
-local function from_text(t, name, text)
-  local folder <close> = command.folder()
-  return load_model(t, folder:write(name, text))
-end
 
 local function expect_weights(t, model, expected)
   for time, weights in pairs(expected) do
