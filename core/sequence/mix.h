@@ -4,9 +4,9 @@
 
 #include <retake/sequence.h>
 
-/* One section's part, of the same type as the original. */
-enum { RTK_DEEPEST_SHARE = 63 };
+enum { RTK_DEEPEST_SHARE = 63 }; /* Mixing keeps a bit for each depth. */
 
+/* One section's part, of the same type as the original. */
 typedef struct rtk_share {
     rtk_value value;
     float weight;
