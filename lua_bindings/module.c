@@ -1,11 +1,11 @@
 #include "lua_bindings/module.h"
 
-#include "lua_bindings/loans.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/viewer_api.h"
 
 static const char module_key;
-static const rtkl_loans loans = {rtkl_error, rtkl_try, rtkl_push_vec3, rtkl_to_vector,
-                                 rtkl_check_world};
+static const rtkl_viewer_api api = {rtkl_error, rtkl_try, rtkl_push_vec3, rtkl_to_vector,
+                                    rtkl_check_world};
 
 void rtkl_push_module(lua_State *L) {
     rtkl_push_registry_table(L, &module_key, NULL);
@@ -16,8 +16,8 @@ int luaopen_retake_core(lua_State *L) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE)
         return 1;
 
-    lua_pushlightuserdata(L, (void *)&loans);
-    lua_setfield(L, LUA_REGISTRYINDEX, RTKL_LOANS_KEY);
+    lua_pushlightuserdata(L, (void *)&api);
+    lua_setfield(L, LUA_REGISTRYINDEX, RTKL_VIEWER_API_KEY);
     rtkl_open_errors(L);
     rtkl_open_vectors(L);
     rtkl_open_curves(L);

@@ -66,7 +66,7 @@ static cast gather_cast(const rtk_camera_pass *pass, const rtk_brain_object *bra
     cast found = {rtk_chain_destination(brain), true};
     pass->context->scratch.count = 0;
     for (uint32_t i = 0; i < rtk_item_count(brain, RTK_SHOTS); i++)
-        enlist(pass, ((const rtk_shot *)rtk_items(brain, RTK_SHOTS))[i].vcam);
+        enlist(pass, ((const rtk_chain_shot *)rtk_items(brain, RTK_SHOTS))[i].vcam);
     RTK_EACH_OVERRIDE(layer, pass->world, brain) {
         rtk_id first = layer->sides[layer->weight < 1 ? 0 : 1];
         rtk_id last = layer->sides[layer->weight > 0 ? 1 : 0];
@@ -184,8 +184,8 @@ rtk_camera rtk_brain_shown(const rtk_world *world, const rtk_brain_object *brain
     const rtk_brain_object *earlier = pictures.earlier, *later = pictures.later;
     if (!earlier->has_shown || later->jumped || later->jumps != earlier->jumps)
         return brain->output;
-    return rtk_mix(&earlier->output, &later->output, pictures.share, rtk_brain_up(brain),
-                   &(rtk_mix_path){.is_chosen = false});
+    return rtk_mix_cameras(&earlier->output, &later->output, pictures.share, rtk_brain_up(brain),
+                           &(rtk_mix_path){.is_chosen = false});
 }
 
 /* ---- The kind ---- */
@@ -296,7 +296,7 @@ rtk_status rtk_brain_output(rtk_world *world, rtk_brain brain, rtk_camera *out) 
 }
 
 static bool is_shown_by(const rtk_vcam_object *manager, rtk_id child) {
-    const rtk_shot *shots = rtk_items(manager, RTK_SHOTS);
+    const rtk_chain_shot *shots = rtk_items(manager, RTK_SHOTS);
     for (uint32_t i = 0; i < rtk_item_count(manager, RTK_SHOTS); i++) {
         if (shots[i].vcam == child)
             return true;

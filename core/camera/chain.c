@@ -20,15 +20,15 @@ static const rtk_field rule_fields[] = {
 const rtk_struct rtk_blend_rule_table = {RTK_STRUCT("blend rule", rtk_blend_rule, rule_fields)};
 
 static const rtk_field shot_fields[] = {
-    RTK_OBJECT(rtk_shot, vcam, "vcam", ""),
-    RTK_NESTED(rtk_shot, seen, &rtk_camera_table, ""),
-    RTK_NESTED(rtk_shot, blend, &rtk_blend_table, ""),
-    RTK_DOUBLE(rtk_shot, time, ""),
-    RTK_DOUBLE(rtk_shot, start, ""),
-    RTK_FLOAT(rtk_shot, weight, ""),
+    RTK_OBJECT(rtk_chain_shot, vcam, "vcam", ""),
+    RTK_NESTED(rtk_chain_shot, seen, &rtk_camera_table, ""),
+    RTK_NESTED(rtk_chain_shot, blend, &rtk_blend_table, ""),
+    RTK_DOUBLE(rtk_chain_shot, time, ""),
+    RTK_DOUBLE(rtk_chain_shot, start, ""),
+    RTK_FLOAT(rtk_chain_shot, weight, ""),
 };
 
-const rtk_struct rtk_shot_table = {RTK_STRUCT("shot", rtk_shot, shot_fields)};
+const rtk_struct rtk_chain_shot_table = {RTK_STRUCT("shot", rtk_chain_shot, shot_fields)};
 
 /* ---- Rules ---- */
 
@@ -84,14 +84,14 @@ static rtk_blend_def blend_between(const void *chooser, rtk_name from, rtk_name 
 
 /* ---- The chain ---- */
 
-static const rtk_shot *shots_of(const void *chooser, uint32_t *count) {
+static const rtk_chain_shot *shots_of(const void *chooser, uint32_t *count) {
     *count = rtk_item_count(chooser, RTK_SHOTS);
     return rtk_items(chooser, RTK_SHOTS);
 }
 
 rtk_id rtk_chain_destination(const void *chooser) {
     uint32_t count;
-    const rtk_shot *shots = shots_of(chooser, &count);
+    const rtk_chain_shot *shots = shots_of(chooser, &count);
     return count ? shots[count - 1].vcam : 0;
 }
 
@@ -99,16 +99,17 @@ void rtk_chain_finish(const void *chooser) {
     uint32_t count = rtk_item_count(chooser, RTK_SHOTS);
     if (count < 2)
         return;
-    rtk_shot *shots = rtk_edit_items(chooser, RTK_SHOTS);
-    const rtk_shot *last = &shots[count - 1];
-    shots[0] = (rtk_shot){.vcam = last->vcam, .name = last->name, .seen = last->seen};
+    rtk_chain_shot *shots = rtk_edit_items(chooser, RTK_SHOTS);
+    const rtk_chain_shot *last = &shots[count - 1];
+    shots[0] = (rtk_chain_shot){.vcam = last->vcam, .name = last->name, .seen = last->seen};
     rtk_resize_items(chooser, RTK_SHOTS, 1);
 }
 
 static void collapse_oldest(const void *chooser, rtk_vec3 up) {
-    rtk_shot *shots = rtk_edit_items(chooser, RTK_SHOTS);
-    rtk_camera both = rtk_mix(&shots[0].seen, &shots[1].seen, shots[1].weight, up, &shots[1].path);
-    shots[0] = (rtk_shot){.seen = both};
+    rtk_chain_shot *shots = rtk_edit_items(chooser, RTK_SHOTS);
+    rtk_camera both =
+        rtk_mix_cameras(&shots[0].seen, &shots[1].seen, shots[1].weight, up, &shots[1].path);
+    shots[0] = (rtk_chain_shot){.seen = both};
     rtk_remove_item(chooser, RTK_SHOTS, 1);
 }
 
@@ -116,15 +117,15 @@ static void collapse_oldest(const void *chooser, rtk_vec3 up) {
 static bool begin_blend(rtk_world *world, const void *chooser, const rtk_object *vcam,
                         const rtk_blend_def *otherwise, rtk_vec3 up) {
     uint32_t count;
-    const rtk_shot *shots = shots_of(chooser, &count);
-    rtk_shot shot = {
+    const rtk_chain_shot *shots = shots_of(chooser, &count);
+    rtk_chain_shot shot = {
         .vcam = vcam->id, .name = vcam->name, .seen = ((const rtk_vcam_object *)vcam)->state};
     if (count)
         shot.blend = blend_between(chooser, shots[count - 1].name, vcam->name, otherwise);
     bool blends =
         shot.blend.duration > 0 && rtk_held(world, shot.blend.curve_key) != rtk_stock_curve("cut");
     if (blends && count > 1 && shots[count - 2].vcam == vcam->id) {
-        const rtk_shot *left = &shots[count - 1];
+        const rtk_chain_shot *left = &shots[count - 1];
         double done = left->time > 0 ? left->time / left->blend.duration : 0;
         double progress = left->start + (1 - left->start) * done;
         shot.blend.duration *= progress;
@@ -133,7 +134,7 @@ static bool begin_blend(rtk_world *world, const void *chooser, const rtk_object 
     if (count > RTK_MAX_CHAINED_BLENDS)
         collapse_oldest(chooser, up);
     if (!blends)
-        shot = (rtk_shot){.vcam = shot.vcam, .name = shot.name, .seen = shot.seen};
+        shot = (rtk_chain_shot){.vcam = shot.vcam, .name = shot.name, .seen = shot.seen};
     rtk_defer(world, rtk_append_item(chooser, RTK_SHOTS, &shot));
     if (!blends)
         rtk_chain_finish(chooser);
@@ -152,7 +153,7 @@ rtk_chain_news rtk_chain_advance(rtk_world *world, const void *chooser, const rt
     uint32_t count = rtk_item_count(chooser, RTK_SHOTS);
     if (count < 2 || (dt == 0 && !news.switched))
         return news;
-    rtk_shot *last = (rtk_shot *)rtk_edit_items(chooser, RTK_SHOTS) + count - 1;
+    rtk_chain_shot *last = (rtk_chain_shot *)rtk_edit_items(chooser, RTK_SHOTS) + count - 1;
     last->time += dt;
     news.finished = last->time >= last->blend.duration - RTK_TIME_TOLERANCE;
     if (news.finished) {
@@ -166,15 +167,15 @@ rtk_chain_news rtk_chain_advance(rtk_world *world, const void *chooser, const rt
 
 bool rtk_chain_compose(rtk_world *world, const void *chooser, rtk_vec3 up, rtk_camera *out) {
     uint32_t count;
-    const rtk_shot *shots = shots_of(chooser, &count);
+    const rtk_chain_shot *shots = shots_of(chooser, &count);
     for (uint32_t i = 0; i < count; i++) {
-        rtk_shot shot = shots[i];
+        rtk_chain_shot shot = shots[i];
         const rtk_vcam_object *vcam = rtk_lookup_vcam(world, shot.vcam);
         if (vcam) {
             shot.seen = vcam->state;
             shot.name = vcam->object.name;
         }
-        *out = i ? rtk_mix(out, &shot.seen, shot.weight, up, &shot.path) : shot.seen;
+        *out = i ? rtk_mix_cameras(out, &shot.seen, shot.weight, up, &shot.path) : shot.seen;
         rtk_write(chooser, &shots[i], &shot, sizeof shot);
     }
     return count > 0;
@@ -182,10 +183,10 @@ bool rtk_chain_compose(rtk_world *world, const void *chooser, rtk_vec3 up, rtk_c
 
 bool rtk_chain_blend(const rtk_world *world, const void *chooser, rtk_blend_progress *out) {
     uint32_t count;
-    const rtk_shot *shots = shots_of(chooser, &count);
+    const rtk_chain_shot *shots = shots_of(chooser, &count);
     if (count < 2)
         return false;
-    const rtk_shot *last = &shots[count - 1];
+    const rtk_chain_shot *last = &shots[count - 1];
     *out = (rtk_blend_progress){
         .from = {count == 2 && rtk_alive(world, shots[0].vcam) ? shots[0].vcam : 0},
         .to = {rtk_alive(world, last->vcam) ? last->vcam : 0},

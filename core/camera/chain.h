@@ -8,7 +8,7 @@
 #include "world/store.h"
 
 RTK_STATE_BEGIN
-typedef struct rtk_shot {
+typedef struct rtk_chain_shot {
     rtk_id vcam; /* 0 for blends that have collapsed. */
     rtk_name name;
     rtk_camera seen; /* It stands in for the vcam once that is gone. */
@@ -18,21 +18,19 @@ typedef struct rtk_shot {
     rtk_mix_path path;
     float weight;
     uint32_t unused;
-} rtk_shot;
+} rtk_chain_shot;
 RTK_STATE_END
 
 /* Every chooser has these lists, in these places. */
 enum { RTK_SHOTS = 1, RTK_BLEND_RULES };
 
-extern const rtk_struct rtk_shot_table;
+extern const rtk_struct rtk_chain_shot_table;
 extern const rtk_struct rtk_blend_table;
 extern const rtk_struct rtk_blend_rule_table;
 
 #define RTK_CHOOSER_LISTS                                                                          \
-    [RTK_SHOTS] = {"shots", sizeof(rtk_shot), &rtk_shot_table}, [RTK_BLEND_RULES] = {              \
-                                                                    "blends",                      \
-                                                                    sizeof(rtk_blend_rule),        \
-                                                                    &rtk_blend_rule_table}
+    [RTK_SHOTS] = {"shots", sizeof(rtk_chain_shot), &rtk_chain_shot_table},                        \
+    [RTK_BLEND_RULES] = {"blends", sizeof(rtk_blend_rule), &rtk_blend_rule_table}
 
 typedef struct rtk_chain_news {
     bool switched, cut, finished;

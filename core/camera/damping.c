@@ -29,8 +29,9 @@ static rtk_vec3 close_gaps(rtk_vec3 damping, double dt, rtk_vec3 gap, rtk_vec3 t
 }
 
 static rtk_vec3 travel_of(rtk_vec3 move, rtk_vec3 *speed, double dt) {
-    return (rtk_vec3){rtk_travel(move.x, &speed->x, dt), rtk_travel(move.y, &speed->y, dt),
-                      rtk_travel(move.z, &speed->z, dt)};
+    return (rtk_vec3){rtk_frame_travel(move.x, &speed->x, dt),
+                      rtk_frame_travel(move.y, &speed->y, dt),
+                      rtk_frame_travel(move.z, &speed->z, dt)};
 }
 
 /* ---- Points ---- */
@@ -78,7 +79,7 @@ static float follow_number(rtk_number_damper *damper, float goal, float move, fl
     }
     if (step->warped)
         move = damper->speed * (float)step->dt;
-    float travel = rtk_travel(move, &damper->speed, step->dt);
+    float travel = rtk_frame_travel(move, &damper->speed, step->dt);
     damper->lag = rtk_close_gap(rtk_decay_over(damping, step->dt), damper->lag + move, travel);
     damper->goal = goal;
     return goal - damper->lag;

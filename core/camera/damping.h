@@ -29,7 +29,7 @@ static inline float rtk_agreed(float a, float b) {
 }
 
 /* The part of a move that continues the last one: the rest is a jump. Updates `speed`. */
-static inline float rtk_travel(float move, float *speed, double dt) {
+static inline float rtk_frame_travel(float move, float *speed, double dt) {
     if (dt == 0)
         return 0;
     float travel = rtk_agreed(move, *speed * (float)dt);

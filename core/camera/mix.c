@@ -166,8 +166,8 @@ static rtk_lens mix_lenses(const rtk_lens *a, const rtk_lens *b, float weight) {
     return lens;
 }
 
-rtk_camera rtk_mix(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
-                   rtk_mix_path *path) {
+rtk_camera rtk_mix_cameras(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
+                           rtk_mix_path *path) {
     if (weight <= 0 || weight >= 1) {
         *path = (rtk_mix_path){0};
         return weight <= 0 ? *a : *b;

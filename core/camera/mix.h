@@ -17,7 +17,7 @@ typedef struct rtk_mix_path {
 } rtk_mix_path;
 
 /* `weight` is b's. */
-rtk_camera rtk_mix(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
-                   rtk_mix_path *path);
+rtk_camera rtk_mix_cameras(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
+                           rtk_mix_path *path);
 
 #endif

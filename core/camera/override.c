@@ -77,7 +77,7 @@ bool rtk_override_compose(rtk_world *world, const rtk_override_object *layer, rt
     /* With nothing beneath, the one side that it has is the whole picture. */
     size_t first = layer->weight < 1 ? 0 : 1, last = layer->weight > 0 ? 1 : 0;
     if (has_side[first] && has_side[last])
-        *picture = rtk_mix(&sides[first], &sides[last], layer->weight, up, &next.path);
+        *picture = rtk_mix_cameras(&sides[first], &sides[last], layer->weight, up, &next.path);
     else if (has_side[first] || has_side[last])
         *picture = sides[has_side[first] ? first : last];
     if (rtk_runs(world, layer))

@@ -116,7 +116,7 @@ static const rtk_object *refreshed_target(rtk_camera_pass *pass, rtk_id id) {
 /* A manager that sits a pass out still answers for the children that it shows. */
 static void refresh_shown_children(rtk_camera_pass *pass, const rtk_vcam_object *vcam) {
     for (uint32_t i = 0; rtk_is_manager(vcam) && i < rtk_item_count(vcam, RTK_SHOTS); i++)
-        refreshed_target(pass, ((const rtk_shot *)rtk_items(vcam, RTK_SHOTS))[i].vcam);
+        refreshed_target(pass, ((const rtk_chain_shot *)rtk_items(vcam, RTK_SHOTS))[i].vcam);
 }
 
 void rtk_vcam_refresh(rtk_camera_pass *pass, const rtk_vcam_object *vcam) {

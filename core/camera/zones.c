@@ -54,8 +54,9 @@ rtk_vec2 rtk_draw_into_zones(const rtk_zones *zones, rtk_zone_memory *memory, rt
     else if (step->warped)
         return memory->screen;
 
-    rtk_vec2 travel = {rtk_travel(screen.x - memory->screen.x, &memory->screen_speed.x, step->dt),
-                       rtk_travel(screen.y - memory->screen.y, &memory->screen_speed.y, step->dt)};
+    rtk_vec2 travel = {
+        rtk_frame_travel(screen.x - memory->screen.x, &memory->screen_speed.x, step->dt),
+        rtk_frame_travel(screen.y - memory->screen.y, &memory->screen_speed.y, step->dt)};
     rtk_vec2 edge = {within(screen.x, zones->screen.x, zones->dead_zone.x),
                      within(screen.y, zones->screen.y, zones->dead_zone.y)};
     if (!rtk_vec2_equal(edge, screen)) {

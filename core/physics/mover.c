@@ -31,12 +31,12 @@ static void meet_depth(rtk_query *query, const rtk_hull *obstacle, rtk_piece pie
 }
 
 /* Up to a quarter of the skin may be lost to rounding without a push, so that rest is rest. */
-static void get_out(rtk_mover *mover, const rtk_space *space) {
+static void get_out(rtk_mover *mover, const rtk_broad_phase *broad_phase) {
     for (int i = 0; i < MOST_PUSHES; i++) {
         depth_query self = {{.filter = filter_of(mover), .meet = meet_depth},
                             {.gap = 0.75 * mover->skin}};
         rtk_query_aim(&self.query, &mover->hull, rtk_path_of(DVEC_ZERO), mover->skin);
-        rtk_query_space(&self.query, space);
+        rtk_query_broad_phase(&self.query, broad_phase);
         if (!self.piece.entity)
             return;
         mover->hull.center = dvec_add_scaled(mover->hull.center, self.deepest.normal,
@@ -49,8 +49,8 @@ rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_
     const rtk_shape *shape = rtk_shape_of(world, entity->object.id);
     if (!shape)
         return RTK_OK;
-    const rtk_space *space = rtk_space_of(world);
-    if (!space)
+    const rtk_broad_phase *broad_phase = rtk_broad_phase_of(world);
+    if (!broad_phase)
         return RTK_NO_MEMORY;
     if (shape->def.type == RTK_SHAPE_NONE || !rtk_collider_of(shape)->leaf)
         return RTK_OK;
@@ -60,8 +60,8 @@ rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_
     mover->extent = rtk_hull_extent(&mover->hull);
     /* Positions are floats, so far from the origin it takes a thicker skin to outlast rounding. */
     mover->skin = rtk_max(THINNEST_SKIN, 4 * FLT_EPSILON * dvec_greatest(dvec_abs(mover->start)));
-    if (!space->caster)
-        get_out(mover, space);
+    if (!broad_phase->caster)
+        get_out(mover, broad_phase);
     return RTK_OK;
 }
 
@@ -132,12 +132,12 @@ static rtk_strike look_by_host(rtk_mover *mover, rtk_path path) {
 rtk_strike rtk_mover_look(rtk_mover *mover, rtk_path path) {
     if (!mover->shape || mover->status != RTK_OK || path.length == 0)
         return (rtk_strike){0};
-    const rtk_space *space = rtk_system_context(mover->world, &rtk_physics_system);
-    if (space->caster)
+    const rtk_broad_phase *broad_phase = rtk_system_context(mover->world, &rtk_physics_system);
+    if (broad_phase->caster)
         return look_by_host(mover, path);
     sweep_query self = {{.filter = filter_of(mover), .meet = meet_sweep}, mover->skin};
     rtk_query_aim(&self.query, &mover->hull, path, mover->skin);
-    rtk_query_space(&self.query, space);
+    rtk_query_broad_phase(&self.query, broad_phase);
     return self.nearest;
 }
 

@@ -80,9 +80,9 @@ void rtk_query_aim(rtk_query *query, const rtk_hull *hull, rtk_path path, double
     query->hull = hull;
 }
 
-void rtk_query_space(rtk_query *query, const rtk_space *space) {
-    query->world = space->world;
-    rtk_tree_search(&space->tree, &query->search);
+void rtk_query_broad_phase(rtk_query *query, const rtk_broad_phase *broad_phase) {
+    query->world = broad_phase->world;
+    rtk_tree_search(&broad_phase->tree, &query->search);
 }
 
 void rtk_keep_nearest(rtk_query *query, rtk_strike *best, rtk_impact impact, rtk_piece piece) {

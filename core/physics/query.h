@@ -2,7 +2,7 @@
 #ifndef RTK_PHYSICS_QUERY_H
 #define RTK_PHYSICS_QUERY_H
 
-#include "physics/space.h"
+#include "physics/broad_phase.h"
 
 typedef struct rtk_piece {
     rtk_id entity;
@@ -27,7 +27,7 @@ struct rtk_query {
 /* Sets up the search: for whatever the hull may come within `margin` of. */
 void rtk_query_aim(rtk_query *query, const rtk_hull *hull, rtk_path path, double margin);
 /* Meets the pieces of every shape that the filter passes, or of one. */
-void rtk_query_space(rtk_query *query, const rtk_space *space);
+void rtk_query_broad_phase(rtk_query *query, const rtk_broad_phase *broad_phase);
 void rtk_query_shape(rtk_query *query, const rtk_shape *shape);
 
 /* Whether the entity is `top` or lies below it. */

@@ -1,6 +1,6 @@
 #include "physics/shape.h"
 
-#include "physics/space.h"
+#include "physics/broad_phase.h"
 #include "physics/trigger.h"
 #include "world/property.h"
 

@@ -58,11 +58,11 @@ void rtk_sight(rtk_world *world, const rtk_shape *shape) {
 rtk_status rtk_sight_newcomers(rtk_world *world) {
     if (!any_watch(world))
         return RTK_OK;
-    const rtk_space *space = rtk_space_of(world);
-    if (!space)
+    const rtk_broad_phase *broad_phase = rtk_broad_phase_of(world);
+    if (!broad_phase)
         return RTK_NO_MEMORY;
-    for (size_t i = 0; i < space->stirred.count; i++) {
-        const rtk_shape *shape = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+    for (size_t i = 0; i < broad_phase->stirred.count; i++) {
+        const rtk_shape *shape = rtk_lookup(world, broad_phase->stirred.items[i], &rtk_shape_kind);
         if (shape && rtk_runs(world, shape))
             rtk_sight(world, shape);
     }
@@ -132,7 +132,7 @@ static void emit(rtk_world *world, const char *name, rtk_id trigger, rtk_id othe
 
 typedef struct entry_search {
     rtk_search search;
-    rtk_space *space;
+    rtk_broad_phase *broad_phase;
     const rtk_shape *stirred;
     bool out_of_memory;
 } entry_search;
@@ -148,7 +148,7 @@ static bool holds(const rtk_object *watch, rtk_id entity) {
 
 static void visit_neighbour(rtk_search *search, const void *neighbour) {
     entry_search *self = (entry_search *)search;
-    rtk_world *world = self->space->world;
+    rtk_world *world = self->broad_phase->world;
     const rtk_shape *trigger = self->stirred->def.trigger ? self->stirred : neighbour;
     const rtk_shape *other = self->stirred->def.trigger ? neighbour : self->stirred;
     if (!can_notice(world, trigger, other))
@@ -163,22 +163,22 @@ static void visit_neighbour(rtk_search *search, const void *neighbour) {
     pair_query pair = test_pair(trigger, other, dvec_sub(theirs.back, its.back));
     rtk_crossing crossing = {watch->id, other->object.owner, pair.touches};
     if ((pair.touches || pair.passed) &&
-        !rtk_array_push(&world->allocator, &self->space->crossings, crossing))
+        !rtk_array_push(&world->allocator, &self->broad_phase->crossings, crossing))
         self->out_of_memory = true;
 }
 
 /* The search is widened by the longest journey of any trigger, to meet those that have passed. */
-static bool find_crossings(rtk_space *space) {
-    const rtk_world *world = space->world;
+static bool find_crossings(rtk_broad_phase *broad_phase) {
+    const rtk_world *world = broad_phase->world;
     double widest = 0;
-    for (size_t i = 0; i < space->stirred.count; i++) {
-        const rtk_shape *shape = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+    for (size_t i = 0; i < broad_phase->stirred.count; i++) {
+        const rtk_shape *shape = rtk_lookup(world, broad_phase->stirred.items[i], &rtk_shape_kind);
         if (shape && shape->def.trigger)
             widest = rtk_max(widest, dvec_length(journey_of(world, shape).back));
     }
-    entry_search self = {.space = space};
-    for (size_t i = 0; i < space->stirred.count; i++) {
-        self.stirred = rtk_lookup(world, space->stirred.items[i], &rtk_shape_kind);
+    entry_search self = {.broad_phase = broad_phase};
+    for (size_t i = 0; i < broad_phase->stirred.count; i++) {
+        self.stirred = rtk_lookup(world, broad_phase->stirred.items[i], &rtk_shape_kind);
         if (!takes_room(self.stirred))
             continue;
         const rtk_hull *hull = &rtk_collider_of(self.stirred)->hull;
@@ -187,7 +187,7 @@ static bool find_crossings(rtk_space *space) {
         self.search = (rtk_search){hull->center,
                                    dvec_add(rtk_hull_extent(hull), (dvec){margin, margin, margin}),
                                    rtk_path_of(its.back), visit_neighbour};
-        rtk_tree_search(&space->tree, &self.search);
+        rtk_tree_search(&broad_phase->tree, &self.search);
     }
     return !self.out_of_memory;
 }
@@ -199,19 +199,19 @@ static int by_age(const void *first, const void *second) {
     return (a->other > b->other) - (a->other < b->other);
 }
 
-static rtk_status let_in(rtk_space *space) {
-    rtk_crossing *crossings = space->crossings.items;
-    if (space->crossings.count > 1)
-        qsort(crossings, space->crossings.count, sizeof *crossings, by_age);
-    for (size_t i = 0; i < space->crossings.count; i++) {
+static rtk_status let_in(rtk_broad_phase *broad_phase) {
+    rtk_crossing *crossings = broad_phase->crossings.items;
+    if (broad_phase->crossings.count > 1)
+        qsort(crossings, broad_phase->crossings.count, sizeof *crossings, by_age);
+    for (size_t i = 0; i < broad_phase->crossings.count; i++) {
         if (i && by_age(&crossings[i - 1], &crossings[i]) == 0)
             continue;
-        const rtk_object *watch = rtk_lookup_any(space->world, crossings[i].trigger);
+        const rtk_object *watch = rtk_lookup_any(broad_phase->world, crossings[i].trigger);
         if (crossings[i].stays)
             RTK_TRY(rtk_append_item(watch, INSIDE, &crossings[i].other));
-        emit(space->world, "enter", watch->owner, crossings[i].other);
+        emit(broad_phase->world, "enter", watch->owner, crossings[i].other);
         if (!crossings[i].stays)
-            emit(space->world, "exit", watch->owner, crossings[i].other);
+            emit(broad_phase->world, "exit", watch->owner, crossings[i].other);
     }
     return RTK_OK;
 }
@@ -242,36 +242,38 @@ static void let_out(rtk_world *world, const rtk_object *watch) {
 }
 
 /* A shape that is being rewound stays stirred until it runs again. */
-static void calm(rtk_space *space, bool watched) {
+static void calm(rtk_broad_phase *broad_phase, bool watched) {
     size_t kept = 0;
-    for (size_t i = 0; i < space->stirred.count; i++) {
-        const rtk_shape *shape = rtk_lookup(space->world, space->stirred.items[i], &rtk_shape_kind);
+    for (size_t i = 0; i < broad_phase->stirred.count; i++) {
+        const rtk_shape *shape =
+            rtk_lookup(broad_phase->world, broad_phase->stirred.items[i], &rtk_shape_kind);
         if (!shape || !rtk_collider_of(shape)->stirred)
             continue;
-        if (!rtk_runs(space->world, shape))
-            space->stirred.items[kept++] = shape->object.id;
+        if (!rtk_runs(broad_phase->world, shape))
+            broad_phase->stirred.items[kept++] = shape->object.id;
         else if (watched)
-            note_place(space->world, shape);
+            note_place(broad_phase->world, shape);
         rtk_collider_of(shape)->stirred = false;
     }
-    space->stirred.count = kept;
+    broad_phase->stirred.count = kept;
     for (size_t i = 0; i < kept; i++)
-        rtk_collider_of(rtk_lookup(space->world, space->stirred.items[i], &rtk_shape_kind))
+        rtk_collider_of(
+            rtk_lookup(broad_phase->world, broad_phase->stirred.items[i], &rtk_shape_kind))
             ->stirred = true;
 }
 
 rtk_status rtk_run_triggers(rtk_world *world) {
     bool watched = any_watch(world);
-    rtk_space *space =
-        watched ? rtk_space_of(world) : rtk_system_context(world, &rtk_physics_system);
-    if (!space)
+    rtk_broad_phase *broad_phase =
+        watched ? rtk_broad_phase_of(world) : rtk_system_context(world, &rtk_physics_system);
+    if (!broad_phase)
         return RTK_NO_MEMORY;
-    space->crossings.count = 0;
-    if (watched && !find_crossings(space))
+    broad_phase->crossings.count = 0;
+    if (watched && !find_crossings(broad_phase))
         return rtk_out_of_memory(&world->error);
     RTK_EACH_RUNNING (rtk_object, watch, world, &rtk_watch_kind)
         let_out(world, watch);
-    RTK_TRY(let_in(space));
-    calm(space, watched);
+    RTK_TRY(let_in(broad_phase));
+    calm(broad_phase, watched);
     return RTK_OK;
 }

@@ -113,7 +113,7 @@ void rtk_recording_free(rtk_recording *self) {
     const rtk_allocator *allocator = &self->timeline->world->allocator;
     rtk_tracker_close(&self->present);
     rtk_blocks_trim(&self->present_blocks, 0);
-    rtk_reel_clear(&self->reel);
+    rtk_nearest_frames_clear(&self->nearest);
     rtk_cursor_close(&self->reader);
     rtk_history_close(&self->history);
     rtk_map_free(allocator, &self->coverage.listed);

@@ -2,7 +2,7 @@
 #ifndef RTK_REWIND_RECORDER_H
 #define RTK_REWIND_RECORDER_H
 
-#include "rewind/reel.h"
+#include "rewind/nearest_frames.h"
 #include "rewind/timeline.h"
 
 #include <retake/rewind.h>
@@ -27,7 +27,7 @@ typedef struct rtk_recording {
     /* While it rewinds or plays: */
     double position; /* In ticks. The world is at the next whole one. */
     double shown;    /* The same, but no later than the last frame that was recorded. */
-    rtk_reel reel;
+    rtk_nearest_frames nearest;
     int64_t end;
     bool holds, has_arrived;
     rtk_tracker present; /* Where a play returns to. */

@@ -1,5 +1,5 @@
 /* The calls that move time. Each is checked, queued, and obeyed as soon as the world is still. */
-#include "rewind/shuttle.h"
+#include "rewind/playhead.h"
 #include "world/events.h"
 
 #include <inttypes.h>
@@ -50,7 +50,7 @@ static rtk_status enqueue(rtk_recording *self, rtk_move move, const rtk_playback
     RTK_TRY(move == RTK_MOVE_SEEK ? check_seek(self, request.to) : check_direction(self, &request));
     /* With others ahead of it, whose turn it will be is not yet known. */
     if (!timeline->requests.count)
-        RTK_TRY(rtk_shuttle_check_turn(self, move));
+        RTK_TRY(rtk_playhead_check_turn(self, move));
     if (!rtk_array_push(&world->allocator, &timeline->requests, request))
         return rtk_out_of_memory(&world->error);
     if (move == RTK_MOVE_REWIND || move == RTK_MOVE_PLAY)

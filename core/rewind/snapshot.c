@@ -1,8 +1,8 @@
 #include "rewind/snapshot.h"
 
 #include "rewind/inclusion.h"
+#include "rewind/playhead.h"
 #include "rewind/restore.h"
-#include "rewind/shuttle.h"
 #include "world/events.h"
 
 RTK_STATE_BEGIN
@@ -90,7 +90,7 @@ rtk_status rtk_snapshot_restore(rtk_world *world, rtk_snapshot snapshot) {
                           "a snapshot cannot be restored while a recorder rewinds or plays");
     if (!self->tracker.slots.count)
         return rtk_refuse(world, RTK_INVALID, "the snapshot is empty: saving it ran out of memory");
-    rtk_shuttle_interrupt_others(self->timeline);
+    rtk_playhead_interrupt_others(self->timeline);
     rtk_defer(world, rtk_restore_world(&self->tracker,
                                        &(rtk_restore){&(rtk_coverage){.is_partial = false}}));
     return rtk_settle(world);

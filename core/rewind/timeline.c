@@ -3,7 +3,7 @@
 #include "rewind/check.h"
 #include "rewind/frame_log.h"
 #include "rewind/inclusion.h"
-#include "rewind/shuttle.h"
+#include "rewind/playhead.h"
 
 #define EACH_RECORDING(name, timeline)                                                             \
     for (rtk_recording * (name) = (timeline)->recordings; (name); (name) = (name)->next)
@@ -20,7 +20,7 @@ static const rtk_timeline *timeline_of_driver(const rtk_driver *driver) {
 
 static const rtk_recording *holder_of(const rtk_timeline *self, const void *object) {
     EACH_RECORDING(each, self) {
-        if (each->status != RTK_RECORDING && rtk_shuttle_holds(each, object))
+        if (each->status != RTK_RECORDING && rtk_playhead_holds(each, object))
             return each;
     }
     return NULL;
@@ -37,13 +37,13 @@ static bool runs(const rtk_driver *driver, const void *object) {
 static bool between(const rtk_driver *driver, const void *object, rtk_between *out) {
     const rtk_recording *holder = holder_of(timeline_of_driver(driver), object);
     if (holder)
-        rtk_shuttle_between(holder, object, out);
+        rtk_playhead_between(holder, object, out);
     return holder != NULL;
 }
 
 static bool between_frames(const rtk_driver *driver, const void *object, rtk_between_frames *out) {
     const rtk_recording *holder = holder_of(timeline_of_driver(driver), object);
-    return holder && rtk_shuttle_between_frames(holder, object, out);
+    return holder && rtk_playhead_between_frames(holder, object, out);
 }
 
 void rtk_timeline_update_driver(rtk_timeline *self) {
@@ -70,7 +70,7 @@ static void frame_begins(rtk_observer *observer, const rtk_frame *frame) {
         if (is_recording(self))
             rtk_defer(self->world, rtk_log_frame(self->world, frame, &each->frames));
         if (each->status != RTK_RECORDING)
-            rtk_defer(self->world, rtk_shuttle_advance(each, frame));
+            rtk_defer(self->world, rtk_playhead_advance(each, frame));
     }
 }
 
@@ -99,7 +99,7 @@ static void frame_done(rtk_observer *observer) {
         rtk_check_frame_done(self->check);
     EACH_RECORDING(each, self) {
         if (each->status != RTK_RECORDING)
-            rtk_defer(self->world, rtk_shuttle_end_frame(each));
+            rtk_defer(self->world, rtk_playhead_end_frame(each));
     }
 }
 
@@ -110,7 +110,7 @@ static void close_destroyed(rtk_timeline *self) {
             link = &each->next;
             continue;
         }
-        rtk_defer(self->world, rtk_shuttle_resume(each));
+        rtk_defer(self->world, rtk_playhead_resume(each));
         rtk_remove_inclusions(self->world, each->id);
         *link = each->next;
         rtk_recording_free(each);
@@ -125,7 +125,7 @@ static void settled(rtk_observer *observer) {
     if (!count)
         return;
     for (size_t i = 0; i < count; i++)
-        rtk_defer(self->world, rtk_shuttle_obey(self->world, self->requests.items[i]));
+        rtk_defer(self->world, rtk_playhead_obey(self->world, self->requests.items[i]));
     self->requests.count -= count;
     memmove(self->requests.items, self->requests.items + count,
             self->requests.count * sizeof(rtk_request));

@@ -28,7 +28,7 @@ static rtk_status show(const rtk_pass *pass, rtk_flicks lag) {
     bool has_shown = false;
     while (rest.count) {
         const rtk_track_channel *channel = rtk_channel_at(pass, rest.items[0]);
-        rtk_placements own = rtk_take_channel(pass, &rest);
+        rtk_placements own = rtk_next_channel_placements(pass, &rest);
         if (channel->player->show)
             has_shown |= channel->player->show(pass, channel, own,
                                                time_behind(pass, channel, pass->sequencer->lag),

@@ -20,7 +20,7 @@ const rtk_kind rtk_cast_kind = {
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
     .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role)},
-              [RTK_CAST_CHOICES] = {"bindings", sizeof(rtk_choice)}},
+              [RTK_CAST_CHOICES] = {"bindings", sizeof(rtk_cast_choice)}},
     .destroy = cast_destroyed,
 };
 

@@ -7,11 +7,11 @@
 
 RTK_STATE_BEGIN
 /* What a host bound, sorted by target: an object, a path, or neither. */
-typedef struct rtk_choice {
+typedef struct rtk_cast_choice {
     rtk_name target, path;
     rtk_id object;
     uint32_t optional, order;
-} rtk_choice;
+} rtk_cast_choice;
 RTK_STATE_END
 
 enum { RTK_CAST_ROLES, RTK_CAST_CHOICES };

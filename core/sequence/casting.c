@@ -10,7 +10,7 @@
 
 typedef struct casting {
     const rtk_pass *pass;
-    const rtk_choice *choices;
+    const rtk_cast_choice *choices;
     size_t choice_count;
     RTK_ARRAY(rtk_role) roles;
 } casting;
@@ -88,7 +88,7 @@ static rtk_id owned_by_path(const rtk_world *world, rtk_id owner, const char *pa
 }
 
 /* With `rest`, a target such as "hero/sword" is looked for under what "hero" is bound to. */
-static rtk_status cast_choice(casting *self, uint32_t index, const rtk_choice *chosen,
+static rtk_status cast_choice(casting *self, uint32_t index, const rtk_cast_choice *chosen,
                               const char *rest) {
     const rtk_pass *pass = self->pass;
     const rtk_sequence_target *target = &pass->sequence->targets.items[index];
@@ -191,10 +191,10 @@ void rtk_cast_clear(const rtk_pass *pass) {
 
 /* ---- A host's bindings ---- */
 
-typedef RTK_ARRAY(rtk_choice) choices;
+typedef RTK_ARRAY(rtk_cast_choice) choices;
 
 static int compare_choices(const void *first, const void *second) {
-    const rtk_choice *a = first, *b = second;
+    const rtk_cast_choice *a = first, *b = second;
     if (a->target != b->target)
         return a->target < b->target ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -205,7 +205,7 @@ static rtk_status add_choices(rtk_world *world, const rtk_target_binding *bindin
         return rtk_refuse(world, RTK_INVALID,
                           "a binding needs a target, and the objects it counts");
     bool looks_itself_up = binding->optional && !binding->path && !binding->object_count;
-    rtk_choice added = {.optional = binding->optional};
+    rtk_cast_choice added = {.optional = binding->optional};
     RTK_TRY(rtk_intern(world, binding->target, &added.target));
     RTK_TRY(rtk_intern(world, looks_itself_up ? binding->target : binding->path, &added.path));
     do {
@@ -220,7 +220,7 @@ static rtk_status add_choices(rtk_world *world, const rtk_target_binding *bindin
 
 static void sort_choices(casting *self, choices *all) {
     if (all->count)
-        qsort(all->items, all->count, sizeof(rtk_choice), compare_choices);
+        qsort(all->items, all->count, sizeof(rtk_cast_choice), compare_choices);
     self->choices = all->items;
     self->choice_count = all->count;
 }
@@ -273,7 +273,7 @@ static rtk_status merge_choices(casting *self, const rtk_target_binding *binding
     if (!rtk_array_reserve(&pass->world->allocator, all, all->count + old_count))
         return rtk_out_of_memory(&pass->world->error);
     sort_choices(self, all);
-    const rtk_choice *old = rtk_items(pass->cast, RTK_CAST_CHOICES);
+    const rtk_cast_choice *old = rtk_items(pass->cast, RTK_CAST_CHOICES);
     for (size_t i = 0; i < old_count; i++) {
         if (!is_choice_for(self, first_choice(self, old[i].target), old[i].target))
             all->items[all->count++] = old[i];

@@ -30,7 +30,7 @@ rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out) {
     return RTK_OK;
 }
 
-rtk_placements rtk_take_channel(const rtk_pass *pass, rtk_placements *rest) {
+rtk_placements rtk_next_channel_placements(const rtk_pass *pass, rtk_placements *rest) {
     const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
     rtk_placements own = {rest->items, 1};
     while (own.count < rest->count && own.items[own.count] < channel->first + channel->count)
@@ -136,7 +136,7 @@ static void play_through(const rtk_pass *pass, rtk_placements *rest, rtk_player_
         const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
         if (channel->player->stage > last)
             return;
-        channel->player->play(pass, channel, rtk_take_channel(pass, rest));
+        channel->player->play(pass, channel, rtk_next_channel_placements(pass, rest));
     }
 }
 

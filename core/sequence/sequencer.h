@@ -122,7 +122,7 @@ void rtk_let_go(const rtk_pass *pass);
 /* The placements that are active at the sequencer's time. */
 rtk_status rtk_active_placements(const rtk_pass *pass, rtk_placements *out);
 /* Takes the first channel's off the front of such a list. */
-rtk_placements rtk_take_channel(const rtk_pass *pass, rtk_placements *rest);
+rtk_placements rtk_next_channel_placements(const rtk_pass *pass, rtk_placements *rest);
 /* Those of one channel, at any time. They last until the next such call. */
 rtk_status rtk_channel_placements(const rtk_pass *pass, const rtk_track_channel *channel,
                                   rtk_flicks time, rtk_placements *out);

@@ -8,7 +8,7 @@
 #include <retake/camera.h>
 
 RTK_STATE_BEGIN
-struct rtk_shot {
+struct rtk_track_shot {
     rtk_object object;
     rtk_id sequencer; /* 0 once it is handed back. */
     rtk_id stand_in;
@@ -31,17 +31,17 @@ static void remove_if_alive(const rtk_world *world, rtk_id id) {
 }
 
 static void shot_destroyed(rtk_world *world, const void *object) {
-    remove_if_alive(world, ((const rtk_shot *)object)->stand_in);
+    remove_if_alive(world, ((const rtk_track_shot *)object)->stand_in);
 }
 
 static const rtk_field shot_fields[] = {
-    RTK_INT64(rtk_shot, subticks_left, "", .flags = RTK_HIDDEN),
+    RTK_INT64(rtk_track_shot, subticks_left, "", .flags = RTK_HIDDEN),
 };
 
 static const rtk_kind shot_kind = {
     .name = "sequence shot",
-    .size = sizeof(rtk_shot),
-    .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_shot, shot_fields)},
+    .size = sizeof(rtk_track_shot),
+    .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_track_shot, shot_fields)},
     .lists = {{"layers", sizeof(layer)}},
     .destroy = shot_destroyed,
 };
@@ -52,8 +52,9 @@ static uint32_t number_of(const rtk_pass *pass, const rtk_track_channel *channel
     return (uint32_t)(channel - pass->sequence->channels.items);
 }
 
-const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain) {
-    RTK_EACH_OWNED (rtk_shot, each, pass->world, brain, &shot_kind) {
+const rtk_track_shot *rtk_track_shot_of(const rtk_pass *pass, const rtk_track_channel *channel,
+                                        rtk_id brain) {
+    RTK_EACH_OWNED (rtk_track_shot, each, pass->world, brain, &shot_kind) {
         if (each->sequencer == pass->sequencer->object.id &&
             each->channel == number_of(pass, channel))
             return each;
@@ -61,10 +62,10 @@ const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *chann
     return NULL;
 }
 
-const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
-                               rtk_id brain) {
-    const rtk_shot *existing = rtk_shot_of(pass, channel, brain);
-    rtk_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
+const rtk_track_shot *rtk_track_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
+                                           rtk_id brain) {
+    const rtk_track_shot *existing = rtk_track_shot_of(pass, channel, brain);
+    rtk_track_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
     if (!self)
         return existing;
     self->sequencer = pass->sequencer->object.id;
@@ -72,12 +73,12 @@ const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *ch
     return self;
 }
 
-static const layer *layers_of(const rtk_shot *self) {
+static const layer *layers_of(const rtk_track_shot *self) {
     return rtk_items(self, 0);
 }
 
-rtk_status rtk_shot_set_layer(rtk_world *world, const rtk_shot *self, uint32_t index, rtk_id vcam,
-                              float weight) {
+rtk_status rtk_track_shot_set_layer(rtk_world *world, const rtk_track_shot *self, uint32_t index,
+                                    rtk_id vcam, float weight) {
     if (index == rtk_item_count(self, 0)) {
         layer added = {{0}};
         RTK_TRY(rtk_reserve_items(self, 0, index + 1));
@@ -93,7 +94,7 @@ rtk_status rtk_shot_set_layer(rtk_world *world, const rtk_shot *self, uint32_t i
 }
 
 /* Two shots that fill the picture share one override, which the brain reports as their blend. */
-static rtk_status show(rtk_world *world, const rtk_shot *self, float strength) {
+static rtk_status show(rtk_world *world, const rtk_track_shot *self, float strength) {
     const layer *layers = layers_of(self);
     uint32_t count = rtk_item_count(self, 0);
     bool is_pair = count >= 2 && strength == 1 && layers[0].weight == 1;
@@ -106,7 +107,7 @@ static rtk_status show(rtk_world *world, const rtk_shot *self, float strength) {
     return RTK_OK;
 }
 
-rtk_status rtk_shot_show(rtk_world *world, const rtk_shot *self, uint32_t count) {
+rtk_status rtk_track_shot_show(rtk_world *world, const rtk_track_shot *self, uint32_t count) {
     for (uint32_t last; (last = rtk_item_count(self, 0)) > count;) {
         remove_if_alive(world, layers_of(self)[last - 1].override.id);
         rtk_remove_item(self, 0, last - 1);
@@ -116,7 +117,7 @@ rtk_status rtk_shot_show(rtk_world *world, const rtk_shot *self, uint32_t count)
 
 /* ---- Handing back ---- */
 
-static bool will_change(const rtk_pass *pass, const rtk_shot *self) {
+static bool will_change(const rtk_pass *pass, const rtk_track_shot *self) {
     const rtk_sequence *sequence = pass->sequence;
     for (uint32_t target = 0; target < sequence->targets.count; target++) {
         rtk_roles roles = rtk_roles_of(pass, target);
@@ -131,7 +132,7 @@ static bool will_change(const rtk_pass *pass, const rtk_shot *self) {
     return false;
 }
 
-static rtk_status freeze(rtk_world *world, const rtk_shot *self) {
+static rtk_status freeze(rtk_world *world, const rtk_track_shot *self) {
     rtk_camera picture;
     RTK_TRY(rtk_brain_output(world, (rtk_brain){self->object.owner}, &picture));
     rtk_vcam_def def = rtk_vcam_default();
@@ -142,12 +143,12 @@ static rtk_status freeze(rtk_world *world, const rtk_shot *self) {
     def.lens.dutch = 0; /* It is in the rotation already. */
     rtk_vcam stand_in;
     RTK_TRY(rtk_vcam_create(world, &def, &stand_in));
-    ((rtk_shot *)rtk_edit(self))->stand_in = stand_in.id;
-    RTK_TRY(rtk_shot_set_layer(world, self, 0, stand_in.id, 1));
-    return rtk_shot_show(world, self, 1);
+    ((rtk_track_shot *)rtk_edit(self))->stand_in = stand_in.id;
+    RTK_TRY(rtk_track_shot_set_layer(world, self, 0, stand_in.id, 1));
+    return rtk_track_shot_show(world, self, 1);
 }
 
-static rtk_status begin_fading(const rtk_pass *pass, const rtk_shot *self, double seconds,
+static rtk_status begin_fading(const rtk_pass *pass, const rtk_track_shot *self, double seconds,
                                const rtk_curve *curve) {
     rtk_world *world = pass->world;
     if (!curve) {
@@ -157,7 +158,7 @@ static rtk_status begin_fading(const rtk_pass *pass, const rtk_shot *self, doubl
         curve = shape.asset;
         seconds = curve == rtk_stock_curve("cut") ? 0 : duration.number;
     }
-    rtk_shot *fading = rtk_edit(self);
+    rtk_track_shot *fading = rtk_edit(self);
     fading->sequencer = fading->channel = 0;
     fading->unscaled = pass->sequencer->def.unscaled;
     fading->subticks = fading->subticks_left = rtk_subticks_of(world, seconds);
@@ -165,18 +166,18 @@ static rtk_status begin_fading(const rtk_pass *pass, const rtk_shot *self, doubl
     return fading->subticks && will_change(pass, self) ? freeze(world, self) : RTK_OK;
 }
 
-rtk_status rtk_shot_hand_back(const rtk_pass *pass, const rtk_shot *self, double seconds,
-                              const rtk_curve *curve) {
+rtk_status rtk_track_shot_hand_back(const rtk_pass *pass, const rtk_track_shot *self,
+                                    double seconds, const rtk_curve *curve) {
     rtk_status status = begin_fading(pass, self, seconds, curve);
     if (status != RTK_OK || !self->subticks)
         rtk_remove(self);
     return status;
 }
 
-static void fade(rtk_world *world, const rtk_shot *self, const rtk_step *step) {
+static void fade(rtk_world *world, const rtk_track_shot *self, const rtk_step *step) {
     int64_t elapsed = self->unscaled ? RTK_SUBTICKS : step->subticks;
     if (elapsed)
-        ((rtk_shot *)rtk_edit(self))->subticks_left -= elapsed;
+        ((rtk_track_shot *)rtk_edit(self))->subticks_left -= elapsed;
     if (self->subticks_left <= rtk_subticks_of(world, RTK_TIME_TOLERANCE)) {
         rtk_remove(self);
         return;
@@ -187,7 +188,7 @@ static void fade(rtk_world *world, const rtk_shot *self, const rtk_step *step) {
 }
 
 void rtk_run_shots(rtk_world *world, const rtk_step *step) {
-    RTK_EACH_RUNNING (rtk_shot, self, world, &shot_kind) {
+    RTK_EACH_RUNNING (rtk_track_shot, self, world, &shot_kind) {
         if (!self->sequencer)
             fade(world, self, step);
         else if (!rtk_channel_is_active(world, self->sequencer, self->channel))

@@ -5,23 +5,24 @@
 
 #include "sequence/sequencer.h"
 
-typedef struct rtk_shot rtk_shot;
+typedef struct rtk_track_shot rtk_track_shot;
 
 /* The one that a channel of a sequencer is driving, or NULL. */
-const rtk_shot *rtk_shot_of(const rtk_pass *pass, const rtk_track_channel *channel, rtk_id brain);
+const rtk_track_shot *rtk_track_shot_of(const rtk_pass *pass, const rtk_track_channel *channel,
+                                        rtk_id brain);
 /* Makes it if need be. NULL, with the world's error set, on failure. */
-const rtk_shot *rtk_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
-                               rtk_id brain);
+const rtk_track_shot *rtk_track_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
+                                           rtk_id brain);
 
 /* Layers are set from the bottom up, and then the first `count` are shown. */
-rtk_status rtk_shot_set_layer(rtk_world *world, const rtk_shot *self, uint32_t index, rtk_id vcam,
-                              float weight);
-rtk_status rtk_shot_show(rtk_world *world, const rtk_shot *self, uint32_t count);
+rtk_status rtk_track_shot_set_layer(rtk_world *world, const rtk_track_shot *self, uint32_t index,
+                                    rtk_id vcam, float weight);
+rtk_status rtk_track_shot_show(rtk_world *world, const rtk_track_shot *self, uint32_t count);
 
 /* Lets go of it, to fade out over that time; with no curve, by the brain's default blend. If one of
  * its vcams is about to vanish or be restored, the picture as it stands fades in their place. */
-rtk_status rtk_shot_hand_back(const rtk_pass *pass, const rtk_shot *self, double seconds,
-                              const rtk_curve *curve);
+rtk_status rtk_track_shot_hand_back(const rtk_pass *pass, const rtk_track_shot *self,
+                                    double seconds, const rtk_curve *curve);
 
 /* Moves on those that are fading. */
 void rtk_run_shots(rtk_world *world, const rtk_step *step);

@@ -5,9 +5,9 @@
 #ifndef RTK_SEQUENCE_VALUES_H
 #define RTK_SEQUENCE_VALUES_H
 
-#include "sequence/mix.h"
 #include "sequence/outlet.h"
 #include "sequence/player.h"
+#include "sequence/shares.h"
 
 /* What a section is given to produce its value. It must not change the world. */
 struct rtk_sampling {

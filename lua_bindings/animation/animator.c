@@ -1,7 +1,7 @@
 /* `world:animator`, and the calls that steer one. */
 #include "lua_bindings/animation/animator.h"
 
-#include "animation/animator/parameters.h"
+#include "animation/machine/parameters.h"
 #include "lua_bindings/animation/controller.h"
 #include "lua_bindings/module.h"
 

@@ -2,7 +2,7 @@
 #ifndef RTKL_ANIMATION_ANIMATOR_H
 #define RTKL_ANIMATION_ANIMATOR_H
 
-#include "animation/animator/animator.h"
+#include "animation/machine/state.h"
 #include "lua_bindings/reader.h"
 
 /* A method's call on the animator at 1, with a reader for its arguments. */

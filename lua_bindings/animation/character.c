@@ -1,8 +1,8 @@
 /* Root motion, matching a target, and IK. */
 #include "lua_bindings/animation/character.h"
-#include "animation/ik/goals.h"
-#include "animation/root/match.h"
-#include "animation/root/travel.h"
+#include "animation/animator/match.h"
+#include "animation/modifier/goals.h"
+#include "animation/sampling/root_path.h"
 #include "lua_bindings/animation/animator.h"
 #include "lua_bindings/module.h"
 #include "world/property.h"

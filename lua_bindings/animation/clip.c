@@ -1,5 +1,5 @@
 /* `retake.clip`, and deriving one clip from another. */
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
 #include "base/curve.h"
 #include "base/suggest.h"
 #include "lua_bindings/animation/character.h"

@@ -1,5 +1,5 @@
 /* `retake.controller`: from nested tables to a definition. Each function reads the value on top. */
-#include "animation/posing/mask.h"
+#include "animation/sampling/mask.h"
 #include "lua_bindings/animation/controller.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef RTKL_ANIMATION_MODEL_H
 #define RTKL_ANIMATION_MODEL_H
 
-#include "animation/clip.h"
-#include "animation/model.h"
+#include "animation/clip/clip.h"
+#include "animation/model/model.h"
 #include "lua_bindings/reader.h"
 
 /* The index of the node that an argument names, by name or by its place in `model.nodes`. */

@@ -1,5 +1,5 @@
 /* `model:sample` and `model:blend`. To a script a pose never changes, so it is held as an asset. */
-#include "animation/pose.h"
+#include "animation/sampling/pose.h"
 #include "lua_bindings/animation/model.h"
 #include "lua_bindings/module.h"
 

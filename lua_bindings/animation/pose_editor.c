@@ -1,6 +1,6 @@
 /* What a "pose" callback is given. */
-#include "animation/pose.h"
-#include "animation/posing/edits.h"
+#include "animation/modifier/pose_edits.h"
+#include "animation/sampling/pose.h"
 #include "lua_bindings/animation/animator.h"
 #include "lua_bindings/animation/model.h"
 

@@ -22,7 +22,7 @@ static float number_field(lua_State *L, int table, const char *key) {
 
 static rtk_value pop_vector(lua_State *L) {
     rtk_value value;
-    if (!rtkv_loans(L)->to_vector(L, -1, &value))
+    if (!rtkv_api(L)->to_vector(L, -1, &value))
         rtkv_error(L, "viewer: expected a vector, got %s", luaL_typename(L, -1));
     lua_pop(L, 1);
     return value;
@@ -83,11 +83,11 @@ static int begin(lua_State *L) {
 
 static int stage(lua_State *L) {
     rtkv_stage *self = &rtkv_check_canvas(L)->stage;
-    rtkv_stage_gather(L, self, rtkv_loans(L)->check_world(L, 2));
+    rtkv_stage_gather(L, self, rtkv_api(L)->check_world(L, 2));
     if (rtkv_box_is_empty(&self->bounds))
         return 0;
-    rtkv_loans(L)->push_vec3(L, self->bounds.min);
-    rtkv_loans(L)->push_vec3(L, self->bounds.max);
+    rtkv_api(L)->push_vec3(L, self->bounds.min);
+    rtkv_api(L)->push_vec3(L, self->bounds.max);
     return 2;
 }
 

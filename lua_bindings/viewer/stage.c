@@ -132,11 +132,11 @@ static void add_model(lua_State *L, rtkv_stage *stage, figure *self, const rtk_m
 /* Where there is a model, a shape only stands in for it. */
 static void add_entity(lua_State *L, rtkv_stage *stage, rtk_world *world, rtk_entity entity) {
     figure self = {.tint = rtkv_get(world, entity.id, "color").color};
-    rtkv_loans(L)->try(L, world, rtk_entity_matrix(world, entity, &self.placement));
+    rtkv_api(L)->try(L, world, rtk_entity_matrix(world, entity, &self.placement));
     const rtk_model *model = rtkv_get(world, entity.id, "model").asset;
     rtk_shape_def shape = rtk_entity_shape(world, entity);
     if (model) {
-        rtkv_loans(L)->try(L, world, rtk_entity_pose(world, entity, &self.pose));
+        rtkv_api(L)->try(L, world, rtk_entity_pose(world, entity, &self.pose));
         add_model(L, stage, &self, model);
     } else if (shape.type == RTK_SHAPE_MESH && shape.model) {
         rtk_pose_destroy(stage->rest_pose);

@@ -4,13 +4,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const rtkl_loans *rtkv_loans(lua_State *L) {
-    lua_getfield(L, LUA_REGISTRYINDEX, RTKL_LOANS_KEY);
-    const rtkl_loans *loans = lua_touserdata(L, -1);
+const rtkl_viewer_api *rtkv_api(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, RTKL_VIEWER_API_KEY);
+    const rtkl_viewer_api *api = lua_touserdata(L, -1);
     lua_pop(L, 1);
-    if (!loans)
+    if (!api)
         luaL_error(L, "viewer: require \"retake\" first");
-    return loans;
+    return api;
 }
 
 void rtkv_error(lua_State *L, const char *format, ...) {
@@ -19,7 +19,7 @@ void rtkv_error(lua_State *L, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    rtkv_loans(L)->error(L, "%s", message);
+    rtkv_api(L)->error(L, "%s", message);
     __builtin_unreachable();
 }
 

@@ -3,14 +3,14 @@
 #define RTKV_VIEWER_H
 
 #include "base/maths.h"
-#include "lua_bindings/loans.h"
+#include "lua_bindings/viewer_api.h"
 
 #include <cglm/cglm.h>
 #include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
 
-const rtkl_loans *rtkv_loans(lua_State *L);
+const rtkl_viewer_api *rtkv_api(lua_State *L);
 _Noreturn void rtkv_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
 
 typedef struct rtkv_rect {

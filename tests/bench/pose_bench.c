@@ -3,7 +3,7 @@
  *
  *     pose_bench [JOINTS]         a seeded rig, of 68 joints unless told, where every joint turns
  *     pose_bench FILE CLIP CLIP   two clips of a model; the reference keeps no keys of a file */
-#include "animation/binding.h"
+#include "animation/sampling/binding.h"
 #include "support/bench.h"
 #include "support/random_rig.h"
 #include "support/reference_pose.h"

@@ -2,7 +2,7 @@
 #ifndef RTK_TESTS_TEST_RIG_H
 #define RTK_TESTS_TEST_RIG_H
 
-#include "animation/pose.h"
+#include "animation/sampling/pose.h"
 
 enum { JOINTS = 37, FRAMES = 31, POSE_FLOATS = 12 * 40 + 8 };
 

@@ -1,77 +1,36 @@
-/* The animator as a kind of object, and how public calls begin and end. */
 #include "animation/animator/animator.h"
 
-#include "animation/animator/attach.h"
-#include "animation/animator/cruise.h"
-#include "animation/animator/parameters.h"
-#include "animation/animator/queue.h"
-#include "animation/animator/system.h"
-#include "animation/ik/goals.h"
-#include "animation/posing/edits.h"
+#include "animation/animator/match.h"
+#include "animation/animator/root_motion.h"
+#include "animation/animator/steady.h"
+#include "animation/machine/attach.h"
+#include "animation/machine/context.h"
+#include "animation/machine/parameters.h"
+#include "animation/machine/queue.h"
+#include "animation/modifier/goals.h"
+#include "animation/modifier/pose_edits.h"
 #include "animation/posing/socket.h"
-#include "animation/root/match.h"
-#include "animation/root/motion.h"
 #include "world/events.h"
 #include "world/property.h"
 
-rtk_playback rtk_playback_of(rtk_world *world, const rtk_animator_data *animator) {
-    return rtk_playback_in(world, rtk_system_context(world, &rtk_animation_system), animator);
+void rtk_show_change(rtk_animator_view *view) {
+    rtk_apply_value_tracks(view);
+    rtk_move_sockets_of(view->world, rtk_animated_entity(view));
 }
-
-rtk_status rtk_playback_open(rtk_world *world, rtk_animator animator, rtk_playback *out) {
-    const rtk_animator_data *self = rtk_require(world, animator.id, &rtk_animator_kind);
-    if (!self)
-        return world->error.status == RTK_DEAD ? RTK_DEAD : RTK_INVALID;
-    *out = rtk_playback_of(world, self);
-    return RTK_OK;
-}
-
-rtk_status rtk_playback_close(rtk_playback *playback, rtk_status status) {
-    rtk_world *world = playback->world;
-    rtk_deliver_notices(playback);
-    RTK_TRY_AT(status == RTK_OK ? rtk_playback_status(playback) : status, &world->error,
-               "%s: ", rtk_label_of(playback->animator).text);
-    return world->events.count || world->deferred.status != RTK_OK ? rtk_settle(world) : RTK_OK;
-}
-
-void rtk_show_change(rtk_playback *playback) {
-    rtk_apply_value_tracks(playback);
-    rtk_move_sockets_of(playback->world, rtk_playback_entity(playback));
-}
-
-rtk_status rtk_playback_find_layer(const rtk_playback *playback, const char *name, uint32_t *out) {
-    rtk_name key = name ? rtk_name_of(name) : playback->layers[0].name;
-    for (*out = 0; *out < playback->layer_count; ++*out) {
-        if (playback->layers[*out].name == key)
-            return RTK_OK;
-    }
-    rtk_suggestion suggestion = {.wrong = name};
-    for (uint32_t i = 0; i < playback->layer_count; i++)
-        rtk_suggest(&suggestion, rtk_text(playback->world, playback->layers[i].name));
-    return rtk_fail_unknown(&playback->world->error, "layer", &suggestion);
-}
-
-const char *rtk_head_name(const rtk_playback *playback, const rtk_head *head) {
-    const rtk_state *state = rtk_head_state(playback, head);
-    const rtk_asset *motion = rtk_held(playback->world, head->motion);
-    return state ? state->path : motion && *motion->name ? motion->name : NULL;
-}
-
-/* ---- The kind ---- */
 
 static rtk_status set_controller(rtk_world *world, const void *object, rtk_value value) {
-    rtk_playback playback = rtk_playback_of(world, object);
+    rtk_animator_view view = rtk_animator_view_of(world, object);
     rtk_status status =
-        rtk_attach_controller(&playback, value.type == RTK_TYPE_ASSET ? value.asset : NULL);
+        rtk_attach_controller(&view, value.type == RTK_TYPE_ASSET ? value.asset : NULL);
     if (status == RTK_OK)
-        rtk_show_change(&playback);
+        rtk_show_change(&view);
     return status;
 }
 
 static rtk_value get_parameters(rtk_world *world, const void *object) {
-    const rtk_object *view =
+    const rtk_object *parameters =
         rtk_first_owned(world, ((const rtk_object *)object)->id, &rtk_parameters_kind);
-    return rtk_object_value(view ? view->id : 0);
+    return rtk_object_value(parameters ? parameters->id : 0);
 }
 
 static rtk_value get_matching(rtk_world *world, const void *object) {
@@ -223,9 +182,9 @@ static rtk_status equip(rtk_world *world, rtk_animator_data *self,
     if (!rtk_create(world, &rtk_parameters_kind, NULL, self->object.id))
         return world->error.status;
     self->def.controller_key = 0;
-    rtk_playback playback = rtk_playback_of(world, self);
-    RTK_TRY_AT(rtk_attach_controller(&playback, controller), &world->error, "controller: ");
-    rtk_move_sockets_of(world, rtk_playback_entity(&playback));
+    rtk_animator_view view = rtk_animator_view_of(world, self);
+    RTK_TRY_AT(rtk_attach_controller(&view, controller), &world->error, "controller: ");
+    rtk_move_sockets_of(world, rtk_animated_entity(&view));
     return RTK_OK;
 }
 

@@ -1,13 +1,13 @@
 /* What an animator is playing, for scripts, cameras and tools to read. */
-#include "animation/animator/machine.h"
-#include "animation/animator/system.h"
+#include "animation/machine/context.h"
+#include "animation/machine/machine.h"
 
-static rtk_state_info describe_head(rtk_playback *playback, uint32_t layer, const rtk_head *head) {
-    rtk_state_info info = {rtk_head_name(playback, head), rtk_head_phase(head)};
-    playback->weighing->samples.count = 0;
-    info.duration = rtk_head_duration(playback, layer, head);
+static rtk_state_info describe_head(rtk_animator_view *view, uint32_t layer, const rtk_head *head) {
+    rtk_state_info info = {rtk_head_name(view, head), rtk_head_phase(head)};
+    view->weighing->samples.count = 0;
+    info.duration = rtk_head_duration(view, layer, head);
     info.time = info.normalized_time * rtk_cycle_seconds(info.duration);
-    const rtk_state *state = rtk_head_state(playback, head);
+    const rtk_state *state = rtk_head_state(view, head);
     if (state) {
         info.tags = state->def.tags;
         info.tag_count = state->def.tag_count;
@@ -15,25 +15,25 @@ static rtk_state_info describe_head(rtk_playback *playback, uint32_t layer, cons
     return info;
 }
 
-static rtk_status describe_layer(rtk_playback *playback, const char *name, rtk_layer_info *out) {
+static rtk_status describe_layer(rtk_animator_view *view, const char *name, rtk_layer_info *out) {
     uint32_t index;
-    RTK_TRY(rtk_playback_find_layer(playback, name, &index));
-    const rtk_layer *own = &playback->layers[index], *leader = &playback->layers[own->leader];
-    *out = (rtk_layer_info){.name = rtk_text(playback->world, own->name),
+    RTK_TRY(rtk_find_layer(view, name, &index));
+    const rtk_layer *own = &view->layers[index], *leader = &view->layers[own->leader];
+    *out = (rtk_layer_info){.name = rtk_text(view->world, own->name),
                             .weight = own->weight,
                             .in_transition = rtk_layer_fades(leader),
                             .progress = rtk_layer_progress(leader)};
-    out->current = describe_head(playback, (uint32_t)own->leader, &leader->current);
+    out->current = describe_head(view, (uint32_t)own->leader, &leader->current);
     if (out->in_transition)
-        out->next = describe_head(playback, (uint32_t)own->leader, &leader->next);
+        out->next = describe_head(view, (uint32_t)own->leader, &leader->next);
     return RTK_OK;
 }
 
 rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const char *layer,
                               rtk_layer_info *out) {
-    rtk_playback playback;
-    RTK_TRY(rtk_playback_open(world, animator, &playback));
-    return rtk_playback_close(&playback, describe_layer(&playback, layer, out));
+    rtk_animator_view view;
+    RTK_TRY(rtk_animator_open(world, animator, &view));
+    return rtk_animator_close(&view, describe_layer(&view, layer, out));
 }
 
 const char *rtk_animator_layer_name(const rtk_world *world, rtk_animator animator, uint32_t index) {
@@ -43,14 +43,14 @@ const char *rtk_animator_layer_name(const rtk_world *world, rtk_animator animato
     return rtk_text(world, ((const rtk_layer *)rtk_items(self, RTK_ANIMATOR_LAYERS))[index].name);
 }
 
-static rtk_status list_clips(rtk_playback *playback, const char *name, rtk_weighted_clip *out,
+static rtk_status list_clips(rtk_animator_view *view, const char *name, rtk_weighted_clip *out,
                              uint32_t capacity, uint32_t *count) {
     uint32_t layer;
-    RTK_TRY(rtk_playback_find_layer(playback, name, &layer));
-    rtk_sample_layer(playback, layer);
+    RTK_TRY(rtk_find_layer(view, name, &layer));
+    rtk_sample_layer(view, layer);
     *count = 0;
-    for (size_t i = 0; i < playback->weighing->samples.count; i++) {
-        const rtk_sample *sample = &playback->weighing->samples.items[i];
+    for (size_t i = 0; i < view->weighing->samples.count; i++) {
+        const rtk_sample *sample = &view->weighing->samples.items[i];
         if (sample->clip && *count < capacity)
             out[*count] = (rtk_weighted_clip){sample->clip, sample->time, (float)sample->weight};
         *count += sample->clip != NULL;
@@ -60,9 +60,9 @@ static rtk_status list_clips(rtk_playback *playback, const char *name, rtk_weigh
 
 rtk_status rtk_animator_clips(rtk_world *world, rtk_animator animator, const char *layer,
                               rtk_weighted_clip *out, uint32_t capacity, uint32_t *count) {
-    rtk_playback playback;
-    RTK_TRY(rtk_playback_open(world, animator, &playback));
-    return rtk_playback_close(&playback, list_clips(&playback, layer, out, capacity, count));
+    rtk_animator_view view;
+    RTK_TRY(rtk_animator_open(world, animator, &view));
+    return rtk_animator_close(&view, list_clips(&view, layer, out, capacity, count));
 }
 
 bool rtk_state_has_tag(const rtk_state_info *state, const char *tag) {

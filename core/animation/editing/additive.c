@@ -1,8 +1,8 @@
 /* Additive clips. One keeps its own keys and gains a reference: a still clip of the same targets,
  * which an additive layer subtracts. What the clip does not animate thus never changes. */
-#include "animation/editing/tracks.h"
-#include "animation/humanoid/motion.h"
-#include "animation/pose.h"
+#include "animation/clip/tracks.h"
+#include "animation/editing/to_humanoid.h"
+#include "animation/sampling/pose.h"
 #include "base/error.h"
 #include "base/key.h"
 #include "base/map.h"

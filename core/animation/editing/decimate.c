@@ -1,7 +1,7 @@
 /* Drops whole frames from a packed clip, which so stays on the fast path. It starts from a few, and
  * halves each span that strays. */
+#include "animation/clip/tracks.h"
 #include "animation/editing/deviation.h"
-#include "animation/editing/tracks.h"
 #include "base/error.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "animation/editing/deviation.h"
 
-#include "animation/editing/tracks.h"
-#include "animation/model.h"
+#include "animation/clip/tracks.h"
+#include "animation/model/model.h"
 #include "base/error.h"
 #include "base/maths.h"
 

@@ -2,7 +2,7 @@
 #ifndef RTK_ANIMATION_EDITING_DEVIATION_H
 #define RTK_ANIMATION_EDITING_DEVIATION_H
 
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
 
 /* Whether rtk_clip_stays_near can judge it: it is in 16 bits, and has no curves between its keys.
  */

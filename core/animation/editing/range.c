@@ -1,5 +1,5 @@
 /* Cuts a range out of a clip. */
-#include "animation/editing/tracks.h"
+#include "animation/clip/tracks.h"
 #include "base/error.h"
 #include "base/scalar.h"
 

@@ -4,7 +4,7 @@
  * kept if the result measures within the bound. */
 #include "animation/editing/deviation.h"
 #include "animation/editing/thinning.h"
-#include "animation/model.h"
+#include "animation/model/model.h"
 #include "base/error.h"
 #include "base/maths.h"
 

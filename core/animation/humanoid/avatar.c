@@ -1,7 +1,7 @@
 /* Checks a map of bones and makes an avatar of it. */
 #include "animation/humanoid/avatar.h"
 
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
 #include "animation/humanoid/survey.h"
 #include "base/error.h"
 
@@ -255,7 +255,7 @@ static rtk_status adopt(rtk_model *model, const rtk_avatar *avatar, rtk_error *e
     return kept ? RTK_OK : rtk_out_of_memory(error);
 }
 
-rtk_status rtk_model_find_avatar(rtk_model *model, rtk_error *error) {
+static rtk_status find_avatar(rtk_model *model, rtk_error *error) {
     uint32_t count = model->contents.node_count;
     if (count < REQUIRED_BONES || count > MOST_NODES_SEARCHED_UNASKED)
         return RTK_OK;
@@ -265,6 +265,19 @@ rtk_status rtk_model_find_avatar(rtk_model *model, rtk_error *error) {
     if (status == RTK_NO_MEMORY)
         return rtk_out_of_memory(error);
     return status == RTK_OK ? adopt(model, avatar, error) : RTK_OK;
+}
+
+rtk_status rtk_model_create(const rtk_allocator *allocator, const rtk_model_def *def,
+                            rtk_model **out, rtk_error *error) {
+    RTK_TRY(rtk_model_check(allocator, def, error));
+    rtk_model *model;
+    RTK_TRY(rtk_model_build(allocator, def, &model, error));
+    rtk_status status = find_avatar(model, error);
+    if (status == RTK_OK)
+        *out = model;
+    else
+        rtk_release(model);
+    return status;
 }
 
 /* The same map and settings for another model, whose proportions may differ. */

@@ -2,8 +2,8 @@
 #ifndef RTK_HUMANOID_AVATAR_H
 #define RTK_HUMANOID_AVATAR_H
 
-#include "animation/humanoid/bones.h"
-#include "animation/humanoid/placing.h"
+#include "animation/model/placing.h"
+#include "animation/skeleton/bones.h"
 
 struct rtk_avatar {
     rtk_asset asset;
@@ -43,7 +43,5 @@ void rtk_avatar_place(const rtk_avatar *avatar, const float *pose, rtk_transform
 
 /* For the builder: turns the bind pose into the T pose, and sets all that follows from it. */
 void rtk_avatar_stand(rtk_avatar *avatar, float *pose, bool has_skin);
-/* For the model's builder: gives it an avatar if it maps, which its clips then know. */
-rtk_status rtk_model_find_avatar(rtk_model *model, rtk_error *error);
 
 #endif

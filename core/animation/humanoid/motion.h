@@ -4,26 +4,9 @@
 #ifndef RTK_HUMANOID_MOTION_H
 #define RTK_HUMANOID_MOTION_H
 
-#include "animation/editing/tracks.h"
+#include "animation/clip/muscle_tracks.h"
+#include "animation/clip/tracks.h"
 #include "animation/humanoid/muscles.h"
-
-/* What such a track can drive: a muscle, or one of these. Places are as rtk_muscles.position. */
-enum {
-    RTK_BODY_POSITION = RTK_MUSCLE_COUNT,
-    RTK_BODY_ROTATION,
-    RTK_FOOT_GOAL,                       /* Where the source had its left ankle, then its right. */
-    RTK_BONE_OFFSET = RTK_FOOT_GOAL + 2, /* Plus a bone but the hips: its move from rest. */
-    RTK_MOTION_PARTS = RTK_BONE_OFFSET + RTK_BONE_COUNT,
-};
-
-/* NULL for the offset of the hips. */
-const char *rtk_motion_part_name(uint32_t part);
-uint32_t rtk_motion_part_width(uint32_t part);
-/* Fails with the nearest name. */
-rtk_status rtk_motion_part_find(const char *name, uint32_t *part, rtk_error *error);
-
-/* Writes a part's value in a pose. False for an offset, or if the model has no avatar. */
-bool rtk_motion_part_of_pose(const rtk_pose *pose, const char *name, float *out);
 
 typedef struct rtk_body_motion {
     const rtk_keys *parts[RTK_MOTION_PARTS]; /* NULL where nothing is keyed. */

@@ -7,19 +7,7 @@
 #define RTK_HUMANOID_MUSCLES_H
 
 #include "animation/humanoid/avatar.h"
-
-enum { RTK_BEND, RTK_TILT, RTK_TWIST, RTK_MUSCLES_PER_BONE };
-
-static inline uint32_t rtk_muscle_of(rtk_bone bone, int which) {
-    return (uint32_t)(RTK_MUSCLES_PER_BONE * (bone - 1) + which);
-}
-
-static inline rtk_bone rtk_muscle_bone(uint32_t muscle) {
-    return (rtk_bone)(muscle / RTK_MUSCLES_PER_BONE + 1);
-}
-
-double rtk_muscle_degrees(uint32_t muscle, float value);
-float rtk_muscle_value(uint32_t muscle, double degrees);
+#include "animation/skeleton/muscle_limits.h"
 
 /* What the muscles of a pose are worked out from. */
 typedef struct rtk_stance {

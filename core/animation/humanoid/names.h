@@ -2,7 +2,7 @@
 #ifndef RTK_HUMANOID_NAMES_H
 #define RTK_HUMANOID_NAMES_H
 
-#include "animation/humanoid/bones.h"
+#include "animation/skeleton/bones.h"
 
 typedef struct rtk_hint {
     rtk_bone likely, possible; /* Left bones, a finger's first, or RTK_NO_BONE. */

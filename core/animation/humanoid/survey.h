@@ -3,7 +3,7 @@
 #define RTK_HUMANOID_SURVEY_H
 
 #include "animation/humanoid/names.h"
-#include "animation/humanoid/placing.h"
+#include "animation/model/placing.h"
 
 typedef struct rtk_site {
     rtk_vec3 position; /* In model space, in the bind pose. */

@@ -126,3 +126,12 @@ void rtk_solve_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, int
     if (share > 0)
         rtk_turn_joint(skeleton, pose, joint, rtk_quat_slerp(RTK_IDENTITY, turn, share));
 }
+
+rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
+    return (rtk_reach){avatar->joints[bone - 2],
+                       avatar->joints[bone - 1],
+                       avatar->joints[bone],
+                       rtk_quat_rotate(avatar->frames[bone - 2], rtk_bone_hinge(bone - 1)),
+                       .rotation = RTK_IDENTITY,
+                       .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT};
+}

@@ -3,7 +3,7 @@
 #ifndef RTK_ANIMATION_IK_SOLVERS_H
 #define RTK_ANIMATION_IK_SOLVERS_H
 
-#include "animation/humanoid/placing.h"
+#include "animation/humanoid/avatar.h"
 
 typedef struct rtk_reach {
     int32_t upper, lower, end; /* Joints, each below the last. */
@@ -15,6 +15,8 @@ typedef struct rtk_reach {
     bool end_stays_level; /* As a foot does: the end keeps its rotation in model space. */
 } rtk_reach;
 
+/* The joints, hinge and manner of the limb that ends at a hand or a foot. */
+rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone);
 void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach);
 
 /* Each by an amount in model space. */

@@ -2,7 +2,7 @@
 #ifndef RTK_ANIMATION_BLEND_TREE_H
 #define RTK_ANIMATION_BLEND_TREE_H
 
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
 #include "base/key.h"
 #include "base/map.h"
 

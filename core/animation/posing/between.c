@@ -29,22 +29,22 @@ static void move_layer_back(rtk_layer *layer, const rtk_layer *earlier, double s
         layer->fade_elapsed = part_way(earlier->fade_elapsed, layer->fade_elapsed, share);
 }
 
-bool rtk_show_between_ticks(rtk_playback *playback, rtk_poser *poser) {
-    rtk_world *world = playback->world;
+bool rtk_show_between_ticks(rtk_animator_view *view, rtk_poser *poser) {
+    rtk_world *world = view->world;
     rtk_between between;
-    if (!rtk_shown_between(world, playback->animator, &between) || between.share >= 1)
+    if (!rtk_shown_between(world, view->animator, &between) || between.share >= 1)
         return true;
     rtk_part earlier = between.earlier[1 + RTK_ANIMATOR_LAYERS];
-    if (earlier.size != playback->layer_count * sizeof(rtk_layer))
+    if (earlier.size != view->layer_count * sizeof(rtk_layer))
         return true;
-    if (!rtk_array_reserve(poser->weighing.allocator, &poser->between, playback->layer_count))
+    if (!rtk_array_reserve(poser->weighing.allocator, &poser->between, view->layer_count))
         return false;
-    for (uint32_t i = 0; i < playback->layer_count; i++) {
-        poser->between.items[i] = playback->layers[i];
+    for (uint32_t i = 0; i < view->layer_count; i++) {
+        poser->between.items[i] = view->layers[i];
         move_layer_back(&poser->between.items[i], (const rtk_layer *)earlier.bytes + i,
                         between.share);
     }
-    playback->layers = poser->between.items;
+    view->layers = poser->between.items;
     return true;
 }
 

@@ -6,14 +6,14 @@
 #include "animation/posing/poser.h"
 
 /* Takes an animator, an overlay or NULL. */
-static inline bool rtk_is_between_ticks(const rtk_world *world, const void *keeper) {
+static inline bool rtk_is_between_ticks(const rtk_world *world, const void *source) {
     rtk_between between;
-    return keeper && rtk_shown_between(world, keeper, &between) && between.share < 1;
+    return source && rtk_shown_between(world, source, &between) && between.share < 1;
 }
 
-/* If it is, points the playback at layers in the poser whose heads stand between the two. False
+/* If it is, points the view at layers in the poser whose heads stand between the two. False
  * when out of memory. */
-bool rtk_show_between_ticks(rtk_playback *playback, rtk_poser *poser);
+bool rtk_show_between_ticks(rtk_animator_view *view, rtk_poser *poser);
 
 /* An overlay's weight and one of its clips, as they are shown. */
 double rtk_overlay_weight_shown(const rtk_world *world, const rtk_overlay *overlay);

@@ -1,10 +1,10 @@
 /* Lays each layer over the last, and then works out the model-space matrices. */
 #include "animation/posing/compose.h"
 
-#include "animation/animator/system.h"
-#include "animation/ik/goals.h"
+#include "animation/machine/context.h"
+#include "animation/modifier/goals.h"
+#include "animation/modifier/pose_edits.h"
 #include "animation/posing/between.h"
-#include "animation/posing/edits.h"
 
 /* The scratch poses. */
 enum { SAMPLED, SHOWN, REFERENCE, ANIMATED };
@@ -122,12 +122,12 @@ static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, c
     return rtk_rig_mask(self->world, self->rig, mask, out);
 }
 
-static rtk_status lay_clips(rtk_composition *self, rtk_playback *playback, uint32_t index) {
-    const rtk_layer *layer = &playback->layers[index];
-    rtk_sample_layer(playback, index);
-    if (playback->out_of_memory)
+static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_t index) {
+    const rtk_layer *layer = &view->layers[index];
+    rtk_sample_layer(view, index);
+    if (view->out_of_memory)
         return out_of_memory(self);
-    if (playback->weighing->samples.count == 1 && !playback->weighing->samples.items[0].clip)
+    if (view->weighing->samples.count == 1 && !view->weighing->samples.items[0].clip)
         return RTK_OK;
     const float *mask = NULL;
     if (layer->mask)
@@ -136,27 +136,27 @@ static rtk_status lay_clips(rtk_composition *self, rtk_playback *playback, uint3
                            : lay_over(self, (float)layer->weight, mask);
 }
 
-static void solve_goals(rtk_composition *self, const rtk_playback *playback, uint32_t index) {
-    bool is_being_set = self->system->in_ik_callback == playback->animator &&
-                        (int32_t)index >= self->system->ik_layer;
-    if (!rtk_layer_has_ik(playback, index) || is_being_set || self->is_bare)
+static void solve_goals(rtk_composition *self, const rtk_animator_view *view, uint32_t index) {
+    bool is_being_set =
+        self->system->in_ik_callback == view->animator && (int32_t)index >= self->system->ik_layer;
+    if (!rtk_layer_has_ik(view, index) || is_being_set || self->is_bare)
         return;
     /* With no controller, IK belongs to no one layer. */
-    float weight = playback->controller ? (float)playback->layers[index].weight : 1;
-    rtk_ik_pass pass = {(int32_t)index, (int32_t)index == rtk_last_ik_layer(playback), weight};
+    float weight = view->controller ? (float)view->layers[index].weight : 1;
+    rtk_ik_pass pass = {(int32_t)index, (int32_t)index == rtk_last_ik_layer(view), weight};
     rtk_solve_goals(self->animator, self->entity, self->rig->model, pass, laid(self));
 }
 
 static rtk_status lay_animator(rtk_composition *self) {
-    rtk_playback playback = rtk_playback_in(self->world, self->system, self->animator);
-    playback.weighing = &self->poser->weighing;
-    if (self->world->driver && !rtk_show_between_ticks(&playback, self->poser))
+    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
+    view.weighing = &self->poser->weighing;
+    if (self->world->driver && !rtk_show_between_ticks(&view, self->poser))
         return out_of_memory(self);
-    for (uint32_t i = 0; i < playback.layer_count; i++) {
-        if (playback.layers[i].weight != 0)
-            RTK_TRY(lay_clips(self, &playback, i));
+    for (uint32_t i = 0; i < view.layer_count; i++) {
+        if (view.layers[i].weight != 0)
+            RTK_TRY(lay_clips(self, &view, i));
         if (rtk_item_count(self->animator, RTK_ANIMATOR_GOALS))
-            solve_goals(self, &playback, i);
+            solve_goals(self, &view, i);
     }
     return RTK_OK;
 }
@@ -184,9 +184,9 @@ static rtk_status lay_overlay_with_goals(rtk_composition *self, float weight) {
     bare.is_bare = true;
     RTK_TRY(rtk_compose(&bare));
     RTK_TRY(lay_overlay_clips(self, 1));
-    rtk_playback playback = rtk_playback_in(self->world, self->system, self->animator);
-    for (uint32_t i = 0; i < playback.layer_count; i++)
-        solve_goals(self, &playback, i);
+    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
+    for (uint32_t i = 0; i < view.layer_count; i++)
+        solve_goals(self, &view, i);
     if (weight < 1)
         self->pose->kernels->mix(layout, pose, pose, animated, 1 - weight, NULL, NULL);
     return RTK_OK;

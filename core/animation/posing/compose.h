@@ -3,10 +3,10 @@
 #ifndef RTK_ANIMATION_COMPOSE_H
 #define RTK_ANIMATION_COMPOSE_H
 
-#include "animation/pose.h"
+#include "animation/machine/rig.h"
 #include "animation/posing/overlay.h"
 #include "animation/posing/poser.h"
-#include "animation/posing/rig.h"
+#include "animation/sampling/pose.h"
 
 typedef struct rtk_composition {
     rtk_world *world;

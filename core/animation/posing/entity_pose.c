@@ -1,6 +1,6 @@
 #include "animation/posing/entity_pose.h"
 
-#include "animation/animator/system.h"
+#include "animation/machine/context.h"
 #include "animation/posing/between.h"
 #include "animation/posing/compose.h"
 #include "animation/posing/fetch_ahead.h"
@@ -70,11 +70,12 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
     if (!entity->def.model_key)
         return rtk_refuse(world, RTK_INVALID, "%s has no model", rtk_label_of(entity).text);
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    if (!system)
+    rtk_posers *posers = rtk_posers_of(world);
+    if (!system || !posers)
         return RTK_NO_MEMORY;
     rtk_composition self = {world,
                             system,
-                            &system->posers.own,
+                            &posers->own,
                             entity,
                             rtk_animator_of(world, entity->object.id),
                             rtk_overlay_of(world, entity->object.id)};
@@ -89,19 +90,20 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
 typedef struct update {
     rtk_world *world;
     rtk_animation *system;
+    rtk_posers *posers;
     bool has_overlays;
 } update;
 
-/* A keeper is an animator, or the overlay of an entity that has none. */
-static rtk_status refresh_keeper(const update *all, rtk_poser *poser, const rtk_object *keeper) {
+/* A source is an animator, or the overlay of an entity that has none. */
+static rtk_status refresh_source(const update *all, rtk_poser *poser, const rtk_object *source) {
     rtk_composition self = {all->world, all->system, poser,
-                            rtk_lookup(all->world, keeper->owner, &rtk_entity_kind)};
+                            rtk_lookup(all->world, source->owner, &rtk_entity_kind)};
     if (!self.entity || !self.entity->def.model_key)
         return RTK_OK;
-    if (rtk_kind_of(keeper) == &rtk_animator_kind)
-        self.animator = (const rtk_animator_data *)keeper;
+    if (rtk_kind_of(source) == &rtk_animator_kind)
+        self.animator = (const rtk_animator_data *)source;
     if (all->has_overlays)
-        self.overlay = rtk_overlay_of(all->world, keeper->owner);
+        self.overlay = rtk_overlay_of(all->world, source->owner);
     rtk_status status = refresh(&self);
     if (status != RTK_OK && !poser->is_parallel)
         rtk_error_prepend(&all->world->error, "%s: ", rtk_label_of(self.entity).text);
@@ -111,25 +113,25 @@ static rtk_status refresh_keeper(const update *all, rtk_poser *poser, const rtk_
 /* Strikes out those that it has done. */
 static void refresh_some(void *context, size_t begin, size_t end, uint32_t worker) {
     const update *all = context;
-    rtk_poser *poser = &all->system->posers.of_workers.items[worker];
-    const rtk_object **keepers = all->system->keepers.items;
+    rtk_poser *poser = &all->posers->of_workers.items[worker];
+    const rtk_object **sources = all->posers->sources.items;
     for (size_t i = begin; i < end; i++) {
-        rtk_fetch_ahead(all->world, poser, keepers + i, end - i);
-        if (refresh_keeper(all, poser, keepers[i]) == RTK_OK)
-            keepers[i] = NULL;
+        rtk_fetch_ahead(all->world, poser, sources + i, end - i);
+        if (refresh_source(all, poser, sources[i]) == RTK_OK)
+            sources[i] = NULL;
     }
 }
 
-static bool list_keepers(const update *all) {
+static bool list_sources(const update *all) {
     rtk_world *world = all->world;
-    all->system->keepers.count = 0;
+    all->posers->sources.count = 0;
     RTK_EACH (rtk_object, animator, world, &rtk_animator_kind) {
-        if (!rtk_array_push(&world->allocator, &all->system->keepers, animator))
+        if (!rtk_array_push(&world->allocator, &all->posers->sources, animator))
             return false;
     }
     RTK_EACH (rtk_object, overlay, world, &rtk_overlay_kind) {
         if (!rtk_animator_of(world, overlay->owner) &&
-            !rtk_array_push(&world->allocator, &all->system->keepers, overlay))
+            !rtk_array_push(&world->allocator, &all->posers->sources, overlay))
             return false;
     }
     return true;
@@ -137,24 +139,25 @@ static bool list_keepers(const update *all) {
 
 rtk_status rtk_world_update_poses(rtk_world *world) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    update all = {world, system, rtk_first(world, &rtk_overlay_kind) != NULL};
-    if (!system || !list_keepers(&all))
+    rtk_posers *posers = rtk_posers_of(world);
+    update all = {world, system, posers, rtk_first(world, &rtk_overlay_kind) != NULL};
+    if (!system || !posers || !list_sources(&all))
         return rtk_out_of_memory(&world->error);
-    size_t count = system->keepers.count;
+    size_t count = posers->sources.count;
     uint32_t workers = rtk_parallel_width(&world->parallel);
     if (workers > 1 && count > POSES_A_BATCH) {
-        if (!rtk_posers_ready_workers(&system->posers, workers))
+        if (!rtk_posers_ready_workers(posers, workers))
             return rtk_out_of_memory(&world->error);
         rtk_parallel_run(&world->parallel, count, POSES_A_BATCH, refresh_some, &all);
     }
     /* One entity that fails keeps no other from being built. */
     rtk_status failure = RTK_OK;
     for (size_t i = 0; i < count; i++) {
-        const rtk_object *const *keepers = system->keepers.items + i;
-        if (!*keepers)
+        const rtk_object *const *sources = posers->sources.items + i;
+        if (!*sources)
             continue;
-        rtk_fetch_ahead(world, &system->posers.own, keepers, count - i);
-        rtk_status status = refresh_keeper(&all, &system->posers.own, *keepers);
+        rtk_fetch_ahead(world, &posers->own, sources, count - i);
+        rtk_status status = refresh_source(&all, &posers->own, *sources);
         failure = status == RTK_OK ? failure : status;
     }
     return failure;

@@ -2,7 +2,7 @@
 #ifndef RTK_ANIMATION_ENTITY_POSE_H
 #define RTK_ANIMATION_ENTITY_POSE_H
 
-#include "animation/pose.h"
+#include "animation/sampling/pose.h"
 #include "world/entity.h"
 
 /* The derived data of an entity's animator, or failing that of its overlay. */

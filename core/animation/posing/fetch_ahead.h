@@ -6,7 +6,7 @@
 #include "animation/posing/poser.h"
 
 /* Before building the pose of the first of some animators or overlays. Any may be NULL. */
-void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object *const *keepers,
+void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object *const *sources,
                      size_t count);
 
 #endif

@@ -1,6 +1,6 @@
 #include "animation/posing/overlay.h"
 
-#include "animation/animator/system.h"
+#include "animation/machine/context.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
 

@@ -6,7 +6,7 @@
 #ifndef RTK_ANIMATION_OVERLAY_H
 #define RTK_ANIMATION_OVERLAY_H
 
-#include "animation/animator/animator.h"
+#include "animation/machine/state.h"
 
 RTK_STATE_BEGIN
 typedef struct rtk_overlay {

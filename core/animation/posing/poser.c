@@ -62,9 +62,21 @@ static void free_poser(rtk_poser *poser, const rtk_allocator *allocator) {
     rtk_array_free(allocator, &poser->room);
 }
 
-void rtk_posers_free(rtk_posers *posers, const rtk_allocator *allocator) {
-    free_poser(&posers->own, allocator);
+static void open_posers(rtk_world *world, void *context) {
+    ((rtk_posers *)context)->own.weighing.allocator = &world->allocator;
+}
+
+static void destroy_posers(rtk_world *world, void *context) {
+    rtk_posers *posers = context;
+    free_poser(&posers->own, &world->allocator);
     for (size_t i = 0; i < posers->of_workers.count; i++)
-        free_poser(&posers->of_workers.items[i], allocator);
-    rtk_array_free(allocator, &posers->of_workers);
+        free_poser(&posers->of_workers.items[i], &world->allocator);
+    rtk_array_free(&world->allocator, &posers->of_workers);
+    rtk_array_free(&world->allocator, &posers->sources);
+}
+
+rtk_posers *rtk_posers_of(rtk_world *world) {
+    static const rtk_system system = {
+        .context_size = sizeof(rtk_posers), .open = open_posers, .destroy = destroy_posers};
+    return rtk_system_context(world, &system);
 }

@@ -2,8 +2,8 @@
 #ifndef RTK_ANIMATION_POSER_H
 #define RTK_ANIMATION_POSER_H
 
-#include "animation/animator/samples.h"
-#include "animation/binding.h"
+#include "animation/machine/samples.h"
+#include "animation/sampling/binding.h"
 
 enum { RTK_SCRATCH_POSES = 4 };
 
@@ -22,8 +22,12 @@ typedef struct rtk_poser {
 
 typedef struct rtk_posers {
     RTK_ARRAY(rtk_poser) of_workers;
-    rtk_poser own; /* Of the world's own thread. */
+    rtk_poser own;                         /* Of the world's own thread. */
+    RTK_ARRAY(const rtk_object *) sources; /* Of the poses that are being updated. */
 } rtk_posers;
+
+/* NULL, with the world's error set, when out of memory. */
+rtk_posers *rtk_posers_of(rtk_world *world);
 
 /* Makes room for poses of `size` floats. False when out of memory. */
 bool rtk_poser_grow(rtk_poser *poser, size_t size);
@@ -36,6 +40,5 @@ static inline bool rtk_poser_fit(rtk_poser *poser, size_t size) {
 bool rtk_posers_ready_workers(rtk_posers *posers, uint32_t count);
 /* Once any binding may have been destroyed. */
 void rtk_posers_forget_bindings(rtk_posers *posers);
-void rtk_posers_free(rtk_posers *posers, const rtk_allocator *allocator);
 
 #endif

@@ -60,7 +60,7 @@ static float next_depth(const rtk_framing_def *def, framing_memory *self, float 
         self->depth_speed = 0;
         self->depth = step->inherited ? now : def->distance;
     } else if (!step->warped) {
-        float travel = rtk_travel(now - self->depth, &self->depth_speed, step->dt);
+        float travel = rtk_frame_travel(now - self->depth, &self->depth_speed, step->dt);
         rtk_decay decay = rtk_decay_over(def->damping.z, step->dt);
         self->depth = def->distance + rtk_close_gap(decay, now - def->distance, travel);
     }

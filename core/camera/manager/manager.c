@@ -179,8 +179,8 @@ void rtk_show_child(rtk_camera_pass *pass, const rtk_manager *self, const rtk_ch
 void rtk_show_shots(rtk_camera_pass *pass, const rtk_vcam_object *self, const rtk_camera_step *step,
                     rtk_camera *camera) {
     for (uint32_t i = 0; i < rtk_item_count(self, RTK_SHOTS); i++) {
-        const rtk_vcam_object *child =
-            rtk_lookup_vcam(pass->world, ((const rtk_shot *)rtk_items(self, RTK_SHOTS))[i].vcam);
+        const rtk_vcam_object *child = rtk_lookup_vcam(
+            pass->world, ((const rtk_chain_shot *)rtk_items(self, RTK_SHOTS))[i].vcam);
         if (!child)
             continue;
         rtk_vcam_refresh(pass, child);

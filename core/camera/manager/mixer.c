@@ -14,13 +14,13 @@ static void manage(rtk_camera_pass *pass, const rtk_vcam_object *self, const rtk
         const rtk_vcam_object *child = rtk_usable_child(pass->world, self, &children[i]);
         if (!child || child->def.weight == 0)
             continue;
-        const rtk_shot *shots = rtk_items(self, RTK_SHOTS);
+        const rtk_chain_shot *shots = rtk_items(self, RTK_SHOTS);
         uint32_t at = used;
         while (at < rtk_item_count(self, RTK_SHOTS) && shots[at].vcam != child->object.id)
             at++;
         if (at == rtk_item_count(self, RTK_SHOTS)) {
-            rtk_status status =
-                rtk_insert_item(self, RTK_SHOTS, at = used, &(rtk_shot){.vcam = child->object.id});
+            rtk_status status = rtk_insert_item(self, RTK_SHOTS, at = used,
+                                                &(rtk_chain_shot){.vcam = child->object.id});
             rtk_defer(pass->world, status);
             if (status != RTK_OK)
                 continue;

@@ -88,7 +88,7 @@ static bool is_shown(rtk_exporter *self, rtk_id entity) {
 
 /* glTF has no visibility, so what is hidden, unborn or dead has a scale of zero. */
 static rtk_status capture_entity(rtk_exporter *self, rtk_id id, rtk_error *error) {
-    rtk_actor *actor = rtk_cast_entity(self, id);
+    rtk_actor *actor = rtk_actor_of_entity(self, id);
     if (!actor)
         return rtk_glb_error(&self->glb, error);
     rtk_transform place;
@@ -115,7 +115,7 @@ static rtk_status capture_brain(rtk_exporter *self, rtk_id id, rtk_error *error)
     RTK_TRY(world_failure(self, rtk_brain_output(self->world, (rtk_brain){id}, &camera), error));
     const rtk_lens *lens = &camera.lens;
     bool flat = lens->projection == RTK_ORTHOGRAPHIC;
-    rtk_actor *actor = rtk_cast_brain(self, id, flat, isfinite(lens->far_plane));
+    rtk_actor *actor = rtk_actor_of_brain(self, id, flat, isfinite(lens->far_plane));
     if (!actor)
         return rtk_glb_error(&self->glb, error);
     bool jump = rtk_exporter_get(self, id, "jumped").boolean;

@@ -39,7 +39,7 @@ struct rtk_exporter {
 /* Nil if it has no such property. */
 rtk_value rtk_exporter_get(rtk_exporter *self, rtk_id object, const char *path);
 /* The object's actor, made when first seen; NULL on failure. Good until the next call. */
-rtk_actor *rtk_cast_entity(rtk_exporter *self, rtk_id entity);
-rtk_actor *rtk_cast_brain(rtk_exporter *self, rtk_id brain, bool orthographic, bool has_far);
+rtk_actor *rtk_actor_of_entity(rtk_exporter *self, rtk_id entity);
+rtk_actor *rtk_actor_of_brain(rtk_exporter *self, rtk_id brain, bool orthographic, bool has_far);
 
 #endif

@@ -1,9 +1,9 @@
 /* Animation track: clips laid over whatever else animates an entity. */
 #include "sequence/track/animation.h"
 
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
+#include "animation/machine/rig.h"
 #include "animation/posing/overlay.h"
-#include "animation/posing/rig.h"
 #include "sequence/cast.h"
 #include "sequence/original.h"
 #include "sequence/player.h"

@@ -12,7 +12,7 @@ static const rtk_placement *placement_at(const rtk_pass *pass, uint32_t index) {
 
 static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel,
                        rtk_placements active, rtk_id brain, rtk_flicks time) {
-    const rtk_shot *shot = rtk_shot_begin(pass, channel, brain);
+    const rtk_track_shot *shot = rtk_track_shot_begin(pass, channel, brain);
     if (!shot)
         return pass->world->error.status;
     /* What lies under a shot at full weight is out of the picture. */
@@ -29,9 +29,10 @@ static rtk_status film(const rtk_pass *pass, const rtk_track_channel *channel,
         float weight = rtk_placement_weight(pass->sequence, placement, time);
         rtk_id vcam = rtk_needed_object(pass, placement->operand);
         if (vcam)
-            RTK_TRY(rtk_shot_set_layer(pass->world, shot, layers++, vcam, rtk_minf(weight, 1)));
+            RTK_TRY(
+                rtk_track_shot_set_layer(pass->world, shot, layers++, vcam, rtk_minf(weight, 1)));
     }
-    return rtk_shot_show(pass->world, shot, layers);
+    return rtk_track_shot_show(pass->world, shot, layers);
 }
 
 static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
@@ -57,7 +58,7 @@ static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
     for (size_t i = 0; i < brains.count; i++) {
         rtk_id id = brains.items[i].object;
         const rtk_brain_object *brain = rtk_lookup(pass->world, id, &rtk_brain_kind);
-        if (brain && blends_on_frames(brain) && rtk_shot_of(pass, channel, id))
+        if (brain && blends_on_frames(brain) && rtk_track_shot_of(pass, channel, id))
             rtk_defer(pass->world, film(pass, channel, active, id, time));
     }
     return true;
@@ -66,7 +67,7 @@ static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
 static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles brains = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < brains.count; i++) {
-        const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
+        const rtk_track_shot *shot = rtk_track_shot_of(pass, channel, brains.items[i].object);
         if (shot)
             rtk_remove(shot);
     }
@@ -85,11 +86,11 @@ static const rtk_section *next_to_ease_out(const rtk_pass *pass, const rtk_track
 static void hand_back(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles brains = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < brains.count; i++) {
-        const rtk_shot *shot = rtk_shot_of(pass, channel, brains.items[i].object);
+        const rtk_track_shot *shot = rtk_track_shot_of(pass, channel, brains.items[i].object);
         const rtk_section *last = shot ? next_to_ease_out(pass, channel) : NULL;
         if (shot)
-            rtk_defer(pass->world, rtk_shot_hand_back(pass, shot, last ? last->ease_out : 0,
-                                                      last ? last->curve : NULL));
+            rtk_defer(pass->world, rtk_track_shot_hand_back(pass, shot, last ? last->ease_out : 0,
+                                                            last ? last->curve : NULL));
     }
 }
 

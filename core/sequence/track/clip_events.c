@@ -1,7 +1,7 @@
 /* The events of animation sections' clips. A section may loop for days, so they are not compiled
  * into cues, but found in each stretch that is played. */
-#include "animation/animator/notices.h"
-#include "animation/clip.h"
+#include "animation/clip/clip.h"
+#include "animation/machine/notices.h"
 #include "sequence/track/animation.h"
 #include "world/events.h"
 

@@ -1,7 +1,7 @@
 /* The tracks that an animation section's clip has for properties and parameters. Each becomes a
  * section of that property's own, and so is mixed, restored and kept as any other. */
-#include "animation/clip.h"
-#include "animation/posing/rig.h"
+#include "animation/clip/clip.h"
+#include "animation/machine/rig.h"
 #include "base/value.h"
 #include "sequence/track/animation.h"
 #include "sequence/values.h"

@@ -3,7 +3,7 @@
  * Each route goes on from where those before it ended, and where they overlap their speeds blend.
  * A route that is given a mark of its own starts a new chain. As within a route, the places at
  * knots are worked out once for a model, so that a seek gives what playing gives. */
-#include "animation/root/motion.h"
+#include "animation/animator/root_motion.h"
 #include "sequence/track/root_motion.h"
 #include "world/entity.h"
 

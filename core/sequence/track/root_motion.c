@@ -4,8 +4,8 @@
  * Where it stands at each knot is worked out once for a model, so any time costs one stretch. */
 #include "sequence/track/root_motion.h"
 
-#include "animation/clip.h"
-#include "animation/root/motion.h"
+#include "animation/animator/root_motion.h"
+#include "animation/clip/clip.h"
 #include "sequence/track/animation.h"
 #include "world/entity.h"
 

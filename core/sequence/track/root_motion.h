@@ -2,7 +2,7 @@
 #ifndef RTK_SEQUENCE_TRACK_ROOT_MOTION_H
 #define RTK_SEQUENCE_TRACK_ROOT_MOTION_H
 
-#include "animation/root/travel.h"
+#include "animation/sampling/root_path.h"
 #include "sequence/values.h"
 
 /* Where a route's blend of clips changes. */

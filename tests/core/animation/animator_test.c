@@ -1,5 +1,5 @@
 /* Controllers and animators through the C interface. */
-#include "animation/animator/system.h"
+#include "animation/machine/context.h"
 #include "animation/posing/overlay.h"
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
 /* Speed changes no bit. With --digest it prints what a busy scene comes to, for comparing one build
  * with another. */
-#include "animation/pose.h"
+#include "animation/sampling/pose.h"
 #include "base/key.h"
 #include "support/bench.h"
 #include "support/busy_scene.h"

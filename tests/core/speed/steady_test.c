@@ -1,5 +1,5 @@
 /* Work that a running game must not pay for. */
-#include "animation/pose.h"
+#include "animation/sampling/pose.h"
 #include "support/busy_scene.h"
 #include "support/test.h"
 

@@ -1,0 +1,24 @@
+/* Root motion in an animator's tick. */
+#ifndef RTK_ANIMATION_ANIMATOR_ROOT_MOTION_H
+#define RTK_ANIMATION_ANIMATOR_ROOT_MOTION_H
+
+#include "animation/machine/state.h"
+#include "animation/sampling/root_path.h"
+
+/* Blends travels that happen together, each in the frame halfway through its own turn: so arcs
+ * blend into an arc, however long the step. Start with zeros. */
+void rtk_travel_accumulate(rtk_travel *sum, rtk_travel travel, double weight);
+rtk_travel rtk_travel_blended(rtk_travel sum);
+
+/* NULL for a clip with no root motion. Any failure is deferred. */
+const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *entity,
+                                      const rtk_clip *clip);
+
+/* Sets the animator's deltas from the spans that its layers have just played. */
+void rtk_measure_root_motion(rtk_animator_view *view);
+/* Once every animator has advanced: moves the entity, or calls the "move" handlers. */
+void rtk_apply_root_motion(rtk_world *world, const rtk_animator_data *animator);
+
+rtk_value rtk_get_delta_rotation(rtk_world *world, const void *animator);
+
+#endif

@@ -1,0 +1,29 @@
+/* A clip: keys that it may share with others, and how it plays them. */
+#ifndef RTK_ANIMATION_CLIP_CLIP_H
+#define RTK_ANIMATION_CLIP_CLIP_H
+
+#include "animation/clip/keys.h"
+
+struct rtk_clip {
+    rtk_asset asset;
+    const rtk_clip_keys *keys;
+    double duration;
+    bool loop;
+    const rtk_clip_event *events; /* From 0 to the duration, by time and then as given. */
+    uint32_t event_count;
+    const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
+    const struct rtk_avatar *avatar;    /* Of the humanoid that it came with, or NULL. */
+    const rtk_root_motion *root_motion; /* Or NULL. */
+    bool mirror;
+};
+
+extern const rtk_asset_kind rtk_clip_kind;
+
+/* As rtk_clip_create, which packs for speed. */
+rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
+                         rtk_packing packing, rtk_clip **out, rtk_error *error);
+
+/* In the order of rtk_channel, ending in NULL. */
+extern const char *const rtk_channel_names[];
+
+#endif

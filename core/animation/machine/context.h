@@ -1,0 +1,59 @@
+/* What a world's animators share: caches and working lists, none of it state. */
+#ifndef RTK_ANIMATION_MACHINE_CONTEXT_H
+#define RTK_ANIMATION_MACHINE_CONTEXT_H
+
+#include "animation/machine/notices.h"
+#include "animation/machine/rig.h"
+#include "animation/machine/samples.h"
+#include "animation/machine/values.h"
+
+/* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
+typedef struct rtk_span {
+    const rtk_clip *clip;
+    double from,
+        to;        /* In the clip's seconds, neither wrapped nor clamped. Either may be greater. */
+    double weight; /* Within its layer, on average over the stretch. */
+    double weight_change; /* From its start to its end, in a fade. */
+    double start;         /* Seconds into the tick. Spans that played together have the same. */
+    uint32_t layer;
+} rtk_span;
+
+typedef struct rtk_animation {
+    rtk_rigs rigs;
+    rtk_weighing weighing; /* For all but poses. */
+    /* Of the animator that is being advanced. */
+    RTK_ARRAY(rtk_span) spans;
+    RTK_ARRAY(rtk_notice) notices;
+    RTK_ARRAY(rtk_driven) driven; /* One for each of its originals. */
+    /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
+    const rtk_animator_data *in_ik_callback;
+    int32_t ik_layer;
+} rtk_animation;
+
+extern const rtk_system rtk_animation_system;
+
+/* Appends to one of those lists, or notes that it could not. */
+#define RTK_CONTEXT_PUSH(view, list, ...)                                                          \
+    ((view)->out_of_memory |=                                                                      \
+     !rtk_array_push(&(view)->world->allocator, &(view)->system->list, __VA_ARGS__))
+
+/* rtk_animator_view_of, for a caller that has the system at hand. */
+static inline rtk_animator_view rtk_animator_view_in(rtk_world *world, rtk_animation *system,
+                                                     const rtk_animator_data *animator) {
+    const rtk_list *lists = rtk_lists_of(animator);
+    return (rtk_animator_view){.world = world,
+                               .system = system,
+                               .weighing = &system->weighing,
+                               .animator = animator,
+                               .controller = rtk_held(world, animator->def.controller_key),
+                               .parameters = lists[RTK_ANIMATOR_PARAMETERS].items,
+                               .layers = lists[RTK_ANIMATOR_LAYERS].items,
+                               .parameter_count = lists[RTK_ANIMATOR_PARAMETERS].count,
+                               .layer_count = lists[RTK_ANIMATOR_LAYERS].count};
+}
+
+static inline rtk_status rtk_animator_view_status(const rtk_animator_view *view) {
+    return view->out_of_memory ? rtk_out_of_memory(&view->world->error) : RTK_OK;
+}
+
+#endif

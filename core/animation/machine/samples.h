@@ -1,0 +1,68 @@
+/* From play heads and parameters to clips, times and weights. Nothing here changes state. */
+#ifndef RTK_ANIMATION_MACHINE_SAMPLES_H
+#define RTK_ANIMATION_MACHINE_SAMPLES_H
+
+#include "animation/machine/state.h"
+
+typedef struct rtk_sample {
+    const rtk_clip *clip; /* NULL for what lies beneath its layer. */
+    double weight;
+    double speed, offset; /* How it keeps to its head's phase. */
+    double time;          /* In the clip's seconds, once rtk_sample_layer has given it. */
+    /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
+    bool adds;
+    bool plants_feet;
+    rtk_coast coast; /* Only while it is being frozen. */
+} rtk_sample;
+
+/* The working lists of one thread. */
+typedef struct rtk_weighing {
+    const rtk_allocator *allocator;
+    RTK_ARRAY(rtk_sample) samples;
+    RTK_ARRAY(double) weights;
+} rtk_weighing;
+
+/* A head's motion at the present parameters: a run of the view's samples. */
+typedef struct rtk_weighed_motion {
+    size_t first, end;
+    double duration; /* Of a cycle. 0 if nothing in it has any length. */
+    bool loops;
+} rtk_weighed_motion;
+
+/* Appends the samples of what a head plays on a layer, which is its own or one synced to it. */
+rtk_weighed_motion rtk_weigh(rtk_animator_view *view, uint32_t layer, const rtk_head *head,
+                             double weight);
+/* The same with their times, and for a frozen head too. */
+void rtk_sample_head(rtk_animator_view *view, uint32_t layer, const rtk_head *head, double weight);
+/* Makes the view's samples all that a layer shows, with their times. */
+void rtk_sample_layer(rtk_animator_view *view, uint32_t layer);
+
+/* What has no length still takes a second a cycle, so that exit times come. */
+static inline double rtk_cycle_seconds(double duration) {
+    return duration > 0 ? duration : 1;
+}
+
+/* Where a head's phase puts the sample in its clip, in cycles, neither wrapped nor clamped. */
+static inline double rtk_sample_position(const rtk_sample *sample, double phase) {
+    double forwards = phase + sample->offset;
+    return sample->speed > 0 ? forwards : !sample->clip->loop - forwards;
+}
+
+/* floor(), which is many instructions on plain x86-64, and is mostly 0. */
+static inline double rtk_whole_laps(double cycles) {
+    return cycles > 0 && cycles < 1 ? 0 : floor(cycles);
+}
+
+/* The lap that a position is in. A lap's very end belongs to the next. */
+static inline double rtk_lap_of(double position) {
+    return rtk_whole_laps(position + RTK_CYCLE_TOLERANCE);
+}
+
+/* The clip's own time at that phase. */
+static inline double rtk_sample_time(const rtk_sample *sample, double phase) {
+    double position = rtk_sample_position(sample, phase);
+    position -= sample->clip->loop ? rtk_lap_of(position) : 0;
+    return rtk_clamp(position, 0, 1) * sample->clip->duration;
+}
+
+#endif

@@ -1,0 +1,245 @@
+#include "animation/machine/values.h"
+
+#include "animation/machine/context.h"
+#include "animation/machine/parameters.h"
+#include "base/field.h"
+#include "base/value.h"
+#include "world/property.h"
+
+/* ---- What a track drives ---- */
+
+typedef struct target {
+    const rtk_parameter *parameter;
+    const void *object;
+    rtk_property property;
+    rtk_value value; /* Nil if there is no such thing. */
+} target;
+
+static target find_target(const rtk_animator_view *view, uint64_t channel, const char *name) {
+    rtk_world *world = view->world;
+    target found = {0};
+    if (channel == RTK_CHANNEL_PARAMETER) {
+        found.parameter = rtk_find_parameter(view, rtk_name_of(name));
+        found.value = found.parameter ? rtk_number_value(found.parameter->value) : rtk_nil_value();
+    } else if (rtk_property_find(world, view->animator->object.owner, name, &found.property) ==
+                   RTK_OK &&
+               rtk_field_is_writable(found.property.field)) {
+        found.object = rtk_lookup_any(world, found.property.object);
+        found.value = rtk_property_get(world, found.object, &found.property);
+    }
+    return found;
+}
+
+static bool suits(const rtk_keys *keys, rtk_type type) {
+    if (type == RTK_TYPE_BOOL || type == RTK_TYPE_INTEGER || type == RTK_TYPE_NUMBER)
+        return keys->width == 1;
+    return keys->width == rtk_type_floats(type) || (type == RTK_TYPE_COLOR && keys->width == 3);
+}
+
+static void unpack(rtk_value value, double *numbers) {
+    numbers[0] = value.type == RTK_TYPE_BOOL      ? value.boolean
+                 : value.type == RTK_TYPE_INTEGER ? (double)value.integer
+                                                  : value.number;
+    for (uint32_t i = 0; i < rtk_type_floats(value.type); i++)
+        numbers[i] = value.floats[i];
+}
+
+static rtk_value pack(const target *to, const double *numbers) {
+    rtk_value value = {.type = to->value.type};
+    if (value.type == RTK_TYPE_BOOL)
+        return rtk_bool_value(numbers[0] >= 0.5);
+    if (to->object && rtk_field_value_type(to->property.field) == RTK_TYPE_INTEGER)
+        return rtk_number_value(floor(numbers[0] + 0.5));
+    if (!rtk_type_floats(value.type))
+        return rtk_number_value(numbers[0]);
+    for (uint32_t i = 0; i < rtk_type_floats(value.type); i++)
+        value.floats[i] = (float)rtk_clamp(numbers[i], -1e38, 1e38);
+    return value;
+}
+
+static rtk_status write_target(const rtk_animator_view *view, const target *to, rtk_value value) {
+    double old[4] = {0}, fresh[4] = {0};
+    unpack(to->value, old);
+    unpack(value, fresh);
+    if (to->value.type == RTK_TYPE_NIL ||
+        (old[0] == fresh[0] && old[1] == fresh[1] && old[2] == fresh[2] && old[3] == fresh[3]))
+        return RTK_OK;
+    if (!to->parameter)
+        return rtk_property_set(view->world, to->object, &to->property, value);
+    rtk_write_parameter(view, to->parameter, fresh[0]);
+    return RTK_OK;
+}
+
+/* ---- Blending ---- */
+
+static rtk_quat quat_of(const double *q) {
+    return rtk_quat_normalize((rtk_quat){(float)q[0], (float)q[1], (float)q[2], (float)q[3]});
+}
+
+static void move_towards(bool is_rotation, double *from, const double *to, double share) {
+    if (is_rotation) {
+        rtk_quat turned = rtk_quat_slerp(quat_of(from), quat_of(to), (float)rtk_min(share, 1));
+        unpack(rtk_quat_value(turned), from);
+        return;
+    }
+    for (int i = 0; i < 4; i++)
+        from[i] = share == 1 ? to[i] : from[i] + (to[i] - from[i]) * share;
+}
+
+/* What the track leaves out, such as a colour's alpha, stays as it is beneath. */
+static void sample_track(const rtk_driven *self, const rtk_keys *keys, double time, double *out) {
+    float sampled[4];
+    rtk_keys_sample(keys, time, sampled);
+    for (uint32_t i = 0; i < 4; i++)
+        out[i] = i < keys->width ? sampled[i] : self->value[i];
+}
+
+/* An additive clip's change is from its reference, and any other's from its first frame. */
+static const rtk_keys *reference_keys(const rtk_clip *clip, const rtk_clip_track *track) {
+    const rtk_clip *reference = clip->additive_reference;
+    for (uint32_t n = reference ? reference->keys->value_track_count : 0; n > 0; n--) {
+        const rtk_clip_track *other = &reference->keys->value_tracks[n - 1];
+        if (other->channel == track->channel && other->keys.count &&
+            other->keys.width == track->keys.width && strcmp(other->target, track->target) == 0)
+            return &other->keys;
+    }
+    return &track->keys;
+}
+
+static void add_track(rtk_driven *self, const rtk_clip_track *track, const rtk_sample *sample,
+                      bool additive) {
+    double value[4], start[4];
+    sample_track(self, &track->keys, sample->time, value);
+    sample_track(self, reference_keys(sample->clip, track), 0, start);
+    if (additive && self->is_rotation) {
+        rtk_quat turn = rtk_quat_mul(rtk_quat_inverse(quat_of(start)), quat_of(value));
+        unpack(rtk_quat_value(rtk_quat_mul(quat_of(self->value), turn)), value);
+    }
+    for (int i = 0; additive && !self->is_rotation && i < 4; i++)
+        value[i] += self->value[i] - start[i];
+    self->weight += sample->weight;
+    move_towards(self->is_rotation, self->mean, value, sample->weight / self->weight);
+    self->is_driven = true;
+    self->last_sample = sample;
+}
+
+static rtk_status start_driving(rtk_animator_view *view, const rtk_original *original) {
+    rtk_value value = rtk_value_load(view->world, &original->value);
+    rtk_driven driven = {.is_rotation = value.type == RTK_TYPE_QUAT};
+    unpack(value, driven.value);
+    RTK_CONTEXT_PUSH(view, driven, driven);
+    return rtk_animator_view_status(view);
+}
+
+/* Leaves `out` NULL for a track that drives nothing. */
+static rtk_status find_driven(rtk_animator_view *view, const rtk_clip_track *track,
+                              rtk_driven **out) {
+    const rtk_original *originals = rtk_items(view->animator, RTK_ANIMATOR_ORIGINALS);
+    size_t at = 0, count = view->system->driven.count;
+    rtk_original original = {rtk_name_of(track->target), track->channel};
+    while (at < count &&
+           (originals[at].name != original.name || originals[at].channel != original.channel))
+        at++;
+    rtk_value value = at < count ? rtk_value_load(view->world, &originals[at].value)
+                                 : find_target(view, track->channel, track->target).value;
+    if (!track->keys.count || !suits(&track->keys, value.type))
+        return RTK_OK;
+    if (at == count) {
+        RTK_TRY(rtk_intern(view->world, track->target, &original.name));
+        RTK_TRY(rtk_value_store(view->world, value, &original.value));
+        RTK_TRY(rtk_append_item(view->animator, RTK_ANIMATOR_ORIGINALS, &original));
+        RTK_TRY(start_driving(view, &original));
+    }
+    *out = &view->system->driven.items[at];
+    return RTK_OK;
+}
+
+static rtk_status blend_layer(rtk_animator_view *view, uint32_t index) {
+    rtk_animation *system = view->system;
+    const rtk_layer *layer = &view->layers[index];
+    rtk_sample_layer(view, index);
+    for (size_t i = 0; i < system->weighing.samples.count; i++) {
+        const rtk_sample *sample = &system->weighing.samples.items[i];
+        /* Backwards, since the later of two tracks with one target counts. */
+        for (uint32_t n = sample->clip ? sample->clip->keys->value_track_count : 0; n > 0; n--) {
+            const rtk_clip_track *track = &sample->clip->keys->value_tracks[n - 1];
+            rtk_driven *driven = NULL;
+            RTK_TRY(find_driven(view, track, &driven));
+            if (driven && driven->last_sample != sample && sample->weight > 0)
+                add_track(driven, track, sample, layer->additive);
+        }
+    }
+    for (size_t i = 0; i < system->driven.count; i++) {
+        rtk_driven *self = &system->driven.items[i];
+        if (self->weight > 0)
+            move_towards(self->is_rotation, self->value, self->mean, self->weight * layer->weight);
+        self->weight = 0;
+        self->last_sample = NULL;
+    }
+    return RTK_OK;
+}
+
+static rtk_status apply(rtk_animator_view *view) {
+    rtk_world *world = view->world;
+    const void *animator = view->animator;
+    view->system->driven.count = 0;
+    for (uint32_t i = 0; i < rtk_item_count(animator, RTK_ANIMATOR_ORIGINALS); i++)
+        RTK_TRY(start_driving(
+            view, (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i));
+    for (uint32_t i = 0; i < view->layer_count; i++) {
+        if (view->layers[i].weight > 0)
+            RTK_TRY(blend_layer(view, i));
+    }
+    for (size_t i = view->system->driven.count; i > 0; i--) {
+        const rtk_driven *driven = &view->system->driven.items[i - 1];
+        const rtk_original *original =
+            (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i - 1;
+        target to = find_target(view, original->channel, rtk_text(world, original->name));
+        rtk_defer(world, write_target(view, &to,
+                                      driven->is_driven ? pack(&to, driven->value)
+                                                        : rtk_value_load(world, &original->value)));
+        if (!driven->is_driven)
+            rtk_remove_item(animator, RTK_ANIMATOR_ORIGINALS, i - 1);
+    }
+    return RTK_OK;
+}
+
+void rtk_apply_value_tracks(rtk_animator_view *view) {
+    rtk_defer(view->world, apply(view));
+}
+
+/* ---- Checking ---- */
+
+static bool has_target(const rtk_animator_view *view, const rtk_controller *controller,
+                       const rtk_clip_track *track) {
+    if (track->channel == RTK_CHANNEL_PROPERTY)
+        return suits(&track->keys, find_target(view, track->channel, track->target).value.type);
+    return !controller ||
+           rtk_controller_parameter(controller, rtk_name_of(track->target)) != RTK_NO_INDEX;
+}
+
+rtk_status rtk_check_tracks(const rtk_animator_view *view, const rtk_controller *controller,
+                            const rtk_clip *clip) {
+    rtk_world *world = view->world;
+    const rtk_entity_state *entity = rtk_animated_entity(view);
+    const rtk_clip_track *tracks = clip->keys->value_tracks;
+    uint32_t count = clip->keys->value_track_count, matched = 0;
+    for (uint32_t i = 0; i < count; i++)
+        matched += has_target(view, controller, &tracks[i]);
+    if (count && !matched && !clip->keys->node_count && !clip->keys->muscle_track_count)
+        return rtk_refuse(world, RTK_NOT_FOUND,
+                          "clip '%s' matches nothing of %s; the first it drives is %s '%s'",
+                          clip->asset.name, rtk_label_of(entity).text,
+                          rtk_channel_names[tracks[0].channel], tracks[0].target);
+    rtk_status status = rtk_check_clip(world, entity, clip);
+    if (status != RTK_NOT_FOUND || !matched)
+        RTK_TRY(status);
+    else
+        rtk_warn_of_track(world, entity, clip, "node", clip->keys->node_names);
+    for (uint32_t i = 0; matched < count && i < count; i++) {
+        if (!has_target(view, controller, &tracks[i]))
+            rtk_warn_of_track(world, entity, clip, rtk_channel_names[tracks[i].channel],
+                              tracks[i].target);
+    }
+    return RTK_OK;
+}

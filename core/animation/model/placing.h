@@ -1,0 +1,50 @@
+/* Where single joints of a local pose are, with no buffers. Shear is dropped, but a parent that is
+ * mirrored by a negative scale is allowed for. */
+#ifndef RTK_ANIMATION_MODEL_PLACING_H
+#define RTK_ANIMATION_MODEL_PLACING_H
+
+#include "animation/model/model.h"
+#include "base/maths.h"
+
+static inline int32_t rtk_joint_parent(const rtk_skeleton *skeleton, int32_t joint) {
+    return joint < (int32_t)skeleton->root_count ? RTK_NO_INDEX : skeleton->parents[joint];
+}
+
+static inline const char *rtk_joint_name(const rtk_model *model, int32_t joint) {
+    return model->contents.nodes[model->skeleton.node_of_joint[joint]].name;
+}
+
+/* Which of the nodes of its name it is. */
+static inline uint32_t rtk_joint_occurrence(const rtk_model *model, int32_t joint) {
+    uint32_t occurrence = 0;
+    while (rtk_model_find_node(model, rtk_joint_name(model, joint), occurrence) !=
+           model->skeleton.node_of_joint[joint])
+        occurrence++;
+    return occurrence;
+}
+
+/* A rotation as it looks through the signs of a scale. */
+static inline rtk_quat rtk_quat_reflect(rtk_quat q, rtk_vec3 scale) {
+    bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
+    return (rtk_quat){y != z ? -q.x : q.x, x != z ? -q.y : q.y, x != y ? -q.z : q.z, q.w};
+}
+
+rtk_transform rtk_place_child(const rtk_transform *parent, const rtk_transform *local);
+/* In the space of the joint `above`, or with RTK_NO_INDEX in model space. */
+rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
+                              int32_t above);
+/* The local rotation that gives a child of `parent` that rotation. */
+rtk_quat rtk_local_rotation(const rtk_transform *parent, rtk_quat rotation);
+/* Strictly. */
+bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above);
+
+/* Writes the pose in which the model's skins were bound. Other joints are at rest. */
+void rtk_bind_pose(const rtk_model *model, float *pose);
+
+/* The nearest of the six directions along an axis, and of the 24 rotations that keep to them. */
+rtk_vec3 rtk_nearest_axis(rtk_vec3 v);
+rtk_quat rtk_nearest_square_turn(rtk_quat q);
+/* In degrees; 0 if either has no length. */
+double rtk_angle_between(rtk_vec3 a, rtk_vec3 b);
+
+#endif

@@ -1,0 +1,175 @@
+/* Samples bindings, and blends the samples into a local pose. */
+#include "animation/sampling/binding.h"
+#include "animation/sampling/foot_ik.h"
+#include "animation/sampling/root_path.h"
+
+enum { LINES_A_SAMPLE = 6 }; /* Of the next pose, fetched between one clip and the next. */
+
+static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                                 double time, float *pose, rtk_prefetcher *meanwhile) {
+    const rtk_clip_keys *keys = binding->keys;
+    size_t frame_size = rtk_packed_frame_size(keys);
+    rtk_frame_pair pair = {.count = keys->rotation_count,
+                           .swift_count = keys->swift_count,
+                           .places = binding->rotation_places};
+    pair.from =
+        keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
+    pair.to = pair.from + frame_size;
+    if (pair.count)
+        kernels->sample_rotations(&pair, pose, meanwhile);
+
+    pair.from += 4 * (size_t)keys->rotation_count;
+    pair.to = pair.from + frame_size;
+    pair.count = keys->vector_count;
+    pair.places = binding->vector_places;
+    if (pair.count)
+        kernels->sample_vectors(&pair, keys->ranges, pose);
+}
+
+void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
+                        float *pose) {
+    rtk_binding_sample_over(binding, kernels, time, NULL, pose);
+}
+
+static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                                 double time, float *pose, rtk_prefetcher *meanwhile) {
+    const rtk_clip_keys *keys = binding->keys;
+    if (keys->packed)
+        sample_packed(binding, kernels, time, pose, meanwhile);
+    if (keys->sparse_rotations) {
+        rtk_sparse_moment moment =
+            rtk_sparse_moment_at(keys->sparse_rotations, time, binding->sparse_rotation_places);
+        kernels->sample_sparse_rotations(&moment, pose);
+    }
+    if (keys->sparse_vectors) {
+        rtk_sparse_moment moment =
+            rtk_sparse_moment_at(keys->sparse_vectors, time, binding->sparse_vector_places);
+        kernels->sample_sparse_vectors(&moment, keys->sparse_vectors->ranges, pose);
+    }
+    for (uint32_t i = 0; i < keys->loose_count; i++) {
+        if (binding->loose_places[i] != binding->model->skeleton.layout.spare)
+            rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
+    }
+    if (binding->root_path)
+        rtk_remove_travel(binding, time, pose);
+}
+
+void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                             double time, const float *beneath, float *pose) {
+    kernels->copy(&binding->model->skeleton.layout, pose, beneath ? beneath : binding->base);
+    if (beneath)
+        rtk_binding_write_constants(binding, pose);
+    sample_moving(binding, kernels, time, pose, NULL);
+}
+
+/* Takes the slots in turn. */
+static float *refill_slot(rtk_sampler *sampler, const rtk_binding *binding,
+                          const rtk_pose_kernels *kernels, const float *kept) {
+    uint32_t slot = sampler->next;
+    if (sampler->poses + slot * sampler->stride == kept)
+        slot = (slot + 1) % RTK_SAMPLER_SLOTS;
+    sampler->next = (slot + 1) % RTK_SAMPLER_SLOTS;
+    sampler->held[slot] = binding;
+    float *pose = sampler->poses + slot * sampler->stride;
+    kernels->copy(&binding->model->skeleton.layout, pose, binding->base);
+    return pose;
+}
+
+/* Removing the travel changes even the tracks of its joint that stand still. */
+static void restore_joint(const rtk_binding *binding, uint32_t joint, float *pose) {
+    const rtk_skeleton *skeleton = &binding->model->skeleton;
+    rtk_transform local = rtk_joint_get(skeleton, binding->base, joint);
+    rtk_joint_set(skeleton, pose, joint, &local);
+}
+
+float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
+                        const rtk_pose_kernels *kernels, double time, const float *kept) {
+    float *pose = sampler->poses;
+    size_t slot = 0;
+    for (; slot < RTK_SAMPLER_SLOTS && (sampler->held[slot] != binding || pose == kept); slot++)
+        pose += sampler->stride;
+    if (slot == RTK_SAMPLER_SLOTS)
+        pose = refill_slot(sampler, binding, kernels, kept);
+    else if (binding->root_path)
+        restore_joint(binding, (uint32_t)binding->root_path->joint, pose);
+    sample_moving(binding, kernels, time, pose, &sampler->next_pose);
+    return pose;
+}
+
+static uint64_t blend_order(const rtk_pose_input *input) {
+    return input->binding ? input->binding->keys->blend_order : 0;
+}
+
+/* By insertion: it is stable, and lists are short. */
+static inline void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        rtk_pose_input input = inputs[i];
+        uint32_t place = i;
+        for (; place > 0 && blend_order(&inputs[place - 1]) > blend_order(&input); place--)
+            inputs[place] = inputs[place - 1];
+        inputs[place] = input;
+    }
+}
+
+void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
+    rtk_pose_build_over(skeleton, kernels, inputs, count, NULL, pose, scratch);
+}
+
+static const float *take_input(rtk_sampler *sampler, const rtk_pose_input *input,
+                               const rtk_pose_kernels *kernels, const float *kept) {
+    float *pose = rtk_sampler_take(sampler, input->binding, kernels, input->time, kept);
+    if (input->plants_feet) {
+        rtk_plant_feet(input->binding, input->time, pose);
+        sampler->held[(size_t)(pose - sampler->poses) / sampler->stride] = NULL;
+    }
+    return pose;
+}
+
+void rtk_pose_build_with(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                         rtk_pose_input *inputs, uint32_t count, float *pose,
+                         rtk_sampler *sampler) {
+    sort_inputs(inputs, count);
+    const float *blended = NULL;
+    double total = 0;
+    for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
+        if (!(input->weight > 0))
+            continue;
+        const float *sampled =
+            input->binding ? take_input(sampler, input, kernels, blended) : skeleton->rest;
+        rtk_prefetch_more(&sampler->next_pose, LINES_A_SAMPLE);
+        total += input->weight;
+        if (blended)
+            kernels->mix(&skeleton->layout, pose, blended, sampled, (float)(input->weight / total),
+                         NULL, &sampler->next_pose);
+        blended = blended ? pose : sampled;
+    }
+    if (blended != pose)
+        kernels->copy(&skeleton->layout, pose, blended ? blended : skeleton->rest);
+}
+
+void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
+                         float *scratch) {
+    const float *unmoved = beneath ? beneath : skeleton->rest;
+    sort_inputs(inputs, count);
+    double total = 0;
+    for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
+        if (!(input->weight > 0))
+            continue;
+        bool first = total == 0;
+        float *sampled = first ? pose : scratch;
+        if (input->binding)
+            rtk_binding_sample_over(input->binding, kernels, input->time, beneath, sampled);
+        else
+            kernels->copy(&skeleton->layout, sampled, unmoved);
+        if (input->plants_feet && input->binding)
+            rtk_plant_feet(input->binding, input->time, sampled);
+        total += input->weight;
+        if (!first)
+            kernels->mix(&skeleton->layout, pose, pose, scratch, (float)(input->weight / total),
+                         NULL, NULL);
+    }
+    if (total == 0)
+        kernels->copy(&skeleton->layout, pose, unmoved);
+}
