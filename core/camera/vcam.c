@@ -25,11 +25,11 @@ typedef struct order_counter {
 } order_counter;
 RTK_STATE_END
 
-static const rtk_kind order_kind = {.name = "vcam order", .size = sizeof(order_counter)};
+const rtk_kind rtk_vcam_order_kind = {.name = "vcam order", .size = sizeof(order_counter)};
 
 static const order_counter *counter_of(rtk_world *world) {
-    const order_counter *counter = rtk_first(world, &order_kind);
-    return counter ? counter : rtk_create(world, &order_kind, NULL, rtk_world_id(world));
+    const order_counter *counter = rtk_first(world, &rtk_vcam_order_kind);
+    return counter ? counter : rtk_create(world, &rtk_vcam_order_kind, NULL, rtk_world_id(world));
 }
 
 void rtk_keep_order_above(rtk_world *world, const rtk_vcam_object *vcam) {
@@ -49,7 +49,7 @@ static rtk_status raise_order(rtk_world *world, const rtk_vcam_object *vcam) {
 /* So a vcam that is refused once half made leaves the hash as it was. */
 void rtk_vcam_give_back_order(rtk_world *world, const void *object) {
     const rtk_vcam_object *vcam = object;
-    const order_counter *counter = rtk_first(world, &order_kind);
+    const order_counter *counter = rtk_first(world, &rtk_vcam_order_kind);
     if (!counter || counter->latest != vcam->order)
         return;
     if (counter->latest > 1)

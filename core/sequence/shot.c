@@ -38,7 +38,7 @@ static const rtk_field shot_fields[] = {
     RTK_INT64(rtk_track_shot, subticks_left, "", .flags = RTK_HIDDEN),
 };
 
-static const rtk_kind shot_kind = {
+const rtk_kind rtk_track_shot_kind = {
     .name = "sequence shot",
     .size = sizeof(rtk_track_shot),
     .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_track_shot, shot_fields)},
@@ -54,7 +54,7 @@ static uint32_t number_of(const rtk_pass *pass, const rtk_track_channel *channel
 
 const rtk_track_shot *rtk_track_shot_of(const rtk_pass *pass, const rtk_track_channel *channel,
                                         rtk_id brain) {
-    RTK_EACH_OWNED (rtk_track_shot, each, pass->world, brain, &shot_kind) {
+    RTK_EACH_OWNED (rtk_track_shot, each, pass->world, brain, &rtk_track_shot_kind) {
         if (each->sequencer == pass->sequencer->object.id &&
             each->channel == number_of(pass, channel))
             return each;
@@ -65,7 +65,8 @@ const rtk_track_shot *rtk_track_shot_of(const rtk_pass *pass, const rtk_track_ch
 const rtk_track_shot *rtk_track_shot_begin(const rtk_pass *pass, const rtk_track_channel *channel,
                                            rtk_id brain) {
     const rtk_track_shot *existing = rtk_track_shot_of(pass, channel, brain);
-    rtk_track_shot *self = existing ? NULL : rtk_create(pass->world, &shot_kind, NULL, brain);
+    rtk_track_shot *self =
+        existing ? NULL : rtk_create(pass->world, &rtk_track_shot_kind, NULL, brain);
     if (!self)
         return existing;
     self->sequencer = pass->sequencer->object.id;
@@ -188,7 +189,7 @@ static void fade(rtk_world *world, const rtk_track_shot *self, const rtk_step *s
 }
 
 void rtk_run_shots(rtk_world *world, const rtk_step *step) {
-    RTK_EACH_RUNNING (rtk_track_shot, self, world, &shot_kind) {
+    RTK_EACH_RUNNING (rtk_track_shot, self, world, &rtk_track_shot_kind) {
         if (!self->sequencer)
             fade(world, self, step);
         else if (!rtk_channel_is_active(world, self->sequencer, self->channel))

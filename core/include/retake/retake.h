@@ -7,6 +7,7 @@
 #include <retake/base.h>
 #include <retake/camera.h>
 #include <retake/camera_components.h>
+#include <retake/catalog.h>
 #include <retake/character.h>
 #include <retake/humanoid.h>
 #include <retake/physics.h>

@@ -15,7 +15,7 @@ static const rtk_field fade_options[] = {
     RTK_COLOR(rtk_fade, color, "What it fades to.", .initial = {0, 0, 0, 1}),
 };
 
-static const rtk_kind fade_kind = {
+const rtk_kind rtk_fade_kind = {
     .name = "fade",
     .size = sizeof(fade),
     .def = &(const rtk_struct){RTK_STRUCT("fade", rtk_fade, fade_options)},
@@ -23,23 +23,24 @@ static const rtk_kind fade_kind = {
 };
 
 rtk_fade rtk_world_fade(const rtk_world *world) {
-    const fade *self = rtk_first(world, &fade_kind);
+    const fade *self = rtk_first(world, &rtk_fade_kind);
     return self ? self->def : (rtk_fade){0, {0, 0, 0, 1}};
 }
 
 rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade wanted) {
-    const fade *self = rtk_first(world, &fade_kind);
+    const fade *self = rtk_first(world, &rtk_fade_kind);
     if (!self)
-        return rtk_create(world, &fade_kind, &wanted, rtk_world_id(world)) ? RTK_OK
-                                                                           : world->error.status;
-    RTK_TRY_AT(rtk_def_check(world, fade_kind.def, &wanted), &world->error, "fade: ");
+        return rtk_create(world, &rtk_fade_kind, &wanted, rtk_world_id(world))
+                   ? RTK_OK
+                   : world->error.status;
+    RTK_TRY_AT(rtk_def_check(world, rtk_fade_kind.def, &wanted), &world->error, "fade: ");
     ((fade *)rtk_edit(self))->def = wanted;
     return RTK_OK;
 }
 
 static rtk_status provide(rtk_world *world, rtk_id *out) {
     RTK_TRY(rtk_world_set_fade(world, rtk_world_fade(world)));
-    *out = ((const rtk_object *)rtk_first(world, &fade_kind))->id;
+    *out = ((const rtk_object *)rtk_first(world, &rtk_fade_kind))->id;
     return RTK_OK;
 }
 
