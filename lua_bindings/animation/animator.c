@@ -1,20 +1,30 @@
 /* `world:animator`, and the calls that steer one. */
 #include "lua_bindings/animation/animator.h"
 
-#include "animation/machine/parameters.h"
 #include "lua_bindings/animation/controller.h"
 #include "lua_bindings/module.h"
+
+#include <math.h>
+
+RTKL_STOCK_KIND(parameters_kind, "parameters")
 
 static const rtk_field seconds_field = {.type = RTK_FIELD_DOUBLE, RTK_AT_LEAST(0)};
 
 void rtkl_open_animator_call(rtkl_animator_call *call, lua_State *L, const char *method,
                              int arguments) {
-    call->data = rtkl_check_self(L, 1, &rtk_animator_kind, &call->world);
-    call->animator.id = call->data->object.id;
+    const rtk_object *self = rtkl_check_self(L, 1, animator_kind(), &call->world);
+    call->animator.id = self->id;
     lua_settop(L, arguments);
     rtkl_reader_open(&call->reader, L, call->world, "animator");
-    call->reader.name = rtk_text(call->world, call->data->object.name);
+    call->reader.name = rtk_text(call->world, self->name);
     rtkl_descend(&call->reader, method, 0);
+}
+
+static uint32_t count_layers(const rtkl_animator_call *call) {
+    uint32_t count = 0;
+    while (rtk_animator_layer_name(call->world, call->animator, count))
+        count++;
+    return count;
 }
 
 const char *rtkl_read_layer_name(rtkl_animator_call *call, int index) {
@@ -22,12 +32,13 @@ const char *rtkl_read_layer_name(rtkl_animator_call *call, int index) {
     if (lua_type(L, index) != LUA_TNUMBER)
         return lua_isnil(L, index) ? NULL : rtkl_read_text(&call->reader, index);
     lua_Integer number = lua_tointeger(L, index);
-    uint32_t count = rtk_item_count(call->data, RTK_ANIMATOR_LAYERS);
-    if (number < 1 || number > count)
+    const char *name = NULL;
+    if (number >= 1 && number <= RTK_MAX_LAYERS)
+        name = rtk_animator_layer_name(call->world, call->animator, (uint32_t)number - 1);
+    if (!name)
         rtkl_reader_error(&call->reader, "there is no layer %g; they are from 1 to %u",
-                          lua_tonumber(L, index), count);
-    const rtk_layer *layers = rtk_items(call->data, RTK_ANIMATOR_LAYERS);
-    return rtk_text(call->world, layers[number - 1].name);
+                          lua_tonumber(L, index), count_layers(call));
+    return name;
 }
 
 static int finish(rtkl_animator_call *call, rtk_status status) {
@@ -38,7 +49,7 @@ static int finish(rtkl_animator_call *call, rtk_status status) {
 static int animator_new(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtk_animator_def def = rtk_animator_default();
-    rtkl_read_options(L, 2, world, &rtk_animator_kind, &def);
+    rtkl_read_options(L, 2, world, animator_kind(), &def);
     rtk_animator animator;
     rtkl_try(L, world, rtk_animator_create(world, &def, &animator));
     return rtkl_push_created(L, 2, world, animator.id);
@@ -180,7 +191,7 @@ static int add_layer(lua_State *L) {
     else
         lua_pushvalue(L, 2);
     rtk_layer_def def = rtkl_read_layer(&call.reader);
-    lua_pushinteger(L, rtk_item_count(call.data, RTK_ANIMATOR_LAYERS) + 1);
+    lua_pushinteger(L, count_layers(&call) + 1);
     finish(&call, rtk_animator_add_layer(call.world, call.animator, &def));
     return 1;
 }
@@ -229,8 +240,8 @@ static const rtkl_member members[] = {
 
 void rtkl_open_animators(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    rtkl_extend(L, &rtk_animator_kind, members);
-    rtkl_extend(L, &rtk_animator_kind, rtkl_animator_reports);
-    rtkl_extend(L, &rtk_parameters_kind, NULL);
+    rtkl_extend(L, animator_kind(), members);
+    rtkl_extend(L, animator_kind(), rtkl_animator_reports);
+    rtkl_extend(L, parameters_kind(), NULL);
     rtkl_open_pose_editors(L);
 }

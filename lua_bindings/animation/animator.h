@@ -2,13 +2,14 @@
 #ifndef RTKL_ANIMATION_ANIMATOR_H
 #define RTKL_ANIMATION_ANIMATOR_H
 
-#include "animation/machine/state.h"
+#include "lua_bindings/animation/kinds.h"
 #include "lua_bindings/reader.h"
+
+#include <retake/animation.h>
 
 /* A method's call on the animator at 1, with a reader for its arguments. */
 typedef struct rtkl_animator_call {
     rtk_world *world;
-    const rtk_animator_data *data;
     rtk_animator animator;
     rtkl_reader reader;
 } rtkl_animator_call;

@@ -66,8 +66,7 @@ static int layer_weight(lua_State *L) {
 
 static int layers(lua_State *L) {
     rtk_world *world;
-    rtk_animator self = {
-        ((const rtk_object *)rtkl_check_self(L, 1, &rtk_animator_kind, &world))->id};
+    rtk_animator self = {((const rtk_object *)rtkl_check_self(L, 1, animator_kind(), &world))->id};
     lua_newtable(L);
     for (uint32_t i = 0; rtk_animator_layer_name(world, self, i); i++) {
         lua_pushstring(L, rtk_animator_layer_name(world, self, i));

@@ -1,9 +1,12 @@
 /* `retake.avatar`, and the avatars of models and entities. */
-#include "animation/humanoid/avatar.h"
+#include "base/suggest.h"
 #include "lua_bindings/animation/model.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 #include "world/entity.h"
+
+#include <retake/humanoid.h>
+#include <string.h>
 
 /* A node is given by its name or its place in `model.nodes`; false leaves the bone out. */
 static void read_node(rtkl_reader *reader, const rtk_model *model, rtk_avatar_bone *bone) {
@@ -15,8 +18,9 @@ static void read_node(rtkl_reader *reader, const rtk_model *model, rtk_avatar_bo
         return;
     }
     int32_t node = rtkl_check_node(L, -1, model);
-    bone->node = model->contents.nodes[node].name;
-    bone->occurrence = rtk_joint_occurrence(model, model->skeleton.joint_of_node[node]);
+    bone->node = rtk_model_contents(model)->nodes[node].name;
+    while (rtk_model_find_node(model, bone->node, bone->occurrence) != node)
+        bone->occurrence++;
 }
 
 static void read_bones(rtkl_reader *reader, rtk_avatar_def *def) {
@@ -49,10 +53,10 @@ static int avatar_new(lua_State *L) {
     rtkl_read_struct(&reader, 1, &avatar_struct, &def, RTKL_KEYS(RTKL_LIST_PART, "model", "bones"));
     rtkl_enter_either(&reader, 1, "model", 1);
     def.model = (const void *)rtkl_to_asset(L, -1);
-    if (!rtk_asset_is(def.model, &rtk_model_kind))
+    if (!rtk_asset_is(def.model, model_kind()))
         rtkl_reader_expected(&reader, -1, "a model");
     rtkl_leave(&reader);
-    reader.name = *def.model->asset.name ? def.model->asset.name : NULL;
+    reader.name = *rtk_asset_name(def.model) ? rtk_asset_name(def.model) : NULL;
     if (rtkl_enter(&reader, 1, "bones")) {
         read_bones(&reader, &def);
         rtkl_leave(&reader);
@@ -65,25 +69,32 @@ static int avatar_new(lua_State *L) {
 }
 
 static const rtk_avatar *check_avatar(lua_State *L) {
-    return rtkl_check_asset(L, 1, &rtk_avatar_kind);
+    return rtkl_check_asset(L, 1, avatar_kind());
 }
 
 static int avatar_bone(lua_State *L) {
     const rtk_avatar *avatar = check_avatar(L);
-    int32_t node;
+    rtk_suggestion suggestion = {.wrong = rtkl_check_text(L, 2, "bone")};
+    for (uint32_t i = 0; i < RTK_BONE_COUNT; i++) {
+        if (strcmp(rtk_bone_name(i), suggestion.wrong) == 0) {
+            lua_pushstring(L, rtk_avatar_describe(avatar, i).node);
+            return 1;
+        }
+    }
+    for (uint32_t i = 0; i < RTK_BONE_COUNT; i++)
+        rtk_suggest(&suggestion, rtk_bone_name(i));
     rtk_error error;
-    if (rtk_avatar_node(avatar, rtkl_check_text(L, 2, "bone"), &node, &error) != RTK_OK)
-        rtkl_error(L, "avatar '%s': %s", avatar->asset.name, error.message);
-    lua_pushstring(L, node == RTK_NO_INDEX ? NULL : avatar->rig->contents.nodes[node].name);
-    return 1;
+    rtk_error_set_unknown(&error, "bone", &suggestion);
+    rtkl_error(L, "avatar '%s': %s", rtk_asset_name(avatar), error.message);
 }
 
 static int avatar_bones(lua_State *L) {
     const rtk_avatar *avatar = check_avatar(L);
-    lua_createtable(L, 0, (int)avatar->bone_count);
-    for (uint32_t i = 0; i < avatar->bone_count; i++) {
-        lua_pushstring(L, rtk_joint_name(avatar->rig, avatar->joints[avatar->order[i]]));
-        lua_setfield(L, -2, rtk_bone_names[avatar->order[i]]);
+    lua_createtable(L, 0, RTK_BONE_COUNT);
+    for (uint32_t i = 0; i < RTK_BONE_COUNT; i++) {
+        rtk_avatar_bone each = rtk_avatar_describe(avatar, i);
+        lua_pushstring(L, each.node);
+        lua_setfield(L, -2, each.bone);
     }
     return 1;
 }
@@ -99,17 +110,17 @@ static const char fitted_key;
 
 /* The last result for each avatar is kept, so that a crowd shares one model and its bindings. */
 static const rtk_model *push_fitted(lua_State *L, const rtk_model *model, int avatar_at) {
-    const rtk_avatar *avatar = rtkl_check_asset(L, avatar_at, &rtk_avatar_kind);
+    const rtk_avatar *avatar = rtkl_check_asset(L, avatar_at, avatar_kind());
     rtkl_push_registry_table(L, &fitted_key, "k");
     lua_pushvalue(L, avatar_at);
     lua_rawget(L, -2);
     const rtk_model *last = (const void *)rtkl_to_asset(L, -1);
-    if (last && last->contents.nodes == model->contents.nodes)
+    if (last && rtk_model_contents(last)->nodes == rtk_model_contents(model)->nodes)
         return last;
     rtk_model *fitted;
     rtk_error error;
     if (rtk_model_with_avatar(NULL, model, avatar, &fitted, &error) != RTK_OK)
-        rtkl_error(L, "model '%s': avatar: %s", model->asset.name, error.message);
+        rtkl_error(L, "model '%s': avatar: %s", rtk_asset_name(model), error.message);
     rtkl_push_built(L, RTK_OK, &fitted, &error);
     lua_pushvalue(L, avatar_at);
     lua_pushvalue(L, -2);
@@ -118,17 +129,17 @@ static const rtk_model *push_fitted(lua_State *L, const rtk_model *model, int av
 }
 
 static int model_avatar(lua_State *L) {
-    rtkl_push_asset(L, rtk_model_avatar(rtkl_check_asset(L, 1, &rtk_model_kind)));
+    rtkl_push_asset(L, rtk_model_avatar(rtkl_check_asset(L, 1, model_kind())));
     return 1;
 }
 
 static int model_with(lua_State *L) {
-    const rtk_model *model = rtkl_check_asset(L, 1, &rtk_model_kind);
+    const rtk_model *model = rtkl_check_asset(L, 1, model_kind());
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "model", 2);
     rtkl_read_struct(&reader, 2, NULL, NULL, RTKL_KEYS("avatar"));
     rtkl_enter_either(&reader, 2, "avatar", 1);
-    if (!rtk_asset_is(rtkl_to_asset(L, -1), &rtk_avatar_kind))
+    if (!rtk_asset_is(rtkl_to_asset(L, -1), avatar_kind()))
         rtkl_reader_expected(&reader, -1, "an avatar");
     push_fitted(L, model, lua_gettop(L));
     return 1;
@@ -138,7 +149,7 @@ static int entity_avatar(lua_State *L) {
     rtk_world *world;
     const rtk_entity_state *entity = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
     const rtk_model *model = rtk_held(world, entity->def.model_key);
-    rtkl_push_asset(L, model ? model->avatar : NULL);
+    rtkl_push_asset(L, model ? rtk_model_avatar(model) : NULL);
     return 1;
 }
 
@@ -187,8 +198,8 @@ static const rtkl_member entity_members[] = {
 
 void rtkl_open_avatars(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_avatar_kind, avatar_members);
-    rtkl_extend_asset(L, &rtk_model_kind, model_members);
+    rtkl_extend_asset(L, avatar_kind(), avatar_members);
+    rtkl_extend_asset(L, model_kind(), model_members);
     rtkl_extend(L, &rtk_entity_kind, entity_members);
     rtkl_declare_options(L, &avatar_struct);
 }

@@ -1,7 +1,12 @@
 /* `retake.blend_1d`, `retake.blend_2d` and `retake.blend_direct`. */
-#include "animation/motion/blend_tree.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/stock.h"
+
+#include <retake/animation.h>
+
+RTKL_STOCK_ASSET_KIND(blend_tree_kind, "blend tree")
+RTKL_STOCK_STRUCT(child_fields, rtk_blend_child)
 
 static const char *const plane_modes[] = {"simple_directional", "freeform_directional",
                                           "freeform_cartesian", NULL};
@@ -32,7 +37,7 @@ static rtk_blend_child read_child(rtkl_reader *reader, rtk_blend_mode mode) {
                         : mode == RTK_BLEND_1D   ? "threshold"
                                                  : "position";
     rtk_blend_child child = rtk_blend_child_default();
-    rtkl_read_struct(reader, -1, &rtk_blend_child_fields, &child,
+    rtkl_read_struct(reader, -1, child_fields(), &child,
                      RTKL_KEYS(RTKL_LIST_PART, "motion", place));
     if (mode == RTK_BLEND_DIRECT) {
         rtkl_enter_either(reader, -1, place, 1);
@@ -119,18 +124,21 @@ static int blend_direct(lua_State *L) {
 }
 
 static int tree_weights(lua_State *L) {
-    const rtk_blend_tree *tree = rtkl_check_asset(L, 1, &rtk_blend_tree_kind);
-    if (lua_gettop(L) - 1 != (int)tree->parameter_count)
-        rtkl_error(L, "weights: expected %u numbers, one for each parameter",
-                   tree->parameter_count);
-    size_t count = tree->parameter_count + tree->child_count;
+    const rtk_blend_tree *tree = rtkl_check_asset(L, 1, blend_tree_kind());
+    rtk_blend_tree_def def = rtk_blend_tree_contents(tree);
+    bool is_direct = def.mode == RTK_BLEND_DIRECT;
+    uint32_t parameter_count = is_direct ? def.child_count : def.mode == RTK_BLEND_1D ? 1 : 2;
+    if (lua_gettop(L) - 1 != (int)parameter_count)
+        rtkl_error(L, "weights: expected %u numbers, one for each parameter", parameter_count);
+    size_t count = parameter_count + def.child_count;
     double *values = lua_newuserdatauv(L, count * sizeof *values, 0);
-    double *weights = values + tree->parameter_count;
-    for (uint32_t i = 0; i < tree->parameter_count; i++)
-        values[i] = rtkl_check_number(L, (int)i + 2, tree->parameters[i]);
+    double *weights = values + parameter_count;
+    for (uint32_t i = 0; i < parameter_count; i++)
+        values[i] = rtkl_check_number(L, (int)i + 2,
+                                      is_direct ? def.children[i].parameter : def.parameters[i]);
     rtk_blend_tree_weights(tree, values, weights);
-    lua_createtable(L, (int)tree->child_count, 0);
-    for (uint32_t i = 0; i < tree->child_count; i++) {
+    lua_createtable(L, (int)def.child_count, 0);
+    for (uint32_t i = 0; i < def.child_count; i++) {
         lua_pushnumber(L, weights[i]);
         lua_rawseti(L, -2, i + 1);
     }
@@ -156,6 +164,6 @@ static const rtkl_member members[] = {
 
 void rtkl_open_blend_trees(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_blend_tree_kind, members);
-    rtkl_declare_options(L, &rtk_blend_child_fields);
+    rtkl_extend_asset(L, blend_tree_kind(), members);
+    rtkl_declare_options(L, child_fields());
 }

@@ -1,5 +1,4 @@
 /* `retake.clip`, and deriving one clip from another. */
-#include "animation/clip/clip.h"
 #include "base/curve.h"
 #include "base/suggest.h"
 #include "lua_bindings/animation/character.h"
@@ -12,14 +11,16 @@
 
 /* ---- Tracks ---- */
 
+/* These are in the order of rtk_channel. */
+static const char *const node_channels[] = {"position", "rotation", "scale", "morph_weights", NULL};
+
 static rtk_channel read_node_channel(rtkl_reader *reader) {
-    static const char *const names[] = {"position", "rotation", "scale", "morph_weights", NULL};
-    static const rtk_field channel = {.type = RTK_FIELD_ENUM, .choices = names};
+    static const rtk_field channel = {.type = RTK_FIELD_ENUM, .choices = node_channels};
     if (!rtkl_enter(reader, -1, "property"))
         rtkl_reader_error(reader, "a node's track needs a property, such as \"rotation\"");
     const char *name = rtkl_read_value(reader, -1, &channel).text;
     rtkl_leave(reader);
-    return (rtk_channel)rtk_index_of(names, name);
+    return (rtk_channel)rtk_index_of(node_channels, name);
 }
 
 static void read_target(rtkl_reader *reader, rtk_clip_track *track) {
@@ -70,7 +71,7 @@ static const rtk_field *value_field(const rtk_clip_track *track) {
         return rtk_field_for_type(RTK_TYPE_QUAT);
     /* An entity's transform is written as a node's is. */
     bool of_entity = track->channel == RTK_CHANNEL_PROPERTY;
-    switch (of_entity ? rtk_index_of(rtk_channel_names, track->target) : (int)track->channel) {
+    switch (of_entity ? rtk_index_of(node_channels, track->target) : (int)track->channel) {
     case RTK_CHANNEL_POSITION:
         return rtk_field_for_type(RTK_TYPE_VEC3);
     case RTK_CHANNEL_ROTATION:
@@ -186,14 +187,14 @@ static int clip_new(lua_State *L) {
 }
 
 static const rtk_clip *check_clip(lua_State *L) {
-    return rtkl_check_asset(L, 1, &rtk_clip_kind);
+    return rtkl_check_asset(L, 1, clip_kind());
 }
 
 static int clip_with(lua_State *L) {
     const rtk_clip *source = check_clip(L);
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 2);
-    reader.name = *source->asset.name ? source->asset.name : NULL;
+    reader.name = *rtk_asset_name(source) ? rtk_asset_name(source) : NULL;
     rtkl_read_struct(&reader, 2, NULL, NULL,
                      RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid",
                                "mirror", "root_motion"));
@@ -213,17 +214,17 @@ static int clip_with(lua_State *L) {
 }
 
 static int clip_duration(lua_State *L) {
-    lua_pushnumber(L, check_clip(L)->duration);
+    lua_pushnumber(L, rtk_clip_duration(check_clip(L)));
     return 1;
 }
 
 static int clip_loop(lua_State *L) {
-    lua_pushboolean(L, check_clip(L)->loop);
+    lua_pushboolean(L, rtk_clip_get_options(check_clip(L)).loop);
     return 1;
 }
 
 static int clip_additive(lua_State *L) {
-    lua_pushboolean(L, check_clip(L)->additive_reference != NULL);
+    lua_pushboolean(L, rtk_clip_get_options(check_clip(L)).additive_reference != NULL);
     return 1;
 }
 
@@ -233,15 +234,15 @@ static int clip_bytes(lua_State *L) {
 }
 
 static int clip_events(lua_State *L) {
-    const rtk_clip *clip = check_clip(L);
-    lua_createtable(L, (int)clip->event_count, 0);
-    for (uint32_t i = 0; i < clip->event_count; i++) {
+    rtk_clip_options options = rtk_clip_get_options(check_clip(L));
+    lua_createtable(L, (int)options.event_count, 0);
+    for (uint32_t i = 0; i < options.event_count; i++) {
         lua_createtable(L, 0, 3);
-        lua_pushnumber(L, clip->events[i].time);
+        lua_pushnumber(L, options.events[i].time);
         lua_setfield(L, -2, "time");
-        lua_pushstring(L, clip->events[i].name);
+        lua_pushstring(L, options.events[i].name);
         lua_setfield(L, -2, "name");
-        rtkl_push_value(L, NULL, clip->events[i].payload);
+        rtkl_push_value(L, NULL, options.events[i].payload);
         lua_setfield(L, -2, "payload");
         lua_rawseti(L, -2, i + 1);
     }
@@ -270,5 +271,5 @@ static const rtkl_member members[] = {
 
 void rtkl_open_clips(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_clip_kind, members);
+    rtkl_extend_asset(L, clip_kind(), members);
 }

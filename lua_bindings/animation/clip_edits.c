@@ -1,6 +1,6 @@
 #include "lua_bindings/animation/clip_edits.h"
 
-#include "animation/humanoid/avatar.h"
+#include <retake/humanoid.h>
 
 #define USUAL_TOLERANCE 0.001
 
@@ -36,7 +36,7 @@ const rtk_clip *rtkl_apply_range(rtkl_reader *reader, int table, const rtk_clip 
     if (lua_rawlen(reader->L, -1) > 2)
         rtkl_reader_error(reader, "a range is {start, stop}, in seconds");
     double start = read_time(reader, "start", 1, 0);
-    double stop = read_time(reader, "stop", 2, clip->duration);
+    double stop = read_time(reader, "stop", 2, rtk_clip_duration(clip));
     rtkl_leave(reader);
     rtk_clip *made = NULL;
     rtk_error error;
@@ -57,7 +57,7 @@ const rtk_clip *rtkl_apply_reduce(rtkl_reader *reader, int table, const rtk_clip
         rtkl_reader_expected(reader, -1, "{ model =, tolerance = }");
     rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "model", "tolerance"));
     rtkl_enter_either(reader, -1, "model", 1);
-    const rtk_model *model = read_asset(reader, &rtk_model_kind, "a model to measure the error on");
+    const rtk_model *model = read_asset(reader, model_kind(), "a model to measure the error on");
     rtkl_leave(reader);
     double tolerance = rtkl_enter_either(reader, -1, "tolerance", 2)
                            ? rtkl_read_tolerance(reader, -1)
@@ -77,11 +77,11 @@ static rtk_additive_def read_reference(rtkl_reader *reader) {
     if (lua_istable(L, -1)) {
         rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "clip", "time"));
         if (rtkl_enter_either(reader, -1, "clip", 1))
-            def.clip = read_asset(reader, &rtk_clip_kind, "a clip");
+            def.clip = read_asset(reader, clip_kind(), "a clip");
         rtkl_leave(reader);
         def.time = read_time(reader, "time", 2, 0);
     } else if (!def.pose && !lua_isboolean(L, -1)) {
-        def.clip = read_asset(reader, &rtk_clip_kind, "true, a pose, a clip or {clip, time}");
+        def.clip = read_asset(reader, clip_kind(), "true, a pose, a clip or {clip, time}");
     }
     return def;
 }
@@ -112,13 +112,14 @@ static bool read_flag(rtkl_reader *reader, int table, const char *key) {
 /* An avatar, or a model for its own. */
 static const rtk_avatar *read_avatar(rtkl_reader *reader) {
     const rtk_model *model = (const void *)rtkl_to_asset(reader->L, -1);
-    if (!rtk_asset_is(model, &rtk_model_kind))
-        return read_asset(reader, &rtk_avatar_kind,
+    if (!rtk_asset_is(model, model_kind()))
+        return read_asset(reader, avatar_kind(),
                           "true, an avatar, a model or { avatar, translations }");
-    if (!model->avatar)
+    const rtk_avatar *avatar = rtk_model_avatar(model);
+    if (!avatar)
         rtkl_reader_error(reader, "model '%s' has no avatar; retake.avatar says why",
-                          model->asset.name);
-    return model->avatar;
+                          rtk_asset_name(model));
+    return avatar;
 }
 
 const rtk_clip *rtkl_apply_humanoid(rtkl_reader *reader, int table, const rtk_clip *clip) {

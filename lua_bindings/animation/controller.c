@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+RTKL_STOCK_ASSET_KIND(controller_kind, "controller")
+
 /* Two keys may mean one clip, and Lua's order must not decide between them. */
 static int compare_overrides(const void *left, const void *right) {
     const rtk_clip_override *a = left, *b = right;
@@ -12,8 +14,8 @@ static int compare_overrides(const void *left, const void *right) {
         return a->name ? -1 : 1;
     if (a->name)
         return strcmp(a->name, b->name);
-    return (a->clip->asset.digest > b->clip->asset.digest) -
-           (a->clip->asset.digest < b->clip->asset.digest);
+    const rtk_asset *first = (const void *)a->clip, *second = (const void *)b->clip;
+    return (first->digest > second->digest) - (first->digest < second->digest);
 }
 
 static rtk_clip_override *read_overrides(rtkl_reader *reader, uint32_t *count) {
@@ -41,7 +43,7 @@ static rtk_clip_override *read_overrides(rtkl_reader *reader, uint32_t *count) {
 }
 
 static const rtk_controller *check_controller(lua_State *L) {
-    return rtkl_check_asset(L, 1, &rtk_controller_kind);
+    return rtkl_check_asset(L, 1, controller_kind());
 }
 
 static int controller_with(lua_State *L) {
@@ -73,11 +75,12 @@ static int controller_graph(lua_State *L) {
 }
 
 static int controller_parameters(lua_State *L) {
-    const rtk_controller *controller = check_controller(L);
-    lua_createtable(L, 0, (int)controller->parameter_count);
-    for (uint32_t i = 0; i < controller->parameter_count; i++) {
-        lua_pushstring(L, rtk_parameter_type_names[controller->parameters[i].type]);
-        lua_setfield(L, -2, controller->parameters[i].name);
+    uint32_t count;
+    const rtk_parameter_def *parameters = rtk_controller_parameters(check_controller(L), &count);
+    lua_createtable(L, 0, (int)count);
+    for (uint32_t i = 0; i < count; i++) {
+        lua_pushstring(L, rtkl_parameter_types[parameters[i].type]);
+        lua_setfield(L, -2, parameters[i].name);
     }
     return 1;
 }
@@ -102,8 +105,8 @@ static const rtkl_member functions[] = {
 
 void rtkl_open_controllers(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_controller_kind, members);
-    rtkl_declare_options(L, &rtk_layer_fields);
-    rtkl_declare_options(L, &rtk_state_fields);
-    rtkl_declare_options(L, &rtk_transition_fields);
+    rtkl_extend_asset(L, controller_kind(), members);
+    rtkl_declare_options(L, layer_fields());
+    rtkl_declare_options(L, state_fields());
+    rtkl_declare_options(L, transition_fields());
 }

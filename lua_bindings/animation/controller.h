@@ -2,8 +2,17 @@
 #ifndef RTKL_ANIMATION_CONTROLLER_H
 #define RTKL_ANIMATION_CONTROLLER_H
 
-#include "animation/controller/controller.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/stock.h"
+
+#include <retake/animation.h>
+
+RTKL_STOCK_STRUCT(layer_fields, rtk_layer_def)
+RTKL_STOCK_STRUCT(state_fields, rtk_state_def)
+RTKL_STOCK_STRUCT(transition_fields, rtk_transition_def)
+
+/* A script's name for each rtk_parameter_type. The list ends in NULL. */
+extern const char *const rtkl_parameter_types[];
 
 /* `retake.controller { ... }`. */
 int rtkl_controller_new(lua_State *L);

@@ -1,5 +1,4 @@
 /* `retake.controller`: from nested tables to a definition. Each function reads the value on top. */
-#include "animation/sampling/mask.h"
 #include "lua_bindings/animation/controller.h"
 
 #include <string.h>
@@ -15,10 +14,12 @@ static uint32_t read_list_length(rtkl_reader *reader) {
 
 /* ---- Parameters ---- */
 
+const char *const rtkl_parameter_types[] = {"float", "int", "bool", "trigger", NULL};
+
 static rtk_parameter_type read_type(rtkl_reader *reader) {
     static const rtk_field type = {
-        .type = RTK_FIELD_ENUM, .choices = rtk_parameter_type_names, .flags = RTK_REQUIRED};
-    return (rtk_parameter_type)rtk_index_of(rtk_parameter_type_names,
+        .type = RTK_FIELD_ENUM, .choices = rtkl_parameter_types, .flags = RTK_REQUIRED};
+    return (rtk_parameter_type)rtk_index_of(rtkl_parameter_types,
                                             rtkl_read_value(reader, -1, &type).text);
 }
 
@@ -67,7 +68,7 @@ static rtk_transition_def read_transition(rtkl_reader *reader) {
     rtk_transition_def def = rtk_transition_default();
     const char *interrupt = rtkl_read_text_at(reader, -1, "interrupt");
     bool both = interrupt && strcmp(interrupt, "both") == 0;
-    rtkl_read_struct(reader, -1, &rtk_transition_fields, &def,
+    rtkl_read_struct(reader, -1, transition_fields(), &def,
                      RTKL_KEYS("self", both ? "interrupt" : NULL));
     if (both)
         def.interrupt = RTK_INTERRUPT_SOURCE_THEN_DESTINATION;
@@ -131,7 +132,7 @@ static rtk_state_def read_state(rtkl_reader *reader, tally *so_far) {
             lua_type(reader->L, -1) == LUA_TSTRING ? lua_tostring(reader->L, -1) : NULL;
         rtkl_leave(reader);
     }
-    rtkl_read_struct(reader, -1, &rtk_state_fields, &def,
+    rtkl_read_struct(reader, -1, state_fields(), &def,
                      RTKL_KEYS(MACHINE_KEYS, "tags", "tag", "on_enter", "on_update", "on_exit",
                                def.speed_parameter ? "speed" : NULL));
     if (rtkl_enter(reader, -1, "tags") || rtkl_enter(reader, -1, "tag")) {
@@ -249,7 +250,7 @@ static const rtk_mask *read_mask(rtkl_reader *reader) {
 
 rtk_layer_def rtkl_read_layer(rtkl_reader *reader) {
     rtk_layer_def def = rtk_layer_default();
-    rtkl_read_struct(reader, -1, &rtk_layer_fields, &def, RTKL_KEYS(MACHINE_KEYS, "mask"));
+    rtkl_read_struct(reader, -1, layer_fields(), &def, RTKL_KEYS(MACHINE_KEYS, "mask"));
     if (rtkl_enter(reader, -1, "mask")) {
         def.mask = read_mask(reader);
         rtkl_leave(reader);

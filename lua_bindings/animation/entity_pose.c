@@ -1,7 +1,7 @@
 /* Reading the poses of entities. */
-#include "animation/posing/entity_pose.h"
 #include "lua_bindings/animation/model.h"
 #include "lua_bindings/module.h"
+#include "world/entity.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ static int entity_morph_weights(lua_State *L) {
 
 /* By number or by name, or as an item of `model.skins`. The first, if it is left out. */
 static uint32_t check_skin(lua_State *L, int index, const rtk_model *model) {
-    const rtk_model_def *contents = &model->contents;
+    const rtk_model_def *contents = rtk_model_contents(model);
     lua_Integer number = lua_isnil(L, index) ? 1 : lua_tointeger(L, index);
     if (lua_istable(L, index)) {
         rtkl_push_asset(L, model);
@@ -63,7 +63,7 @@ static uint32_t check_skin(lua_State *L, int index, const rtk_model *model) {
     for (uint32_t i = contents->skin_count; lua_type(L, index) == LUA_TSTRING && i > 0; i--)
         number = strcmp(contents->skins[i - 1].name, lua_tostring(L, index)) == 0 ? i : number;
     if (number < 1 || number > contents->skin_count)
-        rtkl_error(L, "model '%s' has no skin %s; it has %u", model->asset.name,
+        rtkl_error(L, "model '%s' has no skin %s; it has %u", rtk_asset_name(model),
                    lua_isnil(L, index) ? "1" : luaL_tolstring(L, index, NULL),
                    contents->skin_count);
     return (uint32_t)number - 1;
@@ -74,7 +74,7 @@ static int entity_skin_matrices(lua_State *L) {
     posed self = check_posed(L);
     lua_settop(L, OUT);
     uint32_t skin = check_skin(L, 2, self.model);
-    uint32_t joints = self.model->contents.skins[skin].joint_count;
+    uint32_t joints = rtk_model_contents(self.model)->skins[skin].joint_count;
     if (lua_isnil(L, OUT)) {
         lua_createtable(L, (int)joints * FLOATS, 0);
         lua_replace(L, OUT);

@@ -6,26 +6,31 @@
 #include "lua_bindings/userdata.h"
 
 int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model) {
-    const char *name = model->asset.name;
+    const rtk_model_def *contents = rtk_model_contents(model);
     if (lua_type(L, index) == LUA_TNUMBER) {
         lua_Integer number = lua_tointeger(L, index);
-        if (number < 1 || number > model->contents.node_count)
-            rtkl_error(L, "model '%s': node: %g is not from 1 to %u", name, lua_tonumber(L, index),
-                       model->contents.node_count);
+        if (number < 1 || number > contents->node_count)
+            rtkl_error(L, "model '%s': node: %g is not from 1 to %u", rtk_asset_name(model),
+                       lua_tonumber(L, index), contents->node_count);
         return (int32_t)number - 1;
     }
-    int32_t node;
+    const char *name = rtkl_check_text(L, index, "node");
+    int32_t node = rtk_model_find_node(model, name, 0);
+    if (node != RTK_NO_INDEX)
+        return node;
+    rtk_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; i < contents->node_count; i++)
+        rtk_suggest(&suggestion, contents->nodes[i].name);
     rtk_error error;
-    if (rtk_model_need_node(model, rtkl_check_text(L, index, "node"), &node, &error) != RTK_OK)
-        rtkl_error(L, "model '%s': %s", name, error.message);
-    return node;
+    rtk_error_set_unknown(&error, "node", &suggestion);
+    rtkl_error(L, "model '%s': %s", rtk_asset_name(model), error.message);
 }
 
 const rtk_clip *rtkl_read_clip_of(rtkl_reader *reader, int index, const rtk_model *model) {
     lua_State *L = reader->L;
-    const rtk_model_def *contents = &model->contents;
+    const rtk_model_def *contents = rtk_model_contents(model);
     const void *asset = rtkl_to_asset(L, index);
-    if (rtk_asset_is(asset, &rtk_clip_kind))
+    if (rtk_asset_is(asset, clip_kind()))
         return asset;
     if (lua_isinteger(L, index)) {
         lua_Integer number = lua_tointeger(L, index);
@@ -161,7 +166,7 @@ static void describe_camera(lua_State *L, const rtk_model_def *model, uint32_t i
 }
 
 static const rtk_model_def *check_contents(lua_State *L) {
-    return rtk_model_contents(rtkl_check_asset(L, 1, &rtk_model_kind));
+    return rtk_model_contents(rtkl_check_asset(L, 1, model_kind()));
 }
 
 /* Made once for each model, or a loop over `model.nodes[i]` would take quadratic time. */
@@ -221,11 +226,11 @@ static int model_clips(lua_State *L) {
 }
 
 static int model_clip(lua_State *L) {
-    const rtk_model *model = rtkl_check_asset(L, 1, &rtk_model_kind);
+    const rtk_model *model = rtkl_check_asset(L, 1, model_kind());
     rtkl_reader reader;
     lua_settop(L, 2);
     rtkl_reader_open(&reader, L, NULL, "model");
-    reader.name = model->asset.name;
+    reader.name = rtk_asset_name(model);
     rtkl_push_asset(L, rtkl_read_clip_of(&reader, 2, model));
     return 1;
 }
@@ -241,7 +246,7 @@ static int model_warnings(lua_State *L) {
 }
 
 static int model_bytes(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)rtk_asset_bytes(rtkl_check_asset(L, 1, &rtk_model_kind)));
+    lua_pushinteger(L, (lua_Integer)rtk_asset_bytes(rtkl_check_asset(L, 1, model_kind())));
     return 1;
 }
 
@@ -276,7 +281,7 @@ static const rtkl_member members[] = {
 
 void rtkl_open_models(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_model_kind, members);
+    rtkl_extend_asset(L, model_kind(), members);
     rtkl_declare_options(L, &rtkl_node_struct);
     rtkl_declare_options(L, &rtkl_mesh_struct);
 }

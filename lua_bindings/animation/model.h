@@ -2,9 +2,10 @@
 #ifndef RTKL_ANIMATION_MODEL_H
 #define RTKL_ANIMATION_MODEL_H
 
-#include "animation/clip/clip.h"
-#include "animation/model/model.h"
+#include "lua_bindings/animation/kinds.h"
 #include "lua_bindings/reader.h"
+
+#include <retake/animation.h>
 
 /* The index of the node that an argument names, by name or by its place in `model.nodes`. */
 int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model);

@@ -247,7 +247,7 @@ static void read_mesh(model_reader *self, void *item) {
 
 static void read_clip(model_reader *self, void *item) {
     const void *clip = rtkl_to_asset(self->reader.L, -1);
-    if (!rtk_asset_is(clip, &rtk_clip_kind))
+    if (!rtk_asset_is(clip, clip_kind()))
         rtkl_reader_expected(&self->reader, -1, "a clip");
     *(const rtk_clip **)item = clip;
 }

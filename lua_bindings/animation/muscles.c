@@ -30,9 +30,9 @@ int rtkl_push_body(lua_State *L, const rtk_pose *pose) {
 
 static const rtk_pose *check_pose_of_animator(lua_State *L) {
     rtk_world *world;
-    const rtk_animator_data *animator = rtkl_check_self(L, 1, &rtk_animator_kind, &world);
+    const rtk_object *animator = rtkl_check_self(L, 1, animator_kind(), &world);
     const rtk_pose *pose;
-    rtkl_try(L, world, rtk_entity_pose(world, animator->def.entity, &pose));
+    rtkl_try(L, world, rtk_entity_pose(world, (rtk_entity){animator->owner}, &pose));
     return pose;
 }
 
@@ -63,7 +63,7 @@ static int list_muscles(lua_State *L) {
 }
 
 static int clip_humanoid(lua_State *L) {
-    lua_pushboolean(L, rtk_clip_is_humanoid(rtkl_check_asset(L, 1, &rtk_clip_kind)));
+    lua_pushboolean(L, rtk_clip_is_humanoid(rtkl_check_asset(L, 1, clip_kind())));
     return 1;
 }
 
@@ -90,6 +90,6 @@ static const rtkl_member clip_members[] = {
 
 void rtkl_open_muscles(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend(L, &rtk_animator_kind, animator_members);
-    rtkl_extend_asset(L, &rtk_clip_kind, clip_members);
+    rtkl_extend(L, animator_kind(), animator_members);
+    rtkl_extend_asset(L, clip_kind(), clip_members);
 }

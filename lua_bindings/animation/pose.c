@@ -1,5 +1,4 @@
 /* `model:sample` and `model:blend`. To a script a pose never changes, so it is held as an asset. */
-#include "animation/sampling/pose.h"
 #include "lua_bindings/animation/model.h"
 #include "lua_bindings/module.h"
 
@@ -15,30 +14,38 @@ static void held_pose_destroy(void *asset) {
 static const rtk_asset_kind pose_kind = {
     .name = "pose", .size = sizeof(held_pose), .destroy = held_pose_destroy};
 
+/* This is an estimate, which only paces the collector. */
+static size_t local_pose_bytes(const rtk_model *model) {
+    const rtk_model_def *contents = rtk_model_contents(model);
+    size_t floats = 0;
+    for (uint32_t i = 0; i < contents->node_count; i++)
+        floats += 12 + contents->nodes[i].morph_count;
+    return floats * sizeof(float);
+}
+
 static int push_blend(rtkl_reader *reader, const rtk_model *model, const rtk_weighted_clip *clips,
                       uint32_t count) {
     lua_State *L = reader->L;
     rtk_error error;
-    held_pose *held = rtk_asset_create(NULL, &pose_kind, model->asset.name);
+    held_pose *held = rtk_asset_create(NULL, &pose_kind, rtk_asset_name(model));
     if (!held)
         rtkl_reader_error(reader, "out of memory");
     rtkl_push_built(L, RTK_OK, &held, &error);
     if (rtk_pose_create(NULL, model, &held->pose, &error) != RTK_OK ||
         rtk_pose_blend(held->pose, clips, count, &error) != RTK_OK)
         rtkl_reader_error(reader, "%s", error.message);
-    size_t bytes = model->skeleton.layout.spare * sizeof(float);
-    held->asset.digest = rtk_hash_bytes(model->asset.digest, held->pose->local, bytes);
+    held->asset.digest = rtk_pose_hash(held->pose);
     /* The collector cannot see the buffers, and would let a loop of samples pile them up. */
     if (lua_gc(L, LUA_GCISRUNNING) == 1)
-        lua_gc(L, LUA_GCSTEP, (int)(bytes * (4 + count) / 1024 + 1));
+        lua_gc(L, LUA_GCSTEP, (int)(local_pose_bytes(model) * (4 + count) / 1024 + 1));
     return 1;
 }
 
 static const rtk_model *open_call(rtkl_reader *reader, lua_State *L) {
-    const rtk_model *model = rtkl_check_asset(L, 1, &rtk_model_kind);
+    const rtk_model *model = rtkl_check_asset(L, 1, model_kind());
     lua_settop(L, 3);
     rtkl_reader_open(reader, L, NULL, "model");
-    reader->name = *model->asset.name ? model->asset.name : NULL;
+    reader->name = *rtk_asset_name(model) ? rtk_asset_name(model) : NULL;
     return model;
 }
 
@@ -99,7 +106,7 @@ const rtk_pose *rtkl_to_pose(lua_State *L, int index) {
 
 static const rtk_pose *check_pose_and_node(lua_State *L, int32_t *node) {
     const held_pose *held = rtkl_check_asset(L, 1, &pose_kind);
-    *node = rtkl_check_node(L, 2, held->pose->model);
+    *node = rtkl_check_node(L, 2, rtk_pose_model(held->pose));
     return held->pose;
 }
 
@@ -173,6 +180,6 @@ static const rtkl_member pose_members[] = {
 };
 
 void rtkl_open_poses(lua_State *L) {
-    rtkl_extend_asset(L, &rtk_model_kind, model_members);
+    rtkl_extend_asset(L, model_kind(), model_members);
     rtkl_extend_asset(L, &pose_kind, pose_members);
 }

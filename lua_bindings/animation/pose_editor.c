@@ -1,8 +1,8 @@
 /* What a "pose" callback is given. */
-#include "animation/modifier/pose_edits.h"
-#include "animation/sampling/pose.h"
 #include "lua_bindings/animation/animator.h"
 #include "lua_bindings/animation/model.h"
+
+RTKL_STOCK_KIND(editor_kind, "pose editor")
 
 /* A call on the editor at 1, about the node at 2. */
 typedef struct editor_call {
@@ -14,13 +14,13 @@ typedef struct editor_call {
 
 static editor_call open_call(lua_State *L) {
     editor_call call;
-    const rtk_object *editor = rtkl_check_self(L, 1, &rtk_pose_editor_kind, &call.world);
+    const rtk_object *editor = rtkl_check_self(L, 1, editor_kind(), &call.world);
     call.animator.id = editor->owner;
-    const rtk_object *animator = rtk_require(call.world, editor->owner, &rtk_animator_kind);
+    const rtk_object *animator = rtk_require(call.world, editor->owner, animator_kind());
     if (!animator)
         rtkl_error(L, "%s", rtk_world_error(call.world));
     rtkl_try(L, call.world, rtk_entity_pose(call.world, (rtk_entity){animator->owner}, &call.pose));
-    call.node = rtkl_check_node(L, 2, call.pose->model);
+    call.node = rtkl_check_node(L, 2, rtk_pose_model(call.pose));
     return call;
 }
 
@@ -122,5 +122,5 @@ static const rtkl_member members[] = {
 };
 
 void rtkl_open_pose_editors(lua_State *L) {
-    rtkl_extend(L, &rtk_pose_editor_kind, members);
+    rtkl_extend(L, editor_kind(), members);
 }

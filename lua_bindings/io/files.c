@@ -1,7 +1,8 @@
 /* The core's ways with files, for Retake's Lua half. */
-#include "io/file.h"
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
+
+#include <retake/io.h>
 
 static int write_file(lua_State *L) {
     const char *path = rtkl_check_text(L, 1, "path");

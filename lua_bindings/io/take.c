@@ -1,14 +1,19 @@
 /* Takes in Lua. */
-#include "io/take/take.h"
 #include "base/scalar.h"
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/rewind/markers.h"
-#include "rewind/recorder.h"
+#include "lua_bindings/stock.h"
+
+#include <retake/take.h>
+#include <string.h>
+
+RTKL_STOCK(rtk_asset_kind, rtk_io_asset_kind, take_kind, "take")
+RTKL_STOCK_KIND(recorder_kind, "recorder")
 
 static const rtk_take *check_take(lua_State *L, int index) {
-    return rtkl_check_asset(L, index, &rtk_take_kind);
+    return rtkl_check_asset(L, index, take_kind());
 }
 
 static const rtk_take_info *check_info(lua_State *L) {
@@ -24,7 +29,7 @@ static void set_field(lua_State *L, const char *key, rtk_value value) {
 
 static int record(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_recorder_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), &world);
     rtk_take *take;
     rtk_error error;
     return rtkl_push_built(L, rtk_take_record(NULL, world, (rtk_recorder){self->id}, &take, &error),
@@ -268,6 +273,6 @@ static const rtkl_member take_members[] = {
 
 void rtkl_open_takes(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend(L, &rtk_recorder_kind, recorder_members);
-    rtkl_extend_asset(L, &rtk_take_kind, take_members);
+    rtkl_extend(L, recorder_kind(), recorder_members);
+    rtkl_extend_asset(L, take_kind(), take_members);
 }

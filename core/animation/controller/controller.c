@@ -66,6 +66,12 @@ void rtk_builder_digest(rtk_builder *builder, const rtk_struct *table, const voi
     }
 }
 
+const rtk_parameter_def *rtk_controller_parameters(const rtk_controller *controller,
+                                                   uint32_t *count) {
+    *count = controller->parameter_count;
+    return controller->parameters;
+}
+
 rtk_status rtk_controller_lacks_parameter(const rtk_controller *controller, const char *name,
                                           rtk_error *error) {
     rtk_suggestion suggestion = {.wrong = name};

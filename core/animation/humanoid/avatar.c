@@ -199,6 +199,14 @@ rtk_status rtk_avatar_node(const rtk_avatar *avatar, const char *bone, int32_t *
     return RTK_OK;
 }
 
+rtk_avatar_bone rtk_avatar_describe(const rtk_avatar *avatar, uint32_t bone) {
+    int32_t joint = bone < RTK_BONE_COUNT ? avatar->joints[bone] : RTK_NO_INDEX;
+    if (joint == RTK_NO_INDEX)
+        return (rtk_avatar_bone){rtk_bone_name(bone)};
+    return (rtk_avatar_bone){rtk_bone_name(bone), rtk_joint_name(avatar->rig, joint),
+                             rtk_joint_occurrence(avatar->rig, joint)};
+}
+
 float rtk_avatar_leg_length(const rtk_avatar *avatar) {
     return avatar->leg_length;
 }
@@ -284,12 +292,8 @@ rtk_status rtk_model_create(const rtk_allocator *allocator, const rtk_model_def 
 static rtk_status refit(const rtk_allocator *allocator, const rtk_avatar *avatar,
                         const rtk_model *model, rtk_avatar **out, rtk_error *error) {
     rtk_avatar_bone bones[RTK_BONE_COUNT];
-    for (uint32_t i = 0; i < avatar->bone_count; i++) {
-        int32_t joint = avatar->joints[avatar->order[i]];
-        bones[i] =
-            (rtk_avatar_bone){rtk_bone_names[avatar->order[i]], rtk_joint_name(avatar->rig, joint),
-                              rtk_joint_occurrence(avatar->rig, joint)};
-    }
+    for (uint32_t i = 0; i < avatar->bone_count; i++)
+        bones[i] = rtk_avatar_describe(avatar, avatar->order[i]);
     rtk_avatar_def def = {
         model, bones, avatar->bone_count, avatar->twist, avatar->feet_spacing, avatar->clamp};
     return rtk_avatar_create(allocator, &def, out, error);

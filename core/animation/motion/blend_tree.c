@@ -31,6 +31,17 @@ rtk_blend_tree_def rtk_blend_tree_default(void) {
     return (rtk_blend_tree_def){.mode = RTK_BLEND_1D};
 }
 
+rtk_blend_tree_def rtk_blend_tree_contents(const rtk_blend_tree *tree) {
+    rtk_blend_tree_def def = {.name = tree->asset.name,
+                              .mode = tree->mode,
+                              .children = tree->children,
+                              .child_count = tree->child_count,
+                              .normalize = tree->normalize};
+    for (uint32_t i = 0; tree->mode != RTK_BLEND_DIRECT && i < tree->parameter_count; i++)
+        def.parameters[i] = tree->parameters[i];
+    return def;
+}
+
 rtk_polar rtk_polar_of(double x, double y) {
     return (rtk_polar){rtk_atan2(y, x), sqrt(x * x + y * y)};
 }

@@ -51,6 +51,15 @@ void rtk_pose_destroy(rtk_pose *pose) {
     rtk_free(&allocator, pose);
 }
 
+const rtk_model *rtk_pose_model(const rtk_pose *pose) {
+    return pose->model;
+}
+
+uint64_t rtk_pose_hash(const rtk_pose *pose) {
+    size_t bytes = pose->model->skeleton.layout.spare * sizeof(float);
+    return rtk_hash_bytes(pose->model->asset.digest, pose->local, bytes);
+}
+
 static rtk_status check_clip(const rtk_weighted_clip *clip, rtk_error *error) {
     if (clip->clip && !rtk_asset_is(clip->clip, &rtk_clip_kind))
         return rtk_fail(error, RTK_INVALID, "clip: it is a %s", rtk_asset_kind_name(clip->clip));

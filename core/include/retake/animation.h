@@ -205,6 +205,11 @@ typedef struct rtk_weighted_clip {
 RTK_API rtk_status rtk_pose_create(const rtk_allocator *allocator, const rtk_model *model,
                                    rtk_pose **out, rtk_error *error);
 RTK_API void rtk_pose_destroy(rtk_pose *pose);
+/* The model whose nodes the pose places. It is borrowed from the pose. */
+RTK_API const rtk_model *rtk_pose_model(const rtk_pose *pose);
+/* A hash of the model and of every local transform and morph weight, bit for bit. A world's hash
+ * leaves poses out, so this is how two runs compare them. It may change between releases. */
+RTK_API uint64_t rtk_pose_hash(const rtk_pose *pose);
 /* What the clip leaves out is at rest, as is everything with NULL. A clip that moves nodes, but
  * none that the model has, is refused. */
 RTK_API rtk_status rtk_pose_sample(rtk_pose *pose, const rtk_clip *clip, double time,
@@ -296,6 +301,9 @@ RTK_API rtk_blend_tree_def rtk_blend_tree_default(void);
 RTK_API rtk_status rtk_blend_tree_create(const rtk_allocator *allocator,
                                          const rtk_blend_tree_def *def, rtk_blend_tree **out,
                                          rtk_error *error);
+/* The tree's own copy of its definition, with the children in the order given. What it points to
+ * lasts as long as the tree. A parameter that the mode does not use is NULL. */
+RTK_API rtk_blend_tree_def rtk_blend_tree_contents(const rtk_blend_tree *tree);
 /* Writes a weight for each child, in the order given. `values` has one number for each dimension,
  * or in a direct tree for each child. */
 RTK_API void rtk_blend_tree_weights(const rtk_blend_tree *tree, const double *values,
@@ -431,6 +439,9 @@ RTK_API rtk_status rtk_controller_derive(const rtk_allocator *allocator,
                                          const rtk_controller *source, const char *name,
                                          const rtk_clip_override *overrides, uint32_t count,
                                          rtk_controller **out, rtk_error *error);
+/* The controller's parameters, in the order given. The list lasts as long as the controller. */
+RTK_API const rtk_parameter_def *rtk_controller_parameters(const rtk_controller *controller,
+                                                           uint32_t *count);
 /* Writes Graphviz text as snprintf does, and returns its whole length. */
 RTK_API size_t rtk_controller_graph(const rtk_controller *controller, char *text, size_t size);
 

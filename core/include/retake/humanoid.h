@@ -40,6 +40,10 @@ RTK_API rtk_status rtk_avatar_create(const rtk_allocator *allocator, const rtk_a
 /* The index in the model of a bone's node, or RTK_NO_INDEX for an optional bone that it lacks. */
 RTK_API rtk_status rtk_avatar_node(const rtk_avatar *avatar, const char *bone, int32_t *node,
                                    rtk_error *error);
+/* One row of the avatar's map, numbered as in rtk_bone_name, in the form that rtk_avatar_def takes.
+ * Its node is NULL for a bone that the rig lacks, and its bone is NULL too past the last. The names
+ * last as long as the avatar. */
+RTK_API rtk_avatar_bone rtk_avatar_describe(const rtk_avatar *avatar, uint32_t bone);
 /* Thigh plus shin, by which travel is scaled. */
 RTK_API float rtk_avatar_leg_length(const rtk_avatar *avatar);
 

@@ -54,6 +54,14 @@ RTK_API rtk_status rtk_exporter_save(rtk_exporter *exporter, const char *path, r
 RTK_API rtk_status rtk_world_export(const rtk_allocator *allocator, rtk_world *world,
                                     const char *path, double seconds, rtk_error *error);
 
+/* ---- Other files ---- */
+
+/* Saves the parts, one after another, as takes and exports are saved: it writes a temporary file
+ * beside `path` and renames it, so a failure leaves any old file whole. An error starts with the
+ * path. */
+RTK_API rtk_status rtk_file_write(const char *path, const rtk_bytes *parts, size_t part_count,
+                                  rtk_error *error);
+
 RTK_END_DECLS
 
 #endif

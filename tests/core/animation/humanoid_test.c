@@ -92,6 +92,30 @@ START_TEST(a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size) {
     rtk_release(step);
 }
 
+START_TEST(an_avatars_map_is_read_by_bone_and_makes_the_same_avatar_again) {
+    rtk_model *model;
+    assert_ok(make_figure(NULL, 1, NULL, &model));
+    rtk_avatar_bone bones[RTK_BONE_COUNT];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < RTK_BONE_COUNT; i++) {
+        rtk_avatar_bone each = rtk_avatar_describe(rtk_model_avatar(model), i);
+        ck_assert_str_eq(each.bone, rtk_bone_name(i));
+        if (each.node)
+            bones[count++] = each;
+    }
+    ck_assert_uint_eq(count, RTK_COUNT(figure));
+    ck_assert_str_eq(bones[0].node, "a");
+    ck_assert_ptr_null(rtk_avatar_describe(rtk_model_avatar(model), RTK_BONE_COUNT).bone);
+
+    rtk_avatar *again;
+    assert_ok(rtk_avatar_create(NULL, &(rtk_avatar_def){model, bones, count}, &again, NULL));
+    int32_t node;
+    assert_ok(rtk_avatar_node(again, "left_foot", &node, NULL));
+    ck_assert_int_eq(node, LEFT_FOOT);
+    rtk_release(again);
+    rtk_release(model);
+}
+
 START_TEST(any_allocation_may_fail_and_nothing_leaks) {
     rtk_clip *step = make_step();
     rtk_status status = RTK_NO_MEMORY;
@@ -108,4 +132,5 @@ START_TEST(any_allocation_may_fail_and_nothing_leaks) {
 }
 
 TEST_MAIN(a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size,
+          an_avatars_map_is_read_by_bone_and_makes_the_same_avatar_again,
           any_allocation_may_fail_and_nothing_leaks)

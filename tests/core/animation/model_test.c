@@ -312,7 +312,25 @@ START_TEST(sampling_the_same_clip_again_allocates_nothing) {
 }
 END_TEST
 
-TEST_MAIN(a_track_moves_only_the_second_of_two_nodes_with_one_name_or_none,
+START_TEST(a_poses_hash_tells_its_model_and_its_numbers_but_not_its_past) {
+    rtk_node door = NODE("door", RTK_NO_INDEX, 0, 0, 0), lid = NODE("lid", RTK_NO_INDEX, 0, 0, 0);
+    rtk_clip_track track = {RTK_CHANNEL_POSITION, "door", 0, TWO_KEYS(3, 0, 0, 0, 4, 0, 0)};
+    rtk_pose *pose = pose_of(&door, 1), *twin = pose_of(&door, 1), *other = pose_of(&lid, 1);
+    ck_assert_str_eq(rtk_model_contents(rtk_pose_model(other))->nodes[0].name, "lid");
+    ck_assert_uint_ne(rtk_pose_hash(pose), rtk_pose_hash(other));
+    sample_tracks(pose, &track, 1, 0.5);
+    sample_tracks(twin, &track, 1, 0.5001);
+    ck_assert_uint_ne(rtk_pose_hash(pose), rtk_pose_hash(twin));
+    sample_tracks(twin, &track, 1, 0.5);
+    ck_assert_uint_eq(rtk_pose_hash(pose), rtk_pose_hash(twin));
+    rtk_pose_destroy(pose);
+    rtk_pose_destroy(twin);
+    rtk_pose_destroy(other);
+}
+END_TEST
+
+TEST_MAIN(a_poses_hash_tells_its_model_and_its_numbers_but_not_its_past,
+          a_track_moves_only_the_second_of_two_nodes_with_one_name_or_none,
           a_parents_uneven_scale_shears_its_turned_children,
           morph_weights_sample_and_blend_with_their_defaults,
           a_refused_sample_leaves_the_pose_as_it_was,
