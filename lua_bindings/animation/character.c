@@ -1,7 +1,7 @@
 /* Root motion, matching a target, and IK. */
 #include "lua_bindings/animation/character.h"
 #include "animation/animator/match.h"
-#include "animation/modifier/goals.h"
+#include "animation/modifier/stock.h"
 #include "animation/sampling/root_path.h"
 #include "lua_bindings/animation/animator.h"
 #include "lua_bindings/module.h"

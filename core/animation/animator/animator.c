@@ -7,8 +7,6 @@
 #include "animation/machine/context.h"
 #include "animation/machine/parameters.h"
 #include "animation/machine/queue.h"
-#include "animation/modifier/goals.h"
-#include "animation/modifier/pose_edits.h"
 #include "animation/posing/socket.h"
 #include "world/events.h"
 #include "world/property.h"
@@ -107,16 +105,7 @@ static const rtk_field queued_fields[] = {
 
 static const rtk_field original_fields[] = {INNER(TEXT, rtk_original, name)};
 
-static const rtk_field edit_fields[] = {
-    INNER(INT, rtk_pose_edit, node),
-    INNER(QUAT, rtk_pose_edit, value),
-};
-
-static const rtk_field goal_fields[] = {
-    INNER(VEC3, rtk_goal, position),
-    INNER(QUAT, rtk_goal, rotation),
-    INNER(FLOAT, rtk_goal, weight),
-};
+static const rtk_field modifier_fields[] = {INNER(OBJECT, rtk_modifier_slot, modifier)};
 
 static const rtk_field match_fields[] = {
     INNER(DOUBLE, rtk_match, reached),
@@ -158,8 +147,7 @@ const rtk_kind rtk_animator_kind = {
             [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &still_table},
             [RTK_ANIMATOR_QUEUE] = LIST("queue", rtk_queued, queued_fields),
             [RTK_ANIMATOR_ORIGINALS] = LIST("originals", rtk_original, original_fields),
-            [RTK_ANIMATOR_EDITS] = LIST("pose edits", rtk_pose_edit, edit_fields),
-            [RTK_ANIMATOR_GOALS] = LIST("IK goals", rtk_goal, goal_fields),
+            [RTK_ANIMATOR_MODIFIERS] = LIST("modifiers", rtk_modifier_slot, modifier_fields),
             [RTK_ANIMATOR_MATCH] = LIST("match", rtk_match, match_fields),
         },
     .events = animator_events,

@@ -18,10 +18,6 @@ static const rtk_head *latest_head(const rtk_animator_view *view) {
     return rtk_layer_latest(&view->layers[0]);
 }
 
-static const rtk_model *model_of(const rtk_animator_view *view) {
-    return rtk_held(view->world, rtk_animated_entity(view)->def.model_key);
-}
-
 /* Makes the view's samples those of the latest head. */
 static rtk_weighed_motion weigh_latest(rtk_animator_view *view) {
     view->weighing->samples.count = 0;
@@ -59,7 +55,7 @@ static rtk_status part_at(const rtk_animator_view *view, int32_t part, double ph
                           rtk_transform *out) {
     rtk_world *world = view->world;
     rtk_animation *system = view->system;
-    const rtk_model *model = model_of(view);
+    const rtk_model *model = rtk_animated_model(view);
     *out = RTK_NO_TRANSFORM;
     if (!model || part == RTK_PART_ROOT)
         return RTK_OK;
@@ -94,7 +90,7 @@ static rtk_status predict(rtk_animator_view *view, int32_t part, double phase, r
     const rtk_entity_state *entity = rtk_animated_entity(view);
     double now = rtk_head_phase(latest_head(view));
     rtk_transform shown = RTK_NO_TRANSFORM, sampled, then;
-    if (part != RTK_PART_ROOT && model_of(view)) {
+    if (part != RTK_PART_ROOT && rtk_animated_model(view)) {
         const rtk_pose *pose;
         RTK_TRY(rtk_pose_of(world, entity, &pose));
         shown = rtk_place_part(pose->model, pose->local, part);
@@ -130,7 +126,8 @@ static rtk_status predict_named(rtk_animator_view *view, const char *name, doubl
                                 rtk_transform *out) {
     rtk_error *error = &view->world->error;
     int32_t part = RTK_PART_ROOT;
-    RTK_TRY_AT(rtk_find_part(model_of(view), name, &part, error), error, "predict: part: ");
+    RTK_TRY_AT(rtk_find_part(rtk_animated_model(view), name, &part, error), error,
+               "predict: part: ");
     if (!(fabs(normalized_time) <= 1e9))
         return rtk_fail(error, RTK_INVALID, "predict: %g is not a usable time", normalized_time);
     return predict(view, part, lap_for(view, normalized_time) + normalized_time, out);
@@ -216,7 +213,8 @@ rtk_match_def rtk_match_default(void) {
 static rtk_status read_target(rtk_animator_view *view, const rtk_match_def *def, rtk_match *match) {
     rtk_error *error = &view->world->error;
     RTK_TRY(rtk_struct_check(&rtk_match_options, def, error));
-    RTK_TRY_AT(rtk_find_part(model_of(view), def->part, &match->part, error), error, "part: ");
+    RTK_TRY_AT(rtk_find_part(rtk_animated_model(view), def->part, &match->part, error), error,
+               "part: ");
     if (!def->position && !def->rotation)
         return rtk_fail(error, RTK_INVALID, "it needs a position, a rotation or both");
     if (def->start > def->stop)

@@ -1,51 +1,35 @@
 /* The animators' stage of a tick. */
+#include "animation/animator/callbacks.h"
 #include "animation/animator/match.h"
 #include "animation/animator/root_motion.h"
 #include "animation/animator/steady.h"
+#include "animation/animator/tick.h"
 #include "animation/machine/context.h"
-#include "animation/machine/parameters.h"
-#include "animation/modifier/goals.h"
-#include "animation/modifier/pose_edits.h"
 #include "animation/posing/poser.h"
 #include "animation/posing/socket.h"
 #include "world/events.h"
 
-static void tick_in_full(rtk_animator_view *view, double seconds, double dt) {
-    view->system->spans.count = 0;
-    if (rtk_item_count(view->animator, RTK_ANIMATOR_EDITS))
-        rtk_resize_items(view->animator, RTK_ANIMATOR_EDITS, 0);
-    if (rtk_has_timed_parameters(view))
-        rtk_damp_parameters(view, dt);
-    for (uint32_t layer = 0; layer < view->layer_count; layer++) {
-        if (view->layers[layer].leader != (int32_t)layer)
-            continue;
-        if (layer > 0)
-            rtk_rearm_triggers(view);
-        rtk_advance_layer(view, layer, seconds);
-    }
-    if (view->travels || rtk_has_root_delta(view->animator))
-        rtk_measure_root_motion(view);
-    if (rtk_has_timed_parameters(view))
-        rtk_expire_triggers(view, dt);
-    if (view->drives_values || rtk_item_count(view->animator, RTK_ANIMATOR_ORIGINALS))
-        rtk_apply_value_tracks(view);
-    rtk_notice_updates(view, seconds, dt);
-    if (view->system->notices.count)
-        rtk_deliver_notices(view);
-    if (view->out_of_memory)
-        rtk_defer(view->world, rtk_animator_view_status(view));
+static rtk_modifier_step step_of(rtk_world *world, const rtk_animator_data *animator,
+                                 const rtk_step *step) {
+    return (rtk_modifier_step){world, animator,
+                               animator->def.unscaled ? step->unscaled_dt : step->dt};
 }
 
-static void tick_animator(rtk_world *world, rtk_animation *system,
-                          const rtk_animator_data *animator, const rtk_step *step) {
-    double dt = animator->def.unscaled ? step->unscaled_dt : step->dt;
-    double seconds = dt * fabs(animator->def.speed);
-    if (rtk_steady_tick(animator, seconds))
+static inline bool has_busy_modifier(const rtk_animator_data *animator) {
+    return rtk_modifier_count(animator) && rtk_has_busy_modifier(animator);
+}
+
+static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
+    const rtk_animator_data *animator = step.animator;
+    double seconds = step.dt * fabs(animator->def.speed);
+    if (has_busy_modifier(animator))
+        rtk_step_modifiers(&step, RTK_BEFORE_ADVANCE);
+    else if (rtk_steady_tick(animator, seconds))
         return;
     bool was_left_alone = rtk_steady_of(animator)->revision == rtk_revision(animator);
-    rtk_animator_view view = rtk_animator_view_in(world, system, animator);
-    tick_in_full(&view, seconds, dt);
-    rtk_steady_plan(world, animator, was_left_alone && rtk_is_alive(animator));
+    rtk_animator_view view = rtk_animator_view_in(step.world, system, animator);
+    rtk_tick_in_full(&view, seconds, step.dt);
+    rtk_steady_plan(step.world, animator, was_left_alone && rtk_is_alive(animator));
 }
 
 static bool moves_its_entity(const rtk_animator_data *animator) {
@@ -53,35 +37,34 @@ static bool moves_its_entity(const rtk_animator_data *animator) {
 }
 
 /* A pass of its own, as scripts run in it. One that they make waits for the next tick. */
-static void finish_animators(rtk_world *world) {
+static void finish_animators(rtk_world *world, const rtk_step *step) {
     uint64_t newest = world->store.serial;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        rtk_id id = animator->object.id;
-        bool has_handlers = rtk_first_owned(world, id, &rtk_connection_kind) != NULL;
-        if (rtk_is_newer(animator, newest) || !(has_handlers || moves_its_entity(animator)))
+        bool has_callbacks = rtk_first_owned(world, animator->object.id, &rtk_connection_kind) ||
+                             has_busy_modifier(animator);
+        if (rtk_is_newer(animator, newest) || !(has_callbacks || moves_its_entity(animator)))
             continue;
         rtk_apply_root_motion(world, animator);
         if (rtk_is_alive(animator) && rtk_item_count(animator, RTK_ANIMATOR_MATCH))
             rtk_steer_to_target(world, animator);
-        if (has_handlers && rtk_has_handler(world, id, "ik"))
-            rtk_run_ik_callbacks(world, animator);
-        if (has_handlers && rtk_has_handler(world, id, "pose"))
-            rtk_run_pose_callbacks(world, id);
+        if (has_callbacks) {
+            rtk_modifier_step own = step_of(world, animator, step);
+            rtk_run_pose_callbacks(&own);
+        }
     }
 }
 
 static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    rtk_posers *posers = rtk_posers_of(world);
-    if (posers && rtk_rigs_collect(world, &system->rigs))
-        rtk_posers_forget_bindings(posers);
+    if (rtk_rigs_collect(world, &system->rigs))
+        rtk_defer(world, rtk_posers_forget_bindings(world));
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        any_unfinished |= moves_its_entity(animator);
-        tick_animator(world, system, animator, step);
+        tick_animator(system, step_of(world, animator, step));
+        any_unfinished |= moves_its_entity(animator) || rtk_modifier_count(animator);
     }
     if (any_unfinished)
-        finish_animators(world);
+        finish_animators(world, step);
     rtk_move_sockets(world);
 }
 
@@ -98,6 +81,7 @@ static void destroy_system(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &system->spans);
     rtk_array_free(&world->allocator, &system->notices);
     rtk_array_free(&world->allocator, &system->driven);
+    rtk_array_free(&world->allocator, &system->stepping);
 }
 
 const rtk_system rtk_animation_system = {

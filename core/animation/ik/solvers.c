@@ -135,3 +135,10 @@ rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
                        .rotation = RTK_IDENTITY,
                        .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT};
 }
+
+void rtk_solve_limited_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 axis,
+                           rtk_vec3 target, float weight, float limit) {
+    rtk_transform from = placed(skeleton, pose, joint);
+    rtk_solve_aim(skeleton, pose, joint, joint, axis,
+                  rtk_limited_aim(&from, axis, target, weight, limit), 1);
+}

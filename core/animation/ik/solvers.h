@@ -31,5 +31,8 @@ rtk_vec3 rtk_limited_aim(const rtk_transform *joint, rtk_vec3 axis, rtk_vec3 tar
  * it, at the target. */
 void rtk_solve_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, int32_t pointer,
                    rtk_vec3 axis, rtk_vec3 target, float share);
+/* Both of those, for a joint that points its own axis. */
+void rtk_solve_limited_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 axis,
+                           rtk_vec3 target, float weight, float limit);
 
 #endif

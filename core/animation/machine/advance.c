@@ -73,8 +73,7 @@ static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_
                                     rtk_sample_position(sample, played->to) * seconds,
                                     sample->weight * played->weight.mean,
                                     sample->weight * played->weight.change, view->now, layer});
-        view->travels |= sample->clip->root_motion != NULL;
-        view->drives_values |= sample->clip->keys->value_track_count > 0;
+        rtk_note_clip(view, sample->clip);
         heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
     }
     if (heaviest && heaviest->clip->event_count && view->layers[layer].weight > 0)
@@ -158,9 +157,8 @@ static void start_layer(rtk_animator_view *view, uint32_t index) {
     rtk_notice_enter(view, index, &RTK_NO_HEAD, head);
 }
 
-/* A transition, or with none but a finite wait, what is queued. */
-static rtk_choice choose(const rtk_animator_view *view, uint32_t index, const rtk_pace paces[2],
-                         double within, bool just_freed) {
+rtk_choice rtk_next_switch(const rtk_animator_view *view, uint32_t index, const rtk_pace paces[2],
+                           double within, bool just_freed) {
     rtk_choice choice = rtk_choose_transition(view, index, paces, within, just_freed);
     if (!rtk_item_count(view->animator, RTK_ANIMATOR_QUEUE))
         return choice;
@@ -187,7 +185,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
 
         rtk_choice choice = {.wait = INFINITY};
         if (hops < RTK_MAX_TRANSITION_HOPS)
-            choice = choose(view, index, paces, span, just_freed);
+            choice = rtk_next_switch(view, index, paces, span, just_freed);
         /* What comes due just as a fade ends has nothing left to interrupt. */
         bool switches = choice.wait < fade_left - RTK_TIME_TOLERANCE;
         span = switches ? choice.wait : span;

@@ -24,7 +24,8 @@ typedef struct rtk_animation {
     /* Of the animator that is being advanced. */
     RTK_ARRAY(rtk_span) spans;
     RTK_ARRAY(rtk_notice) notices;
-    RTK_ARRAY(rtk_driven) driven; /* One for each of its originals. */
+    RTK_ARRAY(rtk_driven) driven;           /* One for each of its originals. */
+    RTK_ARRAY(const rtk_object *) stepping; /* Its modifiers whose steps are due. */
     /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
     const rtk_animator_data *in_ik_callback;
     int32_t ik_layer;

@@ -13,6 +13,13 @@ static inline void rtk_turn_head(rtk_head *head, double cycles) {
     head->fraction = reached - whole;
 }
 
+/* Notes the work, beyond a pose, that playing the clip gives the tick. */
+static inline void rtk_note_clip(rtk_animator_view *view, const rtk_clip *clip) {
+    view->travels |= clip->root_motion != NULL;
+    view->drives_values |= clip->keys->value_track_count > 0;
+    view->has_events |= clip->event_count > 0;
+}
+
 /* How a head moves while the parameters stay as they are. */
 typedef struct rtk_pace {
     rtk_weighed_motion mix;
@@ -35,6 +42,10 @@ typedef struct rtk_choice {
  * `just_freed` says that a fade has ended this instant, and may have held an exit time back. */
 rtk_choice rtk_choose_transition(const rtk_animator_view *view, uint32_t layer,
                                  const rtk_pace paces[2], double within, bool just_freed);
+
+/* The same, but what is queued counts too: it has no transition and a finite wait. */
+rtk_choice rtk_next_switch(const rtk_animator_view *view, uint32_t index, const rtk_pace paces[2],
+                           double within, bool just_freed);
 
 /* The plain state that entering a state or a machine leads to, or RTK_NO_INDEX. With `spends`, the
  * entries on the way use up their triggers. */

@@ -51,6 +51,11 @@ typedef struct rtk_still {
     rtk_coast coast;
 } rtk_still;
 
+/* One of the pose modifiers that it owns (posing/modifier.h). */
+typedef struct rtk_modifier_slot {
+    rtk_id modifier;
+} rtk_modifier_slot;
+
 typedef struct rtk_animator_data {
     rtk_object object;
     rtk_animator_def def;
@@ -66,8 +71,7 @@ enum {
     RTK_ANIMATOR_FROZEN,
     RTK_ANIMATOR_QUEUE,
     RTK_ANIMATOR_ORIGINALS,
-    RTK_ANIMATOR_EDITS,
-    RTK_ANIMATOR_GOALS,
+    RTK_ANIMATOR_MODIFIERS,
     RTK_ANIMATOR_MATCH /* One or none. */
 };
 
@@ -118,6 +122,7 @@ typedef struct rtk_animator_view {
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool travels;       /* It has played a clip with root motion. */
+    bool has_events;    /* It has played a clip with events. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
 } rtk_animator_view;
 
@@ -139,6 +144,23 @@ static inline double rtk_play_direction(const rtk_animator_view *view) {
 
 static inline const rtk_entity_state *rtk_animated_entity(const rtk_animator_view *view) {
     return rtk_lookup(view->world, view->animator->object.owner, &rtk_entity_kind);
+}
+
+static inline const rtk_model *rtk_animated_model(const rtk_animator_view *view) {
+    return rtk_held(view->world, rtk_animated_entity(view)->def.model_key);
+}
+
+/* Whether IK goals are solved after that layer. */
+static inline bool rtk_layer_has_ik(const rtk_animator_view *view, uint32_t layer) {
+    return view->layers[layer].has_ik || (!view->controller && layer + 1 == view->layer_count);
+}
+
+/* RTK_NO_INDEX if no layer has IK. */
+static inline int32_t rtk_last_ik_layer(const rtk_animator_view *view) {
+    int32_t layer = (int32_t)view->layer_count - 1;
+    while (layer >= 0 && !rtk_layer_has_ik(view, (uint32_t)layer))
+        layer--;
+    return layer;
 }
 
 /* NULL unless the head plays one of the controller's states. */

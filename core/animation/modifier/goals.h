@@ -1,54 +1,77 @@
-/* An animator's IK goals. They are state, so that building a pose again never calls a script. */
+/* What the IK modifiers share. Each keeps a sorted list of goals, and exists only while it has one.
+ * Goals are state, so building a pose again never calls a script. */
 #ifndef RTK_ANIMATION_MODIFIER_GOALS_H
 #define RTK_ANIMATION_MODIFIER_GOALS_H
 
+#include "animation/humanoid/part.h"
 #include "animation/ik/solvers.h"
-#include "animation/machine/state.h"
+#include "animation/modifier/stock.h"
 
-#include <retake/humanoid.h>
-
-/* In the order in which they are solved: what moves the trunk comes before the limbs. */
-typedef enum rtk_goal_type {
-    RTK_GOAL_BODY,
-    RTK_GOAL_LOOK,
-    RTK_GOAL_AIM,
-    RTK_GOAL_LIMB
-} rtk_goal_type;
+#include <retake/character.h>
 
 RTK_STATE_BEGIN
+/* Every goal starts with one, named `goal`. A joint has at most one goal of a sort on a layer. */
 typedef struct rtk_goal {
-    rtk_goal_type type;
-    int32_t layer;     /* RTK_NO_INDEX for the last that has IK. */
-    int32_t joints[3]; /* A limb's end, lower and upper joints; the one that aims. */
-    rtk_vec3 position;
-    rtk_quat rotation;
-    rtk_vec3 other; /* A limb's hint; the axis that aims. */
+    int32_t joint;
+    int32_t layer; /* RTK_NO_INDEX for the last that has IK. */
     float weight;
-    float shares[3]; /* A limb's position, rotation and hint; a look's body, head and eyes. */
-    float limit, eye_limit;
-    bool has_position, has_rotation, has_hint;
-    uint8_t unused;
+    rtk_vec3 position; /* In the world. */
 } rtk_goal;
 RTK_STATE_END
 
-extern const rtk_struct rtk_limb_goal_options, rtk_look_goal_options, rtk_aim_goal_options;
+#define RTK_GOAL_FIELDS(type)                                                                      \
+    RTK_INT(type, goal.joint, ""), RTK_INT(type, goal.layer, ""),                                  \
+        RTK_FLOAT(type, goal.weight, ""), RTK_VEC3(type, goal.position, "")
 
-/* Whether goals are solved after that layer. */
-bool rtk_layer_has_ik(const rtk_animator_view *view, uint32_t layer);
-/* RTK_NO_INDEX if there is none. */
-int32_t rtk_last_ik_layer(const rtk_animator_view *view);
+/* Defines the modifier `word`, from word_goal, word_goal_fields and solve_word. */
+#define RTK_GOAL_MODIFIER(word, help_text)                                                         \
+    static void apply_##word(const void *self, const rtk_pose_pass *pass) {                        \
+        const word##_goal *goals = rtk_items(self, 0);                                             \
+        for (uint32_t i = 0; i < rtk_item_count(self, 0); i++) {                                   \
+            if (rtk_goal_is_due(&goals[i].goal, pass))                                             \
+                solve_##word(&goals[i], goals[i].goal.weight * pass->weight, pass);                \
+        }                                                                                          \
+    }                                                                                              \
+    static const rtk_struct word##_goal_table = {                                                  \
+        RTK_STRUCT("goal", word##_goal, word##_goal_fields)};                                      \
+    const rtk_modifier_type rtk_##word##_modifier = {                                              \
+        RTK_MODIFIER_KIND(#word, rtk_object, .help = (help_text),                                  \
+                          .lists = {{"goals", sizeof(word##_goal), &word##_goal_table}}),          \
+        .apply[RTK_ON_IK_LAYER] = apply_##word, .reads_place = true}
 
-/* Once every animator has advanced and moved. */
-void rtk_run_ik_callbacks(rtk_world *world, const rtk_animator_data *animator);
+/* Rows for the options of a goal. */
+#define RTK_GOAL_SHARE(owner, member, help, value)                                                 \
+    RTK_FLOAT(owner, member, help, .initial = {value}, RTK_RANGE(0, 1))
+#define RTK_GOAL_ANGLE(owner, member, help, value)                                                 \
+    RTK_FLOAT(owner, member, help, .initial = {value}, RTK_RANGE(0, 180))
 
-/* One layer's goals. Safe on any thread. */
-typedef struct rtk_ik_pass {
-    int32_t layer;
-    bool is_last;
-    float weight;
-} rtk_ik_pass;
+/* The entity may have been given another model since the goal was set. */
+static inline bool rtk_goal_is_due(const rtk_goal *goal, const rtk_pose_pass *pass) {
+    bool on_layer =
+        goal->layer == pass->layer || (goal->layer == RTK_NO_INDEX && pass->is_last_layer);
+    return on_layer && goal->weight * pass->weight != 0 &&
+           (uint32_t)goal->joint < pass->model->skeleton.joint_count;
+}
 
-void rtk_solve_goals(const rtk_animator_data *animator, const rtk_entity_state *entity,
-                     const rtk_model *model, rtk_ik_pass pass, float *pose);
+/* Its position in model space. */
+static inline rtk_vec3 rtk_goal_target(const rtk_goal *goal, const rtk_pose_pass *pass) {
+    return rtk_transform_inverse_point(&pass->entity, goal->position);
+}
+
+/* Where the goal that a call is about lies in its modifier's list, or would lie. */
+typedef struct rtk_goal_slot {
+    const rtk_animator_view *view;
+    const rtk_modifier_type *type;
+    uint32_t index;
+    bool is_taken;
+} rtk_goal_slot;
+
+/* `goal` starts a whole goal of the type. It gets the present one, or else its joint and layer. */
+rtk_goal_slot rtk_goal_find(const rtk_animator_view *view, const rtk_modifier_type *type,
+                            int32_t joint, rtk_goal *goal);
+/* NULL removes it. */
+rtk_status rtk_goal_store(const rtk_goal_slot *slot, const rtk_goal *goal);
+/* As rtk_animator_close, and names the call in a failure. */
+rtk_status rtk_goal_close(rtk_animator_view *view, const char *call, rtk_status status);
 
 #endif

@@ -1,29 +1,41 @@
-#include "animation/modifier/pose_edits.h"
-
+/* What "pose" callbacks do to the final pose. Their edits are state, so building the pose again,
+ * after a rewind or on another thread, never calls a script. */
+#include "animation/modifier/stock.h"
 #include "animation/posing/entity_pose.h"
-#include "world/events.h"
 #include "world/property.h"
 
-const rtk_kind rtk_pose_editor_kind = {
-    .name = "pose editor",
-    .help = "Reads and changes an animator's final pose, from its \"pose\" callbacks.",
-    .size = sizeof(rtk_object),
+RTK_STATE_BEGIN
+typedef struct pose_edit {
+    int32_t node;
+    int32_t channel; /* An rtk_channel. */
+    int32_t morph;   /* Which weight, for that channel. */
+    float value[4];  /* Local. */
+} pose_edit;
+RTK_STATE_END
+
+static const rtk_field edit_fields[] = {
+    RTK_INT(pose_edit, node, ""),
+    RTK_INT(pose_edit, channel, ""),
+    RTK_INT(pose_edit, morph, ""),
+    RTK_COLOR(pose_edit, value, ""),
 };
 
-void rtk_run_pose_callbacks(rtk_world *world, rtk_id animator) {
-    const rtk_object *editor = rtk_first_owned(world, animator, &rtk_pose_editor_kind);
-    if (!editor)
-        editor = rtk_create(world, &rtk_pose_editor_kind, NULL, animator);
-    if (editor)
-        rtk_announce(world, &(rtk_event){"pose", animator, 1, {rtk_object_value(editor->id)}});
-    else
-        rtk_defer(world, world->error.status);
+static const rtk_struct edit_table = {RTK_STRUCT("edit", pose_edit, edit_fields)};
+
+/* Edits last for a tick. The modifier lasts for one more, as scripts mostly edit on every tick. */
+static rtk_status clear_edits(const void *self, const rtk_modifier_step *step) {
+    (void)step;
+    if (rtk_item_count(self, 0))
+        return rtk_resize_items(self, 0, 0);
+    rtk_remove(self);
+    return RTK_OK;
 }
 
-void rtk_apply_pose_edits(const rtk_animator_data *animator, const rtk_skeleton *skeleton,
-                          float *pose) {
-    const rtk_pose_edit *edit = rtk_items(animator, RTK_ANIMATOR_EDITS);
-    for (uint32_t left = rtk_item_count(animator, RTK_ANIMATOR_EDITS); left > 0; left--, edit++) {
+static void apply_edits(const void *self, const rtk_pose_pass *pass) {
+    const rtk_skeleton *skeleton = &pass->model->skeleton;
+    float *pose = pass->pose;
+    const pose_edit *edit = rtk_items(self, 0);
+    for (uint32_t left = rtk_item_count(self, 0); left > 0; left--, edit++) {
         /* The entity may have been given another model since. */
         if ((uint32_t)edit->node >= skeleton->joint_count)
             continue;
@@ -33,32 +45,36 @@ void rtk_apply_pose_edits(const rtk_animator_data *animator, const rtk_skeleton 
                                    [RTK_CHANNEL_SCALE] = skeleton->layout.scales};
         if (edit->channel != RTK_CHANNEL_MORPH_WEIGHTS)
             memcpy(pose + starts[edit->channel] + 4 * joint, edit->value, sizeof edit->value);
-        else if (edit->morph < skeleton->morphs[joint].count)
+        else if ((uint32_t)edit->morph < skeleton->morphs[joint].count)
             pose[skeleton->morphs[joint].place + edit->morph] = edit->value[0];
     }
 }
 
+const rtk_modifier_type rtk_pose_edits_modifier = {
+    RTK_MODIFIER_KIND("pose_edits", rtk_object, .help = "Holds the edits of this tick's pose.",
+                      .lists = {{"edits", sizeof(pose_edit), &edit_table}}),
+    .step[RTK_BEFORE_ADVANCE] = clear_edits,
+    .apply[RTK_ON_FINAL_POSE] = apply_edits,
+};
+
 /* ---- Editing ---- */
 
 /* The room must have been reserved. */
-static void keep(const rtk_animator_view *view, rtk_pose_edit edit) {
-    rtk_pose_edit *edits = rtk_edit_items(view->animator, RTK_ANIMATOR_EDITS);
-    for (uint32_t i = 0; i < rtk_item_count(view->animator, RTK_ANIMATOR_EDITS); i++) {
+static void keep(const void *self, pose_edit edit) {
+    pose_edit *edits = rtk_edit_items(self, 0);
+    for (uint32_t i = 0; i < rtk_item_count(self, 0); i++) {
         if (edits[i].node == edit.node && edits[i].channel == edit.channel &&
             edits[i].morph == edit.morph) {
             edits[i] = edit;
             return;
         }
     }
-    rtk_append_item(view->animator, RTK_ANIMATOR_EDITS, &edit);
+    rtk_append_item(self, 0, &edit);
 }
 
-static rtk_status prepare(const rtk_animator_view *view, int32_t node, size_t edits,
-                          const rtk_pose **pose) {
-    RTK_TRY(
-        rtk_pose_with_node(view->world, (rtk_entity){view->animator->object.owner}, node, pose));
-    return rtk_reserve_items(view->animator, RTK_ANIMATOR_EDITS,
-                             rtk_item_count(view->animator, RTK_ANIMATOR_EDITS) + edits);
+static rtk_status pose_with_node(const rtk_animator_view *view, int32_t node,
+                                 const rtk_pose **pose) {
+    return rtk_pose_with_node(view->world, (rtk_entity){view->animator->object.owner}, node, pose);
 }
 
 static rtk_transform parent_in(const rtk_animator_view *view, const rtk_pose *pose, int32_t node,
@@ -86,7 +102,10 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
     RTK_TRY(check_part(view->world, "rotation", &rotation));
     RTK_TRY(check_part(view->world, "scale", &scale));
     const rtk_pose *pose;
-    RTK_TRY(prepare(view, def->node, 3, &pose));
+    RTK_TRY(pose_with_node(view, def->node, &pose));
+    const void *self;
+    RTK_TRY(
+        rtk_modifier_with_room(view->world, view->animator, &rtk_pose_edits_modifier, 3, &self));
 
     rtk_transform parent = parent_in(view, pose, def->node, def->space);
     rtk_vec3 p = rtk_transform_inverse_point(&parent, position.vec3);
@@ -94,18 +113,18 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);
     if (def->position)
-        keep(view, (rtk_pose_edit){def->node, RTK_CHANNEL_POSITION, 0, {p.x, p.y, p.z, 1}});
+        keep(self, (pose_edit){def->node, RTK_CHANNEL_POSITION, 0, {p.x, p.y, p.z, 1}});
     if (def->rotation)
-        keep(view, (rtk_pose_edit){def->node, RTK_CHANNEL_ROTATION, 0, {r.x, r.y, r.z, r.w}});
+        keep(self, (pose_edit){def->node, RTK_CHANNEL_ROTATION, 0, {r.x, r.y, r.z, r.w}});
     if (def->scale)
-        keep(view, (rtk_pose_edit){def->node, RTK_CHANNEL_SCALE, 0, {s.x, s.y, s.z, 1}});
+        keep(self, (pose_edit){def->node, RTK_CHANNEL_SCALE, 0, {s.x, s.y, s.z, 1}});
     return RTK_OK;
 }
 
 static rtk_status edit_morphs(const rtk_animator_view *view, int32_t node, const float *weights,
                               uint32_t count) {
     const rtk_pose *pose;
-    RTK_TRY(prepare(view, node, count, &pose));
+    RTK_TRY(pose_with_node(view, node, &pose));
     const rtk_node *named = &pose->model->contents.nodes[node];
     if (count > named->morph_count)
         return rtk_refuse(view->world, RTK_INVALID, "node '%s' has %u morph targets, not %u",
@@ -114,8 +133,11 @@ static rtk_status edit_morphs(const rtk_animator_view *view, int32_t node, const
         if (!weights || !isfinite(weights[i]))
             return rtk_refuse(view->world, RTK_INVALID, "weights[%u]: it is not finite", i + 1);
     }
+    const void *self;
+    RTK_TRY(rtk_modifier_with_room(view->world, view->animator, &rtk_pose_edits_modifier, count,
+                                   &self));
     for (uint32_t i = 0; i < count; i++)
-        keep(view, (rtk_pose_edit){node, RTK_CHANNEL_MORPH_WEIGHTS, (uint16_t)i, {weights[i]}});
+        keep(self, (pose_edit){node, RTK_CHANNEL_MORPH_WEIGHTS, (int32_t)i, {weights[i]}});
     return RTK_OK;
 }
 

@@ -2,9 +2,8 @@
 #include "animation/posing/compose.h"
 
 #include "animation/machine/context.h"
-#include "animation/modifier/goals.h"
-#include "animation/modifier/pose_edits.h"
 #include "animation/posing/between.h"
+#include "animation/posing/modifier.h"
 
 /* The scratch poses. */
 enum { SAMPLED, SHOWN, REFERENCE, ANIMATED };
@@ -136,15 +135,22 @@ static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint
                            : lay_over(self, (float)layer->weight, mask);
 }
 
+static inline bool modifies_at(const rtk_composition *self, rtk_pose_point point) {
+    return self->animator && rtk_modifier_count(self->animator) && !self->is_bare &&
+           rtk_modifies_at(self->animator, point);
+}
+
 static void solve_goals(rtk_composition *self, const rtk_animator_view *view, uint32_t index) {
     bool is_being_set =
         self->system->in_ik_callback == view->animator && (int32_t)index >= self->system->ik_layer;
-    if (!rtk_layer_has_ik(view, index) || is_being_set || self->is_bare)
+    if (!rtk_layer_has_ik(view, index) || is_being_set)
         return;
     /* With no controller, IK belongs to no one layer. */
     float weight = view->controller ? (float)view->layers[index].weight : 1;
-    rtk_ik_pass pass = {(int32_t)index, (int32_t)index == rtk_last_ik_layer(view), weight};
-    rtk_solve_goals(self->animator, self->entity, self->rig->model, pass, laid(self));
+    rtk_pose_pass pass = {self->rig->model, laid(self), .layer = (int32_t)index,
+                          .is_last_layer = (int32_t)index == rtk_last_ik_layer(view),
+                          .weight = weight};
+    rtk_apply_modifiers(self->animator, self->entity, RTK_ON_IK_LAYER, pass);
 }
 
 static rtk_status lay_animator(rtk_composition *self) {
@@ -155,7 +161,7 @@ static rtk_status lay_animator(rtk_composition *self) {
     for (uint32_t i = 0; i < view.layer_count; i++) {
         if (view.layers[i].weight != 0)
             RTK_TRY(lay_clips(self, &view, i));
-        if (rtk_item_count(self->animator, RTK_ANIMATOR_GOALS))
+        if (modifies_at(self, RTK_ON_IK_LAYER))
             solve_goals(self, &view, i);
     }
     return RTK_OK;
@@ -194,9 +200,8 @@ static rtk_status lay_overlay_with_goals(rtk_composition *self, float weight) {
 
 static rtk_status lay_overlay(rtk_composition *self) {
     float weight = (float)rtk_overlay_weight_shown(self->world, self->overlay);
-    return self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_GOALS)
-               ? lay_overlay_with_goals(self, weight)
-               : lay_overlay_clips(self, weight);
+    return modifies_at(self, RTK_ON_IK_LAYER) ? lay_overlay_with_goals(self, weight)
+                                              : lay_overlay_clips(self, weight);
 }
 
 rtk_status rtk_compose(rtk_composition *self) {
@@ -209,9 +214,9 @@ rtk_status rtk_compose(rtk_composition *self) {
     if (self->overlay)
         RTK_TRY(lay_overlay(self));
     float *local = laid(self);
-    /* Scripts' edits have the last word. */
-    if (self->animator && rtk_item_count(self->animator, RTK_ANIMATOR_EDITS) && !self->is_bare)
-        rtk_apply_pose_edits(self->animator, skeleton, local);
+    if (modifies_at(self, RTK_ON_FINAL_POSE))
+        rtk_apply_modifiers(self->animator, self->entity, RTK_ON_FINAL_POSE,
+                            (rtk_pose_pass){self->rig->model, local});
     self->pose->kernels->to_matrices(&skeleton->layout, local, self->pose->matrices,
                                      &self->poser->sampler.next_pose);
     rtk_skeleton_concatenate(skeleton, self->pose->kernels, self->pose->matrices);

@@ -18,7 +18,7 @@ typedef struct rtk_composition {
     rtk_rig *rig;
     rtk_pose *pose;
     bool has_layers; /* Some have been laid already. */
-    bool is_bare;    /* It leaves out IK goals and scripts' edits. */
+    bool is_bare;    /* It leaves out the modifiers. */
 } rtk_composition;
 
 /* On failure the pose is half built. */

@@ -4,6 +4,7 @@
 #include "animation/posing/between.h"
 #include "animation/posing/compose.h"
 #include "animation/posing/fetch_ahead.h"
+#include "animation/posing/modifier.h"
 
 enum { POSES_A_BATCH = 16 };
 
@@ -12,13 +13,10 @@ void rtk_pose_cache_forget(rtk_world *world, const void *object) {
     rtk_pose_destroy(((rtk_pose_cache *)rtk_derived(object))->pose);
 }
 
-static uint64_t place_revision(const rtk_composition *self) {
-    uint64_t latest = 0;
-    if (!self->animator || !rtk_item_count(self->animator, RTK_ANIMATOR_GOALS))
-        return 0;
-    for (const rtk_entity_state *at = self->entity; at; at = rtk_entity_parent(self->world, at))
-        latest = rtk_revision(at) > latest ? rtk_revision(at) : latest;
-    return latest;
+static inline uint64_t modifiers_revision(const rtk_composition *self) {
+    return self->animator && rtk_modifier_count(self->animator)
+               ? rtk_modifiers_revision(self->animator, self->entity)
+               : 0;
 }
 
 static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
@@ -42,14 +40,15 @@ static inline rtk_status refresh(rtk_composition *self) {
         RTK_TRY(make_pose(self, cache));
     self->pose = cache->pose;
     rtk_pose_cache fresh = {cache->pose, self->animator ? rtk_revision(self->animator) : 0,
-                            self->overlay ? rtk_revision(self->overlay) : 0, place_revision(self)};
+                            self->overlay ? rtk_revision(self->overlay) : 0,
+                            modifiers_revision(self)};
     /* No revision stands for a pose between two ticks, so it is never kept. */
     if (self->world->driver && (rtk_is_between_ticks(self->world, self->animator) ||
                                 rtk_is_between_ticks(self->world, self->overlay)))
         fresh.animator_revision = fresh.overlay_revision = 0;
     else if (cache->animator_revision == fresh.animator_revision &&
              cache->overlay_revision == fresh.overlay_revision &&
-             cache->place_revision == fresh.place_revision)
+             cache->modifiers_revision == fresh.modifiers_revision)
         return RTK_OK;
     rtk_status status = rtk_compose(self);
     *cache = status == RTK_OK ? fresh : (rtk_pose_cache){cache->pose};

@@ -8,9 +8,7 @@
 /* The derived data of an entity's animator, or failing that of its overlay. */
 typedef struct rtk_pose_cache {
     rtk_pose *pose;
-    uint64_t animator_revision, overlay_revision; /* What it was built from. */
-    uint64_t
-        place_revision; /* With IK goals, which are in the world: the entity's or an ancestor's. */
+    uint64_t animator_revision, overlay_revision, modifiers_revision; /* What it was built from. */
 } rtk_pose_cache;
 
 void rtk_pose_cache_forget(rtk_world *world, const void *object);

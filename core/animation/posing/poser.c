@@ -48,10 +48,14 @@ static void forget_bindings(rtk_poser *poser) {
     poser->sampler = (rtk_sampler){poser->sampler.poses, poser->sampler.stride};
 }
 
-void rtk_posers_forget_bindings(rtk_posers *posers) {
+rtk_status rtk_posers_forget_bindings(rtk_world *world) {
+    rtk_posers *posers = rtk_posers_of(world);
+    if (!posers)
+        return RTK_NO_MEMORY;
     forget_bindings(&posers->own);
     for (size_t i = 0; i < posers->of_workers.count; i++)
         forget_bindings(&posers->of_workers.items[i]);
+    return RTK_OK;
 }
 
 static void free_poser(rtk_poser *poser, const rtk_allocator *allocator) {

@@ -39,6 +39,6 @@ static inline bool rtk_poser_fit(rtk_poser *poser, size_t size) {
 /* Gives each worker all the room that the world's own thread has needed. */
 bool rtk_posers_ready_workers(rtk_posers *posers, uint32_t count);
 /* Once any binding may have been destroyed. */
-void rtk_posers_forget_bindings(rtk_posers *posers);
+rtk_status rtk_posers_forget_bindings(rtk_world *world);
 
 #endif

@@ -111,6 +111,19 @@ RTK_API rtk_aim_goal rtk_aim_goal_default(void);
 RTK_API rtk_status rtk_animator_aim(rtk_world *world, rtk_animator animator, const char *node,
                                     const rtk_aim_goal *goal);
 
+/* ---- Foot placement ---- */
+
+typedef struct rtk_foot_placement_def {
+    double reach;   /* It looks for ground this many metres above and below the entity. */
+    double damping; /* A foot settles on a new height in this many seconds. */
+} rtk_foot_placement_def;
+
+RTK_API rtk_foot_placement_def rtk_foot_placement_default(void);
+/* Keeps a humanoid's feet on uneven ground. On each tick, before the "ik" handlers, it sets both
+ * feet's goals and the body offset. Destroy `out`, and remove those goals, to stop. */
+RTK_API rtk_status rtk_animator_plant_feet(rtk_world *world, rtk_animator animator,
+                                           const rtk_foot_placement_def *def, rtk_id *out);
+
 RTK_END_DECLS
 
 #endif

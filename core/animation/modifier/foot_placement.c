@@ -1,0 +1,137 @@
+/* Keeps a humanoid's feet on uneven ground.
+ *
+ * Clips are made for a level floor at the entity's height. On each tick this finds the real ground
+ * under each foot, raises or lowers the foot by the difference, and sinks the hips as far as the
+ * lower foot needs. It does so through IK goals, which an "ik" callback can then change. */
+#include "animation/humanoid/avatar.h"
+#include "animation/modifier/stock.h"
+
+#include <retake/character.h>
+#include <retake/physics.h>
+
+RTK_STATE_BEGIN
+typedef struct foot_placement {
+    rtk_object object;
+    rtk_foot_placement_def def;
+    double left, right; /* Each foot's ground. It is in the world, so a step up does not jolt it. */
+    int64_t has_begun;
+} foot_placement;
+RTK_STATE_END
+
+static const rtk_field options[] = {
+    RTK_DOUBLE(rtk_foot_placement_def, reach,
+               "How far above and below the entity to look for ground.", .initial = {0.5},
+               RTK_AT_LEAST(0)),
+    RTK_DOUBLE(rtk_foot_placement_def, damping, "Seconds for a foot to settle on a new height.",
+               .initial = {0.15}, RTK_AT_LEAST(0)),
+};
+
+static const rtk_field fields[] = {
+    RTK_DOUBLE(foot_placement, left, "", .flags = RTK_HIDDEN),
+    RTK_DOUBLE(foot_placement, right, "", .flags = RTK_HIDDEN),
+    RTK_INT64(foot_placement, has_begun, "", .flags = RTK_HIDDEN),
+};
+
+/* The shortest turn from straight up to a surface's normal. */
+static rtk_quat tilt_to(rtk_vec3 normal) {
+    return rtk_quat_axis_angle(rtk_vec3_cross(RTK_Y, normal),
+                               rtk_degrees(rtk_acos(rtk_min(normal.y, 1))));
+}
+
+static const rtk_model *humanoid_of(const rtk_world *world, const rtk_animator_data *animator) {
+    const rtk_entity_state *entity = rtk_lookup(world, animator->object.owner, &rtk_entity_kind);
+    const rtk_model *model = entity ? rtk_held(world, entity->def.model_key) : NULL;
+    return model && model->avatar ? model : NULL;
+}
+
+/* Sets one foot's goal, and updates the height of its ground. */
+static rtk_status place_foot(const foot_placement *self, const rtk_modifier_step *step,
+                             rtk_bone foot, double floor, double *height) {
+    rtk_world *world = step->world;
+    rtk_entity entity = {step->animator->object.owner};
+    const rtk_model *model = humanoid_of(world, step->animator);
+    if (!model)
+        return RTK_OK;
+    rtk_transform ankle;
+    RTK_TRY(rtk_entity_node(world, entity,
+                            model->skeleton.node_of_joint[model->avatar->joints[foot]], &ankle));
+    double reach = self->def.reach;
+    rtk_ray down = {{ankle.position.x, (float)(floor + reach), ankle.position.z},
+                    {0, -1, 0},
+                    (float)(2 * reach),
+                    .filter = {&entity, 1}};
+    rtk_hit hit;
+    RTK_TRY(rtk_raycast(world, &down, &hit));
+
+    double ground = hit.found ? hit.position.y : floor;
+    double share =
+        self->has_begun ? rtk_damp_share(self->def.damping, 1.0 / world->root->def.tick_rate) : 1;
+    *height = rtk_clamp(share == 1 ? ground : *height + (ground - *height) * share, floor - reach,
+                        floor + reach);
+    ankle.position.y += (float)(*height - floor);
+    if (hit.found)
+        ankle.rotation = rtk_quat_mul(tilt_to(hit.normal), ankle.rotation);
+    rtk_limb_goal goal = rtk_limb_goal_default();
+    goal.position = &ankle.position;
+    goal.rotation = &ankle.rotation;
+    return rtk_animator_set_ik(world, (rtk_animator){step->animator->object.id},
+                               rtk_bone_names[foot], &goal);
+}
+
+static rtk_status place_feet(const void *object, const rtk_modifier_step *step) {
+    const foot_placement *self = object;
+    rtk_world *world = step->world;
+    if (!humanoid_of(world, step->animator))
+        return RTK_OK;
+    double floor =
+        rtk_entity_placed(world, rtk_lookup(world, step->animator->object.owner, &rtk_entity_kind))
+            .position.y;
+    double left = self->left, right = self->right;
+    RTK_TRY(place_foot(self, step, rtk_sided(RTK_FOOT, RTK_LEFT), floor, &left));
+    RTK_TRY(place_foot(self, step, rtk_sided(RTK_FOOT, RTK_RIGHT), floor, &right));
+    /* A host's caster may have destroyed it. */
+    if (!rtk_is_alive(self))
+        return RTK_OK;
+    rtk_write(self, self, &(foot_placement){self->object, self->def, left, right, true},
+              sizeof *self);
+    double sink = rtk_min(rtk_min(left, right) - floor, 0);
+    return rtk_animator_set_body_offset(world, (rtk_animator){step->animator->object.id},
+                                        (rtk_vec3){0, (float)sink, 0});
+}
+
+static const rtk_struct option_table = {
+    RTK_STRUCT("foot placement", rtk_foot_placement_def, options)};
+static const rtk_struct field_table = {RTK_STRUCT("foot placement", foot_placement, fields)};
+
+const rtk_modifier_type rtk_foot_placement_modifier = {
+    RTK_MODIFIER_KIND("foot_placement", foot_placement,
+                      .help = "Keeps a humanoid's feet on uneven ground.", .def = &option_table,
+                      .def_offset = offsetof(foot_placement, def), .fields = &field_table),
+    .step[RTK_BEFORE_IK] = place_feet,
+};
+
+rtk_foot_placement_def rtk_foot_placement_default(void) {
+    rtk_foot_placement_def def;
+    rtk_struct_defaults(&option_table, &def);
+    return def;
+}
+
+static rtk_status plant_feet(const rtk_animator_view *view, const rtk_foot_placement_def *def,
+                             rtk_id *out) {
+    if (!humanoid_of(view->world, view->animator))
+        return rtk_refuse(view->world, RTK_INVALID, "plant_feet: the model has no avatar");
+    const rtk_object *self =
+        rtk_modifier_add(view->world, view->animator, &rtk_foot_placement_modifier, def);
+    if (!self)
+        return view->world->error.status;
+    if (out)
+        *out = self->id;
+    return RTK_OK;
+}
+
+rtk_status rtk_animator_plant_feet(rtk_world *world, rtk_animator animator,
+                                   const rtk_foot_placement_def *def, rtk_id *out) {
+    rtk_animator_view view;
+    RTK_TRY(rtk_animator_open(world, animator, &view));
+    return rtk_animator_close(&view, plant_feet(&view, def, out));
+}

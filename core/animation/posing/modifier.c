@@ -1,0 +1,106 @@
+#include "animation/posing/modifier.h"
+
+#include "animation/machine/context.h"
+
+static const rtk_world *world_of(const void *object) {
+    return rtk_record_of(object)->pool->world;
+}
+
+/* ---- On the tick ---- */
+
+static bool is_busy(const void *modifier) {
+    if (!modifier || !rtk_runs(world_of(modifier), modifier))
+        return false;
+    const rtk_modifier_type *type = rtk_type_of_modifier(modifier);
+    if (type->is_busy)
+        return type->is_busy(modifier);
+    for (int phase = 0; phase < RTK_MODIFIER_PHASES; phase++) {
+        if (type->step[phase])
+            return true;
+    }
+    return false;
+}
+
+bool rtk_has_busy_modifier(const rtk_animator_data *animator) {
+    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
+        if (is_busy(rtk_modifier_at(animator, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_due(const void *modifier, rtk_modifier_phase phase) {
+    return is_busy(modifier) && rtk_type_of_modifier(modifier)->step[phase];
+}
+
+bool rtk_has_step_due(const rtk_animator_data *animator, rtk_modifier_phase phase) {
+    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
+        if (is_due(rtk_modifier_at(animator, i), phase))
+            return true;
+    }
+    return false;
+}
+
+void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase) {
+    rtk_world *world = step->world;
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    /* The steps may change the animator's list, so those that are due are noted first. */
+    system->stepping.count = 0;
+    for (uint32_t i = 0; i < rtk_modifier_count(step->animator); i++) {
+        const rtk_object *modifier = rtk_modifier_at(step->animator, i);
+        if (is_due(modifier, phase) &&
+            !rtk_array_push(&world->allocator, &system->stepping, modifier))
+            rtk_defer(world, rtk_out_of_memory(&world->error));
+    }
+    for (size_t i = 0; i < system->stepping.count; i++) {
+        const rtk_object *modifier = system->stepping.items[i];
+        if (rtk_is_alive(modifier))
+            rtk_defer(world, rtk_type_of_modifier(modifier)->step[phase](modifier, step));
+    }
+}
+
+/* ---- On the pose ---- */
+
+bool rtk_modifies_at(const rtk_animator_data *animator, rtk_pose_point point) {
+    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
+        const void *modifier = rtk_modifier_at(animator, i);
+        if (modifier && rtk_type_of_modifier(modifier)->apply[point])
+            return true;
+    }
+    return false;
+}
+
+void rtk_apply_modifiers(const rtk_animator_data *animator, const rtk_entity_state *entity,
+                         rtk_pose_point point, rtk_pose_pass pass) {
+    bool is_placed = false;
+    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
+        const void *modifier = rtk_modifier_at(animator, i);
+        const rtk_modifier_type *type = modifier ? rtk_type_of_modifier(modifier) : NULL;
+        if (!type || !type->apply[point])
+            continue;
+        if (type->reads_place && !is_placed) {
+            pass.entity = rtk_entity_placed(world_of(entity), entity);
+            is_placed = true;
+        }
+        type->apply[point](modifier, &pass);
+    }
+}
+
+static uint64_t later(uint64_t revision, const void *object) {
+    return rtk_revision(object) > revision ? rtk_revision(object) : revision;
+}
+
+uint64_t rtk_modifiers_revision(const rtk_animator_data *animator, const rtk_entity_state *entity) {
+    uint64_t latest = 0;
+    bool reads_place = false;
+    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
+        const void *modifier = rtk_modifier_at(animator, i);
+        if (!modifier)
+            continue;
+        latest = later(latest, modifier);
+        reads_place |= rtk_type_of_modifier(modifier)->reads_place;
+    }
+    for (; reads_place && entity; entity = rtk_entity_parent(world_of(entity), entity))
+        latest = later(latest, entity);
+    return latest;
+}
