@@ -27,7 +27,7 @@ function(retake_install_cmake_package)
   configure_package_config_file(cmake/retake-config.cmake.in package/retake-config.cmake
                                 INSTALL_DESTINATION ${folder} PATH_VARS RETAKE_LUA_SCRIPT_DIR)
   write_basic_package_version_file(package/retake-config-version.cmake
-                                   COMPATIBILITY SameMajorVersion)
+                                   COMPATIBILITY AnyNewerVersion)
   install(EXPORT retake-targets NAMESPACE retake:: DESTINATION ${folder})
   install(FILES ${PROJECT_BINARY_DIR}/package/retake-config.cmake
                 ${PROJECT_BINARY_DIR}/package/retake-config-version.cmake DESTINATION ${folder})

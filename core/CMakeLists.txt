@@ -59,5 +59,5 @@ if(BUILD_SHARED_LIBS)
   endif()
 endif()
 
-set_target_properties(retake retake_io PROPERTIES VERSION ${PROJECT_VERSION}
-                                                  SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(retake retake_io PROPERTIES VERSION ${RETAKE_LIBRARY_VERSION}
+                                                  SOVERSION ${RETAKE_SOVERSION})

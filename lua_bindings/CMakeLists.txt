@@ -21,8 +21,8 @@ target_link_options(retake_module PRIVATE LINKER:-Bsymbolic)
 # Likewise, a host brings its own Lua.
 add_library(retake_lua $<TARGET_OBJECTS:retake_binding_objects>)
 add_library(retake::lua ALIAS retake_lua)
-set_target_properties(retake_lua PROPERTIES EXPORT_NAME lua VERSION ${PROJECT_VERSION}
-                                            SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(retake_lua PROPERTIES EXPORT_NAME lua VERSION ${RETAKE_LIBRARY_VERSION}
+                                            SOVERSION ${RETAKE_SOVERSION})
 if(BUILD_SHARED_LIBS)
   # The bindings use names that libretake hides, so this library holds the core and stands in for it.
   target_sources(retake_lua PRIVATE $<TARGET_OBJECTS:retake_core_objects>
