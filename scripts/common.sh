@@ -52,3 +52,24 @@ build_in() {
   fi
   quietly cmake --build "$folder" --target "$target" --parallel "$jobs"
 }
+
+# The tests get the glTF validator from npm. Debian's npm conflicts with a Node.js from elsewhere,
+# which brings its own, so it is installed only where there is none.
+install_npm() {
+  command -v npm >/dev/null || install_packages npm
+}
+
+# run_tests FOLDER [CTEST OPTIONS] runs the tests of a build, and then lists every skip.
+run_tests() {
+  local status=0
+  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}" ||
+    status=$?
+  awk '
+    /^[0-9]+\/[0-9]+ Test: / { test = $3 }
+    is_skip && /^       / { print; next }
+    { is_skip = /^  skip / }
+    is_skip && !count++ { print "\nWhat was skipped, and why:" }
+    is_skip { print "  " test ": " substr($0, 8) }
+  ' "$1/Testing/Temporary/LastTest.log"
+  return "$status"
+}

@@ -5,5 +5,6 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 install_packages build test
+install_npm
 build_in "$build" all -DRETAKE_TESTS=ON ${CI:+-DRETAKE_WERROR=ON}
-ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@"
+run_tests "$build" "$@"

@@ -18,11 +18,11 @@ if(NOT RETAKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   set(memory_cap sh -c [[ulimit -d 2097152 && exec "$0" "$@"]])
 endif()
 
-function(add_capped_test name target)
-  if(memory_cap)
-    set(target $<TARGET_FILE:${target}>)
-  endif()
-  add_test(NAME ${name} COMMAND ${memory_cap} ${target} ${ARGN})
+# Adds a Check program or a file of scenarios. Either may skip, which run_test.sh makes visible.
+function(add_suite name target)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run_test.sh ${RETAKE_SHARED_DIR}
+           ${memory_cap} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.c)
@@ -30,8 +30,7 @@ foreach(source ${core_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE retake_test_support)
-  add_capped_test(core/${name} ${name})
-  set_tests_properties(core/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  add_suite(core/${name} ${name})
 endforeach()
 
 add_subdirectory(fuzz)
@@ -51,7 +50,7 @@ if(TARGET retake_command)
   add_executable(lua_host_test package/lua_host_test.c)
   target_link_libraries(lua_host_test PRIVATE retake_test_support retake_binding_objects
                                               PkgConfig::lua)
-  add_test(NAME package/lua_host COMMAND lua_host_test)
+  add_suite(package/lua_host lua_host_test)
 endif()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.c)
@@ -66,9 +65,8 @@ if(TARGET retake_command)
        *_scenario.lua ${PROJECT_SOURCE_DIR}/examples/*_scenario.lua)
   foreach(path ${scenarios})
     string(REGEX REPLACE "^tests/|\\.lua$" "" name ${path})
-    add_capped_test(${name} retake_command test ${path})
+    add_suite(${name} retake_command test ${path})
     set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-      SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped"
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
   # The longest goes first, or the other cores would end by waiting for it.

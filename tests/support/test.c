@@ -2,6 +2,7 @@
 
 #include "base/key.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,8 +21,17 @@ int run_tests(const char *name, const TTest *const *tests, size_t count) {
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-bool has_shared_models(void) {
-    return access(RETAKE_SHARED_DIR "/models", R_OK) == 0;
+/* The lines match those of a skipped scenario, so that one reader finds both. */
+void report_skip(const char *what, const char *reason) {
+    printf("  skip %s\n       %s\n", what, reason);
+    (void)fflush(stdout);
+}
+
+bool has_shared_models_for(const char *test) {
+    bool found = access(RETAKE_SHARED_DIR "/models", R_OK) == 0;
+    if (!found)
+        report_skip(test, "no models in " RETAKE_SHARED_DIR);
+    return found;
 }
 
 void assert_vec3_at(const char *file, int line, rtk_vec3 actual, rtk_vec3 expected,

@@ -13,15 +13,20 @@
         return run_tests(__FILE__, tests, RTK_COUNT(tests));                                       \
     }
 
-/* For tests of the shared models: without them, CTest counts the file as skipped. */
+/* Without the shared models, every test of the file is skipped. */
 #define TEST_MAIN_WITH_SHARED(...)                                                                 \
     int main(void) {                                                                               \
         const TTest *tests[] = {__VA_ARGS__};                                                      \
-        return has_shared_models() ? run_tests(__FILE__, tests, RTK_COUNT(tests)) : 77;            \
+        return has_shared_models_for(__FILE__) ? run_tests(__FILE__, tests, RTK_COUNT(tests)) : 0; \
     }
 
 int run_tests(const char *name, const TTest *const *tests, size_t count);
-bool has_shared_models(void);
+
+/* A test that leaves anything out must say so, since CI fails on it and other runs list it. */
+void report_skip(const char *what, const char *reason);
+/* When this gives false, it has reported the caller as skipped. */
+#define has_shared_models() has_shared_models_for(__func__)
+bool has_shared_models_for(const char *test);
 
 #define assert_ok(call) ck_assert_int_eq((call), RTK_OK)
 #define assert_near(actual, expected, tolerance)                                                   \

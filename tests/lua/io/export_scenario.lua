@@ -2,6 +2,7 @@ local command = dofile "tests/support/command.lua"
 local mannequin = require "retake.mannequin"
 local retake = require "retake"
 local scenario = require "retake.scenario"
+local validate = dofile "tests/support/gltf_validator.lua"
 
 local shared = os.getenv "RETAKE_SHARED_DIR" or "../shared"
 local ODD_NAME = '="a,b" <%d> \\ héros\n'
@@ -25,19 +26,6 @@ local function busy_world(t)
   end)
   world:after(0.75, function() vcam.lens.fov, wall.visible = 20, true end)
   return world, hero, brain
-end
-
-local function validate(t, path)
-  local home = (os.getenv "RETAKE_BUILD_DIR" or "build") .. "/validator"
-  local folder = command.quote(home .. "/node_modules/gltf-validator")
-  local install = "test -d %s || timeout 50 npm install --no-save --no-package-lock --prefix %s "
-    .. "gltf-validator"
-  if command.shell(install:format(folder, command.quote(home))) ~= 0 then
-    t:skip "npm could not install gltf-validator"
-  end
-  local status, output =
-    command.shell(("node tests/support/validate_gltf.js %s %s"):format(folder, command.quote(path)))
-  assert(status == 0, output)
 end
 
 scenario("our reader gets the same poses and camera back", function(t)
