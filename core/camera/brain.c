@@ -287,6 +287,15 @@ rtk_status rtk_brain_set_channels(rtk_world *world, rtk_brain brain, const char 
     return RTK_OK;
 }
 
+bool rtk_brain_channels(const rtk_world *world, rtk_brain brain, const char **out, size_t capacity,
+                        size_t *count) {
+    const rtk_brain_object *self = rtk_lookup(world, brain.id, &rtk_brain_kind);
+    *count = self ? rtk_item_count(self, RTK_CHANNELS) : 0;
+    for (size_t i = 0; i < *count && i < capacity; i++)
+        out[i] = rtk_text(world, ((const rtk_name *)rtk_items(self, RTK_CHANNELS))[i]);
+    return self && self->has_channels;
+}
+
 rtk_status rtk_brain_output(rtk_world *world, rtk_brain brain, rtk_camera *out) {
     const rtk_brain_object *self = rtk_require(world, brain.id, &rtk_brain_kind);
     if (!self)

@@ -47,12 +47,16 @@ static rtk_status store_rule(rtk_world *world, rtk_blend_rule rule, rtk_blend_ru
     return rtk_def_store(world, &rtk_blend_rule_table, &rule, out);
 }
 
+static bool is_chooser(const void *object) {
+    return object && rtk_kind_of(object)->lists[RTK_BLEND_RULES].fields == &rtk_blend_rule_table;
+}
+
 rtk_status rtk_set_blends(rtk_world *world, rtk_id chooser, const rtk_blend_rule *rules,
                           size_t count) {
     const rtk_object *self = rtk_require(world, chooser, NULL);
     if (!self)
         return world->error.status;
-    if (rtk_kind_of(self)->lists[RTK_BLEND_RULES].fields != &rtk_blend_rule_table)
+    if (!is_chooser(self))
         return rtk_refuse(world, RTK_INVALID, "%s does not blend", rtk_label_of(self).text);
     /* All that can fail is tried first, so that a refusal changes nothing. */
     for (size_t i = 0; i < count; i++)
@@ -63,6 +67,18 @@ rtk_status rtk_set_blends(rtk_world *world, rtk_id chooser, const rtk_blend_rule
     for (size_t i = 0; i < count; i++)
         RTK_TRY(store_rule(world, rules[i], &stored[i]));
     return RTK_OK;
+}
+
+size_t rtk_blend_rules(const rtk_world *world, rtk_id chooser, rtk_blend_rule *out,
+                       size_t capacity) {
+    const rtk_object *self = rtk_lookup_any(world, chooser);
+    if (!is_chooser(self))
+        return 0;
+    const rtk_blend_rule *rules = rtk_items(self, RTK_BLEND_RULES);
+    size_t count = rtk_item_count(self, RTK_BLEND_RULES);
+    for (size_t i = 0; i < count && i < capacity; i++)
+        rtk_def_load(world, &rtk_blend_rule_table, &rules[i], &out[i]);
+    return count;
 }
 
 static rtk_blend_def blend_between(const void *chooser, rtk_name from, rtk_name to,

@@ -4,6 +4,7 @@
 
 #include "base/asset.h"
 #include "camera/view.h"
+#include "world/component.h"
 #include "world/store.h"
 
 #include <retake/camera_components.h>
@@ -16,26 +17,6 @@ struct rtk_component {
 
 /* By slot. */
 extern const rtk_asset_kind rtk_component_asset_kinds[];
-/* Ends in NULL. */
-extern const rtk_component_type *const rtk_stock_components[];
-
-RTK_STATE_BEGIN
-/* Its settings follow, and then its memory. */
-typedef struct rtk_live_component {
-    rtk_object object;
-    bool primed; /* It has run since it was added. */
-    uint8_t unused[7];
-} rtk_live_component;
-RTK_STATE_END
-
-typedef struct rtk_component_kind {
-    rtk_kind kind;
-    const rtk_component_type *type;
-    /* Only for one that a script defines: sets up what the script keeps. */
-    rtk_status (*created)(rtk_world *world, const rtk_live_component *live);
-} rtk_component_kind;
-
-#define RTK_WORDS_FOR(size) (((size) + 7) / 8 * 8)
 
 #define RTK_BODY_FAMILY "body"
 #define RTK_AIM_FAMILY "aim"
@@ -45,25 +26,10 @@ typedef struct rtk_component_kind {
 /* Defines the type `symbol`, with a kind that every world shares. It ends with any further members
  * of rtk_component_type. */
 #define RTK_COMPONENT_TYPE(symbol, in_slot, short_name, settings_table, def_type, memory_table,    \
-                           memory_type, created_function, help_text, ...)                          \
+                           memory_type, help_text, ...)                                            \
     extern const rtk_component_type symbol;                                                        \
-    static const rtk_field symbol##_memory = {.name = "memory",                                    \
-                                              .type = RTK_FIELD_STRUCT,                            \
-                                              .offset = sizeof(rtk_live_component) +               \
-                                                        RTK_WORDS_FOR(sizeof(def_type)),           \
-                                              .flags = RTK_HIDDEN,                                 \
-                                              .nested = (memory_table)};                           \
-    static const rtk_component_kind symbol##_kind = {                                              \
-        {.name = in_slot##_FAMILY "." short_name,                                                  \
-         .family = in_slot##_FAMILY,                                                               \
-         .help = (help_text),                                                                      \
-         .size = sizeof(rtk_live_component) + RTK_WORDS_FOR(sizeof(def_type)) +                    \
-                 RTK_WORDS_FOR(sizeof(memory_type)),                                               \
-         .def = (settings_table),                                                                  \
-         .def_offset = sizeof(rtk_live_component),                                                 \
-         .fields = &(const rtk_struct){short_name, 0, &symbol##_memory, 1}},                       \
-        &(symbol),                                                                                 \
-        (created_function)};                                                                       \
+    RTK_COMPONENT_KIND(symbol, in_slot##_FAMILY, short_name, settings_table, def_type,             \
+                       memory_table, memory_type, NULL, help_text);                                \
     const rtk_component_type symbol = {.name = in_slot##_FAMILY "." short_name,                    \
                                        .help = (help_text),                                        \
                                        .slot = (in_slot),                                          \
@@ -86,7 +52,7 @@ typedef struct rtk_component_kind {
         return def;                                                                                \
     }                                                                                              \
     RTK_COMPONENT_TYPE(symbol, in_slot, #word, &word##_table, rtk_##word##_def,                    \
-                       &word##_memory_table, word##_memory, NULL, __VA_ARGS__)
+                       &word##_memory_table, word##_memory, __VA_ARGS__)
 #define RTK_COMPONENT(symbol, in_slot, word, ...)                                                  \
     RTK_CHECKED_COMPONENT(symbol, in_slot, word, NULL, __VA_ARGS__)
 

@@ -252,3 +252,15 @@ rtk_status rtk_target_group_remove(rtk_world *world, rtk_target_group group, rtk
     drop_member(world, self, target);
     return RTK_OK;
 }
+
+size_t rtk_target_group_members(const rtk_world *world, rtk_target_group group,
+                                rtk_group_member *out, size_t capacity) {
+    const rtk_object *self = rtk_lookup(world, group.id, &rtk_group_kind);
+    size_t count = 0;
+    for (uint32_t i = 0; self && i < rtk_item_count(self, RTK_MEMBERS); i++) {
+        rtk_group_member member = ((const rtk_group_member *)rtk_items(self, RTK_MEMBERS))[i];
+        if (rtk_alive(world, member.target) && count++ < capacity)
+            out[count - 1] = member;
+    }
+    return count;
+}

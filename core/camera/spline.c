@@ -134,6 +134,10 @@ rtk_status rtk_spline_create(const rtk_allocator *allocator, const rtk_spline_de
 
 /* ---- Travelling ---- */
 
+bool rtk_spline_is_closed(const rtk_spline *spline) {
+    return spline->closed;
+}
+
 double rtk_spline_length(const rtk_spline *spline) {
     return spline->distances[spline->span_count * SLICES];
 }

@@ -1,7 +1,7 @@
 /* The list of stock components. Bindings and the reference are made from it. */
 #include "camera/component.h"
 
-const rtk_component_type *const rtk_stock_components[] = {
+static const rtk_component_type *const stock[] = {
     &rtk_body_lock,
     &rtk_body_follow,
     &rtk_body_framing,
@@ -22,3 +22,7 @@ const rtk_component_type *const rtk_stock_components[] = {
     &rtk_extension_impulse_listener,
     NULL,
 };
+
+const rtk_component_type *const *rtk_stock_components(void) {
+    return stock;
+}

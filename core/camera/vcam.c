@@ -138,18 +138,38 @@ static void remove_extensions(rtk_world *world, const rtk_vcam_object *self, uin
     }
 }
 
-rtk_status rtk_vcam_set_extensions(rtk_world *world, const rtk_vcam_object *vcam,
+rtk_status rtk_vcam_set_extensions(rtk_world *world, rtk_vcam vcam,
                                    const rtk_component *const *extensions, size_t count) {
-    uint32_t old_count = rtk_item_count(vcam, RTK_EXTENSIONS);
+    const rtk_vcam_object *self = rtk_require_vcam(world, vcam.id);
+    if (!self)
+        return world->error.status;
     for (size_t i = 0; i < count; i++) {
-        rtk_status status = extend(world, vcam, extensions[i]);
+        if (!extensions[i] || extensions[i]->type->slot != RTK_EXTENSION)
+            return rtk_refuse(world, RTK_INVALID, "%s: extensions[%zu]: expected extension, got %s",
+                              rtk_label_of(self).text, i + 1,
+                              extensions[i] ? extensions[i]->type->name : "none");
+    }
+    uint32_t old_count = rtk_item_count(self, RTK_EXTENSIONS);
+    for (size_t i = 0; i < count; i++) {
+        rtk_status status = extend(world, self, extensions[i]);
         if (status != RTK_OK) {
-            remove_extensions(world, vcam, old_count, rtk_item_count(vcam, RTK_EXTENSIONS));
+            remove_extensions(world, self, old_count, rtk_item_count(self, RTK_EXTENSIONS));
             return status;
         }
     }
-    remove_extensions(world, vcam, 0, old_count);
-    return RTK_OK;
+    remove_extensions(world, self, 0, old_count);
+    return rtk_settle(world);
+}
+
+size_t rtk_vcam_extensions(const rtk_world *world, rtk_vcam vcam, rtk_id *out, size_t capacity) {
+    const rtk_vcam_object *self = rtk_lookup_vcam(world, vcam.id);
+    size_t count = 0;
+    for (uint32_t i = 0; self && i < rtk_item_count(self, RTK_EXTENSIONS); i++) {
+        rtk_id id = ((const rtk_id *)rtk_items(self, RTK_EXTENSIONS))[i];
+        if (rtk_alive(world, id) && count++ < capacity)
+            out[count - 1] = id;
+    }
+    return count;
 }
 
 rtk_status rtk_vcam_add(rtk_world *world, rtk_vcam vcam, const rtk_component *component,

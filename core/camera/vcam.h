@@ -110,9 +110,6 @@ static inline const rtk_vcam_object *rtk_manager_of(const rtk_world *world,
 
 rtk_status rtk_vcam_create_of_kind(rtk_world *world, const rtk_vcam_kind *kind,
                                    const rtk_vcam_def *def, rtk_vcam *out);
-/* Replaces all its extensions. */
-rtk_status rtk_vcam_set_extensions(rtk_world *world, const rtk_vcam_object *vcam,
-                                   const rtk_component *const *extensions, size_t count);
 
 /* Whether `a` would be chosen ahead of `b`, which may be NULL. */
 bool rtk_vcam_outranks(const rtk_vcam_object *a, const rtk_vcam_object *b);

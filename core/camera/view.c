@@ -100,6 +100,10 @@ rtk_quat rtk_aim_level(rtk_vec3 direction, rtk_vec3 in_view, rtk_vec3 up, rtk_qu
     return rtk_quat_from_axes(right, rtk_vec3_cross(right, forward), rtk_vec3_scale(forward, -1));
 }
 
+void rtk_camera_face(rtk_camera *camera, rtk_vec3 direction, rtk_vec3 up) {
+    camera->rotation = rtk_aim_level(direction, RTK_Z, up, camera->rotation);
+}
+
 rtk_quat rtk_level_axes(rtk_vec3 up) {
     return rtk_vec3_equal(up, RTK_Y) ? RTK_IDENTITY : rtk_quat_between(RTK_Y, up);
 }

@@ -98,7 +98,7 @@ const rtk_kind *rtk_stock_kind_at(size_t index) {
     for (const rtk_vcam_kind *const *vcam = rtk_vcam_kinds; *vcam; vcam++)
         if (index-- == 0)
             return &(*vcam)->kind;
-    for (const rtk_component_type *const *type = rtk_stock_components; *type; type++)
+    for (const rtk_component_type *const *type = rtk_stock_components(); *type; type++)
         if (index-- == 0)
             return &((const rtk_component_kind *)(*type)->internal)->kind;
     return NULL;

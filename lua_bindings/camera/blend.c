@@ -1,6 +1,5 @@
 /* Blends, and the rules that choose them. */
 #include "base/curve.h"
-#include "camera/chain.h"
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
@@ -22,12 +21,13 @@ int rtkl_push_blend(lua_State *L, rtk_world *world, const rtk_blend_progress *bl
 
 int rtkl_get_blends(lua_State *L) {
     rtk_world *world;
-    const void *self = rtkl_check_self(L, 1, NULL, &world);
-    lua_newtable(L);
-    for (uint32_t i = 0; i < rtk_item_count(self, RTK_BLEND_RULES); i++) {
-        rtk_blend_rule rule;
-        rtk_def_load(world, &rtk_blend_rule_table,
-                     (const rtk_blend_rule *)rtk_items(self, RTK_BLEND_RULES) + i, &rule);
+    const rtk_object *self = rtkl_check_self(L, 1, NULL, &world);
+    size_t count = rtk_blend_rules(world, self->id, NULL, 0);
+    rtk_blend_rule *rules = lua_newuserdatauv(L, count * sizeof *rules, 0);
+    rtk_blend_rules(world, self->id, rules, count);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        rtk_blend_rule rule = rules[i];
         lua_createtable(L, 0, 4);
         set_field(L, world, "from", rtk_text_value(rule.from ? rule.from : "*"));
         set_field(L, world, "to", rtk_text_value(rule.to ? rule.to : "*"));
@@ -36,7 +36,7 @@ int rtkl_get_blends(lua_State *L) {
                   rtk_asset_is_stock(rule.blend.curve)
                       ? rtk_text_value(rtk_asset_name(rule.blend.curve))
                       : rtk_asset_value(rule.blend.curve));
-        lua_rawseti(L, -2, i + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
@@ -81,7 +81,7 @@ int rtkl_set_blends(lua_State *L) {
     for (size_t i = 0; i < count; i++) {
         rtkl_enter_item(&reader, 3, (lua_Integer)i + 1);
         rules[i].blend = usual;
-        rtkl_read_struct(&reader, -1, &rtk_blend_table, &rules[i].blend, RTKL_KEYS("from", "to"));
+        rtkl_read_struct(&reader, -1, rtkl_blend_table(), &rules[i].blend, RTKL_KEYS("from", "to"));
         rules[i].from = read_side(&reader, -1, "from");
         rules[i].to = read_side(&reader, -1, "to");
         rtkl_leave(&reader);

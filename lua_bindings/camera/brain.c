@@ -1,21 +1,32 @@
 /* `world:brain`, and its overrides. */
-#include "camera/brain.h"
-#include "camera/override.h"
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/world/handle.h"
 
-static const rtk_brain_object *check_brain(lua_State *L, rtk_world **world) {
-    return rtkl_check_self(L, 1, &rtk_brain_kind, world);
+RTKL_STOCK_KIND(brain_kind, "brain")
+RTKL_STOCK_KIND(override_kind, "override")
+
+static const rtk_object *check_brain(lua_State *L, rtk_world **world) {
+    return rtkl_check_self(L, 1, brain_kind(), world);
 }
 
 static rtk_brain check_brain_id(lua_State *L, rtk_world **world) {
-    return (rtk_brain){check_brain(L, world)->object.id};
+    return (rtk_brain){check_brain(L, world)->id};
+}
+
+static float aspect_of(const rtk_object *brain) {
+    return ((const rtk_brain_def *)((const char *)brain + brain_kind()->def_offset))->aspect;
+}
+
+static rtk_camera picture_of(lua_State *L, rtk_world *world, const rtk_object *brain) {
+    rtk_camera picture;
+    rtkl_try(L, world, rtk_brain_output(world, (rtk_brain){brain->id}, &picture));
+    return picture;
 }
 
 static int create_brain(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtk_brain_def def = rtk_brain_default();
-    rtkl_read_options(L, 2, world, &rtk_brain_kind, &def);
+    rtkl_read_options(L, 2, world, brain_kind(), &def);
     rtk_brain brain;
     rtkl_try(L, world, rtk_brain_create(world, &def, &brain));
     return rtkl_push_created(L, 2, world, brain.id);
@@ -23,8 +34,8 @@ static int create_brain(lua_State *L) {
 
 static rtk_camera check_picture(lua_State *L) {
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
-    return rtk_brain_shown(world, self);
+    const rtk_object *self = check_brain(L, &world);
+    return picture_of(L, world, self);
 }
 
 static int get_output(lua_State *L) {
@@ -42,20 +53,23 @@ static int get_blend(lua_State *L) {
 
 static int get_channels(lua_State *L) {
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
-    if (!self->has_channels)
+    rtk_brain self = check_brain_id(L, &world);
+    size_t count;
+    if (!rtk_brain_channels(world, self, NULL, 0, &count))
         return 0;
-    lua_newtable(L);
-    for (uint32_t i = 0; i < rtk_item_count(self, RTK_CHANNELS); i++) {
-        lua_pushstring(L, rtk_text(world, ((const rtk_name *)rtk_items(self, RTK_CHANNELS))[i]));
-        lua_rawseti(L, -2, i + 1);
+    const char **names = lua_newuserdatauv(L, count * sizeof *names, 0);
+    rtk_brain_channels(world, self, names, count, &(size_t){0});
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushstring(L, names[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
 static int set_channels(lua_State *L) {
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
+    const rtk_object *self = check_brain(L, &world);
     rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
     rtkl_reader_open(&reader, L, world, label.text);
@@ -72,7 +86,7 @@ static int set_channels(lua_State *L) {
         names[i] = rtkl_read_text(&reader, -1);
         rtkl_leave(&reader);
     }
-    rtkl_try(L, world, rtk_brain_set_channels(world, (rtk_brain){self->object.id}, names, count));
+    rtkl_try(L, world, rtk_brain_set_channels(world, (rtk_brain){self->id}, names, count));
     return 0;
 }
 
@@ -86,10 +100,10 @@ static int is_live(lua_State *L) {
 
 static int project(lua_State *L) {
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
+    const rtk_object *self = check_brain(L, &world);
     rtk_vec3 point = rtkl_check_vec3(L, 2, "project: point");
-    rtk_camera picture = rtk_brain_shown(world, self);
-    rtk_vec3 screen = rtk_camera_project(&picture, self->def.aspect, point);
+    rtk_camera picture = picture_of(L, world, self);
+    rtk_vec3 screen = rtk_camera_project(&picture, aspect_of(self), point);
     lua_pushnumber(L, screen.x);
     lua_pushnumber(L, screen.y);
     lua_pushnumber(L, screen.z);
@@ -98,13 +112,13 @@ static int project(lua_State *L) {
 
 static int unproject(lua_State *L) {
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
+    const rtk_object *self = check_brain(L, &world);
     rtk_vec3 screen;
     screen.x = (float)rtkl_check_number(L, 2, "unproject: x");
     screen.y = (float)rtkl_check_number(L, 3, "unproject: y");
     screen.z = (float)rtkl_check_number(L, 4, "unproject: depth");
-    rtk_camera picture = rtk_brain_shown(world, self);
-    rtkl_push_vec3(L, rtk_camera_unproject(&picture, self->def.aspect, screen));
+    rtk_camera picture = picture_of(L, world, self);
+    rtkl_push_vec3(L, rtk_camera_unproject(&picture, aspect_of(self), screen));
     return 1;
 }
 
@@ -137,12 +151,12 @@ static int projection_matrix(lua_State *L) {
     };
     static const rtk_struct table = {RTK_STRUCT("options", projection_options, fields)};
     rtk_world *world;
-    const rtk_brain_object *self = check_brain(L, &world);
-    projection_options options = {.aspect = self->def.aspect};
+    const rtk_object *self = check_brain(L, &world);
+    projection_options options = {.aspect = aspect_of(self)};
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "projection_matrix", 2);
     rtkl_read_struct(&reader, 2, &table, &options, NULL);
-    rtk_camera picture = rtk_brain_shown(world, self);
+    rtk_camera picture = picture_of(L, world, self);
     rtk_mat4 matrix = rtk_camera_projection_matrix(&picture, options.aspect, options.depth);
     rtkl_push_floats(L, matrix.m, RTK_COUNT(matrix.m));
     return 1;
@@ -172,7 +186,7 @@ static rtk_vcam optional_vcam(lua_State *L, int index, const char *name, rtk_wor
 static int set_override(lua_State *L) {
     static const rtk_field share = {.type = RTK_FIELD_FLOAT, RTK_RANGE(0, 1)};
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_override_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, override_kind(), &world);
     rtk_vcam a = optional_vcam(L, 2, "override: a", world);
     rtk_vcam b = optional_vcam(L, 3, "override: b", world);
     double weight = lua_isnoneornil(L, 4)
@@ -222,6 +236,6 @@ static const rtkl_member override_members[] = {
 
 void rtkl_open_brains(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    rtkl_extend(L, &rtk_brain_kind, brain_members);
-    rtkl_extend(L, &rtk_override_kind, override_members);
+    rtkl_extend(L, brain_kind(), brain_members);
+    rtkl_extend(L, override_kind(), override_members);
 }

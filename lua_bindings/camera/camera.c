@@ -5,6 +5,10 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 
+#include <stdio.h>
+
+RTKL_STOCK_STRUCT(lens_table, rtk_lens)
+
 typedef struct camera_userdata {
     const void *tag;
     rtk_camera *camera; /* Its own, or for a `lens` the camera's that it keeps. */
@@ -25,11 +29,11 @@ static int resolve(lua_State *L, const camera_userdata *self, const rtk_field **
     size_t length = 0;
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
     int which = self->is_lens ? -1 : rtk_index_of(pose_names, key);
-    *lens_field = which < 0 ? rtk_field_find(&rtk_lens_table, key, length) : NULL;
+    *lens_field = which < 0 ? rtk_field_find(lens_table(), key, length) : NULL;
     if (which >= 0 || *lens_field)
         return which;
     rtk_suggestion suggestion = {.wrong = luaL_tolstring(L, 2, NULL)};
-    rtk_suggest_fields(&suggestion, &rtk_lens_table);
+    rtk_suggest_fields(&suggestion, lens_table());
     rtk_suggest_each(&suggestion, self->is_lens ? NULL : pose_names);
     rtk_error error;
     rtk_error_set_unknown(&error, "property", &suggestion);
@@ -76,11 +80,16 @@ static void set_lens(lua_State *L, rtk_camera *camera, const rtk_field *field) {
     else if (other && other->is_lens)
         lens = other->camera->lens;
     else
-        rtkl_read_nested(&reader, 3, &rtk_lens_table, &lens);
+        rtkl_read_nested(&reader, 3, lens_table(), &lens);
     rtk_error error;
-    if (rtk_lens_table.check(&lens, &error) != RTK_OK)
+    if (lens_table()->check(&lens, &error) != RTK_OK)
         rtkl_reader_error(&reader, "%s", error.message);
     camera->lens = lens;
+}
+
+static void set_subject(rtk_camera *camera, rtk_vec3 point) {
+    camera->subject = point;
+    camera->has_subject = camera->watches_subject = true;
 }
 
 static int camera_newindex(lua_State *L) {
@@ -98,10 +107,9 @@ static int camera_newindex(lua_State *L) {
     else if (which == ROTATION)
         camera->rotation = rtkl_check_value(L, 3, "state: rotation", &rotation).quat;
     else if (which == SUBJECT)
-        rtk_watch_subject(camera, rtkl_check_vec3(L, 3, "state: subject"));
+        set_subject(camera, rtkl_check_vec3(L, 3, "state: subject"));
     else if (which == FORWARD)
-        camera->rotation =
-            rtk_aim_level(rtkl_check_vec3(L, 3, "state: forward"), RTK_Z, RTK_Y, camera->rotation);
+        rtk_camera_face(camera, rtkl_check_vec3(L, 3, "state: forward"), RTK_Y);
     else
         rtkl_error(L, "state: %s: is read-only; set `rotation` or `forward`", lua_tostring(L, 2));
     return 0;
@@ -110,11 +118,11 @@ static int camera_newindex(lua_State *L) {
 static int camera_tostring(lua_State *L) {
     const camera_userdata *self = lua_touserdata(L, 1);
     rtk_vec3 at = self->camera->position;
-    rtk_vec2 angles = rtk_view_angles(self->camera->rotation, RTK_Y);
+    rtk_angles angles = rtk_quat_angles(rtk_quat_about_face(self->camera->rotation));
     char text[160];
     snprintf(text, sizeof text, "%s at (%g, %g, %g), yaw %g, pitch %g, fov %g",
-             self->is_lens ? "lens of a camera" : "camera", at.x, at.y, at.z, angles.x, angles.y,
-             self->camera->lens.fov);
+             self->is_lens ? "lens of a camera" : "camera", at.x, at.y, at.z, angles.yaw,
+             angles.pitch, self->camera->lens.fov);
     lua_pushstring(L, text);
     return 1;
 }

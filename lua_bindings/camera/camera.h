@@ -2,8 +2,19 @@
 #ifndef RTKL_CAMERA_CAMERA_H
 #define RTKL_CAMERA_CAMERA_H
 
-#include "camera/vcam.h"
+#include "base/maths.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/stock.h"
+
+#include <retake/camera_components.h>
+
+RTKL_STOCK_KIND(rtkl_plain_vcam_kind, "vcam")
+RTKL_STOCK_STRUCT(rtkl_blend_table, rtk_blend_def)
+
+/* Every kind of manager has the options of a plain vcam. */
+static inline bool rtkl_is_vcam_kind(const rtk_kind *kind) {
+    return kind->def == rtkl_plain_vcam_kind()->def;
+}
 
 /* A copy that cannot be changed, with its dutch in its rotation. */
 void rtkl_push_camera(lua_State *L, const rtk_camera *camera);
@@ -11,7 +22,7 @@ void rtkl_push_camera(lua_State *L, const rtk_camera *camera);
 rtk_camera *rtkl_push_camera_draft(lua_State *L, const rtk_camera *camera);
 
 /* The living vcam, of any kind, at 1. */
-const rtk_vcam_object *rtkl_check_vcam(lua_State *L, rtk_world **world);
+const rtk_object *rtkl_check_vcam(lua_State *L, rtk_world **world);
 int rtkl_add_to_vcam(lua_State *L);
 /* Replaces the options at `index` with a copy that has their list part under `key`. */
 void rtkl_move_list_part(lua_State *L, int index, const char *key);

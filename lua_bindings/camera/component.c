@@ -19,23 +19,24 @@ static int create_component(lua_State *L) {
     return rtkl_push_component(L, type, def);
 }
 
-/* Pushes `retake.body`, or another slot's table. */
-static void push_slot_table(lua_State *L, rtk_slot slot) {
-    if (rtkl_push_group(L, rtk_component_asset_kinds[slot].name))
-        rtkl_extend_asset(L, &rtk_component_asset_kinds[slot], NULL);
+/* Pushes `retake.body`, or another slot's table, whose name its assets have too. */
+static void push_slot_table(lua_State *L, const char *slot) {
+    if (rtkl_push_group(L, slot))
+        rtkl_extend_asset(L, rtk_stock_asset_kind(slot), NULL);
 }
 
 void rtkl_add_component_type(lua_State *L, const rtk_component_type *type, lua_CFunction create,
                              const rtkl_member *members) {
-    push_slot_table(L, type->slot);
+    const rtk_kind *kind = type->internal;
+    push_slot_table(L, kind->family);
     lua_pushlightuserdata(L, (void *)type);
     lua_pushcclosure(L, create, 1);
     lua_setfield(L, -2, type->settings->name);
     lua_pop(L, 1);
-    rtkl_extend(L, type->internal, members);
+    rtkl_extend(L, kind, members);
 }
 
 void rtkl_open_components(lua_State *L) {
-    for (const rtk_component_type *const *type = rtk_stock_components; *type; type++)
+    for (const rtk_component_type *const *type = rtk_stock_components(); *type; type++)
         rtkl_add_component_type(L, *type, create_component, NULL);
 }

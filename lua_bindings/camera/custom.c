@@ -1,6 +1,7 @@
 /* Components written in Lua: `retake.body.custom { ... }` and its like. */
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/data/data.h"
+#include "world/component.h"
 
 enum { DEEPEST_DATA = 128 };
 
@@ -142,21 +143,37 @@ static const rtk_field extension_fields[] = {
 static const rtk_struct stage_table = {RTK_STRUCT("custom", script_def, stage_fields)};
 static const rtk_struct extension_table = {RTK_STRUCT("custom", script_def, extension_fields)};
 
-RTK_NO_MEMORY_OF(script);
-static const rtk_struct memory_table = {RTK_STRUCT("memory", script_memory, script_memory_fields)};
+/* What a script remembers is its `data`, but a component's memory cannot be empty. */
+typedef struct script_memory {
+    bool unused;
+} script_memory;
 
-#define SCRIPT_TYPE(symbol, in_slot, table, ...)                                                   \
-    RTK_COMPONENT_TYPE(symbol, in_slot, "custom", &(table), script_def, &memory_table,             \
-                       script_memory, created, "Written in Lua.",                                  \
-                       .run[RTK_ON_ACTIVATE] = on_activate, .run[RTK_ON_WARP] = on_warp,           \
-                       __VA_ARGS__)
+static const rtk_field memory_fields[] = {RTK_BOOL(script_memory, unused, "")};
+static const rtk_struct memory_table = {RTK_STRUCT("memory", script_memory, memory_fields)};
 
-SCRIPT_TYPE(rtkl_body_custom, RTK_BODY, stage_table, .run[RTK_UPDATE] = update);
-SCRIPT_TYPE(rtkl_aim_custom, RTK_AIM, stage_table, .run[RTK_UPDATE] = update);
-SCRIPT_TYPE(rtkl_noise_custom, RTK_NOISE, stage_table, .run[RTK_UPDATE] = update);
-SCRIPT_TYPE(rtkl_extension_custom, RTK_EXTENSION, extension_table, .run[RTK_BEFORE] = before,
-            .run[RTK_AFTER_BODY] = after_body, .run[RTK_AFTER_AIM] = after_aim,
-            .run[RTK_AFTER_NOISE] = after_noise, .run[RTK_AFTER_FINALIZE] = after_finalize);
+#define HELP "Written in Lua."
+#define SCRIPT_TYPE(symbol, in_slot, family, table, ...)                                           \
+    static const rtk_component_type symbol;                                                        \
+    RTK_COMPONENT_KIND(symbol, family, "custom", &(table), script_def, &memory_table,              \
+                       script_memory, created, HELP);                                              \
+    static const rtk_component_type symbol = {.name = family ".custom",                            \
+                                              .help = HELP,                                        \
+                                              .slot = (in_slot),                                   \
+                                              .settings = &(table),                                \
+                                              .memory_size = sizeof(script_memory),                \
+                                              .memory = &memory_table,                             \
+                                              .internal = &symbol##_kind,                          \
+                                              .run[RTK_ON_ACTIVATE] = on_activate,                 \
+                                              .run[RTK_ON_WARP] = on_warp,                         \
+                                              __VA_ARGS__}
+
+SCRIPT_TYPE(custom_body, RTK_BODY, "body", stage_table, .run[RTK_UPDATE] = update);
+SCRIPT_TYPE(custom_aim, RTK_AIM, "aim", stage_table, .run[RTK_UPDATE] = update);
+SCRIPT_TYPE(custom_noise, RTK_NOISE, "noise", stage_table, .run[RTK_UPDATE] = update);
+SCRIPT_TYPE(custom_extension, RTK_EXTENSION, "extension", extension_table,
+            .run[RTK_BEFORE] = before, .run[RTK_AFTER_BODY] = after_body,
+            .run[RTK_AFTER_AIM] = after_aim, .run[RTK_AFTER_NOISE] = after_noise,
+            .run[RTK_AFTER_FINALIZE] = after_finalize);
 
 static int create_custom(lua_State *L) {
     const rtk_component_type *type = lua_touserdata(L, lua_upvalueindex(1));
@@ -174,8 +191,8 @@ static int create_custom(lua_State *L) {
 }
 
 void rtkl_open_custom_components(lua_State *L) {
-    static const rtk_component_type *const types[] = {&rtkl_body_custom, &rtkl_aim_custom,
-                                                      &rtkl_noise_custom, &rtkl_extension_custom};
+    static const rtk_component_type *const types[] = {&custom_body, &custom_aim, &custom_noise,
+                                                      &custom_extension};
     static const rtkl_member members[] = {
         RTKL_PROPERTY("data", rtkl_get_data, rtkl_set_data, "table",
                       "What it remembers: each vcam has a copy of its own, which is recorded."),

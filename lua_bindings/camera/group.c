@@ -1,13 +1,15 @@
 /* `world:group` and `world:impulse`. */
-#include "camera/group.h"
-#include "camera/impulse.h"
 #include "lua_bindings/camera/camera.h"
+
+RTKL_STOCK_KIND(group_kind, "group")
+RTKL_STOCK_KIND(impulse_kind, "impulse")
+RTKL_STOCK_STRUCT(member_table, rtk_group_member)
 
 static int create_group(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtkl_move_list_part(L, 2, "members");
     rtk_target_group_def def = rtk_target_group_default();
-    rtkl_read_options(L, 2, world, &rtk_group_kind, &def);
+    rtkl_read_options(L, 2, world, group_kind(), &def);
     rtk_target_group group;
     rtkl_try(L, world, rtk_target_group_create(world, &def, &group));
     return rtkl_push_created(L, 2, world, group.id);
@@ -15,16 +17,15 @@ static int create_group(lua_State *L) {
 
 /* A target, or a table of options with one as its `target`, its `entity` or its first item. */
 static rtk_group_member read_member(rtkl_reader *reader, int index) {
-    const rtk_field *target = &rtk_group_member_table.fields[0];
+    const rtk_field *target = &member_table()->fields[0];
     index = lua_absindex(reader->L, index);
     rtk_group_member member;
-    rtk_struct_defaults(&rtk_group_member_table, &member);
+    rtk_struct_defaults(member_table(), &member);
     if (!lua_istable(reader->L, index)) {
         member.target = rtkl_read_value(reader, index, target).object;
         return member;
     }
-    rtkl_read_struct(reader, index, &rtk_group_member_table, &member,
-                     RTKL_KEYS("entity", RTKL_LIST_PART));
+    rtkl_read_struct(reader, index, member_table(), &member, RTKL_KEYS("entity", RTKL_LIST_PART));
     if (!member.target) {
         rtkl_enter_either(reader, index, "entity", 1);
         member.target = rtkl_read_value(reader, -1, target).object;
@@ -35,7 +36,7 @@ static rtk_group_member read_member(rtkl_reader *reader, int index) {
 
 static int add(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_group_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
     lua_settop(L, 3);
     rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
@@ -43,14 +44,14 @@ static int add(lua_State *L) {
     rtkl_descend(&reader, "add", 0);
     rtk_group_member member = read_member(&reader, 2);
     if (!lua_isnil(L, 3))
-        rtkl_read_struct(&reader, 3, &rtk_group_member_table, &member, NULL);
+        rtkl_read_struct(&reader, 3, member_table(), &member, NULL);
     rtkl_try(L, world, rtk_target_group_add(world, (rtk_target_group){self->id}, member));
     return 0;
 }
 
 static int remove_member(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_group_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
     rtk_id target = rtkl_check_object(L, 2, "remove: member", world, "entity|group");
     rtkl_try(L, world, rtk_target_group_remove(world, (rtk_target_group){self->id}, target));
     return 0;
@@ -58,22 +59,22 @@ static int remove_member(lua_State *L) {
 
 static int get_members(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_group_kind, &world);
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (uint32_t i = 0; i < rtk_item_count(self, RTK_MEMBERS); i++) {
-        rtk_id target = ((const rtk_group_member *)rtk_items(self, RTK_MEMBERS))[i].target;
-        if (rtk_alive(world, target)) {
-            rtkl_push_object(L, world, target);
-            lua_rawseti(L, -2, ++count);
-        }
+    const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
+    rtk_target_group group = {self->id};
+    size_t count = rtk_target_group_members(world, group, NULL, 0);
+    rtk_group_member *members = lua_newuserdatauv(L, count * sizeof *members, 0);
+    size_t still = rtk_target_group_members(world, group, members, count);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count && i < still; i++) {
+        rtkl_push_object(L, world, members[i].target);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
 static int set_members(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_group_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
     rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
     rtkl_reader_open(&reader, L, world, label.text);
@@ -92,7 +93,7 @@ static int set_members(lua_State *L) {
 static int create_impulse(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtk_impulse_def def = rtk_impulse_default();
-    rtkl_read_options(L, 2, world, &rtk_impulse_kind, &def);
+    rtkl_read_options(L, 2, world, impulse_kind(), &def);
     rtk_id impulse;
     rtkl_try(L, world, rtk_impulse_create(world, &def, &impulse));
     return rtkl_push_created(L, 2, world, impulse);
@@ -120,6 +121,6 @@ static const rtkl_member group_members[] = {
 
 void rtkl_open_groups(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    rtkl_extend(L, &rtk_group_kind, group_members);
-    rtkl_extend(L, &rtk_impulse_kind, NULL);
+    rtkl_extend(L, group_kind(), group_members);
+    rtkl_extend(L, impulse_kind(), NULL);
 }

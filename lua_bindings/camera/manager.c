@@ -1,11 +1,16 @@
 /* `world:state_camera`, `:clear_shot`, `:shot_list` and `:mixer`. */
-#include "camera/manager/manager.h"
 #include "base/field.h"
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
 
 #include <string.h>
+
+RTKL_STOCK_KIND(state_camera_kind, "state_camera")
+RTKL_STOCK_KIND(clear_shot_kind, "clear_shot")
+RTKL_STOCK_KIND(shot_list_kind, "shot_list")
+RTKL_STOCK_KIND(mixer_kind, "mixer")
+RTKL_STOCK_STRUCT(child_table, rtk_child)
 
 /* ---- Children ---- */
 
@@ -16,7 +21,7 @@ static const rtk_field weight_field = {.type = RTK_FIELD_FLOAT, RTK_AT_LEAST(0)}
 /* A list of children that is being put together. */
 typedef struct roll {
     rtk_world *world;
-    const rtk_vcam_object *manager;
+    const rtk_object *manager;
     rtk_label label;
     rtkl_reader reader;
     rtk_child *children;
@@ -26,7 +31,7 @@ typedef struct roll {
 
 static void open_roll(lua_State *L, roll *self, const char *place) {
     self->manager = rtkl_check_vcam(L, &self->world);
-    if (!rtk_is_manager(self->manager))
+    if (rtk_kind_of(self->manager) == rtkl_plain_vcam_kind())
         rtkl_error(L, "expected a manager, got %s", rtk_label_of(self->manager).text);
     self->label = rtk_label_of(self->manager);
     rtkl_reader_open(&self->reader, L, self->world, self->label.text);
@@ -37,16 +42,16 @@ static void open_roll(lua_State *L, roll *self, const char *place) {
 /* Makes room for that many more, after the living children that `keeps` passes. */
 static void start_roll(roll *self, size_t more, bool (*keeps)(const rtk_child *, rtk_id),
                        rtk_id vcam) {
-    uint32_t count;
-    const rtk_child *present = rtk_children_of(self->manager, &count);
-    self->children = rtkl_scratch(&self->reader, count + more, sizeof *self->children);
-    self->weights = rtkl_scratch(&self->reader, count + more, sizeof *self->weights);
-    for (uint32_t i = 0; keeps && i < count; i++) {
-        const rtk_object *child = rtk_lookup_any(self->world, present[i].vcam.id);
-        if (!child || child->owner != self->manager->object.id || !keeps(&present[i], vcam))
+    rtk_vcam manager = {self->manager->id};
+    size_t room = keeps ? rtk_manager_children(self->world, manager, NULL, 0) : 0;
+    self->children = rtkl_scratch(&self->reader, room + more, sizeof *self->children);
+    self->weights = rtkl_scratch(&self->reader, room + more, sizeof *self->weights);
+    size_t count = room ? rtk_manager_children(self->world, manager, self->children, room) : 0;
+    for (size_t i = 0; i < count && i < room; i++) {
+        if (!keeps(&self->children[i], vcam))
             continue;
         self->weights[self->count] = -1;
-        rtk_def_load(self->world, &rtk_child_table, &present[i], &self->children[self->count++]);
+        self->children[self->count++] = self->children[i];
     }
 }
 
@@ -56,15 +61,15 @@ static bool is_other(const rtk_child *child, rtk_id vcam) {
 
 static bool has_no_state(const rtk_child *child, rtk_id unused) {
     (void)unused;
-    return !child->state_key;
+    return !child->state;
 }
 
 static void read_child_options(roll *self, int index, rtk_child *child, float *weight) {
     rtkl_reader *reader = &self->reader;
-    rtkl_read_struct(reader, index, &rtk_child_table, child,
+    rtkl_read_struct(reader, index, child_table(), child,
                      RTKL_KEYS("blend", "weight", "duration", RTKL_LIST_PART));
     if (rtkl_enter(reader, index, "duration")) {
-        const rtk_field *hold = rtk_field_find(&rtk_child_table, "hold", strlen("hold"));
+        const rtk_field *hold = rtk_field_find(child_table(), "hold", strlen("hold"));
         child->hold = rtkl_read_value(reader, -1, hold).number;
         rtkl_leave(reader);
     }
@@ -74,7 +79,7 @@ static void read_child_options(roll *self, int index, rtk_child *child, float *w
     }
     if (rtkl_enter(reader, index, "blend")) {
         child->blend = rtk_blend_default();
-        rtkl_read_nested(reader, -1, &rtk_blend_table, &child->blend);
+        rtkl_read_nested(reader, -1, rtkl_blend_table(), &child->blend);
         rtkl_leave(reader);
     }
 }
@@ -85,7 +90,7 @@ static rtk_child *read_child(roll *self, int index) {
     index = lua_absindex(reader->L, index);
     rtk_child *child = &self->children[self->count];
     float *weight = &self->weights[self->count++];
-    rtk_struct_defaults(&rtk_child_table, child);
+    rtk_struct_defaults(child_table(), child);
     *weight = -1;
     if (!lua_istable(reader->L, index)) {
         child->vcam.id = rtkl_read_value(reader, index, &vcam_field).object;
@@ -111,7 +116,7 @@ static int write_weights(lua_State *L, const roll *self) {
 
 static int close_roll(lua_State *L, const roll *self) {
     rtk_world *world = self->world;
-    rtk_vcam manager = {self->manager->object.id};
+    rtk_vcam manager = {self->manager->id};
     rtkl_try(L, world, rtk_manager_set_children(world, manager, self->children, self->count));
     return write_weights(L, self);
 }
@@ -218,9 +223,9 @@ static int set_weights(lua_State *L) {
 
 static int get_blend(lua_State *L) {
     rtk_world *world;
-    const rtk_vcam_object *self = rtkl_check_vcam(L, &world);
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
     rtk_blend_progress blend;
-    return rtk_chain_blend(world, self, &blend) ? rtkl_push_blend(L, world, &blend) : 0;
+    return rtk_manager_blend(world, self, &blend) ? rtkl_push_blend(L, world, &blend) : 0;
 }
 
 /* ---- Creating ---- */
@@ -251,11 +256,11 @@ static void push_first_options(lua_State *L, int options) {
 }
 
 /* The children may also be the list part of the options. */
-static int create_manager(lua_State *L, rtk_manager_type type) {
+static int create_manager(lua_State *L, rtk_manager_type type, const rtk_kind *kind) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtkl_move_list_part(L, 2, "children");
     rtk_vcam_def def = rtk_vcam_default();
-    rtkl_read_options(L, 2, world, &rtk_vcam_kinds[1 + type]->kind, &def);
+    rtkl_read_options(L, 2, world, kind, &def);
     push_first_options(L, 2);
     rtk_vcam manager;
     rtkl_try(L, world, rtk_manager_create(world, type, &def, &manager));
@@ -271,19 +276,19 @@ static int create_manager(lua_State *L, rtk_manager_type type) {
 }
 
 static int state_camera(lua_State *L) {
-    return create_manager(L, RTK_STATE_CAMERA);
+    return create_manager(L, RTK_STATE_CAMERA, state_camera_kind());
 }
 
 static int clear_shot(lua_State *L) {
-    return create_manager(L, RTK_CLEAR_SHOT);
+    return create_manager(L, RTK_CLEAR_SHOT, clear_shot_kind());
 }
 
 static int shot_list(lua_State *L) {
-    return create_manager(L, RTK_SHOT_LIST);
+    return create_manager(L, RTK_SHOT_LIST, shot_list_kind());
 }
 
 static int mixer(lua_State *L) {
-    return create_manager(L, RTK_MIXER);
+    return create_manager(L, RTK_MIXER, mixer_kind());
 }
 
 static const rtkl_member world_members[] = {
@@ -336,12 +341,14 @@ static const rtkl_member mixer_members[] = {
 
 void rtkl_open_managers(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    for (const rtk_vcam_kind *const *kind = rtk_vcam_kinds + 1; *kind; kind++) {
-        if (*kind != &rtk_mixer_kind)
-            rtkl_extend(L, &(*kind)->kind, chooser_members);
-        rtkl_extend(L, &(*kind)->kind, manager_members);
+    const rtk_kind *managers[] = {state_camera_kind(), clear_shot_kind(), shot_list_kind(),
+                                  mixer_kind()};
+    for (size_t i = 0; i < RTK_COUNT(managers); i++) {
+        if (managers[i] != mixer_kind())
+            rtkl_extend(L, managers[i], chooser_members);
+        rtkl_extend(L, managers[i], manager_members);
     }
-    rtkl_extend(L, &rtk_state_camera_kind.kind, state_camera_members);
-    rtkl_extend(L, &rtk_shot_list_kind.kind, shot_list_members);
-    rtkl_extend(L, &rtk_mixer_kind.kind, mixer_members);
+    rtkl_extend(L, state_camera_kind(), state_camera_members);
+    rtkl_extend(L, shot_list_kind(), shot_list_members);
+    rtkl_extend(L, mixer_kind(), mixer_members);
 }

@@ -1,10 +1,10 @@
 /* The settings of components that are more than one value: rings, recentring, polygons and noise.
  */
-#include "camera/extension/polygon.h"
-#include "camera/look.h"
-#include "camera/noise/profile.h"
 #include "lua_bindings/camera/camera.h"
 #include "world/property.h"
+
+RTKL_STOCK_STRUCT(ring_table, rtk_ring)
+RTKL_STOCK_STRUCT(noise_layer_table, rtk_noise_layer)
 
 static bool has_list_part(const rtkl_reader *reader, int index) {
     return lua_istable(reader->L, index) && lua_rawlen(reader->L, index) > 0;
@@ -34,7 +34,7 @@ static bool read_rings(rtkl_reader *reader, int index, void *out) {
     for (int i = 0; i < 3; i++) {
         rtk_ring ring = {0};
         rtkl_enter_item(reader, index, i + 1);
-        rtkl_read_nested(reader, -1, &rtk_ring_table, &ring);
+        rtkl_read_nested(reader, -1, ring_table(), &ring);
         rtkl_leave(reader);
         int at = i;
         for (; at > 0 && sorted[at - 1].height < ring.height; at--)
@@ -112,16 +112,16 @@ static bool push_polygon(rtkl_reader *reader, int index, void *unused) {
 }
 
 static void read_layer(rtkl_reader *reader, int index, rtk_noise_layer *layer) {
-    rtk_struct_defaults(&rtk_noise_layer_table, layer);
-    rtkl_read_struct(reader, index, &rtk_noise_layer_table, layer, NULL);
+    rtk_struct_defaults(noise_layer_table(), layer);
+    rtkl_read_struct(reader, index, noise_layer_table(), layer, NULL);
 }
 
 /* A stock profile's name, a list of layers, or one layer. */
 static bool push_profile(rtkl_reader *reader, int index, void *unused) {
-    static const rtk_field stock = {.type = RTK_FIELD_ENUM, .choices = rtk_stock_noise_names};
     lua_State *L = reader->L;
     (void)unused;
     if (lua_type(L, index) == LUA_TSTRING) {
+        rtk_field stock = {.type = RTK_FIELD_ENUM, .choices = rtk_stock_noise_names()};
         rtkl_push_asset(L, rtk_stock_noise_profile(rtkl_read_value(reader, index, &stock).text));
         return true;
     }

@@ -1,7 +1,8 @@
 /* `retake.spline`. */
-#include "camera/spline.h"
 #include "lua_bindings/camera/camera.h"
 #include "world/property.h"
+
+RTKL_STOCK_ASSET_KIND(spline_kind, "spline")
 
 static const rtk_field spline_fields[] = {
     RTK_TEXT(rtk_spline_def, name, "For messages."),
@@ -56,7 +57,7 @@ static int create_spline(lua_State *L) {
 }
 
 static const rtk_spline *check_spline(lua_State *L) {
-    return rtkl_check_asset(L, 1, &rtk_spline_kind);
+    return rtkl_check_asset(L, 1, spline_kind());
 }
 
 static int get_length(lua_State *L) {
@@ -65,7 +66,7 @@ static int get_length(lua_State *L) {
 }
 
 static int get_closed(lua_State *L) {
-    lua_pushboolean(L, check_spline(L)->closed);
+    lua_pushboolean(L, rtk_spline_is_closed(check_spline(L)));
     return 1;
 }
 
@@ -102,6 +103,6 @@ static const rtkl_member spline_members[] = {
 void rtkl_open_splines(lua_State *L) {
     static const rtkl_shorthand points = {"spline", push_spline};
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_spline_kind, spline_members);
+    rtkl_extend_asset(L, spline_kind(), spline_members);
     rtkl_add_shorthand(L, &points);
 }

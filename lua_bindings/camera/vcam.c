@@ -3,14 +3,13 @@
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/userdata.h"
 #include "world/entity.h"
-#include "world/events.h"
 
 #include <retake/animation.h>
 
-const rtk_vcam_object *rtkl_check_vcam(lua_State *L, rtk_world **world) {
+const rtk_object *rtkl_check_vcam(lua_State *L, rtk_world **world) {
     const rtkl_handle *handle = rtkl_to_handle(L, 1);
-    bool is_vcam = handle && handle->kind->def == &rtk_vcam_options;
-    return rtkl_check_self(L, 1, is_vcam ? NULL : &rtk_plain_vcam_kind.kind, world);
+    bool is_vcam = handle && rtkl_is_vcam_kind(handle->kind);
+    return rtkl_check_self(L, 1, is_vcam ? NULL : rtkl_plain_vcam_kind(), world);
 }
 
 void rtkl_move_list_part(lua_State *L, int index, const char *key) {
@@ -34,7 +33,7 @@ void rtkl_move_list_part(lua_State *L, int index, const char *key) {
 static int create_vcam(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtk_vcam_def def = rtk_vcam_default();
-    rtkl_read_options(L, 2, world, &rtk_plain_vcam_kind.kind, &def);
+    rtkl_read_options(L, 2, world, rtkl_plain_vcam_kind(), &def);
     rtk_vcam vcam;
     rtkl_try(L, world, rtk_vcam_create(world, &def, &vcam));
     return rtkl_push_created(L, 2, world, vcam.id);
@@ -99,21 +98,23 @@ static int mount_vcam(lua_State *L) {
 
 static int get_state(lua_State *L) {
     rtk_world *world;
-    rtkl_push_camera(L, &rtkl_check_vcam(L, &world)->state);
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
+    rtk_camera state;
+    rtkl_try(L, world, rtk_vcam_state(world, self, &state));
+    rtkl_push_camera(L, &state);
     return 1;
 }
 
 static int get_extensions(lua_State *L) {
     rtk_world *world;
-    const rtk_vcam_object *self = rtkl_check_vcam(L, &world);
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (uint32_t i = 0; i < rtk_item_count(self, RTK_EXTENSIONS); i++) {
-        rtk_id id = ((const rtk_id *)rtk_items(self, RTK_EXTENSIONS))[i];
-        if (rtk_alive(world, id)) {
-            rtkl_push_object(L, world, id);
-            lua_rawseti(L, -2, ++count);
-        }
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
+    size_t count = rtk_vcam_extensions(world, self, NULL, 0);
+    rtk_id *ids = lua_newuserdatauv(L, count * sizeof *ids, 0);
+    size_t still = rtk_vcam_extensions(world, self, ids, count);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count && i < still; i++) {
+        rtkl_push_object(L, world, ids[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
@@ -121,7 +122,7 @@ static int get_extensions(lua_State *L) {
 static int set_extensions(lua_State *L) {
     static const rtk_field extension = {.type = RTK_FIELD_ASSET, .refers_to = "extension"};
     rtk_world *world;
-    const rtk_vcam_object *self = rtkl_check_vcam(L, &world);
+    const rtk_object *self = rtkl_check_vcam(L, &world);
     rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
     rtkl_reader_open(&reader, L, world, label.text);
@@ -135,8 +136,7 @@ static int set_extensions(lua_State *L) {
         assets[i] = rtkl_read_value(&reader, -1, &extension).asset;
         rtkl_leave(&reader);
     }
-    rtkl_try(L, world, rtk_vcam_set_extensions(world, self, assets, count));
-    rtkl_try(L, world, rtk_settle(world));
+    rtkl_try(L, world, rtk_vcam_set_extensions(world, (rtk_vcam){self->id}, assets, count));
     return 0;
 }
 
@@ -144,7 +144,7 @@ int rtkl_add_to_vcam(lua_State *L) {
     static const rtk_field component = {
         .type = RTK_FIELD_ASSET, .refers_to = "component", .flags = RTK_REQUIRED};
     rtk_world *world;
-    rtk_vcam self = {rtkl_check_vcam(L, &world)->object.id};
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
     const rtk_component *asset = rtkl_check_value(L, 2, "add: component", &component).asset;
     rtk_id live;
     rtkl_try(L, world, rtk_vcam_add(world, self, asset, &live));
@@ -154,14 +154,14 @@ int rtkl_add_to_vcam(lua_State *L) {
 
 static int snap(lua_State *L) {
     rtk_world *world;
-    rtk_vcam self = {rtkl_check_vcam(L, &world)->object.id};
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
     rtkl_try(L, world, rtk_vcam_snap(world, self));
     return 0;
 }
 
 static int prioritize(lua_State *L) {
     rtk_world *world;
-    rtk_vcam self = {rtkl_check_vcam(L, &world)->object.id};
+    rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
     rtkl_try(L, world, rtk_vcam_prioritize(world, self));
     return 0;
 }
@@ -195,6 +195,9 @@ static const rtkl_member vcam_members[] = {
 void rtkl_open_vcams(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_extend(L, &rtk_entity_kind, entity_members);
-    for (const rtk_vcam_kind *const *kind = rtk_vcam_kinds; *kind; kind++)
-        rtkl_extend(L, &(*kind)->kind, vcam_members);
+    const rtk_kind *kind;
+    for (size_t i = 0; (kind = rtk_stock_kind_at(i)); i++) {
+        if (rtkl_is_vcam_kind(kind))
+            rtkl_extend(L, kind, vcam_members);
+    }
 }

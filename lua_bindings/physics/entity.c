@@ -1,10 +1,15 @@
 /* What physics gives an entity: `shape`, `solid`, `trigger`, `physics` and `move`. */
+#include "world/entity.h"
 #include "base/field.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/stock.h"
 #include "lua_bindings/userdata.h"
-#include "physics/body.h"
-#include "physics/shape.h"
+
+#include <retake/physics.h>
+
+RTKL_STOCK_KIND(shape_kind, "shape")
+RTKL_STOCK_KIND(physics_kind, "physics")
 
 static rtk_entity check_entity(lua_State *L, rtk_world **world) {
     return (rtk_entity){((const rtk_object *)rtkl_check_self(L, 1, &rtk_entity_kind, world))->id};
@@ -19,7 +24,7 @@ static const char *const forms[] = {[RTK_SHAPE_BOX] = "box",
 
 /* Reads the value on top of the stack into the definition's field of that name. */
 static void read_field(rtkl_reader *reader, const char *name, rtk_shape_def *def) {
-    const rtk_field *field = rtk_field_find(rtk_shape_kind.def, name, strlen(name));
+    const rtk_field *field = rtk_field_find(shape_kind()->def, name, strlen(name));
     rtk_field_write(field, def, rtkl_read_value(reader, -1, field));
 }
 
@@ -185,7 +190,7 @@ static int set_physics(lua_State *L) {
         rtkl_reader reader;
         rtk_label label;
         open_member(&reader, L, world, &label, "physics");
-        rtkl_read_struct(&reader, 3, rtk_physics_kind.def, &def, NULL);
+        rtkl_read_struct(&reader, 3, physics_kind()->def, &def, NULL);
     }
     rtkl_try(L, world, rtk_entity_set_physics(world, self, lua_toboolean(L, 3) ? &def : NULL));
     return 0;
@@ -231,5 +236,5 @@ static const rtkl_member entity_members[] = {
 
 void rtkl_open_physics(lua_State *L) {
     rtkl_extend(L, &rtk_entity_kind, entity_members);
-    rtkl_extend(L, &rtk_physics_kind, NULL);
+    rtkl_extend(L, physics_kind(), NULL);
 }

@@ -3,7 +3,11 @@
 
 #include "lua_bindings/data/pack.h"
 #include "lua_bindings/reader.h"
-#include "rewind/recorder.h"
+#include "lua_bindings/stock.h"
+
+#include <retake/rewind.h>
+
+RTKL_STOCK_KIND(recorder_kind, "recorder")
 
 /* The slots of the table that the inclusion keeps. */
 enum { RECORD = 1, RESTORE, BUFFER };
@@ -57,7 +61,7 @@ static void keep_function(rtkl_reader *reader, const char *key, int slot) {
 
 int rtkl_include(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_recorder_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), &world);
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "recorder: include", 2);
     rtkl_read_struct(&reader, 2, NULL, NULL, RTKL_KEYS("record", "restore"));

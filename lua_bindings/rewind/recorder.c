@@ -1,15 +1,17 @@
 /* `world:recorder` and `world:snapshot`. */
-#include "rewind/recorder.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/rewind/include.h"
 #include "lua_bindings/rewind/markers.h"
+#include "lua_bindings/stock.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/world.h"
-#include "rewind/inclusion.h"
-#include "rewind/snapshot.h"
+
+RTKL_STOCK_KIND(recorder_kind, "recorder")
+RTKL_STOCK_KIND(inclusion_kind, "inclusion")
+RTKL_STOCK_KIND(snapshot_kind, "snapshot")
 
 static rtk_recorder check_recorder(lua_State *L, rtk_world **world) {
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_recorder_kind, world);
+    const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), world);
     return (rtk_recorder){self->id};
 }
 
@@ -18,7 +20,7 @@ static int world_recorder(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "recorder", 2);
     rtk_recorder_def def = rtk_recorder_default();
-    rtkl_read_struct(&reader, 2, rtk_recorder_kind.def, &def,
+    rtkl_read_struct(&reader, 2, recorder_kind()->def, &def,
                      RTKL_KEYS("only", "except", "speed", "rewindable"));
     rtk_selection selection = rtkl_read_selection(&reader, 2);
     rtk_recorder recorder;
@@ -190,14 +192,14 @@ static int world_snapshot(lua_State *L) {
 
 static int save(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_snapshot_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, snapshot_kind(), &world);
     rtkl_try(L, world, rtk_snapshot_save(world, (rtk_snapshot){self->id}));
     return 0;
 }
 
 static int restore(lua_State *L) {
     rtk_world *world;
-    const rtk_object *self = rtkl_check_self(L, 1, &rtk_snapshot_kind, &world);
+    const rtk_object *self = rtkl_check_self(L, 1, snapshot_kind(), &world);
     rtkl_try(L, world, rtk_snapshot_restore(world, (rtk_snapshot){self->id}));
     return 0;
 }
@@ -247,7 +249,7 @@ static const rtkl_member snapshot_members[] = {
 
 void rtkl_open_recorders(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    rtkl_extend(L, &rtk_recorder_kind, recorder_members);
-    rtkl_extend(L, &rtk_inclusion_kind, NULL);
-    rtkl_extend(L, &rtk_snapshot_kind, snapshot_members);
+    rtkl_extend(L, recorder_kind(), recorder_members);
+    rtkl_extend(L, inclusion_kind(), NULL);
+    rtkl_extend(L, snapshot_kind(), snapshot_members);
 }

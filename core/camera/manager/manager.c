@@ -120,6 +120,28 @@ rtk_status rtk_manager_set_children(rtk_world *world, rtk_vcam manager, const rt
     return status;
 }
 
+size_t rtk_manager_children(const rtk_world *world, rtk_vcam manager, rtk_child *out,
+                            size_t capacity) {
+    const rtk_vcam_object *self = rtk_lookup_vcam(world, manager.id);
+    if (!self || !rtk_is_manager(self))
+        return 0;
+    uint32_t listed;
+    const rtk_child *children = rtk_children_of(self, &listed);
+    size_t count = 0;
+    for (uint32_t i = 0; i < listed; i++) {
+        const rtk_object *child = rtk_lookup_any(world, children[i].vcam.id);
+        if (child && child->owner == manager.id && count++ < capacity)
+            rtk_def_load(world, &rtk_child_table, &children[i], &out[count - 1]);
+    }
+    return count;
+}
+
+bool rtk_manager_blend(const rtk_world *world, rtk_vcam manager, rtk_blend_progress *out) {
+    const rtk_vcam_object *self = rtk_lookup_vcam(world, manager.id);
+    return self && rtk_is_manager(self) && rtk_kind_of(self) != &rtk_mixer_kind.kind &&
+           rtk_chain_blend(world, self, out);
+}
+
 const rtk_vcam_object *rtk_usable_child(const rtk_world *world, const void *manager,
                                         const rtk_child *child) {
     const rtk_vcam_object *vcam = rtk_lookup_vcam(world, child->vcam.id);

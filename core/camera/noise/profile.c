@@ -44,10 +44,13 @@ static const rtk_noise_layer shake[] = {
 static const rtk_noise_profile stock[] = {STOCK(101, handheld), STOCK(102, drift),
                                           STOCK(103, rumble), STOCK(104, shake)};
 
-const char *const rtk_stock_noise_names[] = {"handheld", "drift", "rumble", "shake", NULL};
+const char *const *rtk_stock_noise_names(void) {
+    static const char *const names[] = {"handheld", "drift", "rumble", "shake", NULL};
+    return names;
+}
 
 const rtk_noise_profile *rtk_stock_noise_profile(const char *name) {
-    int index = name ? rtk_index_of(rtk_stock_noise_names, name) : -1;
+    int index = name ? rtk_index_of(rtk_stock_noise_names(), name) : -1;
     return index < 0 ? NULL : &stock[index];
 }
 

@@ -14,7 +14,5 @@ struct rtk_noise_profile {
 
 extern const rtk_asset_kind rtk_noise_profile_kind;
 extern const rtk_struct rtk_noise_layer_table;
-/* Ends in NULL. */
-extern const char *const rtk_stock_noise_names[];
 
 #endif

@@ -48,6 +48,9 @@ RTK_API rtk_vec3 rtk_camera_unproject(const rtk_camera *camera, float aspect, rt
 RTK_API rtk_mat4 rtk_camera_view_matrix(const rtk_camera *camera);
 RTK_API rtk_mat4 rtk_camera_projection_matrix(const rtk_camera *camera, float aspect,
                                               rtk_depth_range depth);
+/* Turns it to look along the direction, with its horizon level to the unit vector `up`. A zero
+ * direction only levels it. */
+RTK_API void rtk_camera_face(rtk_camera *camera, rtk_vec3 direction, rtk_vec3 up);
 
 /* ---- Vcams ---- */
 
@@ -96,6 +99,12 @@ RTK_API rtk_status rtk_entity_vcam(rtk_world *world, rtk_entity entity, uint32_t
  * extensions. It is an object: rtk_set tunes it and rtk_destroy removes it. `out` may be NULL. */
 RTK_API rtk_status rtk_vcam_add(rtk_world *world, rtk_vcam vcam, const rtk_component *component,
                                 rtk_id *out);
+/* Replaces all its extensions with live ones made from these, which run in this order. */
+RTK_API rtk_status rtk_vcam_set_extensions(rtk_world *world, rtk_vcam vcam,
+                                           const rtk_component *const *extensions, size_t count);
+/* Writes up to `capacity` of its live extensions, in order, and returns how many there are. */
+RTK_API size_t rtk_vcam_extensions(const rtk_world *world, rtk_vcam vcam, rtk_id *out,
+                                   size_t capacity);
 /* As of its last update, with noise and extensions. */
 RTK_API rtk_status rtk_vcam_state(rtk_world *world, rtk_vcam vcam, rtk_camera *out);
 /* Its next update forgets all damping. */
@@ -157,9 +166,17 @@ RTK_API rtk_status rtk_brain_create(rtk_world *world, const rtk_brain_def *def, 
  * incoming camera, then one that names the outgoing one, then "*" to "*". */
 RTK_API rtk_status rtk_set_blends(rtk_world *world, rtk_id chooser, const rtk_blend_rule *rules,
                                   size_t count);
+/* Writes up to `capacity` of its rules, in order, and returns how many there are. A name is NULL
+ * for any vcam. Names and curves are borrowed until the world next steps. */
+RTK_API size_t rtk_blend_rules(const rtk_world *world, rtk_id chooser, rtk_blend_rule *out,
+                               size_t capacity);
 /* It sees only the vcams on these channels; with NULL, all. */
 RTK_API rtk_status rtk_brain_set_channels(rtk_world *world, rtk_brain brain,
                                           const char *const *channels, size_t count);
+/* False if it sees all channels. Otherwise it writes up to `capacity` names, which are good until
+ * the world next steps, and gives how many there are in `count`. */
+RTK_API bool rtk_brain_channels(const rtk_world *world, rtk_brain brain, const char **out,
+                                size_t capacity, size_t *count);
 /* One frame of a brain whose update is RTK_UPDATE_MANUAL. */
 RTK_API rtk_status rtk_brain_advance(rtk_world *world, rtk_brain brain, double dt);
 
@@ -228,6 +245,9 @@ RTK_API rtk_status rtk_target_group_add(rtk_world *world, rtk_target_group group
 RTK_API rtk_status rtk_target_group_set(rtk_world *world, rtk_target_group group,
                                         const rtk_group_member *members, size_t count);
 RTK_API rtk_status rtk_target_group_remove(rtk_world *world, rtk_target_group group, rtk_id target);
+/* Writes up to `capacity` of its living members, in order, and returns how many there are. */
+RTK_API size_t rtk_target_group_members(const rtk_world *world, rtk_target_group group,
+                                        rtk_group_member *out, size_t capacity);
 
 /* ---- Managers: vcams that choose or mix other vcams ---- */
 
@@ -252,6 +272,13 @@ RTK_API rtk_status rtk_manager_create(rtk_world *world, rtk_manager_type type,
  * brains do not choose it, it dies with it, and it takes the manager's targets if it has none. */
 RTK_API rtk_status rtk_manager_set_children(rtk_world *world, rtk_vcam manager,
                                             const rtk_child *children, size_t count);
+/* Writes up to `capacity` entries of its list, in order, and returns how many there are. It leaves
+ * out a child that is destroyed, or that another manager has taken. States and curves are borrowed
+ * until the world next steps. */
+RTK_API size_t rtk_manager_children(const rtk_world *world, rtk_vcam manager, rtk_child *out,
+                                    size_t capacity);
+/* The blend between two of its children. False if there is none, as in a mixer. */
+RTK_API bool rtk_manager_blend(const rtk_world *world, rtk_vcam manager, rtk_blend_progress *out);
 
 /* ---- Impulses: shakes that spread from a point to the vcams that listen ---- */
 
@@ -300,6 +327,7 @@ typedef struct rtk_spline_point {
 RTK_API rtk_status rtk_spline_create(const rtk_allocator *allocator, const rtk_spline_def *def,
                                      rtk_spline **out, rtk_error *error);
 RTK_API double rtk_spline_length(const rtk_spline *spline);
+RTK_API bool rtk_spline_is_closed(const rtk_spline *spline);
 /* `progress` is the share of the length, so equal steps are equal distances. Outside 0 to 1 a
  * closed spline goes round again, and an open one stops. */
 RTK_API rtk_spline_point rtk_spline_at(const rtk_spline *spline, double progress);

@@ -95,6 +95,9 @@ RTK_API void rtk_camera_step_fail(const rtk_camera_step *step, const char *messa
 
 /* ---- The stock components. Their field tables say what each setting means. ---- */
 
+/* All of them, for an editor's menu. The list ends in NULL. */
+RTK_API const rtk_component_type *const *rtk_stock_components(void);
+
 /* Where on screen a target is kept. */
 typedef struct rtk_zones {
     rtk_vec2 screen, dead_zone, soft_zone;
@@ -253,6 +256,8 @@ RTK_API rtk_status rtk_noise_profile_create(const rtk_allocator *allocator, cons
                                             rtk_noise_profile **out, rtk_error *error);
 /* "handheld", "drift", "rumble" or "shake"; otherwise NULL. It needs no release. */
 RTK_API const rtk_noise_profile *rtk_stock_noise_profile(const char *name);
+/* The names that it knows. The list ends in NULL. */
+RTK_API const char *const *rtk_stock_noise_names(void);
 
 typedef struct rtk_perlin_def {
     RTK_HELD(rtk_noise_profile, profile);

@@ -1,0 +1,49 @@
+/* The kind of an object that is a definition's settings followed by memory, and that a system runs
+ * through the functions of a type. It lies below the systems so that a language binding can give
+ * its own types a kind that every world shares. */
+#ifndef RTK_WORLD_COMPONENT_H
+#define RTK_WORLD_COMPONENT_H
+
+#include "world/kind.h"
+
+RTK_STATE_BEGIN
+/* Its settings follow, and then its memory. */
+typedef struct rtk_live_component {
+    rtk_object object;
+    bool primed; /* It has run since it was added. */
+    uint8_t unused[7];
+} rtk_live_component;
+RTK_STATE_END
+
+/* What the `internal` of a type points to. */
+typedef struct rtk_component_kind {
+    rtk_kind kind;
+    const struct rtk_component_type *type;
+    /* Only for one that a script defines: sets up what the script keeps. */
+    rtk_status (*created)(rtk_world *world, const rtk_live_component *live);
+} rtk_component_kind;
+
+#define RTK_WORDS_FOR(size) (((size) + 7) / 8 * 8)
+
+/* Defines the kind of the type `symbol`, as `symbol` with `_kind` after it. */
+#define RTK_COMPONENT_KIND(symbol, family_name, short_name, settings_table, def_type,              \
+                           memory_table, memory_type, created_function, help_text)                 \
+    static const rtk_field symbol##_memory = {.name = "memory",                                    \
+                                              .type = RTK_FIELD_STRUCT,                            \
+                                              .offset = sizeof(rtk_live_component) +               \
+                                                        RTK_WORDS_FOR(sizeof(def_type)),           \
+                                              .flags = RTK_HIDDEN,                                 \
+                                              .nested = (memory_table)};                           \
+    static const rtk_component_kind symbol##_kind = {                                              \
+        {.name = family_name "." short_name,                                                       \
+         .family = (family_name),                                                                  \
+         .help = (help_text),                                                                      \
+         .size = sizeof(rtk_live_component) + RTK_WORDS_FOR(sizeof(def_type)) +                    \
+                 RTK_WORDS_FOR(sizeof(memory_type)),                                               \
+         .def = (settings_table),                                                                  \
+         .def_offset = sizeof(rtk_live_component),                                                 \
+         .fields = &(const rtk_struct){short_name, 0, &symbol##_memory, 1}},                       \
+        &(symbol),                                                                                 \
+        (created_function)}
+
+#endif
