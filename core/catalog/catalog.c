@@ -1,7 +1,8 @@
-/* The list of all that the core describes. A line both declares its symbol and lists it. Vcams and
- * camera components have lists of their own, which this one takes in. */
+/* The list of all that the core describes. A line both declares its symbol and lists it. Pose
+ * modifiers, vcams and camera components have lists of their own, which this one takes in. */
 #include "world/catalog.h"
 
+#include "animation/modifier/stock.h"
 #include "camera/vcam.h"
 
 #include <string.h>
@@ -95,6 +96,9 @@ const rtk_kind *rtk_stock_kind_at(size_t index) {
     if (index < RTK_COUNT(kinds))
         return kinds[index];
     index -= RTK_COUNT(kinds);
+    for (const rtk_modifier_type *const *type = rtk_stock_modifiers; *type; type++)
+        if (index-- == 0)
+            return &(*type)->kind;
     for (const rtk_vcam_kind *const *vcam = rtk_vcam_kinds; *vcam; vcam++)
         if (index-- == 0)
             return &(*vcam)->kind;

@@ -1,11 +1,18 @@
 /* Root motion, matching a target, and IK. */
 #include "lua_bindings/animation/character.h"
-#include "animation/animator/match.h"
-#include "animation/modifier/stock.h"
-#include "animation/sampling/root_path.h"
+#include "base/maths.h"
 #include "lua_bindings/animation/animator.h"
 #include "lua_bindings/module.h"
+#include "lua_bindings/world/handle.h"
 #include "world/property.h"
+
+#include <retake/character.h>
+
+RTKL_STOCK_KIND(foot_placement_kind, "modifier.foot_placement")
+RTKL_STOCK_STRUCT(limb_goal_options, rtk_limb_goal)
+RTKL_STOCK_STRUCT(look_goal_options, rtk_look_goal)
+RTKL_STOCK_STRUCT(aim_goal_options, rtk_aim_goal)
+RTKL_STOCK_STRUCT(match_options, rtk_match_def)
 
 /* ---- clip:with { root_motion = ... } ---- */
 
@@ -147,7 +154,7 @@ static int set_ik(lua_State *L) {
     rtk_limb_goal goal = rtk_limb_goal_default();
     target room;
     if (!lua_isnil(L, 3)) {
-        rtkl_read_struct(&call.reader, 3, &rtk_limb_goal_options, &goal,
+        rtkl_read_struct(&call.reader, 3, limb_goal_options(), &goal,
                          RTKL_KEYS("position", "rotation", "hint"));
         goal.position = read_point(&call.reader, 3, "position", &room.position);
         goal.rotation = read_rotation(&call.reader, 3, &room.rotation);
@@ -172,7 +179,7 @@ static int look_at(lua_State *L) {
     rtk_look_goal goal = rtk_look_goal_default();
     target room;
     if (!lua_isnil(L, 2)) {
-        rtkl_read_struct(&call.reader, 2, &rtk_look_goal_options, &goal, RTKL_KEYS("position"));
+        rtkl_read_struct(&call.reader, 2, look_goal_options(), &goal, RTKL_KEYS("position"));
         goal.position = read_point(&call.reader, 2, "position", &room.position);
     }
     rtkl_try(L, call.world,
@@ -187,7 +194,7 @@ static int aim(lua_State *L) {
     rtk_aim_goal goal = rtk_aim_goal_default();
     target room;
     if (!lua_isnil(L, 3)) {
-        rtkl_read_struct(&call.reader, 3, &rtk_aim_goal_options, &goal, RTKL_KEYS("position"));
+        rtkl_read_struct(&call.reader, 3, aim_goal_options(), &goal, RTKL_KEYS("position"));
         goal.position = read_point(&call.reader, 3, "position", &room.position);
     }
     rtkl_try(L, call.world,
@@ -208,7 +215,7 @@ static int match_target(lua_State *L) {
             def.rotation_weight = lua_type(L, -1) == LUA_TNUMBER ? (float)lua_tonumber(L, -1) : 1;
             rtkl_leave(reader);
         }
-        rtkl_read_struct(reader, 2, &rtk_match_options, &def,
+        rtkl_read_struct(reader, 2, match_options(), &def,
                          RTKL_KEYS("part", "position", "rotation"));
         def.part = read_optional(reader, 2, "part", RTK_TYPE_TEXT, &part) ? part.text : NULL;
         def.position = read_point(reader, 2, "position", &room.position);
@@ -232,6 +239,29 @@ static int predict(lua_State *L) {
     return 2;
 }
 
+static int plant_feet(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "plant_feet", 2);
+    rtk_foot_placement_def def = rtk_foot_placement_default();
+    rtkl_read_struct(&call.reader, 2, foot_placement_kind()->def, &def, NULL);
+    rtk_id placement = 0;
+    rtkl_try(L, call.world, rtk_animator_plant_feet(call.world, call.animator, &def, &placement));
+    rtkl_push_object(L, call.world, placement);
+    return 1;
+}
+
+static const rtkl_member internal_functions[] = {
+    RTKL_FUNCTION("plant_feet", plant_feet,
+                  "fun(animator: retake.Animator, options: table): retake.ModifierFootPlacement",
+                  "Gives the animator a foot placement."),
+    {0},
+};
+
+static const rtkl_member foot_placement_members[] = {
+    RTKL_FUNCTION("disconnect", rtkl_destroy, "fun()", "Stops it. The feet keep their last goals."),
+    {0},
+};
+
 static const rtkl_member members[] = {
     RTKL_FUNCTION("set_ik", set_ik, "fun(limb: string, goal?: retake.LimbGoal)",
                   "Has a hand, a foot or any node reach for a place in the world; nil lets go."),
@@ -250,5 +280,7 @@ static const rtkl_member members[] = {
 };
 
 void rtkl_open_characters(lua_State *L) {
-    rtkl_extend(L, &rtk_animator_kind, members);
+    rtkl_extend(L, animator_kind(), members);
+    rtkl_extend(L, foot_placement_kind(), foot_placement_members);
+    rtkl_add_functions(L, "internal", internal_functions);
 }

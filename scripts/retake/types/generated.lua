@@ -47,6 +47,7 @@
 ---@field set_library (fun(prefix: string)) # Says which chunk names are Retake's own, for errors to skip.
 ---@field describe (fun(): table[]) # Every kind, asset and function, with its field tables and members.
 ---@field watch (fun(world: retake.World, functions: { tick?: function, frame?: function })) # Calls them after each tick and frame, with the frame's dt and its ticks so far.
+---@field plant_feet (fun(animator: retake.Animator, options: table): retake.ModifierFootPlacement) # Gives the animator a foot placement.
 ---@field start_rewind_check (fun(world: retake.World)) # Logs the world's every frame from now on.
 ---@field finish_rewind_check (fun(world: retake.World): table) # Replays them, and reports the first difference.
 ---@field write_file (fun(path: string, contents: string)) # Writes through a temporary file, so that a failure keeps the old one.
@@ -418,6 +419,16 @@
 ---@field set_morph_weights (fun(self: retake.PoseEditor, node: string|integer, weights: number[])) # Sets a node's morph weights.
 
 ---@class retake.PoseEditorOptions: retake.ObjectOptions
+
+--- Keeps a humanoid's feet on uneven ground.
+---@class retake.ModifierFootPlacement: retake.Object
+---@field reach number # How far above and below the entity to look for ground. (0.5; at least 0)
+---@field damping number # Seconds for a foot to settle on a new height. (0.15; at least 0)
+---@field disconnect (fun(self: retake.ModifierFootPlacement)) # Stops it. The feet keep their last goals.
+
+---@class retake.ModifierFootPlacementOptions: retake.ObjectOptions
+---@field reach? number # How far above and below the entity to look for ground. (0.5; at least 0)
+---@field damping? number # Seconds for a foot to settle on a new height. (0.15; at least 0)
 
 --- Keeps the world's past, and brings it back.
 ---@class retake.Recorder: retake.Object

@@ -167,3 +167,38 @@ scenario("goals hold on a sequence's clips, once over, and through their eases",
     nodding:destroy()
   end
 end)
+
+local function on_a_step(t)
+  local world = t:world()
+  local entity = world:spawn { model = retake.mannequin }
+  local animator = world:animator { entity = entity }
+  animator:play "idle"
+  animator.speed = 0
+  world:spawn { position = { 0.5, 0, 0 }, shape = { box = { 1, 0.4, 1 } }, solid = true }
+  return entity, animator, entity:node("left_foot").y
+end
+
+scenario("an ik callback can change the goals that plant_feet has set", function(t)
+  local entity, animator, level = on_a_step(t)
+  retake.plant_feet(animator)
+  entity.world:step()
+  t:near(entity:node("left_foot").y, level + 0.2, 1e-3)
+  animator:on("ik", function() animator:set_ik("left_foot", { weight = 0.5 }) end)
+  entity.world:step()
+  t:near(entity:node("left_foot").y, level + 0.1, 1e-3)
+end)
+
+scenario("plant_feet stops when disconnected, and a rewind starts it again", function(t)
+  local entity, animator, level = on_a_step(t)
+  local world = entity.world
+  local placement, recorder = retake.plant_feet(animator, { damping = 0 }), world:recorder {}
+  world:step(2)
+  placement:disconnect()
+  animator:set_ik("left_foot", nil)
+  world:step(2)
+  t:near(entity:node("left_foot").y, level, 1e-3)
+  recorder:seek { tick = 1 }
+  animator:set_ik("left_foot", nil)
+  world:step()
+  t:near(entity:node("left_foot").y, level + 0.2, 1e-3)
+end)

@@ -109,6 +109,9 @@ return {
     on_humanoid(function(animator, dice)
       animator:set_body_offset { 0, dice.number(-0.2, 0), 0 }
     end),
+    on_humanoid(function(animator, dice)
+      retake.plant_feet(animator, { damping = dice.number(0, 0.3) })
+    end),
     on_humanoid(function(animator, _, world)
       -- By name, since a sequencer that is bound to what has been destroyed refuses to play.
       animator.entity.name = "actor"
