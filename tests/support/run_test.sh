@@ -5,7 +5,7 @@ set -uo pipefail
 
 # The output is passed on as it comes, so that a test which times out still shows it.
 exec 3>&1
-skips=$("${@:2}" 2>&1 | while IFS= read -r line || [[ $line ]]; do
+skips=$("${@:2}" 2>&1 3>&- | while IFS= read -r line || [[ $line ]]; do
   printf '%s\n' "$line" >&3
   [[ $line != "  skip "* ]] || echo "$line"
 done)
