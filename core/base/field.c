@@ -27,10 +27,23 @@ static const struct {
     [RTK_FIELD_CURVE] = {sizeof(uint64_t), RTK_TYPE_ASSET},
     [RTK_FIELD_OBJECT] = {sizeof(rtk_id), RTK_TYPE_OBJECT},
     [RTK_FIELD_STRUCT] = {0, RTK_TYPE_NIL},
+    [RTK_FIELD_INT8] = {sizeof(int8_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_INT16] = {sizeof(int16_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_UINT8] = {sizeof(uint8_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_UINT16] = {sizeof(uint16_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_UINT32] = {sizeof(uint32_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_UINT64] = {sizeof(uint64_t), RTK_TYPE_INTEGER},
+    [RTK_FIELD_VALUE] = {RTK_STORED_VALUE_SIZE, RTK_TYPE_NIL},
+    [RTK_FIELD_SMALL_VALUE] = {sizeof(uint64_t) + sizeof(uint32_t), RTK_TYPE_NIL},
+    [RTK_FIELD_PADDING] = {0, RTK_TYPE_NIL},
 };
 
-size_t rtk_field_size(const rtk_field *field) {
+size_t rtk_field_element_size(const rtk_field *field) {
     return field->nested ? field->nested->size : layouts[field->type].size;
+}
+
+size_t rtk_field_size(const rtk_field *field) {
+    return field->size ? field->size : rtk_field_element_size(field);
 }
 
 rtk_type rtk_field_value_type(const rtk_field *field) {
@@ -217,6 +230,19 @@ rtk_value rtk_field_read(const rtk_field *field, const void *instance) {
     switch (field->type) {
     case RTK_FIELD_INT:
         return rtk_integer_value(*(const int32_t *)place);
+    case RTK_FIELD_INT8:
+        return rtk_integer_value(*(const int8_t *)place);
+    case RTK_FIELD_INT16:
+        return rtk_integer_value(*(const int16_t *)place);
+    case RTK_FIELD_UINT8:
+        return rtk_integer_value(*(const uint8_t *)place);
+    case RTK_FIELD_UINT16:
+        return rtk_integer_value(*(const uint16_t *)place);
+    case RTK_FIELD_UINT32:
+        return rtk_integer_value(*(const uint32_t *)place);
+    case RTK_FIELD_VALUE:
+    case RTK_FIELD_SMALL_VALUE:
+        return rtk_nil_value();
     case RTK_FIELD_FLOAT:
         return rtk_number_value(*(const float *)place);
     case RTK_FIELD_ENUM: {
@@ -286,7 +312,7 @@ void rtk_struct_defaults(const rtk_struct *table, void *instance) {
     memset(instance, 0, table->size);
     for (size_t i = 0; i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
-        if (field->flags & RTK_COMPUTED)
+        if (!rtk_field_holds_data(field))
             continue;
         if (field->nested)
             rtk_struct_defaults(field->nested, (char *)instance + field->offset);
@@ -298,7 +324,7 @@ void rtk_struct_defaults(const rtk_struct *table, void *instance) {
 rtk_status rtk_struct_check(const rtk_struct *table, const void *instance, rtk_error *error) {
     for (size_t i = 0; i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
-        if (field->flags & RTK_COMPUTED)
+        if (!rtk_field_holds_data(field))
             continue;
         if (field->nested) {
             RTK_TRY_AT(

@@ -59,6 +59,12 @@ static void append(char *text, size_t size, const char *separator, const char *n
     snprintf(text + used, size - used, "%s%s", used ? separator : "", name);
 }
 
+/* An image has ranks and digests in place of keys, and they would tell a reader nothing. */
+static bool can_be_shown(const rtk_field *field) {
+    return !rtk_field_is_held(field) && field->type != RTK_FIELD_OBJECT &&
+           rtk_field_value_type(field) != RTK_TYPE_NIL;
+}
+
 /* `here` and `there` are the same struct in the world and in the image. */
 static bool name_field(const rtk_struct *table, size_t offset, const char *here, const char *there,
                        rtk_difference *out) {
@@ -68,12 +74,22 @@ static bool name_field(const rtk_struct *table, size_t offset, const char *here,
             offset >= field->offset + rtk_field_size(field))
             continue;
         append(out->field, sizeof out->field, ".", field->name);
+        size_t each = rtk_field_element_size(field);
+        size_t skipped = 0;
+        if (each && each < rtk_field_size(field)) {
+            size_t index = (offset - field->offset) / each;
+            size_t used = strlen(out->field);
+            snprintf(out->field + used, sizeof out->field - used, "[%zu]", index + 1);
+            skipped = index * each;
+        }
         if (field->nested) {
-            name_field(field->nested, offset - field->offset, here + field->offset,
-                       there + field->offset, out);
-        } else if (!rtk_field_is_held(field) && field->type != RTK_FIELD_OBJECT) {
-            rtk_value_format(rtk_field_read(field, here), out->in_world, sizeof out->in_world);
-            rtk_value_format(rtk_field_read(field, there), out->in_image, sizeof out->in_image);
+            size_t start = field->offset + skipped;
+            name_field(field->nested, offset - start, here + start, there + start, out);
+        } else if (can_be_shown(field)) {
+            rtk_value_format(rtk_field_read(field, here + skipped), out->in_world,
+                             sizeof out->in_world);
+            rtk_value_format(rtk_field_read(field, there + skipped), out->in_image,
+                             sizeof out->in_image);
         }
         return true;
     }

@@ -34,13 +34,17 @@ static const rtk_field object_fields[] = {
     RTK_GETTER(RTK_FIELD_BOOL, "rewindable", get_rewindable,
                "False makes it, and all that belongs to it, immune to every rewind.",
                .set = set_rewindable),
-    RTK_OBJECT(rtk_object, owner, NULL, "", .flags = RTK_HIDDEN),
-    RTK_BOOL(rtk_object, immune, "", .flags = RTK_HIDDEN),
+    RTK_STATE_OBJECT(rtk_object, id),
+    RTK_STATE_OBJECT(rtk_object, owner),
+    RTK_STATE(rtk_object, immune),
+    RTK_PADDING(rtk_object, unused),
 };
 
 const rtk_struct rtk_object_fields = {RTK_STRUCT("object", rtk_object, object_fields)};
 
 /* ---- Single fields of state ---- */
+
+_Static_assert(sizeof(rtk_stored) == RTK_STORED_VALUE_SIZE, "RTK_FIELD_VALUE is an rtk_stored");
 
 const rtk_field *rtk_field_for_type(rtk_type type) {
     static const rtk_field fields[] = {

@@ -31,7 +31,8 @@ rtk_status rtk_hold(rtk_world *world, const void *asset, rtk_asset_key *out);
 const void *rtk_held(const rtk_world *world, rtk_asset_key key);
 
 RTK_STATE_BEGIN
-/* An rtk_value as state. All zeros is nil. */
+/* An rtk_value as state. All zeros is nil. A kind may add types of its own after the last
+ * rtk_type, whose content is an object. */
 typedef struct rtk_stored {
     uint64_t content[2];
     uint64_t type;

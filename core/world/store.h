@@ -7,6 +7,7 @@
 #ifndef RTK_WORLD_STORE_H
 #define RTK_WORLD_STORE_H
 
+#include "world/state_fields.h"
 #include "world/world.h"
 
 /* ---- Finding ---- */

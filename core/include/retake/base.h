@@ -324,11 +324,21 @@ typedef enum rtk_field_type {
     RTK_FIELD_CURVE,  /* RTK_HELD(rtk_curve, ...); also takes a stock curve's name. */
     RTK_FIELD_OBJECT, /* An rtk_id, or a typed id. */
     RTK_FIELD_STRUCT,
+    /* The types below describe hidden state only. No option or property has one. */
+    RTK_FIELD_INT8,
+    RTK_FIELD_INT16,
+    RTK_FIELD_UINT8,
+    RTK_FIELD_UINT16,
+    RTK_FIELD_UINT32,
+    RTK_FIELD_UINT64,
+    RTK_FIELD_VALUE,       /* A value of any type, as the world stores it together with its type. */
+    RTK_FIELD_SMALL_VALUE, /* The same for values of up to 8 bytes, with a uint32_t type after. */
+    RTK_FIELD_PADDING,     /* These `size` bytes mean nothing and are always zero. */
 } rtk_field_type;
 
 enum {
     RTK_READ_ONLY = 1 << 0, /* In a definition: an option that is fixed once the object exists. */
-    RTK_HIDDEN = 1 << 1,    /* Inner state: named in divergence reports and nowhere else. */
+    RTK_HIDDEN = 1 << 1,    /* Inner state, which is neither an option nor a property. */
     RTK_COMPUTED = 1 << 2,  /* Has no storage, only `get` and perhaps `set`. */
     RTK_REQUIRED = 1 << 3,  /* Text, an asset or an object that may not be nil. */
     RTK_ENDLESS = 1 << 4,   /* A number that may be infinite. */
@@ -354,6 +364,8 @@ typedef struct rtk_field {
     /* Optional, on an object's fields. `set` gets a checked value and does the write itself. */
     rtk_value (*get)(rtk_world *world, const void *object);
     rtk_status (*set)(rtk_world *world, const void *object, rtk_value value);
+    /* A hidden array gives its whole size here, in bytes. Zero means one value of the type. */
+    size_t size;
 } rtk_field;
 
 struct rtk_struct {
