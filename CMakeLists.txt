@@ -27,6 +27,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/LoadedLibraries.cmake)
+include(cmake/Platform.cmake)
 find_package(PkgConfig REQUIRED)
 
 pkg_check_modules(assimp QUIET assimp>=5.2)

@@ -7,8 +7,6 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_definitions(_XOPEN_SOURCE=700)
-
 # Same bits from every compiler and build type: no fused or reordered arithmetic.
 add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
 add_compile_options(-fno-semantic-interposition)

@@ -40,9 +40,11 @@ set(retake_LUA_SCRIPTS ${PROJECT_SOURCE_DIR}/scripts CACHE INTERNAL "")
 
 file(GLOB command_sources CONFIGURE_DEPENDS main.c command/*.c)
 add_executable(retake_command ${command_sources})
+retake_use_platform(retake_command processes)
 target_link_libraries(retake_command PRIVATE retake_binding_objects retake_internal PkgConfig::lua)
 target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAKE_LUA_MODULE_DIR}"
-                                                  RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}")
+                                                  RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}"
+                                                  RETAKE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
 
 # A link, so that an edit to the Lua half needs no build.

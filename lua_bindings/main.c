@@ -4,30 +4,29 @@
 
 #include <lualib.h>
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The folder above the one that holds this program. */
-static void find_prefix(char *prefix, size_t size) {
-    ssize_t length = readlink("/proc/self/exe", prefix, size - 1);
-    prefix[length > 0 ? length : 0] = '\0';
-    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
-        *strrchr(prefix, '/') = '\0';
+static void find_prefix(char prefix[RTK_PATH_SIZE]) {
+    if (!rtk_os_executable_path(prefix))
+        prefix[0] = '\0';
+    for (int level = 0; level < 2 && rtk_os_path_name(prefix) != prefix; level++)
+        prefix[rtk_os_path_name(prefix) - prefix - 1] = '\0';
 }
 
 /* Its own modules come first, so that another installation cannot get mixed in. */
 static void use_own_modules(lua_State *L) {
-    char prefix[PATH_MAX];
-    find_prefix(prefix, sizeof prefix);
+    char prefix[RTK_PATH_SIZE];
+    find_prefix(prefix);
     lua_getglobal(L, "package");
     lua_getfield(L, -1, "path");
     lua_pushfstring(L, "%s/%s/?.lua;%s/%s/?/init.lua;%s", prefix, RETAKE_LUA_SCRIPT_DIR, prefix,
                     RETAKE_LUA_SCRIPT_DIR, lua_tostring(L, -1));
     lua_setfield(L, -3, "path");
     lua_getfield(L, -2, "cpath");
-    lua_pushfstring(L, "%s/%s/?.so;%s", prefix, RETAKE_LUA_MODULE_DIR, lua_tostring(L, -1));
+    lua_pushfstring(L, "%s/%s/?%s;%s", prefix, RETAKE_LUA_MODULE_DIR, RETAKE_MODULE_SUFFIX,
+                    lua_tostring(L, -1));
     lua_setfield(L, -4, "cpath");
 
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);

@@ -1,6 +1,7 @@
 # Every file named *_test.c, *_bench.c or *_scenario.lua is picked up by itself.
 
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+add_compile_definitions(${RETAKE_SYSTEM_DEFINITIONS})
 
 set(RETAKE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "The folder with models/ and poses/; tests that need them are skipped without it")

@@ -2,11 +2,12 @@
 #ifndef RTK_BASE_ERROR_H
 #define RTK_BASE_ERROR_H
 
+#include "platform/platform.h"
+
 #include <retake/base.h>
 
 #include <stdarg.h>
 
-#define RTK_PRINTF(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
 #define RTK_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the calling function with any status but RTK_OK. */

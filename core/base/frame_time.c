@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/scalar.h"
+#include "base/wide.h"
 
 enum { LARGEST_PART = 1000000000 };
 
@@ -54,32 +55,34 @@ rtk_status rtk_convert_frame(rtk_frame_time time, rtk_frame_rate from, rtk_frame
                         time.subframe);
     int64_t multiplier = (int64_t)to.numerator * from.denominator;
     int64_t divisor = (int64_t)to.denominator * from.numerator;
-    rtk_wide scaled = (rtk_wide)time.frame * multiplier;
-    rtk_wide frame = rtk_floor_divide(scaled, divisor);
-    double rest =
-        ((double)(scaled - frame * divisor) + time.subframe * (double)multiplier) / (double)divisor;
+    rtk_wide scaled = rtk_wide_product(time.frame, multiplier);
+    rtk_wide frame = rtk_wide_divide(scaled, divisor);
+    double remainder = (double)rtk_wide_remainder(scaled, divisor, frame);
+    double rest = (remainder + time.subframe * (double)multiplier) / (double)divisor;
 
     /* A subframe such as a third is rounded, yet three of them make a whole frame. */
     double rounding = 0x1p-50 * (rest + (double)multiplier / (double)divisor);
     if (time.subframe > 0 && fabs(rest - floor(rest + 0.5)) <= rounding && multiplier != divisor)
         rest = floor(rest + 0.5);
-    frame += (int64_t)floor(rest);
-    if (frame < INT64_MIN || frame > INT64_MAX)
+    frame = rtk_wide_add(frame, rtk_wide_of((int64_t)floor(rest)));
+    if (!rtk_wide_fits(frame))
         return rtk_fail(error, RTK_LIMIT, "frame %lld is past the limit of 64 bits at that rate",
                         (long long)time.frame);
-    *out = (rtk_frame_time){(int64_t)frame, rest - floor(rest)};
+    *out = (rtk_frame_time){rtk_wide_narrow(frame), rest - floor(rest)};
     return RTK_OK;
 }
 
 rtk_flicks rtk_frame_start(int64_t frame, rtk_frame_rate rate) {
-    rtk_wide scaled = (rtk_wide)frame * rate.denominator * RTK_FLICKS_A_SECOND;
-    return (rtk_flicks)rtk_floor_divide(2 * scaled + rate.numerator, (rtk_wide)2 * rate.numerator);
+    rtk_wide doubled = rtk_wide_product(frame, 2 * RTK_FLICKS_A_SECOND * rate.denominator);
+    rtk_wide rounded = rtk_wide_add(doubled, rtk_wide_of(rate.numerator));
+    return rtk_wide_narrow(rtk_wide_divide(rounded, INT64_C(2) * rate.numerator));
 }
 
 int64_t rtk_frame_at(rtk_flicks time, rtk_frame_rate rate) {
     /* Frames start on the nearest flick, which may be up to half a flick early. */
-    rtk_wide scaled = (2 * (rtk_wide)time + 1) * rate.numerator - 1;
-    return (int64_t)rtk_floor_divide(scaled, (rtk_wide)2 * rate.denominator * RTK_FLICKS_A_SECOND);
+    rtk_wide doubled = rtk_wide_product(time, INT64_C(2) * rate.numerator);
+    rtk_wide late = rtk_wide_add(doubled, rtk_wide_of(rate.numerator - 1));
+    return rtk_wide_narrow(rtk_wide_divide(late, 2 * RTK_FLICKS_A_SECOND * rate.denominator));
 }
 
 rtk_flicks rtk_flicks_of(double seconds, rtk_frame_rate rate) {

@@ -9,14 +9,6 @@
 typedef int64_t rtk_flicks;
 #define RTK_FLICKS_A_SECOND INT64_C(705600000)
 
-/* Room for the product of a time and a rate. */
-__extension__ typedef __int128 rtk_wide;
-
-/* Rounds down, also below zero. The divisor is positive. */
-static inline rtk_wide rtk_floor_divide(rtk_wide dividend, rtk_wide divisor) {
-    return dividend / divisor - (dividend % divisor < 0);
-}
-
 static inline double rtk_flicks_to_seconds(rtk_flicks time) {
     return (double)time / (double)RTK_FLICKS_A_SECOND;
 }

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "platform/platform.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,12 +9,9 @@ enum { WIDE_ALIGNMENT = 32, SMALLEST_BLOCK = 256 };
 
 #ifdef RTK_FUZZING
 /* An arena hides overruns from AddressSanitizer, unless each allocation has a block to itself. */
-#include <sanitizer/asan_interface.h>
 enum { LARGEST_SHARED_BLOCK = 0 };
-#define FENCE_OFF(start, size) ASAN_POISON_MEMORY_REGION((start), (size))
 #else
 enum { LARGEST_SHARED_BLOCK = 16384 };
-#define FENCE_OFF(start, size) ((void)0)
 #endif
 
 struct rtk_arena_block {
@@ -78,7 +77,7 @@ static void *take(struct rtk_arena_block *block, size_t size) {
         return NULL;
     block->used = end;
     start += -(uintptr_t)(block->bytes + start) % alignment_for(size);
-    FENCE_OFF(block->bytes + start + size, block->size - start - size);
+    RTK_POISON(block->bytes + start + size, block->size - start - size);
     return block->bytes + start;
 }
 

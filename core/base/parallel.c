@@ -1,8 +1,8 @@
 #include "base/parallel.h"
 
 #include "base/memory.h"
+#include "platform/platform.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* Waking a thread takes some tens of microseconds, so a wait first spins for about as long. */
@@ -10,14 +10,14 @@ enum { SPINS = 100000 };
 
 typedef struct worker {
     rtk_workers *team;
-    pthread_t thread;
+    rtk_os_thread thread;
     uint32_t number;
 } worker;
 
 struct rtk_workers {
     rtk_allocator allocator;
-    pthread_mutex_t lock;
-    pthread_cond_t job_posted, job_done;
+    rtk_os_mutex lock;
+    rtk_os_condition job_posted, job_done;
     atomic_uint job_number, working; /* Changed only under the lock. */
     uint32_t started;
     bool stopping;
@@ -34,29 +34,28 @@ static void spin_until(atomic_uint *counter, unsigned wanted) {
         continue;
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     const worker *self = argument;
     rtk_workers *team = self->team;
-    pthread_mutex_lock(&team->lock);
+    rtk_os_lock(&team->lock);
     for (unsigned done = 0;;) {
         while ((!team->job || team->job_number == done) && !team->stopping)
-            pthread_cond_wait(&team->job_posted, &team->lock);
+            rtk_os_condition_wait(&team->job_posted, &team->lock);
         if (team->stopping)
             break;
         rtk_job *job = team->job;
         done = team->job_number;
         team->working++;
-        pthread_mutex_unlock(&team->lock);
+        rtk_os_unlock(&team->lock);
         job(team->argument, self->number);
-        pthread_mutex_lock(&team->lock);
+        rtk_os_lock(&team->lock);
         if (--team->working == 0)
-            pthread_cond_signal(&team->job_done);
-        pthread_mutex_unlock(&team->lock);
+            rtk_os_condition_signal(&team->job_done);
+        rtk_os_unlock(&team->lock);
         spin_until(&team->job_number, done + 1);
-        pthread_mutex_lock(&team->lock);
+        rtk_os_lock(&team->lock);
     }
-    pthread_mutex_unlock(&team->lock);
-    return NULL;
+    rtk_os_unlock(&team->lock);
 }
 
 rtk_workers *rtk_workers_create(const rtk_allocator *allocator, uint32_t threads) {
@@ -64,13 +63,13 @@ rtk_workers *rtk_workers_create(const rtk_allocator *allocator, uint32_t threads
     if (!team)
         return NULL;
     team->allocator = allocator ? *allocator : (rtk_allocator){0};
-    pthread_mutex_init(&team->lock, NULL);
-    pthread_cond_init(&team->job_posted, NULL);
-    pthread_cond_init(&team->job_done, NULL);
+    rtk_os_mutex_init(&team->lock);
+    rtk_os_condition_init(&team->job_posted);
+    rtk_os_condition_init(&team->job_done);
     for (; team->started + 1 < threads; team->started++) {
         worker *next = &team->workers[team->started];
         *next = (worker){.team = team, .number = team->started + 1};
-        if (pthread_create(&next->thread, NULL, work, next) != 0) {
+        if (!rtk_os_thread_start(&next->thread, work, next)) {
             rtk_workers_destroy(team);
             return NULL;
         }
@@ -81,35 +80,35 @@ rtk_workers *rtk_workers_create(const rtk_allocator *allocator, uint32_t threads
 void rtk_workers_destroy(rtk_workers *workers) {
     if (!workers)
         return;
-    pthread_mutex_lock(&workers->lock);
+    rtk_os_lock(&workers->lock);
     workers->stopping = true;
-    pthread_cond_broadcast(&workers->job_posted);
-    pthread_mutex_unlock(&workers->lock);
+    rtk_os_condition_broadcast(&workers->job_posted);
+    rtk_os_unlock(&workers->lock);
     for (uint32_t i = 0; i < workers->started; i++)
-        pthread_join(workers->workers[i].thread, NULL);
-    pthread_cond_destroy(&workers->job_done);
-    pthread_cond_destroy(&workers->job_posted);
-    pthread_mutex_destroy(&workers->lock);
+        rtk_os_thread_join(&workers->workers[i].thread);
+    rtk_os_condition_destroy(&workers->job_done);
+    rtk_os_condition_destroy(&workers->job_posted);
+    rtk_os_mutex_destroy(&workers->lock);
     rtk_free(&workers->allocator, workers);
 }
 
 /* The job shares out its own work, so a thread that wakes too late for any is not waited for. */
 static void run_on_workers(rtk_workers *workers, rtk_job *job, void *argument) {
-    pthread_mutex_lock(&workers->lock);
+    rtk_os_lock(&workers->lock);
     workers->job = job;
     workers->argument = argument;
     workers->job_number++;
-    pthread_cond_broadcast(&workers->job_posted);
-    pthread_mutex_unlock(&workers->lock);
+    rtk_os_condition_broadcast(&workers->job_posted);
+    rtk_os_unlock(&workers->lock);
 
     job(argument, 0);
     spin_until(&workers->working, 0);
 
-    pthread_mutex_lock(&workers->lock);
+    rtk_os_lock(&workers->lock);
     workers->job = NULL;
     while (workers->working)
-        pthread_cond_wait(&workers->job_done, &workers->lock);
-    pthread_mutex_unlock(&workers->lock);
+        rtk_os_condition_wait(&workers->job_done, &workers->lock);
+    rtk_os_unlock(&workers->lock);
 }
 
 typedef struct batches {

@@ -2,15 +2,12 @@
 #ifndef RTK_BASE_PREFETCH_H
 #define RTK_BASE_PREFETCH_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "platform/platform.h"
 
 enum { RTK_CACHE_LINE = 64 };
 
 static inline void rtk_prefetch_line(const void *address) {
-    __builtin_prefetch(address);
-    /* gcc drops calls to a function that does nothing but prefetch. */
-    __asm__ volatile("");
+    RTK_PREFETCH_TO_READ(address);
 }
 
 /* Takes at least a byte. */
@@ -31,12 +28,11 @@ static inline rtk_prefetcher rtk_prefetcher_of(const void *start, size_t size) {
 }
 
 /* Takes NULL too. */
-static inline __attribute__((always_inline)) void rtk_prefetch_more(rtk_prefetcher *self,
-                                                                    size_t lines) {
+static RTK_ALWAYS_INLINE void rtk_prefetch_more(rtk_prefetcher *self, size_t lines) {
     if (!self || self->next >= self->end)
         return;
     for (size_t i = 0; i < lines; i++) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        __builtin_prefetch((const void *)(self->next + i * RTK_CACHE_LINE), 1, 2);
+        RTK_PREFETCH_TO_WRITE_LATER((const void *)(self->next + i * RTK_CACHE_LINE));
     self->next += lines * RTK_CACHE_LINE;
 }
 

@@ -14,10 +14,15 @@ static unsigned least(unsigned a, unsigned b) {
     return a < b ? a : b;
 }
 
+static unsigned compared_length(const char *text) {
+    const char *end = memchr(text, '\0', LONGEST_COMPARED);
+    return end ? (unsigned)(end - text) : LONGEST_COMPARED;
+}
+
 /* Edits from one to the other, ignoring case, with a swap of neighbours counting as one. */
 static unsigned edit_distance(const char *a, const char *b) {
-    unsigned a_length = (unsigned)strnlen(a, LONGEST_COMPARED);
-    unsigned b_length = (unsigned)strnlen(b, LONGEST_COMPARED);
+    unsigned a_length = compared_length(a);
+    unsigned b_length = compared_length(b);
     unsigned rows[3][LONGEST_COMPARED + 1] = {{0}};
     for (unsigned j = 0; j <= b_length; j++)
         rows[0][j] = j;

@@ -80,8 +80,8 @@ static rtk_status counting_of(rtk_frame_rate rate, bool drop_frame, counting *ou
                               rtk_error *error) {
     RTK_TRY(rtk_frame_rate_check(rate, error));
     int64_t labels = ((int64_t)rate.numerator + rate.denominator - 1) / rate.denominator;
-    bool can_drop = labels % 30 == 0 &&
-                    (rtk_wide)rate.numerator * 1001 == (rtk_wide)labels * 1000 * rate.denominator;
+    bool can_drop =
+        labels % 30 == 0 && (int64_t)rate.numerator * 1001 == labels * 1000 * rate.denominator;
     if (drop_frame && !can_drop)
         return rtk_fail(error, RTK_INVALID,
                         "drop-frame timecode is for 30000/1001 and its multiples, not %d/%d",
@@ -94,15 +94,16 @@ rtk_status rtk_timecode_of(int64_t frame, rtk_frame_rate rate, bool drop_frame, 
                            rtk_error *error) {
     counting count;
     RTK_TRY(counting_of(rate, drop_frame, &count, error));
-    rtk_wide label = frame < 0 ? -(rtk_wide)frame : frame;
+    /* Unsigned, there is room for the lowest frame's size, and for the labels that are skipped. */
+    uint64_t label = frame < 0 ? 0 - (uint64_t)frame : (uint64_t)frame;
     int64_t minute = 60 * count.labels - count.dropped;
-    int64_t ten_minutes = 10 * minute + count.dropped;
-    label += count.dropped *
-             (9 * (label / ten_minutes) + (label % ten_minutes - count.dropped) / minute);
-    rtk_wide seconds = label / count.labels;
+    uint64_t ten_minutes = (uint64_t)(10 * minute + count.dropped);
+    int64_t tens = (int64_t)(label / ten_minutes), rest = (int64_t)(label % ten_minutes);
+    label += (uint64_t)(count.dropped * (9 * tens + (rest - count.dropped) / minute));
+    uint64_t seconds = label / (uint64_t)count.labels;
     snprintf(out->text, sizeof out->text, "%s%02lld:%02d:%02d%c%02d", frame < 0 ? "-" : "",
              (long long)(seconds / 3600), (int)(seconds / 60 % 60), (int)(seconds % 60),
-             drop_frame ? ';' : ':', (int)(label % count.labels));
+             drop_frame ? ';' : ':', (int)(label % (uint64_t)count.labels));
     return RTK_OK;
 }
 
@@ -129,12 +130,13 @@ rtk_status rtk_timecode_parse(const char *text, rtk_frame_rate rate, int64_t *fr
                         text, (long long)count.labels - 1);
     if (part[MINUTES] % 10 && !part[SECONDS] && part[FRAMES] < count.dropped)
         return rtk_fail(error, RTK_INVALID, "timecode '%.60s' is one that drop-frame skips", text);
-    rtk_wide minutes = (rtk_wide)part[HOURS] * 60 + part[MINUTES];
-    rtk_wide total = (minutes * 60 + part[SECONDS]) * count.labels + part[FRAMES] -
-                     count.dropped * (minutes - minutes / 10);
-    if (total > INT64_MAX)
+    int64_t hour = 3600 * count.labels - 54 * count.dropped;
+    int64_t rest = (part[MINUTES] * 60 + part[SECONDS]) * count.labels + part[FRAMES] -
+                   count.dropped * (part[MINUTES] - part[MINUTES] / 10);
+    if (part[HOURS] > (INT64_MAX - rest) / hour)
         return rtk_fail(error, RTK_LIMIT, "timecode '%.60s' is past the limit of 64 bits", text);
-    *frame = (int64_t)(negative ? -total : total);
+    int64_t total = part[HOURS] * hour + rest;
+    *frame = negative ? -total : total;
     return RTK_OK;
 }
 

@@ -4,7 +4,6 @@
 #include "io/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const struct {
     const char *extension, *start;
@@ -37,11 +36,11 @@ rtk_format rtk_format_of(const char *path, rtk_bytes file) {
     rtk_format format = format_by_content(file);
     if (format != RTK_FORMAT_UNKNOWN)
         return format;
-    const char *dot = strrchr(path, '.');
-    if (!dot || strchr(dot, '/'))
+    const char *dot = strrchr(rtk_os_path_name(path), '.');
+    if (!dot)
         return RTK_FORMAT_GLTF;
     for (size_t i = 0; i < RTK_COUNT(formats); i++) {
-        if (!strcasecmp(dot + 1, formats[i].extension))
+        if (rtk_os_equal_ignoring_case(dot + 1, formats[i].extension, strlen(dot)))
             return formats[i].format;
     }
     return RTK_FORMAT_UNKNOWN;

@@ -7,11 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* A copy of the first `length` bytes, with room for one more. */
 static char *start_of(rtk_arena *arena, const char *text, size_t length) {
     char *copy = rtk_arena_allocate(arena, length + 2, 1);
@@ -19,14 +14,14 @@ static char *start_of(rtk_arena *arena, const char *text, size_t length) {
 }
 
 static const char *model_name(rtk_arena *arena, const char *path) {
-    const char *name = file_name(path), *dot = strrchr(name, '.');
+    const char *name = rtk_os_path_name(path), *dot = strrchr(name, '.');
     return dot && dot > name ? start_of(arena, name, (size_t)(dot - name)) : name;
 }
 
 /* Empty, or ending in a slash. */
 static const char *folder_prefix(rtk_arena *arena, const char *folder, const char *path) {
     if (!folder)
-        return start_of(arena, path, (size_t)(file_name(path) - path));
+        return start_of(arena, path, (size_t)(rtk_os_path_name(path) - path));
     size_t length = strlen(folder);
     char *prefix = start_of(arena, folder, length);
     if (prefix && length && folder[length - 1] != '/')

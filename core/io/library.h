@@ -11,7 +11,7 @@ typedef struct rtk_symbol {
 } rtk_symbol;
 
 /* For a struct whose members are named and typed as the library's own functions. */
-#define RTK_IMPORTED(function) __typeof__(function) *function /* NOLINT: a declaration */
+#define RTK_IMPORTED(function) RTK_TYPE_OF(function) * function /* NOLINT: a declaration */
 /* clang-format off */
 #define RTK_SYMBOL(functions, function) {#function, offsetof(functions, function)}
 /* clang-format on */

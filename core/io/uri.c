@@ -2,11 +2,8 @@
 
 #include "base/error.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 static int hex_digit(char c) {
     if (c >= '0' && c <= '9')
@@ -71,7 +68,8 @@ static rtk_status read_data(rtk_arena *arena, const char *uri, rtk_bytes *out, r
         return rtk_out_of_memory(error);
 
     size_t size = 0;
-    if (comma - uri >= marker_length && !strncasecmp(comma - marker_length, marker, marker_length))
+    if (comma - uri >= marker_length &&
+        rtk_os_equal_ignoring_case(comma - marker_length, marker, marker_length))
         RTK_TRY(decode_base64(text, data, &size, error));
     else
         while (*text)
@@ -99,9 +97,11 @@ static bool unescape_path(const char *uri, char *path) {
 
 static rtk_status read_relative(rtk_arena *arena, const char *folder, const char *uri,
                                 rtk_bytes *out, rtk_error *error) {
-    char name[PATH_MAX], path[PATH_MAX], verbatim[PATH_MAX];
-    if ((size_t)snprintf(verbatim, sizeof verbatim, "%s%s", folder ? folder : "", uri) >= PATH_MAX)
-        return rtk_fail(error, RTK_LIMIT, "the path is past the limit of %d bytes", PATH_MAX - 1);
+    char name[RTK_PATH_SIZE], path[RTK_PATH_SIZE], verbatim[RTK_PATH_SIZE];
+    if ((size_t)snprintf(verbatim, sizeof verbatim, "%s%s", folder ? folder : "", uri) >=
+        RTK_PATH_SIZE)
+        return rtk_fail(error, RTK_LIMIT, "the path is past the limit of %d bytes",
+                        RTK_PATH_SIZE - 1);
     if (!unescape_path(uri, name) || !name[0])
         return rtk_fail(error, RTK_MALFORMED, "\"%.200s\" is not a file's name", uri);
     if (!is_relative(name))
@@ -115,14 +115,15 @@ static rtk_status read_relative(rtk_arena *arena, const char *folder, const char
 
     /* Some exporters do not escape, so "a%20b.bin" may be the file's real name. */
     snprintf(path, sizeof path, "%s%s", folder, name);
-    bool unescaped_exists = access(path, F_OK) == 0;
-    return rtk_file_read(arena, !unescaped_exists && access(verbatim, F_OK) == 0 ? verbatim : path,
-                         out, error);
+    rtk_os_file_info unused;
+    bool is_verbatim =
+        !rtk_os_path_describe(path, &unused) && rtk_os_path_describe(verbatim, &unused);
+    return rtk_file_read(arena, is_verbatim ? verbatim : path, out, error);
 }
 
 rtk_status rtk_uri_read(rtk_arena *arena, const char *folder, const char *uri, rtk_bytes *out,
                         rtk_error *error) {
-    if (!strncasecmp(uri, "data:", strlen("data:")))
+    if (rtk_os_equal_ignoring_case(uri, "data:", strlen("data:")))
         return read_data(arena, uri, out, error);
     return read_relative(arena, folder, uri, out, error);
 }

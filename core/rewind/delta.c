@@ -3,6 +3,8 @@
  * wrong. A token is a byte: five bits of lanes to skip and three of code. */
 #include "rewind/delta.h"
 
+#include "base/prefetch.h"
+
 enum { CHANGE, RESHAPE, REMOVE, OPERATION_BITS = 2 };
 
 enum {
@@ -22,13 +24,7 @@ enum {
     GROUP = RTK_PART_ALIGNMENT / sizeof(uint32_t),
 };
 
-typedef uint32_t group __attribute__((vector_size(RTK_PART_ALIGNMENT), aligned(4), may_alias));
-typedef uint64_t group_in_halves __attribute__((vector_size(RTK_PART_ALIGNMENT)));
-
-static bool is_zero(group lanes) {
-    group_in_halves halves = (group_in_halves)lanes;
-    return !(halves[0] | halves[1]);
-}
+_Static_assert(sizeof(rtk_u32x4) == RTK_PART_ALIGNMENT, "a group of lanes is one vector");
 
 /* ---- Trends ---- */
 
@@ -80,7 +76,7 @@ static inline void put_token(writer *self, size_t lane, uint32_t change, uint32_
         skip = 0;
     }
     uint32_t folded = rtk_fold_sign(error);
-    unsigned length = (unsigned)(39 - __builtin_clz(folded)) / 8;
+    unsigned length = (39 - rtk_leading_zeros32(folded)) / 8;
     unsigned code = folded <= 2 ? ONE_LESS - 1 + folded : length;
     length = folded <= 2 || !change ? 0 : length;
     uint8_t *out = self->out;
@@ -92,30 +88,30 @@ static inline void put_token(writer *self, size_t lane, uint32_t change, uint32_
     self->out = out + 1 + length;
 }
 
-static inline void put_group(writer *self, size_t lane, group now) {
+static inline void put_group(writer *self, size_t lane, rtk_u32x4 now) {
     uint64_t bit = UINT64_C(1) << lane / GROUP % 64;
-    group change = now - *(group *)(self->lanes + lane);
-    if (!is_zero(change))
+    rtk_u32x4 change = rtk_u32x4_sub(now, rtk_u32x4_load(self->lanes + lane));
+    if (!rtk_u32x4_is_zero(change))
         self->moving |= bit;
     else if (!(self->was_moving & bit))
         return;
-    group error = change - *(group *)(self->trend + lane);
-    *(group *)(self->lanes + lane) = now;
-    *(group *)(self->trend + lane) = change;
-#pragma GCC unroll 4
+    rtk_u32x4 error = rtk_u32x4_sub(change, rtk_u32x4_load(self->trend + lane));
+    rtk_u32x4_store(self->lanes + lane, now);
+    rtk_u32x4_store(self->trend + lane, change);
+    RTK_UNROLL(4)
     for (size_t i = 0; i < GROUP; i++) {
-        if (error[i])
-            put_token(self, lane + i, change[i], error[i]);
+        if (RTK_LANE(error, i))
+            put_token(self, lane + i, RTK_LANE(change, i), RTK_LANE(error, i));
     }
 }
 
-static group last_group(const char *bytes, size_t size) {
+static rtk_u32x4 last_group(const char *bytes, size_t size) {
     uint64_t halves[2] = {0};
     if (size == sizeof *halves) /* As it nearly always is, and then this needs no call. */
         memcpy(halves, bytes, sizeof *halves);
     else
         memcpy(halves, bytes, size);
-    return (group)(group_in_halves){halves[0], halves[1]};
+    return rtk_u32x4_of_halves(halves[0], halves[1]);
 }
 
 static uint8_t *put_lanes(uint8_t *out, const rtk_part *parts, size_t count, rtk_copy *copy,
@@ -125,8 +121,9 @@ static uint8_t *put_lanes(uint8_t *out, const rtk_part *parts, size_t count, rtk
     for (size_t i = 0; i < count; i++) {
         const char *bytes = parts[i].bytes;
         size_t left = parts[i].size;
-        for (; left >= sizeof(group); left -= sizeof(group), bytes += sizeof(group), lane += GROUP)
-            put_group(&self, lane, *(const group *)(const void *)bytes);
+        for (; left >= RTK_PART_ALIGNMENT;
+             left -= RTK_PART_ALIGNMENT, bytes += RTK_PART_ALIGNMENT, lane += GROUP)
+            put_group(&self, lane, rtk_u32x4_load(bytes));
         if (left) {
             put_group(&self, lane, last_group(bytes, left));
             lane += GROUP;
@@ -158,18 +155,18 @@ static void overwrite(rtk_copy *copy, const void *object) {
 }
 
 void rtk_coder_prefetch(const rtk_coder *coder, size_t slot, const void *object) {
-    enum { CACHE_LINE = 64, WORTH_FETCHING = 8 * CACHE_LINE };
+    enum { WORTH_FETCHING = 8 * RTK_CACHE_LINE };
     const char *copy = (const char *)rtk_table_get(&coder->table, slot);
     if (!copy || slot >= coder->trends.count)
         return;
     size_t size = rtk_kind_of(object)->size;
     for (unsigned i = 1; i < rtk_part_count(object); i++)
         size += rtk_part_of(object, i).size;
-    for (size_t at = 0; at < size + CACHE_LINE && at < WORTH_FETCHING; at += CACHE_LINE)
-        __builtin_prefetch(copy + at, 1);
+    for (size_t at = 0; at < size + RTK_CACHE_LINE && at < WORTH_FETCHING; at += RTK_CACHE_LINE)
+        RTK_PREFETCH_TO_WRITE(copy + at);
     const rtk_trend *trend = &coder->trends.items[slot];
     if (trend->moving)
-        __builtin_prefetch(trend->lanes + (size_t)__builtin_ctzll(trend->moving) * GROUP, 1);
+        RTK_PREFETCH_TO_WRITE(trend->lanes + (size_t)rtk_trailing_zeros64(trend->moving) * GROUP);
 }
 
 bool rtk_encode_object(rtk_coder *coder, size_t slot, const void *object, rtk_buffer *delta) {
@@ -279,8 +276,11 @@ bool rtk_decode(rtk_coder *coder, const uint8_t *delta, size_t size) {
         const uint32_t *changes = trend->lanes;
         in = correct_trend(in, trend->lanes);
         trend->moving = UINT64_MAX;
-        for (size_t lane = 0, count = copy->lane_count; lane < count; lane += GROUP)
-            *(group *)(copy->lanes + lane) += *(const group *)(changes + lane);
+        for (size_t lane = 0, count = copy->lane_count; lane < count; lane += GROUP) {
+            rtk_u32x4 before = rtk_u32x4_load(copy->lanes + lane);
+            rtk_u32x4_store(copy->lanes + lane,
+                            rtk_u32x4_add(before, rtk_u32x4_load(changes + lane)));
+        }
         if (reshaped)
             trend->run--;
     }

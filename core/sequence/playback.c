@@ -1,4 +1,5 @@
 /* Moving a sequencer's time: ticks, laps, and the calls that control it. */
+#include "base/wide.h"
 #include "sequence/cast.h"
 #include "sequence/player.h"
 #include "sequence/shot.h"
@@ -84,18 +85,19 @@ static rtk_wide distance_in(const rtk_pass *pass, int64_t subticks) {
     int64_t rate = (int64_t)floor(fabs(self->def.rate) * (double)rate_steps + 0.5);
     int64_t divisor = RTK_SUBTICKS / common * rate_steps * pass->world->root->def.tick_rate;
     int64_t sign = self->def.rate < 0 ? -1 : 1;
-    rtk_wide exact =
-        (rtk_wide)subticks * rate * (RTK_FLICKS_A_SECOND / common) + (rtk_wide)sign * self->residue;
-    rtk_wide whole = rtk_floor_divide(exact + divisor / 2, divisor);
-    whole = whole < 0 ? 0 : whole;
-    self->residue = sign * (int64_t)(exact - whole * divisor);
+    rtk_wide exact = rtk_wide_scale(rtk_wide_product(subticks, rate), RTK_FLICKS_A_SECOND / common);
+    exact = rtk_wide_add(exact, rtk_wide_of(sign * self->residue));
+    rtk_wide whole = rtk_wide_divide(rtk_wide_add(exact, rtk_wide_of(divisor / 2)), divisor);
+    if (rtk_wide_is_negative(whole))
+        whole = rtk_wide_of(0);
+    self->residue = sign * rtk_wide_remainder(exact, divisor, whole);
     return whole;
 }
 
 static void count_laps(const rtk_pass *pass, rtk_wide laps) {
-    rtk_wide total = pass->sequencer->lap + laps;
+    rtk_wide total = rtk_wide_add(rtk_wide_of(pass->sequencer->lap), laps);
     rtk_sequencer_state *self = edit(pass);
-    int64_t counted = (total > INT64_MAX ? INT64_MAX : (int64_t)total) - self->lap;
+    int64_t counted = (rtk_wide_fits(total) ? rtk_wide_narrow(total) : INT64_MAX) - self->lap;
     self->lap += counted;
     if (!self->def.ping_pong)
         self->wraps += counted * rtk_sequencer_direction(self);
@@ -104,22 +106,22 @@ static void count_laps(const rtk_pass *pass, rtk_wide laps) {
 /* From an end, passes over whole laps in silence, and gives the distance that is left. */
 static rtk_wide skip_laps(rtk_pass *pass, rtk_play_range bounds, rtk_wide distance) {
     const rtk_sequencer_state *self = pass->sequencer;
-    rtk_wide laps = distance / (bounds.high - bounds.low);
+    rtk_wide laps = rtk_wide_divide(distance, bounds.high - bounds.low);
     double before_the_last = self->def.repeats - (double)self->lap - 1;
-    if ((double)laps > before_the_last)
-        laps = (rtk_wide)before_the_last;
+    if (before_the_last < 0x1p127 && rtk_wide_less(rtk_wide_of_double(before_the_last), laps))
+        laps = rtk_wide_of_double(before_the_last);
     count_laps(pass, laps);
-    if (self->def.ping_pong && laps % 2) {
+    if (self->def.ping_pong && laps.low % 2) {
         edit(pass)->returning = !self->returning;
         jump(pass, self->now, end_ahead(bounds, rtk_sequencer_direction(self)));
         edit(pass)->fresh = false;
     }
-    return distance - laps * (bounds.high - bounds.low);
+    return rtk_wide_sub(distance, rtk_wide_scale(laps, bounds.high - bounds.low));
 }
 
 static void begin_lap(rtk_pass *pass, rtk_play_range bounds) {
     const rtk_sequencer_state *self = pass->sequencer;
-    count_laps(pass, 1);
+    count_laps(pass, rtk_wide_of(1));
     rtk_sequencer_emit(pass, "looped", 1, rtk_integer_value(self->lap), rtk_nil_value());
     if (self->def.ping_pong) {
         edit(pass)->returning = !self->returning;
@@ -138,12 +140,12 @@ static bool advance(rtk_pass *pass, rtk_wide distance) {
     for (int laps = 1;; laps++) {
         int32_t direction = rtk_sequencer_direction(self);
         rtk_flicks end = end_ahead(bounds, direction), room = (end - self->playhead) * direction;
-        if (distance < room) {
-            edit(pass)->playhead += direction * (rtk_flicks)distance;
+        if (rtk_wide_less(distance, rtk_wide_of(room))) {
+            edit(pass)->playhead += direction * rtk_wide_narrow(distance);
             travel(pass, time_to_show(pass));
             return false;
         }
-        distance -= room;
+        distance = rtk_wide_sub(distance, rtk_wide_of(room));
         edit(pass)->playhead = end;
         if (!travel(pass, end))
             return false;

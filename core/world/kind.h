@@ -4,11 +4,12 @@
 
 #include "base/key.h"
 #include "base/suggest.h"
+#include "platform/platform.h"
 
 /* Put state structs between these. Hashes and history take their bytes as they are, and padding
  * holds whatever the compiler left there, so it is an error. */
-#define RTK_STATE_BEGIN _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
-#define RTK_STATE_END _Pragma("GCC diagnostic pop")
+#define RTK_STATE_BEGIN RTK_FORBID_PADDING
+#define RTK_STATE_END RTK_ALLOW_PADDING
 
 RTK_STATE_BEGIN
 /* The first member of every object's state. Change `owner` and `name` through store.h. */

@@ -16,7 +16,7 @@ int64_t rtk_random_integer(rtk_world *world, int64_t low, int64_t high) {
         return low;
     /* Draws from the next power of two until one fits: a remainder would favour low numbers. */
     uint64_t span = (uint64_t)high - (uint64_t)low;
-    int unused_bits = __builtin_clzll(span);
+    unsigned unused_bits = rtk_leading_zeros64(span);
     uint64_t offset;
     do {
         offset = draw(world) >> unused_bits;

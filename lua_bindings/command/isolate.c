@@ -3,13 +3,8 @@
 #include "lua_bindings/command/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { BODY = 1, SECONDS, ON_TIMEOUT };
 
@@ -37,61 +32,43 @@ static void report_timeout(lua_State *L, lua_Debug *unused) {
     (void)unused;
     lua_sethook(L, NULL, 0, 0);
     lua_rawgeti(L, LUA_REGISTRYINDEX, child.on_timeout);
-    _exit(report(L));
+    _Exit(report(L));
 }
 
-static void interrupt(int signal_number) {
-    (void)signal_number;
-    /* NOLINTNEXTLINE(bugprone-signal-handler): Lua makes this one call safe in a handler. */
+static void interrupt(int unused) {
+    (void)unused;
+    /* Lua makes this one call safe in a signal's handler. */
     lua_sethook(child.L, report_timeout, LUA_MASKCOUNT, 1);
 }
 
-static _Noreturn void be_child(lua_State *L, FILE *result, FILE *output) {
-    dup2(fileno(output), STDOUT_FILENO);
-    dup2(fileno(output), STDERR_FILENO);
-    child.L = L;
-    child.result = result;
+static int be_child(void *context) {
+    lua_State *L = child.L = context;
     lua_pushvalue(L, ON_TIMEOUT);
     child.on_timeout = luaL_ref(L, LUA_REGISTRYINDEX);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    rtk_os_on_stop_request(interrupt);
     lua_pushvalue(L, BODY);
     int status = report(L);
-    signal(SIGTERM, SIG_DFL);
+    rtk_os_on_stop_request(NULL);
     /* Closing the state runs finalizers, and lets a leak checker see what is left. */
     lua_close(L);
-    exit(status);
+    return status;
 }
 
-/* The child holds the pipe's other end until it exits. */
-static bool ends_within(int lifeline, double seconds) {
-    const double longest_wait = 3600;
-    double deadline = rtkl_now() + seconds;
-    for (;;) {
-        double left = deadline - rtkl_now();
-        if (left <= 0)
-            return false;
-        int milliseconds = (int)((left < longest_wait ? left : longest_wait) * 1000) + 1;
-        if (poll(&(struct pollfd){.fd = lifeline, .events = POLLIN}, 1, milliseconds) > 0)
-            return true;
-    }
-}
-
-static void push_ending(lua_State *L, pid_t process, int lifeline, double seconds) {
-    bool in_time = ends_within(lifeline, seconds);
+static void push_ending(lua_State *L, const rtk_os_process *process, double seconds) {
+    bool in_time = rtk_os_process_ends_within(process, seconds);
     if (!in_time) {
-        kill(process, SIGTERM);
-        if (!ends_within(lifeline, seconds_to_say_where))
-            kill(process, SIGKILL);
+        rtk_os_process_ask_to_stop(process);
+        if (!rtk_os_process_ends_within(process, seconds_to_say_where))
+            rtk_os_process_kill(process);
     }
-    int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
-    }
+    rtk_os_ending ending = {EXIT_SUCCESS};
+    rtk_os_process_wait(process, &ending);
     if (!in_time)
         lua_pushliteral(L, "timeout");
-    else if (WIFSIGNALED(status))
-        lua_pushfstring(L, "the process was killed: %s", strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) != EXIT_SUCCESS)
-        lua_pushfstring(L, "the process exited with status %d", WEXITSTATUS(status));
+    else if (ending.killed_by)
+        lua_pushfstring(L, "the process was killed: %s", ending.killed_by);
+    else if (ending.code != EXIT_SUCCESS)
+        lua_pushfstring(L, "the process exited with status %d", ending.code);
     else
         lua_pushliteral(L, "returned");
 }
@@ -119,19 +96,11 @@ int rtkl_isolate(lua_State *L) {
     luaL_checktype(L, ON_TIMEOUT, LUA_TFUNCTION);
 
     FILE *result = tmpfile(), *output = tmpfile();
-    int lifeline[2];
-    fflush(NULL);
-    pid_t process = result && output && pipe(lifeline) == 0 ? fork() : -1;
-    if (process < 0)
+    rtk_os_process process;
+    child.result = result;
+    if (!result || !output || !rtk_os_process_fork(&process, be_child, L, output))
         rtkl_error(L, "could not start a process: %s", strerror(errno));
-    if (process == 0) {
-        close(lifeline[0]);
-        fcntl(lifeline[1], F_SETFD, FD_CLOEXEC);
-        be_child(L, result, output);
-    }
-    close(lifeline[1]);
-    push_ending(L, process, lifeline[0], seconds);
-    close(lifeline[0]);
+    push_ending(L, &process, seconds);
     push_and_close(L, result, SIZE_MAX);
     push_and_close(L, output, most_output);
     return 3;

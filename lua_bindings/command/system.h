@@ -13,7 +13,4 @@ int rtkl_open_system(lua_State *L);
  * printed. */
 int rtkl_isolate(lua_State *L);
 
-/* Seconds on a clock that only goes forwards. */
-double rtkl_now(void);
-
 #endif

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A file that is there but cannot be read is for its reader to explain. */
 static bool is_absent(const char *path) {
-    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    rtk_os_file_info unused;
+    return !rtk_os_path_describe(path, &unused) && (errno == ENOENT || errno == ENOTDIR);
 }
 
 const char *rtkl_check_input_path(lua_State *L, int index, const char *name) {
@@ -14,11 +14,10 @@ const char *rtkl_check_input_path(lua_State *L, int index, const char *name) {
     if (!path[0])
         rtkl_error(L, "%s: is empty", name);
     const char *script = rtkl_calling_file(L);
-    const char *slash = script && path[0] != '/' ? strrchr(script, '/') : NULL;
-    if (!slash)
+    if (!script || rtk_os_path_is_absolute(path) || rtk_os_path_name(script) == script)
         return path;
 
-    lua_pushlstring(L, script, (size_t)(slash + 1 - script));
+    lua_pushlstring(L, script, (size_t)(rtk_os_path_name(script) - script));
     lua_pushstring(L, path);
     lua_concat(L, 2);
     const char *beside = lua_tostring(L, -1);

@@ -4,6 +4,7 @@ pkg_check_modules(viewer_libraries REQUIRED IMPORTED_TARGET sdl2 epoxy stb)
 
 file(GLOB viewer_sources CONFIGURE_DEPENDS *.c)
 add_library(retake_viewer MODULE ${viewer_sources})
+retake_use_platform(retake_viewer desktop files processes)
 target_include_directories(retake_viewer PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(retake_viewer SYSTEM PRIVATE ${lua_INCLUDE_DIRS})
 target_link_libraries(retake_viewer PRIVATE retake_headers PkgConfig::viewer_libraries m)

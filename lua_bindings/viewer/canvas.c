@@ -38,9 +38,9 @@ static bool start_video(bool windowed) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    if (!windowed)
-        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    else if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
+    if (!windowed && rtk_os_offscreen_driver())
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, rtk_os_offscreen_driver(), SDL_HINT_OVERRIDE);
+    if (windowed && !rtk_os_has_display())
         return false;
     if (!SDL_WasInit(SDL_INIT_VIDEO) && SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         return false;

@@ -2,18 +2,12 @@
 
 #include <SDL.h>
 
-/* Where Debian, Fedora and Arch keep DejaVu Sans. */
-static const char *const font_paths[] = {
-    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-    "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-    "/usr/share/fonts/TTF/DejaVuSans.ttf",
-};
-
 void rtkv_font_open(lua_State *L, rtkv_font *font) {
     const char *chosen = getenv("RETAKE_FONT");
+    const char *const *font_paths = rtk_os_font_paths();
     size_t size = 0;
     font->file = chosen ? SDL_LoadFile(chosen, &size) : NULL;
-    for (size_t i = 0; !chosen && !font->file && i < RTK_COUNT(font_paths); i++)
+    for (size_t i = 0; !chosen && !font->file && font_paths[i]; i++)
         font->file = SDL_LoadFile(font_paths[i], &size);
     int start = font->file && size >= 16 ? stbtt_GetFontOffsetForIndex(font->file, 0) : -1;
     if (start < 0 || !stbtt_InitFont(&font->info, font->file, start))

@@ -20,7 +20,7 @@ void rtkv_error(lua_State *L, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     rtkv_api(L)->error(L, "%s", message);
-    __builtin_unreachable();
+    RTK_UNREACHABLE();
 }
 
 void rtkv_box_add(rtkv_box *box, rtk_vec3 point) {

@@ -107,7 +107,10 @@ static bool store_nodes(packer *self) {
     self->keys->node_names = names;
     for (uint32_t i = 0; i < self->keys->node_count; i++) {
         keys[i] = self->plan.nodes[i]->node_key;
-        names = stpcpy(names, self->plan.nodes[i]->track.target) + 1;
+        const char *name = self->plan.nodes[i]->track.target;
+        size_t size = strlen(name) + 1;
+        memcpy(names, name, size);
+        names += size;
     }
     return true;
 }

@@ -7,8 +7,8 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define KERNEL static __attribute__((target("avx2")))
-#define INLINE static inline __attribute__((always_inline, target("avx2")))
+#define KERNEL static RTK_TARGET_AVX2
+#define INLINE static RTK_ALWAYS_INLINE RTK_TARGET_AVX2
 
 enum { LANES = 8 };
 typedef __m256 lane;
@@ -124,7 +124,7 @@ INLINE size_t find_span(const rtk_sparse_moment *moment, __m256i now, size_t nex
     __m256i passed =
         _mm256_sub_epi16(now, _mm256_loadu_si256((const void *)(moment->stamps + next)));
     uint64_t later = (uint32_t)_mm256_movemask_epi8(passed) & 0xAAAAAAAAU;
-    return 2 * next + (size_t)__builtin_ctzll(later) - 1;
+    return 2 * next + (size_t)rtk_trailing_zeros64(later) - 1;
 }
 
 INLINE int32_t stamps_of(const rtk_sparse_moment *moment, size_t span) {
@@ -143,7 +143,7 @@ INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
     const __m256i now = _mm256_set1_epi16((int16_t)moment->stamp);
     size_t at[LANES];
     int32_t stamps[LANES];
-#pragma GCC unroll 8
+    RTK_UNROLL(8)
     for (size_t i = 0; i < LANES; i++) {
         at[i] = find_span(moment, now, next[i]);
         stamps[i] = stamps_of(moment, at[i]);
@@ -181,7 +181,7 @@ INLINE lane two_turned(quad axes, const float *columns) {
 KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
     /* The one number that changes no bit of what it is added to. */
     const lane nothing = lane_splat(-0.0F);
-#pragma GCC unroll 4
+    RTK_UNROLL(4)
     for (size_t i = first; i < end; i++) {
         const float *p = (const void *)((const char *)matrices + parents[i]);
         quad parent = {twice(p), twice(p + 4), twice(p + 8),

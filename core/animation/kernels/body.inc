@@ -79,7 +79,7 @@ INLINE pending short_turn(quad from, quad to, even_turn turn) {
 /* At a pose's size memcpy uses a string instruction, which the stores that follow must wait for. */
 KERNEL void copy(const rtk_pose_layout *layout, float *pose, const float *from) {
     const size_t size = layout->spare;
-#pragma GCC unroll 4
+    RTK_UNROLL(4)
     for (size_t i = 0; i < size; i += LANES)
         lane_store(pose + i, lane_load(from + i));
 }
@@ -212,7 +212,7 @@ INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, cons
         last = next;
     }
     quad_store(pose + layout.positions - step, unit(last));
-#pragma GCC unroll 8
+    RTK_UNROLL(8)
     for (size_t i = layout.positions; i < layout.spare; i += LANES)
         lane_store(pose + i, lerp(lane_load(from + i), lane_load(to + i), masked(share, mask, i)));
 }

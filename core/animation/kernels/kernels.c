@@ -6,7 +6,7 @@ const rtk_pose_kernels *const *rtk_usable_kernels(void) {
     static const rtk_pose_kernels *const narrow[] = {&rtk_scalar_kernels, &rtk_sse2_kernels, NULL};
     static const rtk_pose_kernels *const wide[] = {&rtk_scalar_kernels, &rtk_sse2_kernels,
                                                    &rtk_avx2_kernels, NULL};
-    return __builtin_cpu_supports("avx2") ? wide : narrow;
+    return rtk_cpu_has_avx2() ? wide : narrow;
 #else
     static const rtk_pose_kernels *const portable[] = {&rtk_scalar_kernels, NULL};
     return portable;

@@ -79,8 +79,7 @@ typedef struct rtk_pose_kernels {
     void (*concatenate)(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices);
 } rtk_pose_kernels;
 
-#if defined(__x86_64__)
-#define RTK_X86_KERNELS 1
+#ifdef RTK_X86_KERNELS
 extern const rtk_pose_kernels rtk_sse2_kernels, rtk_avx2_kernels;
 #endif
 extern const rtk_pose_kernels rtk_scalar_kernels;

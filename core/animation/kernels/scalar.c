@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define KERNEL static
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static RTK_ALWAYS_INLINE
 
 enum { LANES = 1 };
 typedef float lane;

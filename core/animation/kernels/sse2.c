@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define KERNEL static
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static RTK_ALWAYS_INLINE
 
 enum { LANES = 4 };
 typedef __m128 lane;
@@ -107,7 +107,7 @@ INLINE lane load_span(const rtk_sparse_moment *moment, __m128i now, size_t next,
     const __m128i *window = (const void *)(moment->stamps + next);
     __m128i passed = _mm_packs_epi16(_mm_sub_epi16(now, _mm_loadu_si128(window)),
                                      _mm_sub_epi16(now, _mm_loadu_si128(window + 1)));
-    size_t key = next + (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(passed)) - 1;
+    size_t key = next + (size_t)rtk_trailing_zeros32((unsigned)_mm_movemask_epi8(passed)) - 1;
     int32_t both;
     memcpy(&both, moment->stamps + key, sizeof both);
     *stamps = _mm_cvtsi32_si128(both);

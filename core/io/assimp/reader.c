@@ -5,8 +5,6 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
-#include <pthread.h>
-
 #define SYMBOL(function) RTK_SYMBOL(rtk_assimp_functions, function)
 
 static const rtk_symbol symbols[] = {
@@ -17,9 +15,6 @@ static const rtk_symbol symbols[] = {
     SYMBOL(aiGetMaterialFloatArray), SYMBOL(aiGetMaterialIntegerArray),
     SYMBOL(aiGetMaterialString),
 };
-
-/* Assimp keeps one last error for the whole process. */
-static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
 
 rtk_status rtk_assimp_warn(rtk_assimp *self, const char *format, ...) {
     rtk_error warning;
@@ -75,13 +70,14 @@ static rtk_status parse(rtk_assimp *self, bool collada_names) {
     struct aiPropertyStore *store = self->call.aiCreatePropertyStore();
     for (size_t i = 0; i < RTK_COUNT(settings); i++)
         self->call.aiSetImportPropertyInteger(store, settings[i].name, settings[i].value);
-    pthread_mutex_lock(&assimp_lock);
+    /* Assimp keeps one last error for the whole process. */
+    rtk_os_lock(rtk_os_global_mutex());
     self->scene = self->call.aiImportFileFromMemoryWithProperties(
         (const char *)self->file.data, (unsigned)self->file.size, aiProcess_Triangulate,
         rtk_format_extension(self->format), store);
     /* A scene with no mesh is flagged incomplete, which an animation rightly is. */
     rtk_status status = self->scene && self->scene->mRootNode ? RTK_OK : refusal(self);
-    pthread_mutex_unlock(&assimp_lock);
+    rtk_os_unlock(rtk_os_global_mutex());
     self->call.aiReleasePropertyStore(store);
     return status == RTK_OK ? rtk_assimp_read_nodes(self) : status;
 }

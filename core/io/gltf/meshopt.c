@@ -29,8 +29,8 @@ enum { LONGEST_ELEMENT = 256, BEST_RATIO = 1024 };
 
 typedef struct recipe {
     uint64_t count, stride;
-    __typeof__(meshopt_decodeVertexBuffer) *decode;
-    __typeof__(meshopt_decodeFilterOct) *filter; /* Or NULL. */
+    RTK_TYPE_OF(meshopt_decodeVertexBuffer) * decode;
+    RTK_TYPE_OF(meshopt_decodeFilterOct) * filter; /* Or NULL. */
 } recipe;
 
 /* The library asserts these rules of the extension, so they are checked before it is called. */

@@ -73,7 +73,8 @@ static int64_t get_tick(parser *self, int64_t low, int64_t high) {
 static const char *get_text(parser *self) {
     size_t length = (size_t)get_unsigned(self, 4);
     const char *text = (const char *)get_bytes(self, length + 1);
-    expect(self, text && strnlen(text, length + 1) == length, "a name has the wrong length");
+    expect(self, text && memchr(text, '\0', length + 1) == text + length,
+           "a name has the wrong length");
     return self->status == RTK_OK ? text : "";
 }
 

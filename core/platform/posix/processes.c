@@ -1,0 +1,143 @@
+#include "platform/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern char **environ;
+
+enum { READ_END, WRITE_END };
+
+/* ---- This process ---- */
+
+double rtk_os_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* POSIX has no call for this, and the link is Linux's. */
+bool rtk_os_executable_path(char out[RTK_PATH_SIZE]) {
+    ssize_t length = readlink("/proc/self/exe", out, RTK_PATH_SIZE - 1);
+    if (length < 0)
+        return false;
+    out[length] = '\0';
+    return true;
+}
+
+int64_t rtk_os_process_id(void) {
+    return getpid();
+}
+
+bool rtk_os_is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
+void rtk_os_on_stop_request(void (*handler)(int unused)) {
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler ? handler : SIG_DFL}, NULL);
+}
+
+/* ---- Starting others ---- */
+
+/* Returns 0, or why it did not start. */
+static int spawn_reader(pid_t *process, const char *const *words, int input) {
+    posix_spawn_file_actions_t actions;
+    int failure = posix_spawn_file_actions_init(&actions);
+    if (failure)
+        return failure;
+    failure = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (!failure)
+        failure = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return false;
+    fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC);
+    FILE *file = fdopen(ends[WRITE_END], "w");
+    pid_t process = 0;
+    int failure = file ? spawn_reader(&process, words, ends[READ_END]) : errno;
+    close(ends[READ_END]);
+    if (failure) {
+        (void)(file ? fclose(file) : close(ends[WRITE_END]));
+        errno = failure;
+        return false;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    *out = (rtk_os_process){process, -1};
+    *input = file;
+    return true;
+}
+
+/* The lifeline is a pipe whose other end the copy holds until it exits. */
+bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *context,
+                         FILE *output) {
+    int lifeline[2];
+    if (pipe(lifeline) != 0)
+        return false;
+    /* Otherwise both processes would print what is still buffered. */
+    fflush(NULL);
+    pid_t process = fork();
+    if (process == 0) {
+        close(lifeline[READ_END]);
+        fcntl(lifeline[WRITE_END], F_SETFD, FD_CLOEXEC);
+        dup2(fileno(output), STDOUT_FILENO);
+        dup2(fileno(output), STDERR_FILENO);
+        exit(body(context));
+    }
+    close(lifeline[WRITE_END]);
+    if (process < 0)
+        close(lifeline[READ_END]);
+    else
+        *out = (rtk_os_process){process, lifeline[READ_END]};
+    return process > 0;
+}
+
+/* ---- Ending them ---- */
+
+bool rtk_os_process_ends_within(const rtk_os_process *process, double seconds) {
+    const double longest_wait = 3600;
+    struct pollfd lifeline = {.fd = (int)process->lifeline, .events = POLLIN};
+    double deadline = rtk_os_now() + seconds;
+    for (;;) {
+        double left = deadline - rtk_os_now();
+        if (left <= 0)
+            return false;
+        int milliseconds = (int)((left < longest_wait ? left : longest_wait) * 1000) + 1;
+        if (poll(&lifeline, 1, milliseconds) > 0)
+            return true;
+    }
+}
+
+void rtk_os_process_ask_to_stop(const rtk_os_process *process) {
+    kill((pid_t)process->handle, SIGTERM);
+}
+
+void rtk_os_process_kill(const rtk_os_process *process) {
+    kill((pid_t)process->handle, SIGKILL);
+}
+
+bool rtk_os_process_wait(const rtk_os_process *process, rtk_os_ending *out) {
+    int status;
+    pid_t ended;
+    do {
+        ended = waitpid((pid_t)process->handle, &status, 0);
+    } while (ended < 0 && errno == EINTR);
+    if (process->lifeline >= 0)
+        close((int)process->lifeline);
+    if (ended < 0)
+        return false;
+    if (WIFSIGNALED(status))
+        *out = (rtk_os_ending){WTERMSIG(status), strsignal(WTERMSIG(status))};
+    else
+        *out = (rtk_os_ending){WEXITSTATUS(status), NULL};
+    return true;
+}
