@@ -233,7 +233,8 @@ static const rtkl_member recorder_members[] = {
     RTKL_FUNCTION("resume", resume, "fun()",
                   "Ends a rewind where it is, or a play by returning to the present."),
     RTKL_FUNCTION("add", add, "fun(object: any)", "Covers it, and all that belongs to it."),
-    RTKL_FUNCTION("remove", take_out, "fun(object: any)", "Spares it, and all that belongs to it."),
+    RTKL_FUNCTION("remove", take_out, "fun(object: any)",
+                  "Leaves it out, with all that belongs to it."),
     RTKL_FUNCTION("include", rtkl_include,
                   "fun(state: { record: (fun(): any), restore: fun(value: any) }): "
                   "retake.Inclusion",

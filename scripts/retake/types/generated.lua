@@ -447,7 +447,7 @@
 ---@field play (fun(self: retake.Recorder, options?: { from?: string|{ tick?: integer, ago?: number }, to?: string|{ tick?: integer, ago?: number }, speed?: number, hold?: boolean })) # Shows history without simulating, then returns to the present.
 ---@field resume (fun(self: retake.Recorder)) # Ends a rewind where it is, or a play by returning to the present.
 ---@field add (fun(self: retake.Recorder, object: any)) # Covers it, and all that belongs to it.
----@field remove (fun(self: retake.Recorder, object: any)) # Spares it, and all that belongs to it.
+---@field remove (fun(self: retake.Recorder, object: any)) # Leaves it out, with all that belongs to it.
 ---@field include (fun(self: retake.Recorder, state: { record: (fun(): any), restore: fun(value: any) }): retake.Inclusion) # Records and restores state of the script's own.
 ---@field take (fun(self: retake.Recorder): retake.Take) # All that it holds, as a take.
 ---@field on (fun(self: retake.Recorder, event: "finished", handler: function): retake.Connection) # Calls the function at each event: finished().
