@@ -80,10 +80,7 @@ typedef struct rtkl_declaration {
     const rtk_asset_kind *asset_kind;
     const char *group;
     const rtkl_member *members;
-    /* Or a table of options; for one `variant` of it, only those among `keys`. */
-    const rtk_struct *options;
-    const char *variant;
-    const char *const *keys;
+    const rtk_struct *options; /* It may be a table of options instead. */
 } rtkl_declaration;
 
 void rtkl_declare(lua_State *L, rtkl_declaration declaration);

@@ -70,8 +70,7 @@
     X(rtk_group_member, rtk_group_member_table)                                                    \
     X(rtk_recenter, rtk_recenter_table)                                                            \
     X(rtk_ring, rtk_ring_table)                                                                    \
-    X(rtk_noise_layer, rtk_noise_layer_table)                                                      \
-    X(rtk_section_def, rtk_section_struct)
+    X(rtk_noise_layer, rtk_noise_layer_table)
 
 #define DECLARE_KIND(kind) extern const rtk_kind kind;
 #define DECLARE_ASSET_KIND(kind) extern const rtk_asset_kind kind;

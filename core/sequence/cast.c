@@ -91,6 +91,26 @@ rtk_id rtk_living_object(const rtk_pass *pass, uint32_t target) {
     return 0;
 }
 
+rtk_status rtk_sequencer_bound_objects(rtk_world *world, rtk_sequencer sequencer,
+                                       rtk_bound_object *out, size_t capacity, size_t *count) {
+    const rtk_sequencer_state *self = rtk_require(world, sequencer.id, &rtk_sequencer_kind);
+    if (!self)
+        return world->error.status;
+    rtk_pass pass = rtk_pass_of(world, self);
+    *count = 0;
+    for (uint32_t target = 0; target < pass.sequence->targets.count; target++) {
+        const char *name = pass.sequence->targets.items[target].name;
+        if (!name || !rtk_living_object(&pass, target))
+            continue;
+        rtk_roles roles = rtk_roles_of(&pass, target);
+        for (size_t i = 0; i < roles.count; i++, ++*count) {
+            if (*count < capacity)
+                out[*count] = (rtk_bound_object){name, i, roles.items[i].object};
+        }
+    }
+    return RTK_OK;
+}
+
 rtk_id rtk_needed_object(const rtk_pass *pass, uint32_t target) {
     rtk_roles roles = rtk_roles_of(pass, target);
     for (size_t i = 0; i < roles.count; i++) {

@@ -18,7 +18,8 @@ enum { RTK_CAST_ROLES, RTK_CAST_CHOICES };
 
 extern const rtk_kind rtk_cast_kind;
 
-/* Finds every target and checks it against its tracks. A refusal changes nothing. */
+/* Finds every target and checks it against its tracks. A refusal changes nothing, and
+ * success reports the sequence's warnings. */
 rtk_status rtk_cast_bind(const rtk_pass *pass);
 void rtk_cast_clear(const rtk_pass *pass);
 /* Whether a living object can take all that its target's tracks do. */

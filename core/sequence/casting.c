@@ -182,6 +182,9 @@ rtk_status rtk_cast_bind(const rtk_pass *pass) {
     if (status == RTK_OK)
         store(pass->cast, RTK_CAST_ROLES, self.roles.items, self.roles.count);
     rtk_array_free(&pass->world->allocator, &self.roles);
+    for (size_t i = 0; status == RTK_OK && i < pass->sequence->warnings.count; i++)
+        rtk_warn(pass->world, "%s: %s", rtk_label_of(pass->sequencer).text,
+                 pass->sequence->warnings.items[i]);
     return status;
 }
 

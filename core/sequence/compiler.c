@@ -180,6 +180,22 @@ rtk_status rtk_compiler_channel(rtk_compiler *compiler, rtk_track_channel channe
     return RTK_OK;
 }
 
+/* ---- Warnings ---- */
+
+rtk_status rtk_compiler_warn(rtk_compiler *compiler, const char *warning) {
+    enum { MOST_WARNINGS = 32 };
+    rtk_sequence *sequence = compiler->sequence;
+    bool is_wanted = sequence->warnings.count < MOST_WARNINGS;
+    for (size_t i = 0; is_wanted && i < sequence->warnings.count; i++)
+        is_wanted = strcmp(sequence->warnings.items[i], warning) != 0;
+    if (!is_wanted)
+        return RTK_OK;
+    const char *copy = rtk_arena_text(&sequence->asset.arena, warning);
+    return copy && rtk_array_push(allocator_of(compiler), &sequence->warnings, copy)
+               ? RTK_OK
+               : rtk_out_of_memory(compiler->error);
+}
+
 /* ---- Sections ---- */
 
 static double on_a_flick(const rtk_compiler *compiler, double seconds) {
@@ -187,9 +203,6 @@ static double on_a_flick(const rtk_compiler *compiler, double seconds) {
 }
 
 rtk_status rtk_compiler_settle(rtk_compiler *compiler, rtk_section_def *def) {
-    if (!def->curve)
-        def->curve = rtk_stock_curve("linear");
-    RTK_TRY(rtk_struct_check(&rtk_section_struct, def, compiler->error));
     if (isinf(def->stop) && def->stop > 0)
         def->stop = rtk_max(compiler->sequence->info.duration, def->start);
     def->start = on_a_flick(compiler, def->start);

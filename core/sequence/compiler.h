@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "sequence/sequence.h"
+#include "sequence/track/options.h"
 
 typedef struct rtk_compiler {
     rtk_sequence *sequence;
@@ -12,6 +13,7 @@ typedef struct rtk_compiler {
     rtk_map spawnables, targets, channels; /* To their indices, plus one. */
     const rtk_track_def *track;            /* The one being compiled. */
     const rtk_track_info *info;
+    rtk_section_def defaults;
 } rtk_compiler;
 
 /* What becomes of a section that the next one of its track overlaps. */
@@ -22,22 +24,25 @@ typedef enum rtk_overlap {
 } rtk_overlap;
 
 typedef struct rtk_track_kind {
-    const char *name;
-    bool needs_target;
+    rtk_track_type_info info;
     rtk_overlap overlap;
     /* The section's options are checked, and its times are finite and on whole flicks. */
     rtk_status (*add_section)(rtk_compiler *compiler, const rtk_section_def *def);
+    /* This is optional, and holds rules that span several of the track's options. */
+    rtk_status (*check)(const rtk_track_def *def, rtk_error *error);
     /* Both optional. How long a section with no `stop` needs; what needs the whole track. */
     double (*natural_length)(const rtk_section_def *def);
     rtk_status (*add_track)(rtk_compiler *compiler, const rtk_section_def *sections);
 } rtk_track_kind;
 
-extern const rtk_track_kind rtk_property_track, rtk_transform_track, rtk_visibility_track,
-    rtk_animation_track, rtk_camera_track, rtk_event_track, rtk_sequence_track, rtk_attach_track,
-    rtk_time_scale_track, rtk_fade_track, rtk_custom_track;
-
 /* NULL for a number that is no type. */
 const rtk_track_kind *rtk_track_kind_of(rtk_track_type type);
+
+/* Each checks a definition against the present track's table, and warns of what that lacks. */
+rtk_status rtk_check_track_options(rtk_compiler *compiler);
+rtk_status rtk_check_section_options(rtk_compiler *compiler, const rtk_section_def *def);
+/* This is for a section that has no track, such as the life of a spawnable. */
+rtk_status rtk_check_section_times(const rtk_section_def *def, rtk_error *error);
 
 rtk_status rtk_compile_track(rtk_compiler *compiler, const rtk_track_def *def, size_t number,
                              rtk_track_info *info);
@@ -59,6 +64,8 @@ rtk_status rtk_compiler_value(rtk_compiler *compiler, rtk_value *value);
 rtk_status rtk_compiler_keyed(rtk_compiler *compiler, rtk_keyed *keyed);
 rtk_status rtk_compiler_use(rtk_compiler *compiler, const void *asset);
 void rtk_compiler_digest(rtk_compiler *compiler, double number);
+/* Keeps a copy for sequencers to report, unless it has that one or too many already. */
+rtk_status rtk_compiler_warn(rtk_compiler *compiler, const char *warning);
 /* Counts nodes that are about to be added against the limit. */
 rtk_status rtk_compiler_count(rtk_compiler *compiler, size_t nodes);
 
@@ -70,7 +77,7 @@ rtk_status rtk_compiler_target(rtk_compiler *compiler, const char *name, const c
                                uint32_t *out);
 rtk_status rtk_compiler_channel(rtk_compiler *compiler, rtk_track_channel channel, uint32_t *out);
 
-/* Checks a section's common options, and settles its times. */
+/* Settles the times of a section whose options have been checked. */
 rtk_status rtk_compiler_settle(rtk_compiler *compiler, rtk_section_def *def);
 /* A section with the definition's times and weight, which samples `keyed` if that is not NULL. */
 rtk_status rtk_compiler_section(rtk_compiler *compiler, const rtk_section_def *def,

@@ -161,6 +161,7 @@ rtk_status rtk_sequence_create(const rtk_allocator *allocator, const rtk_sequenc
     rtk_compiler compiler = {rtk_asset_create(allocator, &rtk_sequence_kind, def->name), error};
     if (!compiler.sequence)
         return rtk_out_of_memory(error);
+    compiler.defaults = rtk_section_default();
     rtk_status status = build(&compiler, def);
     rtk_map_free(allocator, &compiler.spawnables);
     rtk_map_free(allocator, &compiler.targets);

@@ -15,6 +15,7 @@ static void destroy(void *asset) {
     rtk_array_free(allocator, &self->scopes);
     rtk_array_free(allocator, &self->placements);
     rtk_array_free(allocator, &self->cues);
+    rtk_array_free(allocator, &self->warnings);
 }
 
 const rtk_asset_kind rtk_sequence_kind = {
@@ -27,17 +28,18 @@ const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence) {
     return &sequence->info;
 }
 
-rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,
-                              const rtk_sequence_marker *markers, size_t count, double *seconds,
-                              rtk_error *error) {
+rtk_status rtk_sequence_def_time(const rtk_sequence_def *def, const char *text, double *seconds,
+                                 rtk_error *error) {
+    const rtk_sequence_marker *markers = def->markers;
+    size_t count = def->marker_count;
     for (size_t i = 0; text && i < count; i++) {
-        if (strcmp(markers[i].name, text) == 0) {
+        if (markers[i].name && strcmp(markers[i].name, text) == 0) {
             *seconds = markers[i].time;
             return RTK_OK;
         }
     }
     if (!text || strspn(text, " -.0123456789"))
-        return rtk_time_parse(text, rate, seconds, error);
+        return rtk_time_parse(text, def->rate, seconds, error);
     rtk_suggestion suggestion = {.wrong = text};
     for (size_t i = 0; i < count; i++)
         rtk_suggest(&suggestion, markers[i].name);
@@ -47,7 +49,9 @@ rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,
 rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text, double *seconds,
                              rtk_error *error) {
     const rtk_sequence_info *info = &sequence->info;
-    return rtk_time_or_marker(text, info->rate, info->markers, info->marker_count, seconds, error);
+    const rtk_sequence_def def = {
+        .rate = info->rate, .markers = info->markers, .marker_count = info->marker_count};
+    return rtk_sequence_def_time(&def, text, seconds, error);
 }
 
 double rtk_scope_time(const rtk_scope *scope, rtk_flicks time) {

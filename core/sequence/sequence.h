@@ -109,17 +109,13 @@ struct rtk_sequence {
     RTK_ARRAY(rtk_cue) cues;
     const uint32_t *by_stop; /* Each channel's range of placements again, in order of stopping. */
     rtk_spans spans;
+    /* It has no world until it is played, so its warnings wait here, with its sub-sequences'. */
+    RTK_ARRAY(const char *) warnings;
 };
 
 extern const rtk_asset_kind rtk_sequence_kind;
-extern const rtk_struct rtk_section_struct;
 extern const char *const rtk_finish_names[];
 extern const char *const rtk_sequencer_status_names[];
-
-/* rtk_sequence_time, for a sequence that may not be built yet. */
-rtk_status rtk_time_or_marker(const char *text, rtk_frame_rate rate,
-                              const rtk_sequence_marker *markers, size_t count, double *seconds,
-                              rtk_error *error);
 
 /* ---- Spans ---- */
 

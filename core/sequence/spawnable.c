@@ -199,6 +199,7 @@ static rtk_status describe(rtk_compiler *compiler, const rtk_spawnable_def *self
     rtk_section_def span = rtk_section_default();
     span.start = self->start;
     span.stop = self->stop;
+    RTK_TRY(rtk_check_section_times(&span, compiler->error));
     RTK_TRY(rtk_compiler_settle(compiler, &span));
     rtk_section_info row = {self->name, span.start, span.stop};
     rtk_error label = {0};

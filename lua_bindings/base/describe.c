@@ -125,8 +125,6 @@ static void push_declaration(lua_State *L, const rtkl_declaration *declaration) 
     if (declaration->options) {
         rtkl_push_description(L, declaration->options);
         lua_setfield(L, -2, "options");
-        set_text(L, "variant", declaration->variant);
-        set_names(L, "keys", declaration->keys);
     }
     set_text(L, "group", declaration->group);
     set_members(L, declaration->members);

@@ -1,5 +1,6 @@
 /* Custom sections written in Lua. */
 #include "base/error.h"
+#include "base/field.h"
 #include "lua_bindings/sequence/sequence.h"
 
 static const char *const function_keys[] = {[RTK_SECTION_ENTER] = "on_enter",
@@ -12,6 +13,13 @@ typedef struct section_call {
     const rtk_section_update *update;
 } section_call;
 
+RTKL_STOCK_KIND(sequencer_kind, "sequencer")
+
+static const char *name_of_status(rtk_sequencer_status status) {
+    static const char key[] = "status";
+    return rtk_field_find(sequencer_kind()->fields, key, sizeof key - 1)->choices[status];
+}
+
 static void push_update(lua_State *L, rtk_world *world, const rtk_section_update *update) {
     lua_createtable(L, 0, 14);
     rtkl_set_number(L, "time", update->time);
@@ -21,7 +29,7 @@ static void push_update(lua_State *L, rtk_world *world, const rtk_section_update
     rtkl_set_number(L, "stop", update->stop);
     rtkl_set_number(L, "rate", update->rate);
     rtkl_set_number(L, "weight", update->weight);
-    rtkl_set_text(L, "status", rtk_sequencer_status_names[update->status]);
+    rtkl_set_text(L, "status", name_of_status(update->status));
     rtkl_set_text(L, "name", update->name);
     rtkl_set_value(L, world, "direction", rtk_integer_value(update->direction));
     rtkl_set_value(L, world, "jumped", rtk_bool_value(update->jumped));
@@ -48,10 +56,6 @@ static rtk_status handle(void *functions, rtk_world *world, const rtk_section_up
 void rtkl_read_custom_section(rtkl_reader *reader, int track, rtk_section_def *out) {
     lua_State *L = reader->L;
     int section = lua_gettop(L);
-    if (rtkl_enter(reader, section, "payload")) {
-        out->payload = rtkl_read_payload(reader, -1);
-        rtkl_leave(reader);
-    }
     lua_newtable(L);
     for (size_t i = 0; i < RTK_COUNT(function_keys); i++) {
         if (!rtkl_enter(reader, section, function_keys[i]) &&

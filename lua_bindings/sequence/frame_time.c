@@ -22,8 +22,7 @@ double rtkl_read_time(rtkl_reader *reader, const rtk_sequence_def *sequence) {
     const char *text = rtkl_read_text(reader, -1);
     double seconds = 0;
     rtk_error error;
-    if (rtk_time_or_marker(text, sequence->rate, sequence->markers, sequence->marker_count,
-                           &seconds, &error) != RTK_OK)
+    if (rtk_sequence_def_time(sequence, text, &seconds, &error) != RTK_OK)
         rtkl_reader_error(reader, "%s", error.message);
     return seconds;
 }

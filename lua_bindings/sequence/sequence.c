@@ -2,6 +2,8 @@
 #include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/module.h"
 
+RTKL_STOCK_ASSET_KIND(sequence_kind, "sequence")
+
 /* ---- Building ---- */
 
 /* As `{ name = time }`, or as a list of `{time, name}` like events. */
@@ -77,7 +79,7 @@ static int sequence_new(lua_State *L) {
 /* ---- Reading ---- */
 
 static const rtk_sequence_info *check_info(lua_State *L) {
-    return rtk_sequence_describe(rtkl_check_asset(L, 1, &rtk_sequence_kind));
+    return rtk_sequence_describe(rtkl_check_asset(L, 1, sequence_kind()));
 }
 
 static int get_duration(lua_State *L) {
@@ -156,7 +158,7 @@ static const rtkl_member members[] = {
 
 void rtkl_open_sequences(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
-    rtkl_extend_asset(L, &rtk_sequence_kind, members);
+    rtkl_extend_asset(L, sequence_kind(), members);
     rtkl_open_frame_time(L);
     rtkl_open_tracks(L);
     rtkl_open_sequencers(L);

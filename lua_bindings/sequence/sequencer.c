@@ -3,13 +3,30 @@
 #include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/world.h"
-#include "sequence/cast.h"
 #include "world/property.h"
 
 #include <math.h>
 
-static const rtk_sequencer_state *check_state(lua_State *L, rtk_world **world) {
-    return rtkl_check_self(L, 1, &rtk_sequencer_kind, world);
+RTKL_STOCK_KIND(sequencer_kind, "sequencer")
+
+static const rtk_object *check_self(lua_State *L, rtk_world **world) {
+    return rtkl_check_self(L, 1, sequencer_kind(), world);
+}
+
+static rtk_value get_property(lua_State *L, rtk_world *world, rtk_id self, const char *name) {
+    rtk_value value;
+    rtkl_try(L, world, rtk_get(world, self, name, &value));
+    return value;
+}
+
+/* Unlike rtk_set it delivers no events, so no handler sees a change that is half made. */
+static void set_number(lua_State *L, rtk_world *world, rtk_id self, const char *name,
+                       double number) {
+    rtk_property property;
+    rtkl_try(L, world, rtk_property_find(world, self, name, &property));
+    rtkl_try(
+        L, world,
+        rtk_property_set(world, rtk_lookup_any(world, self), &property, rtk_number_value(number)));
 }
 
 /* ---- Creating ---- */
@@ -45,7 +62,7 @@ static int sequencer_new(lua_State *L) {
         spread_origin(L, 2);
     }
     rtk_sequencer_def def = rtk_sequencer_default();
-    rtkl_read_options(L, 2, world, &rtk_sequencer_kind, &def);
+    rtkl_read_options(L, 2, world, sequencer_kind(), &def);
     rtk_sequencer sequencer;
     rtkl_try(L, world, rtk_sequencer_create(world, &def, &sequencer));
     return rtkl_push_created(L, 2, world, sequencer.id);
@@ -55,7 +72,7 @@ static int sequencer_new(lua_State *L) {
 
 static int control(lua_State *L, rtk_status (*action)(rtk_world *world, rtk_sequencer sequencer)) {
     rtk_world *world;
-    rtk_sequencer self = {check_state(L, &world)->object.id};
+    rtk_sequencer self = {check_self(L, &world)->id};
     rtkl_try(L, world, action(world, self));
     return 0;
 }
@@ -90,12 +107,10 @@ typedef struct argument {
 
 static rtk_world *open_argument(lua_State *L, int index, const char *name, argument *out) {
     rtk_world *world;
-    const rtk_sequencer_state *self = check_state(L, &world);
-    const rtk_sequence_info *info = rtk_sequence_describe(rtk_held(world, self->def.sequence_key));
+    const rtk_object *self = check_self(L, &world);
     out->label = rtk_label_of(self);
-    out->sequencer.id = self->object.id;
-    out->times = (rtk_sequence_def){
-        .rate = info->rate, .markers = info->markers, .marker_count = info->marker_count};
+    out->sequencer.id = self->id;
+    out->times = rtkl_times_of(get_property(L, world, self->id, "sequence").asset);
     lua_settop(L, index);
     rtkl_reader_open(&out->reader, L, world, out->label.text);
     lua_pushvalue(L, index);
@@ -113,12 +128,13 @@ static int seek(lua_State *L) {
 
 static int get_range(lua_State *L) {
     rtk_world *world;
-    const rtk_sequencer_state *self = check_state(L, &world);
-    const rtk_sequence *sequence = rtk_held(world, self->def.sequence_key);
-    const double ends[] = {self->def.range_start, self->def.range_stop};
+    rtk_id self = check_self(L, &world)->id;
+    double duration = get_property(L, world, self, "duration").number;
+    const double ends[] = {get_property(L, world, self, "range_start").number,
+                           get_property(L, world, self, "range_stop").number};
     lua_createtable(L, 2, 0);
     for (int i = 0; i < 2; i++) {
-        lua_pushnumber(L, ends[i] < sequence->info.duration ? ends[i] : sequence->info.duration);
+        lua_pushnumber(L, ends[i] < duration ? ends[i] : duration);
         lua_rawseti(L, -2, i + 1);
     }
     return 1;
@@ -137,9 +153,11 @@ static int set_range(lua_State *L) {
     }
     if (!(ends[0] >= 0 && ends[0] <= ends[1] && isfinite(ends[0])))
         rtkl_reader_error(&range.reader, "%g to %g is not a range of time", ends[0], ends[1]);
-    rtk_sequencer_state *self = rtk_edit(check_state(L, &world));
-    self->def.range_start = ends[0];
-    self->def.range_stop = ends[1];
+    /* The start makes way first, so that the range is never back to front. */
+    rtk_id self = range.sequencer.id;
+    set_number(L, world, self, "range_start", 0);
+    set_number(L, world, self, "range_stop", ends[1]);
+    set_number(L, world, self, "range_start", ends[0]);
     return 0;
 }
 
@@ -207,22 +225,26 @@ static int bind(lua_State *L) {
 
 static int get_bindings(lua_State *L) {
     rtk_world *world;
-    const rtk_sequencer_state *self = check_state(L, &world);
-    rtk_pass pass = rtk_pass_of(world, self);
+    rtk_sequencer self = {check_self(L, &world)->id};
+    size_t count = 0;
+    rtkl_try(L, world, rtk_sequencer_bound_objects(world, self, NULL, 0, &count));
+    rtk_bound_object *all = lua_newuserdatauv(L, count * sizeof *all, 0);
+    size_t still = 0;
+    rtkl_try(L, world, rtk_sequencer_bound_objects(world, self, all, count, &still));
+    count = still < count ? still : count;
     lua_newtable(L);
-    for (uint32_t i = 0; i < pass.sequence->targets.count; i++) {
-        const char *name = pass.sequence->targets.items[i].name;
-        rtk_roles roles = rtk_roles_of(&pass, i);
-        if (!name || !rtk_living_object(&pass, i))
-            continue;
-        if (roles.count > 1)
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && all[end].index)
+            end++;
+        bool is_list = end - first > 1;
+        if (is_list)
             lua_newtable(L);
-        for (size_t j = 0; j < roles.count; j++) {
-            rtkl_push_object(L, world, roles.items[j].object);
-            if (roles.count > 1)
-                lua_rawseti(L, -2, (lua_Integer)j + 1);
+        for (size_t i = first; i < end; i++) {
+            rtkl_push_object(L, world, all[i].object);
+            if (is_list)
+                lua_rawseti(L, -2, (lua_Integer)all[i].index + 1);
         }
-        lua_setfield(L, -2, name);
+        lua_setfield(L, -2, all[first].target);
     }
     return 1;
 }
@@ -284,7 +306,7 @@ static int explanations_tostring(lua_State *L) {
 
 static int explain(lua_State *L) {
     rtk_world *world;
-    rtk_sequencer self = {check_state(L, &world)->object.id};
+    rtk_sequencer self = {check_self(L, &world)->id};
     size_t count = 0, still = 0;
     rtkl_try(L, world, rtk_sequencer_explain(world, self, NULL, 0, &count));
     rtk_explanation *all = lua_newuserdatauv(L, count * sizeof *all, 0);
@@ -358,6 +380,6 @@ static const rtkl_member sequencer_members[] = {
 
 void rtkl_open_sequencers(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
-    rtkl_extend(L, &rtk_sequencer_kind, sequencer_members);
-    rtkl_extend(L, &rtk_sequencer_kind, rtkl_gameplay_members);
+    rtkl_extend(L, sequencer_kind(), sequencer_members);
+    rtkl_extend(L, sequencer_kind(), rtkl_gameplay_members);
 }

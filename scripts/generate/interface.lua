@@ -188,11 +188,10 @@ local function add_kind(declaration)
   add_members(class, declaration.members)
 end
 
-local TIME, CALLBACK = "retake.Time", "fun(animator: retake.Animator, path: string)"
+local CALLBACK = "fun(animator: retake.Animator, path: string)"
 
 --- Options that Lua may write in more ways than their field tables say.
 local spellings = {
-  section = { start = TIME, stop = TIME, ease_in = TIME, ease_out = TIME, offset = TIME },
   state = {
     speed = "number|string", on_enter = CALLBACK, on_exit = CALLBACK,
     on_update = "fun(animator: retake.Animator, dt: number)",
@@ -202,22 +201,62 @@ local spellings = {
 --- A table that builds an asset. Its nested parts are added to the class in scripts/retake/types.
 ---@param declaration table
 local function add_options(declaration)
-  local fields, allowed = declaration.options, {}
-  for _, key in ipairs(declaration.keys or {}) do
-    allowed[key] = true
-  end
-  local variant = declaration.variant and declaration.variant .. " " or ""
-  local class = class_of(variant .. fields.name .. " options", "options")
+  local fields = declaration.options
+  local class = class_of(fields.name .. " options", "options")
   for _, field in ipairs(fields) do
     -- A negative default here stands for none.
     local is_unset = type(field.default) == "number" and field.default < 0
-    if allowed[field.name] or not declaration.keys then
-      put(class.options, {
-        name = field.name, help = field.help or "", notes = is_unset and "" or notes_of(field),
-        type = (spellings[fields.name] or {})[field.name] or type_of(field, true),
-      })
-    end
+    put(class.options, {
+      name = field.name, help = field.help or "", notes = is_unset and "" or notes_of(field),
+      type = (spellings[fields.name] or {})[field.name] or type_of(field, true),
+    })
   end
+end
+
+local form_types = {
+  time = "retake.Time", range = "retake.Time[]", any = "any", aliases = "table<string, string>",
+  handler = "fun(section: retake.SectionUpdate, target: any)",
+}
+--- These keys spell an option that has another name in C, so its help does not suit them.
+local key_help = {
+  keys = "Keys of `{time, value}`, in place of one `value`.",
+  range = "The part of the clip to play, as `{from, to}`.",
+  on_enter = "It is called when a section is entered.",
+  update = "It is called each time a section is evaluated.",
+  on_exit = "It is called when a section is left.",
+}
+
+---@param title string
+---@param fields table[]
+---@return generate.Class
+local function add_track_options(title, fields)
+  local class = class_of(title .. " options", "options")
+  for _, field in ipairs(fields) do
+    local has_default = not field.form or field.form == "time"
+    put(class.options, {
+      name = field.name, help = key_help[field.name] or field.help,
+      notes = has_default and not field.required and notes_of(field) or "",
+      type = field.name == "keys" and "retake.Keys" or form_types[field.form]
+        or type_of(field, true) .. (field.form == "keyed" and "|retake.Keys" or ""),
+    })
+  end
+  return class
+end
+
+--- A type of track comes with its function, its options and those of its sections or events.
+---@param track table
+local function add_track(track)
+  local functions = class_of("retake.track", "functions", "retake.TrackFunctions").functions
+  local class = add_track_options(track.name .. " track", track.track)
+  local item = track.event and add_track_options("event", track.event)
+    or add_track_options(track.name .. " section", track.section)
+  put(class.options, {
+    name = "[integer]", type = item.name, help = track.event and "Its events." or "Its sections.",
+  })
+  put(functions, {
+    name = track.name, type = ("fun(track: %s): retake.Track"):format(class.name),
+    help = track.help,
+  })
 end
 
 class_of("retake", "functions", "retake")
@@ -235,6 +274,9 @@ for _, declaration in ipairs(internal.describe()) do
     add_members(group and class_of("retake." .. group, "functions", type_name(group) .. "Functions")
       or by_name.retake, declaration.members)
   end
+end
+for _, track in ipairs(internal.describe_tracks()) do
+  add_track(track)
 end
 
 return classes --[[@as generate.Class[] ]]

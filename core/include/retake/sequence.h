@@ -87,7 +87,7 @@ typedef struct rtk_section_def {
     float weight;
     rtk_section_mode mode;
 
-    /* Each kind of track reads only its own of the rest. */
+    /* Each type of track takes only some members, which rtk_track_type_describe lists. */
     rtk_keyed value; /* Property, visibility, time scale, fade; progress along a spline. */
     rtk_keyed position, rotation, scale; /* Transform, attach. */
     const rtk_spline *spline;            /* Transform: in place of `position`. */
@@ -150,6 +150,46 @@ typedef struct rtk_track_def {
     size_t event_count;
     bool accumulate; /* Animation: each repeat's root motion goes on from where the last ended. */
 } rtk_track_def;
+
+/* ---- The options of each type of track, for editors and file readers ---- */
+
+/* The form says what lies at an option's offset. */
+typedef enum rtk_option_form {
+    RTK_OPTION_PLAIN,       /* The member is what its field says. */
+    RTK_OPTION_TIME,        /* The member is a double, in seconds. */
+    RTK_OPTION_RANGE_START, /* The member is a time, in seconds, at which a part begins. */
+    RTK_OPTION_RANGE_STOP,  /* The member is the time, in seconds, at which that part ends. */
+    RTK_OPTION_TARGET,      /* The member is text that names a target. */
+    RTK_OPTION_KEYED,       /* The member is an rtk_keyed with values of the field's type. */
+    RTK_OPTION_KEYED_ANY,   /* The member is an rtk_keyed with values of any one type. */
+    RTK_OPTION_KEY_STYLE,   /* The member is in the rtk_keys of each keyed option. */
+    RTK_OPTION_PAYLOAD,     /* The member is an rtk_value of any type. */
+    RTK_OPTION_ALIASES,     /* The member points to aliases, and their count follows it. */
+    RTK_OPTION_HANDLER,     /* The member is an rtk_section_handler, and its context follows it. */
+} rtk_option_form;
+
+typedef struct rtk_track_option {
+    rtk_option_form form; /* This says how to read the member. */
+    rtk_field field;      /* This gives its name, offset, default, range and help. */
+} rtk_track_option;
+
+typedef struct rtk_track_options {
+    const rtk_track_option *items; /* An option comes after any that it depends on. */
+    size_t count;                  /* This is the number of items. */
+} rtk_track_options;
+
+typedef struct rtk_track_type_info {
+    const char *name;          /* Lua and rtk_track_info know the type by this name. */
+    const char *help;          /* This sentence says what the track does. */
+    rtk_track_options track;   /* It takes these members of rtk_track_def. */
+    rtk_track_options section; /* It takes these of rtk_section_def, or none if it has events. */
+    rtk_track_options event;   /* It takes these of rtk_sequence_event, or none. */
+} rtk_track_type_info;
+
+/* Returns NULL past the last type. If a definition sets a member that its type does not list, the
+ * world gets a "warning" event each time a sequencer starts that sequence. A member that is zero,
+ * or has its default, does not count as set. */
+RTK_API const rtk_track_type_info *rtk_track_type_describe(rtk_track_type type);
 
 /* ---- Sequences ---- */
 
@@ -221,6 +261,9 @@ RTK_API const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *seque
 /* The seconds of a marker, or of what rtk_time_parse reads at the sequence's rate. */
 RTK_API rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text,
                                      double *seconds, rtk_error *error);
+/* Does the same for a sequence that is still being defined. It reads only the rate and markers. */
+RTK_API rtk_status rtk_sequence_def_time(const rtk_sequence_def *def, const char *text,
+                                         double *seconds, rtk_error *error);
 
 /* ---- Sequencers ----
  *
@@ -262,6 +305,18 @@ typedef struct rtk_target_binding {
  * A bound spawnable is not spawned. If it has started, it lets go and takes hold again at once. */
 RTK_API rtk_status rtk_sequencer_bind(rtk_world *world, rtk_sequencer sequencer,
                                       const rtk_target_binding *bindings, size_t count);
+
+typedef struct rtk_bound_object {
+    const char *target; /* The name lasts as long as the sequence. */
+    size_t index;       /* This is its place among the target's objects, from 0. */
+    rtk_id object;      /* It may have been destroyed, if another of the target's has not. */
+} rtk_bound_object;
+
+/* Lists what the named targets are bound to, or have spawned, at present. It writes up to
+ * `capacity` of them, and to `count` how many there are. */
+RTK_API rtk_status rtk_sequencer_bound_objects(rtk_world *world, rtk_sequencer sequencer,
+                                               rtk_bound_object *out, size_t capacity,
+                                               size_t *count);
 
 /* Play, seek and skip start a stopped sequencer: they bind its targets, refuse if one is missing
  * or lacks what its track animates, and evaluate at once. */

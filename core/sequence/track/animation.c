@@ -167,8 +167,6 @@ static const rtk_player animation_player = {RTK_PLAY_ANIMATION, check, play, lea
 /* ---- Compiling ---- */
 
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
-    if (!def->clip)
-        return rtk_fail(compiler->error, RTK_INVALID, "clip: must be given");
     rtk_clip_play how = rtk_clip_play_of(def);
     if (how.length < 0)
         return rtk_fail(compiler->error, RTK_INVALID,
@@ -196,9 +194,37 @@ static double natural_length(const rtk_section_def *def) {
     return (rtk_clip_play_of(def).length - def->offset) / fabs(def->rate);
 }
 
-const rtk_track_kind rtk_animation_track = {"animation",
-                                            .needs_target = true,
-                                            .overlap = RTK_OVERLAP_CROSSFADES,
-                                            .add_section = add_section,
-                                            .natural_length = natural_length,
-                                            .add_track = rtk_add_root_motion};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_TARGET,
+    RTK_TRACK_OPTIONAL,
+    RTK_TRACK_FINISH,
+    {RTK_OPTION_PLAIN,
+     RTK_BOOL(rtk_track_def, accumulate, "Root motion goes on from one repeat to the next.")},
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    {RTK_OPTION_PLAIN,
+     RTK_ASSET(rtk_section_def, clip, "clip", "The clip to play.", .flags = RTK_REQUIRED)},
+    {RTK_OPTION_RANGE_START, RTK_DOUBLE(rtk_section_def, clip_start,
+                                        "Where the part of the clip begins.", RTK_AT_LEAST(0))},
+    {RTK_OPTION_RANGE_STOP, RTK_DOUBLE(rtk_section_def, clip_stop, "Where it ends.",
+                                       .initial = {INFINITY}, .flags = RTK_ENDLESS)},
+    RTK_SECTION_PLAYBACK,
+    {RTK_OPTION_PLAIN,
+     RTK_BOOL(rtk_section_def, loop, "Whether the clip repeats.", .initial = {true})},
+    {RTK_OPTION_PLAIN, RTK_BOOL(rtk_section_def, root_motion,
+                                "Whether a clip that gives up its root's travel moves the entity.",
+                                .initial = {true})},
+};
+
+const rtk_track_kind rtk_animation_track = {
+    {"animation", "Plays clips on an entity, over its controller.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .overlap = RTK_OVERLAP_CROSSFADES,
+    .add_section = add_section,
+    .natural_length = natural_length,
+    .add_track = rtk_add_root_motion,
+};

@@ -64,8 +64,6 @@ static rtk_value sample_place(const rtk_sampling *sampling) {
 }
 
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
-    if (!def->parent)
-        return rtk_fail(compiler->error, RTK_INVALID, "parent: must be given");
     uint32_t target, parent;
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, "entity", &target));
     RTK_TRY(rtk_compiler_target(compiler, def->parent, "entity", &parent));
@@ -94,5 +92,26 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return RTK_OK;
 }
 
-const rtk_track_kind rtk_attach_track = {"attach", .needs_target = true,
-                                         .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_TARGET,
+    RTK_TRACK_OPTIONAL,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    {RTK_OPTION_TARGET,
+     RTK_TEXT(rtk_section_def, parent, "The target to attach to.", .flags = RTK_REQUIRED)},
+    {RTK_OPTION_PLAIN,
+     RTK_TEXT(rtk_section_def, node, "The node of the parent's model to attach to.")},
+    {RTK_OPTION_KEYED, RTK_VEC3(rtk_section_def, position, "Its place on the parent.")},
+    {RTK_OPTION_KEYED, RTK_QUAT(rtk_section_def, rotation, "Its rotation on the parent.")},
+    RTK_SECTION_INTERPOLATION,
+};
+
+const rtk_track_kind rtk_attach_track = {
+    {"attach", "Gives an entity another parent.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};

@@ -115,8 +115,6 @@ void rtk_hand_back_shots(const rtk_pass *pass) {
 }
 
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
-    if (!def->vcam)
-        return rtk_fail(compiler->error, RTK_INVALID, "vcam: must be given");
     rtk_track_channel channel = {&camera_player};
     uint32_t vcam;
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, "brain", &channel.target));
@@ -126,5 +124,24 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return rtk_compiler_place(compiler, section, channel, vcam);
 }
 
-const rtk_track_kind rtk_camera_track = {"camera", .overlap = RTK_OVERLAP_IS_COVERED,
-                                         .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    {RTK_OPTION_TARGET,
+     {"brain", "The target that shows the shots; by default the oldest brain.", RTK_FIELD_TEXT,
+      offsetof(rtk_track_def, target)}},
+    RTK_TRACK_OPTIONAL,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    {RTK_OPTION_TARGET,
+     RTK_TEXT(rtk_section_def, vcam, "The target that films the shot.", .flags = RTK_REQUIRED)},
+};
+
+const rtk_track_kind rtk_camera_track = {
+    {"camera", "Cuts and blends between vcams, over a brain's own choice.",
+     RTK_OPTIONS(track_options), RTK_OPTIONS(section_options)},
+    .overlap = RTK_OVERLAP_IS_COVERED,
+    .add_section = add_section,
+};

@@ -167,4 +167,23 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return rtk_compiler_place(compiler, section, channel, RTK_NO_TARGET);
 }
 
-const rtk_track_kind rtk_custom_track = {"custom", .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    {RTK_OPTION_TARGET,
+     RTK_TEXT(rtk_track_def, target, "The name or path of what its functions are given.")},
+    RTK_TRACK_OPTIONAL,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    {RTK_OPTION_PAYLOAD, RTK_UNTYPED(rtk_section_def, payload, "What its functions are given.")},
+    {RTK_OPTION_HANDLER,
+     RTK_UNTYPED(rtk_section_def, handler, "What is called as it is entered, updated and left.")},
+};
+
+const rtk_track_kind rtk_custom_track = {
+    {"custom", "Calls `on_enter`, `update` and `on_exit` for its sections.",
+     RTK_OPTIONS(track_options), RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};

@@ -38,7 +38,24 @@ static rtk_status add_track(rtk_compiler *compiler, const rtk_section_def *secti
     return RTK_OK;
 }
 
-const rtk_track_kind rtk_event_track = {"event", .add_track = add_track};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+};
+
+static const rtk_track_option event_options[] = {
+    {RTK_OPTION_TIME, RTK_DOUBLE(rtk_sequence_event, time, "When it fires.", RTK_AT_LEAST(0))},
+    {RTK_OPTION_PLAIN,
+     RTK_TEXT(rtk_sequence_event, name, "What handlers know it by.", .flags = RTK_REQUIRED)},
+    {RTK_OPTION_PAYLOAD, RTK_UNTYPED(rtk_sequence_event, payload, "What handlers are given.")},
+    {RTK_OPTION_PLAIN, RTK_BOOL(rtk_sequence_event, skippable, "A skip leaves it out.")},
+    {RTK_OPTION_PLAIN, RTK_BOOL(rtk_sequence_event, hold, "The sequencer pauses exactly here.")},
+};
+
+const rtk_track_kind rtk_event_track = {
+    {"event", "Fires `{time, name, payload}` events.", RTK_OPTIONS(track_options),
+     .event = RTK_OPTIONS(event_options)},
+    .add_track = add_track,
+};
 
 /* ---- Delivering ---- */
 

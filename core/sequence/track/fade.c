@@ -66,4 +66,23 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
                               "color");
 }
 
-const rtk_track_kind rtk_fade_track = {"fade", .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    RTK_SECTION_MIXING,
+    {RTK_OPTION_KEYED,
+     RTK_DOUBLE(rtk_section_def, value, "How much of the picture it hides; 1 unless given.")},
+    {RTK_OPTION_PLAIN,
+     RTK_COLOR(rtk_section_def, color, "What it fades to.", .initial = {0, 0, 0, 1})},
+};
+
+const rtk_track_kind rtk_fade_track = {
+    {"fade", "Fades the picture to a colour.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};

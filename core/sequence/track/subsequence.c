@@ -159,9 +159,8 @@ static rtk_status flatten(nesting *self) {
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     rtk_sequence *parent = compiler->sequence;
     const rtk_sequence *child = def->sequence;
-    if (!child || (def->binding_count && !def->bindings))
-        return rtk_fail(compiler->error, RTK_INVALID, "%s: must be given",
-                        child ? "bindings" : "sequence");
+    if (def->binding_count && !def->bindings)
+        return rtk_fail(compiler->error, RTK_INVALID, "bindings: must be given");
     if (!(def->rate > 0))
         return rtk_fail(compiler->error, RTK_INVALID, "rate: must be greater than 0, not %g",
                         def->rate);
@@ -172,6 +171,8 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
         parent->depth = child->depth + 1;
     parent->has_custom_sections |= child->has_custom_sections;
     parent->has_clip_events |= child->has_clip_events;
+    for (size_t i = 0; i < child->warnings.count; i++)
+        RTK_TRY(rtk_compiler_warn(compiler, child->warnings.items[i]));
 
     nesting self = {compiler,
                     def,
@@ -191,5 +192,25 @@ static double natural_length(const rtk_section_def *def) {
     return is_valid ? (def->sequence->info.duration - def->offset) / def->rate : 0;
 }
 
-const rtk_track_kind rtk_sequence_track = {"sequence", .add_section = add_section,
-                                           .natural_length = natural_length};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_OPTIONAL,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    {RTK_OPTION_PLAIN, RTK_ASSET(rtk_section_def, sequence, "sequence", "The sub-sequence to play.",
+                                 .flags = RTK_REQUIRED)},
+    RTK_SECTION_PLAYBACK,
+    {RTK_OPTION_ALIASES,
+     RTK_UNTYPED(rtk_section_def, bindings, "Our targets, by the sub-sequence's names for them.")},
+};
+
+const rtk_track_kind rtk_sequence_track = {
+    {"sequence", "Plays other sequences within this one.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+    .natural_length = natural_length,
+};

@@ -12,4 +12,20 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return rtk_compiler_drive(compiler, def, &def->value, world, "time_scale");
 }
 
-const rtk_track_kind rtk_time_scale_track = {"time_scale", .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    RTK_SECTION_MIXING,
+    {RTK_OPTION_KEYED, RTK_DOUBLE(rtk_section_def, value, "The world's `time_scale`.")},
+};
+
+const rtk_track_kind rtk_time_scale_track = {
+    {"time_scale", "Slows or speeds the world.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};

@@ -5,60 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const rtk_track_kind *const kinds[] = {
-    [RTK_TRACK_PROPERTY] = &rtk_property_track,     [RTK_TRACK_TRANSFORM] = &rtk_transform_track,
-    [RTK_TRACK_VISIBILITY] = &rtk_visibility_track, [RTK_TRACK_ANIMATION] = &rtk_animation_track,
-    [RTK_TRACK_CAMERA] = &rtk_camera_track,         [RTK_TRACK_EVENT] = &rtk_event_track,
-    [RTK_TRACK_SEQUENCE] = &rtk_sequence_track,     [RTK_TRACK_ATTACH] = &rtk_attach_track,
-    [RTK_TRACK_TIME_SCALE] = &rtk_time_scale_track, [RTK_TRACK_FADE] = &rtk_fade_track,
-    [RTK_TRACK_CUSTOM] = &rtk_custom_track,
-};
-
-const rtk_track_kind *rtk_track_kind_of(rtk_track_type type) {
-    return (size_t)type < RTK_COUNT(kinds) ? kinds[type] : NULL;
-}
-
-static const char *const mode_names[] = {"absolute", "additive", "relative", NULL};
-
-#define ANY_TIME RTK_RANGE(-RTK_MAX_SEQUENCE_SECONDS, RTK_MAX_SEQUENCE_SECONDS)
-
-static const rtk_field section_options[] = {
-    RTK_TEXT(rtk_section_def, name, "What listings call it."),
-    RTK_DOUBLE(rtk_section_def, start, "Its first moment.", ANY_TIME),
-    RTK_DOUBLE(rtk_section_def, stop, "The moment after its last.", .initial = {INFINITY},
-               .flags = RTK_ENDLESS),
-    RTK_DOUBLE(rtk_section_def, ease_in, "How long its weight takes to rise.", RTK_AT_LEAST(0)),
-    RTK_DOUBLE(rtk_section_def, ease_out, "How long its weight takes to fall.", RTK_AT_LEAST(0)),
-    RTK_CURVE(rtk_section_def, curve, "The shape of its eases.", .initial_text = "linear"),
-    RTK_FLOAT(rtk_section_def, weight, "Its share.", .initial = {1}, RTK_RANGE(0, 1e6)),
-    RTK_ENUM(rtk_section_def, mode, mode_names, "How its value joins the others."),
-    RTK_ASSET(rtk_section_def, spline, "spline", "The path to move along."),
-    RTK_BOOL(rtk_section_def, face, "Whether it turns along the spline.", .initial = {true}),
-    RTK_ASSET(rtk_section_def, clip, "clip", "The clip to play."),
-    RTK_BOOL(rtk_section_def, loop, "Whether the clip repeats.", .initial = {true}),
-    RTK_BOOL(rtk_section_def, root_motion,
-             "Whether a clip that gives up its root's travel moves the entity.", .initial = {true}),
-    RTK_DOUBLE(rtk_section_def, clip_start, "Where the part of the clip begins.", RTK_AT_LEAST(0)),
-    RTK_DOUBLE(rtk_section_def, clip_stop, "Where it ends.", .initial = {INFINITY},
-               .flags = RTK_ENDLESS),
-    RTK_DOUBLE(rtk_section_def, offset, "How far into its clip or sequence it starts.", ANY_TIME),
-    RTK_DOUBLE(rtk_section_def, rate, "The speed of its clip or sequence.", .initial = {1},
-               RTK_RANGE(-1e6, 1e6)),
-    RTK_ASSET(rtk_section_def, sequence, "sequence", "The sub-sequence to play."),
-    RTK_TEXT(rtk_section_def, vcam, "The target that films the shot."),
-    RTK_TEXT(rtk_section_def, parent, "The target to attach to."),
-    RTK_TEXT(rtk_section_def, node, "The node of the parent's model to attach to."),
-    RTK_COLOR(rtk_section_def, color, "What it fades to.", .initial = {0, 0, 0, 1}),
-};
-
-const rtk_struct rtk_section_struct = {RTK_STRUCT("section", rtk_section_def, section_options)};
-
-rtk_section_def rtk_section_default(void) {
-    rtk_section_def def;
-    rtk_struct_defaults(&rtk_section_struct, &def);
-    return def;
-}
-
 /* ---- Overlaps ---- */
 
 static int compare_starts(const void *first, const void *second) {
@@ -104,7 +50,7 @@ static rtk_status describe_track(rtk_compiler *compiler, size_t number, rtk_trac
     const rtk_track_def *def = compiler->track;
     const char *sequence = compiler->sequence->asset.name;
     rtk_error label = {0};
-    *info = (rtk_track_info){kinds[def->type]->name, def->name, def->target,
+    *info = (rtk_track_info){rtk_track_type_describe(def->type)->name, def->name, def->target,
                              def->property ? def->property : def->parameter};
     if (def->name)
         rtk_error_append(&label, "%s track '%.100s'", info->kind, def->name);
@@ -155,28 +101,33 @@ static rtk_status describe_sections(rtk_compiler *compiler, const rtk_section_de
 
 /* ---- A track ---- */
 
-static rtk_status check_track(const rtk_track_def *def, rtk_error *error) {
-    if (kinds[def->type]->needs_target && !def->target)
-        return rtk_fail(error, RTK_INVALID, "target: must be given");
-    if ((unsigned)def->finish > RTK_FINISH_KEEP)
-        return rtk_fail(error, RTK_INVALID, "finish: %d is none of its choices", def->finish);
-    if (def->type == RTK_TRACK_EVENT ? def->section_count : def->event_count)
-        return rtk_fail(error, RTK_INVALID, "an event track has events, and any other sections");
-    if (def->type == RTK_TRACK_PROPERTY && !def->property == !def->parameter)
-        return rtk_fail(error, RTK_INVALID, "property: give one property, or one parameter");
-    return RTK_OK;
+static rtk_status check_track(rtk_compiler *compiler) {
+    const rtk_track_def *def = compiler->track;
+    RTK_TRY(rtk_check_track_options(compiler));
+    if (rtk_track_type_describe(def->type)->event.count ? def->section_count : def->event_count)
+        return rtk_fail(compiler->error, RTK_INVALID,
+                        "an event track has events, and any other sections");
+    const rtk_track_kind *kind = rtk_track_kind_of(def->type);
+    return kind->check ? kind->check(def, compiler->error) : RTK_OK;
+}
+
+static rtk_status prepare_section(rtk_compiler *compiler, rtk_section_def *def) {
+    if (!def->curve)
+        def->curve = compiler->defaults.curve;
+    RTK_TRY(rtk_check_section_options(compiler, def));
+    return rtk_compiler_settle(compiler, def);
 }
 
 static rtk_status add_sections(rtk_compiler *compiler, size_t number, rtk_track_info *info,
                                rtk_arena *scratch) {
     const rtk_track_def *def = compiler->track;
-    const rtk_track_kind *kind = kinds[def->type];
+    const rtk_track_kind *kind = rtk_track_kind_of(def->type);
     size_t count = def->section_count;
     rtk_section_def *sections = rtk_arena_copy(scratch, def->sections, count, sizeof *sections);
     if (!sections)
         return rtk_out_of_memory(compiler->error);
     for (size_t i = 0; i < count; i++)
-        RTK_TRY_AT(rtk_compiler_settle(compiler, &sections[i]), compiler->error,
+        RTK_TRY_AT(prepare_section(compiler, &sections[i]), compiler->error,
                    "tracks[%zu][%zu]: ", number, i + 1);
     if (kind->overlap != RTK_OVERLAP_MIXES && count > 1)
         RTK_TRY(ease_overlaps(compiler, kind->overlap, sections, count, scratch));
@@ -195,8 +146,8 @@ rtk_status rtk_compile_track(rtk_compiler *compiler, const rtk_track_def *def, s
                              rtk_track_info *info) {
     compiler->track = def;
     compiler->info = info;
-    RTK_TRY_AT(check_track(def, compiler->error), compiler->error, "tracks[%zu]: ", number);
     RTK_TRY(describe_track(compiler, number, info));
+    RTK_TRY_AT(check_track(compiler), compiler->error, "tracks[%zu]: ", number);
     rtk_arena scratch = {.allocator = compiler->sequence->asset.arena.allocator};
     rtk_status status = add_sections(compiler, number, info, &scratch);
     rtk_arena_free(&scratch);

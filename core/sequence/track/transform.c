@@ -133,5 +133,31 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return RTK_OK;
 }
 
-const rtk_track_kind rtk_transform_track = {"transform", .needs_target = true,
-                                            .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_TARGET,
+    RTK_TRACK_OPTIONAL,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    RTK_SECTION_EASES,
+    RTK_SECTION_MIXING,
+    {RTK_OPTION_KEYED, RTK_VEC3(rtk_section_def, position, "Where the target is.")},
+    {RTK_OPTION_KEYED, RTK_QUAT(rtk_section_def, rotation, "How the target is turned.")},
+    {RTK_OPTION_KEYED,
+     RTK_VEC3(rtk_section_def, scale, "The scale of the target.", .flags = RTK_UNIFORM)},
+    {RTK_OPTION_PLAIN, RTK_ASSET(rtk_section_def, spline, "spline", "The path to move along.")},
+    {RTK_OPTION_KEYED,
+     {"progress", "How far along the spline it is, from 0 to 1.", RTK_FIELD_DOUBLE,
+      offsetof(rtk_section_def, value)}},
+    {RTK_OPTION_PLAIN,
+     RTK_BOOL(rtk_section_def, face, "Whether it turns along the spline.", .initial = {true})},
+};
+
+const rtk_track_kind rtk_transform_track = {
+    {"transform", "Moves an entity or a vcam by keys or along a spline.",
+     RTK_OPTIONS(track_options), RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};

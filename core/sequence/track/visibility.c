@@ -9,5 +9,20 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     return rtk_compiler_drive(compiler, def, &def->value, target, "visible");
 }
 
-const rtk_track_kind rtk_visibility_track = {"visibility", .needs_target = true,
-                                             .add_section = add_section};
+static const rtk_track_option track_options[] = {
+    RTK_TRACK_BASICS,
+    RTK_TRACK_TARGET,
+    RTK_TRACK_OPTIONAL,
+    RTK_TRACK_FINISH,
+};
+
+static const rtk_track_option section_options[] = {
+    RTK_SECTION_TIMES,
+    {RTK_OPTION_KEYED, RTK_BOOL(rtk_section_def, value, "Whether the entity is visible.")},
+};
+
+const rtk_track_kind rtk_visibility_track = {
+    {"visibility", "Shows and hides an entity.", RTK_OPTIONS(track_options),
+     RTK_OPTIONS(section_options)},
+    .add_section = add_section,
+};
