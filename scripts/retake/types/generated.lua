@@ -50,6 +50,7 @@
 ---@field plant_feet (fun(animator: retake.Animator, options: table): retake.ModifierFootPlacement) # Gives the animator a foot placement.
 ---@field start_rewind_check (fun(world: retake.World)) # Logs the world's every frame from now on.
 ---@field finish_rewind_check (fun(world: retake.World): table) # Replays them, and reports the first difference.
+---@field describe_tracks (fun(): table[]) # Every type of track, with the options of it and of its sections or events.
 ---@field write_file (fun(path: string, contents: string)) # Writes through a temporary file, so that a failure keeps the old one.
 ---@field input_path (fun(path: string, subject: string): string) # Finds a file beside the calling script, or else from the working folder.
 
@@ -1297,189 +1298,9 @@
 ---@field markers table<string, number> # Its named times, in seconds.
 ---@field tracks table[] # For a timeline: each track's and spawnable's `kind`, `name`, `target`, `property` and `sections`, each with its `name`, `start` and `stop`.
 
----@class retake.TrackFunctions
----@field property (fun(track: retake.PropertyTrackOptions): retake.Track) # Animates a `property` of its `target`, or its animator's `parameter`.
----@field transform (fun(track: retake.TransformTrackOptions): retake.Track) # Moves an entity or a vcam by keys or along a spline.
----@field visibility (fun(track: retake.VisibilityTrackOptions): retake.Track) # Shows and hides an entity.
----@field animation (fun(track: retake.AnimationTrackOptions): retake.Track) # Plays clips on an entity, over its controller.
----@field camera (fun(track: retake.CameraTrackOptions): retake.Track) # Cuts and blends between vcams, over a brain's own choice.
----@field event (fun(track: retake.EventTrackOptions): retake.Track) # Fires `{time, name, payload}` events.
----@field sequence (fun(track: retake.SequenceTrackOptions): retake.Track) # Plays other sequences within this one.
----@field attach (fun(track: retake.AttachTrackOptions): retake.Track) # Gives an entity another parent.
----@field time_scale (fun(track: retake.TimeScaleTrackOptions): retake.Track) # Slows or speeds the world.
----@field fade (fun(track: retake.FadeTrackOptions): retake.Track) # Fades the picture to a colour.
----@field custom (fun(track: retake.CustomTrackOptions): retake.Track) # Calls `on_enter`, `update` and `on_exit` for its sections.
-
 ---@class retake.KeysOptions
 ---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
 ---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
-
----@class retake.EventOptions
----@field skippable? boolean # A skip leaves it out. (false)
----@field hold? boolean # The sequencer pauses exactly here. (false)
-
----@class retake.PropertyTrackOptions
----@field name? string # What messages call it.
----@field property? string # The path of what it animates.
----@field parameter? string # The animator's parameter that it animates.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.PropertySectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
-
----@class retake.TransformTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.TransformSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
----@field spline? retake.Spline # The path to move along.
----@field face? boolean # Whether it turns along the spline. (true)
-
----@class retake.VisibilityTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.VisibilitySectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
-
----@class retake.AnimationTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
----@field accumulate? boolean # Root motion goes on from one repeat to the next. (false)
-
----@class retake.AnimationSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field clip? retake.Clip # The clip to play.
----@field loop? boolean # Whether the clip repeats. (true)
----@field root_motion? boolean # Whether a clip that gives up its root's travel moves the entity. (true)
----@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
----@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
-
----@class retake.CameraTrackOptions
----@field name? string # What messages call it.
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.CameraSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field vcam? string # The target that films the shot.
-
----@class retake.EventTrackOptions
----@field name? string # What messages call it.
----@field mute? boolean # It does nothing. (false)
-
----@class retake.SequenceTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.SequenceSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
----@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
----@field sequence? retake.Sequence # The sub-sequence to play.
-
----@class retake.AttachTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.AttachSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field parent? string # The target to attach to.
----@field node? string # The node of the parent's model to attach to.
-
----@class retake.TimeScaleTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field mute? boolean # It does nothing. (false)
-
----@class retake.TimeScaleSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
-
----@class retake.FadeTrackOptions
----@field name? string # What messages call it.
----@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
----@field mute? boolean # It does nothing. (false)
-
----@class retake.FadeSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
----@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
----@field color? retake.Color|number[] # What it fades to. ({0, 0, 0, 1})
-
----@class retake.CustomTrackOptions
----@field name? string # What messages call it.
----@field optional? boolean # What it names need not exist. (false)
----@field mute? boolean # It does nothing. (false)
-
----@class retake.CustomSectionOptions
----@field name? string # What listings call it.
----@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
----@field stop? retake.Time # The moment after its last. (inf)
----@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
----@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
----@field curve? retake.Easing # The shape of its eases. ("linear")
----@field weight? number # Its share. (1; from 0 to 1e+06)
 
 --- Plays a sequence in a world.
 ---@class retake.Sequencer: retake.Object
@@ -1557,6 +1378,239 @@
 
 ---@class retake.LoadModelOptions
 ---@field scale? number # Multiplies every length. (1; above 0)
+
+---@class retake.TrackFunctions
+---@field property (fun(track: retake.PropertyTrackOptions): retake.Track) # Animates a `property` of its `target`, or its animator's `parameter`.
+---@field transform (fun(track: retake.TransformTrackOptions): retake.Track) # Moves an entity or a vcam by keys or along a spline.
+---@field visibility (fun(track: retake.VisibilityTrackOptions): retake.Track) # Shows and hides an entity.
+---@field animation (fun(track: retake.AnimationTrackOptions): retake.Track) # Plays clips on an entity, over its controller.
+---@field camera (fun(track: retake.CameraTrackOptions): retake.Track) # Cuts and blends between vcams, over a brain's own choice.
+---@field event (fun(track: retake.EventTrackOptions): retake.Track) # Fires `{time, name, payload}` events.
+---@field sequence (fun(track: retake.SequenceTrackOptions): retake.Track) # Plays other sequences within this one.
+---@field attach (fun(track: retake.AttachTrackOptions): retake.Track) # Gives an entity another parent.
+---@field time_scale (fun(track: retake.TimeScaleTrackOptions): retake.Track) # Slows or speeds the world.
+---@field fade (fun(track: retake.FadeTrackOptions): retake.Track) # Fades the picture to a colour.
+---@field custom (fun(track: retake.CustomTrackOptions): retake.Track) # Calls `on_enter`, `update` and `on_exit` for its sections.
+
+---@class retake.PropertyTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # A name or a path, unless the sequencer's `bindings` say otherwise.
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field property? string # The path of what it animates.
+---@field parameter? string # The animator's parameter that it animates.
+---@field [integer]? retake.PropertySectionOptions # Its sections.
+
+---@class retake.PropertySectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
+---@field value? any # What the property is set to.
+---@field keys? retake.Keys # Keys of `{time, value}`, in place of one `value`.
+
+---@class retake.TransformTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # A name or a path, unless the sequencer's `bindings` say otherwise.
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.TransformSectionOptions # Its sections.
+
+---@class retake.TransformSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
+---@field position? retake.Vector|retake.Keys # Where the target is.
+---@field rotation? retake.Rotation|retake.Keys # How the target is turned.
+---@field scale? retake.Vector|number|retake.Keys # The scale of the target.
+---@field spline? retake.Spline # The path to move along.
+---@field progress? number|retake.Keys # How far along the spline it is, from 0 to 1.
+---@field face? boolean # Whether it turns along the spline. (true)
+
+---@class retake.VisibilityTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # A name or a path, unless the sequencer's `bindings` say otherwise.
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.VisibilitySectionOptions # Its sections.
+
+---@class retake.VisibilitySectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field value? boolean|retake.Keys # Whether the entity is visible.
+---@field keys? retake.Keys # Keys of `{time, value}`, in place of one `value`.
+
+---@class retake.AnimationTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # A name or a path, unless the sequencer's `bindings` say otherwise.
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field accumulate? boolean # Root motion goes on from one repeat to the next. (false)
+---@field [integer]? retake.AnimationSectionOptions # Its sections.
+
+---@class retake.AnimationSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field clip? retake.Clip # The clip to play.
+---@field range? retake.Time[] # The part of the clip to play, as `{from, to}`.
+---@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+---@field loop? boolean # Whether the clip repeats. (true)
+---@field root_motion? boolean # Whether a clip that gives up its root's travel moves the entity. (true)
+
+---@class retake.CameraTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field brain? string # The target that shows the shots; by default the oldest brain.
+---@field optional? boolean # What it names need not exist. (false)
+---@field [integer]? retake.CameraSectionOptions # Its sections.
+
+---@class retake.CameraSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field vcam? string # The target that films the shot.
+
+---@class retake.EventTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field [integer]? retake.EventOptions # Its events.
+
+---@class retake.EventOptions
+---@field time? retake.Time # When it fires. (0; at least 0)
+---@field name? string # What handlers know it by.
+---@field payload? any # What handlers are given.
+---@field skippable? boolean # A skip leaves it out. (false)
+---@field hold? boolean # The sequencer pauses exactly here. (false)
+
+---@class retake.SequenceTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.SequenceSectionOptions # Its sections.
+
+---@class retake.SequenceSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field sequence? retake.Sequence # The sub-sequence to play.
+---@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+---@field bindings? table<string, string> # Our targets, by the sub-sequence's names for them.
+
+---@class retake.AttachTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # A name or a path, unless the sequencer's `bindings` say otherwise.
+---@field optional? boolean # What it names need not exist. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.AttachSectionOptions # Its sections.
+
+---@class retake.AttachSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field parent? string # The target to attach to.
+---@field node? string # The node of the parent's model to attach to.
+---@field position? retake.Vector|retake.Keys # Its place on the parent.
+---@field rotation? retake.Rotation|retake.Keys # Its rotation on the parent.
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+
+---@class retake.TimeScaleTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.TimeScaleSectionOptions # Its sections.
+
+---@class retake.TimeScaleSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
+---@field value? number|retake.Keys # The world's `time_scale`.
+---@field keys? retake.Keys # Keys of `{time, value}`, in place of one `value`.
+
+---@class retake.FadeTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field finish? "inherit"|"restore"|"keep" # What becomes of what it animated. ("inherit")
+---@field [integer]? retake.FadeSectionOptions # Its sections.
+
+---@class retake.FadeSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field mode? "absolute"|"additive"|"relative" # How its value joins the others. ("absolute")
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
+---@field value? number|retake.Keys # How much of the picture it hides; 1 unless given.
+---@field keys? retake.Keys # Keys of `{time, value}`, in place of one `value`.
+---@field color? retake.Color|number[] # What it fades to. ({0, 0, 0, 1})
+
+---@class retake.CustomTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # The name or path of what its functions are given.
+---@field optional? boolean # What it names need not exist. (false)
+---@field update? (fun(section: retake.SectionUpdate, target: any)) # It is called each time a section is evaluated.
+---@field on_enter? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is entered.
+---@field on_exit? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is left.
+---@field [integer]? retake.CustomSectionOptions # Its sections.
+
+---@class retake.CustomSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field payload? any # What its functions are given.
+---@field update? (fun(section: retake.SectionUpdate, target: any)) # It is called each time a section is evaluated.
+---@field on_enter? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is entered.
+---@field on_exit? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is left.
 
 ---@class retake
 ---@field quat retake.QuatFunctions
