@@ -33,6 +33,7 @@ rtk_model_def rtk_model_default(void) {
 typedef struct copier {
     rtk_asset *asset;
     rtk_map copies; /* By the original's address and size. */
+    rtk_map digests; /* By the copy's address, since many meshes may share an array. */
     bool failed;
 } copier;
 
@@ -61,6 +62,20 @@ static const void *copy_array(copier *self, const void *items, size_t count, siz
         self->failed |= !rtk_map_put(&self->asset->arena.allocator, &self->copies, key, copy);
     }
     return copy;
+}
+
+/* Folds in an array that copy_array gave. */
+static void digest_array(copier *self, const void *copy, size_t size) {
+    uint64_t content = 0;
+    if (copy && size) {
+        rtk_map_entry *known =
+            rtk_map_insert(&self->asset->arena.allocator, &self->digests, (uintptr_t)copy);
+        self->failed |= !known;
+        if (known && !known->number)
+            known->number = rtk_hash_bytes(0, copy, size);
+        content = known ? known->number : 0;
+    }
+    self->asset->digest = rtk_hash_word(self->asset->digest, content);
 }
 
 static void copy_node(copier *self, rtk_node *node, const rtk_node *given, uint32_t index) {
@@ -105,7 +120,17 @@ static rtk_status copy_nodes(copier *self, rtk_model_def *def, rtk_error *error)
     return self->failed ? rtk_out_of_memory(error) : RTK_OK;
 }
 
-/* No state depends on a vertex or a pixel, so the digest takes only how many there are. */
+/* A mesh collider is made from these, so they join the digest. What is only drawn does not. */
+static void digest_triangles(copier *self, const rtk_mesh *mesh) {
+    size_t count = mesh->vertex_count;
+    digest(self, &mesh->node, sizeof mesh->node);
+    digest(self, &mesh->skin, sizeof mesh->skin);
+    digest_array(self, mesh->positions, count * sizeof *mesh->positions);
+    digest_array(self, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+    digest_array(self, mesh->joints, count * RTK_JOINTS_PER_VERTEX * sizeof *mesh->joints);
+    digest_array(self, mesh->weights, count * RTK_JOINTS_PER_VERTEX * sizeof *mesh->weights);
+}
+
 static void copy_mesh(copier *self, rtk_mesh *mesh) {
     size_t count = mesh->vertex_count;
     bool skinned = mesh->skin != RTK_NO_INDEX;
@@ -128,8 +153,7 @@ static void copy_mesh(copier *self, rtk_mesh *mesh) {
         targets[i].normals = copy_array(self, targets[i].normals, count, sizeof(rtk_vec3));
     }
     mesh->morph_targets = targets;
-    digest(self, &mesh->node, sizeof mesh->node);
-    digest(self, &mesh->vertex_count, sizeof mesh->vertex_count);
+    digest_triangles(self, mesh);
 }
 
 /* A joint that rests at zero scale has no inverse, and is bound where the model's origin is. */
@@ -146,6 +170,7 @@ static void copy_skin(copier *self, rtk_skin *skin, const rtk_skeleton *skeleton
                       const rtk_mat4 *rest) {
     const rtk_mat4 *matrices =
         copy_array(self, skin->inverse_bind_matrices, skin->joint_count, sizeof *matrices);
+    digest_array(self, matrices, skin->joint_count * sizeof *matrices);
     if (!skin->inverse_bind_matrices) {
         rtk_mat4 *inverses = rtk_arena_new(&self->asset->arena, rtk_mat4, skin->joint_count);
         self->failed |= !inverses;
@@ -222,6 +247,7 @@ rtk_status rtk_model_build(const rtk_allocator *allocator, const rtk_model_def *
     copier self = {.asset = &model->asset};
     rtk_status status = fill(&self, model, error);
     rtk_map_free(allocator, &self.copies);
+    rtk_map_free(allocator, &self.digests);
     if (status == RTK_OK)
         *out = model;
     else
