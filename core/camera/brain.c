@@ -222,6 +222,10 @@ static const rtk_field brain_fields[] = {
                .flags = RTK_READ_ONLY),
     RTK_BOOL(rtk_brain_object, jumped, "Whether its last frame had a cut, a warp or a snap.",
              .flags = RTK_READ_ONLY),
+    RTK_STATE(rtk_brain_object, has_channels),
+    RTK_STATE(rtk_brain_object, has_shown),
+    RTK_STATE(rtk_brain_object, jumps),
+    RTK_PADDING(rtk_brain_object, unused),
 };
 
 static rtk_status check_brain(const void *instance, rtk_error *error) {
@@ -246,9 +250,9 @@ const rtk_kind rtk_brain_kind = {
                                .check = check_brain},
     .def_offset = offsetof(rtk_brain_object, def),
     .fields = &(const rtk_struct){RTK_STRUCT("brain", rtk_brain_object, brain_fields)},
-    .lists = {[RTK_CHANNELS] = {"channels", sizeof(rtk_name)},
+    .lists = {[RTK_CHANNELS] = RTK_LIST_OF("channels", rtk_name, RTK_FIELD_TEXT),
               RTK_CHOOSER_LISTS,
-              [RTK_LIVE] = {"live", sizeof(rtk_id)}},
+              [RTK_LIVE] = RTK_LIST_OF("live", rtk_id, RTK_FIELD_OBJECT)},
     .events = brain_events,
     .derived_size = sizeof(brain_cache),
 };

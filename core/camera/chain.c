@@ -20,12 +20,15 @@ static const rtk_field rule_fields[] = {
 const rtk_struct rtk_blend_rule_table = {RTK_STRUCT("blend rule", rtk_blend_rule, rule_fields)};
 
 static const rtk_field shot_fields[] = {
-    RTK_OBJECT(rtk_chain_shot, vcam, "vcam", ""),
-    RTK_NESTED(rtk_chain_shot, seen, &rtk_camera_table, ""),
-    RTK_NESTED(rtk_chain_shot, blend, &rtk_blend_table, ""),
-    RTK_DOUBLE(rtk_chain_shot, time, ""),
-    RTK_DOUBLE(rtk_chain_shot, start, ""),
-    RTK_FLOAT(rtk_chain_shot, weight, ""),
+    RTK_STATE_OBJECT(rtk_chain_shot, vcam),
+    RTK_STATE_TEXT(rtk_chain_shot, name),
+    RTK_STATE_STRUCT(rtk_chain_shot, seen, &rtk_camera_table),
+    RTK_STATE_STRUCT(rtk_chain_shot, blend, &rtk_blend_table),
+    RTK_STATE(rtk_chain_shot, time),
+    RTK_STATE(rtk_chain_shot, start),
+    RTK_STATE_STRUCT(rtk_chain_shot, path, &rtk_mix_path_table),
+    RTK_STATE(rtk_chain_shot, weight),
+    RTK_PADDING(rtk_chain_shot, unused),
 };
 
 const rtk_struct rtk_chain_shot_table = {RTK_STRUCT("shot", rtk_chain_shot, shot_fields)};

@@ -32,7 +32,7 @@ static rtk_status check_type(const rtk_component_type *type, rtk_error *error) {
 static bool keep_fields(rtk_asset *asset, const rtk_struct *table, const char *from, char *to) {
     for (size_t i = 0; i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
-        if (field->flags & RTK_COMPUTED)
+        if (!rtk_field_holds_data(field))
             continue;
         if (field->nested) {
             if (!keep_fields(asset, field->nested, from + field->offset, to + field->offset))
@@ -81,7 +81,7 @@ rtk_status rtk_component_create(const rtk_allocator *allocator, const rtk_compon
 
 typedef struct host_kind {
     rtk_component_kind kind;
-    rtk_field memory;
+    rtk_field rows[RTK_COMPONENT_ROWS];
     rtk_struct fields;
     struct host_kind *next;
 } host_kind;
@@ -98,12 +98,13 @@ static const rtk_system host_kinds = {.context_size = sizeof(host_kind *),
 
 static void describe(host_kind *made, const rtk_component_type *type) {
     size_t memory_at = sizeof(rtk_live_component) + settings_size(type);
-    made->memory = (rtk_field){.name = "memory",
-                               .type = RTK_FIELD_STRUCT,
-                               .offset = (uint32_t)memory_at,
-                               .flags = RTK_HIDDEN,
-                               .nested = type->memory};
-    made->fields = (rtk_struct){type->name, 0, &made->memory, type->memory ? 1 : 0};
+    /* Memory that the host has given no table is described as plain bytes. */
+    rtk_field_type bytes = type->memory_size ? RTK_FIELD_UINT8 : RTK_FIELD_PADDING;
+    size_t settings = type->settings ? type->settings->size : 0;
+    const rtk_field rows[] = RTK_COMPONENT_STATE(
+        settings, type->memory_size, type->memory ? RTK_FIELD_STRUCT : bytes, type->memory);
+    memcpy(made->rows, rows, sizeof rows);
+    made->fields = (rtk_struct){type->name, 0, made->rows, RTK_COMPONENT_ROWS};
     made->kind.type = type;
     made->kind.kind = (rtk_kind){.name = type->name,
                                  .family = rtk_component_asset_kinds[type->slot].name,

@@ -61,7 +61,7 @@ extern const rtk_asset_kind rtk_component_asset_kinds[];
     typedef struct word##_memory {                                                                 \
         bool unused;                                                                               \
     } word##_memory;                                                                               \
-    static const rtk_field word##_memory_fields[] = {RTK_BOOL(word##_memory, unused, "")}
+    static const rtk_field word##_memory_fields[] = {RTK_PADDING(word##_memory, unused)}
 
 /* A row for a member of an inner struct, as an option of the component itself. */
 #define RTK_INNER_FIELD(field_type, def_type, inner, member, ...)                                  \

@@ -71,6 +71,15 @@ rtk_vec3 rtk_damp_point(rtk_damper *damper, rtk_vec3 goal, rtk_vec3 damping, rtk
 
 /* ---- Numbers ---- */
 
+static const rtk_field number_damper_fields[] = {
+    RTK_FLOAT(rtk_number_damper, goal, ""),
+    RTK_FLOAT(rtk_number_damper, speed, ""),
+    RTK_FLOAT(rtk_number_damper, lag, ""),
+};
+
+const rtk_struct rtk_number_damper_table = {
+    RTK_STRUCT("number damper", rtk_number_damper, number_damper_fields)};
+
 static float follow_number(rtk_number_damper *damper, float goal, float move, float damping,
                            const rtk_camera_step *step) {
     if (step->snap) {
@@ -96,6 +105,15 @@ float rtk_damp_cyclic(rtk_number_damper *damper, float goal, float period, float
 }
 
 /* ---- Rotations ---- */
+
+static const rtk_field turn_damper_fields[] = {
+    RTK_QUAT(rtk_turn_damper, goal, ""),
+    RTK_VEC3(rtk_turn_damper, speed, ""),
+    RTK_VEC3(rtk_turn_damper, lag, ""),
+};
+
+const rtk_struct rtk_turn_damper_table = {
+    RTK_STRUCT("turn damper", rtk_turn_damper, turn_damper_fields)};
 
 rtk_vec3 rtk_turn_vector(rtk_quat rotation) {
     rtk_vec3 axis = {rotation.x, rotation.y, rotation.z};

@@ -56,6 +56,8 @@ typedef struct rtk_number_damper {
     float goal, speed, lag;
 } rtk_number_damper;
 
+extern const rtk_struct rtk_number_damper_table;
+
 float rtk_damp_number(rtk_number_damper *damper, float goal, float damping,
                       const rtk_camera_step *step);
 /* For what repeats every `period`, such as an angle: it goes the short way. */
@@ -66,6 +68,8 @@ typedef struct rtk_turn_damper {
     rtk_quat goal;
     rtk_vec3 speed, lag;
 } rtk_turn_damper;
+
+extern const rtk_struct rtk_turn_damper_table;
 
 rtk_quat rtk_damp_rotation(rtk_turn_damper *damper, rtk_quat goal, float damping,
                            const rtk_camera_step *step);

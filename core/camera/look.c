@@ -10,9 +10,12 @@ static const rtk_field recenter_fields[] = {
 const rtk_struct rtk_recenter_table = {RTK_STRUCT("recenter", rtk_recenter, recenter_fields)};
 
 static const rtk_field memory_fields[] = {
-    RTK_VEC2(rtk_look_memory, home, ""),
-    RTK_VEC2(rtk_look_memory, left_at, ""),
-    RTK_FLOAT(rtk_look_memory, idle, ""),
+    RTK_STATE(rtk_look_memory, home),
+    RTK_STATE(rtk_look_memory, left_at),
+    RTK_STATE_STRUCT(rtk_look_memory, yaw, &rtk_number_damper_table),
+    RTK_STATE_STRUCT(rtk_look_memory, pitch, &rtk_number_damper_table),
+    RTK_STATE(rtk_look_memory, idle),
+    RTK_STATE(rtk_look_memory, has_home),
 };
 
 const rtk_struct rtk_look_memory_table = {RTK_STRUCT("look", rtk_look_memory, memory_fields)};

@@ -1,6 +1,16 @@
 #include "camera/mix.h"
 
 #include "camera/damping.h"
+#include "world/store.h"
+
+static const rtk_field path_fields[] = {
+    RTK_STATE(rtk_mix_path, turn),      RTK_STATE(rtk_mix_path, heading),
+    RTK_STATE(rtk_mix_path, bearing),   RTK_STATE(rtk_mix_path, hint),
+    RTK_STATE(rtk_mix_path, is_chosen), RTK_STATE(rtk_mix_path, tracks_subject),
+    RTK_PADDING(rtk_mix_path, unused),
+};
+
+const rtk_struct rtk_mix_path_table = {RTK_STRUCT("path", rtk_mix_path, path_fields)};
 
 typedef struct mixing {
     rtk_camera a, b; /* Without their dutch. */

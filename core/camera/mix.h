@@ -16,6 +16,8 @@ typedef struct rtk_mix_path {
     uint8_t unused;
 } rtk_mix_path;
 
+extern const rtk_struct rtk_mix_path_table;
+
 /* `weight` is b's. */
 rtk_camera rtk_mix_cameras(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
                            rtk_mix_path *path);

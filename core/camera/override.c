@@ -12,6 +12,9 @@ static const rtk_field override_fields[] = {
     {"b", "The vcam at weight 1.", RTK_FIELD_OBJECT, offsetof(rtk_override_object, sides[1]),
      .flags = RTK_READ_ONLY, .refers_to = "vcam"},
     RTK_FLOAT(rtk_override_object, weight, "Of `b`.", RTK_RANGE(0, 1)),
+    RTK_STATE_STRUCT(rtk_override_object, seen, &rtk_camera_table),
+    RTK_STATE_STRUCT(rtk_override_object, path, &rtk_mix_path_table),
+    RTK_PADDING(rtk_override_object, unused),
 };
 
 const rtk_kind rtk_override_kind = {

@@ -25,7 +25,13 @@ typedef struct order_counter {
 } order_counter;
 RTK_STATE_END
 
-const rtk_kind rtk_vcam_order_kind = {.name = "vcam order", .size = sizeof(order_counter)};
+static const rtk_field counter_fields[] = {RTK_STATE(order_counter, latest)};
+
+const rtk_kind rtk_vcam_order_kind = {
+    .name = "vcam order",
+    .size = sizeof(order_counter),
+    .fields = RTK_TABLE(order_counter, counter_fields),
+};
 
 static const order_counter *counter_of(rtk_world *world) {
     const order_counter *counter = rtk_first(world, &rtk_vcam_order_kind);
@@ -285,6 +291,14 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field) {
     if (!self->is_current)
         show_settings(self);
 }
+
+static const rtk_field sighting_fields[] = {
+    RTK_STATE_OBJECT(rtk_sighting, id),
+    RTK_STATE(rtk_sighting, position),
+    RTK_STATE(rtk_sighting, warps),
+};
+
+const rtk_struct rtk_sighting_table = {RTK_STRUCT("sighting", rtk_sighting, sighting_fields)};
 
 static const rtk_field vcam_fields[] = {RTK_VCAM_FIELDS};
 

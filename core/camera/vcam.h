@@ -60,6 +60,7 @@ extern const rtk_vcam_kind *const rtk_vcam_kinds[];
 
 /* What all kinds of vcam share. */
 extern const rtk_struct rtk_vcam_options;
+extern const rtk_struct rtk_sighting_table;
 extern const rtk_dynamic_properties rtk_extensions_by_name;
 void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
 
@@ -67,10 +68,20 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
 #define RTK_VCAM_FIELDS \
     RTK_NESTED(rtk_vcam_object, state, &rtk_camera_table, "What it shows, as of its last update.", \
                .flags = RTK_READ_ONLY), \
-    RTK_INT64(rtk_vcam_object, order, "", .flags = RTK_HIDDEN), \
-    RTK_DOUBLE(rtk_vcam_object, missed, "", .flags = RTK_HIDDEN), \
-    RTK_BOOL(rtk_vcam_object, on_ticks, "", .flags = RTK_HIDDEN), \
-    RTK_BOOL(rtk_vcam_object, is_current, "", .flags = RTK_HIDDEN)
+    RTK_STATE_OBJECT(rtk_vcam_object, components), \
+    RTK_STATE_STRUCT(rtk_vcam_object, followed, &rtk_sighting_table), \
+    RTK_STATE_STRUCT(rtk_vcam_object, watched, &rtk_sighting_table), \
+    RTK_STATE(rtk_vcam_object, order), \
+    RTK_STATE(rtk_vcam_object, missed), \
+    RTK_STATE_OBJECT(rtk_vcam_object, predecessor), \
+    RTK_STATE(rtk_vcam_object, fingerprint), \
+    RTK_STATE(rtk_vcam_object, frame_moves), \
+    RTK_STATE(rtk_vcam_object, on_ticks), \
+    RTK_STATE(rtk_vcam_object, is_current), \
+    RTK_STATE(rtk_vcam_object, activating), \
+    RTK_STATE(rtk_vcam_object, inheriting), \
+    RTK_STATE(rtk_vcam_object, was_turned), \
+    RTK_PADDING(rtk_vcam_object, unused)
 /* clang-format on */
 void rtk_vcam_give_back_order(rtk_world *world, const void *object);
 #define RTK_VCAM_KIND                                                                              \
@@ -78,7 +89,7 @@ void rtk_vcam_give_back_order(rtk_world *world, const void *object);
     .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_extensions_by_name,              \
     .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed,                           \
     .destroy = rtk_vcam_give_back_order
-#define RTK_VCAM_LISTS [RTK_EXTENSIONS] = {"extensions", sizeof(rtk_id)}
+#define RTK_VCAM_LISTS [RTK_EXTENSIONS] = RTK_LIST_OF("extensions", rtk_id, RTK_FIELD_OBJECT)
 
 extern const rtk_system rtk_camera_system;
 

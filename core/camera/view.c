@@ -1,5 +1,7 @@
 #include "camera/view.h"
 
+#include "world/store.h"
+
 #include "base/error.h"
 
 #include <cglm/cam.h>
@@ -49,6 +51,7 @@ static const rtk_field camera_fields[] = {
     RTK_ENUM(rtk_camera, blend_hint, rtk_blend_hint_names, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, has_subject, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, watches_subject, "", .flags = RTK_HIDDEN),
+    RTK_PADDING(rtk_camera, unused),
 };
 
 const rtk_struct rtk_camera_table = {RTK_STRUCT("camera", rtk_camera, camera_fields)};

@@ -24,6 +24,7 @@
     X(rtk_parameters_kind)                                                                         \
     X(rtk_pose_editor_kind)                                                                        \
     X(rtk_overlay_kind)                                                                            \
+    X(rtk_socket_kind)                                                                             \
     X(rtk_vcam_order_kind)                                                                         \
     X(rtk_brain_kind)                                                                              \
     X(rtk_override_kind)                                                                           \

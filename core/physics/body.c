@@ -30,6 +30,8 @@ static const rtk_field body_options[] = {
 static const rtk_field body_fields[] = {
     RTK_BOOL(body, grounded, "Whether something held it up as the last tick ended.",
              .flags = RTK_READ_ONLY),
+    RTK_STATE(body, grasp),
+    RTK_PADDING(body, unused),
 };
 
 const rtk_kind rtk_physics_kind = {

@@ -35,6 +35,7 @@ static const rtk_field shape_fields[] = {
     RTK_VEC3(rtk_shape, seen_at, "", .flags = RTK_HIDDEN),
     RTK_INT(rtk_shape, seen_warps, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_shape, seen, "", .flags = RTK_HIDDEN),
+    RTK_PADDING(rtk_shape, unused),
 };
 
 const rtk_kind rtk_shape_kind = {

@@ -13,7 +13,7 @@ const rtk_kind rtk_watch_kind = {
     .name = "trigger",
     .system = &rtk_physics_system,
     .size = sizeof(rtk_object),
-    .lists = {[INSIDE] = {"inside", sizeof(rtk_id)}},
+    .lists = {[INSIDE] = RTK_LIST_OF("inside", rtk_id, RTK_FIELD_OBJECT)},
 };
 
 static bool any_watch(const rtk_world *world) {

@@ -10,12 +10,19 @@ RTK_STATE_END
 
 enum { LATEST, FIRST };
 
+static const rtk_field inclusion_fields[] = {
+    RTK_STATE_OBJECT(inclusion, recorder),
+    RTK_STATE_ASSET(inclusion, keeps),
+};
+
 const rtk_kind rtk_inclusion_kind = {
     .name = "inclusion",
     .help = "State of a script's own that a recorder keeps.",
     .flags = RTK_KIND_UNHASHED,
     .size = sizeof(inclusion),
-    .lists = {[LATEST] = {"latest", 1}, [FIRST] = {"first", 1}},
+    .fields = RTK_TABLE(inclusion, inclusion_fields),
+    .lists = {[LATEST] = RTK_LIST_OF("latest", uint8_t, RTK_FIELD_UINT8),
+              [FIRST] = RTK_LIST_OF("first", uint8_t, RTK_FIELD_UINT8)},
     .derived_size = sizeof(rtk_include_def),
 };
 

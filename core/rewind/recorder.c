@@ -87,6 +87,11 @@ static const rtk_field recorder_fields[] = {
                .set = set_speed, RTK_AT_LEAST(0)),
 };
 
+static const rtk_field marker_fields[] = {
+    RTK_STATE_TEXT(rtk_stored_marker, name),
+    RTK_STATE(rtk_stored_marker, tick),
+};
+
 const rtk_kind rtk_recorder_kind = {
     .name = "recorder",
     .help = "Keeps the world's past, and brings it back.",
@@ -95,7 +100,7 @@ const rtk_kind rtk_recorder_kind = {
     .def = &(const rtk_struct){RTK_STRUCT("recorder", rtk_recorder_def, recorder_options)},
     .def_offset = offsetof(recorder_state, def),
     .fields = &(const rtk_struct){RTK_STRUCT("recorder", recorder_state, recorder_fields)},
-    .lists = {[RTK_MARKERS] = {"markers", sizeof(rtk_stored_marker)}},
+    .lists = {[RTK_MARKERS] = RTK_LIST("markers", rtk_stored_marker, marker_fields)},
     .events =
         (const rtk_event_type[]){{"finished", "", "A rewind or a play has reached its end."}, {0}},
     .derived_size = sizeof(void *),

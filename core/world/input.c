@@ -10,7 +10,7 @@ const rtk_kind rtk_input_kind = {
     .help = "Named actions, set by a host, the viewer or a scenario.",
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
-    .lists = {[DOWN] = {"actions down", sizeof(rtk_name)}},
+    .lists = {[DOWN] = RTK_LIST_OF("actions down", rtk_name, RTK_FIELD_TEXT)},
 };
 
 static rtk_live_action *find_action(const rtk_world *world, const char *text) {

@@ -88,9 +88,18 @@ const rtk_kind rtk_world_kind = {
                                        {0}},
 };
 
-const rtk_kind rtk_frame_clock_kind = {.name = "frame clock",
-                                       .flags = RTK_KIND_UNHASHED | RTK_KIND_INSEPARABLE,
-                                       .size = sizeof(rtk_frame_clock)};
+static const rtk_field frame_clock_fields[] = {
+    RTK_STATE(rtk_frame_clock, owed),
+    RTK_STATE(rtk_frame_clock, shown),
+    RTK_STATE(rtk_frame_clock, unshown_ticks),
+};
+
+const rtk_kind rtk_frame_clock_kind = {
+    .name = "frame clock",
+    .flags = RTK_KIND_UNHASHED | RTK_KIND_INSEPARABLE,
+    .size = sizeof(rtk_frame_clock),
+    .fields = RTK_TABLE(rtk_frame_clock, frame_clock_fields),
+};
 
 rtk_world_def rtk_world_default(void) {
     rtk_world_def def;

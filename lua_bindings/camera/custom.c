@@ -1,5 +1,6 @@
 /* Components written in Lua: `retake.body.custom { ... }` and its like. */
 #include "lua_bindings/camera/camera.h"
+#include "lua_bindings/catalog.h"
 #include "lua_bindings/data/data.h"
 #include "world/component.h"
 
@@ -124,11 +125,16 @@ PHASE_FUNCTION(after_finalize, RTK_AFTER_FINALIZE)
     PHASE_FIELD("on_activate", RTK_ON_ACTIVATE, "(state, previous, data, vcam), on going live."), \
     PHASE_FIELD("on_warp", RTK_ON_WARP, "(state, shift, data, vcam), when a target is warped."), \
     RTK_ASSET(script_def, first_data, "host value", "", .flags = RTK_HIDDEN)
+/* A type leaves the phases of the other types empty. */
+#define UNUSED_PHASES(first, last) \
+    {"unused", "", RTK_FIELD_PADDING, offsetof(script_def, phases[first]), RTK_HIDDEN, \
+     .size = ((last) - (first) + 1) * sizeof(rtk_asset_key)}
 /* clang-format on */
 
 static const rtk_field stage_fields[] = {
     PHASE_FIELD("update", RTK_UPDATE, "(state, dt, data, vcam): changes `state`."),
     SHARED_FIELDS,
+    UNUSED_PHASES(RTK_BEFORE, RTK_AFTER_FINALIZE),
 };
 
 static const rtk_field extension_fields[] = {
@@ -138,6 +144,7 @@ static const rtk_field extension_fields[] = {
     PHASE_FIELD("after_noise", RTK_AFTER_NOISE, "The same, after the noise."),
     PHASE_FIELD("after_finalize", RTK_AFTER_FINALIZE, "The same, last of all."),
     SHARED_FIELDS,
+    UNUSED_PHASES(RTK_UPDATE, RTK_UPDATE),
 };
 
 static const rtk_struct stage_table = {RTK_STRUCT("custom", script_def, stage_fields)};
@@ -148,7 +155,7 @@ typedef struct script_memory {
     bool unused;
 } script_memory;
 
-static const rtk_field memory_fields[] = {RTK_BOOL(script_memory, unused, "")};
+static const rtk_field memory_fields[] = {RTK_PADDING(script_memory, unused)};
 static const rtk_struct memory_table = {RTK_STRUCT("memory", script_memory, memory_fields)};
 
 #define HELP "Written in Lua."
@@ -174,6 +181,10 @@ SCRIPT_TYPE(custom_extension, RTK_EXTENSION, "extension", extension_table,
             .run[RTK_BEFORE] = before, .run[RTK_AFTER_BODY] = after_body,
             .run[RTK_AFTER_AIM] = after_aim, .run[RTK_AFTER_NOISE] = after_noise,
             .run[RTK_AFTER_FINALIZE] = after_finalize);
+
+const rtk_kind *const rtkl_custom_component_kinds[] = {
+    &custom_body_kind.kind, &custom_aim_kind.kind, &custom_noise_kind.kind,
+    &custom_extension_kind.kind, NULL};
 
 static int create_custom(lua_State *L) {
     const rtk_component_type *type = lua_touserdata(L, lua_upvalueindex(1));

@@ -39,10 +39,28 @@ static const void *locate(rtk_world *world, const void *object, size_t item, cha
     return rtkl_data_path(world, object, exists ? &entries[item].key : NULL, text, size);
 }
 
+static const rtk_field key_fields[] = {
+    {"value", "", RTK_FIELD_SMALL_VALUE, offsetof(rtkl_data_key, content), .flags = RTK_HIDDEN},
+    RTK_STATE(rtkl_data_key, order),
+};
+
+static const rtk_struct key_table = {RTK_STRUCT("key", rtkl_data_key, key_fields)};
+
+static const rtk_field entry_fields[] = {
+    RTK_STATE_STRUCT(rtkl_data_entry, key, &key_table),
+    RTK_STATE(rtkl_data_entry, value),
+};
+
+static const rtk_field mirror_fields[] = {
+    RTK_STATE_STRUCT(rtkl_mirror, key, &key_table),
+    RTK_STATE_ASSET(rtkl_mirror, table),
+};
+
 const rtk_kind rtkl_mirror_kind = {
     .name = "data",
     .size = sizeof(rtkl_mirror),
-    .lists = {[RTKL_DATA_ENTRIES] = {"entries", sizeof(rtkl_data_entry)}},
+    .fields = RTK_TABLE(rtkl_mirror, mirror_fields),
+    .lists = {[RTKL_DATA_ENTRIES] = RTK_LIST("entries", rtkl_data_entry, entry_fields)},
     .derived_size = sizeof(rtkl_mirror_cache),
     .identity_size = sizeof(rtkl_data_key),
     .locate = locate,

@@ -62,63 +62,70 @@ static const rtk_field animator_fields[] = {
     RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
 };
 
-#define INNER(type, owner, member)                                                                 \
-    RTK_FIELD(RTK_FIELD_##type, owner, member, "", .flags = RTK_HIDDEN)
-
 static const rtk_field parameter_fields[] = {
-    INNER(TEXT, rtk_parameter, name),
-    INNER(DOUBLE, rtk_parameter, value),
-    INNER(DOUBLE, rtk_parameter, target),
-    INNER(DOUBLE, rtk_parameter, seconds),
+    RTK_STATE_TEXT(rtk_parameter, name), RTK_STATE(rtk_parameter, value),
+    RTK_STATE(rtk_parameter, target),    RTK_STATE(rtk_parameter, seconds),
+    RTK_STATE(rtk_parameter, type),      RTK_STATE(rtk_parameter, spent),
+    RTK_PADDING(rtk_parameter, unused),
 };
 
+static const rtk_field head_fields[] = {
+    RTK_STATE_ASSET(rtk_head, motion), RTK_STATE(rtk_head, laps),     RTK_STATE(rtk_head, fraction),
+    RTK_STATE(rtk_head, state),        RTK_STATE(rtk_head, fresh),    RTK_STATE(rtk_head, entered),
+    RTK_STATE(rtk_head, frozen),       RTK_PADDING(rtk_head, unused),
+};
+
+static const rtk_struct head_table = {RTK_STRUCT("head", rtk_head, head_fields)};
+
 static const rtk_field layer_fields[] = {
-    INNER(TEXT, rtk_layer, name),
-    INNER(ASSET, rtk_layer, mask),
-    INNER(DOUBLE, rtk_layer, weight),
-    INNER(ASSET, rtk_layer, current.motion),
-    INNER(DOUBLE, rtk_layer, current.laps),
-    INNER(DOUBLE, rtk_layer, current.fraction),
-    INNER(INT, rtk_layer, current.state),
-    INNER(ASSET, rtk_layer, next.motion),
-    INNER(DOUBLE, rtk_layer, next.laps),
-    INNER(DOUBLE, rtk_layer, next.fraction),
-    INNER(INT, rtk_layer, next.state),
-    INNER(DOUBLE, rtk_layer, fade_elapsed),
-    INNER(DOUBLE, rtk_layer, fade_duration),
-    INNER(INT, rtk_layer, transition),
+    RTK_STATE_TEXT(rtk_layer, name),
+    RTK_STATE_ASSET(rtk_layer, mask),
+    RTK_STATE(rtk_layer, weight),
+    RTK_STATE_STRUCT(rtk_layer, current, &head_table),
+    RTK_STATE_STRUCT(rtk_layer, next, &head_table),
+    RTK_STATE(rtk_layer, fade_elapsed),
+    RTK_STATE(rtk_layer, fade_duration),
+    RTK_STATE(rtk_layer, transition),
+    RTK_STATE(rtk_layer, leader),
+    RTK_STATE(rtk_layer, additive),
+    RTK_STATE(rtk_layer, has_ik),
 };
 
 static const rtk_field still_fields[] = {
-    INNER(ASSET, rtk_still, clip),       INNER(DOUBLE, rtk_still, time),
-    INNER(FLOAT, rtk_still, weight),     INNER(FLOAT, rtk_still, coast.rate),
-    INNER(FLOAT, rtk_still, coast.lead),
+    RTK_STATE_ASSET(rtk_still, clip), RTK_STATE(rtk_still, time),
+    RTK_STATE(rtk_still, weight),     RTK_STATE(rtk_still, layer),
+    RTK_STATE(rtk_still, adds),       RTK_STATE(rtk_still, plants_feet),
+    RTK_STATE(rtk_still, coast.rate), RTK_STATE(rtk_still, coast.lead),
 };
-
-static const rtk_struct still_table = {RTK_STRUCT("clip", rtk_still, still_fields)};
 
 static const rtk_field queued_fields[] = {
-    INNER(ASSET, rtk_queued, head.motion),
-    INNER(INT, rtk_queued, head.state),
-    INNER(DOUBLE, rtk_queued, fade),
+    RTK_STATE_STRUCT(rtk_queued, head, &head_table),
+    RTK_STATE(rtk_queued, fade),
+    RTK_STATE_UINT64(rtk_queued, layer),
 };
 
-static const rtk_field original_fields[] = {INNER(TEXT, rtk_original, name)};
+static const rtk_field original_fields[] = {
+    RTK_STATE_TEXT(rtk_original, name),
+    RTK_STATE_UINT64(rtk_original, channel),
+    RTK_STATE(rtk_original, value),
+};
 
-static const rtk_field modifier_fields[] = {INNER(OBJECT, rtk_modifier_slot, modifier)};
+static const rtk_field modifier_fields[] = {
+    RTK_STATE_OBJECT(rtk_modifier_slot, modifier),
+};
 
 static const rtk_field match_fields[] = {
-    INNER(DOUBLE, rtk_match, reached),
-    INNER(VEC3, rtk_match, position),
-    INNER(QUAT, rtk_match, rotation),
+    RTK_STATE_ASSET(rtk_match, motion),
+    RTK_STATE(rtk_match, reached),
+    RTK_STATE(rtk_match, stop),
+    RTK_STATE(rtk_match, position),
+    RTK_STATE(rtk_match, rotation),
+    RTK_STATE(rtk_match, weight),
+    RTK_STATE(rtk_match, rotation_weight),
+    RTK_STATE(rtk_match, state),
+    RTK_STATE(rtk_match, part),
+    RTK_STATE(rtk_match, has_begun),
 };
-
-#define LIST(name, type, fields)                                                                   \
-    {                                                                                              \
-        (name), sizeof(type), &(const rtk_struct) {                                                \
-            RTK_STRUCT(name, type, fields)                                                         \
-        }                                                                                          \
-    }
 
 static const rtk_event_type animator_events[] = {
     {"event", "name: string, payload: any", "A clip has reached one of its events."},
@@ -142,13 +149,13 @@ const rtk_kind rtk_animator_kind = {
     .dynamic = &rtk_parameter_properties,
     .lists =
         {
-            [RTK_ANIMATOR_PARAMETERS] = LIST("parameters", rtk_parameter, parameter_fields),
-            [RTK_ANIMATOR_LAYERS] = LIST("layers", rtk_layer, layer_fields),
-            [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &still_table},
-            [RTK_ANIMATOR_QUEUE] = LIST("queue", rtk_queued, queued_fields),
-            [RTK_ANIMATOR_ORIGINALS] = LIST("originals", rtk_original, original_fields),
-            [RTK_ANIMATOR_MODIFIERS] = LIST("modifiers", rtk_modifier_slot, modifier_fields),
-            [RTK_ANIMATOR_MATCH] = LIST("match", rtk_match, match_fields),
+            [RTK_ANIMATOR_PARAMETERS] = RTK_LIST("parameters", rtk_parameter, parameter_fields),
+            [RTK_ANIMATOR_LAYERS] = RTK_LIST("layers", rtk_layer, layer_fields),
+            [RTK_ANIMATOR_FROZEN] = RTK_LIST("frozen", rtk_still, still_fields),
+            [RTK_ANIMATOR_QUEUE] = RTK_LIST("queue", rtk_queued, queued_fields),
+            [RTK_ANIMATOR_ORIGINALS] = RTK_LIST("originals", rtk_original, original_fields),
+            [RTK_ANIMATOR_MODIFIERS] = RTK_LIST("modifiers", rtk_modifier_slot, modifier_fields),
+            [RTK_ANIMATOR_MATCH] = RTK_LIST("match", rtk_match, match_fields),
         },
     .events = animator_events,
     .derived_size = sizeof(rtk_animator_cache),

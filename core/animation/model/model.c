@@ -32,7 +32,7 @@ rtk_model_def rtk_model_default(void) {
 /* Once an allocation has failed it goes on giving NULL, so callers check once, at the end. */
 typedef struct copier {
     rtk_asset *asset;
-    rtk_map copies; /* By the original's address and size. */
+    rtk_map copies;  /* By the original's address and size. */
     rtk_map digests; /* By the copy's address, since many meshes may share an array. */
     bool failed;
 } copier;

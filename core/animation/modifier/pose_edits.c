@@ -17,7 +17,7 @@ static const rtk_field edit_fields[] = {
     RTK_INT(pose_edit, node, ""),
     RTK_INT(pose_edit, channel, ""),
     RTK_INT(pose_edit, morph, ""),
-    RTK_COLOR(pose_edit, value, ""),
+    RTK_STATE(pose_edit, value),
 };
 
 static const rtk_struct edit_table = {RTK_STRUCT("edit", pose_edit, edit_fields)};

@@ -9,8 +9,9 @@ static const rtk_field overlay_fields[] = {
 };
 
 static const rtk_field clip_fields[] = {
-    RTK_DOUBLE(rtk_overlay_clip, time, ""),
-    RTK_FLOAT(rtk_overlay_clip, weight, ""),
+    RTK_STATE_ASSET(rtk_overlay_clip, clip), RTK_STATE(rtk_overlay_clip, time),
+    RTK_STATE(rtk_overlay_clip, weight),     RTK_STATE(rtk_overlay_clip, from),
+    RTK_STATE(rtk_overlay_clip, length),     RTK_STATE(rtk_overlay_clip, loops),
 };
 
 static const rtk_struct clip_table = {RTK_STRUCT("clip", rtk_overlay_clip, clip_fields)};

@@ -19,7 +19,7 @@ static const rtk_field socket_fields[] = {
     RTK_INT64(socket, occurrence, "", .flags = RTK_HIDDEN),
 };
 
-static const rtk_kind socket_kind = {
+const rtk_kind rtk_socket_kind = {
     .name = "socket",
     .system = &rtk_animation_system,
     .size = sizeof(socket),
@@ -53,13 +53,13 @@ static rtk_status follow(rtk_world *world, const socket *self) {
 }
 
 void rtk_move_sockets(rtk_world *world) {
-    RTK_EACH_RUNNING (socket, self, world, &socket_kind)
+    RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind)
         rtk_defer(world, follow(world, self));
 }
 
 void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity) {
     RTK_EACH_OWNED (rtk_object, child, world, entity->object.id, &rtk_entity_kind) {
-        const socket *self = rtk_first_owned(world, child->id, &socket_kind);
+        const socket *self = rtk_first_owned(world, child->id, &rtk_socket_kind);
         if (self)
             rtk_defer(world, follow(world, self));
     }
@@ -67,7 +67,7 @@ void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity) {
 
 static rtk_id find_socket(const rtk_world *world, const socket *wanted) {
     RTK_EACH_OWNED (rtk_object, child, world, wanted->holder, &rtk_entity_kind) {
-        const socket *self = rtk_first_owned(world, child->id, &socket_kind);
+        const socket *self = rtk_first_owned(world, child->id, &rtk_socket_kind);
         if (self && self->holder == wanted->holder && self->node == wanted->node &&
             self->occurrence == wanted->occurrence)
             return child->id;
@@ -84,7 +84,7 @@ static rtk_status add_socket(rtk_world *world, socket wanted, const rtk_transfor
     def.rotation = at->rotation;
     def.scale = at->scale;
     RTK_TRY(rtk_entity_create(world, &def, out));
-    socket *self = rtk_create(world, &socket_kind, NULL, out->id);
+    socket *self = rtk_create(world, &rtk_socket_kind, NULL, out->id);
     if (!self) {
         rtk_remove(rtk_lookup_any(world, out->id));
         return world->error.status;

@@ -11,8 +11,7 @@ typedef struct same_as_follow_memory {
 } same_as_follow_memory;
 
 static const rtk_field same_as_follow_memory_fields[] = {
-    RTK_QUAT(same_as_follow_memory, turn.goal, ""),
-    RTK_VEC3(same_as_follow_memory, turn.lag, ""),
+    RTK_STATE_STRUCT(same_as_follow_memory, turn, &rtk_turn_damper_table),
 };
 
 static void same_as_follow_update(void *settings, void *memory, const rtk_camera_step *step,

@@ -19,7 +19,9 @@ typedef struct dolly_memory {
     rtk_number_damper along;
 } dolly_memory;
 
-static const rtk_field dolly_memory_fields[] = {RTK_FLOAT(dolly_memory, along.lag, "")};
+static const rtk_field dolly_memory_fields[] = {
+    RTK_STATE_STRUCT(dolly_memory, along, &rtk_number_damper_table),
+};
 
 static void move_on(rtk_dolly_def *def, const rtk_spline *spline, const rtk_camera_step *step) {
     if (def->automatic) {

@@ -21,11 +21,15 @@ typedef struct follow_memory {
     rtk_quat assigned_axes;
     rtk_damper anchor;
     rtk_turn_damper axes;
+    uint32_t unused;
 } follow_memory;
 
 static const rtk_field follow_memory_fields[] = {
-    RTK_QUAT(follow_memory, assigned_axes, ""),
-    RTK_NESTED(follow_memory, anchor, &rtk_damper_table, ""),
+    RTK_STATE_OBJECT(follow_memory, assigned),
+    RTK_STATE(follow_memory, assigned_axes),
+    RTK_STATE_STRUCT(follow_memory, anchor, &rtk_damper_table),
+    RTK_STATE_STRUCT(follow_memory, axes, &rtk_turn_damper_table),
+    RTK_PADDING(follow_memory, unused),
 };
 
 static rtk_quat bound_axes(const rtk_follow_def *def, follow_memory *self,

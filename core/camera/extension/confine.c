@@ -113,6 +113,6 @@ rtk_vec3 rtk_confinement(const rtk_camera_step *step) {
         rtk_first_owned(step->world, step->vcam.id, &rtk_extension_confine_kind.kind);
     if (!live)
         return RTK_ZERO;
-    const char *memory = (const char *)live + rtk_extension_confine_memory.offset;
+    const char *memory = (const char *)live + RTK_MEMORY_OFFSET(sizeof(rtk_confine_def));
     return ((const confine_memory *)memory)->correction.goal;
 }

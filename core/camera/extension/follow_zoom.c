@@ -15,8 +15,7 @@ typedef struct follow_zoom_memory {
 } follow_zoom_memory;
 
 static const rtk_field follow_zoom_memory_fields[] = {
-    RTK_FLOAT(follow_zoom_memory, fov.goal, ""),
-    RTK_FLOAT(follow_zoom_memory, fov.lag, ""),
+    RTK_STATE_STRUCT(follow_zoom_memory, fov, &rtk_number_damper_table),
 };
 
 static rtk_status check_follow_zoom(const void *instance, rtk_error *error) {

@@ -26,8 +26,8 @@ typedef struct group_framing_memory {
 } group_framing_memory;
 
 static const rtk_field group_framing_memory_fields[] = {
-    RTK_FLOAT(group_framing_memory, amount.goal, ""),
-    RTK_FLOAT(group_framing_memory, amount.lag, ""),
+    RTK_STATE_STRUCT(group_framing_memory, amount, &rtk_number_damper_table),
+    RTK_STATE(group_framing_memory, measure),
 };
 
 static rtk_status check_group_framing(const void *instance, rtk_error *error) {

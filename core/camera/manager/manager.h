@@ -38,7 +38,10 @@ rtk_value rtk_manager_active(rtk_world *world, const void *object);
     RTK_INNER_FIELD(RTK_FIELD_DOUBLE, type, patience, min_duration, \
         "The fewest seconds that it stays with a child.", RTK_AT_LEAST(0)), \
     RTK_INNER_FIELD(RTK_FIELD_DOUBLE, type, patience, activate_after, \
-        "Seconds for which another must be the choice before it changes.", RTK_AT_LEAST(0))
+        "Seconds for which another must be the choice before it changes.", RTK_AT_LEAST(0)), \
+    RTK_STATE(type, patience.shown), \
+    RTK_STATE(type, patience.wanted_for), \
+    RTK_STATE_OBJECT(type, patience.wanted)
 #define RTK_MANAGER_LISTS \
     {RTK_VCAM_LISTS, RTK_CHOOSER_LISTS, \
      [RTK_CHILDREN] = {"children", sizeof(rtk_child), &rtk_child_table}}

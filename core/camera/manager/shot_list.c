@@ -14,6 +14,7 @@ static const rtk_field fields[] = {
     RTK_MANAGER_FIELDS,
     RTK_BOOL(shot_list, loop, "Whether it starts again, or stays on its last shot."),
     RTK_DOUBLE(shot_list, time, "Seconds into the list.", RTK_AT_LEAST(0)),
+    RTK_PADDING(shot_list, unused),
 };
 
 typedef struct place {

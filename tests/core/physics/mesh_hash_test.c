@@ -26,7 +26,8 @@ static uint64_t hash_with_floor(rtk_mesh mesh, const rtk_skin *skin) {
                                .skin_count = skin != NULL};
     rtk_model *model;
     rtk_error error;
-    ck_assert_msg(rtk_model_create(NULL, &model_def, &model, &error) == RTK_OK, "%s", error.message);
+    ck_assert_msg(rtk_model_create(NULL, &model_def, &model, &error) == RTK_OK, "%s",
+                  error.message);
 
     rtk_world_def world_def = rtk_world_default();
     rtk_entity_def entity_def = rtk_entity_default();

@@ -1,38 +1,15 @@
 -- Restore any tick and replay: every later hash and visible output matches.
---
--- Each file in random_calls/ stands for one system, and is found by its place there. It returns
---   setup(world)        optional: makes what the world starts with
---   calls               functions of (world, dice), one of which is now and then called in a tick
---   observe(world, see) hands `see` all that the system shows
 -- RETAKE_SEEDS=500 runs more worlds than the usual few.
-local command = require "tests.support.command"
+local random_world = require "tests.support.random_world"
 local scenario = require "retake.scenario"
 
 local SEEDS = tonumber(os.getenv "RETAKE_SEEDS") or 6
 local FRAMES = 150
 
-local systems, calls = {}, {}
-local _, listing = command.shell "LC_ALL=C ls tests/lua/rewind/random_calls"
-for name in listing:gmatch "(%S+)%.lua" do
-  systems[#systems + 1] = require("tests.lua.rewind.random_calls." .. name)
-  local own = systems[#systems].calls
-  table.move(own, 1, #own, #calls + 1, calls)
-end
+local dice_of, run_frame = random_world.dice_of, random_world.run_frame
 
--- The world's own random numbers, so that a replay makes the same calls.
-local function dice_of(world)
-  local dice = {}
-  function dice.chance(share) return world:random() < share end
-  function dice.number(low, high) return low + (high - low) * world:random() end
-  function dice.place() return { dice.number(-4, 4), dice.number(0, 3), dice.number(-4, 4) } end
-  function dice.among(list) return list[1] and list[world:random(#list)] end
-  function dice.object(kind) return dice.among(world:objects(kind)) end
-  -- Calls the function with an object of that kind, if there is one.
-  function dice.with(kind, call)
-    local object = dice.object(kind)
-    if object then call(object) end
-  end
-  return dice
+local function new_world(t, seed)
+  return random_world.fill(t:world { seed = seed, interpolate = seed % 3 == 0 })
 end
 
 local function visible(world)
@@ -48,34 +25,8 @@ local function visible(world)
       end
     end
   end
-  for _, system in ipairs(systems) do system.observe(world, see) end
+  for _, system in ipairs(random_world.systems) do system.observe(world, see) end
   return table.concat(seen, " ")
-end
-
-local function random_world(t, seed)
-  local world = t:world { seed = seed, interpolate = seed % 3 == 0 }
-  for _, system in ipairs(systems) do
-    if system.setup then system.setup(world) end
-  end
-  local dice = dice_of(world)
-  world:on("tick", function()
-    for _ = 1, world:random(0, 3) do dice.among(calls)(world, dice) end
-  end)
-  world:on("late_tick", function()
-    if dice.chance(0.2) then dice.among(calls)(world, dice) end
-  end)
-  return world
-end
-
--- Odd seeds step; even ones run frames of uneven length. All input is set on every frame.
-local function run_frame(world, seed, frame)
-  world.input:set("move", { math.sin(frame / 9), 0, math.cos(frame / 5) })
-  world.input:add("look", { frame % 3, 1, 0 })
-  if seed % 2 == 1 then
-    world:step()
-  else
-    world:update((frame * 7 % 5 + 3) / 175)
-  end
 end
 
 local function expect_same(world, first, where)
@@ -86,7 +37,7 @@ end
 
 for seed = 1, SEEDS do
   scenario(("random world %d replays from any tick"):format(seed), function(t)
-    local world = random_world(t, seed)
+    local world = new_world(t, seed)
     local recorder = world:recorder()
     local log = {}
     for frame = 1, FRAMES do
@@ -123,7 +74,7 @@ end
 -- Objects from different times must make a world that runs, and that history records exactly.
 for seed = 1, SEEDS do
   scenario(("random world %d survives rewinds of its parts"):format(seed), function(t)
-    local world = random_world(t, seed)
+    local world = new_world(t, seed)
     local whole, dice, log = world:recorder(), dice_of(t:world { seed = seed }), {}
     local function run(frames)
       for _ = 1, frames do
