@@ -7,6 +7,8 @@
 #include "rewind/timeline.h"
 #include "world/events.h"
 
+#include <retake/divergence.h>
+
 /* Each stretch is replayed whole, then in short runs that overlap: three times the work in all. */
 enum { SEEK_SPACING = 7, SHORT_REPLAY = 2 * SEEK_SPACING };
 
@@ -71,7 +73,7 @@ void rtk_check_frame_done(rtk_check *self) {
     went_well(self, add_checkpoint(self, false));
 }
 
-rtk_status rtk_check_start(rtk_world *world) {
+rtk_status rtk_rewind_check_start(rtk_world *world) {
     rtk_timeline *timeline = rtk_timeline_of(world);
     if (!timeline || timeline->check)
         return timeline ? RTK_OK : world->error.status;
@@ -105,31 +107,31 @@ static rtk_status go_to(rtk_check *self, size_t index) {
     return rtk_take_deferred(self->world);
 }
 
-static rtk_status compare(rtk_check *self, size_t index, rtk_check_report *report) {
+static rtk_status compare(rtk_check *self, size_t index, rtk_rewind_report *report) {
     rtk_world *world = self->world;
     uint64_t hash;
     RTK_TRY(rtk_world_hash(world, NULL, &hash));
     if (hash == self->checkpoints.items[index].hash)
         return RTK_OK;
-    report->differs = true;
     report->tick = self->checkpoints.items[index].tick;
-    rtk_state_image replayed = {0};
-    rtk_status status = rtk_state_image_take(world, &replayed);
+    rtk_state_image *replayed = NULL;
+    RTK_TRY(rtk_state_image_create(world, NULL, &replayed));
+    rtk_status status = go_to(self, index);
     if (status == RTK_OK)
-        status = go_to(self, index);
-    if (status == RTK_OK)
-        status = rtk_state_image_compare(world, &replayed, &report->difference);
-    rtk_state_image_free(world, &replayed);
+        status = rtk_state_image_compare(world, NULL, replayed, &report->difference);
+    rtk_state_image_destroy(replayed);
+    /* A restore that is itself at fault can leave two equal images, though the hashes differ. */
+    report->difference.found = true;
     return status;
 }
 
-static rtk_status replay(rtk_check *self, size_t from, size_t to, rtk_check_report *report) {
+static rtk_status replay(rtk_check *self, size_t from, size_t to, rtk_rewind_report *report) {
     report->seeks++;
     report->from_tick = self->checkpoints.items[from].tick;
     report->failure.status = RTK_OK;
     RTK_TRY(go_to(self, from));
     RTK_TRY(compare(self, from, report));
-    for (size_t index = from + 1; index <= to && !report->differs; index++) {
+    for (size_t index = from + 1; index <= to && !report->difference.found; index++) {
         const uint8_t *in = self->log.items + self->checkpoints.items[index].frame_at;
         RTK_TRY(rtk_read_frame(&self->reader, &in));
         /* The first run may have failed here too: it matters only if the states differ. */
@@ -142,18 +144,18 @@ static rtk_status replay(rtk_check *self, size_t from, size_t to, rtk_check_repo
 }
 
 static rtk_status replay_stretch(rtk_check *self, size_t first, size_t last,
-                                 rtk_check_report *report) {
+                                 rtk_rewind_report *report) {
     report->frames += (int64_t)(last - first);
     RTK_TRY(replay(self, first, last, report));
-    for (size_t from = first + SEEK_SPACING; from < last && !report->differs; from += SEEK_SPACING)
+    for (size_t from = first + SEEK_SPACING; from < last && !report->difference.found; from += SEEK_SPACING)
         RTK_TRY(
             replay(self, from, from + SHORT_REPLAY < last ? from + SHORT_REPLAY : last, report));
     return RTK_OK;
 }
 
-static rtk_status replay_all(rtk_check *self, rtk_check_report *report) {
+static rtk_status replay_all(rtk_check *self, rtk_rewind_report *report) {
     size_t first = 0;
-    for (size_t index = 1; index < self->checkpoints.count && !report->differs; index++) {
+    for (size_t index = 1; index < self->checkpoints.count && !report->difference.found; index++) {
         if (!self->checkpoints.items[index].starts_stretch)
             continue;
         if (index - 1 > first)
@@ -173,7 +175,7 @@ static void remove_newer(rtk_world *world, uint64_t serial) {
     }
 }
 
-static rtk_status replay_and_return(rtk_check *self, rtk_check_report *report) {
+static rtk_status replay_and_return(rtk_check *self, rtk_rewind_report *report) {
     rtk_world *world = self->world;
     rtk_gather_everything(world);
     RTK_TRY(add_checkpoint(self, true));
@@ -202,8 +204,8 @@ static rtk_status replay_and_return(rtk_check *self, rtk_check_report *report) {
     return replayed ? status : RTK_OK;
 }
 
-rtk_status rtk_check_finish(rtk_world *world, rtk_check_report *out) {
-    *out = (rtk_check_report){0};
+rtk_status rtk_rewind_check_finish(rtk_world *world, rtk_rewind_report *out) {
+    *out = (rtk_rewind_report){0};
     const rtk_timeline *timeline = rtk_timeline_of(world);
     if (!timeline)
         return world->error.status;

@@ -4,18 +4,27 @@
 #include "world/hash.h"
 #include "world/property.h"
 
+#include <retake/divergence.h>
+
 #include <stdio.h>
 #include <string.h>
 
-struct rtk_state_image_entry {
+typedef struct image_entry {
     uint64_t canonical;
     size_t first_word;
     rtk_label label;
+} image_entry;
+
+struct rtk_state_image {
+    rtk_allocator allocator;
+    RTK_ARRAY(uint64_t) words; /* For each part of each object: its size, then its words. */
+    RTK_ARRAY(image_entry) entries;
+    rtk_map entry_by_canonical;
 };
 
 static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *object) {
     const rtk_allocator *allocator = &world->allocator;
-    struct rtk_state_image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
+    image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
                                           rtk_label_of(object)};
     rtk_map_entry *place = rtk_map_insert(allocator, &image->entry_by_canonical, entry.canonical);
     if (!place)
@@ -33,26 +42,45 @@ static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *o
     return rtk_array_push(allocator, &image->entries, entry);
 }
 
-rtk_status rtk_state_image_take(rtk_world *world, rtk_state_image *image) {
-    RTK_TRY(rtk_canonicalize(world, NULL));
-    image->words.count = image->entries.count = 0;
-    rtk_map_clear(&image->entry_by_canonical);
+static bool fill_image(rtk_world *world, rtk_state_image *image) {
     for (size_t i = 0; i < world->store.pools.count; i++) {
         RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
             if (rtk_record_of(object)->canonical && !add_to_image(world, image, object))
-                return rtk_out_of_memory(&world->error);
+                return false;
         }
     }
+    return true;
+}
+
+rtk_status rtk_state_image_create(rtk_world *world, const rtk_selection *selection,
+                                  rtk_state_image **out) {
+    RTK_TRY(rtk_canonicalize(world, selection));
+    rtk_state_image *image = rtk_allocate(&world->allocator, 1, sizeof *image);
+    if (image)
+        *image = (rtk_state_image){.allocator = world->allocator};
+    if (!image || !fill_image(world, image)) {
+        rtk_state_image_destroy(image);
+        return rtk_out_of_memory(&world->error);
+    }
+    *out = image;
     return RTK_OK;
 }
 
-void rtk_state_image_free(rtk_world *world, rtk_state_image *image) {
-    rtk_array_free(&world->allocator, &image->words);
-    rtk_array_free(&world->allocator, &image->entries);
-    rtk_map_free(&world->allocator, &image->entry_by_canonical);
+void rtk_state_image_destroy(rtk_state_image *image) {
+    if (!image)
+        return;
+    rtk_allocator allocator = image->allocator;
+    rtk_array_free(&allocator, &image->words);
+    rtk_array_free(&allocator, &image->entries);
+    rtk_map_free(&allocator, &image->entry_by_canonical);
+    rtk_free(&allocator, image);
 }
 
 /* ---- Naming a byte ---- */
+
+static void name_object(rtk_label label, rtk_difference *out) {
+    snprintf(out->object, sizeof out->object, "%s", label.text);
+}
 
 static void append(char *text, size_t size, const char *separator, const char *name) {
     size_t used = strlen(text);
@@ -116,8 +144,8 @@ static void name_in_list(rtk_world *world, const void *object, unsigned list, si
     size_t item = offset / type->item_size;
     size_t start = item * type->item_size;
     if (kind->locate) {
-        out->object =
-            rtk_label_of(kind->locate(world, object, item, out->field, sizeof out->field));
+        const void *named = kind->locate(world, object, item, out->field, sizeof out->field);
+        name_object(rtk_label_of(named), out);
     } else if (offset < here.size && offset < there.size) {
         snprintf(out->field, sizeof out->field, "%s[%zu]", type->name, item + 1);
         name_field(type->fields, offset - start, (const char *)here.bytes + start,
@@ -153,7 +181,8 @@ static bool differs(rtk_world *world, const void *object, const uint64_t *words,
         size_t offset = first_difference(world, here, there);
         if (offset == here.size && offset == there.size)
             continue;
-        *out = (rtk_difference){rtk_label_of(object)};
+        *out = (rtk_difference){.found = true};
+        name_object(rtk_label_of(object), out);
         if (i == 0)
             name_in_state(object, offset, there.bytes, out);
         else
@@ -164,7 +193,8 @@ static bool differs(rtk_world *world, const void *object, const uint64_t *words,
 }
 
 static rtk_difference only_on_one_side(rtk_label object, bool in_world) {
-    rtk_difference difference = {object, "alive"};
+    rtk_difference difference = {.found = true, .field = "alive"};
+    name_object(object, &difference);
     snprintf(difference.in_world, sizeof difference.in_world, "%s", in_world ? "true" : "false");
     snprintf(difference.in_image, sizeof difference.in_image, "%s", in_world ? "false" : "true");
     return difference;
@@ -187,19 +217,18 @@ static void compare_images(rtk_world *world, const rtk_state_image *own,
                 oldest = object->id;
         }
     }
-    for (size_t i = 0; i < image->entries.count && !out->object.text[0]; i++) {
+    for (size_t i = 0; i < image->entries.count && !out->found; i++) {
         if (!rtk_map_find(&own->entry_by_canonical, image->entries.items[i].canonical))
             *out = only_on_one_side(image->entries.items[i].label, false);
     }
 }
 
-rtk_status rtk_state_image_compare(rtk_world *world, const rtk_state_image *image,
-                                   rtk_difference *out) {
+rtk_status rtk_state_image_compare(rtk_world *world, const rtk_selection *selection,
+                                   const rtk_state_image *image, rtk_difference *out) {
     *out = (rtk_difference){0};
-    rtk_state_image own = {0};
-    rtk_status status = rtk_state_image_take(world, &own);
-    if (status == RTK_OK)
-        compare_images(world, &own, image, out);
-    rtk_state_image_free(world, &own);
-    return status;
+    rtk_state_image *own = NULL;
+    RTK_TRY(rtk_state_image_create(world, selection, &own));
+    compare_images(world, own, image, out);
+    rtk_state_image_destroy(own);
+    return RTK_OK;
 }

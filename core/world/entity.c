@@ -217,3 +217,15 @@ rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_en
         out->id = entity->object.id;
     return RTK_OK;
 }
+
+size_t rtk_entity_children(const rtk_world *world, rtk_entity entity, rtk_entity *out,
+                           size_t capacity) {
+    if (!rtk_lookup(world, entity.id, &rtk_entity_kind))
+        return 0;
+    size_t count = 0;
+    RTK_EACH_OWNED (rtk_object, child, world, entity.id, &rtk_entity_kind) {
+        if (count++ < capacity)
+            out[count - 1].id = child->id;
+    }
+    return count;
+}

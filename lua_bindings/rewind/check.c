@@ -1,10 +1,11 @@
 /* What `retake run --check-rewind` is made of. */
-#include "rewind/check.h"
 #include "lua_bindings/module.h"
+
+#include <retake/divergence.h>
 
 static int start(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
-    rtkl_try(L, world, rtk_check_start(world));
+    rtkl_try(L, world, rtk_rewind_check_start(world));
     return 0;
 }
 
@@ -20,15 +21,15 @@ static void set_text(lua_State *L, const char *key, const char *text) {
 
 static int finish(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
-    rtk_check_report report;
-    rtkl_try(L, world, rtk_check_finish(world, &report));
+    rtk_rewind_report report;
+    rtkl_try(L, world, rtk_rewind_check_finish(world, &report));
     lua_newtable(L);
     set_integer(L, "frames", report.frames);
     set_integer(L, "seeks", report.seeks);
-    if (report.differs) {
+    if (report.difference.found) {
         set_integer(L, "tick", report.tick);
         set_integer(L, "from_tick", report.from_tick);
-        set_text(L, "object", report.difference.object.text);
+        set_text(L, "object", report.difference.object);
         set_text(L, "field", report.difference.field);
         set_text(L, "first", report.difference.in_world);
         set_text(L, "replayed", report.difference.in_image);

@@ -9,6 +9,7 @@
 #include <retake/camera_components.h>
 #include <retake/catalog.h>
 #include <retake/character.h>
+#include <retake/divergence.h>
 #include <retake/humanoid.h>
 #include <retake/physics.h>
 #include <retake/replay.h>

@@ -166,6 +166,10 @@ RTK_API rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def
 RTK_API rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name,
                                       rtk_value value);
 
+/* Writes up to `capacity` of its children, oldest first, and returns how many there are. */
+RTK_API size_t rtk_entity_children(const rtk_world *world, rtk_entity entity, rtk_entity *out,
+                                   size_t capacity);
+
 /* Relative to its parent. */
 RTK_API rtk_status rtk_entity_set_position(rtk_world *world, rtk_entity entity, rtk_vec3 position);
 RTK_API rtk_status rtk_entity_set_rotation(rtk_world *world, rtk_entity entity, rtk_quat rotation);

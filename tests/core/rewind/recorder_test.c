@@ -1,4 +1,3 @@
-#include "rewind/check.h"
 #include "support/test.h"
 
 #include <retake/retake.h>
@@ -128,7 +127,7 @@ static rtk_status move_by_counter(void *context, rtk_world *world, const rtk_eve
 
 START_TEST(the_check_names_the_first_difference_and_puts_the_world_back) {
     rtk_world *world = new_world(NULL);
-    assert_ok(rtk_check_start(world));
+    assert_ok(rtk_rewind_check_start(world));
     start_churn(world);
     rtk_entity hero = spawn(world);
     assert_ok(rtk_world_step(world, 30));
@@ -137,9 +136,9 @@ START_TEST(the_check_names_the_first_difference_and_puts_the_world_back) {
     assert_ok(rtk_world_step(world, 30));
     uint64_t before = hash_of(world);
 
-    rtk_check_report report;
-    assert_ok(rtk_check_finish(world, &report));
-    ck_assert(report.differs);
+    rtk_rewind_report report;
+    assert_ok(rtk_rewind_check_finish(world, &report));
+    ck_assert(report.difference.found);
     ck_assert_int_eq(report.tick, 31);
     ck_assert_str_eq(report.difference.field, "position");
     ck_assert_uint_eq(hash_of(world), before);

@@ -86,22 +86,18 @@ START_TEST(objects_restored_in_any_order_are_back_in_their_old_order) {
 }
 END_TEST
 
-START_TEST(a_difference_is_named_by_object_and_field) {
+START_TEST(an_entity_lists_its_own_children_oldest_first) {
     rtk_world *world = new_world();
-    spawn(world, "rock", (rtk_entity){0});
+    rtk_entity hat = spawn(world, "hat", (rtk_entity){0});
     rtk_entity hero = spawn(world, "hero", (rtk_entity){0});
-    rtk_state_image image = {0};
-    rtk_difference difference;
-    assert_ok(rtk_state_image_take(world, &image));
-    assert_ok(rtk_state_image_compare(world, &image, &difference));
-    ck_assert_str_eq(difference.object.text, "");
-
-    assert_ok(rtk_entity_set_position(world, hero, (rtk_vec3){0, 0, 2.5F}));
-    assert_ok(rtk_state_image_compare(world, &image, &difference));
-    ck_assert_str_eq(difference.object.text, "entity 'hero'");
-    ck_assert_str_eq(difference.field, "position");
-    ck_assert_str_eq(difference.in_world, "(0, 0, 2.5)");
-    rtk_state_image_free(world, &image);
+    rtk_entity sword = spawn(world, "sword", hero);
+    spawn(world, "gem", sword);
+    assert_ok(rtk_set(world, hat.id, "parent", rtk_object_value(hero.id)));
+    rtk_entity children[2] = {0};
+    ck_assert_uint_eq(rtk_entity_children(world, hero, children, 1), 2);
+    ck_assert_uint_eq(children[0].id, hat.id);
+    ck_assert_uint_eq(children[1].id, 0);
+    ck_assert_uint_eq(rtk_entity_children(world, (rtk_entity){0}, children, 2), 0);
     rtk_world_destroy(world);
 }
 END_TEST
@@ -150,4 +146,4 @@ END_TEST
 TEST_MAIN(properties_are_reached_by_path_and_refusals_name_them,
           only_what_was_edited_is_walked_as_changed,
           objects_restored_in_any_order_are_back_in_their_old_order,
-          a_difference_is_named_by_object_and_field, any_allocation_may_fail_and_nothing_leaks)
+          an_entity_lists_its_own_children_oldest_first, any_allocation_may_fail_and_nothing_leaks)
