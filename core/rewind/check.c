@@ -147,7 +147,8 @@ static rtk_status replay_stretch(rtk_check *self, size_t first, size_t last,
                                  rtk_rewind_report *report) {
     report->frames += (int64_t)(last - first);
     RTK_TRY(replay(self, first, last, report));
-    for (size_t from = first + SEEK_SPACING; from < last && !report->difference.found; from += SEEK_SPACING)
+    for (size_t from = first + SEEK_SPACING; from < last && !report->difference.found;
+         from += SEEK_SPACING)
         RTK_TRY(
             replay(self, from, from + SHORT_REPLAY < last ? from + SHORT_REPLAY : last, report));
     return RTK_OK;

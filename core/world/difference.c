@@ -25,7 +25,7 @@ struct rtk_state_image {
 static bool add_to_image(rtk_world *world, rtk_state_image *image, const void *object) {
     const rtk_allocator *allocator = &world->allocator;
     image_entry entry = {rtk_record_of(object)->canonical, image->words.count,
-                                          rtk_label_of(object)};
+                         rtk_label_of(object)};
     rtk_map_entry *place = rtk_map_insert(allocator, &image->entry_by_canonical, entry.canonical);
     if (!place)
         return false;

@@ -47,9 +47,9 @@ typedef struct rtk_rewind_report {
  * until the check is finished or the world is destroyed. */
 RTK_API rtk_status rtk_rewind_check_start(rtk_world *world);
 /* Goes back to many of those frames, runs them again with their callbacks, and reports the first
- * difference. It replays the stretches between the host's own writes, seeks, rewinds and plays. Then
- * it puts the world back as it was, and the check is over. A difference is no failure of the call.
- * Not from inside a callback. */
+ * difference. It replays the stretches between the host's own writes, seeks, rewinds and plays.
+ * Then it puts the world back as it was, and the check is over. A difference is no failure of the
+ * call. Not from inside a callback. */
 RTK_API rtk_status rtk_rewind_check_finish(rtk_world *world, rtk_rewind_report *out);
 
 RTK_END_DECLS
