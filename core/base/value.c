@@ -58,3 +58,12 @@ const char *rtk_value_format(rtk_value value, char *text, size_t size) {
     }
     return text;
 }
+
+int rtk_type_float_named(rtk_type type, char letter) {
+    const char *letters = type == RTK_TYPE_COLOR ? "rgba" : "xyz";
+    for (int i = 0; type != RTK_TYPE_QUAT && i < (int)rtk_type_floats(type); i++) {
+        if (letters[i] == letter)
+            return i;
+    }
+    return -1;
+}

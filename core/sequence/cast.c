@@ -15,12 +15,26 @@ static void cast_destroyed(rtk_world *world, const void *object) {
     rtk_let_go(&pass);
 }
 
+static const rtk_field role_fields[] = {
+    RTK_STATE(rtk_role, target),
+    RTK_STATE(rtk_role, lost),
+    RTK_STATE_OBJECT(rtk_role, object),
+};
+
+const rtk_struct rtk_role_table = {RTK_STRUCT("role", rtk_role, role_fields)};
+
+static const rtk_field choice_fields[] = {
+    RTK_STATE_TEXT(rtk_cast_choice, target),   RTK_STATE_TEXT(rtk_cast_choice, path),
+    RTK_STATE_OBJECT(rtk_cast_choice, object), RTK_STATE(rtk_cast_choice, optional),
+    RTK_STATE(rtk_cast_choice, order),
+};
+
 const rtk_kind rtk_cast_kind = {
     .name = "cast",
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
-    .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role)},
-              [RTK_CAST_CHOICES] = {"bindings", sizeof(rtk_cast_choice)}},
+    .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role), &rtk_role_table},
+              [RTK_CAST_CHOICES] = RTK_LIST("bindings", rtk_cast_choice, choice_fields)},
     .destroy = cast_destroyed,
 };
 

@@ -17,6 +17,7 @@ RTK_STATE_END
 enum { RTK_CAST_ROLES, RTK_CAST_CHOICES };
 
 extern const rtk_kind rtk_cast_kind;
+extern const rtk_struct rtk_role_table;
 
 /* Finds every target and checks it against its tracks. A refusal changes nothing, and
  * success reports the sequence's warnings. */

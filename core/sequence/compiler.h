@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "sequence/sequence.h"
-#include "sequence/track/options.h"
+#include "sequence/track_options.h"
 
 typedef struct rtk_compiler {
     rtk_sequence *sequence;

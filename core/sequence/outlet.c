@@ -16,11 +16,10 @@ static bool find_component(rtk_world *world, rtk_id object, const char *path, rt
     if (rtk_property_find(world, object, whole, &out->property) != RTK_OK)
         return false;
     rtk_type type = rtk_field_value_type(out->property.field);
-    const char *letters = type == RTK_TYPE_COLOR ? "rgba" : "xyz";
-    const char *letter = strchr(letters, path[length - 1]);
-    if (!letter || type == RTK_TYPE_QUAT || letter - letters >= rtk_type_floats(type))
+    int component = rtk_type_float_named(type, path[length - 1]);
+    if (component < 0)
         return false;
-    out->component = (int)(letter - letters);
+    out->component = component;
     return true;
 }
 
@@ -106,6 +105,10 @@ static rtk_value as_stored(const rtk_field *field, rtk_value value) {
     if (rtk_field_value_type(field) == RTK_TYPE_INTEGER)
         return rtk_integer_value((int64_t)floor(rtk_clamp(number, -0x1p62, 0x1p62) + 0.5));
     return rtk_number_value(field->type == RTK_FIELD_FLOAT ? (float)number : number);
+}
+
+rtk_value rtk_outlet_fit(const rtk_outlet *outlet, rtk_value value) {
+    return as_stored(outlet->property.field, value);
 }
 
 bool rtk_outlet_is_continuous(const rtk_outlet *outlet) {

@@ -18,6 +18,8 @@ rtk_type rtk_outlet_type(const rtk_outlet *outlet);
 rtk_status rtk_outlet_adapt(rtk_world *world, const rtk_outlet *outlet, const rtk_section *section,
                             rtk_value *value);
 rtk_value rtk_outlet_read(rtk_world *world, const rtk_outlet *outlet);
+/* Gives a mixed value as it would be stored: within the field's range, and whole for an integer. */
+rtk_value rtk_outlet_fit(const rtk_outlet *outlet, rtk_value value);
 /* Whether it is made of floats that are simply stored, so that writing one does nothing else. */
 bool rtk_outlet_is_continuous(const rtk_outlet *outlet);
 /* For one that is: whether it reads, but for rounding, as writing that value would have left it. */

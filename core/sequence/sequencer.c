@@ -1,6 +1,7 @@
 /* The sequencer as an object: its options, its properties and its life. */
 #include "base/scalar.h"
 #include "sequence/cast.h"
+#include "sequence/claim.h"
 #include "world/property.h"
 
 static const rtk_sequence *sequence_of(const rtk_world *world, const rtk_sequencer_state *self) {
@@ -119,15 +120,16 @@ static const rtk_field sequencer_fields[] = {
              .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
               .flags = RTK_READ_ONLY),
-    RTK_INT64(rtk_sequencer_state, wraps, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_sequencer_state, now, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_sequencer_state, playhead, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_sequencer_state, residue, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_sequencer_state, stride, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_sequencer_state, lag, "", .flags = RTK_HIDDEN),
-    RTK_BOOL(rtk_sequencer_state, fresh, "", .flags = RTK_HIDDEN),
-    RTK_BOOL(rtk_sequencer_state, returning, "", .flags = RTK_HIDDEN),
-    RTK_BOOL(rtk_sequencer_state, finished, "", .flags = RTK_HIDDEN),
+    RTK_STATE(rtk_sequencer_state, wraps),
+    RTK_STATE(rtk_sequencer_state, now),
+    RTK_STATE(rtk_sequencer_state, playhead),
+    RTK_STATE(rtk_sequencer_state, residue),
+    RTK_STATE(rtk_sequencer_state, stride),
+    RTK_STATE(rtk_sequencer_state, lag),
+    RTK_STATE(rtk_sequencer_state, fresh),
+    RTK_STATE(rtk_sequencer_state, returning),
+    RTK_STATE(rtk_sequencer_state, finished),
+    RTK_PADDING(rtk_sequencer_state, unused),
 };
 
 /* ---- Its life ---- */
@@ -171,7 +173,7 @@ const rtk_kind rtk_sequencer_kind = {
                                .check = check_options},
     .def_offset = offsetof(rtk_sequencer_state, def),
     .fields = &(const rtk_struct){RTK_STRUCT("sequencer", rtk_sequencer_state, sequencer_fields)},
-    .lists = {[RTK_SEQUENCER_SPAWNED] = {"spawned", sizeof(rtk_role)}},
+    .lists = {[RTK_SEQUENCER_SPAWNED] = {"spawned", sizeof(rtk_role), &rtk_role_table}},
     .events =
         (const rtk_event_type[]){
             {"event", "name: string, payload: any", "It has passed an event."},
@@ -182,6 +184,7 @@ const rtk_kind rtk_sequencer_kind = {
             {"lost", "target: string", "An object that a track needs has been destroyed."},
             {0}},
     .derived_size = sizeof(rtk_sequencer_cache),
+    .claimant = &rtk_sequencer_claimant,
     .forget = forget,
 };
 

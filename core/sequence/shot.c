@@ -2,7 +2,6 @@
 
 #include "base/scalar.h"
 #include "sequence/cast.h"
-#include "sequence/original.h"
 #include "sequence/player.h"
 
 #include <retake/camera.h>
@@ -35,14 +34,23 @@ static void shot_destroyed(rtk_world *world, const void *object) {
 }
 
 static const rtk_field shot_fields[] = {
-    RTK_INT64(rtk_track_shot, subticks_left, "", .flags = RTK_HIDDEN),
+    RTK_STATE_OBJECT(rtk_track_shot, sequencer), RTK_STATE_OBJECT(rtk_track_shot, stand_in),
+    RTK_STATE_ASSET(rtk_track_shot, curve),      RTK_STATE(rtk_track_shot, subticks),
+    RTK_STATE(rtk_track_shot, subticks_left),    RTK_STATE(rtk_track_shot, channel),
+    RTK_STATE(rtk_track_shot, unscaled),
+};
+
+static const rtk_field layer_fields[] = {
+    RTK_STATE_OBJECT(layer, override),
+    RTK_STATE_OBJECT(layer, vcam),
+    RTK_STATE(layer, weight),
 };
 
 const rtk_kind rtk_track_shot_kind = {
     .name = "sequence shot",
     .size = sizeof(rtk_track_shot),
     .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_track_shot, shot_fields)},
-    .lists = {{"layers", sizeof(layer)}},
+    .lists = {RTK_LIST("layers", layer, layer_fields)},
     .destroy = shot_destroyed,
 };
 

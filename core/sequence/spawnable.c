@@ -2,9 +2,9 @@
 #include "base/field.h"
 #include "sequence/cast.h"
 #include "sequence/compiler.h"
-#include "sequence/original.h"
 #include "sequence/values.h"
 #include "world/entity.h"
+#include "world/original.h"
 
 rtk_spawnable_def rtk_spawnable_default(void) {
     return (rtk_spawnable_def){.stop = INFINITY};
@@ -95,7 +95,7 @@ static bool is_spawned(const rtk_pass *pass, rtk_id id) {
 static const rtk_entity_state *first_passenger(const rtk_pass *pass, const rtk_object *top) {
     for (const rtk_object *at = top; (at = rtk_next_descendant(top, at));) {
         if (rtk_kind_of(at) == &rtk_entity_kind &&
-            (at->id < top->id || rtk_original_of(pass->world, at->id, "parent") ||
+            (at->id < top->id || rtk_original_of(pass->world, at->id, rtk_name_of("parent")) ||
              is_spawned(pass, at->id)))
             return (const rtk_entity_state *)at;
     }
@@ -109,7 +109,7 @@ static rtk_status set_down_passengers(const rtk_pass *pass, const rtk_object *ob
     for (const rtk_entity_state *each; (each = first_passenger(pass, object));) {
         rtk_transform placed = rtk_entity_placed(world, each);
         RTK_TRY(rtk_set_owner(each, 0));
-        if (!rtk_original_of(world, each->object.id, "parent") &&
+        if (!rtk_original_of(world, each->object.id, rtk_name_of("parent")) &&
             !is_spawned(pass, each->object.id))
             rtk_entity_place(world, each, &placed.position, &placed.rotation);
     }

@@ -2,7 +2,7 @@
 
 #include "camera/vcam.h"
 #include "sequence/cast.h"
-#include "sequence/original.h"
+#include "sequence/claim.h"
 
 #include <string.h>
 
@@ -119,11 +119,12 @@ static rtk_status add_kept_shares(const subject *self) {
 
 /* Of every claim: the active sections, or what the newest one to have kept anything has kept. */
 static rtk_status add_claimed_shares(const subject *self, const rtk_original *original, bool kept) {
-    uint32_t count = rtk_item_count(original, 0);
+    uint32_t count = rtk_claim_count(original);
     for (uint32_t i = 0; i < count && !(kept && self->pass->context->shares.count); i++) {
         rtk_pass pass;
         subject theirs = {&pass, NULL, self->object, self->outlet};
-        theirs.channel = rtk_claimant(self->pass->world, original, kept ? count - 1 - i : i, &pass);
+        theirs.channel = rtk_claiming_channel(
+            self->pass->world, rtk_claim_at(original, kept ? count - 1 - i : i), &pass);
         if (theirs.channel)
             RTK_TRY(kept ? add_kept_shares(&theirs) : add_present_shares(&theirs, false));
     }
@@ -163,7 +164,8 @@ rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
     subject self = {pass, rtk_sibling_channel(sampling, "rotation"), sampling->object};
     if (!self.channel || find_outlet(&self) != RTK_OK)
         return (rtk_quat){0, 0, 0, 1};
-    const rtk_original *original = rtk_original_of(pass->world, self.object->id, "rotation");
+    const rtk_original *original =
+        rtk_original_of(pass->world, self.object->id, rtk_name_of("rotation"));
     rtk_value base = original ? rtk_value_load(pass->world, &original->value)
                               : rtk_outlet_read(pass->world, &self.outlet);
     rtk_flicks time = sampling->outer_time;
@@ -187,15 +189,17 @@ rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
 
 /* ---- One object ---- */
 
-static const rtk_original *claim(const subject *self) {
-    return rtk_original_claim(self->pass->world, self->object->id, self->channel->path,
-                              &self->outlet, claim_of(self));
+static const rtk_original *claimed_original(const subject *self) {
+    return rtk_original_claimed(self->pass->world, self->object->id,
+                                rtk_name_of(self->channel->path), claim_of(self));
 }
 
-static const rtk_original *claimed_original(const subject *self) {
-    const rtk_original *original =
-        rtk_original_of(self->pass->world, self->object->id, self->channel->path);
-    return original && rtk_original_has_claim(original, claim_of(self)) ? original : NULL;
+static const rtk_original *claim(const subject *self) {
+    rtk_world *world = self->pass->world;
+    const rtk_original *original = claimed_original(self);
+    return original ? original
+                    : rtk_original_claim(world, self->object->id, self->channel->path,
+                                         rtk_outlet_read(world, &self->outlet), claim_of(self));
 }
 
 static rtk_status play_on(subject *self, rtk_placements active) {
@@ -208,8 +212,8 @@ static rtk_status play_on(subject *self, rtk_placements active) {
         return pass->world->error.status;
     if (self->channel->grasp && pass->is_tick)
         rtk_grasp_body(pass->world, self->object->id, self->channel->grasp);
-    RTK_TRY(rtk_item_count(original, 0) == 1 ? add_shares(self, active, pass->sequencer->now, false)
-                                             : add_claimed_shares(self, original, false));
+    RTK_TRY(rtk_claim_count(original) == 1 ? add_shares(self, active, pass->sequencer->now, false)
+                                           : add_claimed_shares(self, original, false));
     rtk_pending_write write = {self->outlet, mixed(self, original),
                                placement_at(self, active.items[0])->section->track};
     return rtk_array_push(&pass->world->allocator, &pass->context->writes, write)
@@ -263,13 +267,53 @@ static rtk_status end_on(subject *self, rtk_placements active) {
     return original && find_outlet(self) == RTK_OK ? settle(self, original, true) : RTK_OK;
 }
 
+static bool has_sequencers(const rtk_world *world, const rtk_original *original) {
+    for (uint32_t i = 0; i < rtk_claim_count(original); i++) {
+        if (rtk_lookup(world, rtk_claim_at(original, i).holder, &rtk_sequencer_kind))
+            return true;
+    }
+    return false;
+}
+
+/* An animator that goes on would undo what the sequence kept, so that becomes the original. */
 static rtk_status release_on(subject *self, rtk_placements none) {
     (void)none;
+    rtk_world *world = self->pass->world;
     const rtk_original *original = claimed_original(self);
-    if (original)
-        rtk_original_release(original, claim_of(self));
-    return RTK_OK;
+    if (!original)
+        return RTK_OK;
+    rtk_original_release(original, claim_of(self));
+    if (!rtk_is_alive(original) || has_sequencers(world, original) || find_outlet(self) != RTK_OK)
+        return RTK_OK;
+    RTK_TRY(add_remaining_shares(self, original, true));
+    if (!has_shares(self))
+        return RTK_OK;
+    rtk_value kept = rtk_outlet_fit(&self->outlet, mixed(self, original));
+    return rtk_value_store(world, kept, &((rtk_original *)rtk_edit(original))->value);
 }
+
+/* ---- Beneath an animator ---- */
+
+static bool still_holds(const void *holder, const rtk_original *original) {
+    (void)original;
+    return ((const rtk_sequencer_state *)holder)->status != RTK_SEQUENCER_STOPPED;
+}
+
+/* A track's write can run an animator, and the scratch lists are in use then. */
+static rtk_value claimed_value(rtk_world *world, const rtk_original *original) {
+    rtk_pass pass;
+    subject self = {&pass, NULL, rtk_lookup_any(world, original->object.owner)};
+    for (uint32_t i = 0; !self.channel && i < rtk_claim_count(original); i++)
+        self.channel = rtk_claiming_channel(world, rtk_claim_at(original, i), &pass);
+    if (!self.channel || pass.context->is_evaluating || find_outlet(&self) != RTK_OK)
+        return rtk_nil_value();
+    pass.context->shares.count = 0;
+    if (add_remaining_shares(&self, original, false) != RTK_OK || !has_shares(&self))
+        return rtk_nil_value();
+    return rtk_outlet_fit(&self.outlet, mixed(&self, original));
+}
+
+const rtk_claimant rtk_sequencer_claimant = {still_holds, claimed_value};
 
 /* ---- The player ---- */
 
@@ -352,7 +396,7 @@ static void explain(const rtk_pass *pass, const rtk_placement *placement, const 
 static rtk_status show_on(subject *self, rtk_placements active, rtk_flicks last, rtk_flicks time) {
     rtk_world *world = self->pass->world;
     const rtk_original *original = claimed_original(self);
-    if (!original || rtk_item_count(original, 0) > 1 || find_outlet(self) != RTK_OK ||
+    if (!original || rtk_claim_count(original) > 1 || find_outlet(self) != RTK_OK ||
         !rtk_outlet_is_continuous(&self->outlet))
         return RTK_OK;
     self->pass->context->shares.count = 0;

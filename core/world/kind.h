@@ -111,6 +111,8 @@ typedef struct rtk_kind {
     size_t identity_size;
 
     /* All optional. */
+    /* A kind whose objects animate properties needs this; see original.h. */
+    const struct rtk_claimant *claimant;
     /* After a property was written through its field table. */
     void (*changed)(rtk_world *world, void *object, const rtk_field *field);
     /* Before it is destroyed; not when a rewind takes it away. Must not call scripts. */

@@ -104,12 +104,6 @@ static const rtk_field queued_fields[] = {
     RTK_STATE_UINT64(rtk_queued, layer),
 };
 
-static const rtk_field original_fields[] = {
-    RTK_STATE_TEXT(rtk_original, name),
-    RTK_STATE_UINT64(rtk_original, channel),
-    RTK_STATE(rtk_original, value),
-};
-
 static const rtk_field modifier_fields[] = {
     RTK_STATE_OBJECT(rtk_modifier_slot, modifier),
 };
@@ -153,12 +147,15 @@ const rtk_kind rtk_animator_kind = {
             [RTK_ANIMATOR_LAYERS] = RTK_LIST("layers", rtk_layer, layer_fields),
             [RTK_ANIMATOR_FROZEN] = RTK_LIST("frozen", rtk_still, still_fields),
             [RTK_ANIMATOR_QUEUE] = RTK_LIST("queue", rtk_queued, queued_fields),
-            [RTK_ANIMATOR_ORIGINALS] = RTK_LIST("originals", rtk_original, original_fields),
+            [RTK_ANIMATOR_DRIVEN_VALUES] = {"driven values", sizeof(rtk_driven_value),
+                                            &rtk_driven_value_table},
             [RTK_ANIMATOR_MODIFIERS] = RTK_LIST("modifiers", rtk_modifier_slot, modifier_fields),
             [RTK_ANIMATOR_MATCH] = RTK_LIST("match", rtk_match, match_fields),
         },
     .events = animator_events,
     .derived_size = sizeof(rtk_animator_cache),
+    .claimant = &rtk_animator_claimant,
+    .destroy = rtk_abandon_value_tracks,
     .forget = rtk_pose_cache_forget,
 };
 

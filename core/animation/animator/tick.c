@@ -32,7 +32,7 @@ static void measure_root_motion(rtk_animator_view *view, double seconds, double 
 }
 
 static bool has_values(const rtk_animator_view *view) {
-    return view->drives_values || rtk_item_count(view->animator, RTK_ANIMATOR_ORIGINALS);
+    return view->drives_values || rtk_item_count(view->animator, RTK_ANIMATOR_DRIVEN_VALUES);
 }
 
 static void apply_values(rtk_animator_view *view, double seconds, double dt) {

@@ -70,6 +70,80 @@ static rtk_status write_target(const rtk_animator_view *view, const target *to, 
     return RTK_OK;
 }
 
+/* ---- Claims on the originals ---- */
+
+static const rtk_field driven_value_fields[] = {
+    RTK_STATE_TEXT(rtk_driven_value, name),
+    RTK_STATE_UINT64(rtk_driven_value, channel),
+    RTK_STATE_TEXT(rtk_driven_value, path),
+};
+
+const rtk_struct rtk_driven_value_table = {
+    RTK_STRUCT("driven value", rtk_driven_value, driven_value_fields)};
+
+static uint32_t count_of_values(const void *animator) {
+    return rtk_item_count(animator, RTK_ANIMATOR_DRIVEN_VALUES);
+}
+
+static const rtk_driven_value *value_at(const void *animator, size_t index) {
+    return (const rtk_driven_value *)rtk_items(animator, RTK_ANIMATOR_DRIVEN_VALUES) + index;
+}
+
+static bool still_holds(const void *animator, const rtk_original *original) {
+    for (uint32_t i = 0; i < count_of_values(animator); i++) {
+        if (value_at(animator, i)->path == original->path)
+            return true;
+    }
+    return false;
+}
+
+const rtk_claimant rtk_animator_claimant = {still_holds};
+
+static const rtk_original *claimed_original(const rtk_world *world, const rtk_object *animator,
+                                            const rtk_driven_value *value) {
+    return rtk_original_claimed(world, animator->owner, value->path,
+                                (rtk_claim){animator->id, value->channel});
+}
+
+/* A parameter is saved with its own type, since a sequence may mix with that original too. */
+static const rtk_original *claim(const rtk_animator_view *view, const rtk_driven_value *value) {
+    rtk_world *world = view->world;
+    const rtk_object *animator = &view->animator->object;
+    const rtk_original *original = claimed_original(world, animator, value);
+    if (original)
+        return original;
+    rtk_value present = value->channel == RTK_CHANNEL_PARAMETER
+                            ? rtk_parameter_properties.get(world, animator, value->name)
+                            : find_target(view, value->channel, rtk_text(world, value->name)).value;
+    return rtk_original_claim(world, animator->owner, rtk_text(world, value->path), present,
+                              (rtk_claim){animator->id, value->channel});
+}
+
+static void release(const rtk_world *world, const rtk_object *animator,
+                    const rtk_driven_value *value) {
+    const rtk_original *original = claimed_original(world, animator, value);
+    if (original)
+        rtk_original_release(original, (rtk_claim){animator->id, value->channel});
+}
+
+void rtk_abandon_value_tracks(rtk_world *world, const void *animator) {
+    for (uint32_t i = 0; i < count_of_values(animator); i++)
+        release(world, animator, value_at(animator, i));
+}
+
+/* A sequence's track knows a parameter by the same path. */
+static rtk_status list_value(const rtk_animator_view *view, const rtk_clip_track *track) {
+    rtk_driven_value value = {.channel = track->channel};
+    RTK_TRY(rtk_intern(view->world, track->target, &value.name));
+    value.path = value.name;
+    if (track->channel == RTK_CHANNEL_PARAMETER) {
+        rtk_error path = {0};
+        rtk_error_append(&path, "animator.parameters.%s", track->target);
+        RTK_TRY(rtk_intern(view->world, path.message, &value.path));
+    }
+    return rtk_append_item(view->animator, RTK_ANIMATOR_DRIVEN_VALUES, &value);
+}
+
 /* ---- Blending ---- */
 
 static rtk_quat quat_of(const double *q) {
@@ -123,10 +197,14 @@ static void add_track(rtk_driven *self, const rtk_clip_track *track, const rtk_s
     self->last_sample = sample;
 }
 
-static rtk_status start_driving(rtk_animator_view *view, const rtk_original *original) {
-    rtk_value value = rtk_value_load(view->world, &original->value);
-    rtk_driven driven = {.is_rotation = value.type == RTK_TYPE_QUAT};
-    unpack(value, driven.value);
+/* It claims on every tick, since a rewind that spares the animator can take the original away. */
+static rtk_status start_driving(rtk_animator_view *view, size_t index) {
+    const rtk_original *original = claim(view, value_at(view->animator, index));
+    if (!original)
+        return view->world->error.status;
+    rtk_driven driven = {rtk_original_beneath(view->world, original, rtk_kind_of(view->animator))};
+    driven.is_rotation = driven.beneath.type == RTK_TYPE_QUAT;
+    unpack(driven.beneath, driven.value);
     RTK_CONTEXT_PUSH(view, driven, driven);
     return rtk_animator_view_status(view);
 }
@@ -134,21 +212,18 @@ static rtk_status start_driving(rtk_animator_view *view, const rtk_original *ori
 /* Leaves `out` NULL for a track that drives nothing. */
 static rtk_status find_driven(rtk_animator_view *view, const rtk_clip_track *track,
                               rtk_driven **out) {
-    const rtk_original *originals = rtk_items(view->animator, RTK_ANIMATOR_ORIGINALS);
+    const rtk_driven_value *values = rtk_items(view->animator, RTK_ANIMATOR_DRIVEN_VALUES);
     size_t at = 0, count = view->system->driven.count;
-    rtk_original original = {rtk_name_of(track->target), track->channel};
-    while (at < count &&
-           (originals[at].name != original.name || originals[at].channel != original.channel))
+    rtk_name name = rtk_name_of(track->target);
+    while (at < count && (values[at].name != name || values[at].channel != track->channel))
         at++;
-    rtk_value value = at < count ? rtk_value_load(view->world, &originals[at].value)
-                                 : find_target(view, track->channel, track->target).value;
-    if (!track->keys.count || !suits(&track->keys, value.type))
+    rtk_type type = at < count ? view->system->driven.items[at].beneath.type
+                               : find_target(view, track->channel, track->target).value.type;
+    if (!track->keys.count || !suits(&track->keys, type))
         return RTK_OK;
     if (at == count) {
-        RTK_TRY(rtk_intern(view->world, track->target, &original.name));
-        RTK_TRY(rtk_value_store(view->world, value, &original.value));
-        RTK_TRY(rtk_append_item(view->animator, RTK_ANIMATOR_ORIGINALS, &original));
-        RTK_TRY(start_driving(view, &original));
+        RTK_TRY(list_value(view, track));
+        RTK_TRY(start_driving(view, at));
     }
     *out = &view->system->driven.items[at];
     return RTK_OK;
@@ -183,23 +258,23 @@ static rtk_status apply(rtk_animator_view *view) {
     rtk_world *world = view->world;
     const void *animator = view->animator;
     view->system->driven.count = 0;
-    for (uint32_t i = 0; i < rtk_item_count(animator, RTK_ANIMATOR_ORIGINALS); i++)
-        RTK_TRY(start_driving(
-            view, (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i));
+    for (uint32_t i = 0; i < count_of_values(animator); i++)
+        RTK_TRY(start_driving(view, i));
     for (uint32_t i = 0; i < view->layer_count; i++) {
         if (view->layers[i].weight > 0)
             RTK_TRY(blend_layer(view, i));
     }
     for (size_t i = view->system->driven.count; i > 0; i--) {
         const rtk_driven *driven = &view->system->driven.items[i - 1];
-        const rtk_original *original =
-            (const rtk_original *)rtk_items(animator, RTK_ANIMATOR_ORIGINALS) + i - 1;
-        target to = find_target(view, original->channel, rtk_text(world, original->name));
-        rtk_defer(world, write_target(view, &to,
-                                      driven->is_driven ? pack(&to, driven->value)
-                                                        : rtk_value_load(world, &original->value)));
-        if (!driven->is_driven)
-            rtk_remove_item(animator, RTK_ANIMATOR_ORIGINALS, i - 1);
+        const rtk_driven_value *value = value_at(animator, i - 1);
+        target to = find_target(view, value->channel, rtk_text(world, value->name));
+        rtk_defer(world,
+                  write_target(view, &to,
+                               driven->is_driven ? pack(&to, driven->value) : driven->beneath));
+        if (!driven->is_driven) {
+            release(world, animator, value);
+            rtk_remove_item(animator, RTK_ANIMATOR_DRIVEN_VALUES, i - 1);
+        }
     }
     return RTK_OK;
 }

@@ -5,7 +5,7 @@
 #include "animation/machine/rig.h"
 #include "animation/posing/overlay.h"
 #include "sequence/cast.h"
-#include "sequence/original.h"
+#include "sequence/claim.h"
 #include "sequence/player.h"
 
 /* An entity has one overlay, so sequencers claim it as they would a property. */
@@ -88,9 +88,10 @@ static rtk_status lay_clips(const rtk_pass *pass, const rtk_entity_state *entity
                             const rtk_original *claims) {
     rtk_sequence_context *context = pass->context;
     context->clips.count = context->clip_depths.count = 0;
-    for (uint32_t i = 0; i < rtk_item_count(claims, 0); i++) {
+    for (uint32_t i = 0; i < rtk_claim_count(claims); i++) {
         rtk_pass theirs;
-        const rtk_track_channel *channel = rtk_claimant(pass->world, claims, i, &theirs);
+        const rtk_track_channel *channel =
+            rtk_claiming_channel(pass->world, rtk_claim_at(claims, i), &theirs);
         if (channel)
             RTK_TRY(add_clips_of(&theirs, channel));
     }
@@ -110,11 +111,19 @@ static rtk_status require_model(const rtk_pass *pass, const void *object) {
     return rtk_refuse(pass->world, RTK_INVALID, "%s has no model", rtk_label_of(object).text);
 }
 
+static const rtk_original *claims_on(const rtk_pass *pass, const rtk_track_channel *channel,
+                                     rtk_id object) {
+    return rtk_original_claimed(pass->world, object, rtk_name_of(claimed_path),
+                                rtk_claim_of(pass, channel));
+}
+
 static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel,
                           const rtk_object *object) {
     RTK_TRY(require_model(pass, object));
-    const rtk_original *claims = rtk_original_claim(pass->world, object->id, claimed_path, NULL,
-                                                    rtk_claim_of(pass, channel));
+    const rtk_original *claims = claims_on(pass, channel, object->id);
+    if (!claims)
+        claims = rtk_original_claim(pass->world, object->id, claimed_path, rtk_nil_value(),
+                                    rtk_claim_of(pass, channel));
     return claims ? lay_clips(pass, (const rtk_entity_state *)object, claims)
                   : pass->world->error.status;
 }
@@ -134,8 +143,8 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles roles = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < roles.count; i++) {
         rtk_id id = roles.items[i].object;
-        const rtk_original *claims = rtk_original_of(pass->world, id, claimed_path);
-        if (!claims || !rtk_original_has_claim(claims, rtk_claim_of(pass, channel)))
+        const rtk_original *claims = claims_on(pass, channel, id);
+        if (!claims)
             continue;
         rtk_original_release(claims, rtk_claim_of(pass, channel));
         rtk_defer(pass->world,

@@ -15,11 +15,14 @@ static const rtk_field fade_options[] = {
     RTK_COLOR(rtk_fade, color, "What it fades to.", .initial = {0, 0, 0, 1}),
 };
 
+static const rtk_field fade_fields[] = {RTK_PADDING(fade, unused)};
+
 const rtk_kind rtk_fade_kind = {
     .name = "fade",
     .size = sizeof(fade),
     .def = &(const rtk_struct){RTK_STRUCT("fade", rtk_fade, fade_options)},
     .def_offset = offsetof(fade, def),
+    .fields = RTK_TABLE(fade, fade_fields),
 };
 
 rtk_fade rtk_world_fade(const rtk_world *world) {

@@ -1,6 +1,6 @@
 /* Defaults and checks from the tracks' option tables. Every type of track shares one definition
  * struct, so a member that one table lacks is described by the table of another type. */
-#include "sequence/track/options.h"
+#include "sequence/track_options.h"
 
 #include "base/field.h"
 #include "sequence/compiler.h"

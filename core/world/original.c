@@ -1,0 +1,152 @@
+#include "world/original.h"
+
+#include "base/value.h"
+
+#include <string.h>
+
+static const rtk_field original_fields[] = {
+    RTK_STATE_TEXT(rtk_original, path),
+    RTK_STATE(rtk_original, value),
+};
+
+static const rtk_field claim_fields[] = {
+    RTK_STATE_OBJECT(rtk_claim, holder),
+    RTK_STATE_UINT64(rtk_claim, channel),
+};
+
+const rtk_kind rtk_original_kind = {
+    .name = "original value",
+    .size = sizeof(rtk_original),
+    .fields = RTK_TABLE(rtk_original, original_fields),
+    .lists = {RTK_LIST("claims", rtk_claim, claim_fields)},
+    .identity_size = sizeof(rtk_name),
+};
+
+/* ---- Finding ---- */
+
+const rtk_original *rtk_original_of(const rtk_world *world, rtk_id object, rtk_name path) {
+    RTK_EACH_OWNED (rtk_original, each, world, object, &rtk_original_kind) {
+        if (each->path == path)
+            return each;
+    }
+    return NULL;
+}
+
+static uint32_t place_of(const rtk_original *self, rtk_claim claim) {
+    const rtk_claim *claims = rtk_items(self, 0);
+    uint32_t place = 0;
+    while (place < rtk_claim_count(self) &&
+           (claims[place].holder != claim.holder ? claims[place].holder < claim.holder
+                                                 : claims[place].channel < claim.channel))
+        place++;
+    return place;
+}
+
+const rtk_original *rtk_original_claimed(const rtk_world *world, rtk_id object, rtk_name path,
+                                         rtk_claim claim) {
+    const rtk_original *self = rtk_original_of(world, object, path);
+    for (uint32_t i = 0; self && i < rtk_claim_count(self); i++) {
+        if (rtk_claim_at(self, i).holder == claim.holder &&
+            rtk_claim_at(self, i).channel == claim.channel)
+            return self;
+    }
+    return NULL;
+}
+
+/* It is NULL if the claim is stale. */
+static const rtk_kind *kind_of_holder(const rtk_world *world, const rtk_original *self,
+                                      uint32_t index) {
+    const void *holder = rtk_lookup_any(world, rtk_claim_at(self, index).holder);
+    return holder && rtk_kind_of(holder)->claimant->still_holds(holder, self) ? rtk_kind_of(holder)
+                                                                              : NULL;
+}
+
+/* The kind of the first holder that is not of this one, or NULL. */
+static const rtk_kind *other_kind(const rtk_world *world, const rtk_original *self,
+                                  const rtk_kind *kind) {
+    for (uint32_t i = 0; i < rtk_claim_count(self); i++) {
+        const rtk_kind *other = kind_of_holder(world, self, i);
+        if (other && other != kind)
+            return other;
+    }
+    return NULL;
+}
+
+rtk_value rtk_original_beneath(rtk_world *world, const rtk_original *self, const rtk_kind *kind) {
+    const rtk_kind *other = rtk_claim_count(self) > 1 ? other_kind(world, self, kind) : NULL;
+    rtk_value value =
+        other && other->claimant->value ? other->claimant->value(world, self) : rtk_nil_value();
+    return value.type != RTK_TYPE_NIL ? value : rtk_value_load(world, &self->value);
+}
+
+/* ---- Saving ---- */
+
+/* Which float of `whole` the path `part` names, as "position.x" does of "position"; or -1. */
+static int float_named(const char *whole, rtk_type type, const char *part) {
+    size_t length = strlen(whole);
+    bool is_part =
+        strlen(part) == length + 2 && strncmp(whole, part, length) == 0 && part[length] == '.';
+    return is_part ? rtk_type_float_named(type, part[length + 1]) : -1;
+}
+
+/* Another kind of holder may be animating a part of the property, or the whole that it is part of.
+ * What that one saved is then the original, and the present value is not. */
+static rtk_value untouched(const rtk_world *world, rtk_id object, const char *path, rtk_value value,
+                           const rtk_kind *kind) {
+    RTK_EACH_OWNED (rtk_original, each, world, object, &rtk_original_kind) {
+        if (!other_kind(world, each, kind))
+            continue;
+        const char *its_path = rtk_text(world, each->path);
+        rtk_value saved = rtk_value_load(world, &each->value);
+        int ours = float_named(its_path, saved.type, path);
+        int theirs = float_named(path, value.type, its_path);
+        if (ours >= 0)
+            value = rtk_number_value(saved.floats[ours]);
+        else if (theirs >= 0)
+            value.floats[theirs] = (float)saved.number;
+    }
+    return value;
+}
+
+static rtk_status save(rtk_world *world, const rtk_original *self, const char *path,
+                       rtk_value present, rtk_id holder) {
+    rtk_value value =
+        untouched(world, self->object.owner, path, present, rtk_kind_of_id(world, holder));
+    rtk_original *saved = rtk_edit(self);
+    RTK_TRY(rtk_intern(world, path, &saved->path));
+    return rtk_value_store(world, value, &saved->value);
+}
+
+/* ---- Claims ---- */
+
+static void drop_stale_claims(const rtk_world *world, const rtk_original *self, rtk_id except) {
+    for (uint32_t i = rtk_claim_count(self); i-- > 0;) {
+        if (rtk_claim_at(self, i).holder != except && !kind_of_holder(world, self, i))
+            rtk_remove_item(self, 0, i);
+    }
+}
+
+const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const char *path,
+                                       rtk_value present, rtk_claim claim) {
+    const rtk_original *self = rtk_original_of(world, object, rtk_name_of(path));
+    if (self)
+        drop_stale_claims(world, self, claim.holder);
+    else
+        self = rtk_create(world, &rtk_original_kind, NULL, object);
+    if (!self)
+        return NULL;
+    bool is_saved =
+        rtk_claim_count(self) || save(world, self, path, present, claim.holder) == RTK_OK;
+    if (is_saved && rtk_insert_item(self, 0, place_of(self, claim), &claim) == RTK_OK)
+        return self;
+    if (!rtk_claim_count(self))
+        rtk_remove(self);
+    return NULL;
+}
+
+void rtk_original_release(const rtk_original *self, rtk_claim claim) {
+    rtk_remove_item(self, 0, place_of(self, claim));
+    drop_stale_claims(rtk_record_of(self)->pool->world, self, claim.holder);
+    if (!rtk_claim_count(self))
+        rtk_remove(self);
+}
