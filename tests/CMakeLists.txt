@@ -83,3 +83,27 @@ if(TARGET retake_command AND RETAKE_INSTALL AND NOT RETAKE_SANITIZE)
              ${PROJECT_BINARY_DIR})
   endforeach()
 endif()
+
+# All headers compile in one file, so no name in them can mean two things.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*.h
+     ${PROJECT_SOURCE_DIR}/lua_bindings/*.h)
+set(header_folders ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core
+    ${PROJECT_SOURCE_DIR}/core/include)
+set(library_folders ${cglm_INCLUDE_DIRS} ${retake_jansson_INCLUDE_DIRS} ${retake_lz4_INCLUDE_DIRS}
+    ${assimp_INCLUDE_DIRS} ${lua_INCLUDE_DIRS} ${viewer_libraries_INCLUDE_DIRS})
+if(NOT RETAKE_ASSIMP)
+  list(FILTER headers EXCLUDE REGEX "/core/io/assimp/")
+endif()
+if(NOT TARGET retake_command)
+  list(FILTER headers EXCLUDE REGEX "/lua_bindings/")
+elseif(NOT TARGET retake_viewer)
+  list(FILTER headers EXCLUDE REGEX "/lua_bindings/viewer/")
+endif()
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT all_headers.c CONTENT "${includes}" @ONLY)
+list(TRANSFORM header_folders PREPEND -I)
+list(TRANSFORM library_folders PREPEND -isystem)
+add_test(NAME structure/all_headers
+         COMMAND ${CMAKE_C_COMPILER} -std=c11 -Wall -Wpedantic -Wredundant-decls -Werror
+                 -fsyntax-only ${header_folders} ${library_folders} all_headers.c)

@@ -1,7 +1,6 @@
 /* Creating vcams, and their settings. */
 #include "camera/vcam.h"
 
-#include "camera/manager/manager.h"
 #include "camera/target.h"
 #include "world/events.h"
 #include "world/property.h"
@@ -310,10 +309,6 @@ const rtk_vcam_kind rtk_plain_vcam_kind = {{
     .lists = {RTK_VCAM_LISTS},
     RTK_VCAM_KIND,
 }};
-
-const rtk_vcam_kind *const rtk_vcam_kinds[] = {&rtk_plain_vcam_kind, &rtk_state_camera_kind,
-                                               &rtk_clear_shot_kind, &rtk_shot_list_kind,
-                                               &rtk_mixer_kind,      NULL};
 
 /* ---- The public calls ---- */
 
