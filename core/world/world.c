@@ -62,6 +62,8 @@ static const rtk_field world_options[] = {
              .set = set_interpolate),
     RTK_BOOL(rtk_world_def, paused, "Frames run and ticks do not. It is never rewound.",
              .get = get_paused, .set = set_paused),
+    /* The world keeps its allocator outside its state, so this place stays empty. */
+    RTK_PADDING(rtk_world_def, allocator),
 };
 
 static const rtk_field world_fields[] = {

@@ -8,6 +8,7 @@ static const uint32_t near_half[] = {0, 1, 2}, far_half[] = {0, 2, 3};
 
 static rtk_mesh floor_mesh(void) {
     return (rtk_mesh){.skin = RTK_NO_INDEX,
+                      .material.image = RTK_NO_INDEX,
                       .vertex_count = RTK_COUNT(level),
                       .positions = level,
                       .indices = near_half,
