@@ -305,7 +305,8 @@ static rtk_value claimed_value(rtk_world *world, const rtk_original *original) {
     subject self = {&pass, NULL, rtk_lookup_any(world, original->object.owner)};
     for (uint32_t i = 0; !self.channel && i < rtk_claim_count(original); i++)
         self.channel = rtk_claiming_channel(world, rtk_claim_at(original, i), &pass);
-    if (!self.channel || pass.context->is_evaluating || find_outlet(&self) != RTK_OK)
+    if (!self.object || !self.channel || pass.context->is_evaluating ||
+        find_outlet(&self) != RTK_OK)
         return rtk_nil_value();
     pass.context->shares.count = 0;
     if (add_remaining_shares(&self, original, false) != RTK_OK || !has_shares(&self))
