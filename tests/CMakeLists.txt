@@ -52,6 +52,12 @@ if(TARGET retake_command)
   target_link_libraries(lua_host_test PRIVATE retake_test_support retake_binding_objects
                                               PkgConfig::lua)
   add_suite(package/lua_host lua_host_test)
+
+  add_executable(state_test state/state_test.c)
+  target_link_libraries(state_test PRIVATE retake_test_support retake_binding_objects
+                                           PkgConfig::lua)
+  add_suite(state/state_test state_test)
+  set_tests_properties(state/state_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.c)

@@ -168,6 +168,12 @@ static const rtk_field entity_fields[] = {
     RTK_INT(rtk_entity_state, warps, "", .flags = RTK_HIDDEN),
 };
 
+static const rtk_field property_fields[] = {
+    RTK_STATE_TEXT(rtk_declared_property, name),
+    RTK_STATE_UINT64(rtk_declared_property, type),
+    RTK_STATE(rtk_declared_property, value),
+};
+
 static const void *locate_property(rtk_world *world, const void *object, size_t item, char *text,
                                    size_t size) {
     const rtk_declared_property *properties = rtk_items(object, RTK_ENTITY_PROPERTIES);
@@ -184,7 +190,8 @@ const rtk_kind rtk_entity_kind = {
     .def_offset = offsetof(rtk_entity_state, def),
     .fields = &(const rtk_struct){RTK_STRUCT("entity", rtk_entity_state, entity_fields)},
     .dynamic = &rtk_declared_properties,
-    .lists = {[RTK_ENTITY_PROPERTIES] = {"properties", sizeof(rtk_declared_property)}},
+    .lists = {[RTK_ENTITY_PROPERTIES] =
+                  RTK_LIST("properties", rtk_declared_property, property_fields)},
     .events =
         (const rtk_event_type[]){
             RTK_CLOCK_EVENTS,
