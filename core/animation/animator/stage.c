@@ -58,6 +58,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (rtk_rigs_collect(world, &system->rigs))
         rtk_defer(world, rtk_posers_forget_bindings(world));
+    rtk_relist_modifiers(world);
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         tick_animator(system, step_of(world, animator, step));

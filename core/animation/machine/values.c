@@ -141,6 +141,8 @@ static rtk_status list_value(const rtk_animator_view *view, const rtk_clip_track
         rtk_error_append(&path, "animator.parameters.%s", track->target);
         RTK_TRY(rtk_intern(view->world, path.message, &value.path));
     }
+    /* A partial rewind may have left an earlier claim behind, whose original is out of date. */
+    release(view->world, &view->animator->object, &value);
     return rtk_append_item(view->animator, RTK_ANIMATOR_DRIVEN_VALUES, &value);
 }
 

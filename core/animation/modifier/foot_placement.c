@@ -26,7 +26,14 @@ static const rtk_field options[] = {
                .initial = {0.15}, RTK_AT_LEAST(0)),
 };
 
+/* Scripts may use a foot placement as they would a connection. */
+static rtk_value get_event(rtk_world *world, const void *object) {
+    (void)world, (void)object;
+    return rtk_text_value("ik");
+}
+
 static const rtk_field fields[] = {
+    RTK_GETTER(RTK_FIELD_TEXT, "event", get_event, "The event that it runs just before."),
     RTK_DOUBLE(foot_placement, left, "", .flags = RTK_HIDDEN),
     RTK_DOUBLE(foot_placement, right, "", .flags = RTK_HIDDEN),
     RTK_INT64(foot_placement, has_begun, "", .flags = RTK_HIDDEN),

@@ -35,8 +35,8 @@ RTK_STATE_END
     static const rtk_struct word##_goal_table = {                                                  \
         RTK_STRUCT("goal", word##_goal, word##_goal_fields)};                                      \
     const rtk_modifier_type rtk_##word##_modifier = {                                              \
-        RTK_MODIFIER_KIND(#word, rtk_object, .help = (help_text),                                  \
-                          .lists = {{"goals", sizeof(word##_goal), &word##_goal_table}}),          \
+        RTK_LIST_MODIFIER_KIND(#word, .help = (help_text),                                         \
+                               .lists = {{"goals", sizeof(word##_goal), &word##_goal_table}}),     \
         .apply[RTK_ON_IK_LAYER] = apply_##word, .reads_place = true}
 
 /* Rows for the options of a goal. */

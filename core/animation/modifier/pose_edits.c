@@ -51,8 +51,8 @@ static void apply_edits(const void *self, const rtk_pose_pass *pass) {
 }
 
 const rtk_modifier_type rtk_pose_edits_modifier = {
-    RTK_MODIFIER_KIND("pose_edits", rtk_object, .help = "Holds the edits of this tick's pose.",
-                      .lists = {{"edits", sizeof(pose_edit), &edit_table}}),
+    RTK_LIST_MODIFIER_KIND("pose_edits", .help = "Holds the edits of this tick's pose.",
+                           .lists = {{"edits", sizeof(pose_edit), &edit_table}}),
     .step[RTK_BEFORE_ADVANCE] = clear_edits,
     .apply[RTK_ON_FINAL_POSE] = apply_edits,
 };

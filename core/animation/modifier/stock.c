@@ -3,6 +3,11 @@
 #define ADDRESS(word) &rtk_##word##_modifier,
 const rtk_modifier_type *const rtk_stock_modifiers[] = {RTK_STOCK_MODIFIERS(ADDRESS) NULL};
 
+static const rtk_field list_modifier_fields[] = {RTK_PADDING(rtk_list_modifier, unused)};
+
+const rtk_struct rtk_list_modifier_table = {
+    RTK_STRUCT("modifier", rtk_list_modifier, list_modifier_fields)};
+
 static size_t rank_of(const rtk_modifier_type *type) {
     size_t rank = 0;
     while (rtk_stock_modifiers[rank] && rtk_stock_modifiers[rank] != type)
@@ -53,13 +58,34 @@ rtk_status rtk_modifier_with_room(rtk_world *world, const rtk_animator_data *ani
     return status;
 }
 
+/* It is the count of modifiers if this one is not listed. */
+static uint32_t index_of(const rtk_animator_data *animator, const void *modifier) {
+    uint32_t index = 0;
+    while (index < rtk_modifier_count(animator) && rtk_modifier_at(animator, index) != modifier)
+        index++;
+    return index;
+}
+
+static const rtk_animator_data *animator_of(const rtk_world *world, const rtk_object *modifier) {
+    return rtk_lookup(world, modifier->owner, &rtk_animator_kind);
+}
+
 void rtk_modifier_leave(rtk_world *world, const void *modifier) {
-    const rtk_animator_data *animator =
-        rtk_lookup(world, ((const rtk_object *)modifier)->owner, &rtk_animator_kind);
-    for (uint32_t i = 0; animator && i < rtk_modifier_count(animator); i++) {
-        if (rtk_modifier_at(animator, i) == modifier) {
-            rtk_remove_item(animator, RTK_ANIMATOR_MODIFIERS, i);
-            return;
+    const rtk_animator_data *animator = animator_of(world, modifier);
+    if (animator && index_of(animator, modifier) < rtk_modifier_count(animator))
+        rtk_remove_item(animator, RTK_ANIMATOR_MODIFIERS, index_of(animator, modifier));
+}
+
+void rtk_relist_modifiers(rtk_world *world) {
+    for (const rtk_modifier_type *const *type = rtk_stock_modifiers; *type; type++) {
+        if ((*type)->kind.identity_size)
+            continue;
+        RTK_EACH_RUNNING (rtk_object, modifier, world, &(*type)->kind) {
+            const rtk_animator_data *animator = animator_of(world, modifier);
+            if (animator && index_of(animator, modifier) == rtk_modifier_count(animator))
+                rtk_defer(world, rtk_insert_item(animator, RTK_ANIMATOR_MODIFIERS,
+                                                 place_for(animator, *type),
+                                                 &(rtk_modifier_slot){modifier->id}));
         }
     }
 }

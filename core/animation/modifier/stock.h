@@ -32,6 +32,22 @@ extern const rtk_struct rtk_limb_goal_options, rtk_look_goal_options, rtk_aim_go
              .destroy = rtk_modifier_leave,                                                        \
              __VA_ARGS__}
 
+RTK_STATE_BEGIN
+/* The state of a modifier that has only a list. Its identity is a word of zeros. */
+typedef struct rtk_list_modifier {
+    rtk_object object;
+    uint8_t unused[8];
+} rtk_list_modifier;
+RTK_STATE_END
+
+extern const rtk_struct rtk_list_modifier_table;
+
+/* An animator has at most one of such a kind, and it exists only to hold its list. The identity
+ * makes it a value of the animator, which a recorder with `only` brings back and takes away. */
+#define RTK_LIST_MODIFIER_KIND(kind_name, ...)                                                     \
+    RTK_MODIFIER_KIND(kind_name, rtk_list_modifier, .fields = &rtk_list_modifier_table,            \
+                      .identity_size = sizeof(uint64_t), __VA_ARGS__)
+
 /* The animator's first of that type, or NULL. */
 const void *rtk_modifier_of(const rtk_animator_data *animator, const rtk_modifier_type *type);
 /* Makes one from a definition, which is NULL for a type with none. NULL, with the world's error

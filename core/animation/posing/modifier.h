@@ -64,6 +64,10 @@ static inline const void *rtk_modifier_at(const rtk_animator_data *animator, uin
     return rtk_lookup_any(rtk_record_of(animator)->pool->world, slots[index].modifier);
 }
 
+/* A partial rewind can take an animator's list back to before a modifier that it leaves alive. This
+ * lists those again. It is defined beside the stock modifiers, whose order it needs. */
+void rtk_relist_modifiers(rtk_world *world);
+
 /* Runs the phase's step of each busy modifier. A step may add and remove modifiers. */
 void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase);
 bool rtk_has_step_due(const rtk_animator_data *animator, rtk_modifier_phase phase);

@@ -425,6 +425,7 @@
 ---@class retake.ModifierFootPlacement: retake.Object
 ---@field reach number # How far above and below the entity to look for ground. (0.5; at least 0)
 ---@field damping number # Seconds for a foot to settle on a new height. (0.15; at least 0)
+---@field event string # The event that it runs just before.
 ---@field disconnect (fun(self: retake.ModifierFootPlacement)) # Stops it. The feet keep their last goals.
 
 ---@class retake.ModifierFootPlacementOptions: retake.ObjectOptions

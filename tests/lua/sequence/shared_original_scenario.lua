@@ -113,3 +113,15 @@ scenario("a destroyed animator leaves its value, and no claim on it", function(t
   hero.glow = 7
   t:equal(act "Ss", 7)
 end)
+
+scenario("a claim that a partial rewind left behind does not bring back an old value", function(t)
+  for _, option in ipairs { "only", "except" } do
+    local world, hero, act = stage(t, cases.property)
+    local recorder = world:recorder { [option] = { hero.animator } }
+    world:step(2)
+    act(option == "only" and "A" or "Aa")
+    recorder:seek { tick = option == "only" and 1 or 4 }
+    hero.glow = 7
+    t:equal(act "Aa", 7)
+  end
+end)
