@@ -86,7 +86,7 @@ local function populate(world, callback)
 
   for _, class in ipairs(classes) do
     local slot, name = class.title:match "^(%w+)%.(.*)$"
-    if class.sort == "object" and slot then
+    if class.sort == "object" and slot and class.family ~= "modifier" then
       local works, component = pcall(retake[slot][name], {})
       if works then keep(world:vcam { follow = world:find "hero" }:add(keep(component))) end
     elseif class.sort == "object" then
