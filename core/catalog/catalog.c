@@ -22,6 +22,7 @@
     X(rtk_watch_kind)                                                                              \
     X(rtk_animator_kind)                                                                           \
     X(rtk_parameters_kind)                                                                         \
+    X(rtk_open_windows_kind)                                                                       \
     X(rtk_pose_editor_kind)                                                                        \
     X(rtk_overlay_kind)                                                                            \
     X(rtk_socket_kind)                                                                             \

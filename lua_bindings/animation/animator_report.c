@@ -57,6 +57,16 @@ static int has_tag(lua_State *L) {
     return 1;
 }
 
+static int in_window(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "in_window", 2);
+    const char *name = rtkl_read_text(&call.reader, 2);
+    bool is_open = false;
+    rtkl_try(L, call.world, rtk_animator_in_window(call.world, call.animator, name, &is_open));
+    lua_pushboolean(L, is_open);
+    return 1;
+}
+
 static int layer_weight(lua_State *L) {
     rtkl_animator_call call;
     rtkl_open_animator_call(&call, L, "layer_weight", 2);
@@ -124,6 +134,8 @@ const rtkl_member rtkl_animator_reports[] = {
                   "How much of a layer shows."),
     RTKL_FUNCTION("has_tag", has_tag, "fun(tag: string, layer?: string|integer): boolean",
                   "Whether the state that a layer is in, or is fading to, has the tag."),
+    RTKL_FUNCTION("in_window", in_window, "fun(name: string): boolean",
+                  "Whether a window of that name is open in a clip that it plays."),
     RTKL_FUNCTION("clips", clips, "fun(layer?: string|integer): table[]",
                   "What a layer shows: each has a `clip`, its `name`, a `time` and a `weight`."),
     RTKL_FUNCTION("weights", weights, "fun(layer?: string|integer): table<string, number>",

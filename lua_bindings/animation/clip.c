@@ -133,6 +133,36 @@ static void read_event(rtkl_reader *reader, rtk_clip_event *event) {
     rtkl_leave(reader);
 }
 
+static void read_window(rtkl_reader *reader, rtk_clip_window *window) {
+    rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "start", "stop", "name"));
+    if (lua_rawlen(reader->L, -1) > 3)
+        rtkl_reader_error(reader, "a window is {start, stop, name}");
+    rtkl_enter_either(reader, -1, "start", 1);
+    window->start = rtkl_read_number(reader, -1);
+    rtkl_leave(reader);
+    rtkl_enter_either(reader, -1, "stop", 2);
+    window->stop = rtkl_read_number(reader, -1);
+    rtkl_leave(reader);
+    rtkl_enter_either(reader, -1, "name", 3);
+    window->name = rtkl_read_text(reader, -1);
+    rtkl_leave(reader);
+}
+
+static void read_windows(rtkl_reader *reader, int table, rtk_clip_options *options) {
+    if (!rtkl_enter(reader, table, "windows"))
+        return;
+    rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+    options->window_count = (uint32_t)rtkl_read_length(reader, -1);
+    rtk_clip_window *windows = rtkl_scratch(reader, options->window_count, sizeof *windows);
+    for (uint32_t i = 0; i < options->window_count; i++) {
+        rtkl_enter_item(reader, -1, i + 1);
+        read_window(reader, &windows[i]);
+        rtkl_leave(reader);
+    }
+    options->windows = windows;
+    rtkl_leave(reader);
+}
+
 static rtk_value read_option(rtkl_reader *reader, int table, const char *key,
                              const rtk_field *field, rtk_value otherwise) {
     if (!rtkl_enter(reader, table, key))
@@ -147,6 +177,7 @@ static void read_options(rtkl_reader *reader, int table, rtk_clip_options *optio
     options->name = read_option(reader, table, "name", &text, rtk_text_value(options->name)).text;
     options->loop =
         read_option(reader, table, "loop", &flag, rtk_bool_value(options->loop)).boolean;
+    read_windows(reader, table, options);
     if (!rtkl_enter(reader, table, "events"))
         return;
     rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
@@ -168,7 +199,7 @@ static int clip_new(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 1);
     rtkl_read_struct(&reader, 1, NULL, NULL,
-                     RTKL_KEYS("name", "duration", "loop", "tracks", "events"));
+                     RTKL_KEYS("name", "duration", "loop", "tracks", "events", "windows"));
     rtk_clip_def def = rtk_clip_default();
     rtk_clip_options options = {.loop = def.loop};
     read_options(&reader, 1, &options);
@@ -176,6 +207,8 @@ static int clip_new(lua_State *L) {
     def.loop = options.loop;
     def.events = options.events;
     def.event_count = options.event_count;
+    def.windows = options.windows;
+    def.window_count = options.window_count;
     def.duration =
         read_option(&reader, 1, "duration", &seconds, rtk_number_value(def.duration)).number;
     read_tracks(&reader, 1, &def);
@@ -190,6 +223,20 @@ static const rtk_clip *check_clip(lua_State *L) {
     return rtkl_check_asset(L, 1, clip_kind());
 }
 
+/* Leaves the new clip on the stack, which keeps it. */
+static const rtk_clip *add_tracks(rtkl_reader *reader, int table, const rtk_clip *source) {
+    rtk_clip_def def = {0};
+    read_tracks(reader, table, &def);
+    if (!def.track_count)
+        return source;
+    rtk_clip *clip;
+    rtk_error error;
+    if (rtk_clip_add_tracks(NULL, source, def.tracks, def.track_count, &clip, &error) != RTK_OK)
+        rtkl_reader_error(reader, "%s", error.message);
+    rtkl_push_built(reader->L, RTK_OK, &clip, &error);
+    return clip;
+}
+
 static int clip_with(lua_State *L) {
     const rtk_clip *source = check_clip(L);
     rtkl_reader reader;
@@ -197,8 +244,9 @@ static int clip_with(lua_State *L) {
     reader.name = *rtk_asset_name(source) ? rtk_asset_name(source) : NULL;
     rtkl_read_struct(&reader, 2, NULL, NULL,
                      RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid",
-                               "mirror", "root_motion"));
+                               "mirror", "root_motion", "windows", "tracks"));
     source = rtkl_apply_range(&reader, 2, source);
+    source = add_tracks(&reader, 2, source);
     source = rtkl_apply_reduce(&reader, 2, source);
     source = rtkl_apply_additive(&reader, 2, source);
     source = rtkl_apply_humanoid(&reader, 2, source);
@@ -249,9 +297,26 @@ static int clip_events(lua_State *L) {
     return 1;
 }
 
+static int clip_windows(lua_State *L) {
+    rtk_clip_options options = rtk_clip_get_options(check_clip(L));
+    lua_createtable(L, (int)options.window_count, 0);
+    for (uint32_t i = 0; i < options.window_count; i++) {
+        lua_createtable(L, 0, 3);
+        lua_pushnumber(L, options.windows[i].start);
+        lua_setfield(L, -2, "start");
+        lua_pushnumber(L, options.windows[i].stop);
+        lua_setfield(L, -2, "stop");
+        lua_pushstring(L, options.windows[i].name);
+        lua_setfield(L, -2, "name");
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 static const rtkl_member functions[] = {
     RTKL_FUNCTION("clip", clip_new, "fun(options: retake.ClipOptions): retake.Clip",
-                  "A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`."),
+                  "A clip from `tracks` of keys, with a `name`, `duration`, `loop`, "
+                  "`events` and `windows`."),
     {0},
 };
 
@@ -262,10 +327,12 @@ static const rtkl_member members[] = {
                   "Whether it has a reference pose for additive layers."),
     RTKL_PROPERTY("events", clip_events, NULL, "table[]",
                   "Each has a `time`, a `name` and any `payload`, in order of time."),
+    RTKL_PROPERTY("windows", clip_windows, NULL, "table[]",
+                  "Each has a `start`, a `stop` and a `name`."),
     RTKL_PROPERTY("bytes", clip_bytes, NULL, "integer", "The memory it takes with its keys."),
     RTKL_FUNCTION("with", clip_with, "fun(options: retake.ClipChanges): retake.Clip",
-                  "Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, "
-                  "`humanoid` or `mirror`."),
+                  "Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, "
+                  "`additive`, `reduce`, `humanoid`, `mirror` or `root_motion`."),
     {0},
 };
 

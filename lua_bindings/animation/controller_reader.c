@@ -64,12 +64,59 @@ static void refuse_negative(rtkl_reader *reader, const char *key) {
     }
 }
 
+/* False, having read nothing, unless `from` is a list. */
+static bool read_sources(rtkl_reader *reader, rtk_transition_def *def) {
+    if (!rtkl_enter(reader, -1, "from"))
+        return false;
+    bool is_list = lua_istable(reader->L, -1);
+    if (is_list) {
+        rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+        size_t count = rtkl_read_length(reader, -1);
+        if (!count)
+            rtkl_reader_error(reader, "the list names no state");
+        const char **names = rtkl_scratch(reader, count, sizeof *names);
+        for (size_t i = 0; i < count; i++) {
+            rtkl_enter_item(reader, -1, (lua_Integer)i + 1);
+            names[i] = rtkl_read_text(reader, -1);
+            rtkl_leave(reader);
+        }
+        def->from = names[0];
+        def->also_from = names + 1;
+        def->also_from_count = (uint32_t)count - 1;
+    }
+    rtkl_leave(reader);
+    return is_list;
+}
+
+static void read_between(rtkl_reader *reader, rtk_transition_def *def) {
+    if (!rtkl_enter(reader, -1, "between"))
+        return;
+    rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+    size_t count = rtkl_read_length(reader, -1);
+    if (count < 1 || count > 2)
+        rtkl_reader_error(reader, "expected {earliest, latest} or {earliest}, in cycles");
+    double *times[] = {&def->earliest, &def->latest};
+    for (size_t i = 0; i < count; i++) {
+        rtkl_enter_item(reader, -1, (lua_Integer)i + 1);
+        *times[i] = rtkl_read_number(reader, -1);
+        rtkl_leave(reader);
+    }
+    if (count == 2 && def->latest == 0)
+        rtkl_reader_error(reader, "the latest time must be above 0");
+    rtkl_leave(reader);
+}
+
 static rtk_transition_def read_transition(rtkl_reader *reader) {
     rtk_transition_def def = rtk_transition_default();
     const char *interrupt = rtkl_read_text_at(reader, -1, "interrupt");
     bool both = interrupt && strcmp(interrupt, "both") == 0;
-    rtkl_read_struct(reader, -1, transition_fields(), &def,
-                     RTKL_KEYS("self", both ? "interrupt" : NULL));
+    const char *own_keys[5] = {"self", "between"}, **next_key = own_keys + 2;
+    if (both)
+        *next_key++ = "interrupt";
+    if (read_sources(reader, &def))
+        *next_key = "from";
+    rtkl_read_struct(reader, -1, transition_fields(), &def, own_keys);
+    read_between(reader, &def);
     if (both)
         def.interrupt = RTK_INTERRUPT_SOURCE_THEN_DESTINATION;
     if (rtkl_enter(reader, -1, "self")) {

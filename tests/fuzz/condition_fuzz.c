@@ -82,6 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 void fuzz_make_seeds(fuzz_sink *seed) {
     static const char *const texts[] = {
         "jump and (speed > 0.1 or not grounded)",
+        "not in_window('hit') or jump",
         "lives == 3 and speed <= -1.5e-3",
         "not not (((lives ~= speed)))",
         "grounded == false or 2 >= lives or speed < .5",

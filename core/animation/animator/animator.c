@@ -60,6 +60,7 @@ static const rtk_field animator_fields[] = {
     RTK_GETTER(RTK_FIELD_BOOL, "matching", get_matching,
                "Whether a `match_target` is to come or under way."),
     RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
+    RTK_STATE_OBJECT(rtk_animator_data, windows),
 };
 
 static const rtk_field parameter_fields[] = {
@@ -123,6 +124,7 @@ static const rtk_field match_fields[] = {
 
 static const rtk_event_type animator_events[] = {
     {"event", "name: string, payload: any", "A clip has reached one of its events."},
+    {"window", "name: string, open: boolean", "A clip's window has opened or closed."},
     {"enter", "state: string?, layer: string", "A state has started to play."},
     {"exit", "state: string?, layer: string", "A state has faded out."},
     {"move", "position: retake.Vec3, rotation: retake.Quat",

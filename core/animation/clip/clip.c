@@ -41,18 +41,24 @@ static rtk_status check_track(const rtk_clip_track *track, rtk_error *error) {
     return RTK_OK;
 }
 
-static rtk_status check_tracks(const rtk_clip_def *def, rtk_error *error) {
-    if (def->track_count && !def->tracks)
+rtk_status rtk_clip_check_tracks(const rtk_clip_track *tracks, uint32_t count, rtk_error *error) {
+    if (count && !tracks)
         return rtk_fail(error, RTK_INVALID, "tracks: the list is missing");
     uint64_t key_count = 0;
-    for (uint32_t i = 0; i < def->track_count; i++)
-        key_count += def->tracks[i].keys.count;
+    for (uint32_t i = 0; i < count; i++)
+        key_count += tracks[i].keys.count;
     if (key_count > RTK_MAX_KEYS)
         return rtk_fail(error, RTK_LIMIT, "%llu keys are past the limit of %d a clip",
                         (unsigned long long)key_count, RTK_MAX_KEYS);
-    for (uint32_t i = 0; i < def->track_count; i++)
-        RTK_TRY_AT(check_track(&def->tracks[i], error), error, "tracks[%u]: ", i + 1);
+    for (uint32_t i = 0; i < count; i++)
+        RTK_TRY_AT(check_track(&tracks[i], error), error, "tracks[%u]: ", i + 1);
     return RTK_OK;
+}
+
+/* A file's duration was a float, so a time on the very end may be a little past it. */
+static bool is_within(double time, double duration) {
+    return time >= 0 && time <= duration + RTK_TIME_TOLERANCE * rtk_max(duration, 1) &&
+           isfinite(time);
 }
 
 static bool is_finite_value(rtk_value value) {
@@ -66,9 +72,7 @@ static bool is_finite_value(rtk_value value) {
 static rtk_status check_event(const rtk_clip_event *event, double duration, rtk_error *error) {
     if (!event->name || !*event->name)
         return rtk_fail(error, RTK_INVALID, "it needs a name");
-    /* A file's duration was a float, so an event on the very end may be a little past it. */
-    double latest = duration + RTK_TIME_TOLERANCE * rtk_max(duration, 1);
-    if (!(event->time >= 0 && event->time <= latest && isfinite(event->time)))
+    if (!is_within(event->time, duration))
         return rtk_fail(error, RTK_INVALID, "its time, %g, is outside the clip's 0 to %g seconds",
                         event->time, duration);
     if (event->payload.type == RTK_TYPE_OBJECT || (unsigned)event->payload.type > RTK_TYPE_ASSET)
@@ -79,11 +83,29 @@ static rtk_status check_event(const rtk_clip_event *event, double duration, rtk_
     return RTK_OK;
 }
 
-static rtk_status check_events(const rtk_clip_options *options, double duration, rtk_error *error) {
+static rtk_status check_window(const rtk_clip_window *window, double duration, rtk_error *error) {
+    if (!window->name || !*window->name)
+        return rtk_fail(error, RTK_INVALID, "it needs a name");
+    /* Durations are quoted to the millisecond, so a stop that was rounded up is the end. */
+    if (!(window->start >= 0 && window->start < rtk_min(window->stop, duration) &&
+          window->stop <= duration + 1e-3))
+        return rtk_fail(error, RTK_INVALID,
+                        "%g to %g does not run forwards within the clip's 0 to %g seconds",
+                        window->start, window->stop, duration);
+    return RTK_OK;
+}
+
+static rtk_status check_options(const rtk_clip_options *options, double duration,
+                                rtk_error *error) {
     if (options->event_count && !options->events)
         return rtk_fail(error, RTK_INVALID, "events: the list is missing");
     for (uint32_t i = 0; i < options->event_count; i++)
         RTK_TRY_AT(check_event(&options->events[i], duration, error), error, "events[%u]: ", i + 1);
+    if (options->window_count && !options->windows)
+        return rtk_fail(error, RTK_INVALID, "windows: the list is missing");
+    for (uint32_t i = 0; i < options->window_count; i++)
+        RTK_TRY_AT(check_window(&options->windows[i], duration, error), error,
+                   "windows[%u]: ", i + 1);
     return RTK_OK;
 }
 
@@ -96,6 +118,9 @@ static double natural_duration(const rtk_clip_def *def) {
     }
     for (uint32_t i = 0; def->events && i < def->event_count; i++)
         duration = rtk_max(def->events[i].time, duration);
+    for (uint32_t i = 0; def->windows && i < def->window_count; i++)
+        duration =
+            isfinite(def->windows[i].stop) ? rtk_max(def->windows[i].stop, duration) : duration;
     return duration;
 }
 
@@ -139,6 +164,29 @@ static bool keep_events(rtk_clip *clip, const rtk_clip_event *given, uint32_t co
     return ok;
 }
 
+static bool keep_windows(rtk_clip *clip, const rtk_clip_window *given, uint32_t count) {
+    rtk_asset *asset = &clip->asset;
+    if (!count)
+        return true;
+    rtk_clip_window *windows = rtk_arena_copy(&asset->arena, given, count, sizeof *given);
+    rtk_name *names = rtk_arena_new(&asset->arena, rtk_name, count);
+    if (!windows || !names)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        double times[] = {given[i].start + 0.0, rtk_min(given[i].stop, clip->duration)};
+        windows[i] =
+            (rtk_clip_window){times[0], times[1], rtk_arena_text(&asset->arena, given[i].name)};
+        if (!windows[i].name)
+            return false;
+        names[i] = rtk_name_of(given[i].name);
+        asset->digest = rtk_hash_word(rtk_hash_bytes(asset->digest, times, sizeof times), names[i]);
+    }
+    clip->windows = windows;
+    clip->window_names = names;
+    clip->window_count = count;
+    return true;
+}
+
 static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *keys,
                            double duration, const rtk_clip_options *options, rtk_clip **out,
                            rtk_error *error) {
@@ -158,7 +206,8 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
     if (!rtk_asset_use(&clip->asset, keys) || !rtk_asset_use(&clip->asset, clip->avatar) ||
         !rtk_asset_use(&clip->asset, clip->root_motion) ||
         (clip->additive_reference && !rtk_asset_use(&clip->asset, clip->additive_reference)) ||
-        !keep_events(clip, options->events, options->event_count)) {
+        !keep_events(clip, options->events, options->event_count) ||
+        !keep_windows(clip, options->windows, options->window_count)) {
         rtk_release(clip);
         return rtk_out_of_memory(error);
     }
@@ -175,10 +224,15 @@ rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def
                          rtk_packing packing, rtk_clip **out, rtk_error *error) {
     if (!isfinite(def->duration))
         return rtk_fail(error, RTK_INVALID, "duration: it is NaN or infinite");
-    RTK_TRY(check_tracks(def, error));
+    RTK_TRY(rtk_clip_check_tracks(def->tracks, def->track_count, error));
     double duration = def->duration < 0 ? natural_duration(def) : def->duration;
-    rtk_clip_options options = {def->name, def->loop, def->events, def->event_count};
-    RTK_TRY(check_events(&options, duration, error));
+    rtk_clip_options options = {def->name,
+                                def->loop,
+                                def->events,
+                                def->event_count,
+                                .windows = def->windows,
+                                .window_count = def->window_count};
+    RTK_TRY(check_options(&options, duration, error));
     rtk_clip_keys *keys =
         rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count, packing);
     if (!keys)
@@ -196,12 +250,14 @@ rtk_clip_options rtk_clip_get_options(const rtk_clip *clip) {
                               .additive_reference = clip->additive_reference,
                               .avatar = clip->avatar,
                               .mirror = clip->mirror,
-                              .root_motion = clip->root_motion};
+                              .root_motion = clip->root_motion,
+                              .windows = clip->windows,
+                              .window_count = clip->window_count};
 }
 
 rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,
                            const rtk_clip_options *options, rtk_clip **out, rtk_error *error) {
-    RTK_TRY(check_events(options, source->duration, error));
+    RTK_TRY(check_options(options, source->duration, error));
     return assemble(allocator, source->keys, source->duration, options, out, error);
 }
 

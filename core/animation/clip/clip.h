@@ -3,6 +3,7 @@
 #define RTK_ANIMATION_CLIP_CLIP_H
 
 #include "animation/clip/keys.h"
+#include "base/key.h"
 
 struct rtk_clip {
     rtk_asset asset;
@@ -11,6 +12,9 @@ struct rtk_clip {
     bool loop;
     const rtk_clip_event *events; /* From 0 to the duration, by time and then as given. */
     uint32_t event_count;
+    uint32_t window_count;
+    const rtk_clip_window *windows;     /* From 0 to the duration, as given. */
+    const rtk_name *window_names;       /* The key of each one's name. */
     const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
     const struct rtk_avatar *avatar;    /* Of the humanoid that it came with, or NULL. */
     const rtk_root_motion *root_motion; /* Or NULL. */
@@ -22,6 +26,9 @@ extern const rtk_asset_kind rtk_clip_kind;
 /* As rtk_clip_create, which packs for speed. */
 rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
                          rtk_packing packing, rtk_clip **out, rtk_error *error);
+
+/* Refuses tracks that a clip cannot hold, and says which. */
+rtk_status rtk_clip_check_tracks(const rtk_clip_track *tracks, uint32_t count, rtk_error *error);
 
 /* In the order of rtk_channel, ending in NULL. */
 extern const char *const rtk_channel_names[];

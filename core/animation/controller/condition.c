@@ -1,6 +1,7 @@
 /* either     = both { "or" both }
  * both       = negation { "and" negation }
- * negation   = "not" negation | "(" either ")" | comparison
+ * negation   = "not" negation | "(" either ")" | window | comparison
+ * window     = "in_window" "(" name in quotes ")"
  * comparison = operand [ relation operand ] */
 #include "animation/controller/condition.h"
 
@@ -11,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum operation { EITHER, BOTH, NOT, COMPARE } operation;
+typedef enum operation { EITHER, BOTH, NOT, COMPARE, IN_WINDOW } operation;
 /* A relation is the set of outcomes that it accepts. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 
@@ -27,12 +28,14 @@ struct rtk_condition {
     uint32_t size; /* Itself and all inside it. */
     unsigned relation;
     operand left, right;
+    const char *window;
+    rtk_name window_name;
 };
 
 /* ---- Compiling ---- */
 
 typedef struct parser {
-    const rtk_controller *controller;
+    rtk_controller *controller;
     const char *at;
     int depth;
     RTK_ARRAY(rtk_condition) terms;
@@ -171,12 +174,39 @@ static rtk_status parse_comparison(parser *self) {
     return add_term(self, term);
 }
 
+/* A parameter may be called in_window too, so only the bracket tells. */
+static bool starts_window(parser *self) {
+    const char *start = self->at;
+    if (accept(self, "in_window") && accept(self, "("))
+        return true;
+    self->at = start;
+    return false;
+}
+
+static rtk_status parse_window(parser *self) {
+    skip_space(self);
+    const char *end =
+        *self->at == '\'' || *self->at == '"' ? strchr(self->at + 1, *self->at) : NULL;
+    if (!end)
+        return expected(self, "a window's name in quotes");
+    size_t length = (size_t)(end - self->at);
+    char *name = rtk_arena_copy(&self->controller->asset.arena, self->at + 1, length, 1);
+    if (!name)
+        return rtk_out_of_memory(self->error);
+    name[length - 1] = '\0';
+    self->at = end + 1;
+    if (!accept(self, ")"))
+        return expected(self, "')'");
+    return add_term(
+        self, (rtk_condition){IN_WINDOW, 1, .window = name, .window_name = rtk_name_of(name)});
+}
+
 static rtk_status parse_series(parser *self, operation joint);
 
 static rtk_status parse_negation(parser *self) {
     bool negates = accept(self, "not");
     if (!negates && !accept(self, "("))
-        return parse_comparison(self);
+        return starts_window(self) ? parse_window(self) : parse_comparison(self);
     if (++self->depth > RTK_MAX_NESTING)
         return rtk_fail(self->error, RTK_LIMIT, "it is nested past the limit of %d",
                         RTK_MAX_NESTING);
@@ -223,6 +253,29 @@ rtk_status rtk_condition_compile(rtk_controller *controller, const char *text,
     return status;
 }
 
+static rtk_status check_window(const rtk_condition *term, const rtk_controller *controller,
+                               rtk_error *error) {
+    rtk_suggestion suggestion = {.wrong = term->window};
+    for (size_t i = 0; i < controller->clips.count; i++) {
+        const rtk_clip *clip = controller->clips.items[i];
+        for (uint32_t n = 0; n < clip->window_count; n++) {
+            if (clip->window_names[n] == term->window_name)
+                return RTK_OK;
+            rtk_suggest(&suggestion, clip->windows[n].name);
+        }
+    }
+    return rtk_fail_unknown(error, "window", &suggestion);
+}
+
+rtk_status rtk_condition_check_windows(const rtk_condition *condition,
+                                       const rtk_controller *controller, rtk_error *error) {
+    for (uint32_t i = 0; condition && i < condition->size; i++) {
+        if (condition[i].operation == IN_WINDOW)
+            RTK_TRY(check_window(&condition[i], controller, error));
+    }
+    return RTK_OK;
+}
+
 /* ---- Testing ---- */
 
 #define EACH_INSIDE(term, outer)                                                                   \
@@ -233,19 +286,29 @@ static double value_of(const operand *value, const rtk_parameter *parameters) {
     return value->parameter == RTK_NO_INDEX ? value->constant : parameters[value->parameter].value;
 }
 
-bool rtk_condition_holds(const rtk_condition *condition, const rtk_parameter *parameters) {
+static bool is_open(rtk_name window, const rtk_condition_inputs *inputs) {
+    for (uint32_t i = 0; i < inputs->window_count; i++) {
+        if (inputs->windows[i].name == window)
+            return true;
+    }
+    return false;
+}
+
+bool rtk_condition_holds(const rtk_condition *condition, const rtk_condition_inputs *inputs) {
     if (!condition)
         return true;
     if (condition->operation == COMPARE) {
-        double left = value_of(&condition->left, parameters);
-        double right = value_of(&condition->right, parameters);
+        double left = value_of(&condition->left, inputs->parameters);
+        double right = value_of(&condition->right, inputs->parameters);
         return condition->relation & (left < right ? LESS : left > right ? GREATER : EQUAL);
     }
+    if (condition->operation == IN_WINDOW)
+        return is_open(condition->window_name, inputs);
     if (condition->operation == NOT)
-        return !rtk_condition_holds(condition + 1, parameters);
+        return !rtk_condition_holds(condition + 1, inputs);
     bool decisive = condition->operation == EITHER;
     EACH_INSIDE(term, condition) {
-        if (rtk_condition_holds(term, parameters) == decisive)
+        if (rtk_condition_holds(term, inputs) == decisive)
             return decisive;
     }
     return !decisive;
@@ -265,17 +328,19 @@ static void spend_operand(const operand *value, rtk_parameter *parameters) {
         parameters[value->parameter].spent = true;
 }
 
-static void spend(const rtk_condition *condition, bool outcome, rtk_parameter *parameters) {
-    if (rtk_condition_holds(condition, parameters) != outcome)
+static void spend(const rtk_condition *condition, bool outcome, const rtk_condition_inputs *inputs,
+                  rtk_parameter *parameters) {
+    if (rtk_condition_holds(condition, inputs) != outcome)
         return;
     spend_operand(&condition->left, parameters);
     spend_operand(&condition->right, parameters);
     EACH_INSIDE(term, condition) {
-        spend(term, condition->operation == NOT ? !outcome : outcome, parameters);
+        spend(term, condition->operation == NOT ? !outcome : outcome, inputs, parameters);
     }
 }
 
-void rtk_condition_spend(const rtk_condition *condition, rtk_parameter *parameters) {
+void rtk_condition_spend(const rtk_condition *condition, const rtk_condition_inputs *inputs,
+                         rtk_parameter *parameters) {
     if (condition)
-        spend(condition, true, parameters);
+        spend(condition, true, inputs, parameters);
 }

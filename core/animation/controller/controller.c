@@ -257,6 +257,16 @@ static rtk_status make_room(rtk_builder *builder, const rtk_controller_def *def)
                : rtk_out_of_memory(builder->error);
 }
 
+/* A condition may test a window of any layer's clips, so this comes last. */
+static rtk_status check_windows(const rtk_controller *self, rtk_error *error) {
+    for (uint32_t i = 0; i < self->transition_count; i++) {
+        const rtk_transition *each = &self->transitions[i];
+        RTK_TRY_AT(rtk_condition_check_windows(each->condition, self, error), error,
+                   "the transition from '%s' to '%s': when: ", each->def.from, each->def.to);
+    }
+    return RTK_OK;
+}
+
 static rtk_status build(rtk_builder *builder, const rtk_controller_def *def) {
     if ((def->parameter_count && !def->parameters) || (def->layer_count && !def->layers))
         return rtk_fail(builder->error, RTK_INVALID, "a list of parameters or layers is missing");
@@ -271,7 +281,7 @@ static rtk_status build(rtk_builder *builder, const rtk_controller_def *def) {
     RTK_TRY(add_layer(builder, &base));
     for (uint32_t i = 0; i < def->layer_count; i++)
         RTK_TRY_AT(add_layer(builder, &def->layers[i]), builder->error, "layers[%u].", i + 1);
-    return RTK_OK;
+    return check_windows(builder->controller, builder->error);
 }
 
 rtk_status rtk_controller_create(const rtk_allocator *allocator, const rtk_controller_def *def,

@@ -69,6 +69,10 @@ static inline const rtk_clip *rtk_controller_clip(const rtk_controller *controll
     return replacement ? replacement : clip;
 }
 
+static inline bool rtk_is_timed_between(const rtk_transition_def *def) {
+    return def->earliest != 0 || def->latest != 0;
+}
+
 /* Whether `inner`, which may be RTK_NO_INDEX, is `outer` or lies in it. */
 static inline bool rtk_state_within(const rtk_controller *controller, int32_t inner,
                                     int32_t outer) {

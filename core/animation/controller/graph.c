@@ -100,6 +100,10 @@ static void print_transition(printer *self, const rtk_transition *transition) {
         print_escaped(self, transition->def.when);
     if (transition->def.exit_time >= 0)
         print(self, "%sat %g", transition->def.when ? "\\n" : "", transition->def.exit_time);
+    if (rtk_is_timed_between(&transition->def))
+        print(self, "%sfrom %g", transition->def.when ? "\\n" : "", transition->def.earliest);
+    if (transition->def.latest > 0 && isfinite(transition->def.latest))
+        print(self, " to %g", transition->def.latest);
     print(self, "\"");
     if (transition->origin == RTK_FROM_STATE && rtk_state_is_machine(source) && !from_any)
         print(self, ", ltail=cluster_%d", transition->source);

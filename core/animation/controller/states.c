@@ -63,7 +63,8 @@ rtk_status rtk_machine_measure(const rtk_machine_def *def, int depth, rtk_machin
         return rtk_fail(error, RTK_LIMIT, "sub-machines are nested past the limit of %d",
                         RTK_MAX_NESTING);
     size->machines++;
-    size->transitions += def->transition_count;
+    for (uint32_t i = 0; i < def->transition_count && size->transitions <= RTK_MAX_EXPANDED; i++)
+        size->transitions += 1 + (size_t)def->transitions[i].also_from_count;
     if (size->transitions > RTK_MAX_EXPANDED)
         return rtk_fail(error, RTK_LIMIT, "past the limit of %d transitions a layer",
                         RTK_MAX_EXPANDED);

@@ -11,7 +11,7 @@ static const rtk_field transition_fields[] = {
     RTK_TEXT(rtk_transition_def, from, "A state, a sub-machine, \"any\" or \"entry\".",
              .flags = RTK_REQUIRED),
     RTK_TEXT(rtk_transition_def, to, "A state, a sub-machine or \"exit\".", .flags = RTK_REQUIRED),
-    RTK_TEXT(rtk_transition_def, when, "A condition on the parameters."),
+    RTK_TEXT(rtk_transition_def, when, "A condition on the parameters and windows."),
     RTK_DOUBLE(rtk_transition_def, exit_time, "When it may start, in cycles of its source.",
                .initial = {RTK_UNSET}),
     RTK_DOUBLE(rtk_transition_def, duration, "In seconds; 0.25 by default.",
@@ -77,6 +77,17 @@ static rtk_status check_times(const rtk_transition_def *def, rtk_error *error) {
         return rtk_fail(error, RTK_INVALID, "duration: give it in seconds or in cycles, not both");
     if (def->exit_time >= 0 && strcmp(def->from, "entry") == 0)
         return rtk_fail(error, RTK_INVALID, "exit_time: an entry has no time to wait for");
+    if (!rtk_is_timed_between(def))
+        return RTK_OK;
+    if (!(def->earliest >= 0 && isfinite(def->earliest)) ||
+        !(def->latest == 0 || def->latest > def->earliest))
+        return rtk_fail(error, RTK_INVALID,
+                        "between: %g to %g does not run forwards from 0 or later", def->earliest,
+                        def->latest);
+    if (def->exit_time >= 0)
+        return rtk_fail(error, RTK_INVALID, "between: give it or an exit_time, not both");
+    if (strcmp(def->from, "entry") == 0)
+        return rtk_fail(error, RTK_INVALID, "between: an entry has no time to wait for");
     return RTK_OK;
 }
 
@@ -96,6 +107,23 @@ static rtk_status add_transition(rtk_builder *builder, int32_t machine,
                    builder->error, "when: ");
     self->has_trigger = rtk_condition_has_trigger(self->condition);
     rtk_builder_digest(builder, &rtk_transition_fields, def);
+    const double between[] = {def->earliest, def->latest};
+    controller->asset.digest = rtk_hash_bytes(controller->asset.digest, between, sizeof between);
+    return RTK_OK;
+}
+
+static rtk_status add_for_each_source(rtk_builder *builder, int32_t machine,
+                                      const rtk_transition_def *given) {
+    if (given->also_from_count && !given->also_from)
+        return rtk_fail(builder->error, RTK_INVALID, "from: the list is missing");
+    rtk_transition_def def = *given;
+    def.also_from = NULL;
+    def.also_from_count = 0;
+    RTK_TRY(add_transition(builder, machine, &def));
+    for (uint32_t i = 0; i < given->also_from_count; i++) {
+        def.from = given->also_from[i];
+        RTK_TRY(add_transition(builder, machine, &def));
+    }
     return RTK_OK;
 }
 
@@ -129,7 +157,7 @@ static rtk_status choose_default(rtk_builder *builder, int32_t machine,
 
 static rtk_status add_machine(rtk_builder *builder, int32_t machine, const rtk_machine_def *def) {
     for (uint32_t i = 0; i < def->transition_count; i++)
-        RTK_TRY_AT(add_transition(builder, machine, &def->transitions[i]), builder->error,
+        RTK_TRY_AT(add_for_each_source(builder, machine, &def->transitions[i]), builder->error,
                    "transitions[%u].", i + 1);
     int32_t inner = machine + 1;
     for (uint32_t i = 0; i < def->state_count; i++) {
@@ -143,7 +171,7 @@ static rtk_status add_machine(rtk_builder *builder, int32_t machine, const rtk_m
 
 static void hang(rtk_state *source, rtk_transition *self) {
     if (self->origin == RTK_FROM_STATE && rtk_state_is_machine(source) && !self->condition &&
-        self->def.exit_time < 0) {
+        self->def.exit_time < 0 && !rtk_is_timed_between(&self->def)) {
         source->exit = self;
         return;
     }

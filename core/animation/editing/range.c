@@ -76,6 +76,21 @@ static bool cut_events(rtk_arena *arena, rtk_clip_options *options, double start
     return kept != NULL;
 }
 
+static bool cut_windows(rtk_arena *arena, rtk_clip_options *options, double start, double stop) {
+    rtk_clip_window *kept = rtk_arena_new(arena, rtk_clip_window, options->window_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; kept && i < options->window_count; i++) {
+        rtk_clip_window window = options->windows[i];
+        window.start = rtk_max(window.start, start) - start;
+        window.stop = rtk_min(window.stop, stop) - start;
+        if (window.stop - window.start > RTK_TIME_TOLERANCE)
+            kept[count++] = window;
+    }
+    options->windows = kept;
+    options->window_count = count;
+    return kept != NULL;
+}
+
 rtk_status rtk_clip_cut(const rtk_allocator *allocator, const rtk_clip *source, double start,
                         double stop, rtk_clip **out, rtk_error *error) {
     /* Durations are quoted to the millisecond, so an end that was rounded up is the end. */
@@ -86,7 +101,8 @@ rtk_status rtk_clip_cut(const rtk_allocator *allocator, const rtk_clip *source, 
     rtk_clip_options options = rtk_clip_get_options(source);
     rtk_tracks tracks;
     bool ok = rtk_tracks_unpack(&tracks, allocator, source) &&
-              cut_events(&tracks.arena, &options, start, stop);
+              cut_events(&tracks.arena, &options, start, stop) &&
+              cut_windows(&tracks.arena, &options, start, stop);
     for (uint32_t i = 0; ok && i < tracks.count; i++)
         ok = cut_keys(&tracks.arena, &tracks.items[i].keys, start, stop);
     rtk_status status = ok ? rtk_tracks_pack(&tracks, stop - start, &options, out, error)

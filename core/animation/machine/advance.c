@@ -1,8 +1,9 @@
-/* Moves a layer through a tick. The tick is cut wherever a transition starts or a fade ends, so
- * that one large step does just what many small ones would. */
+/* Moves a layer through a tick. The tick is cut wherever a transition starts, a fade ends or a
+ * window opens or closes, so that one large step does just what many small ones would. */
 #include "animation/machine/context.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/queue.h"
+#include "animation/machine/windows.h"
 
 static double timed_duration(rtk_animator_view *view, uint32_t layer, const rtk_head *head,
                              double duration) {
@@ -61,7 +62,6 @@ typedef struct stretch {
 
 static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_motion *mix,
                      const stretch *played) {
-    const rtk_sample *heaviest = NULL;
     for (size_t i = mix->first; i < mix->end; i++) {
         const rtk_sample *sample = &view->weighing->samples.items[i];
         if (!sample->clip)
@@ -74,8 +74,8 @@ static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_
                                     sample->weight * played->weight.mean,
                                     sample->weight * played->weight.change, view->now, layer});
         rtk_note_clip(view, sample->clip);
-        heaviest = !heaviest || sample->weight > heaviest->weight ? sample : heaviest;
     }
+    const rtk_sample *heaviest = view->has_events ? rtk_heaviest_sample(view->weighing, mix) : NULL;
     if (heaviest && heaviest->clip->event_count && view->layers[layer].weight > 0)
         rtk_notice_events(
             view, heaviest->clip,
@@ -173,7 +173,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
     if (!layer->current.entered && layer->current.state != RTK_NO_INDEX && !rtk_layer_fades(layer))
         start_layer(view, index);
     bool just_freed = false;
-    for (int hops = 0;;) {
+    for (int hops = 0, edges = 0;;) {
         bool fades = rtk_layer_fades(layer);
         view->weighing->samples.count = 0;
         rtk_pace paces[2];
@@ -182,6 +182,12 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         double left = rtk_max(seconds - view->now, 0);
         double fade_left = fades ? layer->fade_duration - layer->fade_elapsed : INFINITY;
         double span = rtk_min(left, fade_left);
+        double edge = INFINITY;
+        if (paces[fades].mix.has_windows || view->animator->windows ||
+            index + 1 < view->layer_count)
+            edge = rtk_update_windows(view, index, &paces[fades], span);
+        bool meets_edge = edge <= span && edges++ < RTK_MAX_WINDOW_EDGES;
+        span = meets_edge ? edge : span;
 
         rtk_choice choice = {.wait = INFINITY};
         if (hops < RTK_MAX_TRANSITION_HOPS)
@@ -193,15 +199,17 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         if (span > seconds * 1e-9)
             move_layer(view, index, paces, span);
 
-        just_freed = !switches && fade_left <= left + RTK_TIME_TOLERANCE;
+        bool ends_fade = !switches && fade_left <= (meets_edge ? edge : left) + RTK_TIME_TOLERANCE;
+        /* Either may have held back an exit time that lies exactly here. */
+        just_freed = ends_fade || (meets_edge && !switches);
         if (switches) {
             rtk_switch change = choice.transition ? rtk_follow_transition(view, &choice, paces)
                                                   : rtk_dequeue(view, index);
             rtk_defer(view->world, rtk_switch_layer(view, index, &change));
             hops++;
-        } else if (just_freed) {
+        } else if (ends_fade) {
             rtk_finish_fade(view, index);
-        } else {
+        } else if (!meets_edge) {
             return;
         }
     }

@@ -3,6 +3,7 @@
 #include "animation/machine/context.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/parameters.h"
+#include "animation/machine/windows.h"
 
 /* ---- Motions ---- */
 
@@ -144,6 +145,7 @@ static rtk_status refit_layers(refit *self) {
 
 static void leave_old_states(rtk_animator_view *view, const refit *self) {
     for (uint32_t i = 0; i < view->layer_count; i++) {
+        rtk_close_windows(view, i);
         if (self->new_place[i] == RTK_NO_INDEX)
             rtk_switch_layer(view, i, &(rtk_switch){RTK_NO_HEAD, .keeps_source = true});
     }

@@ -1,6 +1,7 @@
 /* Which transition comes next, and where it leads. */
 #include "animation/machine/machine.h"
 #include "animation/machine/parameters.h"
+#include "animation/machine/windows.h"
 
 static const double default_fade = 0.25;
 
@@ -8,6 +9,7 @@ typedef enum wanted { FROM_ANY = 1, FROM_STATES = 2 } wanted;
 
 typedef struct search {
     const rtk_animator_view *view;
+    rtk_condition_inputs inputs;
     const rtk_layer *layer;
     const rtk_pace *paces;
     const rtk_transition *running;
@@ -45,6 +47,22 @@ static double exit_wait(const search *self, const rtk_transition *transition, co
     return rtk_clamp((due - phase) / rate, 0, self->within);
 }
 
+/* Seconds until the state is between the transition's two times, if that comes in time. */
+static double between_wait(const search *self, const rtk_transition_def *def,
+                           const rtk_pace *pace) {
+    double latest = def->latest > 0 ? def->latest : INFINITY;
+    bool recurs = latest <= 1 && pace->mix.loops;
+    double phase = pace->phase - (recurs ? rtk_lap_of(pace->phase) : 0);
+    if (phase >= def->earliest - RTK_CYCLE_TOLERANCE && phase <= latest + RTK_CYCLE_TOLERANCE)
+        return 0;
+    double cycles = pace->rate > 0 ? def->earliest - phase : phase - latest,
+           rate = fabs(pace->rate);
+    cycles += recurs && cycles < 0;
+    if (rate == 0 || cycles < 0 || cycles > rate * self->within + RTK_CYCLE_TOLERANCE)
+        return INFINITY;
+    return rtk_min(cycles / rate, self->within);
+}
+
 /* A condition that stays true must not keep restarting what it has already brought about. */
 static bool would_restart(const search *self, const rtk_transition *transition) {
     const rtk_controller *controller = self->view->controller;
@@ -67,11 +85,14 @@ static bool is_outranked(const search *self, const rtk_transition *transition, b
 }
 
 static void consider(search *self, const rtk_transition *transition, bool from_next) {
-    if (!rtk_condition_holds(transition->condition, self->view->parameters) ||
+    if (!rtk_condition_holds(transition->condition, &self->inputs) ||
         would_restart(self, transition) || is_outranked(self, transition, from_next))
         return;
     const rtk_head *head = from_next ? &self->layer->next : &self->layer->current;
-    double wait = exit_wait(self, transition, head, &self->paces[from_next]);
+    const rtk_pace *pace = &self->paces[from_next];
+    double wait = rtk_is_timed_between(&transition->def)
+                      ? between_wait(self, &transition->def, pace)
+                      : exit_wait(self, transition, head, pace);
     bool wins_tie =
         wait == self->best.wait && self->best_is_ours && transition < self->best.transition;
     if (wait < self->best.wait || wins_tie) {
@@ -114,8 +135,13 @@ rtk_choice rtk_choose_transition(const rtk_animator_view *view, uint32_t layer,
     const rtk_controller *controller = view->controller;
     if (!controller || layer >= controller->layer_count || !controller->transition_count)
         return (rtk_choice){.wait = INFINITY};
-    search self = {view,       &view->layers[layer],      paces, NULL, within,
-                   just_freed, .best = {.wait = INFINITY}};
+    search self = {view,
+                   rtk_condition_inputs_of(view),
+                   &view->layers[layer],
+                   paces,
+                   .within = within,
+                   .just_freed = just_freed,
+                   .best = {.wait = INFINITY}};
     if (self.layer->transition != RTK_NO_INDEX)
         self.running = &controller->transitions[self.layer->transition];
     if (rtk_layer_fades(self.layer))
@@ -129,9 +155,10 @@ rtk_choice rtk_choose_transition(const rtk_animator_view *view, uint32_t layer,
 
 int32_t rtk_enter_state(const rtk_animator_view *view, int32_t state, bool spends) {
     const rtk_state *states = view->controller->states;
+    rtk_condition_inputs inputs = rtk_condition_inputs_of(view);
     while (state != RTK_NO_INDEX && rtk_state_is_machine(&states[state])) {
         const rtk_transition *entry = states[state].entries;
-        while (entry && !rtk_condition_holds(entry->condition, view->parameters))
+        while (entry && !rtk_condition_holds(entry->condition, &inputs))
             entry = entry->next;
         if (entry && spends)
             rtk_spend_triggers(view, entry);

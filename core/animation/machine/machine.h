@@ -17,7 +17,7 @@ static inline void rtk_turn_head(rtk_head *head, double cycles) {
 static inline void rtk_note_clip(rtk_animator_view *view, const rtk_clip *clip) {
     view->travels |= clip->root_motion != NULL;
     view->drives_values |= clip->keys->value_track_count > 0;
-    view->has_events |= clip->event_count > 0;
+    view->has_events |= (clip->event_count | clip->window_count) != 0;
 }
 
 /* How a head moves while the parameters stay as they are. */

@@ -71,6 +71,11 @@ void rtk_notice_events(rtk_animator_view *view, const rtk_clip *clip, const rtk_
         notice_lap(view, clip, &limited, lap + step * i);
 }
 
+void rtk_notice_window(rtk_animator_view *view, const char *name, bool opens) {
+    add_notice(view, (rtk_notice){view->now, .event = "window",
+                                  .arguments = {rtk_text_value(name), rtk_bool_value(opens)}});
+}
+
 /* ---- States ---- */
 
 static void call_back(rtk_animator_view *view, const rtk_host_value *function, const char *event,

@@ -24,6 +24,8 @@ typedef struct rtk_passage {
 } rtk_passage;
 
 void rtk_notice_events(rtk_animator_view *view, const rtk_clip *clip, const rtk_passage *passage);
+/* The name must last until the notices are delivered. */
+void rtk_notice_window(rtk_animator_view *view, const char *name, bool opens);
 /* Marks the head as entered. Machines are left and entered on the way from `previous`. */
 void rtk_notice_enter(rtk_animator_view *view, uint32_t layer, const rtk_head *previous,
                       rtk_head *head);

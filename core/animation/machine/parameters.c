@@ -1,5 +1,6 @@
 #include "animation/machine/parameters.h"
 
+#include "animation/machine/windows.h"
 #include "base/field.h"
 #include "base/value.h"
 #include "world/property.h"
@@ -55,7 +56,8 @@ void rtk_spend_triggers(const rtk_animator_view *view, const rtk_transition *tra
     if (!transition->has_trigger)
         return;
     rtk_parameter *parameters = edit(view, view->parameters);
-    rtk_condition_spend(transition->condition, parameters);
+    rtk_condition_inputs inputs = rtk_condition_inputs_of(view);
+    rtk_condition_spend(transition->condition, &inputs, parameters);
     for (uint32_t i = 0; i < view->parameter_count; i++) {
         if (parameters[i].spent)
             parameters[i].value = 0;

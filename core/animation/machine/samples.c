@@ -161,6 +161,7 @@ rtk_weighed_motion rtk_weigh(rtk_animator_view *view, uint32_t layer, const rtk_
             continue;
         mix.duration += sample->weight * sample->clip->duration / fabs(sample->speed);
         mix.loops |= sample->clip->loop;
+        mix.has_windows |= sample->clip->window_count > 0;
         timed_weight += sample->weight;
     }
     mix.duration = timed_weight > 0 ? mix.duration / timed_weight : 0;

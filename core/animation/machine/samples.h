@@ -27,6 +27,7 @@ typedef struct rtk_weighed_motion {
     size_t first, end;
     double duration; /* Of a cycle. 0 if nothing in it has any length. */
     bool loops;
+    bool has_windows;
 } rtk_weighed_motion;
 
 /* Appends the samples of what a head plays on a layer, which is its own or one synced to it. */
@@ -36,6 +37,18 @@ rtk_weighed_motion rtk_weigh(rtk_animator_view *view, uint32_t layer, const rtk_
 void rtk_sample_head(rtk_animator_view *view, uint32_t layer, const rtk_head *head, double weight);
 /* Makes the view's samples all that a layer shows, with their times. */
 void rtk_sample_layer(rtk_animator_view *view, uint32_t layer);
+
+/* The sample whose events and windows count: the first of the heaviest. NULL if none has a clip. */
+static inline const rtk_sample *rtk_heaviest_sample(const rtk_weighing *weighing,
+                                                    const rtk_weighed_motion *mix) {
+    const rtk_sample *heaviest = NULL;
+    for (size_t i = mix->first; i < mix->end; i++) {
+        const rtk_sample *sample = &weighing->samples.items[i];
+        if (sample->clip && (!heaviest || sample->weight > heaviest->weight))
+            heaviest = sample;
+    }
+    return heaviest;
+}
 
 /* What has no length still takes a second a cycle, so that exit times come. */
 static inline double rtk_cycle_seconds(double duration) {

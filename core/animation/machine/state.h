@@ -61,6 +61,7 @@ typedef struct rtk_animator_data {
     rtk_animator_def def;
     rtk_vec3 delta_position; /* The last tick's root motion, in the world. */
     float delta_yaw;
+    rtk_id windows; /* Its record of open windows (windows.h), or 0 until one has opened. */
 } rtk_animator_data;
 RTK_STATE_END
 
@@ -122,7 +123,7 @@ typedef struct rtk_animator_view {
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool travels;       /* It has played a clip with root motion. */
-    bool has_events;    /* It has played a clip with events. */
+    bool has_events;    /* It has played a clip with events or windows. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
 } rtk_animator_view;
 

@@ -1,6 +1,6 @@
 /* Starting and ending fades. An interrupted fade is frozen as it stands, so nothing pops. */
 #include "animation/machine/context.h"
-#include "animation/machine/machine.h"
+#include "animation/machine/windows.h"
 
 rtk_head rtk_head_at(int32_t state, rtk_asset_key motion, double cycles) {
     return (rtk_head){motion, floor(cycles), cycles - floor(cycles), state, .fresh = true};
@@ -136,6 +136,7 @@ rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_s
     if (interrupts && !cuts)
         RTK_TRY(freeze(view, index));
 
+    rtk_close_windows(view, index);
     view->drives_values = true;
     rtk_head source = interrupts && !change->keeps_source ? old.next : old.current;
     rtk_head head = change->head;

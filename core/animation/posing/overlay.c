@@ -1,6 +1,7 @@
 #include "animation/posing/overlay.h"
 
 #include "animation/machine/context.h"
+#include "animation/machine/windows.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
 
@@ -52,6 +53,17 @@ static rtk_status show(rtk_world *world, const rtk_entity_state *entity,
     return status;
 }
 
+/* The heaviest clip's windows count once the overlay shows more than what is beneath it. */
+static void show_windows(rtk_world *world, const rtk_entity_state *entity,
+                         const rtk_overlay_clip *clips, uint32_t count, double weight) {
+    const rtk_overlay_clip *heaviest = NULL;
+    for (uint32_t i = 0; weight >= 0.5 && i < count; i++)
+        heaviest = !heaviest || clips[i].weight > heaviest->weight ? &clips[i] : heaviest;
+    rtk_show_sequence_windows(world, entity->object.id,
+                              heaviest ? rtk_held(world, heaviest->clip) : NULL,
+                              heaviest ? heaviest->time : 0);
+}
+
 rtk_status rtk_overlay_set(rtk_world *world, const rtk_entity_state *entity,
                            const rtk_overlay_clip *clips, uint32_t count, double weight) {
     const rtk_overlay *old = rtk_overlay_of(world, entity->object.id);
@@ -59,6 +71,7 @@ rtk_status rtk_overlay_set(rtk_world *world, const rtk_entity_state *entity,
         RTK_TRY(show(world, entity, clips, count, weight));
     else if (old)
         rtk_remove(old);
+    show_windows(world, entity, clips, count, weight);
     rtk_move_sockets_of(world, entity);
     return RTK_OK;
 }

@@ -45,6 +45,13 @@ typedef struct rtk_clip_event {
     rtk_value payload; /* Anything but an object, which belongs to one world. */
 } rtk_clip_event;
 
+/* A named stretch of a clip, such as the part of a swing that hurts. */
+typedef struct rtk_clip_window {
+    double start,
+        stop;         /* It is open from `start` until just before `stop`, in the clip's seconds. */
+    const char *name; /* Several windows may have the same name. */
+} rtk_clip_window;
+
 typedef struct rtk_clip_def {
     const char *name;
     double duration; /* Negative, the default: up to the last key or event. */
@@ -54,6 +61,8 @@ typedef struct rtk_clip_def {
     uint32_t track_count;
     const rtk_clip_event *events; /* In any order. */
     uint32_t event_count;
+    const rtk_clip_window *windows; /* They may come in any order, and overlap. */
+    uint32_t window_count;
 } rtk_clip_def;
 
 RTK_API rtk_clip_def rtk_clip_default(void);
@@ -72,6 +81,8 @@ typedef struct rtk_clip_options {
     const struct rtk_avatar *avatar; /* Of the rig that it was made for, or NULL. */
     bool mirror; /* It plays with left and right exchanged; see rtk_clip_mirror. */
     const rtk_root_motion *root_motion; /* With NULL, its travel stays in the pose. */
+    const rtk_clip_window *windows;     /* They stay in the order given. */
+    uint32_t window_count;
 } rtk_clip_options;
 
 RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);
@@ -79,6 +90,10 @@ RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);
 RTK_API rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,
                                    const rtk_clip_options *options, rtk_clip **out,
                                    rtk_error *error);
+/* A clip of the same length with more tracks. Each replaces any that has its target and channel. */
+RTK_API rtk_status rtk_clip_add_tracks(const rtk_allocator *allocator, const rtk_clip *source,
+                                       const rtk_clip_track *tracks, uint32_t count, rtk_clip **out,
+                                       rtk_error *error);
 RTK_API double rtk_clip_duration(const rtk_clip *clip);
 /* The memory it takes with its keys, shared or not. */
 RTK_API size_t rtk_clip_bytes(const rtk_clip *clip);
@@ -352,6 +367,12 @@ typedef struct rtk_transition_def {
     bool ordered; /* Of the source's transitions, only earlier ones interrupt. True by default. */
     bool to_self; /* From "any" or a machine, it may restart what is already playing. */
     bool mute, solo;
+    /* It may start at any time between these two, in cycles of the state that it leaves. A `latest`
+     * of 0 sets no end. If `latest` is at most 1, they come again on every cycle of a loop. */
+    double earliest, latest;
+    /* It leaves these states too, as if it had been listed once for each. */
+    const char *const *also_from;
+    uint32_t also_from_count;
 } rtk_transition_def;
 
 typedef struct rtk_state_def rtk_state_def;
@@ -531,6 +552,10 @@ typedef struct rtk_layer_info {
 /* Text that comes back is good until the world next steps. */
 RTK_API rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const char *layer,
                                       rtk_layer_info *out);
+/* Whether a window of that name is open in what any layer plays or is fading to. The "window" event
+ * gives the name and whether it opens. */
+RTK_API rtk_status rtk_animator_in_window(rtk_world *world, rtk_animator animator, const char *name,
+                                          bool *out);
 RTK_API bool rtk_state_has_tag(const rtk_state_info *state, const char *tag);
 /* Writes up to `capacity` of the clips that a layer shows, with their weights within it, and gives
  * how many there are. */

@@ -14,10 +14,14 @@
 ---@field type? retake.ParameterType
 ---@field default? number|boolean Its first value.
 
+---@class retake.Transition: retake.TransitionOptions
+---@field from? string|string[] One source or several.
+---@field between? number[] The earliest and the latest time at which it may start, in cycles.
+
 ---@class retake.MachineOptions
 ---@field states? table<string, retake.Motion|retake.StateOptions>
 ---@field default? string The state to start in; it may be left out if there is only one.
----@field transitions? retake.TransitionOptions[] Earlier ones win.
+---@field transitions? retake.Transition[] Earlier ones win.
 
 ---@class retake.StateOptions: retake.MachineOptions
 ---@field tags? string[]|string For `animator:has_tag`.

@@ -8,7 +8,7 @@
 ---@field curve (fun(keys: retake.CurveOptions|string): retake.Curve) # A curve through `{time, value}` keys, or a stock curve by name.
 ---@field world (fun(options?: retake.WorldOptions): retake.World) # A new, empty world.
 ---@field fields (fun(object: any): retake.Field[]) # Describes an object's properties: each one's `name`, `type`, `help`, `writable`, `option`, `default`, `min`, `max`, `choices`, and a struct's own `fields`.
----@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop` and `events`.
+---@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop`, `events` and `windows`.
 ---@field model (fun(options: retake.ModelOptions): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
 ---@field avatar (fun(options: retake.AvatarOptions): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
 ---@field muscles (fun(): table[]) # Every muscle: its `name`, its `bone`, and its limits `min` and `max` in degrees.
@@ -262,9 +262,10 @@
 ---@field loop boolean # Whether it starts again at its end.
 ---@field additive boolean # Whether it has a reference pose for additive layers.
 ---@field events table[] # Each has a `time`, a `name` and any `payload`, in order of time.
+---@field windows table[] # Each has a `start`, a `stop` and a `name`.
 ---@field bytes integer # The memory it takes with its keys.
 ---@field humanoid boolean # Whether it is in muscles, and so plays on any avatar.
----@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `range`, `additive`, `reduce`, `humanoid` or `mirror`.
+---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
 
 ---@class retake.Model: retake.Asset
 ---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`.
@@ -336,6 +337,7 @@
 ---@field set_layer_weight (fun(self: retake.Animator, layer: string|integer, weight: number)) # How much of a layer shows, from 0 to 1.
 ---@field layer_weight (fun(self: retake.Animator, layer: string|integer): number) # How much of a layer shows.
 ---@field has_tag (fun(self: retake.Animator, tag: string, layer?: string|integer): boolean) # Whether the state that a layer is in, or is fading to, has the tag.
+---@field in_window (fun(self: retake.Animator, name: string): boolean) # Whether a window of that name is open in a clip that it plays.
 ---@field clips (fun(self: retake.Animator, layer?: string|integer): table[]) # What a layer shows: each has a `clip`, its `name`, a `time` and a `weight`.
 ---@field weights (fun(self: retake.Animator, layer?: string|integer): table<string, number>) # The weights of the clips that a layer shows, by their names.
 ---@field state (fun(self: retake.Animator, layer?: string|integer): retake.LayerState) # A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`.
@@ -345,7 +347,7 @@
 ---@field aim (fun(self: retake.Animator, node: string, goal?: retake.AimGoal)) # Points an axis of any node at a place; nil lets go.
 ---@field match_target (fun(self: retake.Animator, match?: retake.Match)) # Steers the entity so that a part reaches a place at a time; nil gives up.
 ---@field predict (fun(self: retake.Animator, part: string, normalized_time: number): retake.Vec3, retake.Quat) # Where "root", "body", a bone or a node will be, if the state plays on.
----@field on (fun(self: retake.Animator, event: "event"|"enter"|"exit"|"move"|"ik"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), enter(state: string?, layer: string), exit(state: string?, layer: string), move(position: retake.Vec3, rotation: retake.Quat), ik(layer: string), pose(pose: retake.PoseEditor).
+---@field on (fun(self: retake.Animator, event: "event"|"window"|"enter"|"exit"|"move"|"ik"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), window(name: string, open: boolean), enter(state: string?, layer: string), exit(state: string?, layer: string), move(position: retake.Vec3, rotation: retake.Quat), ik(layer: string), pose(pose: retake.PoseEditor).
 
 ---@class retake.AnimatorOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -392,7 +394,7 @@
 ---@class retake.TransitionOptions
 ---@field from? string # A state, a sub-machine, "any" or "entry".
 ---@field to? string # A state, a sub-machine or "exit".
----@field when? string # A condition on the parameters.
+---@field when? string # A condition on the parameters and windows.
 ---@field exit_time? number # When it may start, in cycles of its source.
 ---@field duration? number # In seconds; 0.25 by default.
 ---@field duration_cycles? number # Or in cycles of its source.

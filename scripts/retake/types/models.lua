@@ -29,12 +29,21 @@
 ---@field name? string
 ---@field payload? any
 
+---@class retake.ClipWindow A named stretch of a clip: `{ start, stop, name }`, in seconds.
+---@field [1]? number
+---@field [2]? number
+---@field [3]? string
+---@field start? number
+---@field stop? number
+---@field name? string
+
 ---@class retake.ClipOptions
 ---@field name? string
 ---@field duration? number By default, to its last key.
 ---@field loop? boolean True unless given.
 ---@field tracks? retake.ClipTrack[]
 ---@field events? retake.ClipEvent[]
+---@field windows? retake.ClipWindow[]
 
 ---@class retake.HumanoidOptions
 ---@field avatar? retake.Avatar|retake.Model The rig that the clip was made for.
@@ -44,6 +53,8 @@
 ---@field name? string
 ---@field loop? boolean
 ---@field events? retake.ClipEvent[]
+---@field windows? retake.ClipWindow[]
+---@field tracks? retake.ClipTrack[] Added to its own. Each replaces any with the same target.
 ---@field range? number[]|{ start?: number, stop?: number } The seconds to keep.
 ---@field reduce? { model?: retake.Model, tolerance?: number } Drops the keys that are not needed.
 ---@field additive? boolean|retake.Pose|retake.Clip|{ clip?: retake.Clip, time?: number }

@@ -4,6 +4,7 @@ local slider = require "tests.support.slider"
 local walk = slider.clip("walk", 0, 1, { events = { { 0.2, "step" }, { 0.7, "step" } } })
 local run = slider.clip("run", 2, 5, { duration = 0.7 })
 local jump = slider.clip("jump", 9, 3, { duration = 0.5, loop = false })
+  :with { windows = { { 0.1, 0.35, "air" } } }
 local wave = slider.clip("wave", -1, 1, { nodes = { "arm" }, duration = 0.4 })
 
 local controller = retake.controller {
@@ -15,6 +16,7 @@ local controller = retake.controller {
   },
   transitions = {
     { from = "move", to = "jump", when = "jump", duration = 0.3 },
+    { from = "jump", to = "move", when = "jump and in_window('air')", between = { 0.5, 0.8 } },
     { from = "jump", to = "move", exit_time = 0.9 },
   },
   layers = { { name = "wave", mask = { "arm" }, states = { wave = { motion = wave } } } },
@@ -25,6 +27,7 @@ local function add_character(world, place)
   local animator = world:animator { entity = entity, controller = controller }
   animator:on("event", function() entity.data.steps = (entity.data.steps or 0) + 1 end)
   animator:on("enter", function(state) entity.data.state = state end)
+  animator:on("window", function(name, open) entity.data[name] = open end)
   return animator
 end
 
