@@ -62,6 +62,8 @@ void rtkl_push_value(lua_State *L, rtk_world *world, rtk_value value);
 void rtkl_push_vec3(lua_State *L, rtk_vec3 v);
 void rtkl_push_quat(lua_State *L, rtk_quat q);
 void rtkl_push_color(lua_State *L, rtk_color color);
+/* A list of strings from "a|b", or nil from NULL. */
+void rtkl_push_names(lua_State *L, const char *list);
 /* A list of numbers. */
 void rtkl_push_floats(lua_State *L, const float *numbers, size_t count);
 /* False unless it is a vec3, quat or color userdata. */

@@ -13,7 +13,7 @@ typedef struct body {
     rtk_physics_def def;
     bool grounded;
     uint8_t grasp; /* An rtk_grasp. */
-    uint8_t unused[2];
+    uint8_t unused[6];
 } body;
 RTK_STATE_END
 
@@ -25,6 +25,7 @@ static const rtk_field body_options[] = {
               RTK_RANGE(0, 1)),
     RTK_FLOAT(rtk_physics_def, friction, "The coefficient of friction against solids.",
               .initial = {0.5}, RTK_AT_LEAST(0)),
+    RTK_NAMES(rtk_physics_def, layers, "The layers that it collides with; the entity's if nil."),
 };
 
 static const rtk_field body_fields[] = {
@@ -67,10 +68,12 @@ rtk_status rtk_entity_set_physics(rtk_world *world, rtk_entity entity, const rtk
     }
     RTK_TRY_AT(rtk_def_check(world, rtk_physics_kind.def, def), &world->error, "%s: physics.",
                rtk_label_of(owner).text);
-    if (self)
-        ((body *)rtk_edit(self))->def = *def;
-    else if (!rtk_create(world, &rtk_physics_kind, def, entity.id))
-        return world->error.status;
+    if (!self)
+        return rtk_create(world, &rtk_physics_kind, def, entity.id) ? RTK_OK : world->error.status;
+    rtk_physics_def stored;
+    memset(&stored, 0, sizeof stored);
+    RTK_TRY(rtk_def_store(world, rtk_physics_kind.def, def, &stored));
+    memcpy(&((body *)rtk_edit(self))->def, &stored, sizeof stored);
     return RTK_OK;
 }
 
@@ -169,7 +172,8 @@ static rtk_status run_body(rtk_world *world, const body *state, rtk_grasp grasp,
         return RTK_OK;
     turn(world, entity, state->def.spin, dt);
     flight self = {.def = &state->def, .velocity = dvec_from(state->def.velocity)};
-    RTK_TRY(rtk_mover_begin(&self.mover, world, entity));
+    const char *layers = state->def.layers_key ? rtk_text(world, state->def.layers_key) : NULL;
+    RTK_TRY(rtk_mover_begin(&self.mover, world, entity, layers));
     fly(&self, dt);
     if (!(dvec_length(self.velocity) <= FLT_MAX))
         return rtk_refuse(world, RTK_INVALID, "%s: physics.velocity: would be out of range",

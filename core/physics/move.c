@@ -190,13 +190,18 @@ static void walk(walker *self, dvec motion) {
 
 rtk_status rtk_entity_move(rtk_world *world, rtk_entity entity, rtk_vec3 motion,
                            rtk_move_result *out) {
+    return rtk_entity_move_among(world, entity, motion, NULL, out);
+}
+
+rtk_status rtk_entity_move_among(rtk_world *world, rtk_entity entity, rtk_vec3 motion,
+                                 const char *layers, rtk_move_result *out) {
     const rtk_entity_state *state = rtk_require(world, entity.id, &rtk_entity_kind);
     if (!state)
         return world->error.status;
     rtk_value checked = rtk_vec3_value(motion);
     RTK_TRY(rtk_check_argument(world, state, "move", &checked));
     walker self = {0};
-    RTK_TRY(rtk_mover_begin(&self.mover, world, state));
+    RTK_TRY(rtk_mover_begin(&self.mover, world, state, layers));
     if (self.mover.shape)
         walk(&self, dvec_from(motion));
     else

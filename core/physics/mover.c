@@ -9,7 +9,7 @@ enum { MOST_PUSHES = 8 };
 static const double THINNEST_SKIN = 5e-4;
 
 static rtk_filter filter_of(const rtk_mover *mover) {
-    return (rtk_filter){&mover->entity, 1, RTK_AMONG_SOLIDS};
+    return (rtk_filter){&mover->entity, 1, RTK_AMONG_SOLIDS, mover->layers};
 }
 
 /* ---- Getting out ---- */
@@ -44,8 +44,11 @@ static void get_out(rtk_mover *mover, const rtk_broad_phase *broad_phase) {
     }
 }
 
-rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity) {
-    *mover = (rtk_mover){world, entity, {entity->object.id}};
+rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
+                           const char *layers) {
+    *mover = (rtk_mover){world, entity, {entity->object.id}, layers};
+    if (!layers && entity->def.layers_key)
+        mover->layers = rtk_text(world, entity->def.layers_key);
     const rtk_shape *shape = rtk_shape_of(world, entity->object.id);
     if (!shape)
         return RTK_OK;

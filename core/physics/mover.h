@@ -11,6 +11,7 @@ typedef struct rtk_mover {
     rtk_world *world;
     const rtk_entity_state *state;
     rtk_entity entity;
+    const char *layers;
     const rtk_shape *shape; /* NULL if it takes up no room: then it meets nothing. */
     rtk_hull hull;
     dvec start; /* Of the hull's centre. */
@@ -19,8 +20,9 @@ typedef struct rtk_mover {
     rtk_status status; /* Of the first cast that failed; the rest then find nothing. */
 } rtk_mover;
 
-/* Also pushes it out of whatever it starts in. */
-rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity);
+/* Also pushes it out of whatever it starts in. With no `layers`, it takes the entity's. */
+rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
+                           const char *layers);
 /* Puts the entity where the hull has got to, unless something has failed. */
 rtk_status rtk_mover_end(rtk_mover *mover);
 

@@ -1,5 +1,7 @@
 #include "physics/query.h"
 
+#include "base/name_list.h"
+
 bool rtk_is_within(const rtk_world *world, rtk_id entity, rtk_id top) {
     while (entity && entity != top) {
         const rtk_object *object = rtk_lookup_any(world, entity);
@@ -8,13 +10,22 @@ bool rtk_is_within(const rtk_world *world, rtk_id entity, rtk_id top) {
     return entity;
 }
 
+bool rtk_is_on_layers(const rtk_world *world, rtk_id entity, const char *layers) {
+    if (!layers)
+        return true;
+    const rtk_entity_state *self = rtk_lookup(world, entity, &rtk_entity_kind);
+    const char *layer = self ? rtk_text(world, self->def.layer_key) : NULL;
+    return layer && rtk_name_list_has(layers, layer, strlen(layer));
+}
+
 static bool passes(const rtk_query *query, const rtk_shape *shape) {
     const rtk_filter *filter = &query->filter;
     bool wanted = shape->def.solid || filter->among == RTK_AMONG_ALL ||
                   (filter->among == RTK_AMONG_SHAPES && !shape->def.trigger);
     for (size_t i = 0; wanted && i < filter->ignore_count; i++)
         wanted = !rtk_is_within(query->world, shape->object.owner, filter->ignore[i].id);
-    return wanted && rtk_is_alive(shape);
+    return wanted && rtk_is_alive(shape) &&
+           rtk_is_on_layers(query->world, shape->object.owner, filter->layers);
 }
 
 typedef struct mesh_search {

@@ -32,6 +32,8 @@ void rtk_query_shape(rtk_query *query, const rtk_shape *shape);
 
 /* Whether the entity is `top` or lies below it. */
 bool rtk_is_within(const rtk_world *world, rtk_id entity, rtk_id top);
+/* Every entity passes a list that is NULL. */
+bool rtk_is_on_layers(const rtk_world *world, rtk_id entity, const char *layers);
 
 typedef struct rtk_strike {
     bool found;

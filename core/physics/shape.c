@@ -29,6 +29,7 @@ static const rtk_field shape_options[] = {
     RTK_BOOL(rtk_shape_def, solid, "Whether it stops casts, moves and bodies."),
     RTK_BOOL(rtk_shape_def, trigger, "Whether its entity gets \"enter\" and \"exit\".",
              .set = set_trigger),
+    RTK_NAMES(rtk_shape_def, trigger_layers, "The layers that it notices; the entity's if nil."),
 };
 
 static const rtk_field shape_fields[] = {
@@ -98,5 +99,6 @@ rtk_shape_def rtk_entity_shape(const rtk_world *world, rtk_entity entity) {
         return rtk_shape_default();
     rtk_shape_def def = shape->def;
     def.model = rtk_held(world, shape->def.model_key);
+    def.trigger_layers = rtk_text(world, shape->def.trigger_layers_key);
     return def;
 }

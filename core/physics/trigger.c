@@ -117,9 +117,16 @@ static bool takes_room(const rtk_shape *shape) {
     return shape && rtk_is_alive(shape) && rtk_collider_of(shape)->leaf;
 }
 
+static const char *layers_noticed_by(const rtk_world *world, const rtk_shape *trigger) {
+    const rtk_entity_state *entity = rtk_lookup(world, trigger->object.owner, &rtk_entity_kind);
+    rtk_name own = trigger->def.trigger_layers_key;
+    return rtk_text(world, own || !entity ? own : entity->def.layers_key);
+}
+
 static bool can_notice(const rtk_world *world, const rtk_shape *trigger, const rtk_shape *other) {
     return takes_room(trigger) && takes_room(other) && trigger->def.trigger &&
            !other->def.trigger &&
+           rtk_is_on_layers(world, other->object.owner, layers_noticed_by(world, trigger)) &&
            !rtk_is_within(world, trigger->object.owner, other->object.owner) &&
            !rtk_is_within(world, other->object.owner, trigger->object.owner);
 }

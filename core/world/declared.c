@@ -2,6 +2,7 @@
  * which they were declared cannot reach the hash. */
 #include "world/entity.h"
 #include "world/property.h"
+#include "world/reserved.h"
 
 static uint32_t place_of(const void *entity, rtk_name name) {
     const rtk_declared_property *properties = rtk_items(entity, RTK_ENTITY_PROPERTIES);
@@ -60,8 +61,8 @@ rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *n
     if (!name || !*name || strchr(name, '.'))
         return rtk_refuse(world, RTK_INVALID, "%s: a property needs a name, with no dot in it",
                           rtk_label_of(self).text);
-    rtk_property existing;
-    if (rtk_property_of(world, self, name, strlen(name), &existing))
+    if (find(self, rtk_name_of(name)) ||
+        rtk_is_reserved(rtk_reserved_fields, &rtk_entity_kind, name, strlen(name)))
         return rtk_refuse(world, RTK_INVALID, "%s: it already has a property '%s'",
                           rtk_label_of(self).text, name);
     rtk_value checked = value;

@@ -4,11 +4,13 @@
 
 #include <string.h>
 
-static size_t list_fields(const rtk_struct *table, const rtk_struct *overriding,
+static size_t list_fields(const void *object, const rtk_struct *table, const rtk_struct *overriding,
                           const rtk_field **out, size_t capacity, size_t count) {
+    rtk_world *world = rtk_record_of(object)->pool->world;
     for (size_t i = 0; table && i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
         if (field->flags & RTK_HIDDEN ||
+            rtk_own_field(world, object, field->name, strlen(field->name)) ||
             rtk_field_find(overriding, field->name, strlen(field->name)))
             continue;
         if (count < capacity)
@@ -23,6 +25,6 @@ size_t rtk_fields(const rtk_world *world, rtk_id object, const rtk_field **out, 
     if (!self)
         return 0;
     const rtk_kind *kind = rtk_kind_of(self);
-    size_t options = list_fields(kind->def, kind->fields, out, capacity, 0);
-    return list_fields(kind->fields, NULL, out, capacity, options);
+    size_t options = list_fields(self, kind->def, kind->fields, out, capacity, 0);
+    return list_fields(self, kind->fields, NULL, out, capacity, options);
 }

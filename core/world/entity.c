@@ -1,6 +1,7 @@
 /* Creating entities, their properties and their parents. */
 #include "world/entity.h"
 
+#include "base/name_list.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -121,6 +122,23 @@ static rtk_value get_up(rtk_world *world, const void *object) {
     return axis_of(world, object, RTK_Y);
 }
 
+/* ---- Layers ---- */
+
+static const char default_layer[] = "default";
+
+static rtk_status check_layer(rtk_world *world, const char *layer) {
+    if (layer && !rtk_name_can_be_listed(layer))
+        return rtk_refuse(world, RTK_INVALID, "must be one name with no '|' in it, not '%.100s'",
+                          layer);
+    return RTK_OK;
+}
+
+static rtk_status set_layer(rtk_world *world, const void *object, rtk_value value) {
+    const char *layer = value.type == RTK_TYPE_TEXT ? value.text : default_layer;
+    RTK_TRY(check_layer(world, layer));
+    return rtk_intern(world, layer, &((rtk_entity_state *)rtk_edit(object))->def.layer_key);
+}
+
 /* ---- The kind ---- */
 
 static const rtk_field entity_options[] = {
@@ -135,6 +153,10 @@ static const rtk_field entity_options[] = {
              .flags = RTK_UNIFORM),
     RTK_COLOR(rtk_entity_def, color, "Tints its model or shape.", .initial = {1, 1, 1, 1}),
     RTK_BOOL(rtk_entity_def, visible, "Whether it is drawn.", .initial = {true}),
+    RTK_TEXT(rtk_entity_def, layer, "The collision layer that it is on.",
+             .initial_text = default_layer, .set = set_layer),
+    RTK_NAMES(rtk_entity_def, layers,
+              "The layers that its moves, body and trigger meet; all of them if nil."),
 };
 
 static rtk_value get_animator(rtk_world *world, const void *object) {
@@ -213,6 +235,13 @@ rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_en
         return rtk_refuse(world, RTK_LIMIT, "past the limit of %d entities", RTK_MAX_ENTITIES);
     rtk_id parent = def ? def->parent.id : 0;
     RTK_TRY(check_depth(world, rtk_lookup(world, parent, &rtk_entity_kind), 1));
+    RTK_TRY_AT(check_layer(world, def ? def->layer : NULL), &world->error, "entity: layer: ");
+    rtk_entity_def completed;
+    if (def && !def->layer) {
+        completed = *def;
+        completed.layer = default_layer;
+        def = &completed;
+    }
     rtk_entity_state *entity = rtk_create(world, &rtk_entity_kind, def, parent);
     if (!entity)
         return world->error.status;

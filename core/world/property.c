@@ -2,6 +2,7 @@
 
 #include "base/field.h"
 #include "world/events.h"
+#include "world/reserved.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -195,19 +196,26 @@ static bool property_in(const rtk_struct *table, size_t base, const char *name, 
     return out->field != NULL;
 }
 
+const rtk_field *rtk_own_field(rtk_world *world, const void *object, const char *name,
+                               size_t length) {
+    const rtk_kind *kind = rtk_kind_of(object);
+    const rtk_field *own =
+        kind->dynamic ? kind->dynamic->field(world, object, rtk_name_of_bytes(name, length)) : NULL;
+    return own && !rtk_is_reserved(rtk_reserved_fields, kind, name, length) ? own : NULL;
+}
+
 bool rtk_property_of(rtk_world *world, const void *object, const char *name, size_t length,
                      rtk_property *out) {
     const rtk_kind *kind = rtk_kind_of(object);
     out->object = ((const rtk_object *)object)->id;
-    if (property_in(kind->fields, 0, name, length, out) ||
-        property_in(&rtk_object_fields, 0, name, length, out) ||
-        property_in(kind->def, kind->def_offset, name, length, out))
+    const rtk_field *own = rtk_own_field(world, object, name, length);
+    if (own) {
+        *out = (rtk_property){out->object, own, .dynamic = rtk_name_of_bytes(name, length)};
         return true;
-    if (!kind->dynamic)
-        return false;
-    rtk_name key = rtk_name_of_bytes(name, length);
-    *out = (rtk_property){out->object, kind->dynamic->field(world, object, key), .dynamic = key};
-    return out->field != NULL;
+    }
+    return property_in(kind->fields, 0, name, length, out) ||
+           property_in(&rtk_object_fields, 0, name, length, out) ||
+           property_in(kind->def, kind->def_offset, name, length, out);
 }
 
 bool rtk_property_within(const rtk_property *nested, const char *name, size_t length,

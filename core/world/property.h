@@ -29,6 +29,11 @@ typedef struct rtk_property {
     rtk_name dynamic;        /* Its name, if it is one of the object's own. */
 } rtk_property;
 
+/* The type of a property of the object's own, or NULL. It wins over a built-in one, unless the
+ * name is reserved (world/reserved.h). */
+const rtk_field *rtk_own_field(rtk_world *world, const void *object, const char *name,
+                               size_t length);
+
 /* One step of a path: a property of the object, or of a nested struct. These set no error. */
 bool rtk_property_of(rtk_world *world, const void *object, const char *name, size_t length,
                      rtk_property *out);

@@ -49,7 +49,7 @@ static void push_field(lua_State *L, const rtk_field *field) {
     lua_newtable(L);
     set_text(L, "name", field->name);
     set_text(L, "help", field->help);
-    set_text(L, "type", type_names[field->type]);
+    set_text(L, "type", field->flags & RTK_NAME_LIST ? "string[]?" : type_names[field->type]);
     set_text(L, "refers_to", field->refers_to);
     set(L, "writable", rtk_bool_value(rtk_field_is_writable(field)));
     set(L, "required", rtk_bool_value(field->flags & RTK_REQUIRED));

@@ -2,6 +2,7 @@
 #include "base/value.h"
 #include "base/field.h"
 #include "base/maths.h"
+#include "base/name_list.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
@@ -50,6 +51,20 @@ void rtkl_push_floats(lua_State *L, const float *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         lua_pushnumber(L, numbers[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+void rtkl_push_names(lua_State *L, const char *list) {
+    if (!list) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_newtable(L);
+    for (lua_Integer count = 1; *list; list += *list == *RTK_NAME_SEPARATOR) {
+        size_t length = strcspn(list, RTK_NAME_SEPARATOR);
+        lua_pushlstring(L, list, length);
+        lua_rawseti(L, -2, count++);
+        list += length;
     }
 }
 
@@ -152,6 +167,8 @@ static const char *expected_by(const rtk_field *field) {
         return "a boolean, number, string, vector, rotation, colour, object or asset";
     if (field->type == RTK_FIELD_CURVE)
         return "a curve or its name";
+    if (field->flags & RTK_NAME_LIST)
+        return "a list of names";
     return field->refers_to ? field->refers_to : rtk_type_name(rtk_field_value_type(field));
 }
 
@@ -170,6 +187,26 @@ static rtk_value read_userdata(rtkl_reader *reader, int index, const rtk_field *
     if (!rtk_alive(reader->world, handle->id))
         rtkl_reader_error(reader, "%s has been destroyed", rtkl_handle_label(L, index).text);
     return rtk_object_value(handle->id);
+}
+
+static rtk_value read_names(rtkl_reader *reader, int table) {
+    lua_State *L = reader->L;
+    rtkl_read_struct(reader, table, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+    size_t count = rtkl_read_length(reader, table);
+    lua_pushliteral(L, "");
+    for (size_t i = 0; i < count; i++) {
+        rtkl_enter_item(reader, table, (lua_Integer)i + 1);
+        const char *name = rtkl_read_text(reader, -1);
+        if (!rtk_name_can_be_listed(name))
+            rtkl_reader_error(reader, "a name cannot be empty or have a '|' in it");
+        rtkl_leave(reader);
+        lua_pushstring(L, i ? RTK_NAME_SEPARATOR : "");
+        lua_pushstring(L, name);
+        lua_concat(L, 3);
+    }
+    rtk_value list = rtk_text_value(lua_tostring(L, -1));
+    rtkl_anchor(reader);
+    return list;
 }
 
 static rtk_value read_unchecked(rtkl_reader *reader, int index, const rtk_field *field) {
@@ -197,6 +234,8 @@ static rtk_value read_unchecked(rtkl_reader *reader, int index, const rtk_field 
     case LUA_TUSERDATA:
         return read_userdata(reader, index, field);
     case LUA_TTABLE:
+        if (field && field->flags & RTK_NAME_LIST)
+            return read_names(reader, index);
         if (!field || rtk_type_floats(rtk_field_value_type(field)))
             return read_table(reader, index, field);
         break;

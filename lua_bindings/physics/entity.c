@@ -90,6 +90,7 @@ static int set_shape(lua_State *L) {
     rtk_shape_def old = rtk_entity_shape(world, self), def = rtk_shape_default();
     def.solid = old.solid;
     def.trigger = old.trigger;
+    def.trigger_layers = old.trigger_layers;
     rtkl_reader reader;
     rtk_label label;
     open_member(&reader, L, world, &label, "shape");
@@ -169,8 +170,26 @@ static int get_trigger(lua_State *L) {
     return get_role(L, true);
 }
 
+/* The table of options at `index` has only `layers`. */
+static const char *read_layers(rtkl_reader *reader, int index) {
+    static const rtk_field names = {.type = RTK_FIELD_TEXT, .flags = RTK_NAME_LIST};
+    rtkl_read_struct(reader, index, NULL, NULL, RTKL_KEYS("layers"));
+    return rtkl_enter(reader, index, "layers") ? rtkl_read_value(reader, -1, &names).text : NULL;
+}
+
 static int set_trigger(lua_State *L) {
-    return set_role(L, "trigger");
+    if (!lua_istable(L, 3))
+        return set_role(L, "trigger");
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    rtk_shape_def def = rtk_entity_shape(world, self);
+    rtkl_reader reader;
+    rtk_label label;
+    open_member(&reader, L, world, &label, "trigger");
+    def.trigger = true;
+    def.trigger_layers = read_layers(&reader, 3);
+    rtkl_try(L, world, rtk_entity_set_shape(world, self, &def));
+    return 0;
 }
 
 /* ---- Bodies and moving ---- */
@@ -205,8 +224,15 @@ static int move(lua_State *L) {
     rtk_world *world;
     rtk_entity self = check_entity(L, &world);
     rtk_vec3 motion = rtkl_check_vec3(L, 2, "move: motion");
+    const char *layers = NULL;
+    if (lua_istable(L, 3)) {
+        rtkl_reader reader;
+        rtk_label label;
+        open_member(&reader, L, world, &label, "move");
+        layers = read_layers(&reader, 3);
+    }
     rtk_move_result result = {0};
-    rtkl_try(L, world, rtk_entity_move(world, self, motion, &result));
+    rtkl_try(L, world, rtk_entity_move_among(world, self, motion, layers, &result));
     lua_createtable(L, 0, 5);
     set_flag(L, "grounded", result.grounded);
     set_flag(L, "wall", result.wall);
@@ -225,11 +251,12 @@ static const rtkl_member entity_members[] = {
                   "A box, sphere, capsule or mesh. Reads as a copy."),
     RTKL_PROPERTY("solid", get_solid, set_solid, "boolean",
                   "Whether its shape, or with none its model, stops casts, moves and bodies."),
-    RTKL_PROPERTY("trigger", get_trigger, set_trigger, "boolean",
+    RTKL_PROPERTY("trigger", get_trigger, set_trigger, "boolean|retake.LayerOptions",
                   "Whether it gets \"enter\" and \"exit\" as other shapes come and go."),
     RTKL_PROPERTY("physics", get_physics, set_physics, "retake.Physics|retake.PhysicsOptions|nil",
                   "Makes it fall, and bounce off solids."),
-    RTKL_FUNCTION("move", move, "fun(motion: retake.Vector): retake.MoveResult",
+    RTKL_FUNCTION("move", move,
+                  "fun(motion: retake.Vector, options?: retake.LayerOptions): retake.MoveResult",
                   "Moves it in world space: along solids, over steps and up slopes."),
     {0},
 };

@@ -25,6 +25,11 @@ static void read_filter(rtkl_reader *reader, int table, rtk_filter *filter) {
         filter->among = rtk_index_of(among_names, rtkl_read_value(reader, -1, &among).text);
         rtkl_leave(reader);
     }
+    if (rtkl_enter(reader, table, "layers")) {
+        static const rtk_field names = {.type = RTK_FIELD_TEXT, .flags = RTK_NAME_LIST};
+        filter->layers = rtkl_read_value(reader, -1, &names).text;
+        rtkl_leave(reader);
+    }
     if (!rtkl_enter(reader, table, "ignore"))
         return;
     bool is_list = lua_istable(reader->L, -1);
@@ -52,7 +57,7 @@ static int raycast(lua_State *L) {
     if (!lua_isnoneornil(L, 5)) {
         rtkl_reader reader;
         rtkl_reader_open_table(&reader, L, world, "world: raycast", 5);
-        rtkl_read_struct(&reader, 5, NULL, NULL, RTKL_KEYS("radius", "ignore", "among"));
+        rtkl_read_struct(&reader, 5, NULL, NULL, RTKL_KEYS("radius", "ignore", "among", "layers"));
         read_filter(&reader, 5, &ray.filter);
         if (rtkl_enter(&reader, 5, "radius"))
             ray.radius = (float)rtkl_read_value(&reader, -1, &radius_field).number;
@@ -93,7 +98,7 @@ static int overlap(lua_State *L) {
     rtk_filter filter = {.among = RTK_AMONG_ALL};
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "world: overlap", 4);
-    rtkl_read_struct(&reader, 4, NULL, NULL, RTKL_KEYS("ignore", "among"));
+    rtkl_read_struct(&reader, 4, NULL, NULL, RTKL_KEYS("ignore", "among", "layers"));
     read_filter(&reader, 4, &filter);
     rtk_entity few[32], *found = few;
     size_t capacity = RTK_COUNT(few), count;
@@ -164,6 +169,8 @@ static int call_script(lua_State *L) {
     lua_setfield(L, -2, "ignore");
     lua_pushstring(L, among_names[ray->filter.among]);
     lua_setfield(L, -2, "among");
+    rtkl_push_names(L, ray->filter.layers);
+    lua_setfield(L, -2, "layers");
     lua_call(L, 4, 1);
     if (lua_toboolean(L, 2)) {
         rtkl_reader reader;

@@ -2,6 +2,7 @@
 #include "world/entity.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/handle.h"
 #include "lua_bindings/world/world.h"
 #include "world/property.h"
 
@@ -31,13 +32,9 @@ static int get_properties(lua_State *L) {
     return 1;
 }
 
-static bool is_taken(lua_State *L, rtk_world *world, const void *entity, const char *name) {
-    rtk_property property;
-    rtkl_push_class(L, &rtk_entity_kind);
-    lua_rawgeti(L, -1, RTKL_CLASS_MEMBERS);
-    bool is_member = lua_getfield(L, -1, name) != LUA_TNIL;
-    lua_pop(L, 3);
-    return is_member || rtk_property_of(world, entity, name, strlen(name), &property);
+static bool is_taken(rtk_world *world, const void *entity, const char *name) {
+    return rtkl_is_reserved(&rtk_entity_kind, name) ||
+           rtk_own_field(world, entity, name, strlen(name));
 }
 
 /* All are read before any is declared, so that a refusal changes nothing. */
@@ -53,7 +50,7 @@ static int declare_properties(lua_State *L) {
     rtk_value *values = rtkl_scratch(&reader, count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
         rtkl_enter(&reader, 3, names[i]);
-        if (!*names[i] || strchr(names[i], '.') || is_taken(L, world, self, names[i]))
+        if (!*names[i] || strchr(names[i], '.') || is_taken(world, self, names[i]))
             rtkl_reader_error(&reader, "the name is already in use, empty, or has a dot in it");
         values[i] = rtkl_read_value(&reader, -1, NULL);
         rtkl_leave(&reader);

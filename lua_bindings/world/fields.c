@@ -33,7 +33,8 @@ static void push_field(lua_State *L, const rtk_field *field, const rtk_struct *o
     luaL_checkstack(L, 4, NULL);
     lua_newtable(L);
     set(L, "name", rtk_text_value(field->name));
-    set(L, "type", rtk_text_value(type_names[field->type]));
+    set(L, "type",
+        rtk_text_value(field->flags & RTK_NAME_LIST ? "names" : type_names[field->type]));
     set(L, "help", rtk_text_value(field->help));
     set(L, "writable", rtk_bool_value(rtk_field_is_writable(field)));
     set(L, "option", rtk_bool_value(options != NULL));

@@ -104,7 +104,10 @@ int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
         value = rtk_number_value(value.vec3.x);
     if (value.type == RTK_TYPE_ASSET && rtk_asset_is_stock(value.asset))
         value = rtk_text_value(rtk_asset_name(value.asset));
-    rtkl_push_value(L, world, value);
+    if (value.type == RTK_TYPE_TEXT && property->field->flags & RTK_NAME_LIST)
+        rtkl_push_names(L, value.text);
+    else
+        rtkl_push_value(L, world, value);
     return 1;
 }
 
@@ -167,6 +170,31 @@ static const void *check_alive_for_key(lua_State *L, rtk_world **world) {
     return object;
 }
 
+/* A member that an object's own property may take over is kept inside a table, so that all other
+ * members are still found with one lookup. This takes and leaves the entry on top of the stack. */
+static void wrap_if_unreserved(lua_State *L, const rtk_kind *kind, const char *name) {
+    if (!kind->dynamic || rtkl_is_reserved(kind, name))
+        return;
+    lua_createtable(L, 1, 0);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, 1);
+}
+
+/* Pushes the entry among the members for the key at 2, or nil, and returns its type. */
+static int push_member(lua_State *L) {
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, lua_upvalueindex(1));
+    if (type != LUA_TTABLE)
+        return type;
+    const rtkl_handle *handle = lua_touserdata(L, 1);
+    const rtk_object *object = object_of(handle);
+    if (!object ||
+        !rtk_own_field(handle->home->world, object, lua_tostring(L, 2), lua_rawlen(L, 2)))
+        return lua_rawgeti(L, -1, 1);
+    lua_pushnil(L);
+    return LUA_TNIL;
+}
+
 /* Resolves the key at 2, whose entry among the members is on top of the stack. What every object
  * of the kind has is kept there for next time. */
 static rtk_property property_named(lua_State *L) {
@@ -187,14 +215,14 @@ static rtk_property property_named(lua_State *L) {
     if (!property.dynamic) {
         lua_pushvalue(L, 2);
         *(rtk_property *)lua_newuserdatauv(L, sizeof property, 0) = property;
+        wrap_if_unreserved(L, rtk_kind_of(object), key);
         lua_rawset(L, lua_upvalueindex(1));
     }
     return property;
 }
 
 static int handle_index(lua_State *L) {
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, lua_upvalueindex(1));
+    int type = push_member(L);
     if (type == LUA_TFUNCTION)
         return 1;
     if (type == LUA_TLIGHTUSERDATA)
@@ -204,8 +232,7 @@ static int handle_index(lua_State *L) {
 }
 
 static int handle_newindex(lua_State *L) {
-    lua_pushvalue(L, 2);
-    int type = lua_rawget(L, lua_upvalueindex(1));
+    int type = push_member(L);
     if (type != LUA_TFUNCTION && type != LUA_TLIGHTUSERDATA) {
         rtk_property property = property_named(L);
         return rtkl_set_property(L, 1, &property, NULL);
@@ -277,6 +304,18 @@ const rtkl_member rtkl_object_members[] = {
     {0},
 };
 
+/* The kind's class is on top of the stack. */
+static void add_members(lua_State *L, const rtk_kind *kind, const rtkl_member *members) {
+    rtkl_add_members(L, members);
+    lua_rawgeti(L, -1, RTKL_CLASS_MEMBERS);
+    for (const rtkl_member *member = members; member && member->name; member++) {
+        lua_getfield(L, -1, member->name);
+        wrap_if_unreserved(L, kind, member->name);
+        lua_setfield(L, -2, member->name);
+    }
+    lua_pop(L, 1);
+}
+
 void rtkl_push_class(lua_State *L, const rtk_kind *kind) {
     static const luaL_Reg metamethods[] = {{"__index", handle_index},
                                            {"__newindex", handle_newindex},
@@ -286,12 +325,12 @@ void rtkl_push_class(lua_State *L, const rtk_kind *kind) {
         return;
     lua_pop(L, 1);
     rtkl_new_class(L, kind, kind->name, metamethods);
-    rtkl_add_members(L, rtkl_object_members);
+    add_members(L, kind, rtkl_object_members);
 }
 
 void rtkl_extend(lua_State *L, const rtk_kind *kind, const rtkl_member *members) {
     rtkl_push_class(L, kind);
-    rtkl_add_members(L, members);
+    add_members(L, kind, members);
     lua_pop(L, 1);
     rtkl_declare(L, (rtkl_declaration){.kind = kind, .members = members});
 }

@@ -15,6 +15,9 @@ int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, co
 /* Pushes a live view of a nested struct, such as `cam.lens`. */
 int rtkl_push_nested(lua_State *L, int handle, const rtk_property *property);
 
+/* Whether the name stays built in, whatever properties of its own an object has. */
+bool rtkl_is_reserved(const rtk_kind *kind, const char *name);
+
 int rtkl_destroy(lua_State *L);
 
 #endif

@@ -337,14 +337,15 @@ typedef enum rtk_field_type {
 } rtk_field_type;
 
 enum {
-    RTK_READ_ONLY = 1 << 0, /* In a definition: an option that is fixed once the object exists. */
-    RTK_HIDDEN = 1 << 1,    /* Inner state, which is neither an option nor a property. */
-    RTK_COMPUTED = 1 << 2,  /* Has no storage, only `get` and perhaps `set`. */
-    RTK_REQUIRED = 1 << 3,  /* Text, an asset or an object that may not be nil. */
-    RTK_ENDLESS = 1 << 4,   /* A number that may be infinite. */
-    RTK_POSITIVE = 1 << 5,  /* Greater than 0. */
-    RTK_UNIFORM = 1 << 6,   /* A vector for which one number may stand. */
-    RTK_LOOKS_BACK = 1 << 7 /* A camera's rotation: yaw and pitch aim its -Z. */
+    RTK_READ_ONLY = 1 << 0,  /* In a definition: an option that is fixed once the object exists. */
+    RTK_HIDDEN = 1 << 1,     /* Inner state, which is neither an option nor a property. */
+    RTK_COMPUTED = 1 << 2,   /* Has no storage, only `get` and perhaps `set`. */
+    RTK_REQUIRED = 1 << 3,   /* Text, an asset or an object that may not be nil. */
+    RTK_ENDLESS = 1 << 4,    /* A number that may be infinite. */
+    RTK_POSITIVE = 1 << 5,   /* Greater than 0. */
+    RTK_UNIFORM = 1 << 6,    /* A vector for which one number may stand. */
+    RTK_LOOKS_BACK = 1 << 7, /* A camera's rotation: yaw and pitch aim its -Z. */
+    RTK_NAME_LIST = 1 << 8,  /* The text lists names, as "enemy|wall". Lua sees a list. */
 };
 
 typedef struct rtk_struct rtk_struct;
@@ -393,6 +394,8 @@ struct rtk_struct {
 #define RTK_QUAT(owner, member, ...) RTK_FIELD(RTK_FIELD_QUAT, owner, member, __VA_ARGS__)
 #define RTK_COLOR(owner, member, ...) RTK_FIELD(RTK_FIELD_COLOR, owner, member, __VA_ARGS__)
 #define RTK_TEXT(owner, member, ...) RTK_FIELD(RTK_FIELD_TEXT, owner, member, __VA_ARGS__)
+#define RTK_NAMES(owner, member, ...) \
+    RTK_FIELD(RTK_FIELD_TEXT, owner, member, __VA_ARGS__, .flags = RTK_NAME_LIST)
 #define RTK_CURVE(owner, member, ...) RTK_FIELD(RTK_FIELD_CURVE, owner, member, __VA_ARGS__)
 #define RTK_ENUM(owner, member, names, ...) \
     RTK_FIELD(RTK_FIELD_ENUM, owner, member, __VA_ARGS__, .choices = (names))

@@ -33,6 +33,8 @@ typedef struct rtk_shape_def {
     bool solid;   /* It stops casts, moves and bodies. With no type, so does the entity's model. */
     bool trigger; /* The entity gets "enter" and "exit" events, with the other entity. */
     uint8_t unused[2];
+    /* A trigger notices only these layers. With NULL, the entity's `layers` count. */
+    RTK_HELD(char, trigger_layers);
 } rtk_shape_def;
 
 RTK_API rtk_shape_def rtk_shape_default(void);
@@ -55,6 +57,8 @@ typedef struct rtk_filter {
     const rtk_entity *ignore; /* Each with all its children. Ids of anything else do no harm. */
     size_t ignore_count;
     rtk_among among;
+    /* Only entities on these layers count, written as "enemy|wall". NULL means all layers. */
+    const char *layers;
 } rtk_filter;
 
 typedef struct rtk_ray {
@@ -105,6 +109,9 @@ typedef struct rtk_move_result {
  * ground on the way down. With no shape it just moves. `out` may be NULL. */
 RTK_API rtk_status rtk_entity_move(rtk_world *world, rtk_entity entity, rtk_vec3 motion,
                                    rtk_move_result *out);
+/* The same, but only solids on these layers are in its way. With NULL, the entity's own count. */
+RTK_API rtk_status rtk_entity_move_among(rtk_world *world, rtk_entity entity, rtk_vec3 motion,
+                                         const char *layers, rtk_move_result *out);
 
 /* ---- Bodies ---- */
 
@@ -114,6 +121,8 @@ typedef struct rtk_physics_def {
     float gravity; /* Along -Y. */
     float bounce;
     float friction;
+    /* It collides only with these layers. With NULL, the entity's `layers` count. */
+    RTK_HELD(char, layers);
 } rtk_physics_def;
 
 RTK_API rtk_physics_def rtk_physics_default(void);

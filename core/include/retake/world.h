@@ -157,12 +157,18 @@ typedef struct rtk_entity_def {
     rtk_vec3 scale;
     rtk_color color;
     bool visible;
+    /* This names the collision layer that it is on. NULL means "default". */
+    RTK_HELD(char, layer);
+    /* Its moves, its body and its trigger meet only these layers, written as "enemy|wall", unless
+     * they have a list of their own. NULL means all layers, and "" means none. */
+    RTK_HELD(char, layers);
 } rtk_entity_def;
 
 RTK_API rtk_entity_def rtk_entity_default(void);
 RTK_API rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_entity *out);
 
-/* Gives it a property of its own, which keeps the type of its first value. */
+/* Gives it a property of its own, which keeps the type of its first value. It may have the name of
+ * a built-in property that release 1 lacked, and then takes that one's place on this entity. */
 RTK_API rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name,
                                       rtk_value value);
 

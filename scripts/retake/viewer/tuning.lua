@@ -160,6 +160,8 @@ end
 function Tuning.literal(field, value)
   if type(value) == "number" then
     return math.abs(value) == math.huge and (value < 0 and "-" or "") .. "math.huge" or list(value)
+  elseif field.type == "names" and value then
+    return ("{ " .. ("%q"):rep(#value, ", ") .. " }"):format(table.unpack(value))
   elseif type(value) ~= "userdata" then
     return type(value) == "function" and "nil --[[a function]]" or type(value) == "table"
       and "nil --[[a table]]" or ("%q"):format(value)

@@ -31,6 +31,10 @@ return {
       gate:on("exit", function(other) gate.data.left = other end)
     end,
     on_shaped(function(entity, dice)
+      entity.layer = dice.among { "default", "ghost" }
+      entity.layers = dice.among { { "default" }, { "ghost", "default" }, false } or nil
+    end),
+    on_shaped(function(entity, dice)
       entity.data.grounded = entity:move(retake.vec3(dice.place()) - retake.vec3(0, 2, 0)).grounded
     end),
     on_shaped(function(entity, dice)
