@@ -37,8 +37,8 @@ static const rtk_vcam_object *best_for(const rtk_world *world, const rtk_brain_o
     RTK_EACH_VCAM(vcam, world) {
         if (!*latest || vcam->order > (*latest)->order)
             *latest = vcam;
-        if (vcam->def.enabled && rtk_vcam_outranks(vcam, best) && rtk_brain_sees(brain, vcam) &&
-            !rtk_manager_of(world, vcam))
+        if (rtk_vcam_is_eligible(vcam) && rtk_vcam_outranks(vcam, best) &&
+            rtk_brain_sees(brain, vcam) && !rtk_manager_of(world, vcam))
             best = vcam;
     }
     return best;
@@ -226,12 +226,21 @@ static const rtk_field brain_fields[] = {
     RTK_STATE(rtk_brain_object, has_shown),
     RTK_STATE(rtk_brain_object, jumps),
     RTK_PADDING(rtk_brain_object, unused),
+    RTK_STATE(rtk_brain_object, level),
 };
 
 static rtk_status check_brain(const void *instance, rtk_error *error) {
     if (rtk_vec3_equal(((const rtk_brain_def *)instance)->up, RTK_ZERO))
         return rtk_fail(error, RTK_INVALID, "up must have a direction");
     return RTK_OK;
+}
+
+/* Until there is a picture to keep steady, the axes depend on `up` alone. */
+static void follow_up(rtk_world *world, void *object, const rtk_field *field) {
+    (void)world;
+    (void)field;
+    rtk_brain_object *self = object;
+    self->level = rtk_carry_level(self->has_shown ? self->level : RTK_IDENTITY, rtk_brain_up(self));
 }
 
 static const rtk_event_type brain_events[] = {
@@ -255,6 +264,7 @@ const rtk_kind rtk_brain_kind = {
               [RTK_LIVE] = RTK_LIST_OF("live", rtk_id, RTK_FIELD_OBJECT)},
     .events = brain_events,
     .derived_size = sizeof(brain_cache),
+    .changed = follow_up,
 };
 
 /* ---- The public calls ---- */
@@ -270,6 +280,7 @@ rtk_status rtk_brain_create(rtk_world *world, const rtk_brain_def *def, rtk_brai
     if (!self)
         return world->error.status;
     self->output = rtk_camera_at_rest();
+    follow_up(world, self, NULL);
     if (out)
         out->id = self->object.id;
     return RTK_OK;

@@ -17,6 +17,7 @@ typedef struct rtk_brain_object {
     bool jumped;
     uint8_t jumps; /* Counts round and round, since a frame with no tick leaves no record. */
     uint8_t unused[4];
+    rtk_quat level; /* Its vcams measure yaw and pitch in these axes, which follow `up`. */
 } rtk_brain_object;
 RTK_STATE_END
 

@@ -32,7 +32,7 @@ static float heading_of(rtk_world *world, const rtk_brain_object *brain) {
     rtk_camera camera =
         first ? rtk_preview_vcam(world, brain, child ? child : first) : brain->output;
     rtk_quat level = rtk_add_dutch(camera.rotation, -camera.lens.dutch);
-    float heading = rtk_view_angles(level, rtk_brain_up(brain)).x;
+    float heading = rtk_view_angles(level, brain->level).x;
     return isfinite(heading) ? heading : 0;
 }
 
@@ -55,6 +55,6 @@ rtk_status rtk_brain_relative(rtk_world *world, rtk_brain brain, rtk_vec3 axis, 
     rtk_vec3 latched =
         world->in_tick ? rtk_input_read(world, action_of(world, self).text).axis : RTK_ZERO;
     float heading = latched.y != 0 ? latched.x : heading_of(world, self);
-    *out = rtk_from_view(rtk_view_rotation(heading, 0, rtk_brain_up(self)), axis);
+    *out = rtk_from_view(rtk_view_rotation(heading, 0, self->level), axis);
     return RTK_OK;
 }

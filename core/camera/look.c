@@ -28,11 +28,11 @@ rtk_status rtk_check_look(const rtk_look *look, rtk_error *error) {
 float rtk_target_heading(const rtk_camera_step *step) {
     if (!step->follow.id)
         return 0;
-    return rtk_view_angles(rtk_quat_about_face(step->follow.rotation), step->up).x;
+    return rtk_view_angles(rtk_quat_about_face(step->follow.rotation), step->level).x;
 }
 
 void rtk_look_along(rtk_look *look, rtk_quat rotation, const rtk_camera_step *step) {
-    rtk_vec2 angles = rtk_view_angles(rotation, step->up);
+    rtk_vec2 angles = rtk_view_angles(rotation, step->level);
     look->yaw = angles.x - (look->turns_with_target ? rtk_target_heading(step) : 0);
     look->pitch = angles.y;
 }

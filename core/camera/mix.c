@@ -7,7 +7,7 @@ static const rtk_field path_fields[] = {
     RTK_STATE(rtk_mix_path, turn),      RTK_STATE(rtk_mix_path, heading),
     RTK_STATE(rtk_mix_path, bearing),   RTK_STATE(rtk_mix_path, hint),
     RTK_STATE(rtk_mix_path, is_chosen), RTK_STATE(rtk_mix_path, tracks_subject),
-    RTK_PADDING(rtk_mix_path, unused),
+    RTK_STATE(rtk_mix_path, subjects),
 };
 
 const rtk_struct rtk_mix_path_table = {RTK_STRUCT("path", rtk_mix_path, path_fields)};
@@ -113,11 +113,28 @@ typedef struct sighting {
     float reach;
 } sighting;
 
+static float reach_of(const rtk_camera *camera, rtk_vec3 point) {
+    rtk_vec3 seen = rtk_in_view(camera, point);
+    return rtk_maxf(seen.z, rtk_maxf(rtk_vec3_length(seen) / 5, RTK_TOO_CLOSE));
+}
+
 static sighting sighting_of(const rtk_camera *camera) {
     rtk_vec3 seen = rtk_in_view(camera, camera->subject);
-    float reach = rtk_maxf(seen.z, rtk_maxf(rtk_vec3_length(seen) / 5, RTK_TOO_CLOSE));
+    float reach = reach_of(camera, camera->subject);
     float height = rtk_view_height(&camera->lens, reach);
     return (sighting){{seen.x / height, seen.y / height, seen.z}, reach};
+}
+
+/* The point at that place on screen which is that far from the camera. Under a lens that is flat
+ * at all, its direction depends on the distance. */
+static rtk_vec3 seen_at_distance(const rtk_lens *lens, rtk_vec3 place, float distance) {
+    rtk_view_spread spread = rtk_spread_of(lens);
+    float aside = place.x * place.x + place.y * place.y;
+    float stretch = 1 + aside * spread.slope * spread.slope;
+    float left = distance * distance * stretch - aside * spread.base * spread.base;
+    float depth = (sqrtf(rtk_maxf(left, 0)) - aside * spread.base * spread.slope) / stretch;
+    float height = spread.base + spread.slope * depth;
+    return (rtk_vec3){place.x * height, place.y * height, copysignf(depth, place.z)};
 }
 
 /* Moves the subject across the screen in a straight line. `round` is the place from which the
@@ -136,10 +153,8 @@ static void track_subject(const mixing *mix, rtk_camera *out) {
     rtk_vec3 direction = rtk_vec3_sub(out->subject, out->position);
     rtk_quat level_round = rtk_aim_level(from_round, seen, mix->up, turned);
     rtk_quat roll = rtk_quat_mul(rtk_quat_inverse(level_round), turned);
-    if (out->lens.projection == RTK_ORTHOGRAPHIC) {
-        float left = rtk_vec3_dot(direction, direction) - seen.x * seen.x - seen.y * seen.y;
-        seen.z = copysignf(sqrtf(rtk_maxf(left, 0)), seen.z);
-    }
+    if (rtk_lens_is_flat(&out->lens))
+        seen = seen_at_distance(&out->lens, place, rtk_vec3_length(direction));
     out->rotation = rtk_is_rounding(out->position, round)
                         ? turned
                         : rtk_quat_mul(rtk_aim_level(direction, seen, mix->up, turned), roll);
@@ -158,22 +173,30 @@ static void choose_path(const mixing *mix) {
     rtk_blend_hint hint = b->blend_hint != RTK_HINT_LINEAR ? b->blend_hint : a->blend_hint;
     *mix->path = (rtk_mix_path){.hint = a->has_subject && b->has_subject ? hint : RTK_HINT_LINEAR,
                                 .is_chosen = true,
-                                .tracks_subject = sees_subject(a) && sees_subject(b)};
+                                .tracks_subject = sees_subject(a) && sees_subject(b),
+                                .subjects = (uint8_t)(a->has_subject | b->has_subject << 1)};
 }
 
-static rtk_lens mix_lenses(const rtk_lens *a, const rtk_lens *b, float weight) {
-    const rtk_lens *nearer = weight < 0.5F ? a : b;
-    rtk_lens lens = *nearer;
-    lens.fov = rtk_lerpf(a->fov, b->fov, weight);
-    lens.ortho_size = rtk_lerpf(a->ortho_size, b->ortho_size, weight);
-    lens.dutch = rtk_lerpf(a->dutch, b->dutch, weight);
-    /* One projection's planes may make no sense to the other. */
-    if (a->projection == b->projection) {
-        lens.near_plane = rtk_lerpf(a->near_plane, b->near_plane, weight);
-        lens.far_plane =
-            isinf(a->far_plane) ? a->far_plane : rtk_lerpf(a->far_plane, b->far_plane, weight);
+/* If only one camera has a subject, that point serves for both. */
+static rtk_lens mix_lenses(const mixing *mix) {
+    const rtk_camera *ends[] = {&mix->a, &mix->b};
+    float depths[2] = {0};
+    for (unsigned i = 0; i < 2 && mix->path->subjects; i++)
+        depths[i] = reach_of(ends[i], ends[mix->path->subjects >> i & 1 ? i : 1 - i]->subject);
+    return rtk_mix_lenses(&mix->a.lens, &mix->b.lens, mix->weight, depths);
+}
+
+/* These depend on where the camera has ended up. */
+static void settle_lens(const mixing *mix, rtk_camera *out) {
+    unsigned subjects = mix->path->subjects;
+    if (subjects && out->lens.flat_depth > 0) {
+        const rtk_camera *owner = subjects == 1 ? &mix->a : subjects == 2 ? &mix->b : out;
+        rtk_match_lens_at(&out->lens, reach_of(out, owner->subject));
     }
-    return lens;
+    out->has_focus = mix->a.has_focus && mix->b.has_focus;
+    if (out->has_focus)
+        out->focus = rtk_vec3_lerp(mix->a.focus, mix->b.focus, mix->weight);
+    rtk_refocus(out);
 }
 
 rtk_camera rtk_mix_cameras(const rtk_camera *a, const rtk_camera *b, float weight, rtk_vec3 up,
@@ -188,17 +211,19 @@ rtk_camera rtk_mix_cameras(const rtk_camera *a, const rtk_camera *b, float weigh
     if (!path->is_chosen)
         choose_path(&mix);
 
-    rtk_camera out = {.lens = mix_lenses(&a->lens, &b->lens, weight),
+    rtk_camera out = {.lens = mix_lenses(&mix),
                       .subject = rtk_vec3_lerp(a->subject, b->subject, weight),
                       .blend_hint = path->hint,
                       .has_subject = a->has_subject && b->has_subject,
-                      .watches_subject = path->tracks_subject};
+                      .watches_subject = path->tracks_subject,
+                      .anchor = rtk_vec3_lerp(a->anchor, b->anchor, weight)};
     out.position = hinted_position(&mix, out.subject);
     if (path->tracks_subject)
         track_subject(&mix, &out);
     else
         out.rotation = turn_towards(mix.a.rotation, mix.b.rotation, weight, &path->turn);
     out.rotation = rtk_add_dutch(out.rotation, out.lens.dutch);
+    settle_lens(&mix, &out);
     if (rtk_camera_is_finite(&out))
         return out;
     *path = (rtk_mix_path){0};

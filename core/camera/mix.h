@@ -13,7 +13,7 @@ typedef struct rtk_mix_path {
     uint8_t hint;  /* An rtk_blend_hint. */
     bool is_chosen;
     bool tracks_subject;
-    uint8_t unused;
+    uint8_t subjects; /* Bit 0 says that the first camera had a subject, and bit 1 the second. */
 } rtk_mix_path;
 
 extern const rtk_struct rtk_mix_path_table;

@@ -1,5 +1,6 @@
 #include "camera/pipeline.h"
 
+#include "camera/focus.h"
 #include "world/events.h"
 
 /* ---- Targets ---- */
@@ -102,6 +103,7 @@ static void begin(update *self, const rtk_camera_pass *pass, const rtk_targets *
         .activated = vcam->activating,
         .is_repeat = targets->is_repeat,
         .turned = vcam->was_turned,
+        .level = pass->brain ? pass->brain->level : RTK_IDENTITY,
     };
     self->step.warped = targets->warped && !self->step.snap;
     const rtk_target *subject = look_at->id ? look_at : follow;
@@ -199,6 +201,7 @@ void rtk_run_pipeline(rtk_camera_pass *pass, const rtk_vcam_object *vcam,
     if (!rtk_is_alive(vcam))
         return;
     prime_all(&self);
+    rtk_finish_lens(vcam, &self.step, &self.camera);
 
     /* Arithmetic that has overflowed is dropped: the picture holds, and starts afresh next time. */
     if (!rtk_camera_is_finite(&self.camera) || !rtk_vec3_finite(kept.position)) {

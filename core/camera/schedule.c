@@ -3,6 +3,7 @@
 #include "camera/chain.h"
 #include "camera/impulse.h"
 #include "camera/pipeline.h"
+#include "camera/volume.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -235,6 +236,7 @@ static rtk_camera_pass open_pass(rtk_world *world, rtk_pass_clock clock, double 
     context->passes++;
     context->in_pass = true;
     world->callback_depth++; /* Components may call scripts. */
+    rtk_watch_volumes(world);
     return (rtk_camera_pass){world, context, clock, dt, unscaled_dt};
 }
 

@@ -8,6 +8,12 @@
 
 enum { SLICES = 16 };
 
+#define MOST_ROLL 1e6F
+
+/* A point inside a right-angled corner is as near to both legs at two of its distances apart along
+ * the track. A stretch reaches a little further each way, so that a follower gets round corners. */
+#define STRETCH_IN_DISTANCES 2.5
+
 /* The cubic from one point to the next, as t goes from 0 to 1: its coefficients, lowest first. */
 typedef struct rtk_span {
     rtk_vec3 terms[4];
@@ -66,16 +72,50 @@ static span span_from(const rtk_vec3 *points, size_t count, size_t i, const rtk_
     return (span){{from, leaving, rtk_vec3_sub(early, cubic), cubic}, to};
 }
 
-/* A point that is given twice in a row, or again to close the loop, counts once. */
-static size_t distinct_points(const rtk_spline_def *def, rtk_vec3 *out) {
+/* A point that is given twice in a row, or again to close the loop, counts once. `rolls` is NULL
+ * if the definition's is. */
+static size_t distinct_points(const rtk_spline_def *def, rtk_vec3 *out, float *rolls) {
     size_t count = 0;
     for (size_t i = 0; i < def->point_count; i++) {
-        if (!count || rtk_vec3_distance(def->points[i], out[count - 1]) > 1e-6F)
-            out[count++] = def->points[i];
+        if (count && rtk_vec3_distance(def->points[i], out[count - 1]) <= 1e-6F)
+            continue;
+        if (rolls)
+            rolls[count] = def->rolls[i];
+        out[count++] = def->points[i];
     }
     while (def->closed && count > 1 && rtk_vec3_distance(out[0], out[count - 1]) <= 1e-6F)
         count--;
     return count;
+}
+
+/* A loop is keyed one point beyond each end, so that its roll is smooth across the seam. */
+enum { KEYS_BEFORE_SEAM = 1, KEYS_AFTER_SEAM = 2, SEAM_KEYS = KEYS_BEFORE_SEAM + KEYS_AFTER_SEAM };
+
+/* `rolls` has room for the seam's keys on both sides. A corkscrew closes after whole turns. */
+static bool key_rolls(rtk_spline *self, float *rolls, size_t count, bool straight) {
+    double *times = rtk_arena_new(&self->asset.arena, double, count + SEAM_KEYS);
+    if (!times)
+        return false;
+    times += KEYS_BEFORE_SEAM;
+    for (size_t i = 0; i < count; i++)
+        times[i] = self->distances[i * SLICES];
+    if (self->closed) {
+        double length = rtk_spline_length(self);
+        float turns = 360 * floorf((rolls[count - 1] - rolls[0]) / 360 + 0.5F);
+        for (size_t i = 0; i < KEYS_AFTER_SEAM; i++) {
+            times[count + i] = times[i] + length;
+            rolls[count + i] = rolls[i] + turns;
+        }
+        times[-1] = times[count - 1] - length;
+        rolls[-1] = rolls[count - 1] - turns;
+        times -= KEYS_BEFORE_SEAM;
+        rolls -= KEYS_BEFORE_SEAM;
+        count += SEAM_KEYS;
+    }
+    self->rolls = (rtk_keys){(uint32_t)count, 1, straight ? RTK_LINEAR : RTK_CUBIC, .times = times,
+                             .values = rolls};
+    self->asset.digest = rtk_hash_bytes(self->asset.digest, rolls, count * sizeof *rolls);
+    return true;
 }
 
 static rtk_status build(rtk_spline *self, const rtk_spline_def *def, rtk_error *error) {
@@ -83,9 +123,11 @@ static rtk_status build(rtk_spline *self, const rtk_spline_def *def, rtk_error *
     rtk_vec3 *points = rtk_arena_new(arena, rtk_vec3, def->point_count);
     span *spans = rtk_arena_new(arena, span, def->point_count);
     double *distances = rtk_arena_new(arena, double, def->point_count *SLICES + 1);
-    if (!points || !spans || !distances)
+    float *room = def->rolls ? rtk_arena_new(arena, float, def->point_count + SEAM_KEYS) : NULL;
+    if (!points || !spans || !distances || (def->rolls && !room))
         return rtk_out_of_memory(error);
-    size_t count = distinct_points(def, points);
+    float *rolls = room ? room + KEYS_BEFORE_SEAM : NULL;
+    size_t count = distinct_points(def, points, rolls);
     if (count < 2)
         return rtk_fail(error, RTK_INVALID, "points: needs at least 2 different ones");
     self->closed = def->closed;
@@ -103,7 +145,8 @@ static rtk_status build(rtk_spline *self, const rtk_spline_def *def, rtk_error *
         rtk_hash_bytes(self->asset.digest, spans, self->span_count * sizeof *spans);
     if (!isfinite(rtk_spline_length(self)))
         return rtk_fail(error, RTK_INVALID, "points: are too far apart to measure");
-    return RTK_OK;
+    return !rolls || key_rolls(self, rolls, count, def->straight) ? RTK_OK
+                                                                  : rtk_out_of_memory(error);
 }
 
 static rtk_status check_points(const rtk_spline_def *def, rtk_error *error) {
@@ -114,6 +157,10 @@ static rtk_status check_points(const rtk_spline_def *def, rtk_error *error) {
     for (size_t i = 0; i < def->point_count; i++) {
         if (!rtk_vec3_finite(def->points[i]))
             return rtk_fail(error, RTK_INVALID, "points[%zu]: must be finite", i + 1);
+        if (def->rolls && !(fabsf(def->rolls[i]) <= MOST_ROLL))
+            return rtk_fail(error, RTK_INVALID,
+                            "points[%zu].roll: must be within %g degrees, not %g", i + 1, MOST_ROLL,
+                            def->rolls[i]);
     }
     return RTK_OK;
 }
@@ -166,8 +213,12 @@ rtk_spline_point rtk_spline_at(const rtk_spline *spline, double progress) {
     for (int i = 0; i < 2 && t < to && speed_at(within, t) > 0; i++)
         t = rtk_clamp(t - (length_between(within, from, t) - left) / speed_at(within, t), from, to);
     rtk_vec3 chord = rtk_vec3_unit_or(rtk_vec3_sub(within->end, within->terms[0]), RTK_Z);
-    return (rtk_spline_point){point_at(within, t), rtk_vec3_unit_or(velocity_at(within, t), chord)};
+    rtk_spline_point point = {point_at(within, t), rtk_vec3_unit_or(velocity_at(within, t), chord)};
+    rtk_keys_sample(&spline->rolls, distance, &point.roll);
+    return point;
 }
+
+/* ---- Searching ---- */
 
 typedef struct nearest {
     double distance, t;
@@ -193,6 +244,13 @@ static void search_slice(const span *self, size_t slice, rtk_vec3 point, nearest
         *best = (nearest){distance, low, slice};
 }
 
+static double progress_of(const rtk_spline *spline, nearest found) {
+    double from = (double)(found.slice % SLICES) / SLICES;
+    double into =
+        length_between(&spline->spans[found.slice / SLICES], from, rtk_max(found.t, from));
+    return rtk_min((spline->distances[found.slice] + into) / rtk_spline_length(spline), 1);
+}
+
 double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point) {
     nearest best = {.distance = INFINITY};
     double bound = INFINITY;
@@ -206,7 +264,24 @@ double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point) {
         for (size_t slice = i * SLICES; slice < (i + 1) * SLICES; slice++)
             search_slice(&spline->spans[i], slice, point, &best);
     }
-    double from = (double)(best.slice % SLICES) / SLICES;
-    double into = length_between(&spline->spans[best.slice / SLICES], from, rtk_max(best.t, from));
-    return rtk_min((spline->distances[best.slice] + into) / rtk_spline_length(spline), 1);
+    return progress_of(spline, best);
+}
+
+double rtk_spline_nearest_from(const rtk_spline *spline, rtk_vec3 point, double progress) {
+    progress = spline->closed ? progress - floor(progress) : rtk_clamp(progress, 0, 1);
+    double length = rtk_spline_length(spline);
+    double reach =
+        STRETCH_IN_DISTANCES * rtk_vec3_distance(rtk_spline_at(spline, progress).position, point);
+    double from = progress * length - reach, to = progress * length + reach;
+    if (spline->closed ? !(2 * reach < length) : !(from > 0 || to < length))
+        return rtk_spline_nearest(spline, point);
+    size_t count = spline->span_count * SLICES;
+    size_t first = slice_at(spline, spline->closed && from < 0 ? from + length : from);
+    size_t last = slice_at(spline, to) + (spline->closed && from < 0 ? count : 0);
+    if (spline->closed && to >= length)
+        last = count + slice_at(spline, to - length);
+    nearest best = {.distance = INFINITY};
+    for (size_t i = first; i <= last; i++)
+        search_slice(&spline->spans[i % count / SLICES], i % count, point, &best);
+    return progress_of(spline, best);
 }

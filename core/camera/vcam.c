@@ -2,6 +2,7 @@
 #include "camera/vcam.h"
 
 #include "camera/target.h"
+#include "camera/volume.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -107,6 +108,15 @@ static rtk_status set_follow(rtk_world *world, const void *object, rtk_value val
 static rtk_status set_look_at(rtk_world *world, const void *object, rtk_value value) {
     const rtk_vcam_object *self = object;
     return set_target(world, self, &self->def.look_at, value);
+}
+
+static rtk_status set_volume(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_vcam_object *self = object;
+    rtk_id volume = value.type == RTK_TYPE_OBJECT ? value.object : 0;
+    RTK_TRY(rtk_check_volume(world, volume));
+    rtk_write(self, &self->def.volume, &volume, sizeof volume);
+    rtk_watch_volume(world, self);
+    return RTK_OK;
 }
 
 /* ---- Components ---- */
@@ -272,6 +282,19 @@ static const rtk_field vcam_options[] = {
     RTK_ENUM(rtk_vcam_def, blend_hint, rtk_blend_hint_names, "The path of blends to and from it."),
     RTK_FLOAT(rtk_vcam_def, weight, "Its share in a mixer.", .initial = {1}, RTK_AT_LEAST(0)),
     RTK_BOOL(rtk_vcam_def, inherit_position, "Whether it goes live from where the picture is."),
+    RTK_PADDING(rtk_vcam_def, unused),
+    RTK_OBJECT(rtk_vcam_def, focus_target, "entity|group|vcam",
+               "What its lens keeps in focus, in place of `lens.focus_distance`."),
+    RTK_VEC3(rtk_vcam_def, focus_offset, "The point to keep sharp, in that target's axes."),
+    RTK_FLOAT(rtk_vcam_def, focus_damping, "Seconds to pull focus 99% of the way to a new target.",
+              RTK_AT_LEAST(0)),
+    RTK_OBJECT(rtk_vcam_def, volume, "entity",
+               "It may be chosen only while its target is inside this entity's shape.",
+               .set = set_volume),
+    RTK_OBJECT(rtk_vcam_def, volume_target, "entity|group",
+               "Who must be inside; with none, its `follow`, or else its `look_at`."),
+    RTK_DOUBLE(rtk_vcam_def, volume_margin,
+               "How far outside the target must go to have left, in metres.", RTK_RANGE(0, 1e6)),
 };
 
 const rtk_struct rtk_vcam_options = {RTK_STRUCT("vcam", rtk_vcam_def, vcam_options)};
@@ -287,6 +310,7 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field) {
     (void)world;
     rtk_vcam_object *self = object;
     self->was_turned |= field->type == RTK_FIELD_QUAT;
+    rtk_lens_resolve(&self->def.lens);
     if (!self->is_current)
         show_settings(self);
 }
@@ -319,13 +343,19 @@ rtk_vcam_def rtk_vcam_default(void) {
 }
 
 static rtk_status furnish(rtk_world *world, rtk_vcam_object *self, const rtk_vcam_def *def) {
+    rtk_lens_resolve(&self->def.lens);
     show_settings(self);
+    RTK_TRY_AT(rtk_check_volume(world, def->volume), &world->error,
+               "%s: volume: ", rtk_label_of(self).text);
     RTK_TRY_AT(rtk_check_no_camera_cycle(world, &self->object), &world->error,
                "%s: ", rtk_label_of(self).text);
     RTK_TRY(replace(world, self, RTK_BODY, def->body));
     RTK_TRY(replace(world, self, RTK_AIM, def->aim));
     RTK_TRY(replace(world, self, RTK_NOISE, def->noise));
-    return raise_order(world, self);
+    self->is_outside = def->volume != 0;
+    RTK_TRY(raise_order(world, self));
+    rtk_watch_volume(world, self);
+    return RTK_OK;
 }
 
 rtk_status rtk_vcam_create_of_kind(rtk_world *world, const rtk_vcam_kind *kind,

@@ -21,13 +21,16 @@ typedef struct rtk_vcam_object {
     int64_t order;        /* Among equal priorities, the highest wins. */
     double missed;        /* Seconds since its turn in the round robin. */
     rtk_id predecessor;   /* While `activating`. */
+    rtk_id focused;       /* This was its `focus_target` at its last update. */
+    rtk_vec3 focus_lag;   /* The focus still has this far to go to that target. */
     uint32_t fingerprint; /* Of its targets, while a smart brain watches them. */
     uint8_t frame_moves;  /* Tick moves that it takes to outweigh their last move on a frame. */
     bool on_ticks;
     bool is_current; /* False until its first update, and again once it has been left out. */
     bool activating, inheriting;
     bool was_turned; /* Its rotation has been set since its last update. */
-    uint8_t unused[6];
+    bool is_outside; /* It has a volume, and its target is not in it. */
+    uint8_t unused[1];
 } rtk_vcam_object;
 RTK_STATE_END
 
@@ -35,6 +38,7 @@ RTK_STATE_END
 typedef struct rtk_vcam_cache {
     uint64_t visited, jumped, moved_on_tick;
     uint64_t searched;
+    bool was_warned; /* It has been reported that nobody can enter its volume. */
 } rtk_vcam_cache;
 
 enum { RTK_EXTENSIONS };
@@ -74,6 +78,8 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
     RTK_STATE(rtk_vcam_object, order), \
     RTK_STATE(rtk_vcam_object, missed), \
     RTK_STATE_OBJECT(rtk_vcam_object, predecessor), \
+    RTK_STATE_OBJECT(rtk_vcam_object, focused), \
+    RTK_STATE(rtk_vcam_object, focus_lag), \
     RTK_STATE(rtk_vcam_object, fingerprint), \
     RTK_STATE(rtk_vcam_object, frame_moves), \
     RTK_STATE(rtk_vcam_object, on_ticks), \
@@ -81,6 +87,7 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
     RTK_STATE(rtk_vcam_object, activating), \
     RTK_STATE(rtk_vcam_object, inheriting), \
     RTK_STATE(rtk_vcam_object, was_turned), \
+    RTK_STATE(rtk_vcam_object, is_outside), \
     RTK_PADDING(rtk_vcam_object, unused)
 /* clang-format on */
 void rtk_vcam_give_back_order(rtk_world *world, const void *object);
@@ -111,6 +118,11 @@ static inline rtk_vcam_cache *rtk_cache_of(const rtk_vcam_object *vcam) {
 
 static inline bool rtk_is_manager(const rtk_vcam_object *vcam) {
     return ((const rtk_vcam_kind *)rtk_kind_of(vcam))->manage != NULL;
+}
+
+/* Whether a brain or a manager may choose it. */
+static inline bool rtk_vcam_is_eligible(const rtk_vcam_object *vcam) {
+    return vcam->def.enabled && !vcam->is_outside;
 }
 
 /* A manager owns its children. */

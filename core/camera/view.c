@@ -2,45 +2,11 @@
 
 #include "world/store.h"
 
-#include "base/error.h"
-
 #include <cglm/cam.h>
-
-#define NARROWEST_FOV 0.01F
-#define WIDEST_FOV 179.0F
 
 /* ---- Field tables ---- */
 
 const char *const rtk_blend_hint_names[] = {"linear", "spherical", "cylindrical", NULL};
-static const char *const projection_names[] = {"perspective", "orthographic", NULL};
-
-static const rtk_field lens_fields[] = {
-    RTK_ENUM(rtk_lens, projection, projection_names, "How depth is drawn."),
-    RTK_FLOAT(rtk_lens, fov, "The vertical field of view, in degrees.", .initial = {60},
-              RTK_RANGE(NARROWEST_FOV, WIDEST_FOV)),
-    RTK_FLOAT(rtk_lens, ortho_size, "Half the height of an orthographic view, in metres.",
-              .initial = {5}, .flags = RTK_POSITIVE),
-    {"near", "The distance to the near plane.", RTK_FIELD_FLOAT, offsetof(rtk_lens, near_plane),
-     .initial = {0.1}},
-    {"far", "The distance to the far plane. A perspective one may be `math.huge`.", RTK_FIELD_FLOAT,
-     offsetof(rtk_lens, far_plane), .flags = RTK_ENDLESS, .initial = {1000}},
-    RTK_FLOAT(rtk_lens, dutch, "Roll, in degrees. Positive drops the right side."),
-};
-
-static rtk_status check_lens(const void *instance, rtk_error *error) {
-    const rtk_lens *lens = instance;
-    if (lens->projection == RTK_PERSPECTIVE && lens->near_plane <= 0)
-        return rtk_fail(error, RTK_INVALID, "near must be greater than 0 in perspective, not %g",
-                        lens->near_plane);
-    if (lens->far_plane <= lens->near_plane)
-        return rtk_fail(error, RTK_INVALID, "far (%g) must be greater than near (%g)",
-                        lens->far_plane, lens->near_plane);
-    if (lens->projection == RTK_ORTHOGRAPHIC && isinf(lens->far_plane))
-        return rtk_fail(error, RTK_INVALID, "far must be finite when orthographic");
-    return RTK_OK;
-}
-
-const rtk_struct rtk_lens_table = {RTK_STRUCT("lens", rtk_lens, lens_fields), .check = check_lens};
 
 static const rtk_field camera_fields[] = {
     RTK_VEC3(rtk_camera, position, "In the world.", .flags = RTK_READ_ONLY),
@@ -51,7 +17,10 @@ static const rtk_field camera_fields[] = {
     RTK_ENUM(rtk_camera, blend_hint, rtk_blend_hint_names, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, has_subject, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, watches_subject, "", .flags = RTK_HIDDEN),
+    RTK_STATE(rtk_camera, has_focus),
     RTK_PADDING(rtk_camera, unused),
+    RTK_STATE(rtk_camera, focus),
+    RTK_STATE(rtk_camera, anchor),
 };
 
 const rtk_struct rtk_camera_table = {RTK_STRUCT("camera", rtk_camera, camera_fields)};
@@ -59,13 +28,16 @@ const rtk_struct rtk_camera_table = {RTK_STRUCT("camera", rtk_camera, camera_fie
 rtk_camera rtk_camera_at_rest(void) {
     rtk_camera camera;
     rtk_struct_defaults(&rtk_camera_table, &camera);
+    rtk_lens_resolve(&camera.lens);
     return camera;
 }
 
 bool rtk_camera_is_finite(const rtk_camera *camera) {
     return rtk_vec3_finite(camera->position) && rtk_vec3_finite(camera->subject) &&
            isfinite(rtk_quat_dot(camera->rotation, camera->rotation) + camera->lens.fov) &&
-           isfinite(camera->lens.ortho_size) && isfinite(camera->lens.dutch);
+           isfinite(camera->lens.ortho_size) && isfinite(camera->lens.dutch) &&
+           isfinite(camera->lens.flatness + camera->lens.flat_depth) &&
+           isfinite(camera->lens.focus_distance) && rtk_vec3_finite(camera->focus);
 }
 
 /* ---- Turning ---- */
@@ -107,18 +79,21 @@ void rtk_camera_face(rtk_camera *camera, rtk_vec3 direction, rtk_vec3 up) {
     camera->rotation = rtk_aim_level(direction, RTK_Z, up, camera->rotation);
 }
 
-rtk_quat rtk_level_axes(rtk_vec3 up) {
-    return rtk_vec3_equal(up, RTK_Y) ? RTK_IDENTITY : rtk_quat_between(RTK_Y, up);
+rtk_quat rtk_carry_level(rtk_quat level, rtk_vec3 up) {
+    rtk_vec3 last = rtk_quat_rotate(level, RTK_Y);
+    if (rtk_is_rounding(last, up))
+        return level;
+    return rtk_quat_normalize(rtk_quat_mul(rtk_quat_between(last, up), level));
 }
 
-rtk_vec2 rtk_view_angles(rtk_quat rotation, rtk_vec3 up) {
-    rtk_quat level = rtk_quat_mul(rtk_quat_inverse(rtk_level_axes(up)), rotation);
-    rtk_angles angles = rtk_quat_angles(rtk_quat_about_face(level));
+rtk_vec2 rtk_view_angles(rtk_quat rotation, rtk_quat level) {
+    rtk_quat within = rtk_quat_mul(rtk_quat_inverse(level), rotation);
+    rtk_angles angles = rtk_quat_angles(rtk_quat_about_face(within));
     return (rtk_vec2){angles.yaw, angles.pitch};
 }
 
-rtk_quat rtk_view_rotation(float yaw, float pitch, rtk_vec3 up) {
-    return rtk_quat_mul(rtk_level_axes(up), rtk_camera_facing((rtk_angles){yaw, pitch, 0}));
+rtk_quat rtk_view_rotation(float yaw, float pitch, rtk_quat level) {
+    return rtk_quat_mul(level, rtk_camera_facing((rtk_angles){yaw, pitch, 0}));
 }
 
 /* The target's side stays level when it faces straight up or down, so that gives the heading. */
@@ -141,27 +116,19 @@ rtk_quat rtk_without_roll(rtk_quat facing, rtk_vec3 up) {
 
 /* ---- Projecting ---- */
 
-float rtk_view_height(const rtk_lens *lens, float depth) {
-    if (lens->projection == RTK_ORTHOGRAPHIC)
-        return 2 * lens->ortho_size;
-    return 2 * depth * (float)rtk_tan(rtk_radians(lens->fov) / 2);
-}
-
-float rtk_fov_for(float height, float depth) {
-    float fov = (float)rtk_degrees(2 * rtk_atan2(height / 2, depth));
-    return rtk_clampf(fov, NARROWEST_FOV, WIDEST_FOV);
-}
-
 /* A point behind the camera keeps its side of the screen. */
 rtk_vec3 rtk_camera_project(const rtk_camera *camera, float aspect, rtk_vec3 point) {
     rtk_vec3 seen = rtk_in_view(camera, point);
     float height = rtk_view_height(&camera->lens, rtk_maxf(fabsf(seen.z), RTK_TOO_CLOSE));
-    return (rtk_vec3){seen.x / (height * aspect), seen.y / height, seen.z};
+    rtk_vec2 shift = camera->lens.shift;
+    return (rtk_vec3){seen.x / (height * aspect) - shift.x, seen.y / height - shift.y, seen.z};
 }
 
 rtk_vec3 rtk_camera_unproject(const rtk_camera *camera, float aspect, rtk_vec3 screen) {
     float height = rtk_view_height(&camera->lens, fabsf(screen.z));
-    rtk_vec3 offset = {screen.x * height * aspect, screen.y * height, screen.z};
+    rtk_vec2 shift = camera->lens.shift;
+    rtk_vec3 offset = {(screen.x + shift.x) * height * aspect, (screen.y + shift.y) * height,
+                       screen.z};
     return rtk_vec3_add(camera->position, rtk_from_view(camera->rotation, offset));
 }
 
@@ -171,12 +138,25 @@ rtk_mat4 rtk_camera_view_matrix(const rtk_camera *camera) {
     return rtk_mat4_from_transform(&(rtk_transform){origin, inverse, RTK_ONE});
 }
 
-rtk_mat4 rtk_camera_projection_matrix(const rtk_camera *camera, float aspect,
-                                      rtk_depth_range depth) {
-    const rtk_lens *lens = &camera->lens;
+/* Between projections, w is the view's height at a depth as a share of that at `flat_depth`. */
+static void blended_projection(const rtk_lens *lens, float aspect, mat4 matrix) {
+    float height = rtk_view_height(lens, lens->flat_depth);
+    float base = lens->flatness, slope = (1 - base) / lens->flat_depth;
+    /* An orthographic near plane may lie behind the point where the view's sides now meet. */
+    float near = rtk_maxf(lens->near_plane, -base / slope / 2), w = base + slope * near;
+    float scale = slope + 2 * w / (lens->far_plane - near);
+    glm_mat4_zero(matrix);
+    matrix[0][0] = 2 / (height * aspect);
+    matrix[1][1] = 2 / height;
+    matrix[2][2] = -scale;
+    matrix[2][3] = -slope;
+    matrix[3][2] = -w - scale * near;
+    matrix[3][3] = base;
+}
+
+static void plain_projection(const rtk_lens *lens, float aspect, mat4 matrix) {
     float near = lens->near_plane, far = lens->far_plane;
     float slope = rtk_view_height(lens, 1) / 2;
-    mat4 matrix;
     if (lens->projection == RTK_ORTHOGRAPHIC)
         glm_ortho(-slope * aspect, slope * aspect, -slope, slope, near, far, matrix);
     else
@@ -185,6 +165,17 @@ rtk_mat4 rtk_camera_projection_matrix(const rtk_camera *camera, float aspect,
     if (isinf(far)) {
         matrix[2][2] = -1;
         matrix[3][2] = -2 * near;
+    }
+}
+
+rtk_mat4 rtk_camera_projection_matrix(const rtk_camera *camera, float aspect,
+                                      rtk_depth_range depth) {
+    const rtk_lens *lens = &camera->lens;
+    mat4 matrix;
+    (lens->flat_depth > 0 ? blended_projection : plain_projection)(lens, aspect, matrix);
+    for (int column = 2; column < 4; column++) {
+        matrix[column][0] -= 2 * lens->shift.x * matrix[column][3];
+        matrix[column][1] -= 2 * lens->shift.y * matrix[column][3];
     }
     for (int column = 2; column < 4 && depth == RTK_DEPTH_ZERO_TO_ONE; column++)
         matrix[column][2] = (matrix[column][2] + matrix[column][3]) / 2;

@@ -1,12 +1,12 @@
-/* The geometry of one camera: its lens, its axes, and what it takes to put a point on screen. */
+/* The geometry of one camera: its axes, and what it takes to put a point on screen. */
 #ifndef RTK_CAMERA_VIEW_H
 #define RTK_CAMERA_VIEW_H
 
 #include "base/maths.h"
+#include "camera/lens.h"
 
 #include <retake/camera.h>
 
-extern const rtk_struct rtk_lens_table;
 extern const rtk_struct rtk_camera_table;
 extern const char *const rtk_blend_hint_names[];
 
@@ -34,20 +34,17 @@ static inline rtk_vec3 rtk_from_view(rtk_quat rotation, rtk_vec3 offset) {
     return rtk_quat_rotate(rotation, (rtk_vec3){offset.x, offset.y, -offset.z});
 }
 
-/* The height in metres of what the lens takes in at a depth. */
-float rtk_view_height(const rtk_lens *lens, float depth);
-/* The `fov` that takes in that height at that depth, within the lens's range. */
-float rtk_fov_for(float height, float depth);
-
 /* The rotation with a level horizon under which `direction`, in the world, lies along `in_view`.
  * Where the heading is free, it is that of `current`. */
 rtk_quat rtk_aim_level(rtk_vec3 direction, rtk_vec3 in_view, rtk_vec3 up, rtk_quat current);
 
-/* Turns +Y to `up`. Yaw and pitch are measured in these axes. */
-rtk_quat rtk_level_axes(rtk_vec3 up);
-/* A camera's yaw and pitch, and back. Straight up or down, the yaw is still defined. */
-rtk_vec2 rtk_view_angles(rtk_quat rotation, rtk_vec3 up);
-rtk_quat rtk_view_rotation(float yaw, float pitch, rtk_vec3 up);
+/* Level axes have `up` as their +Y. No rule gives such axes for every `up` without a flip
+ * somewhere, so the last ones are tilted to each new `up` by the least turn. */
+rtk_quat rtk_carry_level(rtk_quat level, rtk_vec3 up);
+/* A camera's yaw and pitch in level axes, and back. Straight up or down, the yaw is still defined.
+ */
+rtk_vec2 rtk_view_angles(rtk_quat rotation, rtk_quat level);
+rtk_quat rtk_view_rotation(float yaw, float pitch, rtk_quat level);
 /* A target's rotation with only its yaw, or only its yaw and pitch. */
 rtk_quat rtk_heading_axes(rtk_quat facing, rtk_vec3 up);
 rtk_quat rtk_without_roll(rtk_quat facing, rtk_vec3 up);

@@ -18,9 +18,10 @@ typedef struct camera_userdata {
 
 static const char camera_tag;
 
-static const char *const pose_names[] = {"position", "rotation", "forward", "right",
-                                         "up",       "lens",     "subject", NULL};
-enum { POSITION, ROTATION, FORWARD, RIGHT, UP, LENS, SUBJECT };
+static const char *const pose_names[] = {"position", "rotation",   "forward", "right",
+                                         "up",       "lens",       "subject", "focus",
+                                         "flatness", "flat_depth", NULL};
+enum { POSITION, ROTATION, FORWARD, RIGHT, UP, LENS, SUBJECT, FOCUS, FLATNESS, FLAT_DEPTH };
 
 static camera_userdata *push_userdata(lua_State *L, int user_values);
 
@@ -47,13 +48,23 @@ static void push_lens(lua_State *L, const camera_userdata *of) {
     lua_setiuservalue(L, -2, 1);
 }
 
+static void push_sensor(lua_State *L, rtk_sensor sensor) {
+    lua_createtable(L, 0, 2);
+    lua_pushnumber(L, sensor.width);
+    lua_setfield(L, -2, "width");
+    lua_pushnumber(L, sensor.height);
+    lua_setfield(L, -2, "height");
+}
+
 static int camera_index(lua_State *L) {
     static const rtk_vec3 axes[] = {[FORWARD] = {0, 0, -1}, [RIGHT] = {1, 0, 0}, [UP] = {0, 1, 0}};
     const camera_userdata *self = lua_touserdata(L, 1);
     const rtk_camera *camera = self->camera;
     const rtk_field *lens_field;
     int which = resolve(L, self, &lens_field);
-    if (lens_field)
+    if (lens_field && lens_field->nested)
+        push_sensor(L, camera->lens.sensor);
+    else if (lens_field)
         rtkl_push_value(L, NULL, rtk_field_read(lens_field, &camera->lens));
     else if (which == POSITION)
         rtkl_push_vec3(L, camera->position);
@@ -64,6 +75,11 @@ static int camera_index(lua_State *L) {
     else if (which == SUBJECT)
         rtkl_push_value(L, NULL,
                         camera->has_subject ? rtk_vec3_value(camera->subject) : rtk_nil_value());
+    else if (which == FOCUS)
+        rtkl_push_value(L, NULL,
+                        camera->has_focus ? rtk_vec3_value(camera->focus) : rtk_nil_value());
+    else if (which == FLATNESS || which == FLAT_DEPTH)
+        lua_pushnumber(L, which == FLATNESS ? camera->lens.flatness : camera->lens.flat_depth);
     else
         rtkl_push_vec3(L, rtk_quat_rotate(camera->rotation, axes[which]));
     return 1;
@@ -75,7 +91,9 @@ static void set_lens(lua_State *L, rtk_camera *camera, const rtk_field *field) {
     rtkl_descend(&reader, field ? field->name : "lens", 0);
     rtk_lens lens = camera->lens;
     const camera_userdata *other = rtkl_to_tagged(L, 3, &camera_tag);
-    if (field)
+    if (field && field->nested)
+        rtkl_read_nested(&reader, 3, field->nested, (char *)&lens + field->offset);
+    else if (field)
         rtk_field_write(field, &lens, rtkl_read_value(&reader, 3, field));
     else if (other && other->is_lens)
         lens = other->camera->lens;
@@ -84,6 +102,9 @@ static void set_lens(lua_State *L, rtk_camera *camera, const rtk_field *field) {
     rtk_error error;
     if (lens_table()->check(&lens, &error) != RTK_OK)
         rtkl_reader_error(&reader, "%s", error.message);
+    rtk_lens_resolve(&lens);
+    /* A distance that a script gives replaces the point that was in focus. */
+    camera->has_focus &= lens.focus_distance == camera->lens.focus_distance;
     camera->lens = lens;
 }
 
@@ -111,7 +132,8 @@ static int camera_newindex(lua_State *L) {
     else if (which == FORWARD)
         rtk_camera_face(camera, rtkl_check_vec3(L, 3, "state: forward"), RTK_Y);
     else
-        rtkl_error(L, "state: %s: is read-only; set `rotation` or `forward`", lua_tostring(L, 2));
+        rtkl_error(L, "state: %s: is read-only%s", lua_tostring(L, 2),
+                   which < FOCUS ? "; set `rotation` or `forward`" : "");
     return 0;
 }
 

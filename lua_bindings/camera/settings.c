@@ -19,6 +19,16 @@ static bool read_ring(rtkl_reader *reader, int index, void *out) {
     return true;
 }
 
+/* `{ width, height }` */
+static bool read_sensor(rtkl_reader *reader, int index, void *out) {
+    static const rtk_field size = {.type = RTK_FIELD_VEC2, .flags = RTK_POSITIVE};
+    if (!has_list_part(reader, index))
+        return false;
+    rtk_vec2 pair = rtkl_read_value(reader, index, &size).vec2;
+    *(rtk_sensor *)out = (rtk_sensor){pair.x, pair.y};
+    return true;
+}
+
 /* A list of three in any order, or `false` for none. */
 static bool read_rings(rtkl_reader *reader, int index, void *out) {
     rtk_rings *rings = out;
@@ -149,6 +159,7 @@ void rtkl_open_settings(lua_State *L) {
     static const rtkl_shorthand shorthands[] = {
         {"ring", read_ring},     {"rings", read_rings},     {"recenter", read_recenter},
         {"angles", read_angles}, {"polygon", push_polygon}, {"noise_profile", push_profile},
+        {"sensor", read_sensor},
     };
     for (size_t i = 0; i < RTK_COUNT(shorthands); i++)
         rtkl_add_shorthand(L, &shorthands[i]);

@@ -55,6 +55,14 @@ static rtk_camera check_camera(lua_State *L, int index) {
     camera.lens.ortho_size = number_field(L, index, "ortho_size");
     camera.lens.near_plane = number_field(L, index, "near");
     camera.lens.far_plane = number_field(L, index, "far");
+    /* The viewer's own cameras are plain tables, which have none of these. */
+    if (lua_getfield(L, index, "shift") == LUA_TNIL) {
+        lua_pop(L, 1);
+        return camera;
+    }
+    camera.lens.shift = pop_vector(L).vec2;
+    camera.lens.flatness = number_field(L, index, "flatness");
+    camera.lens.flat_depth = number_field(L, index, "flat_depth");
     return camera;
 }
 

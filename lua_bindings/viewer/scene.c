@@ -11,7 +11,7 @@ typedef struct shot_block {
     struct {
         rtk_vec3 xyz;
         float w;
-    } eye, forward, right, up, sun, grid;
+    } eye, forward, right, up, sun, grid, shift;
 } shot_block;
 
 void rtkv_scene_open(rtkv_scene *scene) {
@@ -97,16 +97,24 @@ static void aim_shadows(shot_block *block, const rtkv_stage *stage) {
     block->grid.xyz.y = 1.0f / SHADOW_SIZE;
 }
 
+static float half_height_at(const rtk_camera *camera, float depth) {
+    rtk_camera centred = {.rotation = RTK_IDENTITY, .lens = camera->lens};
+    centred.lens.shift = (rtk_vec2){0, 0};
+    return rtk_camera_unproject(&centred, 1, (rtk_vec3){0, 0.5f, depth}).y;
+}
+
 static shot_block describe(const rtkv_shot *shot, const rtkv_stage *stage) {
     const rtk_camera *camera = &shot->camera;
     bool flat = camera->lens.projection == RTK_ORTHOGRAPHIC;
-    float half_height = flat ? camera->lens.ortho_size : tanf(glm_rad(camera->lens.fov) / 2);
+    float half_height = half_height_at(camera, 0);
+    float widening = half_height_at(camera, 1) - half_height;
     shot_block block = {
         .to_clip = rtkv_shot_matrix(shot),
         .eye = {camera->position, flat},
         .forward = {rtk_quat_rotate(camera->rotation, (rtk_vec3){0, 0, -1}), shot->focus},
-        .right = {rtk_quat_rotate(camera->rotation, (rtk_vec3){half_height * shot->aspect, 0, 0})},
-        .up = {rtk_quat_rotate(camera->rotation, (rtk_vec3){0, half_height, 0})},
+        .right = {rtk_quat_rotate(camera->rotation, (rtk_vec3){shot->aspect, 0, 0}), half_height},
+        .up = {rtk_quat_rotate(camera->rotation, RTK_Y), widening},
+        .shift = {{2 * camera->lens.shift.x, 2 * camera->lens.shift.y}},
     };
     /* Cells are a metre, unless the scene is plainly in other units. */
     float span = flat ? half_height : shot->focus;

@@ -10,9 +10,11 @@ const char rtkv_glsl_shot[] = GLSL(
         mat4 to_clip, to_shadow;
         vec4 eye;       /* w: 1 if orthographic. */
         vec4 forward;   /* w: the distance of interest. */
-        vec4 right, up; /* Scaled to the screen's edges. */
+        vec4 right;     /* Scaled by the aspect. w: half the view's height at the eye. */
+        vec4 up;        /* w: what each metre of depth adds to that. */
         vec4 sun;       /* w: a shadow texel in metres. */
         vec4 grid;      /* x: the size of a cell; y: a shadow texel in the map. */
+        vec4 shift;     /* xy: the lens's, in half screens. */
     };
     uniform sampler2DShadow shadow_map;
 
@@ -148,9 +150,9 @@ const char rtkv_glsl_backdrop_fragment[] = GLSL(
     }
 
     void main() {
-        vec3 offset = right.xyz * screen.x + up.xyz * screen.y;
-        vec3 origin = eye.xyz + offset * eye.w;
-        vec3 ray = normalize(forward.xyz + offset * (1.0 - eye.w));
+        vec3 offset = right.xyz * (screen.x + shift.x) + up.xyz * (screen.y + shift.y);
+        vec3 origin = eye.xyz + offset * right.w;
+        vec3 ray = normalize(forward.xyz + offset * up.w);
         vec3 point = origin - ray * origin.y / min(ray.y, -1e-5);
         vec2 cell = point.xz / grid.x, blur = fwidth(cell) + 1e-6;
 

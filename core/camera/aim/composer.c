@@ -11,16 +11,19 @@ static const rtk_field composer_fields[] = {
 
 typedef struct composer_memory {
     rtk_zone_memory zones;
+    rtk_vec3 up; /* This is what its horizon was last levelled to. */
 } composer_memory;
 
 static const rtk_field composer_memory_fields[] = {
     RTK_NESTED(composer_memory, zones, &rtk_zone_memory_table, ""),
+    RTK_STATE(composer_memory, up),
 };
 
 /* The screen's size in metres: at a depth of 1, or at any if orthographic. */
 typedef struct screen_size {
     float width, height;
     bool is_flat;
+    rtk_vec2 shift;
 } screen_size;
 
 /* What is beside or behind the camera counts as far off screen, on the side where it is. */
@@ -33,13 +36,15 @@ static rtk_vec2 on_screen(screen_size size, rtk_vec3 seen) {
         return (rtk_vec2){side.x / size.width, side.y / size.height};
     }
     float depth = size.is_flat ? 1 : seen.z;
-    return (rtk_vec2){seen.x / (size.width * depth), seen.y / (size.height * depth)};
+    return (rtk_vec2){seen.x / (size.width * depth) - size.shift.x,
+                      seen.y / (size.height * depth) - size.shift.y};
 }
 
 static void put_at(rtk_camera *camera, screen_size size, rtk_vec3 point, rtk_vec2 screen,
                    rtk_vec3 up) {
     rtk_vec3 direction = rtk_vec3_sub(point, camera->position);
-    rtk_vec3 seen = {screen.x * size.width, screen.y * size.height, 1};
+    rtk_vec3 seen = {(screen.x + size.shift.x) * size.width,
+                     (screen.y + size.shift.y) * size.height, 1};
     if (size.is_flat) {
         float left = rtk_vec3_dot(direction, direction) - seen.x * seen.x - seen.y * seen.y;
         seen.z = sqrtf(rtk_maxf(left, RTK_TOO_CLOSE));
@@ -65,11 +70,13 @@ static void composer_update(void *settings, void *memory, const rtk_camera_step 
         return;
 
     float height = rtk_view_height(&camera->lens, 1);
-    screen_size size = {height * step->aspect, height, camera->lens.projection == RTK_ORTHOGRAPHIC};
+    screen_size size = {height * step->aspect, height, camera->lens.projection == RTK_ORTHOGRAPHIC,
+                        camera->lens.shift};
     rtk_vec2 now = on_screen(size, rtk_in_view(camera, ahead));
     rtk_vec2 wanted = rtk_draw_into_zones(&def->zones, &self->zones, now, def->damping, step);
-    if (step->snap || !rtk_vec2_equal(wanted, now))
+    if (step->snap || !rtk_vec2_equal(wanted, now) || !rtk_vec3_equal(step->up, self->up))
         put_at(camera, size, ahead, wanted, step->up);
+    self->up = step->up;
     if (rtk_vec3_equal(ahead, point) || is_on(camera, point))
         return;
 

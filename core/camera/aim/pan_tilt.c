@@ -25,7 +25,7 @@ static void pan_tilt_update(void *settings, void *memory, const rtk_camera_step 
     if (step->inherited)
         rtk_look_along(&def->look, camera->rotation, step);
     rtk_vec2 view = rtk_look_update(&def->look, &self->look, false, def->damping, step);
-    camera->rotation = rtk_view_rotation(view.x, view.y, step->up);
+    camera->rotation = rtk_view_rotation(view.x, view.y, step->level);
 }
 
 RTK_CHECKED_COMPONENT(rtk_aim_pan_tilt, RTK_AIM, pan_tilt, check_pan_tilt,

@@ -13,24 +13,64 @@ static const rtk_field dolly_fields[] = {
     RTK_FLOAT(rtk_dolly_def, damping, "Seconds to close 99% of a gap along the track.",
               RTK_AT_LEAST(0)),
     RTK_BOOL(rtk_dolly_def, face_ahead, "Whether it looks along the track."),
+    RTK_FLOAT(rtk_dolly_def, trail,
+              "With `auto`: metres of track to stay behind the target; negative leads it."),
+    RTK_FLOAT(rtk_dolly_def, switch_distance,
+              "With `auto`: it leaves its stretch of track for one this many metres nearer.",
+              .initial = {5}, RTK_AT_LEAST(0), .flags = RTK_ENDLESS),
 };
 
 typedef struct dolly_memory {
+    rtk_id tracked;      /* This is the target that `nearest` is for, or 0. */
+    rtk_asset_key track; /* This is the spline that it is on. */
+    double nearest;      /* This is the progress that is level with it. */
     rtk_number_damper along;
+    uint32_t unused;
 } dolly_memory;
 
 static const rtk_field dolly_memory_fields[] = {
+    RTK_STATE_OBJECT(dolly_memory, tracked),
+    RTK_STATE_ASSET(dolly_memory, track),
+    RTK_STATE(dolly_memory, nearest),
     RTK_STATE_STRUCT(dolly_memory, along, &rtk_number_damper_table),
+    RTK_PADDING(dolly_memory, unused),
 };
 
-static void move_on(rtk_dolly_def *def, const rtk_spline *spline, const rtk_camera_step *step) {
-    if (def->automatic) {
-        if (step->follow.id)
-            def->progress = rtk_spline_nearest(spline, step->follow.position);
-    } else if (def->speed != 0) {
-        double progress = def->progress + def->speed * step->dt / rtk_spline_length(spline);
-        def->progress = spline->closed ? progress - floor(progress) : rtk_clamp(progress, 0, 1);
+static double on_track(const rtk_spline *spline, double progress) {
+    return spline->closed ? progress - floor(progress) : rtk_clamp(progress, 0, 1);
+}
+
+static float distance_at(const rtk_spline *spline, double progress, rtk_vec3 point) {
+    return rtk_vec3_distance(rtk_spline_at(spline, progress).position, point);
+}
+
+static double level_with_target(const rtk_dolly_def *def, const dolly_memory *self,
+                                const rtk_spline *spline, const rtk_camera_step *step) {
+    rtk_vec3 target = step->follow.position;
+    bool is_new = self->tracked != step->follow.id || self->track != def->spline_key;
+    if (step->snap || step->warped || is_new || def->switch_distance == 0)
+        return rtk_spline_nearest(spline, target);
+    double own = rtk_spline_nearest_from(spline, target, self->nearest);
+    float worth_leaving_at = distance_at(spline, own, target) - def->switch_distance;
+    if (worth_leaving_at <= 0)
+        return own;
+    double any = rtk_spline_nearest(spline, target);
+    return distance_at(spline, any, target) < worth_leaving_at ? any : own;
+}
+
+static void move_on(rtk_dolly_def *def, dolly_memory *self, const rtk_spline *spline,
+                    const rtk_camera_step *step) {
+    double length = rtk_spline_length(spline);
+    rtk_id tracked = def->automatic ? step->follow.id : 0;
+    if (tracked) {
+        self->nearest = level_with_target(def, self, spline, step);
+        def->progress =
+            def->trail == 0 ? self->nearest : on_track(spline, self->nearest - def->trail / length);
+    } else if (!def->automatic && def->speed != 0) {
+        def->progress = on_track(spline, def->progress + def->speed * step->dt / length);
     }
+    self->tracked = tracked;
+    self->track = tracked ? def->spline_key : 0;
 }
 
 static void dolly_update(void *settings, void *memory, const rtk_camera_step *step,
@@ -38,9 +78,8 @@ static void dolly_update(void *settings, void *memory, const rtk_camera_step *st
     rtk_dolly_def *def = settings;
     dolly_memory *self = memory;
     const rtk_spline *spline = rtk_camera_step_asset(step, def->spline_key);
-    move_on(def, spline, step);
-    double goal =
-        spline->closed ? def->progress - floor(def->progress) : rtk_clamp(def->progress, 0, 1);
+    move_on(def, self, spline, step);
+    double goal = on_track(spline, def->progress);
     if (spline->closed)
         rtk_damp_cyclic(&self->along, (float)goal, 1, def->damping, step);
     else
@@ -52,7 +91,9 @@ static void dolly_update(void *settings, void *memory, const rtk_camera_step *st
 
     rtk_spline_point point = rtk_spline_at(spline, goal - self->along.lag);
     rtk_quat ahead = rtk_aim_level(point.tangent, RTK_Z, step->up, camera->rotation);
-    camera->position = rtk_vec3_add(point.position, rtk_from_view(ahead, def->offset));
+    rtk_quat banked = rtk_add_dutch(ahead, point.roll);
+    camera->position = rtk_vec3_add(point.position, rtk_from_view(banked, def->offset));
+    camera->lens.dutch += point.roll;
     if (def->face_ahead)
         camera->rotation = ahead;
 }

@@ -86,9 +86,15 @@ static rtk_vec2 size_at(const rtk_camera *camera, float aspect, float depth) {
     return (rtk_vec2){height * aspect, height};
 }
 
+static rtk_vec2 on_screen(const rtk_camera *camera, rtk_vec3 seen, rtk_vec2 size) {
+    rtk_vec2 shift = camera->lens.shift;
+    return (rtk_vec2){seen.x / size.x - shift.x, seen.y / size.y - shift.y};
+}
+
 static void put_at(rtk_camera *camera, rtk_vec3 point, rtk_vec2 screen, rtk_vec2 size,
                    float depth) {
-    rtk_vec3 seen = {screen.x * size.x, screen.y * size.y, depth};
+    rtk_vec2 shift = camera->lens.shift;
+    rtk_vec3 seen = {(screen.x + shift.x) * size.x, (screen.y + shift.y) * size.y, depth};
     rtk_vec3 position = rtk_vec3_sub(point, rtk_from_view(camera->rotation, seen));
     if (!rtk_is_rounding(position, camera->position))
         camera->position = position;
@@ -110,7 +116,7 @@ static void framing_update(void *settings, void *memory, const rtk_camera_step *
     rtk_vec3 seen = rtk_in_view(camera, ahead);
     float depth = next_depth(def, self, seen.z, step);
     rtk_vec2 size = size_at(camera, step->aspect, depth);
-    rtk_vec2 now = {seen.x / size.x, seen.y / size.y};
+    rtk_vec2 now = on_screen(camera, seen, size);
     put_at(camera, ahead, rtk_draw_into_zones(&zones, &self->zones, now, def->damping, step), size,
            depth);
     if (rtk_vec3_equal(ahead, point))
@@ -120,10 +126,10 @@ static void framing_update(void *settings, void *memory, const rtk_camera_step *
     seen = rtk_in_view(camera, point);
     depth = rtk_maxf(seen.z, def->distance / 10);
     rtk_vec2 there = size_at(camera, step->aspect, depth);
-    now = (rtk_vec2){seen.x / there.x, seen.y / there.y};
+    now = on_screen(camera, seen, there);
     put_at(camera, point, rtk_within_soft_zone(&zones, now), there, depth);
     seen = rtk_in_view(camera, ahead);
-    self->zones.screen = (rtk_vec2){seen.x / size.x, seen.y / size.y};
+    self->zones.screen = on_screen(camera, seen, size);
 }
 
 RTK_COMPONENT(

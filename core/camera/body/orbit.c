@@ -100,12 +100,13 @@ static void orbit_update(void *settings, void *memory, const rtk_camera_step *st
     rtk_keys_sample(
         &(rtk_keys){rings.count, 1, RTK_CUBIC, .times = rings.pitches, .values = rings.distances},
         view.y, &distance);
-    camera->rotation = rtk_view_rotation(view.x, view.y, step->up);
+    camera->rotation = rtk_view_rotation(view.x, view.y, step->level);
     rtk_vec3 arm = rtk_quat_rotate(camera->rotation, (rtk_vec3){0, 0, distance});
-    rtk_vec3 pivot = step->inherited ? rtk_damper_restart(&self->pivot, goal,
-                                                          rtk_vec3_sub(camera->position, arm))
-                                     : rtk_damp_point(&self->pivot, goal, def->damping,
-                                                      rtk_view_rotation(view.x, 0, step->up), step);
+    rtk_vec3 pivot =
+        step->inherited
+            ? rtk_damper_restart(&self->pivot, goal, rtk_vec3_sub(camera->position, arm))
+            : rtk_damp_point(&self->pivot, goal, def->damping,
+                             rtk_view_rotation(view.x, 0, step->level), step);
     camera->position = rtk_vec3_add(pivot, arm);
 }
 

@@ -34,7 +34,8 @@ static void third_person_update(void *settings, void *memory, const rtk_camera_s
         return;
     if (!step->aimed)
         camera->rotation = rtk_quat_about_face(rtk_without_roll(step->follow.rotation, step->up));
-    rtk_quat level = rtk_view_rotation(rtk_view_angles(camera->rotation, step->up).x, 0, step->up);
+    rtk_quat level =
+        rtk_view_rotation(rtk_view_angles(camera->rotation, step->level).x, 0, step->level);
     rtk_vec3 arm = rtk_vec3_add(rtk_from_view(level, def->shoulder),
                                 rtk_quat_rotate(camera->rotation, (rtk_vec3){0, 0, def->distance}));
     rtk_vec3 goal = step->follow.position;

@@ -60,11 +60,26 @@ static float needed_for(const fitting *fit, float aside, float depth, float radi
     return rtk_fov_for(2 * (float)rtk_tan(edge) / span, 1);
 }
 
+/* A shifted lens has more room on one side of its axis than on the other. */
+static float needed_on_axis(const fitting *fit, float aside, float depth, float radius, float shift,
+                            float span) {
+    const float least_room = 0.01F;
+    float needed = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        if (shift == 0 && (side < 0) != (aside < 0))
+            continue;
+        float room = rtk_maxf(fit->size + 2 * (float)side * shift, least_room);
+        needed = rtk_maxf(needed, needed_for(fit, (float)side * aside, depth, radius, room * span));
+    }
+    return needed;
+}
+
 static void fit_sphere(void *context, rtk_vec3 center, float radius) {
     fitting *fit = context;
     rtk_vec3 seen = rtk_in_view(fit->camera, center);
-    float across = needed_for(fit, fabsf(seen.x), seen.z, radius, fit->size * fit->aspect);
-    float upward = needed_for(fit, fabsf(seen.y), seen.z, radius, fit->size);
+    rtk_vec2 shift = fit->camera->lens.shift;
+    float across = needed_on_axis(fit, seen.x, seen.z, radius, shift.x, fit->aspect);
+    float upward = needed_on_axis(fit, seen.y, seen.z, radius, shift.y, 1);
     fit->needed = rtk_maxf(fit->needed, rtk_maxf(across, upward));
 }
 

@@ -146,7 +146,7 @@ const rtk_vcam_object *rtk_usable_child(const rtk_world *world, const void *mana
                                         const rtk_child *child) {
     const rtk_vcam_object *vcam = rtk_lookup_vcam(world, child->vcam.id);
     bool is_own = vcam && vcam->object.owner == ((const rtk_object *)manager)->id;
-    return is_own && vcam->def.enabled ? vcam : NULL;
+    return is_own && rtk_vcam_is_eligible(vcam) ? vcam : NULL;
 }
 
 /* ---- Showing them ---- */

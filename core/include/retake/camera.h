@@ -13,6 +13,11 @@ RTK_BEGIN_DECLS
 
 typedef enum rtk_projection { RTK_PERSPECTIVE, RTK_ORTHOGRAPHIC } rtk_projection;
 
+/* The size of a camera's film, in millimetres. Zeros stand for 36 by 24. */
+typedef struct rtk_sensor {
+    float width, height;
+} rtk_sensor;
+
 typedef struct rtk_lens {
     rtk_projection projection;
     float fov;        /* Vertical. */
@@ -20,7 +25,24 @@ typedef struct rtk_lens {
     float near_plane; /* The property "near". */
     float far_plane;  /* The property "far". May be infinite. */
     float dutch;      /* Positive drops the right side. */
+    /* This is in millimetres. It sets `fov` by the sensor's height; with 0, it follows `fov`. */
+    float focal_length;
+    rtk_sensor sensor;
+    rtk_vec2 shift;       /* It slides the picture right and up, in its own widths and heights. */
+    float aperture;       /* This is the f-number. Zero stands for 16. */
+    float focus_distance; /* This depth is sharp, in metres. Zero stands for 10. */
+    bool physical;        /* It was given a focal length, which blends and a new sensor go by. */
+    uint8_t unused[7];
+    /* A blend between projections sets these two, which are otherwise 0. The view is then
+     * `flatness` of the way from perspective to orthographic, and `fov` and `ortho_size` give its
+     * size at `flat_depth` metres. The matrix and rtk_camera_project allow for them. */
+    float flatness, flat_depth;
+    rtk_vec3 resolved; /* This tells rtk_lens_resolve what has changed since it last ran. */
 } rtk_lens;
+
+/* Makes `fov` and `focal_length` agree, by whichever was changed, and replaces the zeros that stand
+ * for a default. Vcams do this themselves, also after their components have run. */
+RTK_API void rtk_lens_resolve(rtk_lens *lens);
 
 /* The path of a blend: straight, or around the subject. */
 typedef enum rtk_blend_hint {
@@ -37,7 +59,12 @@ typedef struct rtk_camera {
     rtk_blend_hint blend_hint;
     bool has_subject;
     bool watches_subject; /* It looks at the subject, and does not merely follow it. */
-    uint8_t unused[2];
+    bool has_focus;       /* Its `focus_distance` is the depth of `focus`. */
+    uint8_t unused[1];
+    rtk_vec3 focus; /* This is the point in the world that it keeps sharp. */
+    /* This is the point that must stay in sight. It is the subject, unless the followed target
+     * matters more. */
+    rtk_vec3 anchor;
 } rtk_camera;
 
 typedef enum rtk_depth_range { RTK_DEPTH_MINUS_ONE_TO_ONE, RTK_DEPTH_ZERO_TO_ONE } rtk_depth_range;
@@ -88,6 +115,12 @@ typedef struct rtk_vcam_def {
     bool enabled;
     bool inherit_position;
     uint8_t unused[6];
+    rtk_id focus_target;   /* The lens keeps this entity, group or vcam in focus. */
+    rtk_vec3 focus_offset; /* This is the point to keep sharp, in metres in the target's axes. */
+    float focus_damping;   /* The focus takes these seconds to go 99% of the way to a new target. */
+    rtk_id volume;         /* It may be chosen only while a target is inside this entity's shape. */
+    rtk_id volume_target;  /* This is who must be inside; with 0, `follow`, or else `look_at`. */
+    double volume_margin;  /* The target has left once it is this many metres outside. */
 } rtk_vcam_def;
 
 RTK_API rtk_vcam_def rtk_vcam_default(void);
@@ -317,11 +350,14 @@ typedef struct rtk_spline_def {
     size_t point_count;
     bool closed;
     bool straight; /* Lines from point to point, in place of a smooth curve. */
+    /* This is NULL, or the degrees of roll at each point. Positive drops the right side. */
+    const float *rolls;
 } rtk_spline_def;
 
 typedef struct rtk_spline_point {
     rtk_vec3 position;
     rtk_vec3 tangent; /* Unit. */
+    float roll;       /* The track banks by this many degrees. */
 } rtk_spline_point;
 
 RTK_API rtk_status rtk_spline_create(const rtk_allocator *allocator, const rtk_spline_def *def,
@@ -333,6 +369,9 @@ RTK_API bool rtk_spline_is_closed(const rtk_spline *spline);
 RTK_API rtk_spline_point rtk_spline_at(const rtk_spline *spline, double progress);
 /* The progress of its nearest point. */
 RTK_API double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point);
+/* The same, but only on the stretch around `progress`, so that a follower does not leap to another
+ * part of the track that passes nearby. The stretch grows with the distance to the point. */
+RTK_API double rtk_spline_nearest_from(const rtk_spline *spline, rtk_vec3 point, double progress);
 
 RTK_END_DECLS
 

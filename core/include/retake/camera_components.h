@@ -58,6 +58,9 @@ typedef struct rtk_camera_step {
     bool is_repeat;     /* A second update in one frame, whose input the first has had. */
     bool aimed;         /* The aim has run ahead of the body. */
     bool turned;        /* The vcam's rotation has been set since its last update. */
+    /* These axes have `up` as their +Y, and turn with it without a twist. Yaw is measured in them.
+     */
+    rtk_quat level;
 } rtk_camera_step;
 
 /* `settings` and `memory` are the live component's own, and rewind. What a body does to the camera,
@@ -197,6 +200,9 @@ typedef struct rtk_dolly_def {
     float damping;
     bool automatic; /* The property "auto". */
     bool face_ahead;
+    float trail; /* With `automatic`, it stays this many metres of track behind its target. */
+    /* It leaves its stretch of track for one that is this many metres nearer to its target. */
+    float switch_distance;
 } rtk_dolly_def;
 
 RTK_API extern const rtk_component_type rtk_body_dolly;

@@ -75,6 +75,12 @@ static void brain_fields(rtk_world *world, rtk_id brain, rtk_field_sink *sink, v
     sink(context, "", "ortho_size", rtk_number_value(camera.lens.ortho_size));
     sink(context, "", "near", rtk_number_value(camera.lens.near_plane));
     sink(context, "", "far", rtk_number_value(camera.lens.far_plane));
+    sink(context, "", "focal_length", rtk_number_value(camera.lens.focal_length));
+    sink(context, "", "sensor",
+         rtk_vec2_value((rtk_vec2){camera.lens.sensor.width, camera.lens.sensor.height}));
+    sink(context, "", "shift", rtk_vec2_value(camera.lens.shift));
+    sink(context, "", "aperture", rtk_number_value(camera.lens.aperture));
+    sink(context, "", "focus_distance", rtk_number_value(camera.lens.focus_distance));
 }
 
 const rtk_subject_type rtk_subject_types[] = {

@@ -10,6 +10,9 @@
 ---@field up retake.Vec3
 ---@field lens retake.Lens
 ---@field subject retake.Vec3? The point that it tracks.
+---@field focus retake.Vec3? The point that it keeps sharp.
+---@field flatness number In a blend of projections, how far it is from perspective to orthographic.
+---@field flat_depth number The depth at which `fov` and `ortho_size` are then true; otherwise 0.
 
 ---@class retake.BlendProgress
 ---@field from retake.Vcam? Nil when it is itself a blend, or is gone.
@@ -32,9 +35,13 @@
 
 ---@alias retake.Child retake.Vcam|retake.ChildOptions
 
+---@alias retake.SplinePoint
+---| retake.Vector
+---| { [integer]: number, position?: retake.Vector, roll?: number }
+
 ---@class retake.SplineOptions
----@field [integer] retake.Vector
----@field points? retake.Vector[]
+---@field [integer] retake.SplinePoint
+---@field points? retake.SplinePoint[]
 ---@field name? string
 ---@field closed? boolean
 ---@field straight? boolean

@@ -175,6 +175,8 @@
 ---@field scale retake.Vec3|table|number # Relative to its parent. ({1, 1, 1})
 ---@field color retake.Color|table # Tints its model or shape. ({1, 1, 1, 1})
 ---@field visible boolean # Whether it is drawn. (true)
+---@field layer string # The collision layer that it is on. ("default")
+---@field layers string[]? # The layers that its moves, body and trigger meet; all of them if nil.
 ---@field world_position retake.Vec3|table # Its place in the world.
 ---@field world_rotation retake.Quat|table # Its rotation in the world.
 ---@field render_position retake.Vec3 # Where to draw it: with `interpolate`, between the last two ticks.
@@ -187,7 +189,7 @@
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field shape retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
----@field trigger boolean # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field trigger boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
@@ -201,7 +203,7 @@
 ---@field matrix (fun(self: retake.Entity): number[]) # Where to draw it: world space, interpolated, column-major.
 ---@field after (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
----@field move (fun(self: retake.Entity, motion: retake.Vector): retake.MoveResult) # Moves it in world space: along solids, over steps and up slopes.
+---@field move (fun(self: retake.Entity, motion: retake.Vector, options?: retake.LayerOptions): retake.MoveResult) # Moves it in world space: along solids, over steps and up slopes.
 ---@field node (fun(self: retake.Entity, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # A node's position, rotation and scale in the world.
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
 ---@field morph_weights (fun(self: retake.Entity, node: string|integer): number[]) # One weight for each of a node's morph targets.
@@ -218,13 +220,15 @@
 ---@field scale? retake.Vector|number # Relative to its parent. ({1, 1, 1})
 ---@field color? retake.Color|number[] # Tints its model or shape. ({1, 1, 1, 1})
 ---@field visible? boolean # Whether it is drawn. (true)
+---@field layer? string # The collision layer that it is on. ("default")
+---@field layers? string[]? # The layers that its moves, body and trigger meet; all of them if nil.
 ---@field world_position? retake.Vector # Its place in the world.
 ---@field world_rotation? retake.Rotation # Its rotation in the world.
 ---@field properties? table<string, any> # Declares properties of its own, which tracks can animate. Reads as a copy.
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
 ---@field shape? retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid? boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
----@field trigger? boolean # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field trigger? boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 
@@ -248,6 +252,7 @@
 ---@field gravity number # Its acceleration along -Y. (9.81)
 ---@field bounce number # The share of its speed into a solid that it gets back. (0; from 0 to 1)
 ---@field friction number # The coefficient of friction against solids. (0.5; at least 0)
+---@field layers string[]? # The layers that it collides with; the entity's if nil.
 ---@field grounded boolean # Whether something held it up as the last tick ended.
 
 ---@class retake.PhysicsOptions: retake.ObjectOptions
@@ -256,6 +261,7 @@
 ---@field gravity? number # Its acceleration along -Y. (9.81)
 ---@field bounce? number # The share of its speed into a solid that it gets back. (0; from 0 to 1)
 ---@field friction? number # The coefficient of friction against solids. (0.5; at least 0)
+---@field layers? string[]? # The layers that it collides with; the entity's if nil.
 
 ---@class retake.Clip: retake.Asset
 ---@field duration number # In seconds.
@@ -479,7 +485,8 @@
 ---@field length number # In metres.
 ---@field closed boolean # Whether it returns to its first point.
 ---@field at (fun(self: retake.Spline, progress: number): retake.Vec3, retake.Vec3) # The point and the direction at that share of its length.
----@field nearest (fun(self: retake.Spline, point: retake.Vector): number) # The progress of its nearest point.
+---@field nearest (fun(self: retake.Spline, point: retake.Vector, from?: number): number) # The progress of its nearest point; with `from`, on the stretch around that.
+---@field roll_at (fun(self: retake.Spline, progress: number): number) # How far it banks there, in degrees.
 
 ---@class retake.Body: retake.Asset
 ---@field [string] any
@@ -624,6 +631,8 @@
 ---@field offset retake.Vec3|table # From the track: to the right, up, and ahead. ({0, 0, 0})
 ---@field damping number # Seconds to close 99% of a gap along the track. (0; at least 0)
 ---@field face_ahead boolean # Whether it looks along the track. (false)
+---@field trail number # With `auto`: metres of track to stay behind the target; negative leads it. (0)
+---@field switch_distance number # With `auto`: it leaves its stretch of track for one this many metres nearer. (5; at least 0)
 
 ---@class retake.BodyDollyOptions: retake.ObjectOptions
 ---@field spline? retake.Spline # The track, in the world.
@@ -633,6 +642,8 @@
 ---@field offset? retake.Vector # From the track: to the right, up, and ahead. ({0, 0, 0})
 ---@field damping? number # Seconds to close 99% of a gap along the track. (0; at least 0)
 ---@field face_ahead? boolean # Whether it looks along the track. (false)
+---@field trail? number # With `auto`: metres of track to stay behind the target; negative leads it. (0)
+---@field switch_distance? number # With `auto`: it leaves its stretch of track for one this many metres nearer. (5; at least 0)
 
 --- Rides on a target that looks down its -Z, such as a camera's node in a model.
 ---@class retake.BodyMount: retake.Object
@@ -894,6 +905,12 @@
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target retake.Entity|retake.Group|retake.Vcam|nil # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset retake.Vec3|table # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume retake.Entity|nil # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target retake.Entity|retake.Group|nil # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data table # The script's own; recorded.
@@ -925,6 +942,12 @@
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target? retake.Entity|retake.Group|retake.Vcam # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset? retake.Vector # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping? number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume? retake.Entity # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data? table # The script's own; recorded.
 
@@ -935,6 +958,12 @@
 ---@field near number # The distance to the near plane. (0.1)
 ---@field far number # The distance to the far plane. A perspective one may be `math.huge`. (1000)
 ---@field dutch number # Roll, in degrees. Positive drops the right side. (0)
+---@field focal_length number # In millimetres. It sets `fov`; with 0, it follows `fov`. (0; at least 0)
+---@field sensor retake.Sensor|retake.SensorOptions # The size of the film: `{ width, height }`.
+---@field shift retake.Vec3|table # Slides the picture right and up, in its own widths and heights. ({0, 0}; from -100 to 100)
+---@field aperture number # The f-number, for a renderer's depth of field. (16; at least 0)
+---@field focus_distance number # The depth that is sharp, in metres. (10; at least 0)
+---@field physical boolean # Whether `focal_length` is what blends and a new sensor go by. Setting it does this. (false)
 
 ---@class retake.LensOptions
 ---@field projection? "perspective"|"orthographic" # How depth is drawn. ("perspective")
@@ -943,6 +972,20 @@
 ---@field near? number # The distance to the near plane. (0.1)
 ---@field far? number # The distance to the far plane. A perspective one may be `math.huge`. (1000)
 ---@field dutch? number # Roll, in degrees. Positive drops the right side. (0)
+---@field focal_length? number # In millimetres. It sets `fov`; with 0, it follows `fov`. (0; at least 0)
+---@field sensor? retake.SensorOptions # The size of the film: `{ width, height }`.
+---@field shift? retake.Vector # Slides the picture right and up, in its own widths and heights. ({0, 0}; from -100 to 100)
+---@field aperture? number # The f-number, for a renderer's depth of field. (16; at least 0)
+---@field focus_distance? number # The depth that is sharp, in metres. (10; at least 0)
+---@field physical? boolean # Whether `focal_length` is what blends and a new sensor go by. Setting it does this. (false)
+
+---@class retake.Sensor
+---@field width number # In millimetres. It is only passed on to the renderer. (36; from 0 to 10000)
+---@field height number # In millimetres. It relates `focal_length` to `fov`. (24; from 0 to 10000)
+
+---@class retake.SensorOptions
+---@field width? number # In millimetres. It is only passed on to the renderer. (36; from 0 to 10000)
+---@field height? number # In millimetres. It relates `focal_length` to `fov`. (24; from 0 to 10000)
 
 ---@class retake.Camera
 ---@field position retake.Vec3 # In the world. ({0, 0, 0})
@@ -974,6 +1017,12 @@
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target retake.Entity|retake.Group|retake.Vcam|nil # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset retake.Vec3|table # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume retake.Entity|nil # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target retake.Entity|retake.Group|nil # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
 ---@field active retake.Vcam|nil # The child that it is at or heading for.
@@ -1009,6 +1058,12 @@
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target? retake.Entity|retake.Group|retake.Vcam # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset? retake.Vector # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping? number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume? retake.Entity # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
 ---@field animator? retake.Animator # Whose state it goes by.
 ---@field layer? string # Of that animator; with nil, the first.
@@ -1046,6 +1101,12 @@
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target retake.Entity|retake.Group|retake.Vcam|nil # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset retake.Vec3|table # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume retake.Entity|nil # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target retake.Entity|retake.Group|nil # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
 ---@field active retake.Vcam|nil # The child that it is at or heading for.
@@ -1079,6 +1140,12 @@
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target? retake.Entity|retake.Group|retake.Vcam # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset? retake.Vector # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping? number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume? retake.Entity # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
 ---@field best_distance? number # Among equals it takes the child nearest to this far from the subject; 0 for any. (0; at least 0)
 ---@field min_duration? number # The fewest seconds that it stays with a child. (0; at least 0)
@@ -1106,6 +1173,12 @@
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target retake.Entity|retake.Group|retake.Vcam|nil # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset retake.Vec3|table # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume retake.Entity|nil # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target retake.Entity|retake.Group|nil # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
 ---@field active retake.Vcam|nil # The child that it is at or heading for.
@@ -1139,6 +1212,12 @@
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target? retake.Entity|retake.Group|retake.Vcam # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset? retake.Vector # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping? number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume? retake.Entity # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
 ---@field loop? boolean # Whether it starts again, or stays on its last shot. (false)
 ---@field time? number # Seconds into the list. (0; at least 0)
@@ -1166,6 +1245,12 @@
 ---@field blend_hint "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target retake.Entity|retake.Group|retake.Vcam|nil # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset retake.Vec3|table # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume retake.Entity|nil # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target retake.Entity|retake.Group|nil # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data table # The script's own; recorded.
@@ -1193,6 +1278,12 @@
 ---@field blend_hint? "linear"|"spherical"|"cylindrical" # The path of blends to and from it. ("linear")
 ---@field weight? number # Its share in a mixer. (1; at least 0)
 ---@field inherit_position? boolean # Whether it goes live from where the picture is. (false)
+---@field focus_target? retake.Entity|retake.Group|retake.Vcam # What its lens keeps in focus, in place of `lens.focus_distance`.
+---@field focus_offset? retake.Vector # The point to keep sharp, in that target's axes. ({0, 0, 0})
+---@field focus_damping? number # Seconds to pull focus 99% of the way to a new target. (0; at least 0)
+---@field volume? retake.Entity # It may be chosen only while its target is inside this entity's shape.
+---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
+---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
 ---@field data? table # The script's own; recorded.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.

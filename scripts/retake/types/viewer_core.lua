@@ -18,6 +18,7 @@
 ---@field near number
 ---@field far number
 ---@field subject? retake.Vec3
+---@field shift? retake.Vec3
 
 ---@class retake.viewer.Event
 ---@field control string A key, button or stick; or "mouse", "wheel", "window" or "quit".

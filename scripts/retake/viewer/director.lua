@@ -53,10 +53,12 @@ function Director.frustum(canvas, camera, aspect, depth, color)
   local flat = camera.projection == "orthographic"
   local half_angle = math.rad(math.min(camera.fov, 120) / 2)
   local half = flat and camera.ortho_size or depth * math.tan(half_angle)
+  local shift = camera.shift or vec3(0, 0, 0)
   ---@param x number
   ---@param y number
   ---@param z number
   local function at(x, y, z)
+    x, y = x + 2 * shift.x, y + 2 * shift.y
     return camera.position + camera.rotation * vec3(x * half * aspect, y * half, -z)
   end
   local rim = {}

@@ -191,7 +191,9 @@ local function options_of(vcam, groups, index)
     if field.type == "damping" and type(value) == "number" then
       default = default.x == default.y and default.y == default.z and default.x
     end
-    if value ~= nil and value ~= default then
+    -- A lens that was given no focal length has one that follows from its `fov`.
+    local follows = field.name == "focal_length" and not vcam.lens.physical
+    if value ~= nil and value ~= default and not follows then
       options[#options + 1] = ("%s = %s"):format(field.name, Tuning.literal(field, value))
     end
   end
