@@ -71,5 +71,11 @@ int main(int argc, char **argv) {
     else
         fprintf(stderr, "retake: %s\n", lua_tostring(L, -1));
     lua_close(L);
+    /* `print` ignores a failed write, but the stream remembers it. */
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("retake: cannot write to standard output: it is closed, or the disk is full\n",
+              stderr);
+        return status == EXIT_SUCCESS ? EXIT_FAILURE : status;
+    }
     return status;
 }

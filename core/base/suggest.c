@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_COMPARED = 64 };
+enum { LONGEST_COMPARED = 64, SHORTEST_PART = 3 };
 
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -40,13 +40,26 @@ static unsigned edit_distance(const char *a, const char *b) {
     return rows[a_length % 3][b_length];
 }
 
+/* Whether a name is a good part of another, as "pos" is of "position". */
+static bool is_part_of(const char *part, const char *whole) {
+    return strlen(part) >= SHORTEST_PART && strstr(whole, part);
+}
+
+/* A slip changes at most a third of a name. Anything further off would only mislead. */
+static unsigned furthest_slip(const char *wrong, const char *candidate) {
+    unsigned a = compared_length(wrong), b = compared_length(candidate);
+    unsigned longer = a > b ? a : b;
+    return longer == 2 ? 1 : longer / 3;
+}
+
 void rtk_suggest(rtk_suggestion *suggestion, const char *candidate) {
     if (!candidate || !*candidate || !suggestion->wrong)
         return;
     unsigned distance = edit_distance(suggestion->wrong, candidate);
-    /* "pos" is further from "position" than from "id", but it is what was meant. */
-    if (strlen(suggestion->wrong) >= 3 && strstr(candidate, suggestion->wrong))
+    if (is_part_of(suggestion->wrong, candidate))
         distance = least(distance, 2);
+    else if (distance > furthest_slip(suggestion->wrong, candidate))
+        return;
     if (!suggestion->best || distance < suggestion->distance ||
         (distance == suggestion->distance && strcmp(candidate, suggestion->best) < 0)) {
         suggestion->best = candidate;

@@ -5,7 +5,7 @@
 #include <retake/base.h>
 
 /* Start with {.wrong = name}, and offer it each valid name. Ties go to the first in the alphabet,
- * so the order of offers does not matter. */
+ * so the order of offers does not matter. `best` stays NULL unless a name is close. */
 typedef struct rtk_suggestion {
     const char *wrong;
     const char *best;

@@ -125,6 +125,10 @@ rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame) {
                           "a world cannot be stepped from inside its own callback");
     if (!(frame->dt >= 0))
         return rtk_refuse(world, RTK_INVALID, "replay: dt: must be at least 0, not %g", frame->dt);
+    if (frame->tick && frame->tick != world->root->tick)
+        return rtk_refuse(world, RTK_INVALID,
+                          "replay: the frame began at tick %lld, but the world is at tick %lld",
+                          (long long)frame->tick, (long long)world->root->tick);
     RTK_TRY(admit_actions(world, frame));
     for (size_t i = 0; i < world->input.count; i++) {
         rtk_live_action *live = &world->input.items[i];

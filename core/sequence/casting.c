@@ -65,7 +65,8 @@ static rtk_status refuse_missing(const rtk_pass *pass, const rtk_sequence_target
     const char *last_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *offered[MOST_OFFERED + 1] = {0};
     for (int i = 0; i < MOST_OFFERED; i++) {
-        offered[i] = nearest_name(world, last_name, target->kind, offered);
+        /* The others are names that could be mistaken for the nearest. */
+        offered[i] = nearest_name(world, i ? offered[0] : last_name, target->kind, offered);
         if (offered[i])
             rtk_error_append(&world->error, "%s'%.40s'", i ? ", " : " (did you mean ", offered[i]);
     }
@@ -228,8 +229,8 @@ static void sort_choices(casting *self, choices *all) {
     self->choice_count = all->count;
 }
 
-/* One table of bindings may serve several sequences, so a spare name is no mistake, unless it is
- * nearly that of a target which has been left unbound. */
+/* One table of bindings may serve several sequences, so a spare name is only a warning, unless it
+ * is nearly that of a target which has been left unbound. */
 static rtk_status check_spare_name(const casting *self, const char *name) {
     const rtk_sequence *sequence = self->pass->sequence;
     rtk_suggestion suggestion = {.wrong = name};
@@ -238,9 +239,13 @@ static rtk_status check_spare_name(const casting *self, const char *name) {
         if (!is_choice_for(self, first_choice(self, target), target))
             rtk_suggest(&suggestion, sequence->targets.items[i].name);
     }
-    if (!suggestion.best || suggestion.distance > 1 || strlen(name) < 3)
-        return RTK_OK;
-    return rtk_fail_unknown(&self->pass->world->error, "target", &suggestion);
+    if (suggestion.best && suggestion.distance <= 1 && strlen(name) >= 3)
+        return rtk_fail_unknown(&self->pass->world->error, "target", &suggestion);
+    rtk_error unused;
+    rtk_error_set_unknown(&unused, "target", &suggestion);
+    rtk_warn(self->pass->world, "%s: bindings: %s; no track uses it",
+             rtk_label_of(self->pass->sequencer).text, unused.message);
+    return RTK_OK;
 }
 
 static rtk_status check_names(const casting *self, const rtk_target_binding *bindings,

@@ -1,4 +1,4 @@
-/* Finding objects: by id, kind, owner, name and path. */
+/* Finding objects: by id, kind and owner. */
 #include "world/store.h"
 
 #include <stdio.h>
@@ -96,51 +96,6 @@ const rtk_object *rtk_next_descendant(const void *top, const void *current) {
             next = first_owned_from_pool(world, at->owner, rtk_record_of(at)->pool->number + 1);
     }
     return next;
-}
-
-/* Where the last name in the first `length` bytes of a path starts. */
-static size_t last_name_at(const char *path, size_t length) {
-    while (length && path[length - 1] != '/')
-        length--;
-    return length;
-}
-
-/* Whether its owners, nearest last, are those that the first `length` bytes name, as "a/b/". */
-static bool has_owners(const rtk_world *world, const rtk_object *object, const char *path,
-                       size_t length) {
-    while (length && object) {
-        size_t start = last_name_at(path, length - 1);
-        object = rtk_lookup_any(world, object->owner);
-        if (object && object->name != rtk_name_of_bytes(path + start, length - 1 - start))
-            return false;
-        length = start;
-    }
-    return object != NULL;
-}
-
-static rtk_id oldest_named(const rtk_world *world, const char *path, size_t name_at,
-                           const char *kind) {
-    rtk_id oldest = 0;
-    for (const rtk_group *group = groups_of(&world->store.names, rtk_name_of(path + name_at));
-         group; group = group->next) {
-        if (kind && !rtk_kind_answers_to(group->pool->kind, kind))
-            continue;
-        const rtk_object *object = rtk_living_from(group->chain.first, RTK_BY_NAME);
-        while (object && !has_owners(world, object, path, name_at))
-            object = rtk_next(object, RTK_BY_NAME);
-        if (object && (!oldest || object->id < oldest))
-            oldest = object->id;
-    }
-    return oldest;
-}
-
-rtk_id rtk_find(const rtk_world *world, const char *path, const char *kind) {
-    if (!path)
-        return 0;
-    /* A name may itself hold a slash. */
-    rtk_id found = oldest_named(world, path, 0, kind);
-    size_t name_at = last_name_at(path, strlen(path));
-    return found || !name_at ? found : oldest_named(world, path, name_at, kind);
 }
 
 size_t rtk_objects(const rtk_world *world, const char *kind, rtk_id *out, size_t capacity) {

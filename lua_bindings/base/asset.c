@@ -3,6 +3,7 @@
  * The core never holds a Lua reference. A wrapped value hangs from its wrapper's userdata, and that
  * from the userdata of each asset that uses it and of each world that holds one. So Lua's collector
  * sees every cycle. */
+#include "lua_bindings/base/collector.h"
 #include "lua_bindings/userdata.h"
 
 #include <string.h>
@@ -152,8 +153,12 @@ int rtkl_push_built(lua_State *L, rtk_status status, const void *asset, const rt
     lua_pushcfunction(L, push_argument);
     lua_pushlightuserdata(L, built);
     int result = lua_pcall(L, 1, 1, 0);
+    size_t bytes = rtkl_weight_of(built);
     rtk_release(built);
-    return result == LUA_OK ? 1 : lua_error(L);
+    if (result != LUA_OK)
+        return lua_error(L);
+    rtkl_note_allocation(L, bytes);
+    return 1;
 }
 
 /* ---- Lua values as assets ---- */

@@ -24,8 +24,9 @@ static int report(lua_State *L) {
     const char *text = lua_tolstring(L, -1, &length);
     if (text)
         fwrite(text, 1, length, outcome == LUA_OK ? child.result : stderr);
+    bool is_written = fflush(child.result) == 0 && !ferror(child.result);
     fflush(NULL);
-    return outcome == LUA_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+    return outcome == LUA_OK && is_written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void report_timeout(lua_State *L, lua_Debug *unused) {
@@ -58,8 +59,9 @@ static void push_ending(lua_State *L, const rtk_os_process *process, double seco
     bool in_time = rtk_os_process_ends_within(process, seconds);
     if (!in_time) {
         rtk_os_process_ask_to_stop(process);
-        if (!rtk_os_process_ends_within(process, seconds_to_say_where))
-            rtk_os_process_kill(process);
+        (void)rtk_os_process_ends_within(process, seconds_to_say_where);
+        /* It may have stopped by now, but what it started has not. */
+        rtk_os_process_kill(process);
     }
     rtk_os_ending ending = {EXIT_SUCCESS};
     rtk_os_process_wait(process, &ending);

@@ -121,23 +121,25 @@ static int value_at(lua_State *L) {
     const char *field = rtkl_check_text(L, 3, "take: value: field");
     rtk_field ticks = {.type = RTK_FIELD_INT64};
     int64_t tick = rtkl_check_value(L, 4, "take: value: tick", &ticks).integer;
+    const rtk_take_channel *channel = rtk_take_find_field(check_take(L, 1), name, field);
+    if (channel) {
+        rtkl_push_value(L, NULL, rtk_take_value_at(channel, tick));
+        return 1;
+    }
     rtk_suggestion subject_name = {.wrong = name}, field_name = {.wrong = field};
+    bool has_subject = false;
     for (size_t i = 0; i < info->subject_count; i++) {
         const rtk_take_subject *subject = &info->subjects[i];
         rtk_suggest(&subject_name, subject->name);
         if (strcmp(subject->name, name) != 0)
             continue;
-        const rtk_take_channel *channel = rtk_take_find_channel(subject, field);
-        if (channel) {
-            rtkl_push_value(L, NULL, rtk_take_value_at(channel, tick));
-            return 1;
-        }
+        has_subject = true;
         for (size_t other = 0; other < subject->channel_count; other++)
             rtk_suggest(&field_name, subject->channels[other].field);
     }
     rtk_error error;
-    rtk_error_set_unknown(&error, field_name.best ? "field" : "subject",
-                          field_name.best ? &field_name : &subject_name);
+    rtk_error_set_unknown(&error, has_subject ? "field" : "subject",
+                          has_subject ? &field_name : &subject_name);
     rtkl_error(L, "take: value: %s", error.message);
 }
 
@@ -159,20 +161,40 @@ static int frame(lua_State *L) {
     return 2;
 }
 
+/* Gives the first frame that began at the tick. A take with no frames has nothing to begin. */
+static size_t frame_at(lua_State *L, const rtk_take_info *info, int64_t tick) {
+    size_t first = 0;
+    while (first < info->frame_count && info->frames[first].tick < tick)
+        first++;
+    if (info->frame_count && (first == info->frame_count || info->frames[first].tick != tick))
+        rtkl_error(L,
+                   "take: replay: the world is at tick %lld, where no frame of the take begins; "
+                   "it runs from tick %lld to %lld",
+                   (long long)tick, (long long)info->frames[0].tick, (long long)info->last_tick);
+    return first;
+}
+
 static int replay(lua_State *L) {
     const rtk_take_info *info = check_info(L);
     rtk_world *world = rtkl_check_world(L, 2);
     if (world->root->def.tick_rate != info->tick_rate)
         rtkl_error(L, "take: it was made at %d ticks a second, and this world runs at %d",
                    info->tick_rate, world->root->def.tick_rate);
+    int64_t now = rtk_world_tick(world);
     if (!lua_isnoneornil(L, 3)) {
-        rtkl_try(L, world, rtk_world_replay(world, check_frame(L, 3, info)));
+        const rtk_logged_frame *frame = check_frame(L, 3, info);
+        if (frame->tick != now)
+            rtkl_error(L,
+                       "take: replay: frame %td began at tick %lld, but the world is at tick %lld",
+                       frame - info->frames + 1, (long long)frame->tick, (long long)now);
+        rtkl_try(L, world, rtk_world_replay(world, frame));
         return 0;
     }
-    int64_t start = rtk_world_tick(world);
-    for (size_t i = 0; i < info->frame_count; i++) {
-        if (info->frames[i].tick >= start)
-            rtkl_try(L, world, rtk_world_replay(world, &info->frames[i]));
+    for (size_t i = frame_at(L, info, now); i < info->frame_count; i++) {
+        /* Only the start is checked, since a playback in the game itself moves the clock. */
+        rtk_logged_frame frame = info->frames[i];
+        frame.tick = rtk_world_tick(world);
+        rtkl_try(L, world, rtk_world_replay(world, &frame));
     }
     return 0;
 }

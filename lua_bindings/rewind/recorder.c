@@ -193,6 +193,9 @@ static int world_snapshot(lua_State *L) {
 static int save(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, snapshot_kind(), &world);
+    if (!lua_isnoneornil(L, 2))
+        rtkl_error(L, "snapshot: save: takes no argument, since a snapshot stays in memory and "
+                      "writes no file");
     rtkl_try(L, world, rtk_snapshot_save(world, (rtk_snapshot){self->id}));
     return 0;
 }
@@ -200,6 +203,9 @@ static int save(lua_State *L) {
 static int restore(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, snapshot_kind(), &world);
+    if (!lua_isnoneornil(L, 2))
+        rtkl_error(L, "snapshot: restore: takes no argument, since a snapshot stays in memory and "
+                      "reads no file");
     rtkl_try(L, world, rtk_snapshot_restore(world, (rtk_snapshot){self->id}));
     return 0;
 }

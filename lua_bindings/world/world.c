@@ -1,5 +1,6 @@
 /* `retake.world`: its life, its clock, timers, random numbers and the hash. */
 #include "lua_bindings/world/world.h"
+#include "lua_bindings/base/collector.h"
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
@@ -86,13 +87,29 @@ static void print_warning(rtk_observer *observer, const char *message) {
     fprintf(stderr, "retake: warning: %s\n", message);
 }
 
+static int do_nothing(lua_State *L) {
+    (void)L;
+    return 0;
+}
+
+/* On Ctrl-C, `lua` sets a hook that raises an error at the next call. A world with no callbacks
+ * would never make one. */
+static void let_hooks_run(rtk_observer *observer) {
+    const rtkl_world *home = home_of_observer(observer);
+    if (lua_gethookmask(home->main_thread))
+        rtk_defer(home->world, rtkl_protect(home->world, do_nothing, NULL));
+}
+
 static int world_new(lua_State *L) {
     rtk_world_def def = rtk_world_default();
     rtkl_read_options(L, 1, NULL, &rtk_world_kind, &def);
+    rtkl_push_registry_table(L, &worlds_key, "v");
+    rtkl_weigh_worlds(L, -1);
+    lua_pop(L, 1);
 
     rtkl_world *home = lua_newuserdatauv(L, sizeof *home, RTKL_WORLD_VALUES);
     *home = (rtkl_world){{&rtkl_handle_tag, home, &rtk_world_kind},
-                         {.holds = holds, .warned = print_warning}};
+                         {.frame_done = let_hooks_run, .holds = holds, .warned = print_warning}};
     rtkl_push_class(L, &rtk_world_kind);
     lua_setmetatable(L, -2);
     lua_pushvalue(L, -1);

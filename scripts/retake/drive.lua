@@ -55,6 +55,10 @@ function drive.frames(world, flags)
       length = length + dt
     end
   end
+  if frame_count > 0 and next_frame > frame_count then
+    error(("the world is at tick %d, and the take ends at tick %d"):format(world.tick,
+      assert(take).last_tick), 0)
+  end
   local seconds, elapsed = flags.seconds or (take and length) or DEFAULT_SECONDS, 0
   local is_playing_back = watch_for_playback(world)
 

@@ -48,7 +48,8 @@ RTK_API rtk_status rtk_recorder_each_frame(rtk_world *world, rtk_recorder record
 RTK_API rtk_status rtk_recorder_each_tick(rtk_world *world, rtk_recorder recorder,
                                           rtk_tick_visitor *visit, void *context);
 
-/* Replaces the live input and "paused" with the frame's, and runs it. Any world will do. */
+/* Replaces the live input and "paused" with the frame's, and runs it. Any world will do, but it
+ * must be at the frame's `tick`. A `tick` of 0 is not checked, for frames that a host makes. */
 RTK_API rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame);
 
 RTK_END_DECLS

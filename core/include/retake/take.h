@@ -94,6 +94,10 @@ RTK_API rtk_status rtk_take_sequence(const rtk_allocator *allocator, const rtk_t
                                      const rtk_take_sequence_def *def, rtk_sequence **out,
                                      rtk_error *error);
 
+/* Finds the field in the oldest subject of that name that has it. It returns NULL if none has. */
+RTK_API const rtk_take_channel *rtk_take_find_field(const rtk_take *take, const char *name,
+                                                    const char *field);
+
 RTK_END_DECLS
 
 #endif

@@ -207,6 +207,8 @@ rtk_status rtk_take_parse(rtk_take *take, rtk_error *error) {
     get_frames(&self, info);
     get_subjects(&self, info);
     expect(&self, bytes_left(&self) == 0, "more follows the last subject");
+    if (self.status == RTK_OK && !rtk_take_index_subjects(take))
+        return rtk_out_of_memory(error);
     take->asset.digest = rtk_hash_bytes(0, take->body.data, take->body.size);
     return self.status;
 }

@@ -20,6 +20,7 @@ typedef struct subject {
     rtk_take_writer head;
     RTK_ARRAY(channel) channels;
     int64_t seen_at;
+    bool is_living;
 } subject;
 
 typedef struct recording {
@@ -27,7 +28,8 @@ typedef struct recording {
     rtk_take_writer frames;
     size_t frame_count;
     RTK_ARRAY(subject) subjects;
-    rtk_map subject_numbers; /* From 1, by id and name. */
+    rtk_map subject_numbers;  /* From 1, by id and name. */
+    RTK_ARRAY(size_t) living; /* These subjects were seen on the last tick. */
     RTK_ARRAY(rtk_id) ids;
     int64_t first_tick, tick;
     subject *current;
@@ -114,6 +116,10 @@ static bool note_subjects(recording *self, rtk_world *world, const rtk_subject_t
         self->current = subject_for(self, self->ids.items[i], type->kind, name);
         if (!self->current)
             return false;
+        size_t number = (size_t)(self->current - self->subjects.items);
+        if (!self->current->is_living && !rtk_array_push(self->allocator, &self->living, number))
+            return false;
+        self->current->is_living = true;
         self->current->seen_at = self->tick;
         note(self, "", "alive", rtk_bool_value(true));
         type->fields(world, self->ids.items[i], note, self);
@@ -126,11 +132,16 @@ static rtk_status note_tick(void *context, rtk_world *world) {
     recording *self = context;
     for (const rtk_subject_type *type = rtk_subject_types; type->kind && !self->failed; type++)
         self->failed |= !note_subjects(self, world, type);
-    for (size_t i = 0; i < self->subjects.count; i++) {
-        self->current = &self->subjects.items[i];
-        if (self->current->seen_at == self->tick - 1)
+    size_t kept = 0;
+    for (size_t i = 0; i < self->living.count; i++) {
+        self->current = &self->subjects.items[self->living.items[i]];
+        self->current->is_living = self->current->seen_at == self->tick;
+        if (self->current->is_living)
+            self->living.items[kept++] = self->living.items[i];
+        else
             note(self, "", "alive", rtk_bool_value(false));
     }
+    self->living.count = kept;
     self->tick++;
     return RTK_OK;
 }
@@ -183,6 +194,7 @@ static void put_recording(rtk_take_writer *body, recording *self) {
     }
     body->failed |= self->failed;
     rtk_array_free(self->allocator, &self->subjects);
+    rtk_array_free(self->allocator, &self->living);
     rtk_array_free(self->allocator, &self->ids);
     rtk_map_free(self->allocator, &self->subject_numbers);
 }

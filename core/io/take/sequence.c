@@ -150,13 +150,14 @@ static bool is_wanted(const rtk_take_sequence_def *def, const char *name) {
     return !def->only;
 }
 
-static rtk_status check_names(const builder *self, rtk_error *error) {
+static rtk_status check_names(const builder *self, const rtk_take *take, rtk_error *error) {
     for (size_t i = 0; i < self->def.only_count; i++) {
+        if (self->def.only[i] && rtk_take_has_subject(take, self->def.only[i]))
+            continue;
         rtk_suggestion suggestion = {.wrong = self->def.only[i]};
         for (size_t subject = 0; subject < self->info->subject_count; subject++)
             rtk_suggest(&suggestion, self->info->subjects[subject].name);
-        if (!suggestion.best || strcmp(suggestion.best, suggestion.wrong) != 0)
-            return rtk_fail_unknown(error, "subject", &suggestion);
+        return rtk_fail_unknown(error, "subject", &suggestion);
     }
     return RTK_OK;
 }
@@ -182,7 +183,7 @@ rtk_status rtk_take_sequence(const rtk_allocator *allocator, const rtk_take *tak
     const rtk_take_info *info = &take->info;
     builder self = {info, def ? *def : (rtk_take_sequence_def){0}};
     self.arena.allocator = allocator ? *allocator : (rtk_allocator){0};
-    RTK_TRY_AT(check_names(&self, error), error, "take: sequence: only: ");
+    RTK_TRY_AT(check_names(&self, take, error), error, "take: sequence: only: ");
     add_subjects(&self);
     rtk_sequence_marker *markers = room(&self, info->marker_count, sizeof *markers);
     for (size_t i = 0; markers && i < info->marker_count; i++)

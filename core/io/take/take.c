@@ -95,23 +95,6 @@ static void compare_field(comparison *self, const rtk_take_subject *expected,
     }
 }
 
-static bool are_namesakes(const rtk_take_subject *a, const rtk_take_subject *b) {
-    return strcmp(a->name, b->name) == 0 && strcmp(a->kind, b->kind) == 0;
-}
-
-/* The subject of the other take with the same name, and as many namesakes before it. */
-static const rtk_take_subject *counterpart(const rtk_take_info *own, size_t index,
-                                           const rtk_take_info *other) {
-    size_t before = 0;
-    for (size_t i = 0; i < index; i++)
-        before += are_namesakes(&own->subjects[i], &own->subjects[index]);
-    for (size_t i = 0; i < other->subject_count; i++) {
-        if (are_namesakes(&other->subjects[i], &own->subjects[index]) && before-- == 0)
-            return &other->subjects[i];
-    }
-    return NULL;
-}
-
 bool rtk_takes_differ(const rtk_take *expected, const rtk_take *actual,
                       rtk_take_tolerance tolerance, rtk_take_difference *out) {
     const rtk_take_info *a = &expected->info, *b = &actual->info;
@@ -120,12 +103,13 @@ bool rtk_takes_differ(const rtk_take *expected, const rtk_take *actual,
     int64_t first = (a->first_tick > b->first_tick ? a->first_tick : b->first_tick) + 1;
     comparison self = {tolerance, first, {end}};
     for (size_t i = 0; i < a->subject_count; i++) {
-        const rtk_take_subject *subject = &a->subjects[i], *other = counterpart(a, i, b);
+        const rtk_take_subject *subject = &a->subjects[i];
+        const rtk_take_subject *other = rtk_take_counterpart(expected, subject, actual);
         for (size_t channel = 0; channel < subject->channel_count; channel++)
             compare_field(&self, subject, other, subject->channels[channel].field);
     }
     for (size_t i = 0; i < b->subject_count; i++) {
-        if (!counterpart(b, i, a))
+        if (!rtk_take_counterpart(actual, &b->subjects[i], expected))
             compare_field(&self, NULL, &b->subjects[i], "alive");
     }
     if (out)

@@ -12,6 +12,8 @@ struct rtk_take {
     rtk_asset asset;
     rtk_take_info info;
     rtk_bytes body;
+    const rtk_take_subject **by_name; /* These are sorted by name, then by kind, then by age. */
+    size_t *ranks; /* Each subject has this many older ones with its name and kind. */
 };
 
 extern const rtk_asset_kind rtk_take_kind;
@@ -39,6 +41,13 @@ enum { RTK_TAKE_FRAME_IS_STEP = 1 << 0, RTK_TAKE_FRAME_PAUSED = 1 << 1 };
 
 /* Fills `info` from `body`, which must be in the take's own arena. */
 rtk_status rtk_take_parse(rtk_take *take, rtk_error *error);
+
+/* Fills `by_name` and `ranks` from the subjects. It returns false when memory runs out. */
+bool rtk_take_index_subjects(rtk_take *take);
+bool rtk_take_has_subject(const rtk_take *take, const char *name);
+/* Finds the subject of `other` that has the same name and kind, and as many namesakes before it. */
+const rtk_take_subject *rtk_take_counterpart(const rtk_take *own, const rtk_take_subject *subject,
+                                             const rtk_take *other);
 
 /* The first tick after this one on which either channel has a key, or INT64_MAX. Takes NULL. */
 int64_t rtk_take_next_change(const rtk_take_channel *a, const rtk_take_channel *b, int64_t tick);

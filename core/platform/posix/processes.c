@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -77,27 +80,52 @@ bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **
     return true;
 }
 
-/* The lifeline is a pipe whose other end the copy holds until it exits. */
+/* Nothing is ever sent, so the read returns only when the parent has gone, however it ended. */
+static void *end_with_parent(void *lifeline) {
+    char unused;
+    while (read(*(const int *)lifeline, &unused, 1) < 0 && errno == EINTR)
+        continue;
+    kill(0, SIGKILL);
+    return NULL;
+}
+
+/* The copy leads a process group, so that whatever it starts can be ended with it. */
+static bool watch_parent(int lifeline) {
+    static int watched;
+    watched = lifeline;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_t thread;
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool started =
+        setpgid(0, 0) == 0 && pthread_create(&thread, NULL, end_with_parent, &watched) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started && pthread_detach(thread) == 0;
+}
+
+/* The lifeline is a pair of sockets. Each process holds one, and so sees when the other ends. */
 bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *context,
                          FILE *output) {
+    enum { PARENT, CHILD };
     int lifeline[2];
-    if (pipe(lifeline) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, lifeline) != 0)
         return false;
+    fcntl(lifeline[PARENT], F_SETFD, FD_CLOEXEC);
+    fcntl(lifeline[CHILD], F_SETFD, FD_CLOEXEC);
     /* Otherwise both processes would print what is still buffered. */
     fflush(NULL);
     pid_t process = fork();
     if (process == 0) {
-        close(lifeline[READ_END]);
-        fcntl(lifeline[WRITE_END], F_SETFD, FD_CLOEXEC);
+        close(lifeline[PARENT]);
         dup2(fileno(output), STDOUT_FILENO);
         dup2(fileno(output), STDERR_FILENO);
-        exit(body(context));
+        exit(watch_parent(lifeline[CHILD]) ? body(context) : EXIT_FAILURE);
     }
-    close(lifeline[WRITE_END]);
+    close(lifeline[CHILD]);
     if (process < 0)
-        close(lifeline[READ_END]);
+        close(lifeline[PARENT]);
     else
-        *out = (rtk_os_process){process, lifeline[READ_END]};
+        *out = (rtk_os_process){process, lifeline[PARENT]};
     return process > 0;
 }
 
@@ -122,6 +150,8 @@ void rtk_os_process_ask_to_stop(const rtk_os_process *process) {
 }
 
 void rtk_os_process_kill(const rtk_os_process *process) {
+    if (process->lifeline >= 0)
+        kill(-(pid_t)process->handle, SIGKILL);
     kill((pid_t)process->handle, SIGKILL);
 }
 
