@@ -145,17 +145,38 @@ static bool has_jumped(const rtk_camera_pass *pass, const rtk_brain_object *brai
     return jumped;
 }
 
+/* A brain whose vcams update on ticks composes on frames too, but those add no time. */
+static bool avoid_solids(const rtk_camera_pass *pass, const rtk_brain_object *brain, bool jumped,
+                         rtk_camera *picture) {
+    bool is_repeat = brain->def.update == RTK_UPDATE_FIXED && pass->clock == RTK_FRAME_PASS;
+    rtk_camera_step step = {.world = pass->world,
+                            .dt = is_repeat ? 0 : rtk_pass_dt(pass),
+                            .aspect = brain->def.aspect,
+                            .up = rtk_brain_up(brain),
+                            .level = brain->level,
+                            .snap = jumped};
+    rtk_detour detour = brain->detour;
+    bool cuts = rtk_take_detour(&detour, brain, picture, &step);
+    rtk_refocus(picture);
+    rtk_write(brain, &brain->detour, &detour, sizeof detour);
+    return cuts;
+}
+
 void rtk_brain_compose(const rtk_camera_pass *pass, const rtk_brain_object *brain) {
     rtk_vec3 up = rtk_brain_up(brain);
     rtk_camera picture;
     bool shows = rtk_chain_compose(pass->world, brain, up, &picture);
     RTK_EACH_OVERRIDE(layer, pass->world, brain)
     shows = rtk_override_compose(pass->world, layer, up, shows, &picture);
+    bool jumped = has_jumped(pass, brain);
+    if (shows && brain->def.avoid_solids)
+        jumped |= avoid_solids(pass, brain, jumped, &picture);
+    else if (brain->detour.is_pursuing)
+        rtk_write(brain, &brain->detour, &(rtk_detour){0}, sizeof brain->detour);
     if (shows) {
         rtk_write(brain, &brain->output, &picture, sizeof picture);
         rtk_write(brain, &brain->has_shown, &shows, sizeof shows);
     }
-    bool jumped = has_jumped(pass, brain);
     if (jumped != brain->jumped) {
         rtk_brain_object *self = rtk_edit(brain);
         self->jumped = jumped;
@@ -209,6 +230,9 @@ static const rtk_field brain_options[] = {
              "When it chooses and blends: on frames or on ticks; \"auto\" goes by `update`."),
     RTK_NESTED(rtk_brain_def, default_blend, &rtk_blend_table, "Where none of `blends` applies."),
     RTK_BOOL(rtk_brain_def, unscaled, "Whether it and its vcams ignore the world's `time_scale`."),
+    RTK_BOOL(rtk_brain_def, avoid_solids, "Whether its blends and overrides go round solids."),
+    RTK_NAMES(rtk_brain_def, layers,
+              "The collision layers of those solids; with nil, the live vcam's."),
 };
 
 static const rtk_field brain_fields[] = {
@@ -225,6 +249,7 @@ static const rtk_field brain_fields[] = {
     RTK_STATE(rtk_brain_object, has_channels),
     RTK_STATE(rtk_brain_object, has_shown),
     RTK_STATE(rtk_brain_object, jumps),
+    RTK_STATE_STRUCT(rtk_brain_object, detour, &rtk_detour_table),
     RTK_PADDING(rtk_brain_object, unused),
     RTK_STATE(rtk_brain_object, level),
 };

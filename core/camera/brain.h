@@ -2,6 +2,7 @@
 #ifndef RTK_CAMERA_BRAIN_H
 #define RTK_CAMERA_BRAIN_H
 
+#include "camera/detour.h"
 #include "camera/vcam.h"
 
 #define RTK_DEFAULT_ASPECT (16.0F / 9)
@@ -18,6 +19,7 @@ typedef struct rtk_brain_object {
     uint8_t jumps; /* Counts round and round, since a frame with no tick leaves no record. */
     uint8_t unused[4];
     rtk_quat level; /* Its vcams measure yaw and pitch in these axes, which follow `up`. */
+    rtk_detour detour;
 } rtk_brain_object;
 RTK_STATE_END
 

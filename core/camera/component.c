@@ -45,7 +45,7 @@ static bool keep_fields(rtk_asset *asset, const rtk_struct *table, const char *f
         rtk_field_write(field, to, value);
         if (value.type == RTK_TYPE_TEXT)
             asset->digest = rtk_hash_word(asset->digest, rtk_name_of(value.text));
-        else if (value.type != RTK_TYPE_ASSET)
+        else if (value.type != RTK_TYPE_ASSET && field->type != RTK_FIELD_OBJECT)
             asset->digest =
                 rtk_hash_bytes(asset->digest, to + field->offset, rtk_field_size(field));
     }
@@ -148,10 +148,10 @@ const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_
 }
 
 /* It writes in place, and counts as edited only if it has changed anything. */
-void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_camera_step *step,
-                       rtk_camera *camera) {
+static void call(const rtk_live_component *live, rtk_component_function *function,
+                 rtk_camera_step *step, rtk_camera *camera) {
     const rtk_component_type *type = rtk_type_of_component(live);
-    if (!type->run[phase] || !rtk_is_alive(live))
+    if (!rtk_is_alive(live))
         return;
     char *settings = (char *)(live + 1);
     size_t size = rtk_kind_of(live)->size - sizeof *live;
@@ -161,10 +161,22 @@ void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_came
     bool snap = step->snap;
     step->component = live->object.id;
     step->snap |= !live->primed;
-    type->run[phase](settings, settings + settings_size(type), step, camera);
+    function(settings, settings + settings_size(type), step, camera);
     step->snap = snap;
     if (memcmp(before, settings, size) != 0)
         rtk_edit(live);
+}
+
+void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_camera_step *step,
+                       rtk_camera *camera) {
+    rtk_component_function *function = rtk_type_of_component(live)->run[phase];
+    if (function)
+        call(live, function, step, camera);
+}
+
+void rtk_component_constrain(const rtk_live_component *live, rtk_camera_step *step,
+                             rtk_camera *camera) {
+    call(live, rtk_type_of_component(live)->constrain, step, camera);
 }
 
 void rtk_component_preview(const rtk_live_component *live, const rtk_camera_step *step,

@@ -84,6 +84,10 @@ const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_
 void rtk_component_run(const rtk_live_component *live, rtk_phase phase, rtk_camera_step *step,
                        rtk_camera *camera);
 
+/* This runs its `constrain` function, which it must have. */
+void rtk_component_constrain(const rtk_live_component *live, rtk_camera_step *step,
+                             rtk_camera *camera);
+
 /* What a stock component's update would do, leaving it as it is. Any other does nothing. */
 void rtk_component_preview(const rtk_live_component *live, const rtk_camera_step *step,
                            rtk_camera *camera);
@@ -91,6 +95,7 @@ void rtk_component_preview(const rtk_live_component *live, const rtk_camera_step
 /* For a body: names the point that it follows, unless the camera looks at something else. */
 static inline void rtk_follow_subject(const rtk_camera_step *step, rtk_camera *camera,
                                       rtk_vec3 point) {
+    camera->anchor = point;
     if (step->look_at.id == step->follow.id)
         camera->subject = point;
 }

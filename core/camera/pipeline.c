@@ -55,6 +55,23 @@ static void run_extensions(update *self, rtk_phase phase) {
     }
 }
 
+static bool constrain(update *self, const rtk_live_component *live) {
+    bool does = live && rtk_type_of_component(live)->constrain;
+    if (does)
+        rtk_component_constrain(live, &self->step, &self->camera);
+    return does;
+}
+
+/* Only a component that avoids solids chooses another anchor than the subject. A manager that
+ * changes nothing passes on the anchor of its child. */
+static void run_constraints(update *self) {
+    bool has_anchor = constrain(self, self->slots[RTK_BODY]);
+    for (uint32_t i = 0; i < rtk_item_count(self->vcam, RTK_EXTENSIONS); i++)
+        has_anchor |= constrain(self, extension_at(self, i));
+    if (!has_anchor && (!rtk_is_manager(self->vcam) || self->slots[RTK_AIM]))
+        self->camera.anchor = self->camera.subject;
+}
+
 static void tell_all(update *self, rtk_phase phase) {
     for (rtk_slot slot = RTK_BODY; slot < RTK_EXTENSION; slot++)
         run_slot(self, slot, phase);
@@ -112,6 +129,7 @@ static void begin(update *self, const rtk_camera_pass *pass, const rtk_targets *
         .rotation = vcam->def.rotation,
         .lens = vcam->def.lens,
         .subject = subject->id ? subject->position : vcam->state.subject,
+        .anchor = follow->id ? follow->position : vcam->state.anchor,
         .blend_hint = vcam->def.blend_hint,
         .has_subject = subject->id != 0,
         .watches_subject = targets->is_watched && look_at->id,
@@ -162,10 +180,13 @@ static void run_stages(update *self, rtk_transform *kept) {
         keep_rotation(self, &kept->rotation);
     }
     run_extensions(self, RTK_AFTER_AIM);
+    rtk_vec3 steady = camera->position;
     run_slot(self, RTK_NOISE, RTK_UPDATE);
     run_extensions(self, RTK_AFTER_NOISE);
+    self->step.shake = rtk_vec3_sub(camera->position, steady);
     camera->rotation = rtk_quat_normalize(camera->rotation);
     run_extensions(self, RTK_AFTER_FINALIZE);
+    run_constraints(self);
     camera->rotation = rtk_add_dutch(camera->rotation, camera->lens.dutch);
 }
 

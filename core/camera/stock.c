@@ -20,6 +20,8 @@ static const rtk_component_type *const stock[] = {
     &rtk_extension_follow_zoom,
     &rtk_extension_offset,
     &rtk_extension_impulse_listener,
+    &rtk_extension_lock_on,
+    &rtk_extension_two_fighters,
     NULL,
 };
 

@@ -1,6 +1,7 @@
 /* The settings of components that are more than one value: rings, recentring, polygons and noise.
  */
 #include "lua_bindings/camera/camera.h"
+#include "lua_bindings/userdata.h"
 #include "world/property.h"
 
 RTKL_STOCK_STRUCT(ring_table, rtk_ring)
@@ -64,6 +65,42 @@ static bool read_recenter(rtkl_reader *reader, int index, void *out) {
         recenter->wait = (float)rtkl_read_value(reader, index, &seconds).number;
     return lua_type(reader->L, index) == LUA_TNUMBER || lua_isboolean(reader->L, index) ||
            lua_isnil(reader->L, index);
+}
+
+/* A component is made without a world, so the first object that it names tells which one it is. */
+static rtk_id read_ignored_target(rtkl_reader *reader, int index) {
+    static const rtk_field target = {.type = RTK_FIELD_OBJECT, .refers_to = "entity|group"};
+    const rtkl_handle *handle = rtkl_to_handle(reader->L, index);
+    if (handle && !reader->world)
+        reader->world = handle->home->world;
+    return rtkl_read_value(reader, index, &target).object;
+}
+
+/* This reads a list of entities and groups, a single one, or nil for none. */
+static bool read_ignored(rtkl_reader *reader, int index, void *out) {
+    rtk_ignored *ignored = out;
+    *ignored = (rtk_ignored){0};
+    if (!lua_istable(reader->L, index)) {
+        ignored->targets[0] = lua_isnil(reader->L, index) ? 0 : read_ignored_target(reader, index);
+        return true;
+    }
+    size_t count = rtkl_read_length(reader, index);
+    if (count > RTK_MAX_IGNORED)
+        rtkl_reader_error(reader, "has %zu entries, past the limit of %d; use a group or `layers`",
+                          count, RTK_MAX_IGNORED);
+    if (count == 0) {
+        /* A copy of a rig names each entry, as `{ first = enemy }`. */
+        for (lua_pushnil(reader->L); lua_next(reader->L, index); lua_pop(reader->L, 1))
+            (void)read_ignored_target(reader, -1);
+        return false;
+    }
+    rtkl_read_struct(reader, index, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+    for (size_t i = 0; i < count; i++) {
+        rtkl_enter_item(reader, index, (lua_Integer)i + 1);
+        ignored->targets[i] = read_ignored_target(reader, -1);
+        rtkl_leave(reader);
+    }
+    return true;
 }
 
 /* One number for all three. */
@@ -157,9 +194,9 @@ static bool push_profile(rtkl_reader *reader, int index, void *unused) {
 
 void rtkl_open_settings(lua_State *L) {
     static const rtkl_shorthand shorthands[] = {
-        {"ring", read_ring},     {"rings", read_rings},     {"recenter", read_recenter},
-        {"angles", read_angles}, {"polygon", push_polygon}, {"noise_profile", push_profile},
-        {"sensor", read_sensor},
+        {"ring", read_ring},       {"rings", read_rings},     {"recenter", read_recenter},
+        {"angles", read_angles},   {"polygon", push_polygon}, {"noise_profile", push_profile},
+        {"ignored", read_ignored}, {"sensor", read_sensor},
     };
     for (size_t i = 0; i < RTK_COUNT(shorthands); i++)
         rtkl_add_shorthand(L, &shorthands[i]);

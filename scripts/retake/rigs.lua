@@ -20,6 +20,15 @@ local function vcam(world, options, rig)
   return world:vcam(rig)
 end
 
+--- Adds the options with which a camera gives way to solids gradually, and never loses the hero.
+---@param options table
+---@return table
+local function gently(options)
+  options.ease_in, options.max_speed, options.patience = 0.6, 14, 0.6
+  options.keep_in_frame = true
+  return options
+end
+
 --- Circles the hero at the player's command, drifts back behind, and keeps out of walls.
 ---@param hero retake.Entity
 ---@param options? retake.VcamOptions
@@ -39,7 +48,11 @@ function rigs.third_person(hero, options)
       damping = { 0.4, 0.8, 0.6 },
       angular_damping = 0.15,
     },
-    extensions = { extension.deocclude { radius = 0.25, damping = 0.8 } },
+    extensions = {
+      extension.deocclude(gently {
+        strategy = "slide", radius = 0.25, min_distance = 1, damping = 1.2, hold = 0.2,
+      }),
+    },
   })
 end
 
@@ -52,7 +65,10 @@ function rigs.over_the_shoulder(hero, options)
     name = "over_the_shoulder",
     follow = hero,
     lens = { fov = 55 },
-    body = body.third_person { shoulder = { 0.5, 1.5, 0 }, distance = 2.5, damping = 0.25 },
+    body = body.third_person(gently {
+      shoulder = { 0.5, 1.5, 0 }, distance = 2.5, damping = 0.25,
+      min_distance = 0.6, ease_out = 0.8,
+    }),
     aim = aim.pan_tilt { pitch = -8, pitch_range = { -60, 60 }, input = "look", damping = 0.1 },
   })
 end
@@ -71,16 +87,11 @@ function rigs.lock_on(hero, enemy, options)
     body = body.orbit { offset = { 0, 1.3, 0 }, radius = 5, pitch = -15, damping = 0.5 },
     aim = aim.composer { offset = { 0, 1, 0 }, screen = { 0, 0.1 }, damping = 0.3 },
     extensions = {
-      extension.custom {
-        before = function(_, _, _, camera)
-          if camera.follow and camera.look_at then
-            local line = camera.look_at.world_position - camera.follow.world_position
-            -- A little off the line, so that the hero does not hide the enemy.
-            camera.body.yaw = math.deg(math.atan(line.x, line.z)) + 12
-          end
-        end,
-      },
-      extension.deocclude { radius = 0.25 },
+      extension.lock_on(),
+      extension.deocclude(gently {
+        target = "follow", strategy = "slide", radius = 0.25, min_distance = 1, damping = 1.2,
+        hold = 0.2,
+      }),
     },
   })
 end
@@ -182,16 +193,7 @@ function rigs.two_fighters(first, second, options)
     lens = { fov = 40 },
     body = body.orbit { offset = { 0, 1, 0 }, yaw = 180, pitch = -8, damping = 0.9 },
     extensions = {
-      extension.custom {
-        before = function(_, _, _, camera)
-          if first.alive and second.alive then
-            local line = second.world_position - first.world_position
-            local side_on = math.deg(math.atan(line.x, line.z)) + 90
-            -- Whichever side is nearer, so that it stays put when they swap places.
-            camera.body.yaw = side_on + 180 * math.floor((camera.body.yaw - side_on) / 180 + 0.5)
-          end
-        end,
-      },
+      extension.two_fighters(),
       extension.group_framing { size = 0.9, distance_range = { 5, 100 }, damping = 0.9 },
     },
   })

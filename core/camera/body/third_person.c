@@ -14,17 +14,30 @@ static const rtk_field third_person_fields[] = {
               .initial = {0.2}, RTK_AT_LEAST(0)),
     RTK_FLOAT(rtk_third_person_def, ease_out, "Seconds to go 99% of the way back out.",
               .initial = {0.5}, RTK_AT_LEAST(0)),
+    RTK_FLOAT(rtk_third_person_def, min_distance, "The nearest that solids bring it to the head.",
+              RTK_AT_LEAST(0)),
+    RTK_AVOIDANCE_FIELDS(rtk_third_person_def),
 };
 
 typedef struct third_person_memory {
-    rtk_damper anchor;
     rtk_clearance clearance;
+    rtk_damper anchor;
+    uint32_t unused;
 } third_person_memory;
 
 static const rtk_field third_person_memory_fields[] = {
     RTK_NESTED(third_person_memory, anchor, &rtk_damper_table, ""),
     RTK_NESTED(third_person_memory, clearance, &rtk_clearance_table, ""),
+    RTK_PADDING(third_person_memory, unused),
 };
+
+/* A plain pull comes before the aim, which then works from where the camera really is. Anything
+ * more turns the camera too, so it has to wait until the aim has run. */
+static bool only_pulls_in(const rtk_third_person_def *def) {
+    const rtk_avoidance *how = &def->avoidance;
+    return how->strategy == RTK_PULL_IN && how->ease_in == 0 && how->max_speed == 0 &&
+           !how->keep_in_frame && def->min_distance == 0;
+}
 
 static void third_person_update(void *settings, void *memory, const rtk_camera_step *step,
                                 rtk_camera *camera) {
@@ -47,11 +60,29 @@ static void third_person_update(void *settings, void *memory, const rtk_camera_s
 
     rtk_vec3 head = rtk_vec3_add_scaled(goal, step->up, def->shoulder.y);
     rtk_follow_subject(step, camera, head);
-    rtk_deocclude_def keep = {.radius = def->radius, .damping = def->ease_out};
-    if (def->avoid_solids)
-        camera->position = rtk_keep_clear(&keep, &self->clearance, head, camera->position, step);
+    rtk_deocclude_def keep;
+    if (rtk_third_person_avoidance(def, &keep) && only_pulls_in(def))
+        rtk_keep_in_sight(&keep, &self->clearance, camera, step);
+}
+
+static void third_person_constrain(void *settings, void *memory, const rtk_camera_step *step,
+                                   rtk_camera *camera) {
+    rtk_clearance *clearance = &((third_person_memory *)memory)->clearance;
+    rtk_deocclude_def keep;
+    if (!rtk_third_person_avoidance(settings, &keep) || !step->follow.id) {
+        /* The vcam itself stays where the body would have it with no solids. */
+        if (!step->follow.id && clearance->is_pursuing)
+            camera->position = rtk_vec3_add(clearance->cleared, step->shake);
+        else
+            clearance->is_pursuing = false;
+        camera->anchor = camera->subject;
+        return;
+    }
+    if (!only_pulls_in(settings))
+        rtk_keep_in_sight(&keep, clearance, camera, step);
+    rtk_keep_out_of_solids(&keep, clearance, camera, step);
 }
 
 RTK_COMPONENT(rtk_body_third_person, RTK_BODY, third_person,
               "Stays behind the target's shoulder, and clear of solids.",
-              .run[RTK_UPDATE] = third_person_update);
+              .run[RTK_UPDATE] = third_person_update, .constrain = third_person_constrain);

@@ -83,6 +83,21 @@ static rtk_vec3 in_polygon(const rtk_polygon *polygon, rtk_plane plane, rtk_vec3
     return at;
 }
 
+static rtk_vec3 nearest_inside(const rtk_confine_def *def, const confine_memory *self,
+                               const rtk_camera *camera, const rtk_camera_step *step) {
+    /* A lens's shift moves an orthographic picture away from the camera. */
+    rtk_camera centred = *camera;
+    if (camera->lens.projection == RTK_ORTHOGRAPHIC)
+        centred.position = rtk_camera_unproject(camera, step->aspect, RTK_ZERO);
+    rtk_vec3 half = half_picture(camera, step->aspect);
+    rtk_vec3 inside = in_box(def, &centred, half);
+    const rtk_polygon *polygon = rtk_camera_step_asset(step, def->polygon_key);
+    if (polygon)
+        inside = in_polygon(polygon, polygon->plane ? polygon->plane : (rtk_plane)self->facing,
+                            inside, half);
+    return rtk_vec3_sub(inside, rtk_vec3_sub(centred.position, camera->position));
+}
+
 /* It runs ahead of the aim, which then works from where the camera really is. */
 static void confine_after_body(void *settings, void *memory, const rtk_camera_step *step,
                                rtk_camera *camera) {
@@ -92,21 +107,31 @@ static void confine_after_body(void *settings, void *memory, const rtk_camera_st
         return;
     if (self->facing == RTK_PLANE_AUTO)
         self->facing = (int32_t)plane_faced(camera);
-    rtk_vec3 half = half_picture(camera, step->aspect);
-    rtk_vec3 inside = in_box(def, camera, half);
-    const rtk_polygon *polygon = rtk_camera_step_asset(step, def->polygon_key);
-    if (polygon)
-        inside = in_polygon(polygon, polygon->plane ? polygon->plane : (rtk_plane)self->facing,
-                            inside, half);
+    rtk_vec3 inside = nearest_inside(def, self, camera, step);
     rtk_damp_point(&self->correction, rtk_vec3_sub(inside, camera->position),
                    rtk_vec3_scale(RTK_ONE, def->damping), RTK_IDENTITY, step);
     camera->position = rtk_vec3_sub(inside, self->correction.lag);
 }
 
+/* A shake may not take the camera any further out of its bounds than it is without the shake. */
+static void confine_shake(void *settings, void *memory, const rtk_camera_step *step,
+                          rtk_camera *camera) {
+    if (rtk_vec3_equal(step->shake, RTK_ZERO) || !rtk_vec3_finite(camera->position))
+        return;
+    rtk_camera moved = *camera;
+    moved.position = rtk_vec3_sub(camera->position, step->shake);
+    rtk_vec3 steady = nearest_inside(settings, memory, &moved, step);
+    rtk_vec3 outside = rtk_vec3_sub(moved.position, steady);
+    moved.position = rtk_vec3_add(steady, step->shake);
+    rtk_vec3 inside = nearest_inside(settings, memory, &moved, step);
+    if (!rtk_vec3_equal(inside, moved.position))
+        camera->position = rtk_vec3_add(inside, outside);
+}
+
 RTK_CHECKED_COMPONENT(
     rtk_extension_confine, RTK_EXTENSION, confine, check_confine,
     "Keeps the camera in a box or a polygon; when orthographic, its whole picture.",
-    .run[RTK_AFTER_BODY] = confine_after_body);
+    .run[RTK_AFTER_BODY] = confine_after_body, .run[RTK_AFTER_FINALIZE] = confine_shake);
 
 rtk_vec3 rtk_confinement(const rtk_camera_step *step) {
     const rtk_live_component *live =

@@ -1,4 +1,4 @@
-/* Deocclude: pulls the camera in front of whatever hides its subject. */
+/* Deocclude: keeps the camera's target in sight, and the camera out of solids. */
 #include "camera/clearance.h"
 
 static const rtk_field deocclude_fields[] = {
@@ -9,6 +9,7 @@ static const rtk_field deocclude_fields[] = {
     RTK_FLOAT(rtk_deocclude_def, damping, "Seconds to go 99% of the way back out.",
               .initial = {0.5}, RTK_AT_LEAST(0)),
     RTK_FLOAT(rtk_deocclude_def, hold, "Seconds that it stays in before it does.", RTK_AT_LEAST(0)),
+    RTK_AVOIDANCE_FIELDS(rtk_deocclude_def),
 };
 
 typedef struct deocclude_memory {
@@ -19,16 +20,16 @@ static const rtk_field deocclude_memory_fields[] = {
     RTK_NESTED(deocclude_memory, clearance, &rtk_clearance_table, ""),
 };
 
-/* It runs last, so that no shake takes the camera into a wall. Moving along the line of sight
- * leaves the subject where the aim put it on screen. */
 static void deocclude_finish(void *settings, void *memory, const rtk_camera_step *step,
                              rtk_camera *camera) {
-    deocclude_memory *self = memory;
-    if (camera->has_subject || self->clearance.pull > 0)
-        camera->position =
-            rtk_keep_clear(settings, &self->clearance, camera->subject, camera->position, step);
+    rtk_keep_in_sight(settings, &((deocclude_memory *)memory)->clearance, camera, step);
+}
+
+static void deocclude_constrain(void *settings, void *memory, const rtk_camera_step *step,
+                                rtk_camera *camera) {
+    rtk_keep_out_of_solids(settings, &((deocclude_memory *)memory)->clearance, camera, step);
 }
 
 RTK_COMPONENT(rtk_extension_deocclude, RTK_EXTENSION, deocclude,
-              "Pulls the camera at once in front of what hides its subject, and eases it back out.",
-              .run[RTK_AFTER_FINALIZE] = deocclude_finish);
+              "Moves the camera past what hides its target, and keeps it out of solids.",
+              .run[RTK_AFTER_FINALIZE] = deocclude_finish, .constrain = deocclude_constrain);

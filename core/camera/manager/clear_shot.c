@@ -28,9 +28,11 @@ static view view_of(const rtk_vcam_object *child, const rtk_camera_step *manager
     rtk_camera_step step = *managers_step;
     step.follow.id = rtk_follow_of(step.world, child);
     step.look_at.id = rtk_look_at_of(step.world, child);
+    rtk_deocclude_def keep = {0};
+    (void)rtk_vcam_avoidance(step.world, child->object.id, &keep);
+    rtk_probe probe = rtk_probe_for(&keep, camera, &step);
     float distance = rtk_vec3_distance(camera->position, camera->subject);
-    /* From the camera, and a little short, as the subject may lie right on the ground. */
-    if (rtk_clear_distance(&step, camera->position, camera->subject, 0) < distance * 0.999F)
+    if (!rtk_probe_sees(&probe, camera->position, camera->subject))
         return HIDDEN;
     rtk_vec3 screen = rtk_camera_project(camera, step.aspect, camera->subject);
     if (screen.z <= 0 || fabsf(screen.x) > 0.5F || fabsf(screen.y) > 0.5F)

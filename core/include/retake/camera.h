@@ -187,7 +187,10 @@ typedef struct rtk_brain_def {
     rtk_update_mode update;
     rtk_blend_clock blend_update;
     bool unscaled;
-    uint8_t unused[7];
+    bool avoid_solids; /* Its blends and overrides go round solids. */
+    uint8_t unused[6];
+    /* They go round solids on these layers, as "wall|door". With NULL, the live vcam's count. */
+    RTK_HELD(char, layers);
 } rtk_brain_def;
 
 RTK_API rtk_blend_def rtk_blend_default(void);

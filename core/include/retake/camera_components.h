@@ -61,6 +61,8 @@ typedef struct rtk_camera_step {
     /* These axes have `up` as their +Y, and turn with it without a twist. Yaw is measured in them.
      */
     rtk_quat level;
+    /* Noise and impulses have moved the camera by this much, from RTK_AFTER_FINALIZE on. */
+    rtk_vec3 shake;
 } rtk_camera_step;
 
 /* `settings` and `memory` are the live component's own, and rewind. What a body does to the camera,
@@ -83,6 +85,9 @@ typedef struct rtk_component_type {
     rtk_component_function *run[RTK_PHASE_COUNT];
     bool aims_first;      /* An aim that needs no position, and so runs ahead of the body. */
     const void *internal; /* NULL. */
+    /* This is optional, for a body or an extension. It runs after every phase of every component,
+     * so nothing can undo what it does. */
+    rtk_component_function *constrain;
 } rtk_component_type;
 
 /* A NULL definition stands for the defaults. */
@@ -123,6 +128,39 @@ typedef struct rtk_look {
     bool turns_with_target;
     uint8_t unused[3];
 } rtk_look;
+
+/* This is how a camera gets past a solid that hides its target. */
+typedef enum rtk_strategy {
+    RTK_PULL_IN,    /* It comes nearer along its line of sight. */
+    RTK_SLIDE,      /* It goes round the target if a small turn keeps its distance. */
+    RTK_KEEP_HEIGHT /* It comes nearer, but stays as high as it was. */
+} rtk_strategy;
+
+typedef enum rtk_sight_target {
+    RTK_SIGHT_AUTO, /* It takes the subject, unless that would pull it past what it follows. */
+    RTK_SIGHT_FOLLOW,
+    RTK_SIGHT_LOOK_AT
+} rtk_sight_target;
+
+#define RTK_MAX_IGNORED 8
+
+typedef struct rtk_ignored {
+    rtk_id targets[RTK_MAX_IGNORED]; /* Each is an entity with its children, a group, or 0. */
+} rtk_ignored;
+
+/* This is how a camera deals with solids. With all zeros, it pulls in at once. */
+typedef struct rtk_avoidance {
+    RTK_HELD(char, layers);  /* Only solids on these layers count, as "wall|door". NULL is all. */
+    rtk_ignored ignore;      /* It passes through these, as it does through its own targets. */
+    rtk_strategy strategy;   /* It gets past a solid in this way. */
+    rtk_sight_target target; /* It keeps this target in sight. */
+    float ease_in;           /* It looks this many seconds ahead, to give way gradually. */
+    float max_speed;         /* Solids never move it faster than this, in m/s. 0 is no limit. */
+    float patience;          /* A thin or passing solid may hide the target for these seconds. */
+    float thin;              /* Solids up to this many metres wide count as thin. */
+    bool keep_in_frame;      /* It turns from its aim when the target would leave the picture. */
+    uint8_t unused[7];
+} rtk_avoidance;
 
 typedef struct rtk_lock_def {
     rtk_vec3 offset, damping;
@@ -187,6 +225,8 @@ typedef struct rtk_third_person_def {
     rtk_vec3 damping;
     float radius, ease_out;
     bool avoid_solids;
+    float min_distance;      /* It goes round rather than nearer to the head, in metres. */
+    rtk_avoidance avoidance; /* This says how it deals with solids. */
 } rtk_third_person_def;
 
 RTK_API extern const rtk_component_type rtk_body_third_person;
@@ -276,6 +316,7 @@ RTK_API rtk_perlin_def rtk_perlin_default(void);
 
 typedef struct rtk_deocclude_def {
     float radius, min_distance, damping, hold;
+    rtk_avoidance avoidance; /* This says how it deals with solids. */
 } rtk_deocclude_def;
 
 RTK_API extern const rtk_component_type rtk_extension_deocclude;
@@ -329,6 +370,22 @@ typedef struct rtk_offset_def {
 
 RTK_API extern const rtk_component_type rtk_extension_offset;
 RTK_API rtk_offset_def rtk_offset_default(void);
+
+typedef struct rtk_lock_on_def {
+    float angle;     /* The camera stands this many degrees off the line between its targets. */
+    float turn_rate; /* It turns by at most this many degrees a second. 0 is no limit. */
+} rtk_lock_on_def;
+
+RTK_API extern const rtk_component_type rtk_extension_lock_on;
+RTK_API rtk_lock_on_def rtk_lock_on_default(void);
+
+typedef struct rtk_two_fighters_def {
+    float angle;     /* There are this many degrees between its view and the fighters' line. */
+    float turn_rate; /* It turns by at most this many degrees a second. 0 is no limit. */
+} rtk_two_fighters_def;
+
+RTK_API extern const rtk_component_type rtk_extension_two_fighters;
+RTK_API rtk_two_fighters_def rtk_two_fighters_default(void);
 
 typedef struct rtk_impulse_listener_def {
     RTK_HELD(char, channel);

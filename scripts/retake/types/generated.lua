@@ -613,6 +613,16 @@
 ---@field avoid_solids boolean # Whether solids pull it in. (true)
 ---@field radius number # The room that it keeps from them, in metres. (0.2; at least 0)
 ---@field ease_out number # Seconds to go 99% of the way back out. (0.5; at least 0)
+---@field min_distance number # The nearest that solids bring it to the head. (0; at least 0)
+---@field strategy "pull_in"|"slide"|"keep_height" # How it gets past a solid that hides its target. ("pull_in")
+---@field target "auto"|"follow"|"look_at" # Which target it keeps in sight. ("auto")
+---@field ease_in number # Seconds that it looks ahead, to give way gradually. With 0 it waits, and then jumps. (0; from 0 to 10)
+---@field max_speed number # Solids never make it move faster than this, in metres a second. 0 is no limit. (0; at least 0)
+---@field patience number # Seconds for which a thin or a passing solid may hide the target. (0; at least 0)
+---@field thin number # Solids up to this width count as thin, in metres. (0.25; from 0 to 100)
+---@field keep_in_frame boolean # Whether it turns away from its aim when the target would leave the picture. (false)
+---@field ignore retake.Ignored|retake.IgnoredOptions # A list of up to eight entities or groups that it passes through.
+---@field layers string[]? # Only solids on these collision layers count; with nil, all.
 
 ---@class retake.BodyThirdPersonOptions: retake.ObjectOptions
 ---@field shoulder? retake.Vector # From the target: to the right, up, and forward. ({0.5, 1.5, 0})
@@ -621,6 +631,36 @@
 ---@field avoid_solids? boolean # Whether solids pull it in. (true)
 ---@field radius? number # The room that it keeps from them, in metres. (0.2; at least 0)
 ---@field ease_out? number # Seconds to go 99% of the way back out. (0.5; at least 0)
+---@field min_distance? number # The nearest that solids bring it to the head. (0; at least 0)
+---@field strategy? "pull_in"|"slide"|"keep_height" # How it gets past a solid that hides its target. ("pull_in")
+---@field target? "auto"|"follow"|"look_at" # Which target it keeps in sight. ("auto")
+---@field ease_in? number # Seconds that it looks ahead, to give way gradually. With 0 it waits, and then jumps. (0; from 0 to 10)
+---@field max_speed? number # Solids never make it move faster than this, in metres a second. 0 is no limit. (0; at least 0)
+---@field patience? number # Seconds for which a thin or a passing solid may hide the target. (0; at least 0)
+---@field thin? number # Solids up to this width count as thin, in metres. (0.25; from 0 to 100)
+---@field keep_in_frame? boolean # Whether it turns away from its aim when the target would leave the picture. (false)
+---@field ignore? retake.IgnoredOptions # A list of up to eight entities or groups that it passes through.
+---@field layers? string[]? # Only solids on these collision layers count; with nil, all.
+
+---@class retake.Ignored
+---@field first retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field second retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field third retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field fourth retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field fifth retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field sixth retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field seventh retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+---@field eighth retake.Entity|retake.Group|nil # An entity, with its children, or a group.
+
+---@class retake.IgnoredOptions
+---@field first? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field second? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field third? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field fourth? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field fifth? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field sixth? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field seventh? retake.Entity|retake.Group # An entity, with its children, or a group.
+---@field eighth? retake.Entity|retake.Group # An entity, with its children, or a group.
 
 --- Keeps the camera on a spline.
 ---@class retake.BodyDolly: retake.Object
@@ -742,26 +782,46 @@
 
 ---@class retake.Extension: retake.Asset
 
---- Pulls the camera at once in front of what hides its subject, and eases it back out.
+--- Moves the camera past what hides its target, and keeps it out of solids.
 ---@class retake.ExtensionDeocclude: retake.Object
 ---@field radius number # The room that it keeps from solids, in metres. (0.2; at least 0)
 ---@field min_distance number # The nearest that it comes to its subject. (0; at least 0)
 ---@field damping number # Seconds to go 99% of the way back out. (0.5; at least 0)
 ---@field hold number # Seconds that it stays in before it does. (0; at least 0)
+---@field strategy "pull_in"|"slide"|"keep_height" # How it gets past a solid that hides its target. ("pull_in")
+---@field target "auto"|"follow"|"look_at" # Which target it keeps in sight. ("auto")
+---@field ease_in number # Seconds that it looks ahead, to give way gradually. With 0 it waits, and then jumps. (0; from 0 to 10)
+---@field max_speed number # Solids never make it move faster than this, in metres a second. 0 is no limit. (0; at least 0)
+---@field patience number # Seconds for which a thin or a passing solid may hide the target. (0; at least 0)
+---@field thin number # Solids up to this width count as thin, in metres. (0.25; from 0 to 100)
+---@field keep_in_frame boolean # Whether it turns away from its aim when the target would leave the picture. (false)
+---@field ignore retake.Ignored|retake.IgnoredOptions # A list of up to eight entities or groups that it passes through.
+---@field layers string[]? # Only solids on these collision layers count; with nil, all.
 
 ---@class retake.ExtensionDeoccludeOptions: retake.ObjectOptions
 ---@field radius? number # The room that it keeps from solids, in metres. (0.2; at least 0)
 ---@field min_distance? number # The nearest that it comes to its subject. (0; at least 0)
 ---@field damping? number # Seconds to go 99% of the way back out. (0.5; at least 0)
 ---@field hold? number # Seconds that it stays in before it does. (0; at least 0)
+---@field strategy? "pull_in"|"slide"|"keep_height" # How it gets past a solid that hides its target. ("pull_in")
+---@field target? "auto"|"follow"|"look_at" # Which target it keeps in sight. ("auto")
+---@field ease_in? number # Seconds that it looks ahead, to give way gradually. With 0 it waits, and then jumps. (0; from 0 to 10)
+---@field max_speed? number # Solids never make it move faster than this, in metres a second. 0 is no limit. (0; at least 0)
+---@field patience? number # Seconds for which a thin or a passing solid may hide the target. (0; at least 0)
+---@field thin? number # Solids up to this width count as thin, in metres. (0.25; from 0 to 100)
+---@field keep_in_frame? boolean # Whether it turns away from its aim when the target would leave the picture. (false)
+---@field ignore? retake.IgnoredOptions # A list of up to eight entities or groups that it passes through.
+---@field layers? string[]? # Only solids on these collision layers count; with nil, all.
 
 ---@class retake.ExtensionFunctions
----@field deocclude (fun(options?: retake.ExtensionDeoccludeOptions): retake.Extension) # Pulls the camera at once in front of what hides its subject, and eases it back out.
+---@field deocclude (fun(options?: retake.ExtensionDeoccludeOptions): retake.Extension) # Moves the camera past what hides its target, and keeps it out of solids.
 ---@field confine (fun(options?: retake.ExtensionConfineOptions): retake.Extension) # Keeps the camera in a box or a polygon; when orthographic, its whole picture.
 ---@field group_framing (fun(options?: retake.ExtensionGroupFramingOptions): retake.Extension) # Backs off or zooms out until all of a group is in the picture.
 ---@field follow_zoom (fun(options?: retake.ExtensionFollowZoomOptions): retake.Extension) # Keeps the subject the same size on screen, however far away it is.
 ---@field offset (fun(options?: retake.ExtensionOffsetOptions): retake.Extension) # Shifts the camera along its own axes.
 ---@field impulse_listener (fun(options?: retake.ExtensionImpulseListenerOptions): retake.Extension) # Lets the world's impulses shake the camera.
+---@field lock_on (fun(options?: retake.ExtensionLockOnOptions): retake.Extension) # Turns an orbit or a pan-tilt along the line from `follow` to `look_at`.
+---@field two_fighters (fun(options?: retake.ExtensionTwoFightersOptions): retake.Extension) # Turns an orbit or a pan-tilt side on to the first two members of the group that it follows, or to `follow` and `look_at`.
 ---@field custom (fun(options?: retake.ExtensionCustomOptions): retake.Extension) # Written in Lua.
 
 --- Keeps the camera in a box or a polygon; when orthographic, its whole picture.
@@ -826,6 +886,24 @@
 ---@field channel? string # It feels only impulses on this; with nil, all.
 ---@field tilt? number # Degrees that it turns for each metre of shake. (0)
 ---@field in_camera_axes? boolean # Whether directions are taken in the camera's axes, and not the world's. (false)
+
+--- Turns an orbit or a pan-tilt along the line from `follow` to `look_at`.
+---@class retake.ExtensionLockOn: retake.Object
+---@field angle number # Degrees that it stands off the line, so that the one does not hide the other. (12; from -180 to 180)
+---@field turn_rate number # The most that it turns in a second, in degrees. 0 is no limit. (115; at least 0)
+
+---@class retake.ExtensionLockOnOptions: retake.ObjectOptions
+---@field angle? number # Degrees that it stands off the line, so that the one does not hide the other. (12; from -180 to 180)
+---@field turn_rate? number # The most that it turns in a second, in degrees. 0 is no limit. (115; at least 0)
+
+--- Turns an orbit or a pan-tilt side on to the first two members of the group that it follows, or to `follow` and `look_at`.
+---@class retake.ExtensionTwoFighters: retake.Object
+---@field angle number # Degrees between its view and their line. (90; from -180 to 180)
+---@field turn_rate number # The most that it turns in a second, in degrees. 0 is no limit. (0; at least 0)
+
+---@class retake.ExtensionTwoFightersOptions: retake.ObjectOptions
+---@field angle? number # Degrees between its view and their line. (90; from -180 to 180)
+---@field turn_rate? number # The most that it turns in a second, in degrees. 0 is no limit. (0; at least 0)
 
 --- Written in Lua.
 ---@class retake.BodyCustom: retake.Object
@@ -923,6 +1001,8 @@
 ---@field follow_zoom retake.ExtensionFollowZoom # Its first such extension.
 ---@field offset retake.ExtensionOffset # Its first such extension.
 ---@field impulse_listener retake.ExtensionImpulseListener # Its first such extension.
+---@field lock_on retake.ExtensionLockOn # Its first such extension.
+---@field two_fighters retake.ExtensionTwoFighters # Its first such extension.
 ---@field custom retake.ExtensionCustom # Its first such extension.
 
 ---@class retake.VcamOptions: retake.ObjectOptions
@@ -1346,6 +1426,8 @@
 ---@field blend_update "auto"|"late"|"fixed" # When it chooses and blends: on frames or on ticks; "auto" goes by `update`. ("auto")
 ---@field default_blend retake.Blend|retake.BlendOptions # Where none of `blends` applies.
 ---@field unscaled boolean # Whether it and its vcams ignore the world's `time_scale`. (false)
+---@field avoid_solids boolean # Whether its blends and overrides go round solids. (false)
+---@field layers string[]? # The collision layers of those solids; with nil, the live vcam's.
 ---@field output retake.CameraState # What it shows. A copy.
 ---@field active retake.Vcam|nil # The enabled vcam of highest priority; among equals, the latest enabled or raised.
 ---@field live retake.Vcam|nil # The vcam that the picture is at or heading for, overrides included.
@@ -1371,6 +1453,8 @@
 ---@field blend_update? "auto"|"late"|"fixed" # When it chooses and blends: on frames or on ticks; "auto" goes by `update`. ("auto")
 ---@field default_blend? retake.BlendOptions # Where none of `blends` applies.
 ---@field unscaled? boolean # Whether it and its vcams ignore the world's `time_scale`. (false)
+---@field avoid_solids? boolean # Whether its blends and overrides go round solids. (false)
+---@field layers? string[]? # The collision layers of those solids; with nil, the live vcam's.
 ---@field blends? retake.BlendRule[] # Blends by the names of the two vcams. Reads as a copy.
 ---@field channels? string[]|string|nil # It sees only the vcams on these; with nil, all.
 

@@ -34,6 +34,10 @@ local noises = {
 }
 local extensions = {
   extension.deocclude { radius = 0.3, damping = 0.6 },
+  extension.deocclude {
+    strategy = "slide", ease_in = 0.5, max_speed = 9, patience = 0.2, min_distance = 1,
+    keep_in_frame = true,
+  },
   extension.confine {
     polygon = { { -4, 0 }, { 4, 0 }, { 4, 4 }, { 0, 1 }, { -4, 4 } }, damping = 0.3,
   },
@@ -56,10 +60,20 @@ end
 
 return {
   setup = function(world)
-    world:brain { name = "side", channels = { "side" }, up = { 0, 0, 1 }, default_blend = 0.4 }
+    world:brain {
+      name = "side", channels = { "side" }, up = { 0, 0, 1 }, default_blend = 0.4,
+      avoid_solids = true,
+    }
   end,
   calls = {
     tuned,
+    function(world, dice)
+      local hero, enemy = dice.object "entity", dice.object "entity"
+      if not hero then return end
+      local rig = dice.among { "lock_on", "two_fighters" }
+      retake.rigs[rig](hero, enemy, { priority = world:random(8), channel = "side" })
+      retake.rigs.over_the_shoulder(hero, { priority = world:random(8) }).body.ignore = { enemy }
+    end,
     function(world, dice)
       local mixer = world:mixer { tuned(world, dice), tuned(world, dice) }
       local clearest = world:clear_shot { mixer, tuned(world, dice), min_duration = 0.1 }
