@@ -135,9 +135,15 @@ rtk_vec3 rtk_transform_inverse_point(const rtk_transform *transform, rtk_vec3 po
 }
 
 rtk_transform rtk_transform_mul(const rtk_transform *parent, const rtk_transform *child) {
+    rtk_quat seen = rtk_quat_reflect(child->rotation, parent->scale);
     return (rtk_transform){rtk_transform_point(parent, child->position),
-                           rtk_quat_normalize(rtk_quat_mul(parent->rotation, child->rotation)),
+                           rtk_quat_normalize(rtk_quat_mul(parent->rotation, seen)),
                            rtk_vec3_mul(parent->scale, child->scale)};
+}
+
+rtk_quat rtk_local_rotation(const rtk_transform *parent, rtk_quat rotation) {
+    rtk_quat seen = rtk_quat_mul(rtk_quat_inverse(parent->rotation), rotation);
+    return rtk_quat_normalize(rtk_quat_reflect(seen, parent->scale));
 }
 
 rtk_mat4 rtk_mat4_from_transform(const rtk_transform *transform) {

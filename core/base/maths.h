@@ -139,6 +139,12 @@ static inline rtk_quat rtk_quat_about_face(rtk_quat q) {
     return (rtk_quat){-q.z, q.w, q.x, -q.y};
 }
 
+/* A rotation as it looks through the signs of a scale. */
+static inline rtk_quat rtk_quat_reflect(rtk_quat q, rtk_vec3 scale) {
+    bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
+    return (rtk_quat){y != z ? -q.x : q.x, x != z ? -q.y : q.y, x != y ? -q.z : q.z, q.w};
+}
+
 static inline rtk_vec3 rtk_transform_point(const rtk_transform *transform, rtk_vec3 point) {
     rtk_vec3 scaled = rtk_vec3_mul(point, transform->scale);
     return rtk_vec3_add(transform->position, rtk_quat_rotate(transform->rotation, scaled));
@@ -146,8 +152,11 @@ static inline rtk_vec3 rtk_transform_point(const rtk_transform *transform, rtk_v
 
 /* An axis of zero scale gives 0. */
 rtk_vec3 rtk_transform_inverse_point(const rtk_transform *transform, rtk_vec3 point);
-/* The position is exact; shear, which a transform cannot hold, is dropped. */
+/* The position is exact, and a mirrored parent turns its child the other way. Shear, which a
+ * transform cannot hold, is dropped. */
 rtk_transform rtk_transform_mul(const rtk_transform *parent, const rtk_transform *child);
+/* The local rotation that gives a child of `parent` that rotation. */
+rtk_quat rtk_local_rotation(const rtk_transform *parent, rtk_quat rotation);
 
 rtk_mat4 rtk_mat4_from_transform(const rtk_transform *transform);
 /* Drops shear, and shows a mirror as a negative x scale. */

@@ -25,6 +25,8 @@
     X(rtk_open_windows_kind)                                                                       \
     X(rtk_pose_editor_kind)                                                                        \
     X(rtk_overlay_kind)                                                                            \
+    X(rtk_previous_pose_kind)                                                                      \
+    X(rtk_windings_kind)                                                                           \
     X(rtk_socket_kind)                                                                             \
     X(rtk_vcam_order_kind)                                                                         \
     X(rtk_brain_kind)                                                                              \

@@ -147,8 +147,8 @@ void rtk_collider_forget(rtk_world *world, const void *shape) {
     rtk_collision_mesh_drop(&world->allocator, &broad_phase->meshes, rtk_collider_of(shape)->mesh);
 }
 
-static void run_physics(rtk_world *world, const rtk_step *step) {
-    rtk_run_bodies(world, step);
+static void run_triggers(rtk_world *world, const rtk_step *step) {
+    (void)step;
     rtk_defer(world, rtk_run_triggers(world));
 }
 
@@ -167,7 +167,9 @@ static void destroy(rtk_world *world, void *context) {
 }
 
 const rtk_system rtk_physics_system = {
-    .stages = {[RTK_STAGE_TICK_START] = start_tick, [RTK_STAGE_PHYSICS] = run_physics},
+    .stages = {[RTK_STAGE_TICK_START] = start_tick,
+               [RTK_STAGE_PHYSICS] = rtk_run_bodies,
+               [RTK_STAGE_TRIGGERS] = run_triggers},
     .context_size = sizeof(rtk_broad_phase),
     .destroy = destroy,
 };

@@ -156,8 +156,7 @@ static rtk_status evaluate(const rtk_pass *pass) {
 
 static void note_stride(const rtk_pass *pass) {
     const rtk_sequencer_state *self = pass->sequencer;
-    bool is_drawn_between = pass->is_tick && pass->world->root->def.interpolate;
-    rtk_flicks stride = is_drawn_between ? self->now - pass->range_from : 0;
+    rtk_flicks stride = pass->is_tick ? self->now - pass->range_from : 0;
     if (stride == self->stride && !self->lag)
         return;
     rtk_sequencer_state *changed = rtk_edit(self);

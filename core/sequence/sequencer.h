@@ -12,7 +12,7 @@ typedef struct rtk_sequencer_state {
     rtk_flicks now;      /* What is evaluated. */
     rtk_flicks playhead; /* The same, unless it is locked to frames. */
     int64_t residue;     /* The part of a flick that it is ahead or behind by. */
-    /* With `interpolate`: how far its last tick came, and how far back cameras have been shown. */
+    /* How far its last tick came, and how far back `interpolate` has shown its cameras. */
     rtk_flicks stride, lag;
     int64_t lap;
     int64_t wraps; /* From its end to its start since it was last sought, less the other way. */

@@ -65,7 +65,7 @@ static rtk_status set_parent(rtk_world *world, const void *object, rtk_value val
         RTK_TRY(check_no_cycle(world, object, parent));
         RTK_TRY(check_depth(world, parent, height_of(world, object)));
     }
-    return rtk_set_owner(object, owner);
+    return rtk_entity_reparent(world, object, owner);
 }
 
 /* ---- Place ---- */
@@ -77,6 +77,11 @@ static rtk_status set_position(rtk_world *world, const void *object, rtk_value v
 
 static rtk_status set_rotation(rtk_world *world, const void *object, rtk_value value) {
     rtk_entity_place_local(world, object, NULL, &value.quat);
+    return RTK_OK;
+}
+
+static rtk_status set_scale(rtk_world *world, const void *object, rtk_value value) {
+    rtk_entity_resize(world, object, value.vec3);
     return RTK_OK;
 }
 
@@ -150,7 +155,7 @@ static const rtk_field entity_options[] = {
     RTK_VEC3(rtk_entity_def, position, "Relative to its parent.", .set = set_position),
     RTK_QUAT(rtk_entity_def, rotation, "Relative to its parent.", .set = set_rotation),
     RTK_VEC3(rtk_entity_def, scale, "Relative to its parent.", .initial = {1, 1, 1},
-             .flags = RTK_UNIFORM),
+             .flags = RTK_UNIFORM, .set = set_scale),
     RTK_COLOR(rtk_entity_def, color, "Tints its model or shape.", .initial = {1, 1, 1, 1}),
     RTK_BOOL(rtk_entity_def, visible, "Whether it is drawn.", .initial = {true}),
     RTK_TEXT(rtk_entity_def, layer, "The collision layer that it is on.",
@@ -188,6 +193,8 @@ static const rtk_field entity_fields[] = {
     RTK_VEC3(rtk_entity_state, previous_position, "", .flags = RTK_HIDDEN),
     RTK_QUAT(rtk_entity_state, previous_rotation, "", .flags = RTK_HIDDEN),
     RTK_INT(rtk_entity_state, warps, "", .flags = RTK_HIDDEN),
+    RTK_STATE(rtk_entity_state, previous_scale),
+    RTK_STATE(rtk_entity_state, cuts),
 };
 
 static const rtk_field property_fields[] = {
@@ -248,6 +255,7 @@ rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_en
     if (world->root->def.interpolate) {
         entity->previous_position = entity->def.position;
         entity->previous_rotation = entity->def.rotation;
+        entity->previous_scale = entity->def.scale;
     }
     if (out)
         out->id = entity->object.id;

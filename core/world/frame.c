@@ -36,6 +36,14 @@ static void run_stage(rtk_world *world, rtk_stage stage, const rtk_step *step) {
         world->stages[stage](world, step);
 }
 
+static void start_systems(rtk_world *world, const rtk_step *step) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        const rtk_system *system = world->systems.items[i].system;
+        if (system->stages[RTK_STAGE_TICK_START])
+            system->stages[RTK_STAGE_TICK_START](world, step);
+    }
+}
+
 static void advance_clock(rtk_world *world, const rtk_step *step) {
     rtk_root *root = rtk_edit(world->root);
     root->tick++;
@@ -52,16 +60,16 @@ static void run_tick(rtk_world *world, const rtk_step *step) {
         advance_clock(world, step);
 
     rtk_input_latch_tick(world);
-    run_stage(world, RTK_STAGE_TICK_START, step);
+    start_systems(world, step);
     rtk_run_timers(world, step);
     rtk_run_connections(world, &rtk_tick_connection_kind, "tick", step->dt);
-    run_stage(world, RTK_STAGE_SEQUENCERS, step);
-    run_stage(world, RTK_STAGE_ANIMATORS, step);
-    run_stage(world, RTK_STAGE_PHYSICS, step);
+    for (rtk_stage stage = RTK_STAGE_SEQUENCERS; stage <= RTK_STAGE_TRIGGERS; stage++)
+        run_stage(world, stage, step);
     rtk_run_events(world);
     rtk_run_connections(world, &rtk_late_tick_connection_kind, "late_tick", step->dt);
     run_stage(world, RTK_STAGE_TICK_CAMERAS, step);
     rtk_run_events(world);
+    rtk_finish_reparenting(world);
     world->in_tick = false;
 }
 
@@ -100,6 +108,34 @@ static int64_t ticks_due(rtk_world *world, const rtk_frame *frame) {
     return (int64_t)ticks;
 }
 
+/* With `interpolate`, a frame shows the rest of one tick, perhaps some whole ones, and the start of
+ * the last. Each has its own time scale, and the frame's is their mean. */
+typedef struct shown_time {
+    double ticks, scaled_ticks;
+    bool is_mixed;
+} shown_time;
+
+static void show_ticks(shown_time *self, const rtk_world *world, double ticks) {
+    self->ticks += ticks;
+    self->scaled_ticks += ticks * world->frame_clock->time_scale;
+}
+
+static void show_next_tick(shown_time *self, rtk_world *world, double time_scale) {
+    const rtk_frame_clock *clock = world->frame_clock;
+    if (world->root->tick == 0)
+        self->scaled_ticks = self->ticks * time_scale;
+    else
+        self->is_mixed |= clock->time_scale != time_scale;
+    rtk_write(clock, &clock->time_scale, &time_scale, sizeof time_scale);
+    show_ticks(self, world, 1);
+}
+
+static double shown_time_scale(shown_time *self, const rtk_world *world) {
+    show_ticks(self, world, world->frame_clock->shown - 1);
+    return self->is_mixed && self->ticks > 0 ? rtk_max(self->scaled_ticks / self->ticks, 0)
+                                             : world->frame_clock->time_scale;
+}
+
 static rtk_status check_idle(rtk_world *world) {
     if (rtk_is_busy(world))
         return rtk_refuse(world, RTK_BUSY,
@@ -118,6 +154,8 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
 
     /* The frame stage keeps pace with the last tick, even if that tick changed the scale. */
     double time_scale = world->root->def.time_scale;
+    shown_time shown = {0};
+    show_ticks(&shown, world, 1 - world->frame_clock->shown);
     int64_t due = ticks_due(world, frame);
     if (frame->cut_after && due > frame->cut_after)
         due = frame->cut_after;
@@ -127,10 +165,13 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
             record_unshown_tick(world);
         rtk_sweep(world);
         time_scale = world->root->def.time_scale;
+        show_next_tick(&shown, world, time_scale);
         rtk_step step = step_of(world, tick_length(world), time_scale);
         run_tick(world, &step);
         ticked = true;
     }
+    if (world->root->def.interpolate && world->root->tick > 0 && !frame->is_step && !world->paused)
+        time_scale = shown_time_scale(&shown, world);
     rtk_step step = step_of(world, frame->dt, time_scale);
     if (!frame->cut_after)
         run_frame_stage(world, &step);

@@ -31,12 +31,15 @@ typedef struct rtk_step {
     int64_t subticks; /* `dt` as an integer; a whole unscaled tick is RTK_SUBTICKS. */
 } rtk_step;
 
-/* The slots in which systems run, in order. Each belongs to one system. */
+/* The slots in which systems run, in order. Each but the first belongs to one system. */
 typedef enum rtk_stage {
-    RTK_STAGE_TICK_START, /* After input is latched, before timers. */
+    RTK_STAGE_TICK_START, /* After input is latched, before timers. Systems come in any order. */
     RTK_STAGE_SEQUENCERS,
     RTK_STAGE_ANIMATORS,
     RTK_STAGE_PHYSICS,
+    RTK_STAGE_ORIGINS, /* Sequences follow the origins that this tick has moved. */
+    RTK_STAGE_POSES,   /* Everything is in its place, so IK can reach for it. */
+    RTK_STAGE_TRIGGERS,
     RTK_STAGE_TICK_CAMERAS,     /* After "late_tick" callbacks. */
     RTK_STAGE_FRAME_SEQUENCERS, /* Before "frame" callbacks. */
     RTK_STAGE_FRAME_CAMERAS,    /* After "frame" callbacks. */

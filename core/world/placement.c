@@ -1,61 +1,46 @@
-/* Where entities are: locally, in the world, and as drawn between ticks. */
+/* Where entities are, locally and in the world. */
 #include "world/entity.h"
 #include "world/property.h"
 
-typedef rtk_transform local_transform(const rtk_world *world, const rtk_entity_state *entity);
-
-static rtk_transform simulated(const rtk_world *world, const rtk_entity_state *entity) {
-    (void)world;
-    return (rtk_transform){entity->def.position, entity->def.rotation, entity->def.scale};
-}
-
-static rtk_transform drawn(const rtk_world *world, const rtk_entity_state *entity) {
-    rtk_transform local = simulated(world, entity);
-    rtk_between between;
-    if (rtk_shown_between(world, entity, &between)) {
-        const rtk_entity_state *earlier = between.share < 1 ? between.earlier[0].bytes : NULL;
-        if (earlier && earlier->warps == entity->warps &&
-            earlier->object.owner == entity->object.owner) {
-            local.position = rtk_vec3_lerp(earlier->def.position, local.position, between.share);
-            local.rotation = rtk_quat_slerp(earlier->def.rotation, local.rotation, between.share);
-            local.scale = rtk_vec3_lerp(earlier->def.scale, local.scale, between.share);
-        }
-    } else if (world->root->def.interpolate) {
-        float shown = (float)world->frame_clock->shown;
-        local.position = rtk_vec3_lerp(entity->previous_position, local.position, shown);
-        local.rotation = rtk_quat_slerp(entity->previous_rotation, local.rotation, shown);
+rtk_transform rtk_entity_to_world(const rtk_world *world, const rtk_entity_state *entity,
+                                  rtk_transform inside) {
+    for (; entity; entity = rtk_entity_parent(world, entity)) {
+        rtk_transform local = rtk_entity_local(entity);
+        inside = rtk_transform_mul(&local, &inside);
     }
-    return local;
-}
-
-static rtk_transform in_world(const rtk_world *world, const rtk_entity_state *entity,
-                              local_transform *local_of) {
-    rtk_transform result = local_of(world, entity);
-    while ((entity = rtk_entity_parent(world, entity))) {
-        rtk_transform parent = local_of(world, entity);
-        result = rtk_transform_mul(&parent, &result);
-    }
-    return result;
-}
-
-static rtk_mat4 matrix_in_world(const rtk_world *world, const rtk_entity_state *entity,
-                                local_transform *local_of) {
-    rtk_transform local = local_of(world, entity);
-    rtk_mat4 result = rtk_mat4_from_transform(&local);
-    while ((entity = rtk_entity_parent(world, entity))) {
-        local = local_of(world, entity);
-        rtk_mat4 parent = rtk_mat4_from_transform(&local);
-        result = rtk_mat4_mul(&parent, &result);
-    }
-    return result;
+    return inside;
 }
 
 rtk_transform rtk_entity_placed(const rtk_world *world, const rtk_entity_state *entity) {
-    return in_world(world, entity, simulated);
+    const rtk_entity_state *parent = rtk_entity_parent(world, entity);
+    return parent ? rtk_entity_to_world(world, parent, rtk_entity_local(entity))
+                  : rtk_entity_local(entity);
 }
 
-rtk_transform rtk_entity_shown(const rtk_world *world, const rtk_entity_state *entity) {
-    return in_world(world, entity, drawn);
+rtk_vec3 rtk_entity_vector_to_world(const rtk_world *world, const rtk_entity_state *entity,
+                                    rtk_vec3 vector) {
+    for (; entity; entity = rtk_entity_parent(world, entity))
+        vector = rtk_quat_rotate(entity->def.rotation, rtk_vec3_mul(vector, entity->def.scale));
+    return vector;
+}
+
+/* Scaled and turned ancestors make shear, so it solves for the entity's three axes. */
+rtk_vec3 rtk_entity_vector_from_world(const rtk_world *world, const rtk_entity_state *entity,
+                                      rtk_vec3 vector) {
+    if (rtk_entity_parent(world, entity)) {
+        rtk_vec3 x = rtk_entity_vector_to_world(world, entity, RTK_X);
+        rtk_vec3 y = rtk_entity_vector_to_world(world, entity, RTK_Y);
+        rtk_vec3 z = rtk_entity_vector_to_world(world, entity, RTK_Z);
+        rtk_vec3 volumes = {rtk_vec3_dot(vector, rtk_vec3_cross(y, z)),
+                            rtk_vec3_dot(vector, rtk_vec3_cross(z, x)),
+                            rtk_vec3_dot(vector, rtk_vec3_cross(x, y))};
+        float whole = rtk_vec3_dot(x, rtk_vec3_cross(y, z));
+        if (isnormal(whole))
+            return rtk_vec3_scale(volumes, 1 / whole);
+    }
+    rtk_transform axes = rtk_entity_placed(world, entity);
+    axes.position = RTK_ZERO;
+    return rtk_transform_inverse_point(&axes, vector);
 }
 
 uint32_t rtk_entity_warps(const rtk_world *world, const rtk_entity_state *entity) {
@@ -68,30 +53,19 @@ uint32_t rtk_entity_warps(const rtk_world *world, const rtk_entity_state *entity
 void rtk_entity_place_local(rtk_world *world, const rtk_entity_state *entity,
                             const rtk_vec3 *position, const rtk_quat *rotation) {
     rtk_entity_state *self = rtk_edit(entity);
-    /* Only what a tick moves is interpolated. Any other move is seen at once. */
-    bool at_once = world->root->def.interpolate && !world->in_tick;
     if (position)
         self->def.position = *position;
-    if (position && at_once)
-        self->previous_position = *position;
     if (rotation)
         self->def.rotation = *rotation;
-    if (rotation && at_once)
-        self->previous_rotation = *rotation;
+    if (world->root->def.interpolate)
+        rtk_entity_moved(world, entity,
+                         (position ? RTK_POSITION : 0) | (rotation ? RTK_ROTATION : 0));
 }
 
-/* By the matrix where there is one to invert, since scaled and turned ancestors make shear. */
-static rtk_vec3 point_in_parent(const rtk_world *world, const rtk_entity_state *parent,
-                                const rtk_transform *placed, rtk_vec3 point) {
-    if (rtk_entity_parent(world, parent)) {
-        rtk_mat4 matrix = matrix_in_world(world, parent, simulated);
-        rtk_mat4 inverse = rtk_mat4_inverse(&matrix);
-        rtk_vec3 local = rtk_mat4_point(&inverse, point);
-        if (rtk_vec3_finite(local))
-            return local;
-    }
-    rtk_vec3 local = rtk_transform_inverse_point(placed, point);
-    return rtk_vec3_finite(local) ? local : RTK_ZERO;
+void rtk_entity_resize(rtk_world *world, const rtk_entity_state *entity, rtk_vec3 scale) {
+    ((rtk_entity_state *)rtk_edit(entity))->def.scale = scale;
+    if (world->root->def.interpolate)
+        rtk_entity_moved(world, entity, RTK_SCALE);
 }
 
 void rtk_entity_place(rtk_world *world, const rtk_entity_state *entity, const rtk_vec3 *position,
@@ -103,36 +77,14 @@ void rtk_entity_place(rtk_world *world, const rtk_entity_state *entity, const rt
     }
     rtk_transform above = rtk_entity_placed(world, parent);
     if (position) {
-        rtk_vec3 local = point_in_parent(world, parent, &above, *position);
-        rtk_entity_place_local(world, entity, &local, NULL);
+        rtk_vec3 local =
+            rtk_entity_vector_from_world(world, parent, rtk_vec3_sub(*position, above.position));
+        rtk_entity_place_local(world, entity, rtk_vec3_finite(local) ? &local : &RTK_ZERO, NULL);
     }
     if (rotation) {
-        rtk_quat local =
-            rtk_quat_normalize(rtk_quat_mul(rtk_quat_inverse(above.rotation), *rotation));
+        rtk_quat local = rtk_local_rotation(&above, *rotation);
         rtk_entity_place_local(world, entity, NULL, &local);
     }
-}
-
-static void settle(const rtk_entity_state *entity) {
-    if (rtk_vec3_equal(entity->previous_position, entity->def.position) &&
-        rtk_quat_equal(entity->previous_rotation, entity->def.rotation))
-        return;
-    rtk_entity_state *self = rtk_edit(entity);
-    self->previous_position = self->def.position;
-    self->previous_rotation = self->def.rotation;
-}
-
-void rtk_settle_entities(rtk_world *world) {
-    if (!world->root->def.interpolate)
-        return;
-    const rtk_pool *pool = rtk_pool_of(world, &rtk_entity_kind);
-    RTK_EACH_CHANGED (rtk_entity_state, entity, pool, world->settled_revision) {
-        if (rtk_runs(world, entity))
-            settle(entity);
-    }
-    /* Those that a rewind holds have yet to be settled. */
-    if (!world->driver)
-        world->settled_revision = world->store.revision;
 }
 
 /* ---- The public calls ---- */
@@ -171,8 +123,7 @@ rtk_status rtk_entity_warp(rtk_world *world, rtk_entity entity, const rtk_vec3 *
         return world->error.status;
     rtk_entity_place(world, self, position, rotation ? &turn : NULL);
     ((rtk_entity_state *)rtk_edit(self))->warps = (int32_t)((uint32_t)self->warps + 1);
-    if (world->root->def.interpolate)
-        settle(self);
+    rtk_entity_cut(world, self, RTK_WHOLE_PLACE);
     return RTK_OK;
 }
 
@@ -194,13 +145,5 @@ rtk_status rtk_entity_transform(rtk_world *world, rtk_entity entity, rtk_transfo
     if (!self)
         return world->error.status;
     *out = rtk_entity_placed(world, self);
-    return RTK_OK;
-}
-
-rtk_status rtk_entity_matrix(rtk_world *world, rtk_entity entity, rtk_mat4 *out) {
-    const rtk_entity_state *self = rtk_require(world, entity.id, &rtk_entity_kind);
-    if (!self)
-        return world->error.status;
-    *out = matrix_in_world(world, self, drawn);
     return RTK_OK;
 }

@@ -100,6 +100,14 @@ static void admit(rtk_object *object) {
     rtk_index_add(&store->names, object->name, record, RTK_BY_NAME);
 }
 
+static void *admit_as_new(const rtk_pool *pool, rtk_object *object, rtk_id owner) {
+    object->id =
+        rtk_key_make(RTK_KEY_OBJECT, ++pool->world->store.serial << RTK_POOL_BITS | pool->number);
+    object->owner = owner;
+    admit(object);
+    return object;
+}
+
 static const char *name_in(const rtk_kind *kind, const void *def) {
     const rtk_field *field = rtk_field_find(kind->def, "name", strlen("name"));
     return field && def ? rtk_field_read(field, def).text : NULL;
@@ -123,11 +131,16 @@ void *rtk_create(rtk_world *world, const rtk_kind *kind, const void *def, rtk_id
     if (kind->def &&
         rtk_def_store(world, kind->def, def, (char *)object + kind->def_offset) != RTK_OK)
         return NULL;
-    object->id =
-        rtk_key_make(RTK_KEY_OBJECT, ++world->store.serial << RTK_POOL_BITS | pool->number);
-    object->owner = owner;
-    admit(object);
-    return object;
+    return admit_as_new(pool, object, owner);
+}
+
+void *rtk_create_like(const void *object, rtk_id owner) {
+    rtk_pool *pool = rtk_record_of(object)->pool;
+    rtk_object *copy = prepare(pool);
+    if (!copy)
+        return NULL;
+    memcpy(copy + 1, (const rtk_object *)object + 1, pool->kind->size - sizeof *copy);
+    return admit_as_new(pool, copy, owner);
 }
 
 /* The record stays on its chains until the sweep, so that a walk can step on from it. */

@@ -108,6 +108,8 @@ const rtk_object *rtk_next_descendant(const void *top, const void *current);
 /* Checks the definition, which is NULL for a kind with none, and makes an object from it. The rest
  * of its state is zero. NULL, with the world's error set, on failure. */
 void *rtk_create(rtk_world *world, const rtk_kind *kind, const void *def, rtk_id owner);
+/* Makes an object with the same state, but with no name and with empty lists. */
+void *rtk_create_like(const void *object, rtk_id owner);
 /* Destroys it and all that it owns. Cannot fail. */
 void rtk_remove(const void *object);
 

@@ -94,6 +94,7 @@ static const rtk_field frame_clock_fields[] = {
     RTK_STATE(rtk_frame_clock, owed),
     RTK_STATE(rtk_frame_clock, shown),
     RTK_STATE(rtk_frame_clock, unshown_ticks),
+    RTK_STATE(rtk_frame_clock, time_scale),
 };
 
 const rtk_kind rtk_frame_clock_kind = {
@@ -163,6 +164,8 @@ void rtk_world_destroy(rtk_world *world) {
     rtk_allocator allocator = world->allocator;
     rtk_array_free(&allocator, &world->systems);
     rtk_array_free(&allocator, &world->events);
+    rtk_array_free(&allocator, &world->reparented);
+    rtk_map_free(&allocator, &world->reparented_by_id);
     rtk_array_free(&allocator, &world->input);
     rtk_free(&allocator, world);
 }

@@ -27,6 +27,7 @@ typedef struct rtk_frame_clock {
     double owed;  /* The part of a tick that has passed and not run. */
     double shown; /* How far what is drawn has come from the tick before to the last, 0 to 1. */
     int64_t unshown_ticks; /* Those that have run since the last frame stage. */
+    double time_scale;     /* The last tick's, which `interpolate` is still showing. */
 } rtk_frame_clock;
 RTK_STATE_END
 
@@ -115,6 +116,9 @@ struct rtk_world {
     rtk_observer *observers;
     rtk_driver *driver; /* NULL while nothing rewinds. */
     rtk_parallel parallel;
+    /* Gives the local place in which a socket is drawn, and is false for any other entity. It is
+     * NULL until the world has animation. */
+    bool (*socket_shown)(rtk_world *world, const void *entity, rtk_transform *out);
 
     /* Live: the host's to set, and never rewound. */
     rtk_input input;
@@ -126,6 +130,8 @@ struct rtk_world {
     RTK_ARRAY(struct rtk_queued_event) events;
     size_t events_this_tick;
     rtk_error deferred;
+    RTK_ARRAY(struct rtk_reparented) reparented; /* In this tick, if the world interpolates. */
+    rtk_map reparented_by_id;                    /* It gives their places in that list. */
     uint64_t settled_revision; /* Entities unchanged since have no motion left to interpolate. */
 };
 
@@ -151,6 +157,15 @@ static inline bool rtk_runs(const rtk_world *world, const void *object) {
 static inline bool rtk_shown_between(const rtk_world *world, const void *object, rtk_between *out) {
     out->share = 1;
     return world->driver && world->driver->between(world->driver, object, out);
+}
+
+/* How far what is drawn of an object has come from the tick before to the last one. Inside a tick
+ * it is 1, so that the frame rate never reaches the simulation. */
+static inline float rtk_shown_share(const rtk_world *world, const void *object) {
+    rtk_between between;
+    if (rtk_shown_between(world, object, &between))
+        return between.share;
+    return world->root->def.interpolate && !world->in_tick ? (float)world->frame_clock->shown : 1;
 }
 
 /* False also where the frames that were recorded were ticks. */

@@ -32,7 +32,7 @@ static const rtk_pose *check_pose_of_animator(lua_State *L) {
     rtk_world *world;
     const rtk_object *animator = rtkl_check_self(L, 1, animator_kind(), &world);
     const rtk_pose *pose;
-    rtkl_try(L, world, rtk_entity_pose(world, (rtk_entity){animator->owner}, &pose));
+    rtkl_try(L, world, rtk_entity_tick_pose(world, (rtk_entity){animator->owner}, &pose));
     return pose;
 }
 

@@ -99,6 +99,10 @@ static const rtk_field still_fields[] = {
     RTK_STATE(rtk_still, coast.rate), RTK_STATE(rtk_still, coast.lead),
 };
 
+const rtk_struct rtk_parameter_table = {RTK_STRUCT("parameter", rtk_parameter, parameter_fields)};
+const rtk_struct rtk_layer_table = {RTK_STRUCT("layer", rtk_layer, layer_fields)};
+const rtk_struct rtk_still_table = {RTK_STRUCT("frozen sample", rtk_still, still_fields)};
+
 static const rtk_field queued_fields[] = {
     RTK_STATE_STRUCT(rtk_queued, head, &head_table),
     RTK_STATE(rtk_queued, fade),
@@ -145,9 +149,9 @@ const rtk_kind rtk_animator_kind = {
     .dynamic = &rtk_parameter_properties,
     .lists =
         {
-            [RTK_ANIMATOR_PARAMETERS] = RTK_LIST("parameters", rtk_parameter, parameter_fields),
-            [RTK_ANIMATOR_LAYERS] = RTK_LIST("layers", rtk_layer, layer_fields),
-            [RTK_ANIMATOR_FROZEN] = RTK_LIST("frozen", rtk_still, still_fields),
+            [RTK_ANIMATOR_PARAMETERS] = {"parameters", sizeof(rtk_parameter), &rtk_parameter_table},
+            [RTK_ANIMATOR_LAYERS] = {"layers", sizeof(rtk_layer), &rtk_layer_table},
+            [RTK_ANIMATOR_FROZEN] = {"frozen", sizeof(rtk_still), &rtk_still_table},
             [RTK_ANIMATOR_QUEUE] = RTK_LIST("queue", rtk_queued, queued_fields),
             [RTK_ANIMATOR_DRIVEN_VALUES] = {"driven values", sizeof(rtk_driven_value),
                                             &rtk_driven_value_table},

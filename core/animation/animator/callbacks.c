@@ -1,6 +1,7 @@
 #include "animation/animator/callbacks.h"
 
 #include "animation/machine/context.h"
+#include "animation/posing/socket.h"
 #include "world/events.h"
 
 const rtk_kind rtk_pose_editor_kind = {
@@ -8,6 +9,13 @@ const rtk_kind rtk_pose_editor_kind = {
     .help = "Reads and changes an animator's final pose, from its \"pose\" callbacks.",
     .size = sizeof(rtk_object),
 };
+
+/* Whatever a script reads next must find the sockets on the nodes. */
+static void move_sockets(rtk_world *world, const rtk_animator_data *animator) {
+    const rtk_entity_state *entity = rtk_lookup(world, animator->object.owner, &rtk_entity_kind);
+    if (entity)
+        rtk_move_sockets_of(world, entity);
+}
 
 static void set_goals(const rtk_modifier_step *step) {
     const rtk_animator_data *animator = step->animator;
@@ -22,6 +30,8 @@ static void set_goals(const rtk_modifier_step *step) {
         view.system->in_ik_callback = rtk_edit(animator);
         view.system->ik_layer = (int32_t)layer;
         rtk_step_modifiers(step, RTK_BEFORE_IK);
+        if (rtk_has_handler(step->world, animator->object.id, "ik"))
+            move_sockets(step->world, animator);
         rtk_announce(step->world, &(rtk_event){"ik", animator->object.id, 1, {name}});
         view.system->in_ik_callback = NULL;
         rtk_edit(animator);
@@ -44,6 +54,9 @@ void rtk_run_pose_callbacks(const rtk_modifier_step *step) {
         set_goals(step);
     if (rtk_is_alive(step->animator) && rtk_modifier_count(step->animator))
         rtk_step_modifiers(step, RTK_AFTER_IK);
-    if (rtk_has_handler(step->world, id, "pose"))
-        edit_pose(step->world, id);
+    move_sockets(step->world, step->animator);
+    if (!rtk_has_handler(step->world, id, "pose"))
+        return;
+    edit_pose(step->world, id);
+    move_sockets(step->world, step->animator);
 }

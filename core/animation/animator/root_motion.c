@@ -77,19 +77,39 @@ static rtk_travel travel_of_stretch(const rtk_animator_view *view, run spans) {
     return total;
 }
 
-/* A layer's own travel, and the share of the layer that its clips fill. */
-static rtk_travel travel_of_layer(const rtk_animator_view *view, uint32_t layer, double *filled) {
+/* A clip that leaves the joint alone leaves it the travel from beneath, too. */
+static bool drives_root(const rtk_animator_view *view, const rtk_clip *clip, int32_t joint) {
+    if (clip->root_motion)
+        return true;
+    rtk_rig *rig = rig_of(view->world, rtk_animated_entity(view));
+    const rtk_binding *binding = NULL;
+    if (!rig || rtk_rig_clip(view->world, rig, clip, &binding) != RTK_OK)
+        return false;
+    for (uint32_t i = 0; i < binding->keys->node_count; i++) {
+        if (binding->joints[i] == joint)
+            return true;
+    }
+    return false;
+}
+
+/* A layer's own travel, and the share of the layer that is filled by clips that drive the joint. */
+static rtk_travel travel_of_layer(const rtk_animator_view *view, uint32_t layer, int32_t joint,
+                                  double *filled) {
     const rtk_span *span = view->system->spans.items;
     const rtk_span *end = span + view->system->spans.count;
     rtk_travel total = {0};
     while (span < end) {
         run together = {span, span, layer};
-        double weight = 0;
-        for (; span < end && span->start == together.first->start; together.end = ++span)
-            weight += span->layer == layer ? span->weight : 0;
+        double weight = 0, driving = 0;
+        for (; span < end && span->start == together.first->start; together.end = ++span) {
+            if (span->layer != layer)
+                continue;
+            weight += span->weight;
+            driving += layer > 0 && drives_root(view, span->clip, joint) ? span->weight : 0;
+        }
         if (weight > 0) {
             total = rtk_travel_then(total, travel_of_stretch(view, together));
-            *filled = rtk_min(weight, 1);
+            *filled = rtk_min(driving, 1);
         }
     }
     return total;
@@ -105,6 +125,19 @@ static double share_of(const rtk_animator_view *view, const rtk_layer *layer, in
     return layer->weight * (mask ? mask[rig->model->skeleton.layout.positions + 4 * joint] : 1);
 }
 
+/* What a sequence lays over the animator takes its share of the travel with it. */
+static double share_of_overlay(const rtk_animator_view *view, int32_t joint) {
+    const rtk_overlay *overlay = rtk_overlay_of(view->world, view->animator->object.owner);
+    double total = 0, driving = 0;
+    for (uint32_t i = 0; overlay && i < rtk_item_count(overlay, RTK_OVERLAY_CLIPS); i++) {
+        const rtk_overlay_clip *each =
+            (const rtk_overlay_clip *)rtk_items(overlay, RTK_OVERLAY_CLIPS) + i;
+        total += each->weight;
+        driving += drives_root(view, rtk_held(view->world, each->clip), joint) ? each->weight : 0;
+    }
+    return driving > 0 ? overlay->weight * (driving / total) : 0;
+}
+
 static rtk_travel travel_of_tick(const rtk_animator_view *view) {
     const rtk_root_path *any = NULL;
     for (size_t i = 0; i < view->system->spans.count && !any; i++) {
@@ -116,27 +149,26 @@ static rtk_travel travel_of_tick(const rtk_animator_view *view) {
     for (uint32_t i = 0; any && i < view->layer_count; i++) {
         const rtk_layer *layer = &view->layers[i];
         double filled = 0, share = share_of(view, layer, any->joint);
-        rtk_travel own = travel_of_layer(view, i, &filled), sum = {0};
+        rtk_travel own = travel_of_layer(view, i, any->joint, &filled), sum = {0};
         rtk_travel_accumulate(&sum, total, layer->additive ? 1 : 1 - share * filled);
         rtk_travel_accumulate(&sum, own, share);
         total = rtk_travel_blended(sum);
     }
-    /* What a sequence lays over the animator takes its share of the travel with it. */
-    const rtk_overlay *overlay =
-        any ? rtk_overlay_of(view->world, view->animator->object.owner) : NULL;
     rtk_travel shown = {0};
-    rtk_travel_accumulate(&shown, total, overlay ? 1 - overlay->weight : 1);
+    rtk_travel_accumulate(&shown, total, any ? 1 - share_of_overlay(view, any->joint) : 1);
     return rtk_travel_blended(shown);
 }
 
 void rtk_measure_root_motion(rtk_animator_view *view) {
     rtk_travel travel = view->travels ? travel_of_tick(view) : (rtk_travel){0};
     rtk_vec3 delta = rtk_travel_transform((rtk_travel){travel.x, travel.y, travel.z}).position;
-    if (!rtk_vec3_equal(delta, RTK_ZERO)) {
-        rtk_transform placed = rtk_entity_placed(view->world, rtk_animated_entity(view));
-        delta = rtk_quat_rotate(placed.rotation, rtk_vec3_mul(delta, placed.scale));
-    }
+    const rtk_entity_state *entity = rtk_animated_entity(view);
+    if (!rtk_vec3_equal(delta, RTK_ZERO))
+        delta = rtk_entity_vector_to_world(view->world, entity, delta);
     float yaw = (float)fmod(travel.yaw, 360);
+    /* An entity that is mirrored across X or Z turns the other way. */
+    if (yaw != 0 && entity && (entity->def.scale.x < 0) != (entity->def.scale.z < 0))
+        yaw = -yaw;
     const rtk_animator_data *animator = view->animator;
     if (!rtk_vec3_finite(delta) ||
         (rtk_vec3_equal(delta, animator->delta_position) && yaw == animator->delta_yaw))

@@ -5,7 +5,9 @@
 #include "animation/animator/steady.h"
 #include "animation/animator/tick.h"
 #include "animation/machine/context.h"
+#include "animation/posing/flips.h"
 #include "animation/posing/poser.h"
+#include "animation/posing/previous.h"
 #include "animation/posing/socket.h"
 #include "world/events.h"
 
@@ -19,9 +21,16 @@ static inline bool has_busy_modifier(const rtk_animator_data *animator) {
     return rtk_modifier_count(animator) && rtk_has_busy_modifier(animator);
 }
 
+static void watch_fades(rtk_world *world, const rtk_animator_data *animator, double seconds) {
+    if (rtk_is_due_for_watch(animator, seconds))
+        rtk_watch_for_flips(world, rtk_lookup(world, animator->object.owner, &rtk_entity_kind));
+}
+
 static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
     const rtk_animator_data *animator = step.animator;
     double seconds = step.dt * fabs(animator->def.speed);
+    if (step.world->root->def.interpolate)
+        rtk_keep_previous_heads(step.world, animator, seconds);
     if (has_busy_modifier(animator))
         rtk_step_modifiers(&step, RTK_BEFORE_ADVANCE);
     else if (rtk_steady_tick(animator, seconds))
@@ -29,7 +38,13 @@ static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
     bool was_left_alone = rtk_steady_of(animator)->revision == rtk_revision(animator);
     rtk_animator_view view = rtk_animator_view_in(step.world, system, animator);
     rtk_tick_in_full(&view, seconds, step.dt);
+    if (rtk_is_alive(animator))
+        watch_fades(step.world, animator, seconds);
     rtk_steady_plan(step.world, animator, was_left_alone && rtk_is_alive(animator));
+}
+
+static bool has_connections(const rtk_world *world, const rtk_animator_data *animator) {
+    return rtk_first_owned(world, animator->object.id, &rtk_connection_kind) != NULL;
 }
 
 static bool moves_its_entity(const rtk_animator_data *animator) {
@@ -37,20 +52,14 @@ static bool moves_its_entity(const rtk_animator_data *animator) {
 }
 
 /* A pass of its own, as scripts run in it. One that they make waits for the next tick. */
-static void finish_animators(rtk_world *world, const rtk_step *step) {
-    uint64_t newest = world->store.serial;
+static void move_entities(rtk_world *world, const rtk_animation *system) {
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        bool has_callbacks = rtk_first_owned(world, animator->object.id, &rtk_connection_kind) ||
-                             has_busy_modifier(animator);
-        if (rtk_is_newer(animator, newest) || !(has_callbacks || moves_its_entity(animator)))
+        if (rtk_is_newer(animator, system->newest) ||
+            !(moves_its_entity(animator) || has_connections(world, animator)))
             continue;
         rtk_apply_root_motion(world, animator);
         if (rtk_is_alive(animator) && rtk_item_count(animator, RTK_ANIMATOR_MATCH))
             rtk_steer_to_target(world, animator);
-        if (has_callbacks) {
-            rtk_modifier_step own = step_of(world, animator, step);
-            rtk_run_pose_callbacks(&own);
-        }
     }
 }
 
@@ -59,19 +68,39 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     if (rtk_rigs_collect(world, &system->rigs))
         rtk_defer(world, rtk_posers_forget_bindings(world));
     rtk_relist_modifiers(world);
+    rtk_drop_spent_windings(world);
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         tick_animator(system, step_of(world, animator, step));
         any_unfinished |= moves_its_entity(animator) || rtk_modifier_count(animator);
     }
+    rtk_follow_windings(world);
+    system->newest = any_unfinished ? world->store.serial : 0;
     if (any_unfinished)
-        finish_animators(world, step);
+        move_entities(world, system);
+    rtk_move_sockets(world);
+}
+
+/* It comes after physics, so that goals and feet find everything where this tick leaves it. */
+static void run_poses(rtk_world *world, const rtk_step *step) {
+    const rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    if (!system->newest)
+        return;
+    RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+        if (rtk_is_newer(animator, system->newest) ||
+            !(rtk_modifier_count(animator) || has_connections(world, animator)))
+            continue;
+        rtk_modifier_step own = step_of(world, animator, step);
+        rtk_run_pose_callbacks(&own);
+    }
+    /* A callback may have set the goals of any animator. */
     rtk_move_sockets(world);
 }
 
 static void open_system(rtk_world *world, void *context) {
     rtk_animation *system = context;
     system->weighing.allocator = &world->allocator;
+    world->socket_shown = rtk_socket_shown;
 }
 
 static void destroy_system(rtk_world *world, void *context) {
@@ -86,7 +115,9 @@ static void destroy_system(rtk_world *world, void *context) {
 }
 
 const rtk_system rtk_animation_system = {
-    .stages = {[RTK_STAGE_ANIMATORS] = run_animators},
+    .stages = {[RTK_STAGE_TICK_START] = rtk_keep_previous_poses,
+               [RTK_STAGE_ANIMATORS] = run_animators,
+               [RTK_STAGE_POSES] = run_poses},
     .context_size = sizeof(rtk_animation),
     .open = open_system,
     .destroy = destroy_system,

@@ -230,7 +230,7 @@ void rtk_avatar_place(const rtk_avatar *avatar, const float *pose, rtk_transform
         rtk_bone bone = avatar->order[i], above = avatar->above[bone];
         rtk_transform local =
             rtk_place_joint(skeleton, pose, avatar->joints[bone], avatar->joints[above]);
-        bones[bone] = rtk_place_child(&bones[above], &local);
+        bones[bone] = rtk_transform_mul(&bones[above], &local);
     }
 }
 

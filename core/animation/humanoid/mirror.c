@@ -29,7 +29,7 @@ static void find_twins(mirror *self) {
         int32_t parent = rtk_joint_parent(skeleton, joint);
         rtk_transform local = rtk_joint_get(skeleton, self->reference, (uint32_t)joint);
         self->placed[joint] =
-            parent == RTK_NO_INDEX ? local : rtk_place_child(&self->placed[parent], &local);
+            parent == RTK_NO_INDEX ? local : rtk_transform_mul(&self->placed[parent], &local);
         rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joint) : RTK_NO_BONE;
         bool paired = bone != RTK_NO_BONE && rtk_avatar_has(avatar, rtk_bone_opposite(bone));
         self->twins[joint] =

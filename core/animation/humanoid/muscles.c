@@ -149,7 +149,7 @@ static rtk_transform place_parent(const rtk_avatar *avatar, const float *pose,
         return rtk_place_joint(skeleton, pose, parent, RTK_NO_INDEX);
     rtk_bone above = avatar->above[bone];
     rtk_transform between = rtk_place_joint(skeleton, pose, parent, avatar->joints[above]);
-    return rtk_place_child(&bones[above], &between);
+    return rtk_transform_mul(&bones[above], &between);
 }
 
 static void place_hips(const rtk_avatar *avatar, const rtk_muscles *muscles, float *pose,
@@ -185,7 +185,7 @@ void rtk_muscles_write(const rtk_avatar *avatar, const rtk_muscles *muscles, flo
         rtk_quat turn = rtk_quat_mul(avatar->facing, shared_turn(avatar, muscles, turns, bone));
         local.rotation = rtk_local_rotation(&parent, rtk_quat_mul(turn, rtk_quat_inverse(frame)));
         rtk_joint_set(skeleton, pose, joint, &local);
-        stance->bones[bone] = rtk_place_child(&parent, &local);
+        stance->bones[bone] = rtk_transform_mul(&parent, &local);
     }
     place_hips(avatar, muscles, pose, stance);
 }

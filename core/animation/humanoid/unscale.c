@@ -52,8 +52,8 @@ static void turn_as_before(const rtk_avatar *avatar, const float *scaled, float 
     rtk_transform local = rtk_joint_get(skeleton, pose, (uint32_t)joint);
     rtk_transform parent =
         rtk_place_joint(skeleton, pose, rtk_joint_parent(skeleton, joint), RTK_NO_INDEX);
-    local.rotation =
-        rtk_local_rotation(&parent, rtk_quat_mul(turn, rtk_place_child(&parent, &local).rotation));
+    local.rotation = rtk_local_rotation(
+        &parent, rtk_quat_mul(turn, rtk_transform_mul(&parent, &local).rotation));
     rtk_joint_set(skeleton, pose, (uint32_t)joint, &local);
 }
 

@@ -21,6 +21,7 @@ rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk
 
 static void free_bound(rtk_world *world, rtk_bound *self) {
     rtk_binding_destroy(&world->allocator, self->binding);
+    rtk_free(&world->allocator, self->rotations);
     rtk_release(self->asset);
     rtk_free(&world->allocator, self);
 }
@@ -133,6 +134,8 @@ static void drop_unused_since(rtk_world *world, rtk_rig *rig, uint64_t epoch) {
 static void free_rig(rtk_world *world, rtk_rig *rig) {
     drop_unused_since(world, rig, UINT64_MAX);
     rtk_map_free(&world->allocator, &rig->bound);
+    rtk_map_free(&world->allocator, &rig->opposed);
+    rtk_free(&world->allocator, rig->rest_rotations);
     rtk_pose_destroy(rig->rest);
     rtk_release(rig->model);
     rtk_free(&world->allocator, rig);

@@ -3,12 +3,14 @@
 #define RTK_ANIMATION_MACHINE_RIG_H
 
 #include "animation/sampling/binding.h"
+#include "animation/sampling/rotation_bounds.h"
 #include "world/entity.h"
 
 typedef struct rtk_bound {
     const void *asset;          /* Kept, so that its address cannot come to mean another. */
     _Atomic uint64_t last_used; /* An epoch of the world's resources. */
     rtk_binding *binding;
+    rtk_rotation_bounds *rotations; /* They are found when the clip first fades. */
     float mask[];
 } rtk_bound;
 
@@ -17,6 +19,8 @@ typedef struct rtk_rig {
     const rtk_model *model;
     rtk_map bound;  /* From an asset's address. */
     rtk_pose *rest; /* For entities that nothing animates; made when first asked for. */
+    rtk_rotation_bounds *rest_rotations;
+    rtk_map opposed; /* From a pair of clips to whether a fade between them can flip a joint. */
 } rtk_rig;
 
 typedef struct rtk_rigs {

@@ -169,8 +169,10 @@ rtk_weighed_motion rtk_weigh(rtk_animator_view *view, uint32_t layer, const rtk_
 }
 
 static void sample_frozen(rtk_animator_view *view, uint32_t layer, double weight) {
-    const rtk_still *stills = rtk_items(view->animator, RTK_ANIMATOR_FROZEN);
-    for (uint32_t i = 0; i < rtk_item_count(view->animator, RTK_ANIMATOR_FROZEN); i++) {
+    rtk_part frozen =
+        view->frozen.size ? view->frozen : rtk_part_of(view->animator, 1 + RTK_ANIMATOR_FROZEN);
+    const rtk_still *stills = frozen.bytes;
+    for (size_t i = 0; i < frozen.size / sizeof *stills; i++) {
         if (stills[i].layer == (int32_t)layer)
             push_sample(view, (rtk_sample){.clip = rtk_held(view->world, stills[i].clip),
                                            .weight = stills[i].weight * weight,

@@ -77,6 +77,7 @@ enum {
 };
 
 extern const rtk_kind rtk_animator_kind;
+extern const rtk_struct rtk_parameter_table, rtk_layer_table, rtk_still_table;
 
 #define RTK_NO_HEAD ((rtk_head){.state = RTK_NO_INDEX})
 
@@ -120,6 +121,7 @@ typedef struct rtk_animator_view {
     const rtk_parameter *parameters;
     const rtk_layer *layers;
     uint32_t parameter_count, layer_count;
+    rtk_part frozen;    /* Unless it is empty, it stands in for the list of frozen samples. */
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool travels;       /* It has played a clip with root motion. */

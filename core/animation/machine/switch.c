@@ -1,5 +1,6 @@
 /* Starting and ending fades. An interrupted fade is frozen as it stands, so nothing pops. */
 #include "animation/machine/context.h"
+#include "animation/machine/windings.h"
 #include "animation/machine/windows.h"
 
 rtk_head rtk_head_at(int32_t state, rtk_asset_key motion, double cycles) {
@@ -135,6 +136,7 @@ rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_s
     bool cuts = change->fade <= RTK_TIME_TOLERANCE, interrupts = rtk_layer_fades(&old);
     if (interrupts && !cuts)
         RTK_TRY(freeze(view, index));
+    rtk_hand_over_windings(view, index);
 
     rtk_close_windows(view, index);
     view->drives_values = true;

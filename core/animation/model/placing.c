@@ -1,11 +1,5 @@
 #include "animation/model/placing.h"
 
-rtk_transform rtk_place_child(const rtk_transform *parent, const rtk_transform *local) {
-    rtk_transform seen = *local;
-    seen.rotation = rtk_quat_reflect(local->rotation, parent->scale);
-    return rtk_transform_mul(parent, &seen);
-}
-
 rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
                               int32_t above) {
     if (joint == above)
@@ -13,14 +7,9 @@ rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, i
     rtk_transform placed = rtk_joint_get(skeleton, pose, (uint32_t)joint);
     while ((joint = rtk_joint_parent(skeleton, joint)) != above) {
         rtk_transform parent = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-        placed = rtk_place_child(&parent, &placed);
+        placed = rtk_transform_mul(&parent, &placed);
     }
     return placed;
-}
-
-rtk_quat rtk_local_rotation(const rtk_transform *parent, rtk_quat rotation) {
-    rtk_quat seen = rtk_quat_mul(rtk_quat_inverse(parent->rotation), rotation);
-    return rtk_quat_normalize(rtk_quat_reflect(seen, parent->scale));
 }
 
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above) {

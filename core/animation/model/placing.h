@@ -23,18 +23,9 @@ static inline uint32_t rtk_joint_occurrence(const rtk_model *model, int32_t join
     return occurrence;
 }
 
-/* A rotation as it looks through the signs of a scale. */
-static inline rtk_quat rtk_quat_reflect(rtk_quat q, rtk_vec3 scale) {
-    bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
-    return (rtk_quat){y != z ? -q.x : q.x, x != z ? -q.y : q.y, x != y ? -q.z : q.z, q.w};
-}
-
-rtk_transform rtk_place_child(const rtk_transform *parent, const rtk_transform *local);
 /* In the space of the joint `above`, or with RTK_NO_INDEX in model space. */
 rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
                               int32_t above);
-/* The local rotation that gives a child of `parent` that rotation. */
-rtk_quat rtk_local_rotation(const rtk_transform *parent, rtk_quat rotation);
 /* Strictly. */
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above);
 

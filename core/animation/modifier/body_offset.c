@@ -12,9 +12,8 @@ static const rtk_field body_offset_goal_fields[] = {RTK_GOAL_FIELDS(body_offset_
 
 static void solve_body_offset(const body_offset_goal *self, float weight,
                               const rtk_pose_pass *pass) {
-    rtk_transform axes = {RTK_ZERO, pass->entity.rotation, pass->entity.scale};
     rtk_move_joint(&pass->model->skeleton, pass->pose, self->goal.joint,
-                   rtk_transform_inverse_point(&axes, rtk_vec3_scale(self->goal.position, weight)));
+                   rtk_vector_in_model(&pass->space, rtk_vec3_scale(self->goal.position, weight)));
 }
 
 RTK_GOAL_MODIFIER(body_offset, "Moves the hips before the other goals are solved.");

@@ -10,11 +10,19 @@
 #include <retake/physics.h>
 
 RTK_STATE_BEGIN
+/* The point that a foot last stood on, in the solid's own space and as a height in the world. */
+typedef struct foothold {
+    rtk_id solid;
+    rtk_vec3 point;
+    float height;
+} foothold;
+
 typedef struct foot_placement {
     rtk_object object;
     rtk_foot_placement_def def;
     double left, right; /* Each foot's ground. It is in the world, so a step up does not jolt it. */
     int64_t has_begun;
+    foothold left_hold, right_hold;
 } foot_placement;
 RTK_STATE_END
 
@@ -32,11 +40,21 @@ static rtk_value get_event(rtk_world *world, const void *object) {
     return rtk_text_value("ik");
 }
 
+static const rtk_field foothold_fields[] = {
+    RTK_STATE_OBJECT(foothold, solid),
+    RTK_STATE(foothold, point),
+    RTK_STATE(foothold, height),
+};
+
+static const rtk_struct foothold_table = {RTK_STRUCT("foothold", foothold, foothold_fields)};
+
 static const rtk_field fields[] = {
     RTK_GETTER(RTK_FIELD_TEXT, "event", get_event, "The event that it runs just before."),
     RTK_DOUBLE(foot_placement, left, "", .flags = RTK_HIDDEN),
     RTK_DOUBLE(foot_placement, right, "", .flags = RTK_HIDDEN),
     RTK_INT64(foot_placement, has_begun, "", .flags = RTK_HIDDEN),
+    RTK_STATE_STRUCT(foot_placement, left_hold, &foothold_table),
+    RTK_STATE_STRUCT(foot_placement, right_hold, &foothold_table),
 };
 
 /* The shortest turn from straight up to a surface's normal. */
@@ -51,9 +69,30 @@ static const rtk_model *humanoid_of(const rtk_world *world, const rtk_animator_d
     return model && model->avatar ? model : NULL;
 }
 
+static float height_now(const rtk_world *world, const rtk_entity_state *solid, rtk_vec3 point) {
+    return rtk_entity_to_world(world, solid, (rtk_transform){point, RTK_IDENTITY, RTK_ONE})
+        .position.y;
+}
+
+/* Damping is for a change of ground. A solid that moves carries the foot with no delay. */
+static double rise_of(const rtk_world *world, const foothold *hold) {
+    const rtk_entity_state *solid = rtk_lookup(world, hold->solid, &rtk_entity_kind);
+    return solid ? height_now(world, solid, hold->point) - hold->height : 0;
+}
+
+static foothold foothold_at(const rtk_world *world, const rtk_hit *hit) {
+    const rtk_entity_state *solid =
+        hit->found ? rtk_lookup(world, hit->entity.id, &rtk_entity_kind) : NULL;
+    if (!solid)
+        return (foothold){0};
+    rtk_vec3 point = rtk_entity_vector_from_world(
+        world, solid, rtk_vec3_sub(hit->position, rtk_entity_placed(world, solid).position));
+    return (foothold){solid->object.id, point, height_now(world, solid, point)};
+}
+
 /* Sets one foot's goal, and updates the height of its ground. */
 static rtk_status place_foot(const foot_placement *self, const rtk_modifier_step *step,
-                             rtk_bone foot, double floor, double *height) {
+                             rtk_bone foot, double floor, double *height, foothold *hold) {
     rtk_world *world = step->world;
     rtk_entity entity = {step->animator->object.owner};
     const rtk_model *model = humanoid_of(world, step->animator);
@@ -70,6 +109,8 @@ static rtk_status place_foot(const foot_placement *self, const rtk_modifier_step
     rtk_hit hit;
     RTK_TRY(rtk_raycast(world, &down, &hit));
 
+    *height += rise_of(world, hold);
+    *hold = foothold_at(world, &hit);
     double ground = hit.found ? hit.position.y : floor;
     double share =
         self->has_begun ? rtk_damp_share(self->def.damping, 1.0 / world->root->def.tick_rate) : 1;
@@ -93,15 +134,17 @@ static rtk_status place_feet(const void *object, const rtk_modifier_step *step) 
     double floor =
         rtk_entity_placed(world, rtk_lookup(world, step->animator->object.owner, &rtk_entity_kind))
             .position.y;
-    double left = self->left, right = self->right;
-    RTK_TRY(place_foot(self, step, rtk_sided(RTK_FOOT, RTK_LEFT), floor, &left));
-    RTK_TRY(place_foot(self, step, rtk_sided(RTK_FOOT, RTK_RIGHT), floor, &right));
+    foot_placement next = *self;
+    RTK_TRY(
+        place_foot(self, step, rtk_sided(RTK_FOOT, RTK_LEFT), floor, &next.left, &next.left_hold));
+    RTK_TRY(place_foot(self, step, rtk_sided(RTK_FOOT, RTK_RIGHT), floor, &next.right,
+                       &next.right_hold));
     /* A host's caster may have destroyed it. */
     if (!rtk_is_alive(self))
         return RTK_OK;
-    rtk_write(self, self, &(foot_placement){self->object, self->def, left, right, true},
-              sizeof *self);
-    double sink = rtk_min(rtk_min(left, right) - floor, 0);
+    next.has_begun = true;
+    rtk_write(self, self, &next, sizeof *self);
+    double sink = rtk_min(rtk_min(next.left, next.right) - floor, 0);
     return rtk_animator_set_body_offset(world, (rtk_animator){step->animator->object.id},
                                         (rtk_vec3){0, (float)sink, 0});
 }

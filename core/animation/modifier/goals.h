@@ -55,7 +55,7 @@ static inline bool rtk_goal_is_due(const rtk_goal *goal, const rtk_pose_pass *pa
 
 /* Its position in model space. */
 static inline rtk_vec3 rtk_goal_target(const rtk_goal *goal, const rtk_pose_pass *pass) {
-    return rtk_transform_inverse_point(&pass->entity, goal->position);
+    return rtk_point_in_model(&pass->space, goal->position);
 }
 
 /* Where the goal that a call is about lies in its modifier's list, or would lie. */

@@ -55,12 +55,12 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
     rtk_reach reach =
         reach_of(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
     reach.position = rtk_goal_target(&self->goal, pass);
-    reach.hint = rtk_transform_inverse_point(&pass->entity, self->hint);
-    reach.rotation = rtk_quat_mul(rtk_quat_inverse(pass->entity.rotation), self->rotation);
+    reach.hint = rtk_point_in_model(&pass->space, self->hint);
+    reach.rotation = rtk_local_rotation(&pass->space.entity, self->rotation);
     reach.position_weight = weight * self->position_weight;
     reach.rotation_weight = weight * self->rotation_weight;
     reach.hint_weight = weight * self->hint_weight;
-    reach.softness = softness_in_metres / rtk_maxf(fabsf(pass->entity.scale.y), 1e-6F);
+    reach.softness = softness_in_metres / rtk_maxf(fabsf(pass->space.entity.scale.y), 1e-6F);
     rtk_solve_reach(skeleton, pass->pose, &reach);
 }
 

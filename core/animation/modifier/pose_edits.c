@@ -84,8 +84,7 @@ static rtk_transform parent_in(const rtk_animator_view *view, const rtk_pose *po
     rtk_transform parent = rtk_pose_node(pose, pose->model->contents.nodes[node].parent);
     if (space == RTK_SPACE_MODEL)
         return parent;
-    rtk_transform placed = rtk_entity_placed(view->world, rtk_animated_entity(view));
-    return rtk_transform_mul(&placed, &parent);
+    return rtk_entity_to_world(view->world, rtk_animated_entity(view), parent);
 }
 
 static rtk_status check_part(rtk_world *world, const char *name, rtk_value *value) {
@@ -109,7 +108,7 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
 
     rtk_transform parent = parent_in(view, pose, def->node, def->space);
     rtk_vec3 p = rtk_transform_inverse_point(&parent, position.vec3);
-    rtk_quat r = rtk_quat_normalize(rtk_quat_mul(rtk_quat_inverse(parent.rotation), rotation.quat));
+    rtk_quat r = rtk_local_rotation(&parent, rotation.quat);
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);
     if (def->position)

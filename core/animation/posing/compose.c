@@ -2,11 +2,11 @@
 #include "animation/posing/compose.h"
 
 #include "animation/machine/context.h"
-#include "animation/posing/between.h"
+#include "animation/machine/windings.h"
 #include "animation/posing/modifier.h"
 
 /* The scratch poses. */
-enum { SAMPLED, SHOWN, REFERENCE, ANIMATED };
+enum { SAMPLED, SHOWN, REFERENCE, ANIMATED, FADE_FROM, FADE_TO };
 
 static rtk_status out_of_memory(const rtk_composition *self) {
     return self->poser->is_parallel ? RTK_NO_MEMORY : rtk_out_of_memory(&self->world->error);
@@ -76,6 +76,43 @@ static inline rtk_status blend(const rtk_composition *self, bool at_start, const
     return sharing == count ? RTK_OK : add_changes(self, at_start, beneath, pose);
 }
 
+/* ---- Fades ---- */
+
+static const rtk_windings *windings_of(const rtk_composition *self) {
+    return rtk_windings_of(self->world, self->entity->object.id);
+}
+
+/* Its two sides are in the scratch poses. */
+static rtk_status wind(const rtk_composition *self, const rtk_windings *windings, int32_t name,
+                       float share, float *pose) {
+    rtk_pose_fade fade = {name,
+                          self->poser->scratch[FADE_FROM],
+                          self->poser->scratch[FADE_TO],
+                          share,
+                          name == RTK_OVERLAY_EASE ? windings->ease_end : 1,
+                          self->rig->model->skeleton.joint_count};
+    if (self->notes_windings)
+        RTK_TRY(rtk_note_windings(windings, &fade));
+    rtk_apply_windings(windings, &fade, pose);
+    return RTK_OK;
+}
+
+static rtk_status wind_layer(const rtk_composition *self, rtk_animator_view *view, uint32_t index,
+                             const float *beneath, float *pose) {
+    const rtk_windings *windings = windings_of(self);
+    if (!windings)
+        return RTK_OK;
+    const rtk_layer *leader = &view->layers[view->layers[index].leader];
+    for (int side = FADE_FROM; side <= FADE_TO; side++) {
+        view->weighing->samples.count = 0;
+        rtk_sample_head(view, index, side == FADE_FROM ? &leader->current : &leader->next, 1);
+        if (view->out_of_memory)
+            return out_of_memory(self);
+        RTK_TRY(blend(self, false, beneath, self->poser->scratch[side]));
+    }
+    return wind(self, windings, (int32_t)index, (float)rtk_layer_progress(leader), pose);
+}
+
 /* ---- Layers ---- */
 
 /* The local pose so far. */
@@ -87,32 +124,39 @@ static float *laid(rtk_composition *self) {
     return self->pose->local;
 }
 
-static rtk_status add_over(rtk_composition *self, float weight, const float *mask) {
+/* Blends the layer's samples, which the poser holds, and may leave others there. */
+static inline rtk_status blend_layer(const rtk_composition *self, rtk_animator_view *view,
+                                     uint32_t index, const float *beneath, float *pose) {
+    RTK_TRY(blend(self, false, beneath, pose));
+    return rtk_layer_fades(&view->layers[view->layers[index].leader])
+               ? wind_layer(self, view, index, beneath, pose)
+               : RTK_OK;
+}
+
+static rtk_status add_over(rtk_composition *self, rtk_animator_view *view, uint32_t index,
+                           const float *mask) {
     const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
     float *shown = self->poser->scratch[SHOWN], *reference = self->poser->scratch[REFERENCE];
-    RTK_TRY(blend(self, false, NULL, shown));
     RTK_TRY(blend(self, true, NULL, reference));
+    RTK_TRY(blend_layer(self, view, index, NULL, shown));
     self->pose->kernels->subtract(layout, shown, reference);
-    self->pose->kernels->add(layout, laid(self), shown, weight, mask);
+    self->pose->kernels->add(layout, laid(self), shown, (float)view->layers[index].weight, mask);
     return RTK_OK;
 }
 
-static rtk_status mix_over(rtk_composition *self, float weight, const float *mask) {
+static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view, uint32_t index,
+                                  const float *mask) {
     const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
-    float *pose = laid(self), *shown = self->poser->scratch[SHOWN];
-    RTK_TRY(blend(self, false, pose, shown));
-    if (weight == 1 && !mask)
-        self->pose->kernels->copy(layout, pose, shown);
-    else
+    float weight = (float)view->layers[index].weight;
+    bool covers = weight == 1 && !mask, is_first = covers && !self->has_layers;
+    self->has_layers |= is_first;
+    float *pose = laid(self), *shown = is_first ? pose : self->poser->scratch[SHOWN];
+    RTK_TRY(blend_layer(self, view, index, is_first ? NULL : pose, shown));
+    if (!covers)
         self->pose->kernels->mix(layout, pose, pose, shown, weight, mask, NULL);
+    else if (!is_first)
+        self->pose->kernels->copy(layout, pose, shown);
     return RTK_OK;
-}
-
-static inline rtk_status lay_over(rtk_composition *self, float weight, const float *mask) {
-    if (self->has_layers || weight != 1 || mask)
-        return mix_over(self, weight, mask);
-    self->has_layers = true;
-    return blend(self, false, NULL, self->pose->local);
 }
 
 static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, const float **out) {
@@ -131,13 +175,40 @@ static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint
     const float *mask = NULL;
     if (layer->mask)
         RTK_TRY(bind_mask(self, rtk_held(self->world, layer->mask), &mask));
-    return layer->additive ? add_over(self, (float)layer->weight, mask)
-                           : lay_over(self, (float)layer->weight, mask);
+    return layer->additive ? add_over(self, view, index, mask) : lay_over(self, view, index, mask);
+}
+
+/* ---- Modifiers ---- */
+
+static const rtk_previous_pose *previous_of(const rtk_composition *self) {
+    return self->interval ? self->interval->previous : NULL;
 }
 
 static inline bool modifies_at(const rtk_composition *self, rtk_pose_point point) {
-    return self->animator && rtk_modifier_count(self->animator) && !self->is_bare &&
-           rtk_modifies_at(self->animator, point);
+    if (!self->animator || self->is_bare)
+        return false;
+    return (rtk_modifier_count(self->animator) &&
+            rtk_modifies_at(self->animator, RTK_ANIMATOR_MODIFIERS, point)) ||
+           (previous_of(self) && rtk_modifies_at(previous_of(self), RTK_PREVIOUS_MODIFIERS, point));
+}
+
+/* Between ticks, the pose is modified as each of the two ticks did, and the results are mixed. So a
+ * modifier moves smoothly without knowing of interpolation. */
+static void modify(const rtk_composition *self, rtk_pose_point point, rtk_pose_pass pass) {
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    const rtk_previous_pose *previous = previous_of(self);
+    rtk_pose_pass earlier = pass;
+    if (previous) {
+        earlier.pose = self->poser->scratch[FADE_FROM];
+        earlier.space = previous->space;
+        self->pose->kernels->copy(layout, earlier.pose, pass.pose);
+        rtk_apply_modifiers(previous, RTK_PREVIOUS_MODIFIERS, point, &earlier);
+    }
+    pass.space = rtk_model_space_of(self->world, self->entity);
+    rtk_apply_modifiers(self->animator, RTK_ANIMATOR_MODIFIERS, point, &pass);
+    if (previous)
+        self->pose->kernels->mix(layout, pass.pose, earlier.pose, pass.pose, self->interval->share,
+                                 NULL, NULL);
 }
 
 static void solve_goals(rtk_composition *self, const rtk_animator_view *view, uint32_t index) {
@@ -147,17 +218,25 @@ static void solve_goals(rtk_composition *self, const rtk_animator_view *view, ui
         return;
     /* With no controller, IK belongs to no one layer. */
     float weight = view->controller ? (float)view->layers[index].weight : 1;
-    rtk_pose_pass pass = {self->rig->model, laid(self), .layer = (int32_t)index,
-                          .is_last_layer = (int32_t)index == rtk_last_ik_layer(view),
-                          .weight = weight};
-    rtk_apply_modifiers(self->animator, self->entity, RTK_ON_IK_LAYER, pass);
+    modify(self, RTK_ON_IK_LAYER,
+           (rtk_pose_pass){self->rig->model, laid(self), .layer = (int32_t)index,
+                           .is_last_layer = (int32_t)index == rtk_last_ik_layer(view),
+                           .weight = weight});
+}
+
+/* ---- The animator ---- */
+
+static inline rtk_status open_animator(const rtk_composition *self, rtk_animator_view *view) {
+    *view = rtk_animator_view_in(self->world, self->system, self->animator);
+    view->weighing = &self->poser->weighing;
+    if (self->interval && !rtk_show_animator(view, self->interval, self->poser))
+        return out_of_memory(self);
+    return RTK_OK;
 }
 
 static rtk_status lay_animator(rtk_composition *self) {
-    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
-    view.weighing = &self->poser->weighing;
-    if (self->world->driver && !rtk_show_between_ticks(&view, self->poser))
-        return out_of_memory(self);
+    rtk_animator_view view;
+    RTK_TRY(open_animator(self, &view));
     for (uint32_t i = 0; i < view.layer_count; i++) {
         if (view.layers[i].weight != 0)
             RTK_TRY(lay_clips(self, &view, i));
@@ -167,41 +246,92 @@ static rtk_status lay_animator(rtk_composition *self) {
     return RTK_OK;
 }
 
-static rtk_status lay_overlay_clips(rtk_composition *self, float weight) {
+/* ---- The overlay ---- */
+
+static rtk_status blend_overlaid(const rtk_composition *self, size_t first, size_t end,
+                                 const float *beneath, float *pose) {
     rtk_weighing *weighing = &self->poser->weighing;
     weighing->samples.count = 0;
-    for (uint32_t i = 0; i < rtk_item_count(self->overlay, RTK_OVERLAY_CLIPS); i++) {
-        rtk_overlay_clip shown = rtk_overlay_clip_shown(self->world, self->overlay, i);
-        rtk_sample sample = {rtk_held(self->world, shown.clip), shown.weight, .time = shown.time};
-        if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
+    for (size_t i = first; i < end; i++) {
+        if (!rtk_array_push(weighing->allocator, &weighing->samples,
+                            self->poser->overlaid.items[i]))
             return out_of_memory(self);
     }
-    return lay_over(self, weight, NULL);
+    return blend(self, false, beneath, pose);
+}
+
+/* The last clip is the one that is fading in. */
+static rtk_status wind_crossfade(const rtk_composition *self, const rtk_windings *windings,
+                                 const float *beneath, float *pose) {
+    size_t count = self->poser->overlaid.count;
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += self->poser->overlaid.items[i].weight;
+    float share = total > 0 ? (float)(self->poser->overlaid.items[count - 1].weight / total) : 1;
+    if (self->notes_windings) {
+        if (share < windings->crossfade_share || count == 1)
+            rtk_unwind(windings, RTK_OVERLAY_CROSSFADE, 0);
+        rtk_write(windings, &windings->crossfade_share, &share, sizeof share);
+    }
+    if (count == 1)
+        return RTK_OK;
+    RTK_TRY(blend_overlaid(self, 0, count - 1, beneath, self->poser->scratch[FADE_FROM]));
+    RTK_TRY(blend_overlaid(self, count - 1, count, beneath, self->poser->scratch[FADE_TO]));
+    return wind(self, windings, RTK_OVERLAY_CROSSFADE, share, pose);
+}
+
+static rtk_status cover_with_clips(rtk_composition *self, const rtk_windings *windings) {
+    const float *beneath = self->has_layers ? self->pose->local : NULL;
+    float *pose = beneath ? self->poser->scratch[SHOWN] : self->pose->local;
+    self->has_layers = true;
+    RTK_TRY(blend_overlaid(self, 0, self->poser->overlaid.count, beneath, pose));
+    if (windings)
+        RTK_TRY(wind_crossfade(self, windings, beneath, pose));
+    if (beneath)
+        self->pose->kernels->copy(&self->rig->model->skeleton.layout, self->pose->local, pose);
+    return RTK_OK;
 }
 
 /* Goals hold on an overlay too. What shows through it must not meet them twice, so it is laid on a
- * bare pose and solved there, and the animator's own is mixed with that. */
-static rtk_status lay_overlay_with_goals(rtk_composition *self, float weight) {
-    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
-    float *pose = laid(self), *animated = self->poser->scratch[ANIMATED];
-    self->pose->kernels->copy(layout, animated, pose);
+ * bare pose and solved there. */
+static rtk_status cover_and_solve(rtk_composition *self, const rtk_windings *windings) {
     rtk_composition bare = *self;
-    bare.overlay = NULL;
     bare.is_bare = true;
-    RTK_TRY(rtk_compose(&bare));
-    RTK_TRY(lay_overlay_clips(self, 1));
-    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
+    bare.has_layers = bare.notes_windings = false;
+    RTK_TRY(lay_animator(&bare));
+    self->has_layers = bare.has_layers;
+    RTK_TRY(cover_with_clips(self, windings));
+    rtk_animator_view view;
+    RTK_TRY(open_animator(self, &view));
     for (uint32_t i = 0; i < view.layer_count; i++)
         solve_goals(self, &view, i);
-    if (weight < 1)
-        self->pose->kernels->mix(layout, pose, pose, animated, 1 - weight, NULL, NULL);
     return RTK_OK;
 }
 
 static rtk_status lay_overlay(rtk_composition *self) {
-    float weight = (float)rtk_overlay_weight_shown(self->world, self->overlay);
-    return modifies_at(self, RTK_ON_IK_LAYER) ? lay_overlay_with_goals(self, weight)
-                                              : lay_overlay_clips(self, weight);
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    const rtk_pose_kernels *kernels = self->pose->kernels;
+    float weight, *pose = self->pose->local, *animated = self->poser->scratch[ANIMATED];
+    if (!rtk_show_overlay(self->world, self->overlay, self->interval, self->poser, &weight))
+        return out_of_memory(self);
+    if (!self->poser->overlaid.count)
+        return RTK_OK;
+    const rtk_windings *windings = windings_of(self);
+    if (weight < 1)
+        kernels->copy(layout, animated, laid(self));
+    RTK_TRY(modifies_at(self, RTK_ON_IK_LAYER) ? cover_and_solve(self, windings)
+                                               : cover_with_clips(self, windings));
+    if (weight >= 1) {
+        if (windings && self->notes_windings)
+            rtk_unwind(windings, RTK_OVERLAY_EASE, 0);
+        return RTK_OK;
+    }
+    if (windings) {
+        kernels->copy(layout, self->poser->scratch[FADE_FROM], animated);
+        kernels->copy(layout, self->poser->scratch[FADE_TO], pose);
+    }
+    kernels->mix(layout, pose, animated, pose, weight, NULL, NULL);
+    return windings ? wind(self, windings, RTK_OVERLAY_EASE, weight, pose) : RTK_OK;
 }
 
 rtk_status rtk_compose(rtk_composition *self) {
@@ -211,12 +341,11 @@ rtk_status rtk_compose(rtk_composition *self) {
     self->has_layers = false;
     if (self->animator)
         RTK_TRY(lay_animator(self));
-    if (self->overlay)
+    if (self->overlay || (self->interval && self->interval->clips.size))
         RTK_TRY(lay_overlay(self));
     float *local = laid(self);
     if (modifies_at(self, RTK_ON_FINAL_POSE))
-        rtk_apply_modifiers(self->animator, self->entity, RTK_ON_FINAL_POSE,
-                            (rtk_pose_pass){self->rig->model, local});
+        modify(self, RTK_ON_FINAL_POSE, (rtk_pose_pass){self->rig->model, local});
     self->pose->kernels->to_matrices(&skeleton->layout, local, self->pose->matrices,
                                      &self->poser->sampler.next_pose);
     rtk_skeleton_concatenate(skeleton, self->pose->kernels, self->pose->matrices);

@@ -1,11 +1,9 @@
-/* Builds one entity's pose from state. It changes none, and with a parallel poser is safe on any
- * thread. */
+/* Builds one entity's pose from state. With a parallel poser it is safe on any thread. */
 #ifndef RTK_ANIMATION_COMPOSE_H
 #define RTK_ANIMATION_COMPOSE_H
 
 #include "animation/machine/rig.h"
-#include "animation/posing/overlay.h"
-#include "animation/posing/poser.h"
+#include "animation/posing/between.h"
 #include "animation/sampling/pose.h"
 
 typedef struct rtk_composition {
@@ -17,8 +15,10 @@ typedef struct rtk_composition {
     const rtk_overlay *overlay;
     rtk_rig *rig;
     rtk_pose *pose;
-    bool has_layers; /* Some have been laid already. */
-    bool is_bare;    /* It leaves out the modifiers. */
+    const rtk_interval *interval; /* It is NULL for the pose that the last tick left. */
+    bool notes_windings;          /* This is the one case in which it changes state. */
+    bool has_layers;              /* Some have been laid already. */
+    bool is_bare;                 /* It leaves out the modifiers. */
 } rtk_composition;
 
 /* On failure the pose is half built. */

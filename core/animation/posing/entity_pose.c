@@ -1,7 +1,7 @@
 #include "animation/posing/entity_pose.h"
 
 #include "animation/machine/context.h"
-#include "animation/posing/between.h"
+#include "animation/machine/windings.h"
 #include "animation/posing/compose.h"
 #include "animation/posing/fetch_ahead.h"
 #include "animation/posing/modifier.h"
@@ -31,28 +31,58 @@ static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
     return rtk_pose_create(&world->allocator, self->rig->model, &cache->pose, &world->error);
 }
 
-/* Builds the pose of an entity that has an animator or an overlay, unless it is up to date. */
+static inline const void *cache_holder(const rtk_composition *self) {
+    if (self->interval && self->interval->previous)
+        return self->interval->previous;
+    return self->animator ? (const void *)self->animator : self->overlay;
+}
+
+/* A seek can change the windings of an overlay that is otherwise the same. */
+static uint64_t overlay_revision(const rtk_composition *self) {
+    const rtk_windings *windings = rtk_windings_of(self->world, self->entity->object.id);
+    uint64_t own = rtk_revision(self->overlay);
+    return windings && rtk_revision(windings) > own ? rtk_revision(windings) : own;
+}
+
+static inline rtk_pose_cache stamp_of(const rtk_composition *self) {
+    const rtk_previous_pose *previous = self->interval ? self->interval->previous : NULL;
+    return (rtk_pose_cache){self->pose,
+                            self->animator ? rtk_revision(self->animator) : 0,
+                            self->overlay ? overlay_revision(self) : 0,
+                            modifiers_revision(self),
+                            previous ? rtk_revision(previous) : 0,
+                            self->interval ? self->interval->share : 1};
+}
+
+/* Builds the pose of an entity that something animates, unless it is up to date. */
 static inline rtk_status refresh(rtk_composition *self) {
-    rtk_pose_cache *cache =
-        rtk_derived(self->animator ? (const void *)self->animator : self->overlay);
+    rtk_pose_cache *cache = rtk_derived(cache_holder(self));
     self->rig = rtk_map_get(&self->system->rigs.by_model, self->entity->def.model_key);
     if (!self->rig || !cache->pose || cache->pose->model != self->rig->model)
         RTK_TRY(make_pose(self, cache));
     self->pose = cache->pose;
-    rtk_pose_cache fresh = {cache->pose, self->animator ? rtk_revision(self->animator) : 0,
-                            self->overlay ? rtk_revision(self->overlay) : 0,
-                            modifiers_revision(self)};
-    /* No revision stands for a pose between two ticks, so it is never kept. */
-    if (self->world->driver && (rtk_is_between_ticks(self->world, self->animator) ||
-                                rtk_is_between_ticks(self->world, self->overlay)))
-        fresh.animator_revision = fresh.overlay_revision = 0;
+    rtk_pose_cache fresh = stamp_of(self);
+    /* No revision stands for what history holds, so a pose from there is never kept. */
+    if (self->interval && !self->interval->previous)
+        fresh = (rtk_pose_cache){cache->pose};
     else if (cache->animator_revision == fresh.animator_revision &&
              cache->overlay_revision == fresh.overlay_revision &&
-             cache->modifiers_revision == fresh.modifiers_revision)
+             cache->modifiers_revision == fresh.modifiers_revision &&
+             cache->previous_revision == fresh.previous_revision && cache->share == fresh.share &&
+             !self->notes_windings)
         return RTK_OK;
     rtk_status status = rtk_compose(self);
     *cache = status == RTK_OK ? fresh : (rtk_pose_cache){cache->pose};
     return status;
+}
+
+/* A slow rewind has no simulation, so all that it gives of a pose is as drawn. */
+static inline void find_moment(rtk_composition *self, bool as_drawn, rtk_interval *interval) {
+    const rtk_world *world = self->world;
+    const void *source = self->animator ? (const void *)self->animator : self->entity;
+    if (((as_drawn && world->root->def.interpolate) || !rtk_runs(world, source)) &&
+        rtk_find_interval(world, self->entity->object.id, self->animator, self->overlay, interval))
+        self->interval = interval;
 }
 
 static rtk_status take_rest_pose(rtk_composition *self) {
@@ -65,7 +95,10 @@ static rtk_status take_rest_pose(rtk_composition *self) {
     return RTK_OK;
 }
 
-rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const rtk_pose **out) {
+typedef enum purpose { SIMULATED, DRAWN, FOR_WINDINGS } purpose;
+
+static rtk_status pose_for(rtk_world *world, const rtk_entity_state *entity, purpose wanted,
+                           const rtk_pose **out) {
     if (!entity->def.model_key)
         return rtk_refuse(world, RTK_INVALID, "%s has no model", rtk_label_of(entity).text);
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
@@ -78,10 +111,29 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
                             entity,
                             rtk_animator_of(world, entity->object.id),
                             rtk_overlay_of(world, entity->object.id)};
-    RTK_TRY_AT(self.animator || self.overlay ? refresh(&self) : take_rest_pose(&self),
-               &world->error, "%s: ", rtk_label_of(entity).text);
+    rtk_interval interval;
+    find_moment(&self, wanted == DRAWN, &interval);
+    self.notes_windings = wanted == FOR_WINDINGS && !self.interval;
+    RTK_TRY_AT(cache_holder(&self) ? refresh(&self) : take_rest_pose(&self), &world->error,
+               "%s: ", rtk_label_of(entity).text);
     *out = self.pose;
     return RTK_OK;
+}
+
+rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const rtk_pose **out) {
+    return pose_for(world, entity, SIMULATED, out);
+}
+
+rtk_status rtk_shown_pose_of(rtk_world *world, const rtk_entity_state *entity,
+                             const rtk_pose **out) {
+    return pose_for(world, entity, DRAWN, out);
+}
+
+rtk_status rtk_note_windings_of(rtk_world *world, const rtk_entity_state *entity) {
+    const rtk_pose *pose;
+    rtk_status status = pose_for(world, entity, FOR_WINDINGS, &pose);
+    /* A pose that cannot be built is an error for whoever reads it. */
+    return status == RTK_NO_MEMORY ? status : RTK_OK;
 }
 
 /* ---- All at once ---- */
@@ -103,6 +155,8 @@ static rtk_status refresh_source(const update *all, rtk_poser *poser, const rtk_
         self.animator = (const rtk_animator_data *)source;
     if (all->has_overlays)
         self.overlay = rtk_overlay_of(all->world, source->owner);
+    rtk_interval interval;
+    find_moment(&self, true, &interval);
     rtk_status status = refresh(&self);
     if (status != RTK_OK && !poser->is_parallel)
         rtk_error_prepend(&all->world->error, "%s: ", rtk_label_of(self.entity).text);
@@ -162,16 +216,25 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
     return failure;
 }
 
-rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out) {
+static rtk_status require_pose(rtk_world *world, rtk_entity entity, purpose wanted,
+                               const rtk_pose **out) {
     const rtk_entity_state *self = rtk_require(world, entity.id, &rtk_entity_kind);
     if (!self)
         return world->error.status == RTK_DEAD ? RTK_DEAD : RTK_INVALID;
-    return rtk_pose_of(world, self, out);
+    return pose_for(world, self, wanted, out);
+}
+
+rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out) {
+    return require_pose(world, entity, DRAWN, out);
+}
+
+rtk_status rtk_entity_tick_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out) {
+    return require_pose(world, entity, SIMULATED, out);
 }
 
 rtk_status rtk_pose_with_node(rtk_world *world, rtk_entity entity, int32_t node,
                               const rtk_pose **out) {
-    RTK_TRY(rtk_entity_pose(world, entity, out));
+    RTK_TRY(rtk_entity_tick_pose(world, entity, out));
     if ((uint32_t)node >= (*out)->model->contents.node_count)
         return rtk_refuse(world, RTK_NOT_FOUND, "%s: its model has no node at index %d",
                           rtk_label_of(rtk_lookup_any(world, entity.id)).text, node);
@@ -182,8 +245,7 @@ rtk_status rtk_entity_node(rtk_world *world, rtk_entity entity, int32_t node, rt
     const rtk_pose *pose;
     RTK_TRY(rtk_pose_with_node(world, entity, node, &pose));
     const rtk_entity_state *self = rtk_lookup(world, entity.id, &rtk_entity_kind);
-    rtk_transform placed = rtk_entity_placed(world, self), inside = rtk_pose_node(pose, node);
-    *out = rtk_transform_mul(&placed, &inside);
+    *out = rtk_entity_to_world(world, self, rtk_pose_node(pose, node));
     return RTK_OK;
 }
 

@@ -5,16 +5,23 @@
 #include "animation/sampling/pose.h"
 #include "world/entity.h"
 
-/* The derived data of an entity's animator, or failing that of its overlay. */
+/* The derived data of an entity's animator, or failing that of its overlay. Its previous pose has
+ * another, for what is drawn. */
 typedef struct rtk_pose_cache {
     rtk_pose *pose;
     uint64_t animator_revision, overlay_revision, modifiers_revision; /* What it was built from. */
+    uint64_t previous_revision;
+    float share;
 } rtk_pose_cache;
 
 void rtk_pose_cache_forget(rtk_world *world, const void *object);
 
-/* Fails for an entity with no model. */
+/* As the last tick left it, and as it is drawn. Each fails for an entity with no model. */
 rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const rtk_pose **out);
+rtk_status rtk_shown_pose_of(rtk_world *world, const rtk_entity_state *entity,
+                             const rtk_pose **out);
+/* Builds the tick's pose, and brings the entity's windings up to date on the way. */
+rtk_status rtk_note_windings_of(rtk_world *world, const rtk_entity_state *entity);
 /* For public calls: fails also for a dead entity, or a node that its model lacks. */
 rtk_status rtk_pose_with_node(rtk_world *world, rtk_entity entity, int32_t node,
                               const rtk_pose **out);

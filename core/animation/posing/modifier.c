@@ -61,28 +61,28 @@ void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase)
 
 /* ---- On the pose ---- */
 
-bool rtk_modifies_at(const rtk_animator_data *animator, rtk_pose_point point) {
-    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
-        const void *modifier = rtk_modifier_at(animator, i);
-        if (modifier && rtk_type_of_modifier(modifier)->apply[point])
+/* NULL unless the modifier at that index applies something at the point. */
+static const void *applying_at(const void *holder, unsigned list, uint32_t index,
+                               rtk_pose_point point) {
+    const rtk_modifier_slot *slots = rtk_items(holder, list);
+    const void *modifier = rtk_lookup_any(world_of(holder), slots[index].modifier);
+    return modifier && rtk_type_of_modifier(modifier)->apply[point] ? modifier : NULL;
+}
+
+bool rtk_modifies_at(const void *holder, unsigned list, rtk_pose_point point) {
+    for (uint32_t i = 0; i < rtk_item_count(holder, list); i++) {
+        if (applying_at(holder, list, i, point))
             return true;
     }
     return false;
 }
 
-void rtk_apply_modifiers(const rtk_animator_data *animator, const rtk_entity_state *entity,
-                         rtk_pose_point point, rtk_pose_pass pass) {
-    bool is_placed = false;
-    for (uint32_t i = 0; i < rtk_modifier_count(animator); i++) {
-        const void *modifier = rtk_modifier_at(animator, i);
-        const rtk_modifier_type *type = modifier ? rtk_type_of_modifier(modifier) : NULL;
-        if (!type || !type->apply[point])
-            continue;
-        if (type->reads_place && !is_placed) {
-            pass.entity = rtk_entity_placed(world_of(entity), entity);
-            is_placed = true;
-        }
-        type->apply[point](modifier, &pass);
+void rtk_apply_modifiers(const void *holder, unsigned list, rtk_pose_point point,
+                         const rtk_pose_pass *pass) {
+    for (uint32_t i = 0; i < rtk_item_count(holder, list); i++) {
+        const void *modifier = applying_at(holder, list, i, point);
+        if (modifier)
+            rtk_type_of_modifier(modifier)->apply[point](modifier, pass);
     }
 }
 

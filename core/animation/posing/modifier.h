@@ -7,6 +7,7 @@
 
 #include "animation/machine/state.h"
 #include "animation/model/model.h"
+#include "animation/posing/model_space.h"
 
 /* The moments of a tick at which a modifier can take a step, in order. */
 typedef enum rtk_modifier_phase {
@@ -31,8 +32,8 @@ typedef enum rtk_pose_point {
 
 typedef struct rtk_pose_pass {
     const rtk_model *model;
-    float *pose;          /* The local pose, to be changed. */
-    rtk_transform entity; /* The entity in the world. It is set only for `reads_place`. */
+    float *pose;           /* The local pose, to be changed. */
+    rtk_model_space space; /* A modifier that reads it must set `reads_place`. */
     /* These three are for RTK_ON_IK_LAYER. */
     int32_t layer;
     bool is_last_layer; /* No later layer has IK. */
@@ -73,10 +74,11 @@ void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase)
 bool rtk_has_step_due(const rtk_animator_data *animator, rtk_modifier_phase phase);
 bool rtk_has_busy_modifier(const rtk_animator_data *animator);
 
-/* These three are safe on any thread. */
-bool rtk_modifies_at(const rtk_animator_data *animator, rtk_pose_point point);
-void rtk_apply_modifiers(const rtk_animator_data *animator, const rtk_entity_state *entity,
-                         rtk_pose_point point, rtk_pose_pass pass);
+/* These three are safe on any thread. The first two take an animator or its previous pose, and
+ * which of its lists has the modifiers. */
+bool rtk_modifies_at(const void *holder, unsigned list, rtk_pose_point point);
+void rtk_apply_modifiers(const void *holder, unsigned list, rtk_pose_point point,
+                         const rtk_pose_pass *pass);
 /* Rises whenever anything that the modifiers apply changes. */
 uint64_t rtk_modifiers_revision(const rtk_animator_data *animator, const rtk_entity_state *entity);
 

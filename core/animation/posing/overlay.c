@@ -3,6 +3,8 @@
 #include "animation/machine/context.h"
 #include "animation/machine/windows.h"
 #include "animation/posing/entity_pose.h"
+#include "animation/posing/flips.h"
+#include "animation/posing/previous.h"
 #include "animation/posing/socket.h"
 
 static const rtk_field overlay_fields[] = {
@@ -13,16 +15,17 @@ static const rtk_field clip_fields[] = {
     RTK_STATE_ASSET(rtk_overlay_clip, clip), RTK_STATE(rtk_overlay_clip, time),
     RTK_STATE(rtk_overlay_clip, weight),     RTK_STATE(rtk_overlay_clip, from),
     RTK_STATE(rtk_overlay_clip, length),     RTK_STATE(rtk_overlay_clip, loops),
+    RTK_STATE(rtk_overlay_clip, stride),
 };
 
-static const rtk_struct clip_table = {RTK_STRUCT("clip", rtk_overlay_clip, clip_fields)};
+const rtk_struct rtk_overlay_clip_table = {RTK_STRUCT("clip", rtk_overlay_clip, clip_fields)};
 
 const rtk_kind rtk_overlay_kind = {
     .name = "animation overlay",
     .system = &rtk_animation_system,
     .size = sizeof(rtk_overlay),
     .fields = &(const rtk_struct){RTK_STRUCT("animation overlay", rtk_overlay, overlay_fields)},
-    .lists = {[RTK_OVERLAY_CLIPS] = {"clips", sizeof(rtk_overlay_clip), &clip_table}},
+    .lists = {[RTK_OVERLAY_CLIPS] = {"clips", sizeof(rtk_overlay_clip), &rtk_overlay_clip_table}},
     .derived_size = sizeof(rtk_pose_cache),
     .forget = rtk_pose_cache_forget,
 };
@@ -64,13 +67,27 @@ static void show_windows(rtk_world *world, const rtk_entity_state *entity,
                               heaviest ? heaviest->time : 0);
 }
 
+static rtk_status follow_fades(rtk_world *world, const rtk_entity_state *entity, double change) {
+    const rtk_windings *windings = rtk_watch_for_flips(world, entity);
+    if (!windings)
+        return RTK_OK;
+    if (change != 0)
+        rtk_write(windings, &windings->ease_end, &(float){change > 0 ? 1 : 0}, sizeof(float));
+    return rtk_note_windings_of(world, entity);
+}
+
 rtk_status rtk_overlay_set(rtk_world *world, const rtk_entity_state *entity,
                            const rtk_overlay_clip *clips, uint32_t count, double weight) {
     const rtk_overlay *old = rtk_overlay_of(world, entity->object.id);
-    if (count && weight > 0)
+    if (count && weight > 0) {
+        double change = rtk_min(weight, 1) - (old ? old->weight : 0);
         RTK_TRY(show(world, entity, clips, count, weight));
-    else if (old)
+        rtk_expect_overlay(world, entity->object.id);
+        RTK_TRY(follow_fades(world, entity, change));
+    } else if (old) {
         rtk_remove(old);
+        rtk_unwind_overlay(world, entity->object.id);
+    }
     show_windows(world, entity, clips, count, weight);
     rtk_move_sockets_of(world, entity);
     return RTK_OK;

@@ -18,15 +18,18 @@ typedef struct rtk_overlay_clip {
     rtk_asset_key clip;
     double time;
     float weight;
-    /* The part that is being played, for a slow rewind to find the way between two times. */
+    /* The part that is being played, which a pose between ticks keeps within. */
     float from, length;
     uint32_t loops;
+    double
+        stride; /* How far its time came in the last tick, laps included. It is 0 after a jump. */
 } rtk_overlay_clip;
 RTK_STATE_END
 
 enum { RTK_OVERLAY_CLIPS }; /* A list of rtk_overlay_clip. */
 
 extern const rtk_kind rtk_overlay_kind;
+extern const rtk_struct rtk_overlay_clip_table;
 
 static inline const rtk_overlay *rtk_overlay_of(const rtk_world *world, rtk_id entity) {
     return rtk_first_owned(world, entity, &rtk_overlay_kind);

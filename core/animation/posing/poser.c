@@ -26,7 +26,10 @@ static bool match_room(rtk_poser *poser, const rtk_poser *like) {
     bool ok = rtk_array_reserve(allocator, &weighing->samples, like->weighing.samples.capacity) &&
               rtk_array_reserve(allocator, &weighing->weights, like->weighing.weights.capacity) &&
               rtk_array_reserve(allocator, &poser->inputs, like->inputs.capacity) &&
-              rtk_array_reserve(allocator, &poser->between, like->between.capacity) &&
+              rtk_array_reserve(allocator, &poser->overlaid, like->overlaid.capacity) &&
+              rtk_array_reserve(allocator, &poser->layers, like->layers.capacity) &&
+              rtk_array_reserve(allocator, &poser->parameters, like->parameters.capacity) &&
+              rtk_array_reserve(allocator, &poser->frozen, like->frozen.capacity) &&
               rtk_poser_fit(poser, like->sampler.stride);
     weighing->allocator = &no_memory;
     return ok;
@@ -62,7 +65,10 @@ static void free_poser(rtk_poser *poser, const rtk_allocator *allocator) {
     rtk_array_free(allocator, &poser->weighing.samples);
     rtk_array_free(allocator, &poser->weighing.weights);
     rtk_array_free(allocator, &poser->inputs);
-    rtk_array_free(allocator, &poser->between);
+    rtk_array_free(allocator, &poser->overlaid);
+    rtk_array_free(allocator, &poser->layers);
+    rtk_array_free(allocator, &poser->parameters);
+    rtk_array_free(allocator, &poser->frozen);
     rtk_array_free(allocator, &poser->room);
 }
 

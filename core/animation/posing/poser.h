@@ -5,7 +5,7 @@
 #include "animation/machine/samples.h"
 #include "animation/sampling/binding.h"
 
-enum { RTK_SCRATCH_POSES = 4 };
+enum { RTK_SCRATCH_POSES = 6 };
 
 typedef struct rtk_poser {
     /* In a parallel-for it may not allocate, bind or report. Work that needs to just fails, and is
@@ -13,7 +13,11 @@ typedef struct rtk_poser {
     bool is_parallel;
     rtk_weighing weighing;
     RTK_ARRAY(rtk_pose_input) inputs;
-    RTK_ARRAY(rtk_layer) between; /* Stands in for an animator's layers, during a slow rewind. */
+    RTK_ARRAY(rtk_sample) overlaid; /* The overlay's clips. */
+    /* These three stand in for an animator's lists between two ticks. */
+    RTK_ARRAY(rtk_layer) layers;
+    RTK_ARRAY(rtk_parameter) parameters;
+    RTK_ARRAY(rtk_still) frozen;
     RTK_ARRAY(float) room;
     float *scratch[RTK_SCRATCH_POSES];
     rtk_sampler sampler;

@@ -31,25 +31,46 @@ static void place(rtk_world *world, const rtk_entity_state *entity, const rtk_tr
     if (rtk_vec3_equal(def->position, at->position) && rtk_vec3_equal(def->scale, at->scale) &&
         rtk_quat_equal(def->rotation, at->rotation))
         return;
-    ((rtk_entity_state *)rtk_edit(entity))->def.scale = at->scale;
+    rtk_entity_resize(world, entity, at->scale);
     rtk_entity_place_local(world, entity, &at->position, &at->rotation);
+}
+
+/* NULL while the socket rests. */
+static const rtk_entity_state *holder_of(const rtk_world *world, const socket *self,
+                                         const rtk_entity_state *entity) {
+    const rtk_entity_state *holder = entity ? rtk_entity_parent(world, entity) : NULL;
+    return holder && holder->object.id == self->holder && holder->def.model_key ? holder : NULL;
+}
+
+/* False if the model lacks the node. */
+static bool find_place(const socket *self, const rtk_pose *pose, rtk_transform *out) {
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    const rtk_map_entry *joint = rtk_map_find(&skeleton->joints_by_key,
+                                              rtk_node_key(self->node, (uint32_t)self->occurrence));
+    if (joint)
+        *out = rtk_pose_node(pose, skeleton->node_of_joint[joint->number]);
+    return joint != NULL;
 }
 
 static rtk_status follow(rtk_world *world, const socket *self) {
     const rtk_entity_state *entity = rtk_lookup(world, self->object.owner, &rtk_entity_kind);
-    const rtk_entity_state *holder = entity ? rtk_entity_parent(world, entity) : NULL;
-    if (!holder || holder->object.id != self->holder || !holder->def.model_key)
+    const rtk_entity_state *holder = holder_of(world, self, entity);
+    if (!holder)
         return RTK_OK;
     const rtk_pose *pose;
     RTK_TRY(rtk_pose_of(world, holder, &pose));
-    const rtk_skeleton *skeleton = &pose->model->skeleton;
-    const rtk_map_entry *joint = rtk_map_find(&skeleton->joints_by_key,
-                                              rtk_node_key(self->node, (uint32_t)self->occurrence));
-    if (joint) {
-        rtk_transform at = rtk_pose_node(pose, skeleton->node_of_joint[joint->number]);
+    rtk_transform at;
+    if (find_place(self, pose, &at))
         place(world, entity, &at);
-    }
     return RTK_OK;
+}
+
+bool rtk_socket_shown(rtk_world *world, const void *entity, rtk_transform *out) {
+    const socket *self = rtk_first_owned(world, ((const rtk_object *)entity)->id, &rtk_socket_kind);
+    const rtk_entity_state *holder = self ? holder_of(world, self, entity) : NULL;
+    const rtk_pose *pose;
+    return holder && rtk_shown_pose_of(world, holder, &pose) == RTK_OK &&
+           find_place(self, pose, out);
 }
 
 void rtk_move_sockets(rtk_world *world) {

@@ -9,4 +9,7 @@
 void rtk_move_sockets(rtk_world *world);
 void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity);
 
+/* The world's `socket_shown`. A bone moves on an arc, so a socket is drawn from the drawn pose. */
+bool rtk_socket_shown(rtk_world *world, const void *entity, rtk_transform *out);
+
 #endif

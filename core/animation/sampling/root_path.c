@@ -77,7 +77,7 @@ void rtk_remove_travel(const rtk_binding *binding, double time, float *pose) {
                                ? RTK_NO_TRANSFORM
                                : rtk_place_joint(skeleton, pose, above, RTK_NO_INDEX);
     rtk_transform local = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-    rtk_transform placed = rtk_place_child(&parent, &local);
+    rtk_transform placed = rtk_transform_mul(&parent, &local);
     rtk_transform entity = rtk_travel_transform(rtk_root_place(binding->root_path, time));
     local.position =
         rtk_transform_inverse_point(&parent, rtk_transform_inverse_point(&entity, placed.position));

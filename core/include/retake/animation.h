@@ -586,9 +586,12 @@ RTK_API rtk_status rtk_animator_edit_morph_weights(rtk_world *world, rtk_animato
  *
  * A pose is derived from state when it is read, so it follows every change and every rewind. */
 
-/* Borrowed until the world next changes. An entity that nothing animates is at rest. */
+/* Gives the pose to draw, which with `interpolate` is of the same moment as rtk_entity_matrix. It
+ * is borrowed until the world next changes. An entity that nothing animates is at rest. */
 RTK_API rtk_status rtk_entity_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out);
-/* One of its model's nodes, in world space. */
+/* Gives the pose as the last tick left it, which goes with rtk_entity_transform. */
+RTK_API rtk_status rtk_entity_tick_pose(rtk_world *world, rtk_entity entity, const rtk_pose **out);
+/* Gives one of its model's nodes in world space, as the last tick left it. */
 RTK_API rtk_status rtk_entity_node(rtk_world *world, rtk_entity entity, int32_t node,
                                    rtk_transform *out);
 /* A child entity, named for the node, that follows it. Asking again gives the same one. */

@@ -96,7 +96,7 @@ static rtk_status capture_entity(rtk_exporter *self, rtk_id id, rtk_error *error
     rtk_entity entity = {id};
     RTK_TRY(world_failure(self, rtk_entity_transform(self->world, entity, &place), error));
     if (actor->posed)
-        RTK_TRY(world_failure(self, rtk_entity_pose(self->world, entity, &pose), error));
+        RTK_TRY(world_failure(self, rtk_entity_tick_pose(self->world, entity, &pose), error));
     if (!actor->seen && self->captures > 1)
         rtk_channel_sample(&self->glb, &self->channels.items[actor->first_channel + 2],
                            (rtk_baked_frame){0}, &RTK_ZERO);

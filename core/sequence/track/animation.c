@@ -3,6 +3,7 @@
 
 #include "animation/clip/clip.h"
 #include "animation/machine/rig.h"
+#include "animation/machine/windings.h"
 #include "animation/posing/overlay.h"
 #include "sequence/cast.h"
 #include "sequence/claim.h"
@@ -33,28 +34,45 @@ double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, d
     return rtk_clip_place_after(play, time - section->start, time >= section->stop).time;
 }
 
-static double clip_time(const rtk_pass *pass, const rtk_placement *placement) {
+static double own_time(const rtk_pass *pass, const rtk_placement *placement, rtk_flicks time) {
+    return rtk_scope_time(&pass->sequence->scopes.items[placement->scope], time);
+}
+
+static double clip_time(const rtk_pass *pass, const rtk_placement *placement, rtk_flicks time) {
+    return rtk_clip_time_in(placement->section->detail, placement->section,
+                            own_time(pass, placement, time));
+}
+
+/* How far the clip has come in this tick, while its section was playing. */
+static double clip_stride(const rtk_pass *pass, const rtk_placement *placement) {
     const rtk_section *section = placement->section;
-    double time =
-        rtk_scope_time(&pass->sequence->scopes.items[placement->scope], pass->sequencer->now);
-    return rtk_clip_time_in(section->detail, section, time);
+    const rtk_clip_play *play = section->detail;
+    rtk_flicks now = pass->sequencer->now;
+    double to = own_time(pass, placement, now) - section->start;
+    double from = own_time(pass, placement, now - pass->sequencer->stride) - section->start;
+    from = rtk_clamp(from, 0, rtk_max(section->stop - section->start, to));
+    if (play->loop)
+        return (to - from) * play->rate;
+    return rtk_clip_place_after(play, to, false).time -
+           rtk_clip_place_after(play, from, false).time;
 }
 
 /* ---- Playing ---- */
 
-static rtk_status add_clips_of(const rtk_pass *pass, const rtk_track_channel *channel) {
+static rtk_status add_clips_of(const rtk_pass *pass, const rtk_track_channel *channel,
+                               rtk_flicks time) {
     rtk_sequence_context *context = pass->context;
     rtk_placements active;
-    RTK_TRY(rtk_channel_placements(pass, channel, pass->sequencer->now, &active));
+    RTK_TRY(rtk_channel_placements(pass, channel, time, &active));
     for (size_t i = 0; i < active.count; i++) {
         const rtk_placement *placement = &pass->sequence->placements.items[active.items[i]];
         const rtk_clip_play *how = placement->section->detail;
-        rtk_overlay_clip added = {
-            .time = clip_time(pass, placement),
-            .weight = rtk_placement_weight(pass->sequence, placement, pass->sequencer->now),
-            .from = (float)how->from,
-            .length = (float)how->length,
-            .loops = how->loop};
+        rtk_overlay_clip added = {.time = clip_time(pass, placement, time),
+                                  .weight = rtk_placement_weight(pass->sequence, placement, time),
+                                  .from = (float)how->from,
+                                  .length = (float)how->length,
+                                  .loops = how->loop,
+                                  .stride = clip_stride(pass, placement)};
         RTK_TRY(rtk_hold(pass->world, how->clip, &added.clip));
         uint32_t depth = pass->sequence->scopes.items[placement->scope].depth;
         if (added.weight > 0 &&
@@ -84,8 +102,9 @@ static double share_out(rtk_sequence_context *context) {
     return 1 - left;
 }
 
+/* The time is for the pass's own sequencer. Any other gives its present clips. */
 static rtk_status lay_clips(const rtk_pass *pass, const rtk_entity_state *entity,
-                            const rtk_original *claims) {
+                            const rtk_original *claims, rtk_flicks time) {
     rtk_sequence_context *context = pass->context;
     context->clips.count = context->clip_depths.count = 0;
     for (uint32_t i = 0; i < rtk_claim_count(claims); i++) {
@@ -93,11 +112,40 @@ static rtk_status lay_clips(const rtk_pass *pass, const rtk_entity_state *entity
         const rtk_track_channel *channel =
             rtk_claiming_channel(pass->world, rtk_claim_at(claims, i), &theirs);
         if (channel)
-            RTK_TRY(add_clips_of(&theirs, channel));
+            RTK_TRY(
+                add_clips_of(&theirs, channel,
+                             theirs.sequencer == pass->sequencer ? time : theirs.sequencer->now));
     }
     double weight = share_out(context);
     return rtk_overlay_set(pass->world, entity, context->clips.items,
                            (uint32_t)context->clips.count, weight);
+}
+
+/* When the eases that are under way began. Sections that overlap have eases too. */
+static rtk_flicks start_of_fade(const rtk_pass *pass, rtk_placements active) {
+    rtk_flicks now = pass->sequencer->now, start = now;
+    for (size_t i = 0; i < active.count; i++) {
+        const rtk_placement *placement = &pass->sequence->placements.items[active.items[i]];
+        const rtk_section *section = placement->section;
+        double time = own_time(pass, placement, now), out = section->stop - section->ease_out;
+        rtk_flicks began = time < section->start + section->ease_in ? placement->start
+                           : time > out ? rtk_outermost_time(pass->sequence, placement, out)
+                                        : now;
+        start = began >= placement->start && began < start ? began : start;
+    }
+    return start;
+}
+
+/* The way round that a joint takes depends on the fade so far. So a seek, or a step backwards, goes
+ * through the fade again, and finds what playing would have. */
+static rtk_status retrace_fade(const rtk_pass *pass, const rtk_entity_state *entity,
+                               const rtk_original *claims, rtk_placements active) {
+    enum { STEPS = 32 };
+    rtk_flicks start = start_of_fade(pass, active), now = pass->sequencer->now;
+    rtk_unwind_overlay(pass->world, entity->object.id);
+    for (int i = start < now ? 1 : STEPS; i <= STEPS; i++)
+        RTK_TRY(lay_clips(pass, entity, claims, now - (now - start) / STEPS * (STEPS - i)));
+    return RTK_OK;
 }
 
 static const rtk_track_info *track_of(const rtk_pass *pass, const rtk_track_channel *channel) {
@@ -118,24 +166,30 @@ static const rtk_original *claims_on(const rtk_pass *pass, const rtk_track_chann
 }
 
 static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel,
-                          const rtk_object *object) {
+                          rtk_placements active, const rtk_object *object) {
     RTK_TRY(require_model(pass, object));
     const rtk_original *claims = claims_on(pass, channel, object->id);
     if (!claims)
         claims = rtk_original_claim(pass->world, object->id, claimed_path, rtk_nil_value(),
                                     rtk_claim_of(pass, channel));
-    return claims ? lay_clips(pass, (const rtk_entity_state *)object, claims)
-                  : pass->world->error.status;
+    if (!claims)
+        return pass->world->error.status;
+    const rtk_entity_state *entity = (const rtk_entity_state *)object;
+    rtk_flicks now = pass->sequencer->now;
+    RTK_TRY(lay_clips(pass, entity, claims, now));
+    bool has_played_on = !pass->jumped && pass->previous != RTK_NOWHERE && pass->previous <= now;
+    return has_played_on || !rtk_windings_of(pass->world, object->id)
+               ? RTK_OK
+               : retrace_fade(pass, entity, claims, active);
 }
 
 static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active) {
-    (void)active;
     rtk_roles roles = rtk_roles_of(pass, channel->target);
     for (size_t i = 0; i < roles.count; i++) {
         const rtk_object *object = rtk_role_object(pass, &roles.items[i]);
         if (object)
-            rtk_defer(pass->world,
-                      rtk_blame(pass, track_of(pass, channel), play_on(pass, channel, object)));
+            rtk_defer(pass->world, rtk_blame(pass, track_of(pass, channel),
+                                             play_on(pass, channel, active, object)));
     }
 }
 
@@ -147,8 +201,8 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
         if (!claims)
             continue;
         rtk_original_release(claims, rtk_claim_of(pass, channel));
-        rtk_defer(pass->world,
-                  lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind), claims));
+        rtk_defer(pass->world, lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind),
+                                         claims, pass->sequencer->now));
     }
 }
 
@@ -167,7 +221,7 @@ static rtk_status check(const rtk_pass *pass, const rtk_track_channel *channel,
 static void explain(const rtk_pass *pass, const rtk_placement *placement, const void *object,
                     rtk_explanation *out) {
     (void)object;
-    out->value = rtk_number_value(clip_time(pass, placement));
+    out->value = rtk_number_value(clip_time(pass, placement, pass->sequencer->now));
     out->written = rtk_asset_value(((const rtk_clip_play *)placement->section->detail)->clip);
 }
 

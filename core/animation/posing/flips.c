@@ -1,0 +1,141 @@
+#include "animation/posing/flips.h"
+
+#include "animation/machine/context.h"
+#include "animation/posing/entity_pose.h"
+#include "animation/posing/overlay.h"
+#include "animation/posing/poser.h"
+
+enum { MOST_PAIRS = 4096 };
+
+static bool is_fading(const rtk_world *world, rtk_id entity) {
+    const rtk_animator_data *animator = rtk_animator_of(world, entity);
+    for (uint32_t i = 0; animator && i < rtk_item_count(animator, RTK_ANIMATOR_LAYERS); i++) {
+        if (rtk_layer_fades((const rtk_layer *)rtk_items(animator, RTK_ANIMATOR_LAYERS) + i))
+            return true;
+    }
+    const rtk_overlay *overlay = rtk_overlay_of(world, entity);
+    return overlay && (overlay->weight < 1 || rtk_item_count(overlay, RTK_OVERLAY_CLIPS) > 1);
+}
+
+/* ---- Which clips may oppose each other ---- */
+
+typedef struct watch {
+    rtk_world *world;
+    rtk_poser *poser;
+    rtk_rig *rig;
+} watch;
+
+/* No clip, or one that moves nothing of the model, gives the rest pose's. */
+static rtk_status bounds_of(const watch *self, const rtk_clip *clip,
+                            const rtk_rotation_bounds **out) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    const rtk_binding *binding = NULL;
+    if (clip && rtk_rig_clip(self->world, self->rig, clip, &binding) == RTK_NO_MEMORY)
+        return RTK_NO_MEMORY;
+    rtk_rotation_bounds **kept = binding ? &rtk_rig_find(self->world, self->rig, clip)->rotations
+                                         : &self->rig->rest_rotations;
+    if (!*kept) {
+        if (rtk_poser_fit(self->poser, skeleton->layout.size))
+            *kept = rtk_allocate(&self->world->allocator, skeleton->layout.joints, sizeof **kept);
+        if (!*kept)
+            return rtk_out_of_memory(&self->world->error);
+        rtk_bound_rotations(skeleton, binding, binding ? clip->duration : 0, self->poser->scratch,
+                            *kept);
+    }
+    *out = *kept;
+    return RTK_OK;
+}
+
+static rtk_status may_oppose(const watch *self, const rtk_clip *a, const rtk_clip *b, bool *out) {
+    rtk_map *known = &self->rig->opposed;
+    uint64_t key =
+        rtk_hash_word(rtk_hash_word(0, a ? a->asset.digest : 0), b ? b->asset.digest : 0) | 1;
+    rtk_map_entry *entry = rtk_map_find(known, key);
+    if (!entry) {
+        const rtk_rotation_bounds *of_a = NULL, *of_b = NULL;
+        RTK_TRY(bounds_of(self, a, &of_a));
+        RTK_TRY(bounds_of(self, b, &of_b));
+        if (known->count >= MOST_PAIRS)
+            rtk_map_clear(known);
+        entry = rtk_map_insert(&self->world->allocator, known, key);
+        if (!entry)
+            return rtk_out_of_memory(&self->world->error);
+        entry->number = rtk_may_oppose(of_a, of_b, self->rig->model->skeleton.joint_count);
+    }
+    *out = entry->number;
+    return RTK_OK;
+}
+
+/* Lists every clip of the pose in the poser, since what lies beneath a fade takes part in it. */
+static bool list_clips(const watch *self, rtk_id entity) {
+    rtk_weighing *weighing = &self->poser->weighing;
+    weighing->samples.count = 0;
+    const rtk_animator_data *animator = rtk_animator_of(self->world, entity);
+    if (animator) {
+        rtk_animator_view view = rtk_animator_view_of(self->world, animator);
+        view.weighing = weighing;
+        for (uint32_t i = 0; i < view.layer_count; i++) {
+            const rtk_layer *leader = &view.layers[view.layers[i].leader];
+            rtk_sample_head(&view, i, &leader->current, 1);
+            rtk_sample_head(&view, i, &leader->next, rtk_layer_fades(leader));
+        }
+        if (view.out_of_memory)
+            return false;
+    } else if (!rtk_array_push(weighing->allocator, &weighing->samples, (rtk_sample){NULL})) {
+        return false;
+    }
+    const rtk_overlay *overlay = rtk_overlay_of(self->world, entity);
+    for (uint32_t i = 0; overlay && i < rtk_item_count(overlay, RTK_OVERLAY_CLIPS); i++) {
+        const rtk_overlay_clip *clips = rtk_items(overlay, RTK_OVERLAY_CLIPS);
+        rtk_sample sample = {rtk_held(self->world, clips[i].clip)};
+        if (!rtk_array_push(weighing->allocator, &weighing->samples, sample))
+            return false;
+    }
+    return true;
+}
+
+static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, bool *out) {
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    rtk_posers *posers = rtk_posers_of(world);
+    if (!system || !posers)
+        return RTK_NO_MEMORY;
+    watch self = {world, &posers->own};
+    RTK_TRY(rtk_rig_of(world, &system->rigs, entity->def.model_key, &self.rig));
+    if (!list_clips(&self, entity->object.id))
+        return rtk_out_of_memory(&world->error);
+    const rtk_sample *samples = self.poser->weighing.samples.items;
+    for (size_t i = 1; i < self.poser->weighing.samples.count && !*out; i++) {
+        for (size_t j = 0; j < i && !*out; j++)
+            RTK_TRY(may_oppose(&self, samples[j].clip, samples[i].clip, out));
+    }
+    return RTK_OK;
+}
+
+/* ---- Following them ---- */
+
+const rtk_windings *rtk_watch_for_flips(rtk_world *world, const rtk_entity_state *entity) {
+    if (!entity || !entity->def.model_key)
+        return NULL;
+    const rtk_windings *windings = rtk_windings_of(world, entity->object.id);
+    bool needs_them = false;
+    if (!windings && is_fading(world, entity->object.id))
+        rtk_defer(world, may_flip(world, entity, &needs_them));
+    if (needs_them && !(windings = rtk_create(world, &rtk_windings_kind, NULL, entity->object.id)))
+        rtk_defer(world, world->error.status);
+    return windings;
+}
+
+void rtk_drop_spent_windings(rtk_world *world) {
+    RTK_EACH_RUNNING (rtk_object, windings, world, &rtk_windings_kind) {
+        if (!is_fading(world, windings->owner))
+            rtk_remove(windings);
+    }
+}
+
+void rtk_follow_windings(rtk_world *world) {
+    RTK_EACH_RUNNING (rtk_object, windings, world, &rtk_windings_kind) {
+        const rtk_entity_state *entity = rtk_lookup(world, windings->owner, &rtk_entity_kind);
+        if (entity)
+            rtk_defer(world, rtk_note_windings_of(world, entity));
+    }
+}
