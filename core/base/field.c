@@ -99,6 +99,9 @@ static rtk_status check_number(const rtk_field *field, double number, rtk_error 
         return rtk_fail(error, RTK_INVALID, "must be at least 0, not %g", number);
     if (field->min == field->max)
         return RTK_OK;
+    if (field->flags & RTK_MAX_IS_LIMIT && stored > field->max)
+        return rtk_fail(error, RTK_LIMIT, "%.10g is past the limit: it must be from %.10g to %.10g",
+                        number, field->min, field->max);
     bool open_ended = field->max > FLT_MAX;
     bool below = stored < (single ? (float)field->min : field->min);
     if (open_ended && below)

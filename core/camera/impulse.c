@@ -15,7 +15,7 @@ static const char *const shape_names[] = {"bump", "recoil", "explosion", "rumble
 
 static const rtk_field impulse_options[] = {
     RTK_NAME_OPTION(rtk_impulse_def),
-    RTK_VEC3(rtk_impulse_def, position, "Where it comes from."),
+    RTK_VEC3(rtk_impulse_def, position, "Where it comes from.", .flags = RTK_WORLD_POINT),
     RTK_VEC3(rtk_impulse_def, direction, "The way it pushes, as far as it is long.",
              .initial = {0, -1, 0}),
     RTK_FLOAT(rtk_impulse_def, strength, "Scales `direction`.", .initial = {1}),

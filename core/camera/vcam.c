@@ -268,7 +268,8 @@ static const rtk_field vcam_options[] = {
                .set = set_follow),
     RTK_OBJECT(rtk_vcam_def, look_at, "entity|group|vcam",
                "What its aim turns to; with none, what it follows.", .set = set_look_at),
-    RTK_VEC3(rtk_vcam_def, position, "Where it stands, or where its body has taken it."),
+    RTK_VEC3(rtk_vcam_def, position, "Where it stands, or where its body has taken it.",
+             .flags = RTK_WORLD_POINT),
     RTK_QUAT(rtk_vcam_def, rotation, "Where it looks, or where its aim has turned it.",
              .flags = RTK_LOOKS_BACK),
     RTK_NESTED(rtk_vcam_def, lens, &rtk_lens_table, "Its lens."),
@@ -317,7 +318,7 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field) {
 
 static const rtk_field sighting_fields[] = {
     RTK_STATE_OBJECT(rtk_sighting, id),
-    RTK_STATE(rtk_sighting, position),
+    RTK_STATE_POINT(rtk_sighting, position),
     RTK_STATE(rtk_sighting, warps),
 };
 

@@ -9,18 +9,19 @@
 const char *const rtk_blend_hint_names[] = {"linear", "spherical", "cylindrical", NULL};
 
 static const rtk_field camera_fields[] = {
-    RTK_VEC3(rtk_camera, position, "In the world.", .flags = RTK_READ_ONLY),
+    RTK_VEC3(rtk_camera, position, "In the world.", .flags = RTK_READ_ONLY | RTK_WORLD_POINT),
     RTK_QUAT(rtk_camera, rotation, "In the world, with the dutch.",
              .flags = RTK_READ_ONLY | RTK_LOOKS_BACK),
     RTK_NESTED(rtk_camera, lens, &rtk_lens_table, "Its lens.", .flags = RTK_READ_ONLY),
-    RTK_VEC3(rtk_camera, subject, "The point that it tracks.", .flags = RTK_READ_ONLY),
+    RTK_VEC3(rtk_camera, subject, "The point that it tracks.",
+             .flags = RTK_READ_ONLY | RTK_WORLD_POINT),
     RTK_ENUM(rtk_camera, blend_hint, rtk_blend_hint_names, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, has_subject, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_camera, watches_subject, "", .flags = RTK_HIDDEN),
     RTK_STATE(rtk_camera, has_focus),
     RTK_PADDING(rtk_camera, unused),
-    RTK_STATE(rtk_camera, focus),
-    RTK_STATE(rtk_camera, anchor),
+    RTK_STATE_POINT(rtk_camera, focus),
+    RTK_STATE_POINT(rtk_camera, anchor),
 };
 
 const rtk_struct rtk_camera_table = {RTK_STRUCT("camera", rtk_camera, camera_fields)};

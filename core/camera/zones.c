@@ -6,7 +6,7 @@
 static const rtk_field memory_fields[] = {
     RTK_VEC2(rtk_zone_memory, screen, ""),
     RTK_VEC2(rtk_zone_memory, screen_speed, ""),
-    RTK_VEC3(rtk_zone_memory, point, ""),
+    RTK_VEC3(rtk_zone_memory, point, "", .flags = RTK_WORLD_POINT),
     RTK_VEC3(rtk_zone_memory, velocity, ""),
 };
 

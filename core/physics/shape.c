@@ -33,7 +33,7 @@ static const rtk_field shape_options[] = {
 };
 
 static const rtk_field shape_fields[] = {
-    RTK_VEC3(rtk_shape, seen_at, "", .flags = RTK_HIDDEN),
+    RTK_STATE_POINT(rtk_shape, seen_at),
     RTK_INT(rtk_shape, seen_warps, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_shape, seen, "", .flags = RTK_HIDDEN),
     RTK_PADDING(rtk_shape, unused),

@@ -48,6 +48,10 @@ struct rtk_stored;
 #define RTK_STATE_UINT64(owner, member) RTK_STATE_ROW(#member, RTK_FIELD_UINT64, owner, member, NULL)
 #define RTK_STATE_STRUCT(owner, member, table) \
     RTK_STATE_ROW(#member, RTK_FIELD_STRUCT, owner, member, table)
+/* This is for an rtk_vec3 that is a point in world space; see shift.h. */
+#define RTK_STATE_POINT(owner, member) \
+    {.name = #member, .help = "", .type = RTK_FIELD_VEC3, .offset = offsetof(owner, member), \
+     .flags = RTK_HIDDEN | RTK_WORLD_POINT, .size = sizeof(RTK_MEMBER(owner, member))}
 #define RTK_PADDING(owner, member) RTK_STATE_ROW(#member, RTK_FIELD_PADDING, owner, member, NULL)
 
 /* A pointer to a table that needs no name of its own. It works at file scope only. */

@@ -346,6 +346,14 @@ enum {
     RTK_UNIFORM = 1 << 6,    /* A vector for which one number may stand. */
     RTK_LOOKS_BACK = 1 << 7, /* A camera's rotation: yaw and pitch aim its -Z. */
     RTK_NAME_LIST = 1 << 8,  /* The text lists names, as "enemy|wall". Lua sees a list. */
+    /* The vector is a point in world space, so a shift of the world's origin moves it. */
+    RTK_WORLD_POINT = 1 << 12,
+    /* The vector is relative to the object's parent, so it moves only if the object has none. */
+    RTK_PARENT_POINT = 1 << 13,
+    /* The nested struct holds offsets here, even though its table marks rows as points. */
+    RTK_NO_POINTS = 1 << 14,
+    /* A number above `max` is refused as past a limit, with RTK_LIMIT. */
+    RTK_MAX_IS_LIMIT = 1 << 15,
 };
 
 typedef struct rtk_struct rtk_struct;
@@ -376,6 +384,9 @@ struct rtk_struct {
     size_t field_count;
     /* Optional: rules that span fields. It must not read text or assets. */
     rtk_status (*check)(const void *instance, rtk_error *error);
+    /* This is optional. When the world's origin shifts, it adds `by` to the points that a flag
+     * cannot describe. `instance` may be a copy in history, and it must write nothing else. */
+    void (*shift)(rtk_world *world, void *instance, rtk_vec3 by);
 };
 
 /* Each macro ends with the help text and then any further members of rtk_field:
