@@ -17,6 +17,10 @@
     X(rtk_tick_connection_kind)                                                                    \
     X(rtk_late_tick_connection_kind)                                                               \
     X(rtk_frame_connection_kind)                                                                   \
+    X(rtk_draw_connection_kind)                                                                    \
+    X(rtk_draw_kind)                                                                               \
+    X(rtk_own_events_kind)                                                                         \
+    X(rtk_hidden_meshes_kind)                                                                      \
     X(rtk_shape_kind)                                                                              \
     X(rtk_physics_kind)                                                                            \
     X(rtk_watch_kind)                                                                              \

@@ -1,5 +1,7 @@
 #include "world/events.h"
 
+#include "world/draw.h"
+#include "world/own_events.h"
 #include "world/property.h"
 
 #include <string.h>
@@ -39,6 +41,17 @@ const rtk_kind rtk_tick_connection_kind = CONNECTION_KIND("tick connection");
 const rtk_kind rtk_late_tick_connection_kind = CONNECTION_KIND("late_tick connection");
 const rtk_kind rtk_frame_connection_kind = CONNECTION_KIND("frame connection");
 
+/* A world hashes the same with and without a HUD. */
+const rtk_kind rtk_draw_connection_kind = {
+    .name = "draw connection",
+    .family = "connection",
+    .help = "Ties a function to an event.",
+    .flags = RTK_KIND_SCHEDULE | RTK_KIND_UNHASHED,
+    .system = &rtk_draw_system,
+    .size = sizeof(connection),
+    .fields = &connection_struct,
+};
+
 /* ---- Connecting ---- */
 
 static const rtk_kind *kind_for(const char *event) {
@@ -46,16 +59,26 @@ static const rtk_kind *kind_for(const char *event) {
         return &rtk_tick_connection_kind;
     if (strcmp(event, "late_tick") == 0)
         return &rtk_late_tick_connection_kind;
+    if (strcmp(event, "draw") == 0)
+        return &rtk_draw_connection_kind;
     return strcmp(event, "frame") == 0 ? &rtk_frame_connection_kind : &rtk_connection_kind;
 }
 
-static rtk_status check_event(rtk_world *world, const void *source, const char *event) {
-    rtk_suggestion suggestion = {.wrong = event};
+bool rtk_is_built_in_event(const void *source, const char *event) {
     for (const rtk_event_type *type = rtk_kind_of(source)->events; type && type->name; type++) {
         if (strcmp(type->name, event) == 0)
-            return RTK_OK;
-        rtk_suggest(&suggestion, type->name);
+            return true;
     }
+    return false;
+}
+
+static rtk_status check_event(rtk_world *world, const rtk_object *source, const char *event) {
+    if (rtk_is_built_in_event(source, event) || rtk_has_own_event(world, source->id, event))
+        return RTK_OK;
+    rtk_suggestion suggestion = {.wrong = event};
+    for (const rtk_event_type *type = rtk_kind_of(source)->events; type && type->name; type++)
+        rtk_suggest(&suggestion, type->name);
+    rtk_suggest_own_events(world, source->id, &suggestion);
     return rtk_fail_unknown(&world->error, "event", &suggestion);
 }
 
@@ -71,7 +94,9 @@ rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event,
     rtk_asset_key key;
     RTK_TRY(rtk_intern(world, event, &name));
     RTK_TRY(rtk_hold(world, handler, &key));
-    connection *self = rtk_create(world, kind_for(event), NULL, source);
+    bool is_own = rtk_has_own_event(world, source, event);
+    connection *self =
+        rtk_create(world, is_own ? &rtk_connection_kind : kind_for(event), NULL, source);
     if (!self)
         return world->error.status;
     self->event = name;
@@ -133,24 +158,35 @@ void rtk_announce(rtk_world *world, const rtk_event *event) {
 }
 
 void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *event, double dt) {
+    rtk_call_connections(world, kind, event, rtk_number_value(dt));
+}
+
+void rtk_call_connections(rtk_world *world, const rtk_kind *kind, const char *event,
+                          rtk_value argument) {
     uint64_t newest = world->store.serial;
-    rtk_event call = {.name = event, .argument_count = 1, .arguments = {rtk_number_value(dt)}};
+    rtk_event call = {.name = event, .argument_count = 1, .arguments = {argument}};
+    bool runs_in_rewinds = kind == &rtk_frame_connection_kind || kind == &rtk_draw_connection_kind;
     RTK_EACH (connection, each, world, kind) {
         if (rtk_is_newer(each, newest))
             break;
         call.source = each->object.owner;
-        if (kind == &rtk_frame_connection_kind || rtk_runs(world, each))
+        if (runs_in_rewinds || rtk_runs(world, each))
             rtk_call(world, rtk_held(world, each->handler), &call);
     }
 }
 
 /* ---- The queue ---- */
 
-static rtk_status enqueue(rtk_world *world, const rtk_host_value *function,
-                          const rtk_event *event) {
+rtk_status rtk_count_event(rtk_world *world, const char *event) {
     if (++world->events_this_tick > RTK_MAX_EVENTS_A_TICK)
         return rtk_refuse(world, RTK_LIMIT, "event '%s' is past the limit of %d events a tick",
-                          event->name, RTK_MAX_EVENTS_A_TICK);
+                          event, RTK_MAX_EVENTS_A_TICK);
+    return RTK_OK;
+}
+
+static rtk_status enqueue(rtk_world *world, const rtk_host_value *function,
+                          const rtk_event *event) {
+    RTK_TRY(rtk_count_event(world, event->name));
     struct rtk_queued_event queued = {event->name, event->source, 0, event->argument_count};
     RTK_TRY(rtk_hold(world, function, &queued.function));
     for (uint32_t i = 0; i < event->argument_count; i++)

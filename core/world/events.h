@@ -11,13 +11,19 @@ extern const rtk_kind rtk_connection_kind;
 extern const rtk_kind rtk_tick_connection_kind;
 extern const rtk_kind rtk_late_tick_connection_kind;
 extern const rtk_kind rtk_frame_connection_kind;
+extern const rtk_kind rtk_draw_connection_kind;
 
 /* clang-format off */
 #define RTK_CLOCK_EVENTS \
     {"tick", "dt: number", "Each tick, after timers and before sequencers and animators."}, \
     {"late_tick", "dt: number", "Each tick, after physics and events."}, \
-    {"frame", "dt: number", "Each frame, after its ticks and before cameras."}
+    {"frame", "dt: number", "Each frame, after its ticks and before cameras."}, \
+    {"draw", "draw: retake.Draw", "Each frame, after cameras. It may only read and draw."}
 /* clang-format on */
+
+bool rtk_is_built_in_event(const void *source, const char *event);
+/* It refuses an event that is past a tick's limit. */
+rtk_status rtk_count_event(rtk_world *world, const char *event);
 
 /* None of these fails: a failure, a callback's included, is deferred to the end of the frame. */
 
@@ -43,6 +49,8 @@ rtk_status rtk_settle(rtk_world *world);
 
 void rtk_run_events(rtk_world *world);
 void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *event, double dt);
+void rtk_call_connections(rtk_world *world, const rtk_kind *kind, const char *event,
+                          rtk_value argument);
 
 /* Whether the object was created after the store had that serial number. */
 static inline bool rtk_is_newer(const void *object, uint64_t serial) {

@@ -128,4 +128,5 @@ static const rtkl_member entity_members[] = {
 void rtkl_open_entity_poses(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_extend(L, &rtk_entity_kind, entity_members);
+    rtkl_extend(L, &rtk_entity_kind, rtkl_hidden_mesh_members);
 }

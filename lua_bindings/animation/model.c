@@ -5,6 +5,8 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 
+#include <retake/nodes.h>
+
 int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model) {
     const rtk_model_def *contents = rtk_model_contents(model);
     if (lua_type(L, index) == LUA_TNUMBER) {
@@ -15,15 +17,11 @@ int32_t rtkl_check_node(lua_State *L, int index, const rtk_model *model) {
         return (int32_t)number - 1;
     }
     const char *name = rtkl_check_text(L, index, "node");
-    int32_t node = rtk_model_find_node(model, name, 0);
-    if (node != RTK_NO_INDEX)
-        return node;
-    rtk_suggestion suggestion = {.wrong = name};
-    for (uint32_t i = 0; i < contents->node_count; i++)
-        rtk_suggest(&suggestion, contents->nodes[i].name);
+    int32_t node;
     rtk_error error;
-    rtk_error_set_unknown(&error, "node", &suggestion);
-    rtkl_error(L, "model '%s': %s", rtk_asset_name(model), error.message);
+    if (rtk_model_resolve_node(model, name, &node, &error) != RTK_OK)
+        rtkl_error(L, "model '%s': %s", rtk_asset_name(model), error.message);
+    return node;
 }
 
 const rtk_clip *rtkl_read_clip_of(rtkl_reader *reader, int index, const rtk_model *model) {

@@ -24,4 +24,6 @@ int rtkl_push_transform(lua_State *L, const rtk_transform *transform);
 int rtkl_model_new(lua_State *L);
 extern const rtk_struct rtkl_node_struct, rtkl_mesh_struct;
 
+extern const rtkl_member rtkl_hidden_mesh_members[];
+
 #endif

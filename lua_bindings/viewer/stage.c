@@ -1,5 +1,7 @@
 #include "lua_bindings/viewer/stage.h"
 
+#include <retake/nodes.h>
+
 static const rtkv_model *uploaded(lua_State *L, rtkv_stage *stage, const rtk_model *asset) {
     rtkv_model *model = NULL;
     for (size_t i = 0; i < stage->models.count && !model; i++) {
@@ -57,6 +59,8 @@ typedef struct figure {
     const rtk_pose *pose;
     rtk_mat4 placement;
     rtk_color tint;
+    const rtk_world *world;
+    rtk_entity wearer; /* It is 0 for the model of a shape, which hides no meshes. */
 } figure;
 
 static size_t add_morph_weights(lua_State *L, rtkv_stage *stage, const figure *self,
@@ -125,17 +129,20 @@ static void add_model(lua_State *L, rtkv_stage *stage, figure *self, const rtk_m
     if (!self->contents->mesh_count)
         rtkv_stage_add_figure(L, stage, first_bone, self->tint);
     const rtkv_model *model = uploaded(L, stage, asset);
-    for (uint32_t i = 0; i < self->contents->mesh_count; i++)
-        add_mesh(L, stage, self, &model->meshes[i]);
+    for (uint32_t i = 0; i < self->contents->mesh_count; i++) {
+        if (!self->wearer.id || rtk_entity_mesh_visible(self->world, self->wearer, i))
+            add_mesh(L, stage, self, &model->meshes[i]);
+    }
 }
 
 /* Where there is a model, a shape only stands in for it. */
 static void add_entity(lua_State *L, rtkv_stage *stage, rtk_world *world, rtk_entity entity) {
-    figure self = {.tint = rtkv_get(world, entity.id, "color").color};
+    figure self = {.tint = rtkv_get(world, entity.id, "color").color, .world = world};
     rtkv_api(L)->try(L, world, rtk_entity_matrix(world, entity, &self.placement));
     const rtk_model *model = rtkv_get(world, entity.id, "model").asset;
     rtk_shape_def shape = rtk_entity_shape(world, entity);
     if (model) {
+        self.wearer = entity;
         rtkv_api(L)->try(L, world, rtk_entity_pose(world, entity, &self.pose));
         add_model(L, stage, &self, model);
     } else if (shape.type == RTK_SHAPE_MESH && shape.model) {

@@ -189,6 +189,8 @@ static const rtkl_member entity_members[] = {
 
 void rtkl_open_entities(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
+    rtkl_open_own_events(L);
+    rtkl_open_drawing(L);
     rtkl_extend(L, &rtk_entity_kind, entity_members);
     rtkl_extend(L, &rtk_entity_kind, rtkl_gameplay_members);
 }

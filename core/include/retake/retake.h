@@ -10,7 +10,9 @@
 #include <retake/catalog.h>
 #include <retake/character.h>
 #include <retake/divergence.h>
+#include <retake/draw.h>
 #include <retake/humanoid.h>
+#include <retake/nodes.h>
 #include <retake/physics.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>

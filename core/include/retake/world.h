@@ -105,6 +105,15 @@ RTK_API rtk_status rtk_on(rtk_world *world, rtk_id source, const char *event, rt
 RTK_API rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event,
                                const rtk_host_value *handler, rtk_id *out);
 
+/* Gives an object an event of the game's own. Declaring it again does nothing. */
+RTK_API rtk_status rtk_event_declare(rtk_world *world, rtk_id source, const char *name);
+/* Walks an object's declared events, oldest first, and gives NULL past the last. */
+RTK_API const char *rtk_declared_event(const rtk_world *world, rtk_id source, size_t index);
+/* Calls the handlers of a declared event before it returns, with up to RTK_MAX_EVENT_ARGUMENTS
+ * arguments. Inside a frame, a handler's failure is returned when the frame ends. */
+RTK_API rtk_status rtk_event_emit(rtk_world *world, rtk_id source, const char *name,
+                                  const rtk_value *arguments, size_t count);
+
 typedef struct rtk_timer_def {
     RTK_HELD(char, name);
     RTK_HELD(rtk_host_value, handler);

@@ -3,6 +3,8 @@
 #include "io/export/exporter.h"
 #include "io/export/meshes.h"
 
+#include <retake/nodes.h>
+
 /* A trigger is only a place, and must not hide what is in it. */
 #define TRIGGER_OPACITY 0.2F
 
@@ -70,8 +72,13 @@ static int32_t node_for(rtk_glb *glb, int32_t node) {
     return child;
 }
 
-static void add_meshes(rtk_exporter *self, const rtk_model_def *model, int32_t first_node,
+static bool is_hidden(const rtk_exporter *self, const rtk_actor *actor, uint32_t mesh) {
+    return actor->posed && !rtk_entity_mesh_visible(self->world, (rtk_entity){actor->id}, mesh);
+}
+
+static void add_meshes(rtk_exporter *self, const rtk_actor *actor, int32_t first_node,
                        rtk_color tint) {
+    const rtk_model_def *model = rtk_model_contents(actor->model);
     rtk_glb *glb = &self->glb;
     int32_t *skins = rtk_arena_new(&self->arena, int32_t, model->skin_count);
     if (!rtk_glb_check(glb, skins != NULL))
@@ -82,9 +89,10 @@ static void add_meshes(rtk_exporter *self, const rtk_model_def *model, int32_t f
     }
     for (uint32_t first = 0, end = 1; first < model->mesh_count; first = end++) {
         const rtk_mesh *mesh = &model->meshes[first];
-        if (!has_triangles(mesh))
+        if (!has_triangles(mesh) || is_hidden(self, actor, first))
             continue;
-        while (end < model->mesh_count && can_share_node(mesh, &model->meshes[end]))
+        while (end < model->mesh_count && can_share_node(mesh, &model->meshes[end]) &&
+               !is_hidden(self, actor, end))
             end++;
         int32_t node = node_for(glb, first_node + mesh->node);
         int32_t index = rtk_glb_mesh(glb, mesh, end - first, model->images, tint);
@@ -106,7 +114,7 @@ static void add_model(rtk_exporter *self, const rtk_actor *actor, rtk_color tint
         rtk_glb_attach(&self->glb, first + (int32_t)i,
                        parent == RTK_NO_INDEX ? actor->node : first + parent);
     }
-    add_meshes(self, model, first, tint);
+    add_meshes(self, actor, first, tint);
 }
 
 static void add_shape(rtk_exporter *self, const rtk_actor *actor, const rtk_shape_def *shape,
@@ -135,6 +143,10 @@ rtk_actor *rtk_actor_of_entity(rtk_exporter *self, rtk_id entity) {
     const rtk_model *own = rtk_exporter_get(self, entity, "model").asset;
     const rtk_model *model = own || shape.type != RTK_SHAPE_MESH ? own : shape.model;
     uint64_t look = model ? rtk_hash_word(own != NULL, (uintptr_t)model) : look_of(&shape);
+    /* glTF cannot hide a skinned mesh by its node, so each choice of meshes is an actor. */
+    const char *hidden;
+    for (size_t i = 0; (hidden = rtk_entity_hidden_mesh(self->world, (rtk_entity){entity}, i)); i++)
+        look = rtk_hash_word(look, rtk_name_of(hidden));
     rtk_actor *actor = find_or_start(self, entity, look, "entity");
     if (!actor || actor->end_channel)
         return actor;

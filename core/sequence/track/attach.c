@@ -4,19 +4,18 @@
 #include "sequence/values.h"
 #include "world/entity.h"
 
+#include <retake/nodes.h>
+
 /* ---- A node as the parent. Its socket is made before any value is sampled. ---- */
 
 static rtk_status find_node(rtk_world *world, const void *object, const char *name, int32_t *out) {
     const rtk_entity_state *entity = object;
     const rtk_model *model =
         rtk_kind_of(object) == &rtk_entity_kind ? rtk_held(world, entity->def.model_key) : NULL;
-    *out = model ? rtk_model_find_node(model, name, 0) : RTK_NO_INDEX;
-    if (*out != RTK_NO_INDEX)
+    if (!model)
+        rtk_error_set_unknown(&world->error, "node", &(rtk_suggestion){.wrong = name});
+    else if (rtk_model_resolve_node(model, name, out, &world->error) == RTK_OK)
         return RTK_OK;
-    rtk_suggestion suggestion = {.wrong = name};
-    for (uint32_t i = 0; model && i < rtk_model_contents(model)->node_count; i++)
-        rtk_suggest(&suggestion, rtk_model_contents(model)->nodes[i].name);
-    rtk_error_set_unknown(&world->error, "node", &suggestion);
     rtk_error_prepend(&world->error, "%s: ", rtk_label_of(object).text);
     return RTK_NOT_FOUND;
 }

@@ -99,6 +99,7 @@
 ---@field unscaled_time number # Seconds of ticks so far.
 ---@field input retake.Input # Its actions.
 ---@field data table # A plain table for the script's own state, recorded and hashed.
+---@field events string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field raycast retake.Raycast|retake.Caster # Called as a method, the nearest hit or nil. Set, it hands casts to a function.
 ---@field step (fun(self: retake.World, frames?: integer)) # Runs frames of one tick each.
 ---@field run (fun(self: retake.World, seconds: number)) # Steps for that many unscaled seconds.
@@ -112,6 +113,8 @@
 ---@field after (fun(self: retake.World, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.World, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
 ---@field spawn (fun(self: retake.World, options?: retake.EntityOptions): retake.Entity) # A new entity.
+---@field emit (fun(self: retake.World, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
+---@field drawings (fun(self: retake.World): retake.Drawing[]) # What the "draw" callbacks drew for the present state, from back to front.
 ---@field overlap (fun(self: retake.World, position: retake.Vector, radius?: number, options?: retake.Filter): retake.Entity[]) # The entities whose shapes touch a sphere, oldest first.
 ---@field animator (fun(self: retake.World, options: retake.AnimatorOptions): retake.Animator) # Animates an entity, with a controller or without.
 ---@field update_poses (fun(self: retake.World)) # Builds every stale pose now, on all threads, and not when each is read.
@@ -129,7 +132,7 @@
 ---@field fade (fun(self: retake.World): number, retake.Color) # How much of the picture the fade hides, from 0 to 1, and with what colour.
 ---@field set_fade (fun(self: retake.World, amount: number, color?: retake.Color|number[])) # Sets the fade, as a fade track does.
 ---@field export (fun(self: retake.World, path: string, options?: {seconds?: number, step?: fun(): number?}): number) # Steps the world and bakes its cameras, entities and motion into a .glb; gives the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil.
----@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"warning", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), warning(message: string).
+---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"warning", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), warning(message: string).
 
 ---@class retake.WorldOptions: retake.ObjectOptions
 ---@field tick_rate? integer # Ticks a second. (60; from 1 to 1000)
@@ -140,6 +143,7 @@
 ---@field interpolate? boolean # Whether entities are drawn between the last two ticks. (false)
 ---@field paused? boolean # Frames run and ticks do not. It is never rewound. (false)
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
+---@field events? string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field raycast? retake.Raycast|retake.Caster # Called as a method, the nearest hit or nil. Set, it hands casts to a function.
 
 --- Calls a function later, once or again and again.
@@ -185,6 +189,7 @@
 ---@field right retake.Vec3 # Its right-hand side: its -X in the world.
 ---@field up retake.Vec3 # Its +Y in the world.
 ---@field animator retake.Animator|nil # What animates it, if anything does.
+---@field events string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field properties table<string, any> # Declares properties of its own, which tracks can animate. Reads as a copy.
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field shape retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
@@ -192,6 +197,8 @@
 ---@field trigger boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
+---@field hidden_meshes string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
+---@field emit (fun(self: retake.Entity, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
 ---@field face (fun(self: retake.Entity, direction: retake.Vector)) # Turns it to face along a direction in the world. Zero leaves it as it is.
 ---@field warp (fun(self: retake.Entity, position?: retake.Vector, rotation?: retake.Rotation)) # Teleports it, in world space. Cameras follow without lag.
@@ -208,8 +215,10 @@
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
 ---@field morph_weights (fun(self: retake.Entity, node: string|integer): number[]) # One weight for each of a node's morph targets.
 ---@field skin_matrices (fun(self: retake.Entity, skin?: integer|string|table, out?: number[]): number[]) # Sixteen numbers for each joint: world space, interpolated, column-major.
+---@field set_mesh_visible (fun(self: retake.Entity, name: string, visible: boolean)) # Takes one name out of `hidden_meshes`, or puts it in.
+---@field mesh_visible (fun(self: retake.Entity, mesh: integer): boolean) # Whether a host should draw the mesh at that index in `model.meshes`.
 ---@field vcam (fun(self: retake.Entity, camera?: string|integer, options?: retake.VcamOptions): retake.Vcam) # One of its model's cameras as a vcam, with the file's lens and motion.
----@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), enter(other: retake.Entity), exit(other: retake.Entity).
+---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"draw"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), enter(other: retake.Entity), exit(other: retake.Entity).
 
 ---@class retake.EntityOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -224,6 +233,7 @@
 ---@field layers? string[]? # The layers that its moves, body and trigger meet; all of them if nil.
 ---@field world_position? retake.Vector # Its place in the world.
 ---@field world_rotation? retake.Rotation # Its rotation in the world.
+---@field events? string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field properties? table<string, any> # Declares properties of its own, which tracks can animate. Reads as a copy.
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
 ---@field shape? retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
@@ -231,6 +241,16 @@
 ---@field trigger? boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
+---@field hidden_meshes? string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
+
+--- What a "draw" callback draws with.
+---@class retake.Draw: retake.Object
+---@field text (fun(self: retake.Draw, text: string|number, position: retake.Vector, options?: retake.DrawStyle)) # Draws text. Two numbers are a point on the screen, and three in the world.
+---@field box (fun(self: retake.Draw, position: retake.Vector, size: retake.Vector|number, options?: retake.DrawStyle)) # Draws a rectangle on the screen, or the edges of a box in the world.
+---@field bar (fun(self: retake.Draw, value: number, position: retake.Vector, size: retake.Vector|number, options?: retake.DrawStyle)) # Draws a bar that is empty at 0 and full at 1.
+---@field line (fun(self: retake.Draw, from: retake.Vector, to: retake.Vector, options?: retake.DrawStyle)) # Draws a line.
+
+---@class retake.DrawOptions: retake.ObjectOptions
 
 --- Named actions, set by a host, the viewer or a scenario.
 ---@class retake.Input: retake.Object

@@ -2,6 +2,7 @@
 local cameras = require "retake.viewer.cameras"
 local picture = require "retake.viewer.picture"
 local retake = require "retake"
+local drawings = require "retake.viewer.drawings"
 local ui = require "retake.viewer.ui"
 
 local vec3 = retake.vec3
@@ -217,6 +218,7 @@ function Director:draw(stage, area, session, overlays)
   canvas:shot(area, self.camera, aspect, distance)
 
   canvas:clip(area)
+  drawings.paint(canvas, area, stage.drawings, function(item) return item.space == "world" end)
   if overlays.skeletons then
     canvas:bones(0x7EF0C8FF, 1.5)
   end

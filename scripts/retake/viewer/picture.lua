@@ -1,5 +1,6 @@
 --- Draws what a world's brains show. The window and every file go through here.
 local cameras = require "retake.viewer.cameras"
+local drawings = require "retake.viewer.drawings"
 local guides = require "retake.viewer.guides"
 local ui = require "retake.viewer.ui"
 
@@ -14,6 +15,7 @@ local picture = {}
 ---@class retake.viewer.Stage
 ---@field canvas retake.viewer.Canvas
 ---@field world retake.World
+---@field drawings retake.Drawing[]
 ---@field low? retake.Vec3 The bounds of all that is visible.
 ---@field high? retake.Vec3
 
@@ -21,10 +23,12 @@ local MOST_VIEWPORTS = 16
 
 ---@param canvas retake.viewer.Canvas
 ---@param world retake.World
+---@param list? retake.Drawing[] It stands in for the world's drawings.
 ---@return retake.viewer.Stage
-function picture.stage(canvas, world)
+function picture.stage(canvas, world, list)
   local low, high = canvas:stage(world)
-  return { canvas = canvas, world = world, low = low, high = high }
+  list = list or world:drawings()
+  return { canvas = canvas, world = world, low = low, high = high, drawings = list }
 end
 
 --- The largest rectangle of that shape in the middle of the area.
@@ -83,6 +87,9 @@ function picture.draw_brain(stage, view, brain, overlays)
   if amount > 0 then
     canvas:rect(view.x, view.y, view.width, view.height, ui.faded(ui.from_linear(color), amount))
   end
+  drawings.paint(canvas, view, stage.drawings, function(item)
+    return item.brain == nil or item.brain == brain
+  end)
   if overlays.skeletons then
     canvas:bones(ui.glass, 4)
     canvas:bones(0x7EF0C8FF, 1.5)

@@ -142,7 +142,9 @@ function Window:draw_session(area, session)
   local below = shown.timeline and self.timeline:prepare(session) or 0
   local beside = shown.panel and app.panel.width or 0
   local view = ui.rect(0, 0, math.max(1, area.width - beside), math.max(1, area.height - below))
-  local stage = picture.stage(canvas, session.world)
+  -- A failing draw callback must not close the window. The next frame reports its error.
+  local drawn, drawings = pcall(session.world.drawings, session.world)
+  local stage = picture.stage(canvas, session.world, drawn and drawings or {})
   if shown.director then
     self.director:draw(stage, view, session, shown)
   else

@@ -1,0 +1,29 @@
+---@meta
+-- The plain tables that drawing takes and gives.
+
+---@class retake.DrawStyle
+---@field color? retake.Color|number[]
+---@field space? "screen"|"world" It overrides what the form of the position says.
+---@field brain? retake.Brain The only brain that shows it.
+---@field size? number The height of a text, as a fraction of the screen's.
+---@field align? "center"|"left"|"right" The side that lies at the position.
+---@field background? retake.Color|number[] The colour of a bar's empty part.
+---@field filled? boolean Whether a box on the screen is filled.
+---@field thickness? number The width of lines, as a fraction of the screen's height.
+---@field rotation? retake.Rotation The rotation of a box in the world.
+
+---@class retake.Drawing
+---@field type "text"|"box"|"bar"|"line"
+---@field space "screen"|"world"
+---@field brain? retake.Brain
+---@field text? string
+---@field position retake.Vec3
+---@field to retake.Vec3
+---@field size retake.Vec3
+---@field rotation retake.Quat
+---@field color retake.Color
+---@field background retake.Color
+---@field value number
+---@field thickness number
+---@field align "center"|"left"|"right"
+---@field filled boolean
