@@ -17,6 +17,11 @@ static rtk_vec3 corner_of(const rtk_mesh *mesh, const rtk_mat4 *matrices, uint32
     return sum;
 }
 
+static bool is_mirrored(const rtk_mat4 *matrix) {
+    rtk_vec3 scale = rtk_mat4_to_transform(matrix).scale;
+    return (scale.x < 0) ^ (scale.y < 0) ^ (scale.z < 0);
+}
+
 static bool add_triangles(const rtk_allocator *allocator, rtk_collision_mesh *self,
                           const rtk_pose *rest, const rtk_mesh *mesh) {
     const rtk_skin *skin =
@@ -29,12 +34,13 @@ static bool add_triangles(const rtk_allocator *allocator, rtk_collision_mesh *se
     else
         *matrices = rtk_pose_matrix(rest, mesh->node);
     uint32_t count = mesh->indices ? mesh->index_count : mesh->vertex_count;
-    bool fits = true;
+    /* A mirrored node turns its faces over, and an inside is told by the way that they face. */
+    bool turned = !skin && is_mirrored(matrices), fits = true;
     for (uint32_t first = 0; fits && count - first >= 3; first += 3) {
         rtk_triangle triangle;
         bool finite = true;
         for (uint32_t i = 0; i < 3; i++) {
-            triangle.corners[i] = corner_of(mesh, matrices, first + i);
+            triangle.corners[i] = corner_of(mesh, matrices, first + (turned ? 2 - i : i));
             finite = finite && rtk_vec3_finite(triangle.corners[i]);
         }
         fits = !finite || rtk_array_push(allocator, &self->triangles, triangle);

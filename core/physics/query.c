@@ -18,7 +18,7 @@ bool rtk_is_on_layers(const rtk_world *world, rtk_id entity, const char *layers)
     return layer && rtk_name_list_has(layers, layer, strlen(layer));
 }
 
-static bool passes(const rtk_query *query, const rtk_shape *shape) {
+bool rtk_query_passes(const rtk_query *query, const rtk_shape *shape) {
     const rtk_filter *filter = &query->filter;
     bool wanted = shape->def.solid || filter->among == RTK_AMONG_ALL ||
                   (filter->among == RTK_AMONG_SHAPES && !shape->def.trigger);
@@ -81,7 +81,7 @@ void rtk_query_shape(rtk_query *query, const rtk_shape *shape) {
 }
 
 static void visit_shape(rtk_search *search, const void *shape) {
-    if (passes((rtk_query *)search, shape))
+    if (rtk_query_passes((rtk_query *)search, shape))
         rtk_query_shape((rtk_query *)search, shape);
 }
 

@@ -26,6 +26,8 @@ struct rtk_query {
 
 /* Sets up the search: for whatever the hull may come within `margin` of. */
 void rtk_query_aim(rtk_query *query, const rtk_hull *hull, rtk_path path, double margin);
+/* Whether its filter lets it see the shape. */
+bool rtk_query_passes(const rtk_query *query, const rtk_shape *shape);
 /* Meets the pieces of every shape that the filter passes, or of one. */
 void rtk_query_broad_phase(rtk_query *query, const rtk_broad_phase *broad_phase);
 void rtk_query_shape(rtk_query *query, const rtk_shape *shape);

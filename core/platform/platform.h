@@ -119,6 +119,8 @@ void rtk_os_library_close(void *library);
 
 /* Returns seconds on a clock that only goes forwards. */
 double rtk_os_now(void);
+/* Returns how many threads the machine can run at once, which is at least 1. */
+int rtk_os_core_count(void);
 bool rtk_os_executable_path(char out[RTK_PATH_SIZE]);
 int64_t rtk_os_process_id(void);
 bool rtk_os_is_terminal(FILE *stream);

@@ -1,9 +1,23 @@
 #include "lua_bindings/command/system.h"
 
 #include <errno.h>
+#include <string.h>
 
 static int now(lua_State *L) {
     lua_pushnumber(L, rtk_os_now());
+    return 1;
+}
+
+static int cores(lua_State *L) {
+    lua_pushinteger(L, rtk_os_core_count());
+    return 1;
+}
+
+static int executable(lua_State *L) {
+    char path[RTK_PATH_SIZE];
+    if (!rtk_os_executable_path(path))
+        rtkl_error(L, "could not find the retake command itself: %s", strerror(errno));
+    lua_pushstring(L, path);
     return 1;
 }
 
@@ -45,6 +59,8 @@ static int is_terminal(lua_State *L) {
 int rtkl_open_system(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"now", now},
+        {"cores", cores},
+        {"executable", executable},
         {"kind_of", kind_of},
         {"list", list},
         {"make_folder", make_folder},

@@ -114,6 +114,20 @@ static int overlap(lua_State *L) {
     return 1;
 }
 
+static int solid_at(lua_State *L) {
+    rtk_world *world = rtkl_check_world(L, 1);
+    rtk_vec3 point = rtkl_check_vec3(L, 2, "world: solid_at: position");
+    rtk_filter filter = {0};
+    rtkl_reader reader;
+    rtkl_reader_open_table(&reader, L, world, "world: solid_at", 3);
+    rtkl_read_struct(&reader, 3, NULL, NULL, RTKL_KEYS("ignore", "among", "layers"));
+    read_filter(&reader, 3, &filter);
+    rtk_entity solid;
+    rtkl_try(L, world, rtk_solid_at(world, point, &filter, &solid));
+    rtkl_push_object(L, world, solid.id);
+    return 1;
+}
+
 /* ---- A script's own casts ---- */
 
 typedef struct script_cast {
@@ -207,6 +221,9 @@ static const rtkl_member world_members[] = {
                   "fun(position: retake.Vector, radius?: number, options?: retake.Filter): "
                   "retake.Entity[]",
                   "The entities whose shapes touch a sphere, oldest first."),
+    RTKL_FUNCTION("solid_at", solid_at,
+                  "fun(position: retake.Vector, options?: retake.Filter): retake.Entity?",
+                  "The solid that a point is inside, which may be a closed mesh."),
     {0},
 };
 

@@ -8,6 +8,7 @@ local script = require "retake.script"
 ---@field name string Without the dashes.
 ---@field short? string One letter.
 ---@field value? string What the help calls its value. A flag without one is a switch.
+---@field many? boolean It may be repeated or given several values, and reads as a list.
 ---@field parse? fun(text: string): any, string? Gives the value, or nil and what was expected.
 ---@field help string
 
@@ -23,7 +24,9 @@ local script = require "retake.script"
 ---@field flags retake.Flag[]
 ---@field run fun(call: retake.Call): integer?, string? The exit status, and a complaint.
 
-local command_names = { "run", "test", "view", "render", "export", "inspect", "new" }
+local command_names = {
+  "run", "test", "view", "render", "audit", "tune", "export", "inspect", "new",
+}
 
 local WRONG_CALL = 2
 
@@ -49,7 +52,8 @@ local function print_help(name, command)
   print(("usage: retake %s %s\n\n%s\n"):format(name, command.usage, command.summary))
   for _, flag in ipairs(command.flags) do
     local form = (flag.short and "-" .. flag.short .. ", " or "") .. "--" .. flag.name
-    print(("  %-22s %s"):format(form .. (flag.value and " " .. flag.value or ""), flag.help))
+    local value = flag.value and " " .. flag.value .. (flag.many and "..." or "")
+    print(("  %-22s %s"):format(form .. (value or ""), flag.help))
   end
 end
 
@@ -98,7 +102,18 @@ local function parse(command, words)
       if complaint then
         return nil, complaint
       end
-      call.flags[flag.name:gsub("-", "_")] = value
+      local key = flag.name:gsub("-", "_")
+      if flag.many then
+        call.flags[key] = call.flags[key] or {}
+        table.insert(call.flags[key], value)
+        -- A word that could still be the script is not another value.
+        if not attached and #call.operands >= command.operands[2] and words[1]
+          and not words[1]:find "^%-." then
+          table.insert(words, 1, word)
+        end
+      else
+        call.flags[key] = value
+      end
     elseif flag and not attached then
       call.flags[flag.name:gsub("-", "_")] = true
     elseif flag then

@@ -35,7 +35,7 @@ end
 --- Runs a script as `lua` would, with `require` also looking beside it.
 ---@param path string
 ---@param arguments? string[]
----@return any result The first thing that it returns.
+---@return any ... What it returns.
 function script.run(path, arguments)
   arguments = arguments or {}
   local chunk, failure = loadfile(path, "t")
@@ -48,7 +48,7 @@ function script.run(path, arguments)
     package.path = package.path .. ";" .. beside
   end
   rawset(_G, "arg", { [0] = path, table.unpack(arguments) })
-  return (chunk(table.unpack(arguments)))
+  return chunk(table.unpack(arguments))
 end
 
 ---@param value any
@@ -57,15 +57,46 @@ function script.is_world(value)
   return getmetatable(value) == "world"
 end
 
---- A recorder's take, even if the script left one of its own recorders rewinding or playing.
----@param recorder retake.Recorder
----@return retake.Take
-function script.finish_take(recorder)
-  for _, each in ipairs(recorder.world:objects "recorder") do
+--- Runs a script that must return its world.
+---@param path string
+---@param arguments string[]
+---@param purpose string Such as "to be drawn".
+---@return retake.World world
+---@return any second What else it returns.
+function script.run_scene(path, arguments, purpose)
+  local world, second = script.run(path, arguments)
+  if not script.is_world(world) then
+    error(("%s must return its world %s: end it with `return world`"):format(path, purpose), 0)
+  end
+  return world, second
+end
+
+--- Keeps what a script prints out of a command's own output.
+function script.print_to_stderr()
+  io.output(io.stderr)
+  rawset(_G, "print", function(...)
+    local parts = table.pack(...)
+    for index = 1, parts.n do
+      parts[index] = tostring(parts[index])
+    end
+    io.stderr:write(table.concat(parts, "\t"), "\n")
+  end)
+end
+
+--- Resumes any recorder that the script has left rewinding or playing.
+---@param world retake.World
+function script.stop_playback(world)
+  for _, each in ipairs(world:objects "recorder") do
     if each.status ~= "recording" then
       each:resume()
     end
   end
+end
+
+---@param recorder retake.Recorder
+---@return retake.Take
+function script.finish_take(recorder)
+  script.stop_playback(recorder.world)
   return recorder:take()
 end
 

@@ -87,6 +87,11 @@ RTK_API rtk_status rtk_overlap_sphere(rtk_world *world, rtk_vec3 center, float r
                                       const rtk_filter *filter, rtk_entity *out, size_t capacity,
                                       size_t *count);
 
+/* The oldest solid that the point is inside, or an id of 0. A mesh has an inside where its faces
+ * surround the point and face away from it; one side may be open. The filter may be NULL. */
+RTK_API rtk_status rtk_solid_at(rtk_world *world, rtk_vec3 point, const rtk_filter *filter,
+                                rtk_entity *out);
+
 /* Gets a checked ray with a unit direction, and a zeroed hit. To fail, return rtk_world_fail(...).
  * A cast that it makes itself goes to the world's own shapes. */
 typedef rtk_status rtk_caster(void *context, rtk_world *world, const rtk_ray *ray, rtk_hit *out);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #define FITS(type)                                                                                 \
     (sizeof(type) <= sizeof(rtk_os_storage) && _Alignof(type) <= _Alignof(rtk_os_storage))
@@ -74,4 +75,9 @@ void rtk_os_condition_signal(rtk_os_condition *condition) {
 
 void rtk_os_condition_broadcast(rtk_os_condition *condition) {
     pthread_cond_broadcast(native(&condition->storage));
+}
+
+int rtk_os_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
 }

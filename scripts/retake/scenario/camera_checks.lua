@@ -1,7 +1,9 @@
 --- Checks of what a brain shows. Each makes a function for `t:always` or `t:eventually`.
 local check_options = require "retake.options"
 local internal = require("retake.core").internal
+local report = require "retake.audit.report"
 local retake = require "retake"
+local sight = require "retake.audit.sight"
 
 local checks = {}
 
@@ -67,14 +69,12 @@ end
 --- entity's shape, or its origin plus `offset`.
 ---@param brain retake.Brain
 ---@param subject retake.Subject
----@param options? { offset?: retake.Vector, radius?: number, ignore?: retake.Entity[] }
+---@param options? { offset?: retake.Vector, radius?: number, ignore?: table, layers?: string[] }
 ---@return retake.Check
 function checks.unoccluded(_, brain, subject, options)
   check_brain("t:unoccluded", brain)
   options = check_options("t:unoccluded", options,
-    { offset = "any", radius = "number", ignore = "table" })
-  -- The ray stops short, so that the ground which the subject stands on does not hide it.
-  local shortfall = 0.001 + (options.radius or 0)
+    { offset = "any", radius = "number", ignore = "table", layers = "table" })
   return function()
     local point, object = locate(subject, options.offset)
     if not point then
@@ -87,32 +87,66 @@ function checks.unoccluded(_, brain, subject, options)
         point = point + object.render_rotation * (object.shape.center * object.scale)
       end
     end
-    local eye = brain.output.position
-    local distance = eye:distance(point) - shortfall
-    local cast = { radius = options.radius, ignore = ignore }
-    local hit = distance > 0 and brain.world:raycast(eye, point - eye, distance, cast)
+    local eye, filter = brain.output.position, { ignore = ignore, layers = options.layers }
+    local around = brain.world:solid_at(eye, filter)
+    if around then
+      return false, ("expected %s unoccluded, got the camera inside %s"):format(
+        object or point, around)
+    end
+    filter.radius = options.radius
+    local hit = sight.obstacle(brain.world, eye, point, filter)
     return not hit, hit and ("expected %s unoccluded, got %s in the way, %.3f m from the camera")
       :format(object or point, hit.entity or "a solid", hit.distance) or nil
   end
 end
 
---- The camera is inside no solid, nor within `radius` of one.
+--- The camera is inside no solid, nor within `radius` of one, and has not flown through one since
+--- the frame before.
 ---@param brain retake.Brain
----@param options? number|{ radius?: number }
+---@param options? number|{ radius?: number, ignore?: retake.Entity[], layers?: string[] }
 ---@return retake.Check
 function checks.clear_of_solids(_, brain, options)
   check_brain("t:clear_of_solids", brain)
-  local radius = check_options("t:clear_of_solids", options, { radius = "number" }, "radius").radius
-  return function()
-    local eye = brain.output.position
-    for _, entity in ipairs(brain.world:overlap(eye, radius or 0)) do
-      if entity.solid then
-        return false, ("expected the camera clear of solids, got it at %s, %s %s"):format(
-          eye, radius and ("within %g m of"):format(radius) or "inside", entity)
-      end
-    end
-    return true
+  options = check_options("t:clear_of_solids", options,
+    { radius = "number", ignore = "table", layers = "table" }, "radius")
+  local world, radius, tracker = brain.world, options.radius, sight.tracker(brain)
+  local filter = { ignore = options.ignore, layers = options.layers, among = "solids" }
+  return function(dt, ticks)
+    local output = brain.output
+    local eye, move = output.position, tracker:follow(output, dt or 1 / world.tick_rate, ticks or 1)
+    local around = world:solid_at(eye, filter)
+    local near = radius and world:overlap(eye, radius, filter)[1]
+    local passed = sight.passed_through(world, move, eye, filter)
+    local fault = around and ("inside %s"):format(around)
+      or near and ("within %g m of %s"):format(radius, near)
+      or passed and ("after passing through %s"):format(passed.entity or "a solid")
+    return not fault,
+      fault and ("expected the camera clear of solids, got it at %s, %s"):format(eye, fault) or nil
   end
+end
+
+--- Audits every frame from now on. The scenario fails at its end if a figure is past its limit.
+---@param t retake.Scenario
+---@param brain retake.Brain
+---@param options? retake.audit.Options|table<string, number>
+---@return retake.Audit
+function checks.audit(t, brain, options)
+  check_brain("t:audit", brain)
+  local types = { subject = "any", ignore = "table", layers = "table" }
+  for _, figure in ipairs(report.figures) do
+    types[report.limit_name(figure)] = "number"
+  end
+  local checked, where = check_options("t:audit", options, types), internal.where()
+  local audit = require("retake.audit").start(brain, checked)
+  table.insert(t.last_checks, function()
+    local figures = audit:report()
+    local breaches = report.breaches(figures, checked)
+    if #breaches > 0 then
+      error(("%st:audit: %s\n%s"):format(where, table.concat(breaches, "; "), report.text(figures)),
+        0)
+    end
+  end)
+  return audit
 end
 
 ---@class retake.CameraMotion What a camera did between its last two samples.
@@ -155,6 +189,30 @@ local function excess_of(motion, limits)
   return nil
 end
 
+local DEFAULT_ACCELERATION, DEFAULT_TURN_RATE = 100, 720
+--- A camera that looks ahead passes on a multiple of its target's jolt, a little late.
+local JOLT_GAIN, JOLT_SECONDS = 3, 0.25
+
+--- Gives a function for each frame, which says by how many m/s the velocity of what the camera
+--- follows has lately changed in one frame. A game's hero starts and turns at once.
+---@param brain retake.Brain
+---@return fun(dt: number): number
+local function watch_for_jolts(brain)
+  local target, position, velocity
+  local jolt, age = 0, 0
+  return function(dt)
+    local followed = brain.live and brain.live.follow
+    local now = followed and followed.kind ~= "vcam" and locate(followed) or nil
+    local moving = now and followed == target and dt > 0 and (now - position) / dt or nil
+    local change = moving and velocity and moving:distance(velocity) or 0
+    target, position, velocity, age = followed, now, moving, age + dt
+    if change >= jolt or age > JOLT_SECONDS then
+      jolt, age = change, 0
+    end
+    return jolt
+  end
+end
+
 --- The camera keeps within limits of acceleration, turn rate and speed. Cuts, warps and seeks are
 --- excused. A camera that moves only on ticks is measured from tick to tick.
 ---@param brain retake.Brain
@@ -164,15 +222,19 @@ function checks.smooth(_, brain, options)
   check_brain("t:smooth", brain)
   local limits = check_options("t:smooth", options,
     { max_acceleration = "number", max_turn_rate = "number", max_speed = "number" })
-  if not next(limits) then
-    limits = { max_acceleration = 100, max_turn_rate = 720 }
-  end
+  local latest_jolt = not next(limits) and watch_for_jolts(brain)
   local world = brain.world
   local by_frame, by_tick, last_tick, suspicion
   local moved_between_ticks = 0 -- How many of the coming ticks are too close to such a move.
   local in_step = true -- Whether the last frame was a whole number of ticks.
   return function(dt, ticks)
     dt, ticks = dt or (1 / world.tick_rate), ticks or 1
+    if latest_jolt then
+      local allowance = JOLT_GAIN * latest_jolt(dt) / math.max(dt, 1e-6)
+      limits = {
+        max_acceleration = DEFAULT_ACCELERATION + allowance, max_turn_rate = DEFAULT_TURN_RATE,
+      }
+    end
     local was_in_step = in_step
     in_step = math.abs(dt * world.tick_rate - ticks) < 1e-6
     local output = brain.output

@@ -18,6 +18,7 @@ local takes = require "retake.scenario.takes"
 ---@class retake.Scenario
 ---@field time number Unscaled seconds of frames so far. It never rewinds.
 ---@field recorders table<retake.World, retake.Recorder>
+---@field last_checks function[] They run once the body has returned.
 ---@field package records boolean Whether each world is recorded from the start.
 ---@field package current? retake.World
 ---@field package watched table<retake.World, true>
@@ -300,6 +301,7 @@ end
 Scenario.matches_take = takes.matches_take
 Scenario.in_frame = camera_checks.in_frame
 Scenario.unoccluded = camera_checks.unoccluded
+Scenario.audit = camera_checks.audit
 Scenario.smooth = camera_checks.smooth
 Scenario.clear_of_solids = camera_checks.clear_of_solids
 
@@ -318,16 +320,23 @@ end
 function Scenario.execute(body, records)
   local t = setmetatable({
     time = 0, records = records, recorders = {}, watched = {}, checks = {}, cues = {}, held = {},
+    last_checks = {},
   }, Scenario)
   Scenario.running = t
-  local ok, outcome = xpcall(body, function(failure)
+  local function run()
+    body(t)
+    for _, check in ipairs(t.last_checks) do
+      check()
+    end
+  end
+  local ok, outcome = xpcall(run, function(failure)
     if failure == takes.NEEDS_RECORDING then
       return { status = "unrecorded" }
     elseif type(failure) == "table" and failure.skipped then
       return { status = "skipped", message = failure.skipped }
     end
     return { status = "failed", message = script.describe_failure(failure, t:moment()) }
-  end, t)
+  end)
   Scenario.running = nil
   if not ok and type(outcome) ~= "table" then
     outcome = { status = "failed", message = tostring(outcome) }

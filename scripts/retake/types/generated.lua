@@ -116,6 +116,7 @@
 ---@field emit (fun(self: retake.World, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
 ---@field drawings (fun(self: retake.World): retake.Drawing[]) # What the "draw" callbacks drew for the present state, from back to front.
 ---@field overlap (fun(self: retake.World, position: retake.Vector, radius?: number, options?: retake.Filter): retake.Entity[]) # The entities whose shapes touch a sphere, oldest first.
+---@field solid_at (fun(self: retake.World, position: retake.Vector, options?: retake.Filter): retake.Entity?) # The solid that a point is inside, which may be a closed mesh.
 ---@field animator (fun(self: retake.World, options: retake.AnimatorOptions): retake.Animator) # Animates an entity, with a controller or without.
 ---@field update_poses (fun(self: retake.World)) # Builds every stale pose now, on all threads, and not when each is read.
 ---@field recorder (fun(self: retake.World, options?: retake.RecorderOptions|{ only?: table, except?: table }): retake.Recorder) # Records the world now and after every tick, until it is destroyed.

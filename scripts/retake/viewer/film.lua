@@ -6,7 +6,7 @@ local drive = require "retake.drive"
 local internal = require("retake.core").internal
 local native = require "retake.viewer.native"
 local picture = require "retake.viewer.picture"
-local system = require "retake.system"
+local show_progress = require "retake.progress"
 local ui = require "retake.viewer.ui"
 
 local film = {}
@@ -33,16 +33,6 @@ local function default_size(world, longest)
   local aspect = picture.aspect(world)
   local width = math.min(longest, longest * aspect * 3 / 4)
   return { math.max(16, math.floor(width + 0.5)), math.max(16, math.floor(width / aspect + 0.5)) }
-end
-
----@param done integer
----@param total integer
-local function show_progress(done, total)
-  if total > 1 and system.is_terminal(io.stderr) then
-    local filled = 30 * done // total
-    io.stderr:write(done == total and "\r\27[K" or ("\r[%s%s] %d/%d frames"):format(
-      ("#"):rep(filled), ("-"):rep(30 - filled), done, total))
-  end
 end
 
 --- Until a frame has run, a brain has chosen no camera.
@@ -107,7 +97,7 @@ function film.sheet(job)
     local time = first + seconds * (frame - 1) / (Sheet.frames - 1)
     advance_to(time)
     sheet:add_frame(time)
-    show_progress(frame, Sheet.frames)
+    show_progress(frame, Sheet.frames, "frames")
   end
   sheet:finish()
   internal.write_file(job.output, job.canvas:png())
@@ -124,7 +114,7 @@ function film.video(job)
     advance_to((job.at or 0) + (frame - 1) / fps)
     draw(job, size)
     video:add(job.canvas:pixels())
-    show_progress(frame, frames)
+    show_progress(frame, frames, "frames")
   end
   video:finish()
 end

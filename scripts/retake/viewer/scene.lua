@@ -33,11 +33,7 @@ function scene.load(canvas, path, arguments)
   if model_endings[path:lower():match "%.(%w+)$"] then
     return preview(canvas, path, arguments[1])
   end
-  local world = script.run(path, arguments)
-  if not script.is_world(world) then
-    error(("%s must return its world to be drawn: end it with `return world`"):format(path), 0)
-  end
-  return world
+  return (script.run_scene(path, arguments, "to be drawn"))
 end
 
 local LARGEST_PICTURE = 8192

@@ -132,3 +132,20 @@ scenario("clear_of_solids fails inside a solid, or within its radius of one", fu
   vcam.position = { 0, 0, 0.9 }
   t:raises(function() t:run(0.1) end, "inside entity 'rock'")
 end)
+
+scenario("t:smooth's defaults pass each stock rig, for a hero who turns at once", function(t)
+  for name, rig in retake.pairs(retake.rigs) do
+    for _, fps in ipairs { 60, 144 } do
+      local world = t:world { interpolate = fps > 60 }
+      local brain, hero = world:brain {}, world:spawn {}
+      local has_enemy = name == "lock_on" or name == "two_fighters"
+      local enemy = has_enemy and world:spawn { position = { 3, 0, 12 } }
+      rig(hero, name == "rail" and { { 3, 2, -5 }, { 3, 2, 30 } } or enemy or nil)
+      hero:on("tick", function(dt)
+        hero:move(retake.quat.axis_angle({ 0, 1, 0 }, 120 * (world.tick // 40)) * { 0, 0, 4 * dt })
+      end)
+      t:always(t:smooth(brain))
+      t:run(2.5, { fps = fps })
+    end
+  end
+end)
