@@ -2,6 +2,7 @@
 #include "animation/animator/animator.h"
 #include "animation/machine/attach.h"
 #include "animation/machine/context.h"
+#include "animation/posing/flips.h"
 
 static rtk_status add_layer(rtk_animator_view *view, rtk_layer_def def) {
     rtk_world *world = view->world;
@@ -28,8 +29,10 @@ static rtk_status set_weight(rtk_animator_view *view, const char *name, double w
     RTK_TRY(rtk_find_layer(view, name, &layer));
     if (!(weight >= 0 && weight <= 1))
         return rtk_refuse(view->world, RTK_INVALID, "weight: must be from 0 to 1, not %g", weight);
-    if (view->layers[layer].weight != weight) {
+    double old = view->layers[layer].weight;
+    if (old != weight) {
         rtk_edit_layer(view, layer)->weight = weight + 0.0;
+        rtk_watch_layer_weight(view, layer, old);
         rtk_show_change(view);
     }
     return RTK_OK;

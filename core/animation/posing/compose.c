@@ -84,15 +84,20 @@ static const rtk_windings *windings_of(const rtk_composition *self) {
 
 /* Its two sides are in the scratch poses. */
 static rtk_status wind(const rtk_composition *self, const rtk_windings *windings, int32_t name,
-                       float share, float *pose) {
+                       float share, float end, float *pose) {
+    float *const *scratch = self->poser->scratch;
     rtk_pose_fade fade = {name,
-                          self->poser->scratch[FADE_FROM],
-                          self->poser->scratch[FADE_TO],
+                          scratch[FADE_FROM],
+                          scratch[FADE_TO],
                           share,
-                          name == RTK_OVERLAY_EASE ? windings->ease_end : 1,
+                          end,
                           self->rig->model->skeleton.joint_count};
     if (self->notes_windings)
-        RTK_TRY(rtk_note_windings(windings, &fade));
+        RTK_TRY(rtk_note_windings(windings, &fade, name >= 0 ? pose : NULL));
+    /* A blend of many clips at once changes sides at moments of its own. */
+    if (name >= 0 || name == RTK_OVERLAY_CROSSFADE)
+        self->pose->kernels->mix(&self->rig->model->skeleton.layout, pose, fade.from, fade.to,
+                                 share, NULL, NULL);
     rtk_apply_windings(windings, &fade, pose);
     return RTK_OK;
 }
@@ -110,7 +115,23 @@ static rtk_status wind_layer(const rtk_composition *self, rtk_animator_view *vie
             return out_of_memory(self);
         RTK_TRY(blend(self, false, beneath, self->poser->scratch[side]));
     }
-    return wind(self, windings, (int32_t)index, (float)rtk_layer_progress(leader), pose);
+    return wind(self, windings, (int32_t)index, (float)rtk_layer_progress(leader), 1, pose);
+}
+
+/* Mixes a layer into the pose. A joint that the mask covers only in part never reaches the end of
+ * a fade, where its winding would be gone, so it takes the short way. */
+static rtk_status mix_layer(const rtk_composition *self, uint32_t index, float weight,
+                            const float *mask, const float *layer, float *pose) {
+    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+    const rtk_windings *windings = weight < 1 ? windings_of(self) : NULL;
+    const rtk_weight_fade *fade = windings ? rtk_find_weight_fade(windings, index) : NULL;
+    for (size_t i = 0; fade && i < layout->positions; i++) {
+        self->poser->scratch[FADE_FROM][i] = pose[i];
+        self->poser->scratch[FADE_TO][i] = mask && mask[i] < 1 ? pose[i] : layer[i];
+    }
+    self->pose->kernels->mix(layout, pose, pose, layer, weight, mask, NULL);
+    return fade ? wind(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose)
+                : RTK_OK;
 }
 
 /* ---- Layers ---- */
@@ -153,8 +174,8 @@ static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view
     float *pose = laid(self), *shown = is_first ? pose : self->poser->scratch[SHOWN];
     RTK_TRY(blend_layer(self, view, index, is_first ? NULL : pose, shown));
     if (!covers)
-        self->pose->kernels->mix(layout, pose, pose, shown, weight, mask, NULL);
-    else if (!is_first)
+        return mix_layer(self, index, weight, mask, shown, pose);
+    if (!is_first)
         self->pose->kernels->copy(layout, pose, shown);
     return RTK_OK;
 }
@@ -277,7 +298,7 @@ static rtk_status wind_crossfade(const rtk_composition *self, const rtk_windings
         return RTK_OK;
     RTK_TRY(blend_overlaid(self, 0, count - 1, beneath, self->poser->scratch[FADE_FROM]));
     RTK_TRY(blend_overlaid(self, count - 1, count, beneath, self->poser->scratch[FADE_TO]));
-    return wind(self, windings, RTK_OVERLAY_CROSSFADE, share, pose);
+    return wind(self, windings, RTK_OVERLAY_CROSSFADE, share, 1, pose);
 }
 
 static rtk_status cover_with_clips(rtk_composition *self, const rtk_windings *windings) {
@@ -331,7 +352,8 @@ static rtk_status lay_overlay(rtk_composition *self) {
         kernels->copy(layout, self->poser->scratch[FADE_TO], pose);
     }
     kernels->mix(layout, pose, animated, pose, weight, NULL, NULL);
-    return windings ? wind(self, windings, RTK_OVERLAY_EASE, weight, pose) : RTK_OK;
+    return windings ? wind(self, windings, RTK_OVERLAY_EASE, weight, windings->ease_end, pose)
+                    : RTK_OK;
 }
 
 rtk_status rtk_compose(rtk_composition *self) {

@@ -113,21 +113,44 @@ static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, boo
 
 /* ---- Following them ---- */
 
-const rtk_windings *rtk_watch_for_flips(rtk_world *world, const rtk_entity_state *entity) {
-    if (!entity || !entity->def.model_key)
-        return NULL;
+static const rtk_windings *windings_for(rtk_world *world, const rtk_entity_state *entity,
+                                        bool is_worth_a_look) {
     const rtk_windings *windings = rtk_windings_of(world, entity->object.id);
     bool needs_them = false;
-    if (!windings && is_fading(world, entity->object.id))
+    if (!windings && is_worth_a_look && entity->def.model_key)
         rtk_defer(world, may_flip(world, entity, &needs_them));
-    if (needs_them && !(windings = rtk_create(world, &rtk_windings_kind, NULL, entity->object.id)))
+    if (!needs_them)
+        return windings;
+    windings = rtk_create(world, &rtk_windings_kind, NULL, entity->object.id);
+    if (!windings)
         rtk_defer(world, world->error.status);
     return windings;
 }
 
+const rtk_windings *rtk_watch_for_flips(rtk_world *world, const rtk_entity_state *entity) {
+    return entity ? windings_for(world, entity, is_fading(world, entity->object.id)) : NULL;
+}
+
+void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, double old) {
+    const double looks_a_fade = 8;
+    const rtk_entity_state *entity = rtk_animated_entity(view);
+    double weight = view->layers[layer].weight;
+    if (!entity || view->layers[layer].additive)
+        return;
+    bool is_worth_a_look = weight > 0 && weight < 1 &&
+                           (old == 1 || ceil(old * looks_a_fade) != ceil(weight * looks_a_fade));
+    const rtk_windings *windings = windings_for(view->world, entity, is_worth_a_look);
+    if (windings && (old == 0 || old == 1))
+        rtk_unwind(windings, rtk_weight_fade_name(layer), 0);
+    if (windings)
+        rtk_defer(view->world, rtk_continue_weight_fade(windings, layer, weight > old));
+}
+
 void rtk_drop_spent_windings(rtk_world *world) {
-    RTK_EACH_RUNNING (rtk_object, windings, world, &rtk_windings_kind) {
-        if (!is_fading(world, windings->owner))
+    RTK_EACH_RUNNING (rtk_windings, windings, world, &rtk_windings_kind) {
+        rtk_age_weight_fades(windings, world->root->def.tick_rate);
+        if (!is_fading(world, windings->object.owner) &&
+            !rtk_item_count(windings, RTK_WINDING_WEIGHT_FADES))
             rtk_remove(windings);
     }
 }

@@ -9,6 +9,9 @@
  * if the entity needs none. */
 const rtk_windings *rtk_watch_for_flips(rtk_world *world, const rtk_entity_state *entity);
 
+/* The same for a layer whose weight a script has just changed from `old`. */
+void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, double old);
+
 /* Whether an animator that has just advanced by some seconds is worth that look: as a fade starts,
  * and now and then within it, since a blend tree may go over to other clips. */
 static inline bool rtk_is_due_for_watch(const rtk_animator_data *animator, double seconds) {

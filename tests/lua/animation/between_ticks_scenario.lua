@@ -1,0 +1,219 @@
+-- With `interpolate`, all that is drawn shows one moment, which is a tick before the clock.
+local retake = require "retake"
+local scenario = require "retake.scenario"
+local sequencer = require("tests.support.sequences").sequencer
+local vec3, track = retake.vec3, retake.track
+
+local model = retake.model {
+  nodes = { { name = "arm" }, { name = "tip", parent = "arm", position = { 0, 0, 1 } } },
+}
+
+local function slide(from, to, loop)
+  return retake.clip { duration = 1, loop = loop or false, tracks = {
+    { node = "arm", property = "position", keys = { { 0, { from, 0, 0 } }, { 1, { to, 0, 0 } } } },
+  } }
+end
+
+local function stage(t, options)
+  local world = t:world(options or { interpolate = true, tick_rate = 10 })
+  local hero = world:spawn { name = "hero", model = model }
+  return world, hero, world:animator { entity = hero }, hero:socket "arm"
+end
+
+--- Calls `check` after each uneven frame from the first tick on, with the moment that is drawn.
+local function film(world, seconds, check)
+  local elapsed, frame = 0, 0
+  while elapsed < seconds do
+    frame = frame + 1
+    local dt = ({ 0.0071, 0.0233, 0.0119 })[frame % 3 + 1]
+    world:update(dt)
+    elapsed = elapsed + dt
+    if world.tick > 0 then
+      check(elapsed - 1 / world.tick_rate)
+    end
+  end
+end
+
+--- The world position of a bone of the mannequin, from its skin as it is drawn.
+local function drawn_bone(entity, bone)
+  local mannequin = retake.mannequin
+  local rest = mannequin:sample():node(bone)
+  for i, node in ipairs(mannequin.skins[1].joints) do
+    if mannequin.nodes[node].name == bone then
+      local m, at = entity:skin_matrices(), (i - 1) * 16
+      local function row(r)
+        return m[at + r] * rest.x + m[at + 4 + r] * rest.y + m[at + 8 + r] * rest.z + m[at + 12 + r]
+      end
+      return vec3(row(1), row(2), row(3))
+    end
+  end
+end
+
+scenario("a clip is sampled at the moment that is drawn, and its loop is not blended across",
+  function(t)
+  local world, hero, animator, arm = stage(t)
+  animator.speed = 1.3
+  animator:play(slide(0, 1, true))
+  film(world, 2, function(time)
+    t:near(arm.render_position.x, 1.3 * time % 1, 1e-3)
+    t:near(hero:node("arm").x, (1.3 * world.time + 1e-6) % 1, 1e-3, "the node stays with the tick")
+  end)
+end)
+
+scenario("a socket is drawn on the arc of its bone", function(t)
+  local world, hero, animator = stage(t)
+  local tip = hero:socket "tip"
+  animator:play(retake.clip { duration = 0.5, loop = false, tracks = {
+    { node = "arm", property = "rotation", keys = { { 0, { yaw = 0 } }, { 0.5, { yaw = 170 } } } },
+  } })
+  film(world, 0.55, function(time)
+    local angle = math.rad(340 * time)
+    t:near(tip.render_position, { math.sin(angle), 0, math.cos(angle) }, 1e-3)
+  end)
+end)
+
+scenario("a fade is drawn from its start to its end, both inside ticks", function(t)
+  local world, _, animator, arm = stage(t)
+  animator:play(slide(0, 1))
+  world:on("tick", function()
+    if world.tick == 3 then animator:crossfade(slide(10, 12), 0.35) end
+  end)
+  film(world, 1, function(time)
+    local share = math.min(math.max((time - 0.2) / 0.35, 0), 1)
+    t:near(arm.render_position.x, time * (1 - share) + (10 + 2 * (time - 0.2)) * share, 1e-3)
+  end)
+end)
+
+scenario("playing a clip again is a cut", function(t)
+  local world, _, animator, arm = stage(t)
+  local clip = slide(0, 1)
+  animator:play(clip)
+  world:on("tick", function()
+    if world.tick == 4 then animator:play(clip, { time = 0 }) end
+  end)
+  film(world, 0.9, function(time)
+    t:near(arm.render_position.x, time < 0.3 and time or time - 0.3, 1e-3)
+  end)
+end)
+
+scenario("a sequence's clip and its eases are drawn between ticks", function(t)
+  local world = t:world { interpolate = true, tick_rate = 10 }
+  local arm = world:spawn { name = "hero", model = model }:socket "arm"
+  sequencer(world, { track.animation {
+    target = "hero", { clip = slide(4, 6), start = 0.2, stop = 1.2, ease_in = 0.4, ease_out = 0.4 },
+  } }, { duration = 2 }):play()
+  film(world, 1.6, function(time)
+    local weight = math.max(math.min((time - 0.2) / 0.4, (1.2 - time) / 0.4, 1), 0)
+    t:near(arm.render_position.x, weight * (4 + 2 * (time - 0.2)), 2e-3, ("at %g s"):format(time))
+  end)
+end)
+
+scenario("pose edits and scale are drawn between ticks", function(t)
+  local world, hero, animator, arm = stage(t)
+  animator:on("pose",
+    function(pose) pose:set_local_node("arm", { position = { 3 * world.time, 0, 0 } }) end)
+  hero:on("tick", function() hero.scale = 1 + world.time end)
+  film(world, 1, function(time) t:near(arm.render_position.x, 3 * time * (1 + time), 1e-4) end)
+end)
+
+scenario("a hand that IK carries along a line is drawn on that line, with its sword", function(t)
+  local world = t:world { interpolate = true }
+  local hero = world:spawn { model = retake.mannequin }
+  local animator, sword = world:animator { entity = hero }, hero:socket "right_hand"
+  local function goal(time) return vec3(-0.2, 1 + 0.4 * time, 0.3 + 4 * time) end
+  animator:play "run"
+  hero:on("tick", function(dt) hero:move { 0, 0, 4 * dt } end)
+  animator:on("ik", function() animator:set_ik("right_hand", { position = goal(world.time) }) end)
+  film(world, 0.7, function(time)
+    t:near(sword.render_position, drawn_bone(hero, "right_hand"), 1e-5)
+    if time > 1 / 60 then t:near(sword.render_position, goal(time), 1e-3) end
+  end)
+end)
+
+scenario("under a changing time scale, poses, entities and frames keep one time", function(t)
+  for seed = 1, 8 do
+    math.randomseed(seed)
+    local world, hero, animator, arm = stage(t, {
+      interpolate = true, tick_rate = math.random(5, 60),
+    })
+    animator:play(retake.clip { duration = 20, loop = false, tracks = {
+      { node = "arm", property = "position", keys = { { 0, { 0, 0, 0 } }, { 20, { 20, 0, 0 } } } },
+    } })
+    hero:on("tick", function(dt) hero:move { 0, 0, dt } end)
+    local framed, offset = 0, nil
+    world:on("frame", function(dt) framed = framed + dt end)
+    for _ = 1, 100 do
+      if math.random() < 0.2 then world.time_scale = math.random(0, 12) / 4 end
+      world:update(math.random() * 0.05)
+      local at = arm.render_position
+      t:near(at.x, at.z, 1e-3, "seed " .. seed)
+      if world.tick > 0 then
+        offset = offset or framed - at.z
+        t:near(framed - at.z, offset, 1e-4, "seed " .. seed)
+      end
+    end
+  end
+end)
+
+scenario("reading what is drawn leaves the hash alone, and a restore draws the same", function(t)
+  local function run(reads)
+    local world = t:world { interpolate = true }
+    local hero = world:spawn { model = retake.mannequin }
+    local animator, sword = world:animator { entity = hero }, hero:socket "right_hand"
+    animator:play "walk"
+    animator:on("ik", function() animator:look_at { position = { world.time, 1, 2 } } end)
+    hero:on("tick", function()
+      hero.data.seen = sword.render_position
+      if world.tick == 10 then animator:crossfade("run", 0.2) end
+    end)
+    while world.tick < 30 do
+      world:update(reads and 1 / 144 or 1 / 60)
+      if reads then drawn_bone(hero, "head") end
+    end
+    return world, sword
+  end
+  local world, sword = run(true)
+  t:equal(world:hash(), run(false):hash())
+  local drawn, snapshot = sword.render_position, world:snapshot()
+  world:run(0.2)
+  snapshot:restore()
+  t:equal(sword.render_position, drawn)
+end)
+
+scenario("boarding a moving platform is not seen, whenever in the tick it comes", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    local world = t:world { interpolate = true, tick_rate = 10 }
+    local deck = world:spawn {
+      position = { math.random(50, 200), 0, 0 }, rotation = { yaw = math.random(360) },
+      scale = { seed % 2 == 0 and -2 or 2, 2, 2 },
+    }
+    local hero = world:spawn()
+    world:on(seed % 3 == 0 and "late_tick" or "tick", function()
+      if world.tick == 4 or world.tick == 7 then
+        local position, rotation = hero.world_position, hero.world_rotation
+        hero.parent = world.tick == 4 and deck or nil
+        hero.world_position, hero.world_rotation = position, rotation
+      end
+    end)
+    deck:on("tick", function(dt)
+      deck:move { 0, 0, 5 * dt }
+      hero.world_position = vec3(world.time, 0, 0)
+    end)
+    film(world, 1, function(time)
+      t:near(hero.render_position, { time, 0, 0 }, 1e-3, "seed " .. seed)
+      t:near(hero.render_rotation, { yaw = 0 }, 0.01, "seed " .. seed)
+    end)
+  end
+end)
+
+scenario("a change of parent that moves the entity is a jump", function(t)
+  local world = t:world { interpolate = true, tick_rate = 10 }
+  local hand, sword =
+    world:spawn { position = { 100, 0, 0 } }, world:spawn { position = { 7, 0, 0 } }
+  world:on("tick", function()
+    if world.tick == 3 then sword.position, sword.parent = vec3(1, 0, 0), hand end
+  end)
+  film(world, 0.6,
+    function() t:near(sword.render_position.x, world.tick < 3 and 7 or 101, 1e-4) end)
+end)
