@@ -1,6 +1,8 @@
 /* The list of stock components. Bindings and the reference are made from it. */
 #include "camera/component.h"
 
+#include <retake/shots.h>
+
 static const rtk_component_type *const stock[] = {
     &rtk_body_lock,
     &rtk_body_follow,
@@ -9,6 +11,7 @@ static const rtk_component_type *const stock[] = {
     &rtk_body_third_person,
     &rtk_body_dolly,
     &rtk_body_mount,
+    &rtk_body_shot,
     &rtk_aim_look_at,
     &rtk_aim_composer,
     &rtk_aim_pan_tilt,
@@ -22,6 +25,7 @@ static const rtk_component_type *const stock[] = {
     &rtk_extension_impulse_listener,
     &rtk_extension_lock_on,
     &rtk_extension_two_fighters,
+    &rtk_extension_aim_point,
     NULL,
 };
 

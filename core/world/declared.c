@@ -1,5 +1,7 @@
-/* The properties that an entity declares for itself. They are sorted by key, so that the order in
- * which they were declared cannot reach the hash. */
+/* The properties that an entity or a vcam declares for itself. They are sorted by key, so that the
+ * order in which they were declared cannot reach the hash. */
+#include "world/declared.h"
+
 #include "world/entity.h"
 #include "world/property.h"
 #include "world/reserved.h"
@@ -53,23 +55,27 @@ static const char *declared_at(rtk_world *world, const void *entity, size_t inde
 const rtk_dynamic_properties rtk_declared_properties = {declared_field, get_declared, set_declared,
                                                         declared_at};
 
-rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name,
-                              rtk_value value) {
-    const rtk_entity_state *self = rtk_require(world, entity.id, &rtk_entity_kind);
-    if (!self)
-        return world->error.status;
+rtk_status rtk_declare(rtk_world *world, const void *object, const void *holder, const char *name,
+                       rtk_value value) {
     if (!name || !*name || strchr(name, '.'))
         return rtk_refuse(world, RTK_INVALID, "%s: a property needs a name, with no dot in it",
-                          rtk_label_of(self).text);
-    if (find(self, rtk_name_of(name)) ||
-        rtk_is_reserved(rtk_reserved_fields, &rtk_entity_kind, name, strlen(name)))
+                          rtk_label_of(object).text);
+    if (find(holder, rtk_name_of(name)) ||
+        rtk_is_reserved(rtk_reserved_fields, rtk_kind_of(object), name, strlen(name)))
         return rtk_refuse(world, RTK_INVALID, "%s: it already has a property '%s'",
-                          rtk_label_of(self).text, name);
+                          rtk_label_of(object).text, name);
     rtk_value checked = value;
-    RTK_TRY(rtk_check_argument(world, self, name, &checked));
+    RTK_TRY(rtk_check_argument(world, object, name, &checked));
     rtk_declared_property property = {.type = checked.type};
     RTK_TRY(rtk_intern(world, name, &property.name));
     RTK_TRY(
         rtk_value_store(world, value.type == RTK_TYPE_INTEGER ? value : checked, &property.value));
-    return rtk_insert_item(self, RTK_ENTITY_PROPERTIES, place_of(self, property.name), &property);
+    return rtk_insert_item(holder, RTK_ENTITY_PROPERTIES, place_of(holder, property.name),
+                           &property);
+}
+
+rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name,
+                              rtk_value value) {
+    const rtk_entity_state *self = rtk_require(world, entity.id, &rtk_entity_kind);
+    return self ? rtk_declare(world, self, self, name, value) : world->error.status;
 }

@@ -2,6 +2,7 @@
 #include "world/entity.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/declared.h"
 #include "lua_bindings/world/handle.h"
 #include "lua_bindings/world/world.h"
 #include "world/property.h"
@@ -32,32 +33,14 @@ static int get_properties(lua_State *L) {
     return 1;
 }
 
-static bool is_taken(rtk_world *world, const void *entity, const char *name) {
-    return rtkl_is_reserved(&rtk_entity_kind, name) ||
-           rtk_own_field(world, entity, name, strlen(name));
+static rtk_status declare(rtk_world *world, rtk_id entity, const char *name, rtk_value value) {
+    return rtk_entity_declare(world, (rtk_entity){entity}, name, value);
 }
 
-/* All are read before any is declared, so that a refusal changes nothing. */
 static int declare_properties(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
-    rtk_label label = rtk_label_of(self);
-    rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
-    rtkl_descend(&reader, "properties", 0);
-    size_t count;
-    const char **names = rtkl_read_sorted_keys(&reader, 3, &count);
-    rtk_value *values = rtkl_scratch(&reader, count, sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        rtkl_enter(&reader, 3, names[i]);
-        if (!*names[i] || strchr(names[i], '.') || is_taken(world, self, names[i]))
-            rtkl_reader_error(&reader, "the name is already in use, empty, or has a dot in it");
-        values[i] = rtkl_read_value(&reader, -1, NULL);
-        rtkl_leave(&reader);
-    }
-    for (size_t i = 0; i < count; i++)
-        rtkl_try(L, world, rtk_entity_declare(world, (rtk_entity){self->id}, names[i], values[i]));
-    return 0;
+    return rtkl_declare_properties(L, world, self, declare);
 }
 
 static int children(lua_State *L) {

@@ -10,7 +10,9 @@ end
 retake.internal = nil
 
 --- Modules that are loaded when first used, so that a script that needs none starts quickly.
-local lazy = { mannequin = true, pairs = true, plant_feet = true, rigs = true, viewer = true }
+local lazy = {
+  mannequin = true, pairs = true, plant_feet = true, rigs = true, shots = true, viewer = true,
+}
 
 return setmetatable(retake, {
   ---@param name string

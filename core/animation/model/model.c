@@ -235,7 +235,8 @@ static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {
     for (uint32_t i = 0; warnings && i < def->warning_count; i++)
         warnings[i] = copy_text(self, warnings[i]);
     def->warnings = warnings;
-    return self->failed ? rtk_out_of_memory(error) : RTK_OK;
+    model->bounds = self->failed ? NULL : rtk_measure_nodes(&model->asset.arena, def);
+    return model->bounds ? RTK_OK : rtk_out_of_memory(error);
 }
 
 rtk_status rtk_model_build(const rtk_allocator *allocator, const rtk_model_def *def,
@@ -270,6 +271,7 @@ rtk_model *rtk_model_share(const rtk_allocator *allocator, const rtk_model *sour
     }
     model->contents = source->contents;
     model->skeleton = source->skeleton;
+    model->bounds = source->bounds;
     model->avatar = source->avatar;
     model->shares = true;
     return model;

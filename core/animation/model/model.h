@@ -2,6 +2,7 @@
 #ifndef RTK_ANIMATION_MODEL_MODEL_H
 #define RTK_ANIMATION_MODEL_MODEL_H
 
+#include "animation/model/bounds.h"
 #include "animation/skeleton/skeleton.h"
 #include "base/asset.h"
 
@@ -9,6 +10,7 @@ struct rtk_model {
     rtk_asset asset;
     rtk_model_def contents;
     rtk_skeleton skeleton;
+    const rtk_node_bounds *bounds;   /* There is one for each node. */
     const struct rtk_avatar *avatar; /* NULL unless it is a humanoid. */
     bool shares;                     /* Its contents and skeleton are another model's. */
 };

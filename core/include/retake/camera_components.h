@@ -396,6 +396,19 @@ typedef struct rtk_impulse_listener_def {
 RTK_API extern const rtk_component_type rtk_extension_impulse_listener;
 RTK_API rtk_impulse_listener_def rtk_impulse_listener_default(void);
 
+/* Its results are properties: "point", "target", "origin", "direction", "impact", "blocked" and
+ * "blocker". */
+typedef struct rtk_aim_point_def {
+    RTK_HELD(char, layers); /* Only these can be hit, written as "enemy|wall". NULL means all. */
+    rtk_vec3 muzzle;        /* Shots start here, in metres in the follow target's axes. */
+    rtk_vec2 screen;        /* The crosshair is at this place on screen. */
+    float distance;         /* It looks this many metres past the muzzle. */
+    bool steady;            /* The crosshair stays on its point while the camera shakes. */
+} rtk_aim_point_def;
+
+RTK_API extern const rtk_component_type rtk_extension_aim_point;
+RTK_API rtk_aim_point_def rtk_aim_point_default(void);
+
 RTK_END_DECLS
 
 #endif

@@ -17,6 +17,7 @@
 #include <retake/replay.h>
 #include <retake/rewind.h>
 #include <retake/sequence.h>
+#include <retake/shots.h>
 #include <retake/world.h>
 
 #endif

@@ -529,6 +529,7 @@
 ---@field third_person (fun(options?: retake.BodyThirdPersonOptions): retake.Body) # Stays behind the target's shoulder, and clear of solids.
 ---@field dolly (fun(options?: retake.BodyDollyOptions): retake.Body) # Keeps the camera on a spline.
 ---@field mount (fun(options?: retake.BodyMountOptions): retake.Body) # Rides on a target that looks down its -Z, such as a camera's node in a model.
+---@field shot (fun(options?: retake.BodyShotOptions): retake.Body) # Places and turns the camera for a named shot, from its actors' size and pose.
 ---@field custom (fun(options?: retake.BodyCustomOptions): retake.Body) # Written in Lua.
 
 --- Holds the camera at an offset from its target.
@@ -713,6 +714,29 @@
 ---@class retake.BodyMountOptions: retake.ObjectOptions
 ---@field offset? retake.Vector # From the target, in its own axes. ({0, 0, 0})
 
+--- Places and turns the camera for a named shot, from its actors' size and pose.
+---@class retake.BodyShot: retake.Object
+---@field type "close_up"|"medium"|"full"|"over_the_shoulder"|"two_shot" # How it frames its `look_at`. Its `follow` is the other actor, if there is one. ("close_up")
+---@field side "left"|"right" # The side of the line, as the older actor sees it when facing the other. ("left")
+---@field angle number # Degrees round from the line: 0 is frontal and 90 a profile. -1 lets it choose. (-1; from -1 to 180)
+---@field elevation number # Degrees that it looks down; negative is a low angle. (0; from -89 to 89)
+---@field headroom number # The share of the picture's height above the head. (0.08; from -0.25 to 0.4)
+---@field look_room number # How far off centre the subject is, away from where it looks, in widths. (0.1; from -0.3 to 0.3)
+---@field dead_zone number # How much a pose may change before the camera moves, in heights of the picture. (0.04; from 0 to 1)
+---@field damping number # Seconds to follow 99% of a change of pose or of the line. (0.8; at least 0)
+---@field auto_focus boolean # Whether it keeps the subject's face in focus. (true)
+
+---@class retake.BodyShotOptions: retake.ObjectOptions
+---@field type? "close_up"|"medium"|"full"|"over_the_shoulder"|"two_shot" # How it frames its `look_at`. Its `follow` is the other actor, if there is one. ("close_up")
+---@field side? "left"|"right" # The side of the line, as the older actor sees it when facing the other. ("left")
+---@field angle? number # Degrees round from the line: 0 is frontal and 90 a profile. -1 lets it choose. (-1; from -1 to 180)
+---@field elevation? number # Degrees that it looks down; negative is a low angle. (0; from -89 to 89)
+---@field headroom? number # The share of the picture's height above the head. (0.08; from -0.25 to 0.4)
+---@field look_room? number # How far off centre the subject is, away from where it looks, in widths. (0.1; from -0.3 to 0.3)
+---@field dead_zone? number # How much a pose may change before the camera moves, in heights of the picture. (0.04; from 0 to 1)
+---@field damping? number # Seconds to follow 99% of a change of pose or of the line. (0.8; at least 0)
+---@field auto_focus? boolean # Whether it keeps the subject's face in focus. (true)
+
 ---@class retake.Aim: retake.Asset
 ---@field [string] any
 
@@ -843,6 +867,7 @@
 ---@field impulse_listener (fun(options?: retake.ExtensionImpulseListenerOptions): retake.Extension) # Lets the world's impulses shake the camera.
 ---@field lock_on (fun(options?: retake.ExtensionLockOnOptions): retake.Extension) # Turns an orbit or a pan-tilt along the line from `follow` to `look_at`.
 ---@field two_fighters (fun(options?: retake.ExtensionTwoFightersOptions): retake.Extension) # Turns an orbit or a pan-tilt side on to the first two members of the group that it follows, or to `follow` and `look_at`.
+---@field aim_point (fun(options?: retake.ExtensionAimPointOptions): retake.Extension) # Finds what is under the crosshair, and the way to it from a muzzle.
 ---@field custom (fun(options?: retake.ExtensionCustomOptions): retake.Extension) # Written in Lua.
 
 --- Keeps the camera in a box or a polygon; when orthographic, its whole picture.
@@ -925,6 +950,35 @@
 ---@class retake.ExtensionTwoFightersOptions: retake.ObjectOptions
 ---@field angle? number # Degrees between its view and their line. (90; from -180 to 180)
 ---@field turn_rate? number # The most that it turns in a second, in degrees. 0 is no limit. (0; at least 0)
+
+--- Finds what is under the crosshair, and the way to it from a muzzle.
+---@class retake.ExtensionAimPoint: retake.Object
+---@field muzzle retake.Vec3|table # Where shots start, in the follow target's axes. ({0, 1.5, 0})
+---@field screen retake.Vec3|table # Where the crosshair is. ({0, 0})
+---@field distance number # How far it looks past the muzzle, in metres. (200; above 0)
+---@field layers string[]? # The layers that can be hit; all if nil.
+---@field steady boolean # Whether the crosshair stays on its point while noise and impulses shake the camera. (true)
+---@field point retake.Vec3 # The point under the crosshair.
+---@field target retake.Entity|nil # The entity that is there.
+---@field origin retake.Vec3 # The muzzle, in the world.
+---@field direction retake.Vec3 # From the muzzle to `point`.
+---@field impact retake.Vec3 # Where a shot in that direction stops.
+---@field blocked boolean # Whether it stops short of `point`.
+---@field blocker retake.Entity|nil # The entity that then stops it.
+
+---@class retake.ExtensionAimPointOptions: retake.ObjectOptions
+---@field muzzle? retake.Vector # Where shots start, in the follow target's axes. ({0, 1.5, 0})
+---@field screen? retake.Vector # Where the crosshair is. ({0, 0})
+---@field distance? number # How far it looks past the muzzle, in metres. (200; above 0)
+---@field layers? string[]? # The layers that can be hit; all if nil.
+---@field steady? boolean # Whether the crosshair stays on its point while noise and impulses shake the camera. (true)
+---@field point? retake.Vector # The point under the crosshair.
+---@field target? retake.Entity # The entity that is there.
+---@field origin? retake.Vector # The muzzle, in the world.
+---@field direction? retake.Vector # From the muzzle to `point`.
+---@field impact? retake.Vector # Where a shot in that direction stops.
+---@field blocked? boolean # Whether it stops short of `point`.
+---@field blocker? retake.Entity # The entity that then stops it.
 
 --- Written in Lua.
 ---@class retake.BodyCustom: retake.Object
@@ -1024,6 +1078,7 @@
 ---@field impulse_listener retake.ExtensionImpulseListener # Its first such extension.
 ---@field lock_on retake.ExtensionLockOn # Its first such extension.
 ---@field two_fighters retake.ExtensionTwoFighters # Its first such extension.
+---@field aim_point retake.ExtensionAimPoint # Its first such extension.
 ---@field custom retake.ExtensionCustom # Its first such extension.
 
 ---@class retake.VcamOptions: retake.ObjectOptions

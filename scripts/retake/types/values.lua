@@ -49,6 +49,7 @@
 ---@field version string
 ---@field mannequin retake.Model A humanoid made in code, with idle, walk, run and jump clips.
 ---@field rigs retake.Rigs Ready-made vcams.
+---@field shots retake.Shots Shots by name.
 ---@field viewer { bind: fun(actions: table) } Binds keys and buttons to actions in the viewer.
 ---@field plant_feet fun(animator: retake.Animator, options?: retake.PlantFeetOptions): any
 ---@field pairs fun(map: table): (fun(): any, any) As `pairs`, in the same order in every run.
