@@ -138,8 +138,8 @@ uint32_t rtk_parallel_width(const rtk_parallel *parallel) {
     return parallel->workers ? parallel->workers->started + 1 : 1;
 }
 
-void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
-                      void *context) {
+static void run_task(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
+                     void *context) {
     batches all = {task, context, count, batch, 2 * (size_t)rtk_parallel_width(parallel)};
     if (parallel->host)
         parallel->host(parallel->host_context, parallel->host_jobs, take_batches, &all);
@@ -147,4 +147,11 @@ void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, 
         run_on_workers(parallel->workers, take_batches, &all);
     else
         take_batches(&all, 0);
+}
+
+void rtk_parallel_run(rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
+                      void *context) {
+    parallel->is_running = true;
+    run_task(parallel, count, batch, task, context);
+    parallel->is_running = false;
 }

@@ -16,6 +16,7 @@ typedef struct rtk_parallel {
     rtk_parallel_for *host; /* Takes their place. */
     void *host_context;
     uint32_t host_jobs;
+    bool is_running; /* While it is, tasks share their world, and must not fill its caches. */
 } rtk_parallel;
 
 /* Does the items from `begin` up to `end`. `worker` is below rtk_parallel_width, and no two calls
@@ -24,7 +25,7 @@ typedef void rtk_task(void *context, size_t begin, size_t end, uint32_t worker);
 
 uint32_t rtk_parallel_width(const rtk_parallel *parallel);
 /* Hands out at least `batch` items at a time, while there are that many. */
-void rtk_parallel_run(const rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
+void rtk_parallel_run(rtk_parallel *parallel, size_t count, size_t batch, rtk_task *task,
                       void *context);
 
 #endif

@@ -22,8 +22,8 @@ static const rtk_field clearance_fields[] = {
     RTK_STATE_STRUCT(rtk_clearance, sight, &rtk_sight_table),
     RTK_STATE_STRUCT(rtk_clearance, pursuit, &rtk_pursuit_table),
     RTK_STATE_STRUCT(rtk_clearance, reframing, &rtk_reframing_table),
-    RTK_STATE(rtk_clearance, wanted),
-    RTK_STATE(rtk_clearance, cleared),
+    RTK_STATE_POINT(rtk_clearance, wanted),
+    RTK_STATE_POINT(rtk_clearance, cleared),
     RTK_STATE(rtk_clearance, is_pursuing),
 };
 

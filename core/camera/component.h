@@ -41,9 +41,9 @@ extern const rtk_asset_kind rtk_component_asset_kinds[];
 
 /* How a stock component's file ends. For `follow` it defines rtk_follow_default and the type, from
  * rtk_follow_def, follow_fields, follow_memory and follow_memory_fields. */
-#define RTK_CHECKED_COMPONENT(symbol, in_slot, word, check_function, ...)                          \
+#define RTK_COMPONENT_WITH(symbol, in_slot, word, check_function, shift_function, ...)             \
     static const rtk_struct word##_table = {RTK_STRUCT(#word, rtk_##word##_def, word##_fields),    \
-                                            .check = (check_function)};                            \
+                                            .check = (check_function), .shift = (shift_function)}; \
     static const rtk_struct word##_memory_table = {                                                \
         RTK_STRUCT("memory", word##_memory, word##_memory_fields)};                                \
     rtk_##word##_def rtk_##word##_default(void) {                                                  \
@@ -53,8 +53,14 @@ extern const rtk_asset_kind rtk_component_asset_kinds[];
     }                                                                                              \
     RTK_COMPONENT_TYPE(symbol, in_slot, #word, &word##_table, rtk_##word##_def,                    \
                        &word##_memory_table, word##_memory, __VA_ARGS__)
+#define RTK_CHECKED_COMPONENT(symbol, in_slot, word, check_function, ...)                          \
+    RTK_COMPONENT_WITH(symbol, in_slot, word, check_function, NULL, __VA_ARGS__)
 #define RTK_COMPONENT(symbol, in_slot, word, ...)                                                  \
     RTK_CHECKED_COMPONENT(symbol, in_slot, word, NULL, __VA_ARGS__)
+
+/* A `shift` function is given a live component's settings, and finds its memory after them. */
+#define RTK_MEMORY_AFTER(settings)                                                                 \
+    ((void *)((char *)(settings) + RTK_WORDS_FOR(sizeof *(settings))))
 
 /* For one that remembers nothing, ahead of RTK_COMPONENT. */
 #define RTK_NO_MEMORY_OF(word)                                                                     \

@@ -37,7 +37,7 @@ static rtk_vec3 travel_of(rtk_vec3 move, rtk_vec3 *speed, double dt) {
 /* ---- Points ---- */
 
 static const rtk_field damper_fields[] = {
-    RTK_VEC3(rtk_damper, goal, ""),
+    RTK_VEC3(rtk_damper, goal, "", .flags = RTK_WORLD_POINT),
     RTK_VEC3(rtk_damper, speed, ""),
     RTK_VEC3(rtk_damper, lag, ""),
 };

@@ -9,10 +9,10 @@
 #define GIVE_UP_AFTER 0.5F  /* In seconds. */
 
 static const rtk_field pursuit_fields[] = {
-    RTK_STATE(rtk_pursuit, position), RTK_STATE(rtk_pursuit, velocity),
-    RTK_STATE(rtk_pursuit, goal),     RTK_STATE(rtk_pursuit, free_velocity),
-    RTK_STATE(rtk_pursuit, trail),    RTK_STATE(rtk_pursuit, lost_for),
-    RTK_STATE(rtk_pursuit, target),
+    RTK_STATE_POINT(rtk_pursuit, position), RTK_STATE(rtk_pursuit, velocity),
+    RTK_STATE_POINT(rtk_pursuit, goal),     RTK_STATE(rtk_pursuit, free_velocity),
+    RTK_STATE_POINT(rtk_pursuit, trail),    RTK_STATE(rtk_pursuit, lost_for),
+    RTK_STATE_POINT(rtk_pursuit, target),
 };
 
 const rtk_struct rtk_pursuit_table = {RTK_STRUCT("pursuit", rtk_pursuit, pursuit_fields)};

@@ -9,7 +9,7 @@
 
 /* ---- One vcam ---- */
 
-enum { TICK_MOVES_TO_OUTWEIGH = 3, UNWATCHED = 0 };
+enum { TICK_MOVES_TO_OUTWEIGH = 3 };
 
 static rtk_update_mode mode_of(const rtk_brain_object *brain) {
     return brain ? brain->def.update : RTK_UPDATE_SMART;
@@ -45,8 +45,8 @@ static bool edited_since(const rtk_world *world, const rtk_targets *targets, uin
 static void prepare_clock(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
                           const rtk_targets *targets) {
     const rtk_camera_context *context = pass->context;
-    if (context->has_ticked && vcam->fingerprint != UNWATCHED)
-        ((rtk_vcam_object *)rtk_edit(vcam))->fingerprint = UNWATCHED;
+    if (context->has_ticked && vcam->fingerprint != RTK_UNWATCHED)
+        ((rtk_vcam_object *)rtk_edit(vcam))->fingerprint = RTK_UNWATCHED;
     if (vcam->on_ticks || !context->has_ticked || pass->world->root->def.interpolate ||
         !edited_since(pass->world, targets, context->tick_began) ||
         edited_since(pass->world, targets, context->tick_ended))
@@ -62,7 +62,7 @@ static bool watch(const rtk_camera_pass *pass, const rtk_vcam_object *vcam,
     uint32_t fingerprint = fingerprint_of(targets);
     if (fingerprint == vcam->fingerprint)
         return false;
-    bool is_first_look = vcam->fingerprint == UNWATCHED && vcam->on_ticks;
+    bool is_first_look = vcam->fingerprint == RTK_UNWATCHED && vcam->on_ticks;
     rtk_vcam_object *self = rtk_edit(vcam);
     self->fingerprint = fingerprint;
     if (!self->is_current || targets->warped || is_first_look)

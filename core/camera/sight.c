@@ -9,10 +9,10 @@ enum { GLIMPSES = 3, MOST_THIN_SOLIDS = 3 };
 
 static const rtk_field sight_fields[] = {
     RTK_STATE_OBJECT(rtk_sight, passer),
-    RTK_STATE(rtk_sight, passer_position),
+    RTK_STATE_POINT(rtk_sight, passer_position),
     RTK_STATE(rtk_sight, moving_left),
     RTK_STATE(rtk_sight, hidden_for),
-    RTK_STATE(rtk_sight, pivot),
+    RTK_STATE_POINT(rtk_sight, pivot),
     RTK_STATE(rtk_sight, velocity),
     RTK_STATE(rtk_sight, yaw),
     RTK_STATE(rtk_sight, turn_rate),

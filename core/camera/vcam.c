@@ -298,7 +298,15 @@ static const rtk_field vcam_options[] = {
                "How far outside the target must go to have left, in metres.", RTK_RANGE(0, 1e6)),
 };
 
-const rtk_struct rtk_vcam_options = {RTK_STRUCT("vcam", rtk_vcam_def, vcam_options)};
+/* A smart brain would take a shift of the origin for a move of the targets on a frame. */
+static void forget_fingerprint(rtk_world *world, void *def, rtk_vec3 by) {
+    (void)world, (void)by;
+    rtk_vcam_object *self = (void *)((char *)def - offsetof(rtk_vcam_object, def));
+    self->fingerprint = RTK_UNWATCHED;
+}
+
+const rtk_struct rtk_vcam_options = {RTK_STRUCT("vcam", rtk_vcam_def, vcam_options),
+                                     .shift = forget_fingerprint};
 
 static void show_settings(rtk_vcam_object *self) {
     self->state.position = self->def.position;

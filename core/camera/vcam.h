@@ -42,6 +42,7 @@ typedef struct rtk_vcam_cache {
 } rtk_vcam_cache;
 
 enum { RTK_EXTENSIONS };
+enum { RTK_UNWATCHED }; /* This fingerprint says that its targets have not been looked at. */
 
 struct rtk_camera_pass;
 

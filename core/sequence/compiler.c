@@ -5,6 +5,7 @@
 #include "base/scalar.h"
 #include "base/value.h"
 #include "sequence/values.h"
+#include "world/shift.h"
 
 #include <string.h>
 
@@ -213,8 +214,17 @@ rtk_status rtk_compiler_settle(rtk_compiler *compiler, rtk_section_def *def) {
     return rtk_compiler_text(compiler, &def->name);
 }
 
+/* A key that is a point in the world stays at that place when the world's origin shifts. */
 static rtk_value sample_keyed(const rtk_sampling *sampling) {
-    return rtk_keyed_at(&sampling->section->keyed, sampling->time);
+    rtk_value value = rtk_keyed_at(&sampling->section->keyed, sampling->time);
+    const rtk_outlet *outlet = sampling->outlet;
+    const rtk_object *object = sampling->object;
+    if (!outlet || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
+        !rtk_is_world_point(outlet->property.field, object->owner))
+        return value;
+    if (value.type == RTK_TYPE_INTEGER)
+        value = rtk_number_value((double)value.integer);
+    return rtk_shift_value(value, outlet->component, sampling->pass->sequencer->shifted);
 }
 
 rtk_status rtk_compiler_section(rtk_compiler *compiler, const rtk_section_def *def,

@@ -1,4 +1,5 @@
 /* The sequencer as an object: its options, its properties and its life. */
+#include "base/maths.h"
 #include "base/scalar.h"
 #include "sequence/cast.h"
 #include "sequence/claim.h"
@@ -83,6 +84,13 @@ static rtk_status check_options(const void *instance, rtk_error *error) {
     return RTK_OK;
 }
 
+/* An origin that is an entity moves by itself. */
+static void shift_origin(rtk_world *world, void *instance, rtk_vec3 by) {
+    rtk_sequencer_def *def = instance;
+    if (!rtk_alive(world, def->origin.id))
+        def->origin_position = rtk_vec3_add(def->origin_position, by);
+}
+
 static const rtk_field sequencer_options[] = {
     RTK_NAME_OPTION(rtk_sequencer_def),
     RTK_ASSET(rtk_sequencer_def, sequence, "sequence", "What it plays.",
@@ -121,6 +129,8 @@ static const rtk_field sequencer_fields[] = {
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
               .flags = RTK_READ_ONLY),
     RTK_STATE(rtk_sequencer_state, wraps),
+    RTK_STATE_POINT(rtk_sequencer_state, shifted),
+    RTK_PADDING(rtk_sequencer_state, unused_word),
     RTK_STATE(rtk_sequencer_state, now),
     RTK_STATE(rtk_sequencer_state, playhead),
     RTK_STATE(rtk_sequencer_state, residue),
@@ -170,7 +180,7 @@ const rtk_kind rtk_sequencer_kind = {
     .system = &rtk_sequence_system,
     .size = sizeof(rtk_sequencer_state),
     .def = &(const rtk_struct){RTK_STRUCT("sequencer", rtk_sequencer_def, sequencer_options),
-                               .check = check_options},
+                               .check = check_options, .shift = shift_origin},
     .def_offset = offsetof(rtk_sequencer_state, def),
     .fields = &(const rtk_struct){RTK_STRUCT("sequencer", rtk_sequencer_state, sequencer_fields)},
     .lists = {[RTK_SEQUENCER_SPAWNED] = {"spawned", sizeof(rtk_role), &rtk_role_table}},

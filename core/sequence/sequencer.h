@@ -15,7 +15,9 @@ typedef struct rtk_sequencer_state {
     /* How far its last tick came, and how far back `interpolate` has shown its cameras. */
     rtk_flicks stride, lag;
     int64_t lap;
-    int64_t wraps; /* From its end to its start since it was last sought, less the other way. */
+    int64_t wraps;    /* From its end to its start since it was last sought, less the other way. */
+    rtk_vec3 shifted; /* The world's origin has moved the keys of its property tracks by this. */
+    uint32_t unused_word;
     int32_t status;
     bool fresh;     /* The events at `now` are still to fire. */
     bool returning; /* On the way back of a ping-pong. */

@@ -2,6 +2,7 @@
 #include "world/entity.h"
 
 #include "base/name_list.h"
+#include "world/ancestry.h"
 #include "world/events.h"
 #include "world/property.h"
 
@@ -11,9 +12,9 @@
 
 static size_t depth_of(const rtk_world *world, const rtk_entity_state *entity) {
     size_t depth = 0;
-    for (; entity; entity = rtk_entity_parent(world, entity))
+    for (; entity && depth < RTK_NEAR_ANCESTORS; entity = rtk_entity_parent(world, entity))
         depth++;
-    return depth;
+    return entity ? depth + rtk_ancestry_placed(world, entity).depth : depth;
 }
 
 /* The entities on the longest way down from `top`, itself included. */
@@ -61,9 +62,12 @@ static rtk_value get_parent(rtk_world *world, const void *object) {
 static rtk_status set_parent(rtk_world *world, const void *object, rtk_value value) {
     rtk_id owner = value.type == RTK_TYPE_OBJECT ? value.object : 0;
     const rtk_entity_state *parent = rtk_lookup(world, owner, &rtk_entity_kind);
-    if (parent) {
-        RTK_TRY(check_no_cycle(world, object, parent));
-        RTK_TRY(check_depth(world, parent, height_of(world, object)));
+    /* A parent that lies higher than the entity is not below it, and makes nothing deeper. */
+    if (parent && depth_of(world, parent) >= depth_of(world, object)) {
+        size_t height = height_of(world, object);
+        if (height > 1 || parent == object)
+            RTK_TRY(check_no_cycle(world, object, parent));
+        RTK_TRY(check_depth(world, parent, height));
     }
     return rtk_entity_reparent(world, object, owner);
 }
@@ -152,7 +156,8 @@ static const rtk_field entity_options[] = {
     RTK_OBJECT(rtk_entity_def, parent, "entity",
                "It moves and dies with its parent. A new parent keeps its local place.",
                .get = get_parent, .set = set_parent),
-    RTK_VEC3(rtk_entity_def, position, "Relative to its parent.", .set = set_position),
+    RTK_VEC3(rtk_entity_def, position, "Relative to its parent.", .flags = RTK_PARENT_POINT,
+             .set = set_position),
     RTK_QUAT(rtk_entity_def, rotation, "Relative to its parent.", .set = set_rotation),
     RTK_VEC3(rtk_entity_def, scale, "Relative to its parent.", .initial = {1, 1, 1},
              .flags = RTK_UNIFORM, .set = set_scale),
@@ -177,8 +182,8 @@ static rtk_value get_animator(rtk_world *world, const void *object) {
 }
 
 static const rtk_field entity_fields[] = {
-    RTK_GETTER(RTK_FIELD_VEC3, "world_position", get_world_position, "Its place in the world.",
-               .set = set_world_position),
+    {"world_position", "Its place in the world.", RTK_FIELD_VEC3,
+     .flags = RTK_COMPUTED | RTK_WORLD_POINT, .get = get_world_position, .set = set_world_position},
     RTK_GETTER(RTK_FIELD_QUAT, "world_rotation", get_world_rotation, "Its rotation in the world.",
                .set = set_world_rotation),
     RTK_GETTER(RTK_FIELD_VEC3, "render_position", get_render_position,
@@ -190,7 +195,7 @@ static const rtk_field entity_fields[] = {
     RTK_GETTER(RTK_FIELD_VEC3, "up", get_up, "Its +Y in the world."),
     RTK_GETTER(RTK_FIELD_OBJECT, "animator", get_animator, "What animates it, if anything does.",
                .refers_to = "animator"),
-    RTK_VEC3(rtk_entity_state, previous_position, "", .flags = RTK_HIDDEN),
+    RTK_VEC3(rtk_entity_state, previous_position, "", .flags = RTK_HIDDEN | RTK_PARENT_POINT),
     RTK_QUAT(rtk_entity_state, previous_rotation, "", .flags = RTK_HIDDEN),
     RTK_INT(rtk_entity_state, warps, "", .flags = RTK_HIDDEN),
     RTK_STATE(rtk_entity_state, previous_scale),

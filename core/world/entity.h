@@ -76,6 +76,11 @@ void rtk_entity_moved(rtk_world *world, const rtk_entity_state *entity, unsigned
 /* Changes its parent, which may be 0, and keeps its local place. The caller refuses cycles. */
 rtk_status rtk_entity_reparent(rtk_world *world, const rtk_entity_state *entity, rtk_id parent);
 
+/* Gives the place relative to its parent at which it is drawn. */
+rtk_transform rtk_entity_drawn_local(const rtk_world *world, const rtk_entity_state *entity);
+/* Moves what this tick has noted about changes of parent, as the origin shifts. */
+void rtk_shift_reparented(rtk_world *world, rtk_vec3 by);
+
 /* As a tick starts: what moved in the one before has now arrived. */
 void rtk_settle_entities(rtk_world *world);
 /* As a tick ends. */

@@ -1,5 +1,5 @@
 /* Where entities are drawn between two ticks. */
-#include "world/entity.h"
+#include "world/ancestry.h"
 
 static rtk_transform previous_of(const rtk_entity_state *entity) {
     return (rtk_transform){entity->previous_position, entity->previous_rotation,
@@ -33,7 +33,7 @@ static rtk_transform start_of_tick(const rtk_world *world, const rtk_entity_stat
     return world->root->def.interpolate ? previous_of(entity) : rtk_entity_local(entity);
 }
 
-static rtk_transform drawn(const rtk_world *world, const rtk_entity_state *entity) {
+rtk_transform rtk_entity_drawn_local(const rtk_world *world, const rtk_entity_state *entity) {
     rtk_transform local = rtk_entity_local(entity);
     float share = rtk_shown_share(world, entity);
     /* A socket builds its holder's pose, which changes caches and no state. */
@@ -44,9 +44,13 @@ static rtk_transform drawn(const rtk_world *world, const rtk_entity_state *entit
 }
 
 rtk_transform rtk_entity_shown(const rtk_world *world, const rtk_entity_state *entity) {
-    rtk_transform result = drawn(world, entity);
-    while ((entity = rtk_entity_parent(world, entity))) {
-        rtk_transform parent = drawn(world, entity);
+    rtk_transform result = rtk_entity_drawn_local(world, entity);
+    for (int walked = 0; (entity = rtk_entity_parent(world, entity)); walked++) {
+        if (walked == RTK_NEAR_ANCESTORS) {
+            rtk_ancestry rest = rtk_ancestry_shown(world, entity);
+            return rtk_ancestry_apply(&rest, result);
+        }
+        rtk_transform parent = rtk_entity_drawn_local(world, entity);
         result = rtk_transform_mul(&parent, &result);
     }
     return result;
@@ -56,10 +60,15 @@ rtk_status rtk_entity_matrix(rtk_world *world, rtk_entity entity, rtk_mat4 *out)
     const rtk_entity_state *at = rtk_require(world, entity.id, &rtk_entity_kind);
     if (!at)
         return world->error.status;
-    rtk_transform local = drawn(world, at);
+    rtk_transform local = rtk_entity_drawn_local(world, at);
     *out = rtk_mat4_from_transform(&local);
-    while ((at = rtk_entity_parent(world, at))) {
-        local = drawn(world, at);
+    for (int walked = 0; (at = rtk_entity_parent(world, at)); walked++) {
+        if (walked == RTK_NEAR_ANCESTORS) {
+            rtk_ancestry rest = rtk_ancestry_shown(world, at);
+            *out = rtk_mat4_mul(&rest.matrix, out);
+            break;
+        }
+        local = rtk_entity_drawn_local(world, at);
         rtk_mat4 parent = rtk_mat4_from_transform(&local);
         *out = rtk_mat4_mul(&parent, out);
     }
@@ -151,6 +160,14 @@ rtk_status rtk_entity_reparent(rtk_world *world, const rtk_entity_state *entity,
     *change = fresh;
     note_kept(world, entity, change);
     return RTK_OK;
+}
+
+void rtk_shift_reparented(rtk_world *world, rtk_vec3 by) {
+    for (size_t i = 0; i < world->reparented.count; i++) {
+        reparented *change = &world->reparented.items[i];
+        change->previous.position = rtk_vec3_add(change->previous.position, by);
+        change->before.position = rtk_vec3_add(change->before.position, by);
+    }
 }
 
 void rtk_finish_reparenting(rtk_world *world) {

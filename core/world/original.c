@@ -1,7 +1,10 @@
 #include "world/original.h"
 
 #include "base/value.h"
+#include "world/property.h"
+#include "world/shift.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const rtk_field original_fields[] = {
@@ -14,10 +17,39 @@ static const rtk_field claim_fields[] = {
     RTK_STATE_UINT64(rtk_claim, channel),
 };
 
+/* An attach track gives an entity a parent for a while. Its original place is then relative to
+ * its original parent. */
+static rtk_id original_owner(const rtk_world *world, const rtk_object *object) {
+    const rtk_original *parent = rtk_original_of(world, object->id, rtk_name_of("parent"));
+    if (!parent)
+        return object->owner;
+    return parent->value.type == RTK_TYPE_OBJECT ? parent->value.content[0] : 0;
+}
+
+static void shift_original(rtk_world *world, void *instance, rtk_vec3 by) {
+    rtk_original *self = instance;
+    const char *path = rtk_text(world, self->path);
+    char whole[256];
+    int length = path ? snprintf(whole, sizeof whole, "%s", path) : 0, component = -1;
+    if (length > 2 && (size_t)length < sizeof whole && whole[length - 2] == '.')
+        component = rtk_type_float_named(RTK_TYPE_VEC3, whole[length - 1]);
+    if (component >= 0)
+        whole[length - 2] = '\0';
+    rtk_property property;
+    if (!length || rtk_property_find(world, self->object.owner, whole, &property) != RTK_OK)
+        return;
+    const rtk_object *object = rtk_lookup_any(world, property.object);
+    if (rtk_is_world_point(property.field, original_owner(world, object))) {
+        rtk_value value = rtk_shift_value(rtk_value_load(world, &self->value), component, by);
+        (void)rtk_value_store(world, value, &self->value); /* Numbers take no memory. */
+    }
+}
+
 const rtk_kind rtk_original_kind = {
     .name = "original value",
     .size = sizeof(rtk_original),
-    .fields = RTK_TABLE(rtk_original, original_fields),
+    .fields = &(const rtk_struct){RTK_STRUCT("original", rtk_original, original_fields),
+                                  .shift = shift_original},
     .lists = {RTK_LIST("claims", rtk_claim, claim_fields)},
     .identity_size = sizeof(rtk_name),
 };

@@ -1,10 +1,14 @@
 /* Where entities are, locally and in the world. */
-#include "world/entity.h"
+#include "world/ancestry.h"
 #include "world/property.h"
 
 rtk_transform rtk_entity_to_world(const rtk_world *world, const rtk_entity_state *entity,
                                   rtk_transform inside) {
-    for (; entity; entity = rtk_entity_parent(world, entity)) {
+    for (int walked = 0; entity; entity = rtk_entity_parent(world, entity), walked++) {
+        if (walked == RTK_NEAR_ANCESTORS) {
+            rtk_ancestry rest = rtk_ancestry_placed(world, entity);
+            return rtk_ancestry_apply(&rest, inside);
+        }
         rtk_transform local = rtk_entity_local(entity);
         inside = rtk_transform_mul(&local, &inside);
     }
@@ -19,8 +23,14 @@ rtk_transform rtk_entity_placed(const rtk_world *world, const rtk_entity_state *
 
 rtk_vec3 rtk_entity_vector_to_world(const rtk_world *world, const rtk_entity_state *entity,
                                     rtk_vec3 vector) {
-    for (; entity; entity = rtk_entity_parent(world, entity))
+    for (int walked = 0; entity; entity = rtk_entity_parent(world, entity), walked++) {
+        if (walked == RTK_NEAR_ANCESTORS) {
+            rtk_ancestry rest = rtk_ancestry_placed(world, entity);
+            memset(&rest.matrix.m[12], 0, sizeof(rtk_vec3)); /* A difference is not moved. */
+            return rtk_mat4_point(&rest.matrix, vector);
+        }
         vector = rtk_quat_rotate(entity->def.rotation, rtk_vec3_mul(vector, entity->def.scale));
+    }
     return vector;
 }
 
@@ -45,8 +55,11 @@ rtk_vec3 rtk_entity_vector_from_world(const rtk_world *world, const rtk_entity_s
 
 uint32_t rtk_entity_warps(const rtk_world *world, const rtk_entity_state *entity) {
     uint32_t warps = 0;
-    for (; entity; entity = rtk_entity_parent(world, entity))
+    for (int walked = 0; entity; entity = rtk_entity_parent(world, entity), walked++) {
+        if (walked == RTK_NEAR_ANCESTORS)
+            return warps + rtk_ancestry_placed(world, entity).warps;
         warps += (uint32_t)entity->warps;
+    }
     return warps;
 }
 

@@ -117,7 +117,7 @@ static const rtk_field match_fields[] = {
     RTK_STATE_ASSET(rtk_match, motion),
     RTK_STATE(rtk_match, reached),
     RTK_STATE(rtk_match, stop),
-    RTK_STATE(rtk_match, position),
+    RTK_STATE_POINT(rtk_match, position),
     RTK_STATE(rtk_match, rotation),
     RTK_STATE(rtk_match, weight),
     RTK_STATE(rtk_match, rotation_weight),

@@ -8,7 +8,8 @@ typedef struct body_offset_goal {
 } body_offset_goal;
 RTK_STATE_END
 
-static const rtk_field body_offset_goal_fields[] = {RTK_GOAL_FIELDS(body_offset_goal)};
+/* Its position is an offset, so it is not marked as a point. */
+static const rtk_field body_offset_goal_fields[] = {RTK_GOAL_FIELDS_WITH(body_offset_goal, 0)};
 
 static void solve_body_offset(const body_offset_goal *self, float weight,
                               const rtk_pose_pass *pass) {

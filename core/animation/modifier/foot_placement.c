@@ -57,6 +57,15 @@ static const rtk_field fields[] = {
     RTK_STATE_STRUCT(foot_placement, right_hold, &foothold_table),
 };
 
+static void shift_heights(rtk_world *world, void *instance, rtk_vec3 by) {
+    (void)world;
+    foot_placement *self = instance;
+    self->left += by.y;
+    self->right += by.y;
+    self->left_hold.height += by.y;
+    self->right_hold.height += by.y;
+}
+
 /* The shortest turn from straight up to a surface's normal. */
 static rtk_quat tilt_to(rtk_vec3 normal) {
     return rtk_quat_axis_angle(rtk_vec3_cross(RTK_Y, normal),
@@ -151,7 +160,8 @@ static rtk_status place_feet(const void *object, const rtk_modifier_step *step) 
 
 static const rtk_struct option_table = {
     RTK_STRUCT("foot placement", rtk_foot_placement_def, options)};
-static const rtk_struct field_table = {RTK_STRUCT("foot placement", foot_placement, fields)};
+static const rtk_struct field_table = {RTK_STRUCT("foot placement", foot_placement, fields),
+                                       .shift = shift_heights};
 
 const rtk_modifier_type rtk_foot_placement_modifier = {
     RTK_MODIFIER_KIND("foot_placement", foot_placement,

@@ -19,9 +19,11 @@ typedef struct rtk_goal {
 } rtk_goal;
 RTK_STATE_END
 
-#define RTK_GOAL_FIELDS(type)                                                                      \
+#define RTK_GOAL_FIELDS(type) RTK_GOAL_FIELDS_WITH(type, RTK_WORLD_POINT)
+#define RTK_GOAL_FIELDS_WITH(type, position_flags)                                                 \
     RTK_INT(type, goal.joint, ""), RTK_INT(type, goal.layer, ""),                                  \
-        RTK_FLOAT(type, goal.weight, ""), RTK_VEC3(type, goal.position, "")
+        RTK_FLOAT(type, goal.weight, ""),                                                          \
+        RTK_VEC3(type, goal.position, "", .flags = (position_flags))
 
 /* Defines the modifier `word`, from word_goal, word_goal_fields and solve_word. */
 #define RTK_GOAL_MODIFIER(word, help_text)                                                         \

@@ -23,7 +23,7 @@ static const rtk_field limb_ik_goal_fields[] = {
     RTK_INT(limb_ik_goal, lower, ""),
     RTK_INT(limb_ik_goal, upper, ""),
     RTK_QUAT(limb_ik_goal, rotation, ""),
-    RTK_VEC3(limb_ik_goal, hint, ""),
+    RTK_VEC3(limb_ik_goal, hint, "", .flags = RTK_WORLD_POINT),
     RTK_FLOAT(limb_ik_goal, position_weight, ""),
     RTK_FLOAT(limb_ik_goal, rotation_weight, ""),
     RTK_FLOAT(limb_ik_goal, hint_weight, ""),

@@ -9,7 +9,7 @@ static const rtk_field previous_fields[] = {
     RTK_PADDING(rtk_previous_pose, unused),
     RTK_STATE(rtk_previous_pose, seconds),
     RTK_STATE(rtk_previous_pose, overlay_weight),
-    RTK_STATE(rtk_previous_pose, space.entity.position),
+    RTK_STATE_POINT(rtk_previous_pose, space.entity.position),
     RTK_STATE(rtk_previous_pose, space.entity.rotation),
     RTK_STATE(rtk_previous_pose, space.entity.scale),
     RTK_STATE(rtk_previous_pose, space.axes),

@@ -2,6 +2,7 @@
 #include "camera/component.h"
 #include "camera/damping.h"
 #include "camera/spline.h"
+#include "world/shift.h"
 
 static const rtk_field dolly_fields[] = {
     RTK_ASSET(rtk_dolly_def, spline, "spline", "The track, in the world.", .flags = RTK_REQUIRED),
@@ -26,6 +27,7 @@ typedef struct dolly_memory {
     double nearest;      /* This is the progress that is level with it. */
     rtk_number_damper along;
     uint32_t unused;
+    rtk_asset_shift moved;
 } dolly_memory;
 
 static const rtk_field dolly_memory_fields[] = {
@@ -34,6 +36,7 @@ static const rtk_field dolly_memory_fields[] = {
     RTK_STATE(dolly_memory, nearest),
     RTK_STATE_STRUCT(dolly_memory, along, &rtk_number_damper_table),
     RTK_PADDING(dolly_memory, unused),
+    RTK_STATE_STRUCT(dolly_memory, moved, &rtk_asset_shift_table),
 };
 
 static double on_track(const rtk_spline *spline, double progress) {
@@ -46,7 +49,8 @@ static float distance_at(const rtk_spline *spline, double progress, rtk_vec3 poi
 
 static double level_with_target(const rtk_dolly_def *def, const dolly_memory *self,
                                 const rtk_spline *spline, const rtk_camera_step *step) {
-    rtk_vec3 target = step->follow.position;
+    rtk_vec3 target =
+        rtk_vec3_sub(step->follow.position, rtk_asset_offset(&self->moved, def->spline_key));
     bool is_new = self->tracked != step->follow.id || self->track != def->spline_key;
     if (step->snap || step->warped || is_new || def->switch_distance == 0)
         return rtk_spline_nearest(spline, target);
@@ -78,6 +82,7 @@ static void dolly_update(void *settings, void *memory, const rtk_camera_step *st
     rtk_dolly_def *def = settings;
     dolly_memory *self = memory;
     const rtk_spline *spline = rtk_camera_step_asset(step, def->spline_key);
+    rtk_vec3 moved = rtk_asset_offset(&self->moved, def->spline_key);
     move_on(def, self, spline, step);
     double goal = on_track(spline, def->progress);
     if (spline->closed)
@@ -85,18 +90,26 @@ static void dolly_update(void *settings, void *memory, const rtk_camera_step *st
     else
         rtk_damp_number(&self->along, (float)goal, def->damping, step);
     if (step->inherited) {
-        double gap = goal - rtk_spline_nearest(spline, camera->position);
+        double gap = goal - rtk_spline_nearest(spline, rtk_vec3_sub(camera->position, moved));
         self->along.lag = (float)(spline->closed ? remainder(gap, 1) : gap);
     }
 
     rtk_spline_point point = rtk_spline_at(spline, goal - self->along.lag);
     rtk_quat ahead = rtk_aim_level(point.tangent, RTK_Z, step->up, camera->rotation);
     rtk_quat banked = rtk_add_dutch(ahead, point.roll);
-    camera->position = rtk_vec3_add(point.position, rtk_from_view(banked, def->offset));
+    camera->position =
+        rtk_vec3_add(rtk_vec3_add(point.position, moved), rtk_from_view(banked, def->offset));
     camera->lens.dutch += point.roll;
     if (def->face_ahead)
         camera->rotation = ahead;
 }
 
-RTK_COMPONENT(rtk_body_dolly, RTK_BODY, dolly, "Keeps the camera on a spline.",
-              .run[RTK_UPDATE] = dolly_update);
+static void shift_track(rtk_world *world, void *settings, rtk_vec3 by) {
+    (void)world;
+    rtk_dolly_def *def = settings;
+    dolly_memory *self = RTK_MEMORY_AFTER(def);
+    rtk_shift_asset(&self->moved, def->spline_key, by);
+}
+
+RTK_COMPONENT_WITH(rtk_body_dolly, RTK_BODY, dolly, NULL, shift_track,
+                   "Keeps the camera on a spline.", .run[RTK_UPDATE] = dolly_update);

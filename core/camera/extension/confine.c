@@ -4,12 +4,13 @@
 #include "camera/damping.h"
 #include "camera/extension/polygon.h"
 #include "camera/vcam.h"
+#include "world/shift.h"
 
 static const rtk_field confine_fields[] = {
     RTK_VEC3(rtk_confine_def, min, "One corner of the box.",
-             .initial = {-INFINITY, -INFINITY, -INFINITY}, .flags = RTK_ENDLESS),
+             .initial = {-INFINITY, -INFINITY, -INFINITY}, .flags = RTK_ENDLESS | RTK_WORLD_POINT),
     RTK_VEC3(rtk_confine_def, max, "The other.", .initial = {INFINITY, INFINITY, INFINITY},
-             .flags = RTK_ENDLESS),
+             .flags = RTK_ENDLESS | RTK_WORLD_POINT),
     RTK_ASSET(rtk_confine_def, polygon, "polygon",
               "A list of points in the plane that the camera faces, or in its `plane`."),
     RTK_FLOAT(rtk_confine_def, damping, "Softens the bounds: seconds to give way by 99%.",
@@ -19,11 +20,13 @@ static const rtk_field confine_fields[] = {
 typedef struct confine_memory {
     rtk_damper correction;
     int32_t facing; /* An rtk_plane. */
+    rtk_asset_shift moved;
 } confine_memory;
 
 static const rtk_field confine_memory_fields[] = {
-    RTK_NESTED(confine_memory, correction, &rtk_damper_table, ""),
+    RTK_NESTED(confine_memory, correction, &rtk_damper_table, "", .flags = RTK_NO_POINTS),
     RTK_INT(confine_memory, facing, ""),
+    RTK_STATE_STRUCT(confine_memory, moved, &rtk_asset_shift_table),
 };
 
 static rtk_status check_confine(const void *instance, rtk_error *error) {
@@ -92,9 +95,15 @@ static rtk_vec3 nearest_inside(const rtk_confine_def *def, const confine_memory 
     rtk_vec3 half = half_picture(camera, step->aspect);
     rtk_vec3 inside = in_box(def, &centred, half);
     const rtk_polygon *polygon = rtk_camera_step_asset(step, def->polygon_key);
-    if (polygon)
-        inside = in_polygon(polygon, polygon->plane ? polygon->plane : (rtk_plane)self->facing,
-                            inside, half);
+    if (polygon) {
+        rtk_vec3 moved = rtk_asset_offset(&self->moved, def->polygon_key);
+        rtk_vec3 from = rtk_vec3_sub(inside, moved);
+        rtk_vec3 to = in_polygon(polygon, polygon->plane ? polygon->plane : (rtk_plane)self->facing,
+                                 from, half);
+        /* A camera that is inside must not pick up the rounding of the way there and back. */
+        if (!rtk_vec3_equal(to, from))
+            inside = rtk_vec3_add(to, moved);
+    }
     return rtk_vec3_sub(inside, rtk_vec3_sub(centred.position, camera->position));
 }
 
@@ -128,10 +137,17 @@ static void confine_shake(void *settings, void *memory, const rtk_camera_step *s
         camera->position = rtk_vec3_add(inside, outside);
 }
 
-RTK_CHECKED_COMPONENT(
-    rtk_extension_confine, RTK_EXTENSION, confine, check_confine,
-    "Keeps the camera in a box or a polygon; when orthographic, its whole picture.",
-    .run[RTK_AFTER_BODY] = confine_after_body, .run[RTK_AFTER_FINALIZE] = confine_shake);
+static void shift_polygon(rtk_world *world, void *settings, rtk_vec3 by) {
+    (void)world;
+    rtk_confine_def *def = settings;
+    confine_memory *self = RTK_MEMORY_AFTER(def);
+    rtk_shift_asset(&self->moved, def->polygon_key, by);
+}
+
+RTK_COMPONENT_WITH(rtk_extension_confine, RTK_EXTENSION, confine, check_confine, shift_polygon,
+                   "Keeps the camera in a box or a polygon; when orthographic, its whole picture.",
+                   .run[RTK_AFTER_BODY] = confine_after_body,
+                   .run[RTK_AFTER_FINALIZE] = confine_shake);
 
 rtk_vec3 rtk_confinement(const rtk_camera_step *step) {
     const rtk_live_component *live =
