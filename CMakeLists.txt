@@ -31,7 +31,7 @@ include(cmake/Platform.cmake)
 find_package(PkgConfig REQUIRED)
 
 pkg_check_modules(assimp QUIET assimp>=5.2)
-option(RETAKE_ASSIMP "Read FBX, BVH and COLLADA through Assimp" ${assimp_FOUND})
+option(RETAKE_ASSIMP "Read COLLADA through Assimp" ${assimp_FOUND})
 
 # The build folder is laid out as an installation is, so the command finds its modules in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -6,9 +6,11 @@ find_package(Threads REQUIRED)
 pkg_check_modules(cglm REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(retake_jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(retake_lz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(retake_zlib REQUIRED IMPORTED_TARGET zlib)
 
 set(core_libraries m Threads::Threads PkgConfig::retake_lz4)
-set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::retake_jansson PkgConfig::retake_lz4)
+set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::retake_jansson PkgConfig::retake_lz4
+                 PkgConfig::retake_zlib)
 
 add_library(retake_headers INTERFACE)
 target_include_directories(retake_headers INTERFACE . include)

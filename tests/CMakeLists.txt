@@ -78,8 +78,6 @@ if(TARGET retake_command)
   endforeach()
   # The longest goes first, or the other cores would end by waiting for it.
   set_tests_properties(lua/rewind/random_worlds_scenario PROPERTIES COST 100)
-  set_property(TEST lua/io/morph_formats_scenario APPEND PROPERTY ENVIRONMENT
-    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/lua/io/morph_formats.supp")
 endif()
 
 # What is sanitized cannot be loaded by a stock interpreter, or linked by a plain compiler.

@@ -8,6 +8,7 @@
 #include <retake/animation.h>
 
 #define RTK_MAX_WARNINGS 32
+#define RTK_DEEPEST_FILE_NESTING 512
 
 typedef struct rtk_draft {
     rtk_arena arena;     /* Holds all that the definitions point to. */
@@ -31,6 +32,8 @@ rtk_status rtk_draft_build(rtk_draft *draft, const char *name, double tolerance,
 
 /* The readers. `folder` is as for rtk_uri_read. */
 rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
+rtk_status rtk_read_fbx(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
+rtk_status rtk_read_bvh(rtk_draft *draft, rtk_bytes file, rtk_error *error);
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
                                 const char *folder, rtk_error *error);
 

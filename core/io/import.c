@@ -40,6 +40,14 @@ static rtk_status read_format(rtk_draft *draft, const char *path, rtk_bytes file
         return rtk_read_gltf(draft, file, folder, error);
     if (format == RTK_FORMAT_UNKNOWN)
         return rtk_fail(error, RTK_MALFORMED, "it is not glTF, FBX, BVH or COLLADA");
+    if (!rtk_text_to_utf8(&draft->arena, &file))
+        return rtk_out_of_memory(error);
+    if (rtk_text_starts(file, "\xEF\xBB\xBF"))
+        file = rtk_text_skip(file, 3);
+    if (format == RTK_FORMAT_FBX)
+        return rtk_read_fbx(draft, file, folder, error);
+    if (format == RTK_FORMAT_BVH)
+        return rtk_read_bvh(draft, file, error);
 #ifdef RTK_ASSIMP_LIBRARY
     return rtk_read_with_assimp(draft, format, file, folder, error);
 #else

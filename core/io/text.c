@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include "io/number.h"
+
 #include <string.h>
 
 bool rtk_text_starts(rtk_bytes text, const char *start) {
@@ -25,22 +27,16 @@ rtk_bytes rtk_text_after(rtk_bytes text, const char *part) {
     return (rtk_bytes){0};
 }
 
+size_t rtk_text_line(rtk_bytes text, const uint8_t *place) {
+    size_t line = 1;
+    for (const uint8_t *at = text.data; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
 double rtk_text_number(rtk_bytes text) {
-    text = rtk_text_trim(text);
-    double digits = 0, divisor = 1;
-    bool fraction = false;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t c = text.data[i];
-        if (c == '.' && !fraction) {
-            fraction = true;
-            continue;
-        }
-        if (c < '0' || c > '9')
-            break;
-        digits = digits * 10 + (c - '0');
-        divisor *= fraction ? 10 : 1;
-    }
-    return digits / divisor;
+    rtk_number number;
+    return rtk_read_number(rtk_text_trim(text), &number) ? number.real : 0;
 }
 
 static uint8_t *put_utf8(uint8_t *out, uint32_t code) {

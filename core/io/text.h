@@ -13,6 +13,8 @@ bool rtk_text_starts(rtk_bytes text, const char *start);
 rtk_bytes rtk_text_trim(rtk_bytes text);
 /* What follows the first `part`; its data is NULL if there is none. */
 rtk_bytes rtk_text_after(rtk_bytes text, const char *part);
+/* The number of the line that a place in the text is on, from 1. */
+size_t rtk_text_line(rtk_bytes text, const uint8_t *place);
 /* The decimal number that it starts with, in any locale, or 0. */
 double rtk_text_number(rtk_bytes text);
 /* Converts UTF-16, told by its byte-order mark, to UTF-8. False when out of memory. */

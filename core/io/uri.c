@@ -34,7 +34,7 @@ static int base64_digit(uint8_t c) {
     return c == '/' || c == '_' ? 63 : -1;
 }
 
-static rtk_status decode_base64(const char *text, uint8_t *data, size_t *size, rtk_error *error) {
+rtk_status rtk_decode_base64(const char *text, uint8_t *data, size_t *size, rtk_error *error) {
     uint32_t bits = 0, bit_count = 0;
     bool padded = false;
     for (const char *at = text; *at;) {
@@ -70,7 +70,7 @@ static rtk_status read_data(rtk_arena *arena, const char *uri, rtk_bytes *out, r
     size_t size = 0;
     if (comma - uri >= marker_length &&
         rtk_os_equal_ignoring_case(comma - marker_length, marker, marker_length))
-        RTK_TRY(decode_base64(text, data, &size, error));
+        RTK_TRY(rtk_decode_base64(text, data, &size, error));
     else
         while (*text)
             data[size++] = next_unescaped(&text);

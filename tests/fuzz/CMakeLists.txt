@@ -4,11 +4,13 @@
 find_package(ZLIB REQUIRED)
 set(take_libraries ZLIB::ZLIB)
 set(gltf_libraries ${RETAKE_meshoptimizer_FILE})
-set(gltf_sources gltf_seeds.c)
+set(gltf_sources gltf_seeds.c model.c)
+set(fbx_sources model.c)
+set(bvh_sources model.c)
 
 add_custom_target(fuzz_targets)
 
-foreach(name condition gltf take timecode)
+foreach(name bvh condition fbx gltf take timecode)
   add_library(${name}_target OBJECT ${name}_fuzz.c fuzz.c ${${name}_sources})
   target_link_libraries(${name}_target PUBLIC retake_test_support ${${name}_libraries})
 

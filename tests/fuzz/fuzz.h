@@ -23,5 +23,7 @@ bool fuzz_accepted(rtk_status status, const rtk_error *error);
 extern const rtk_allocator fuzz_allocator;
 /* The input as a string, to be freed with free(). */
 char *fuzz_text(const uint8_t *data, size_t size);
+/* Imports the input as a file of that name, and uses the model if there is one. */
+void fuzz_model(const char *name, const uint8_t *data, size_t size);
 
 #endif

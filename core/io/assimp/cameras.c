@@ -1,14 +1,6 @@
-/* Cameras, made to look down a node's -Z. */
+/* Cameras. COLLADA's look down their node's -Z, as ours do. */
 #include "io/assimp/scene.h"
 #include "io/text.h"
-
-#include <stdio.h>
-
-/* Whatever Assimp's header says, its angle is the whole width; only FBX's is halved, from 5.3. */
-static double horizontal_fov(const rtk_assimp *self, const struct aiCamera *source) {
-    bool halved = self->format == RTK_FORMAT_FBX && RTK_ASSIMP_MAJOR * 100 + RTK_ASSIMP_MINOR > 502;
-    return source->mHorizontalFOV * (halved ? 2.0 : 1.0);
-}
 
 /* Assimp passes off the half width of COLLADA's orthographic cameras as an angle in degrees. */
 static bool is_orthographic_width(const rtk_assimp *self, double degrees) {
@@ -25,7 +17,8 @@ static rtk_model_camera lens_of(const rtk_assimp *self, const struct aiCamera *s
                                .far_plane = source->mClipPlaneFar};
     if (source->mAspect > 0 && isfinite(source->mAspect))
         camera.aspect = source->mAspect;
-    double aspect = camera.aspect > 0 ? camera.aspect : 1, across = horizontal_fov(self, source);
+    /* Whatever Assimp's header says, its angle is the whole width. */
+    double aspect = camera.aspect > 0 ? camera.aspect : 1, across = source->mHorizontalFOV;
     double half_width = source->mOrthographicWidth;
     if (is_orthographic_width(self, rtk_degrees(across)))
         half_width = rtk_degrees(across);
@@ -35,26 +28,6 @@ static rtk_model_camera lens_of(const rtk_assimp *self, const struct aiCamera *s
     else
         camera.fov = (float)rtk_degrees(2 * rtk_atan2(rtk_tan(across / 2), aspect));
     return camera;
-}
-
-/* An FBX camera looks along its node's +X, so it gets a child that is turned to suit. */
-static rtk_status mount(rtk_assimp *self, const struct aiCamera *source, rtk_model_camera *camera) {
-    rtk_vec3 ahead = rtk_assimp_vector(source->mLookAt);
-    if (ahead.x == 0 && ahead.y == 0 && ahead.z < 0)
-        return RTK_OK;
-    size_t size = strlen(camera->name) + sizeof ".lens";
-    char *name = rtk_assimp_new(self, char, size);
-    if (!name)
-        return rtk_out_of_memory(self->error);
-    snprintf(name, size, "%s.lens", camera->name);
-    rtk_node lens = {name, camera->node, RTK_NO_TRANSFORM};
-    /* Assimp's versions disagree on whose space FBX's look and up are in; the format does not. */
-    lens.rest.rotation = self->format == RTK_FORMAT_FBX
-                             ? rtk_quat_axis_angle(RTK_Y, -90)
-                             : rtk_quat_look(rtk_vec3_scale(ahead, -1), RTK_Y);
-    camera->node = (int32_t)self->draft->model.node_count++;
-    self->nodes[camera->node] = lens;
-    return RTK_OK;
 }
 
 rtk_status rtk_assimp_read_cameras(rtk_assimp *self) {
@@ -73,7 +46,6 @@ rtk_status rtk_assimp_read_cameras(rtk_assimp *self) {
             continue;
         }
         camera.name = self->nodes[camera.node].name;
-        RTK_TRY(mount(self, source, &camera));
         cameras[model->camera_count++] = camera;
     }
     return RTK_OK;

@@ -7,7 +7,7 @@
 
 typedef struct clip_reader {
     rtk_assimp *from;
-    double ticks_per_second, first_tick;
+    double ticks_per_second;
     rtk_clip_track *tracks;
     uint32_t track_count;
     /* Of the track being filled. */
@@ -29,7 +29,7 @@ static bool start_track(clip_reader *self, int32_t node, rtk_channel channel, ui
 /* Keys that Assimp adds within a wide turn may come out of order. */
 static void set_time(clip_reader *self, uint32_t key, double ticks) {
     double earliest = key ? self->times[key - 1] : -INFINITY;
-    self->times[key] = rtk_max(earliest, (ticks - self->first_tick) / self->ticks_per_second);
+    self->times[key] = rtk_max(earliest, ticks / self->ticks_per_second);
 }
 
 static rtk_transform in_our_axes(const clip_reader *self, int32_t node, rtk_transform local) {
@@ -75,16 +75,6 @@ static bool read_channel(clip_reader *self, const struct aiNodeAnim *channel) {
                          channel->mNumScalingKeys));
 }
 
-/* FBX's are named "node*geometry". */
-static int32_t morphed_node(const rtk_assimp *from, struct aiString name) {
-    int32_t node = rtk_assimp_find_node(from, name.data);
-    char *star = strrchr(name.data, '*');
-    if (node != RTK_NO_INDEX || !star)
-        return node;
-    *star = '\0';
-    return rtk_assimp_find_node(from, name.data);
-}
-
 static const rtk_mesh *morphed_mesh(const rtk_assimp *from, int32_t node) {
     const rtk_model_def *model = &from->draft->model;
     for (uint32_t i = 0; i < model->mesh_count; i++) {
@@ -92,13 +82,6 @@ static const rtk_mesh *morphed_mesh(const rtk_assimp *from, int32_t node) {
             return &model->meshes[i];
     }
     return NULL;
-}
-
-/* FBX's in-between shapes come ahead of their channel's full one, under its name. */
-static bool is_in_between(const rtk_mesh *mesh, uint32_t target) {
-    const rtk_morph_target *targets = mesh->morph_targets;
-    return target + 1 < mesh->morph_count &&
-           strcmp(targets[target].name, targets[target + 1].name) == 0;
 }
 
 /* A key lists only the targets that have a key of their own then; others go straight between. */
@@ -125,7 +108,7 @@ static void fill_weight(clip_reader *self, const struct aiMeshMorphAnim *channel
 }
 
 static bool read_morph_channel(clip_reader *self, const struct aiMeshMorphAnim *channel) {
-    int32_t node = morphed_node(self->from, channel->mName);
+    int32_t node = rtk_assimp_find_node(self->from, channel->mName.data);
     const rtk_mesh *mesh = morphed_mesh(self->from, node);
     if (!mesh)
         return true;
@@ -134,30 +117,9 @@ static bool read_morph_channel(clip_reader *self, const struct aiMeshMorphAnim *
         return false;
     for (unsigned i = 0; i < channel->mNumKeys; i++)
         set_time(self, i, channel->mKeys[i].mTime);
-    for (uint32_t i = 0, keyed = 0; i < width; i++) {
-        if (!is_in_between(mesh, i))
-            fill_weight(self, channel, keyed++, self->values + i, width);
-    }
+    for (uint32_t i = 0; i < width; i++)
+        fill_weight(self, channel, i, self->values + i, width);
     return true;
-}
-
-typedef struct tick_span {
-    double first, length;
-} tick_span;
-
-/* Where an FBX take gives no span, Assimp goes by its nodes' keys. With none, that is nonsense. */
-static tick_span span_of(const struct aiAnimation *part) {
-    if (part->mDuration >= 0 || part->mNumChannels)
-        return (tick_span){0, part->mDuration};
-    double first = INFINITY, last = -INFINITY;
-    for (unsigned i = 0; i < part->mNumMorphMeshChannels; i++) {
-        const struct aiMeshMorphAnim *channel = part->mMorphMeshChannels[i];
-        for (unsigned key = 0; key < channel->mNumKeys; key++) {
-            first = rtk_min(first, channel->mKeys[key].mTime);
-            last = rtk_max(last, channel->mKeys[key].mTime);
-        }
-    }
-    return (tick_span){first, last - first};
 }
 
 static bool read_clip(rtk_assimp *from, struct aiAnimation *const *parts, unsigned part_count,
@@ -172,32 +134,26 @@ static bool read_clip(rtk_assimp *from, struct aiAnimation *const *parts, unsign
         const struct aiAnimation *part = parts[i];
         self.ticks_per_second =
             part->mTicksPerSecond > 0 ? part->mTicksPerSecond : USUAL_TICKS_PER_SECOND;
-        tick_span span = span_of(part);
-        self.first_tick = span.first;
         for (unsigned j = 0; ok && j < part->mNumChannels; j++)
             ok = read_channel(&self, part->mChannels[j]);
         for (unsigned j = 0; ok && j < part->mNumMorphMeshChannels; j++)
             ok = read_morph_channel(&self, part->mMorphMeshChannels[j]);
-        out->duration = rtk_max(out->duration, span.length / self.ticks_per_second);
+        out->duration = rtk_max(out->duration, part->mDuration / self.ticks_per_second);
     }
     out->tracks = self.tracks;
     out->track_count = self.track_count;
     return ok;
 }
 
-/* BVH holds one motion, and so does COLLADA unless it lists clips: Assimp makes up the rest. */
+/* COLLADA holds one motion unless it lists clips: Assimp makes up the rest. */
 static bool has_named_clips(const rtk_assimp *self) {
-    if (self->format == RTK_FORMAT_COLLADA)
-        return rtk_text_after(self->file, "<animation_clip").data != NULL;
-    return self->format != RTK_FORMAT_BVH;
+    return self->format == RTK_FORMAT_ZIPPED_COLLADA ||
+           rtk_text_after(self->file, "<animation_clip").data != NULL;
 }
 
 rtk_status rtk_assimp_read_clips(rtk_assimp *self) {
     struct aiAnimation *const *animations = self->scene->mAnimations;
     unsigned total = self->scene->mNumAnimations;
-    if (self->format == RTK_FORMAT_BVH && total &&
-        !(animations[0]->mTicksPerSecond > 0 && isfinite(animations[0]->mTicksPerSecond)))
-        return rtk_fail(self->error, RTK_MALFORMED, "its Frame Time must be above 0");
     bool named = has_named_clips(self);
     unsigned count = named ? total : total > 0;
     rtk_clip_def *clips = rtk_assimp_new(self, rtk_clip_def, count);

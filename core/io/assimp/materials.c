@@ -1,43 +1,19 @@
 /* Materials' base colours, and the images behind them. */
 #include "io/assimp/scene.h"
-#include "io/uri.h"
+#include "io/texture.h"
 
 #include <stdlib.h>
-
-static const char *last_part(const char *path) {
-    const char *name = path;
-    for (const char *at = path; *at; at++) {
-        if (*at == '/' || *at == '\\')
-            name = at + 1;
-    }
-    return name;
-}
 
 /* A texture inside the file goes by "*3", or by the name that it once had. */
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *path) {
     for (unsigned i = 0; i < scene->mNumTextures; i++) {
         const struct aiTexture *texture = scene->mTextures[i];
         if (path[0] == '*' ? strtoul(path + 1, NULL, 10) == i
-                           : !strcmp(last_part(texture->mFilename.data), last_part(path)))
+                           : !strcmp(rtk_texture_file_name(texture->mFilename.data),
+                                     rtk_texture_file_name(path)))
             return texture;
     }
     return NULL;
-}
-
-/* The path is often one on its author's machine, and the image now lies beside the model. */
-static rtk_status read_bytes(rtk_assimp *self, const char *path, rtk_bytes *out, rtk_error *cause) {
-    rtk_arena *arena = &self->draft->arena;
-    const struct aiTexture *texture = find_embedded(self->scene, path);
-    if (texture) {
-        /* With a height it is raw pixels, not a file's bytes. */
-        out->size = texture->mHeight ? 0 : texture->mWidth;
-        out->data = rtk_arena_copy(arena, texture->pcData, out->size, 1);
-        return out->data ? RTK_OK : rtk_out_of_memory(cause);
-    }
-    rtk_status status = rtk_uri_read(arena, self->folder, path, out, cause);
-    if (status == RTK_OK || status == RTK_NO_MEMORY)
-        return status;
-    return rtk_uri_read(arena, self->folder, last_part(path), out, cause);
 }
 
 static rtk_status find_image(rtk_assimp *self, rtk_image *images, const char *path, int32_t *out) {
@@ -48,20 +24,18 @@ static rtk_status find_image(rtk_assimp *self, rtk_image *images, const char *pa
             return RTK_OK;
         }
     }
-    rtk_bytes bytes = {0};
-    rtk_error cause;
-    const char *name = rtk_arena_text(&self->draft->arena, path);
-    rtk_status status = read_bytes(self, path, &bytes, &cause);
-    if (!name || status == RTK_NO_MEMORY)
+    const struct aiTexture *texture = find_embedded(self->scene, path);
+    rtk_bytes embedded = {0};
+    if (texture) {
+        /* With a height it is raw pixels, not a file's bytes. */
+        embedded.size = texture->mHeight ? 0 : texture->mWidth;
+        embedded.data = rtk_arena_copy(&self->draft->arena, texture->pcData, embedded.size, 1);
+    }
+    if ((texture && !embedded.data) ||
+        !rtk_texture_read(self->draft, self->folder, path, embedded, &images[*count]))
         return rtk_out_of_memory(self->error);
-    if (status != RTK_OK)
-        return rtk_assimp_warn(self, "texture '%.200s': left out: %s", path, cause.message);
-    const char *type = rtk_image_media_type(bytes);
-    if (!type)
-        return rtk_assimp_warn(
-            self, "texture '%.200s': left out, as it is not PNG, JPEG, WebP or KTX2", path);
-    images[*count] = (rtk_image){name, type, bytes.data, bytes.size};
-    *out = (int32_t)(*count)++;
+    if (images[*count].bytes)
+        *out = (int32_t)(*count)++;
     return RTK_OK;
 }
 
@@ -91,7 +65,7 @@ static rtk_status read_material(rtk_assimp *self, const struct aiMaterial *sourc
         return rtk_out_of_memory(self->error);
     if (path.length)
         RTK_TRY(find_image(self, images, path.data, &out->image));
-    /* In these formats a texture replaces the colour, where ours is multiplied by it. */
+    /* In COLLADA a texture replaces the colour, where ours is multiplied by it. */
     if (out->image != RTK_NO_INDEX)
         out->color = (rtk_color){1, 1, 1, 1};
     return RTK_OK;

@@ -1,19 +1,32 @@
 /* Meshes and their skins: each is read once, and drawn at every node that holds it. */
 #include "io/assimp/scene.h"
 #include "io/influences.h"
+#include "io/triangulate.h"
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(rtk_vec3), "Assimp must use floats");
 
-static bool is_triangle(const struct aiMesh *source, const struct aiFace *face) {
-    return face->mNumIndices == 3 && face->mIndices[0] < source->mNumVertices &&
-           face->mIndices[1] < source->mNumVertices && face->mIndices[2] < source->mNumVertices;
+static bool is_polygon(const struct aiMesh *source, const struct aiFace *face) {
+    for (unsigned i = 0; i < face->mNumIndices; i++) {
+        if (face->mIndices[i] >= source->mNumVertices)
+            return false;
+    }
+    return face->mNumIndices >= 3;
 }
 
+/* Assimp's own triangulation takes seconds over a face of many sides. */
 static bool read_triangles(rtk_assimp *self, const struct aiMesh *source, rtk_mesh *mesh) {
-    uint32_t *indices = rtk_assimp_new(self, uint32_t, 3 * (size_t)source->mNumFaces);
-    for (unsigned i = 0; indices && i < source->mNumFaces; i++) {
-        for (int corner = 0; corner < 3 && is_triangle(source, &source->mFaces[i]); corner++)
-            indices[mesh->index_count++] = source->mFaces[i].mIndices[corner];
+    const struct aiFace *first = source->mFaces, *end = first + source->mNumFaces;
+    size_t most = 0;
+    for (const struct aiFace *face = first; face < end; face++)
+        most += is_polygon(source, face) ? 3 * (size_t)(face->mNumIndices - 2) : 0;
+    uint32_t *indices = rtk_assimp_new(self, uint32_t, most);
+    for (const struct aiFace *face = first; indices && face < end; face++) {
+        if (!is_polygon(source, face))
+            continue;
+        if (!rtk_triangulate(NULL, (const rtk_vec3 *)source->mVertices, face->mIndices,
+                             face->mNumIndices, indices + mesh->index_count))
+            return false;
+        mesh->index_count += 3 * (face->mNumIndices - 2);
     }
     mesh->indices = indices;
     return indices != NULL;

@@ -19,66 +19,15 @@ int32_t rtk_assimp_find_node(const rtk_assimp *self, const char *name) {
 
 /* ---- Axes and unit ---- */
 
-static double setting(const struct aiScene *scene, const char *name, double otherwise) {
-    const struct aiMetadata *settings = scene->mMetaData;
-    for (unsigned i = 0; settings && i < settings->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &settings->mValues[i];
-        if (strcmp(settings->mKeys[i].data, name) != 0)
-            continue;
-        if (entry->mType == AI_INT32)
-            return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT)
-            return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE)
-            return *(const double *)entry->mData;
-    }
-    return otherwise;
-}
-
-/* An FBX file says which of its axes are our x, y and z, and how many centimetres its unit is. */
-static rtk_mat4 fbx_frame(const struct aiScene *scene) {
-    static const char *const axes[] = {"CoordAxis", "UpAxis", "FrontAxis"};
-    static const char *const signs[] = {"CoordAxisSign", "UpAxisSign", "FrontAxisSign"};
-    rtk_mat4 frame = {{[15] = 1}};
-    unsigned used = 0;
-    for (int ours = 0; ours < 3; ours++) {
-        int theirs = (int)rtk_clamp(setting(scene, axes[ours], ours), 0, 2);
-        frame.m[4 * theirs + ours] = setting(scene, signs[ours], 1) < 0 ? -1 : 1;
-        used |= 1U << theirs;
-    }
-    return used == 7 ? frame : rtk_mat4_from_transform(&RTK_NO_TRANSFORM);
-}
-
-static bool is_identity(const rtk_mat4 *matrix) {
-    for (int i = 0; i < 16; i++) {
-        if (matrix->m[i] != (float)(i % 5 == 0))
-            return false;
-    }
-    return true;
-}
-
-/* Assimp leaves the conversion in a root of its own making, or for FBX to its caller. */
+/* Assimp leaves the conversion in a root of its own making. */
 static void find_frame(rtk_assimp *self) {
     rtk_mat4 matrix = rtk_assimp_matrix(&self->scene->mRootNode->mTransformation);
-    double unit = 1;
-    if (self->format == RTK_FORMAT_FBX && is_identity(&matrix)) {
-        matrix = fbx_frame(self->scene);
-        unit = setting(self->scene, "UnitScaleFactor", 1) / 100;
-    }
     rtk_transform frame = rtk_mat4_to_transform(&matrix);
-    unit *= frame.scale.y;
     self->turn = frame.rotation;
-    self->mirrored = frame.scale.x < 0;
-    self->draft->unit = unit > 0 && isfinite(unit) ? unit : 1;
+    self->draft->unit = frame.scale.y > 0 && isfinite(frame.scale.y) ? frame.scale.y : 1;
 }
 
 rtk_transform rtk_assimp_reorient(const rtk_assimp *self, rtk_transform root) {
-    if (self->mirrored) {
-        root.position.x = -root.position.x;
-        root.rotation.y = -root.rotation.y;
-        root.rotation.z = -root.rotation.z;
-        root.scale.x = -root.scale.x;
-    }
     root.position = rtk_quat_rotate(self->turn, root.position);
     root.rotation = rtk_quat_mul(self->turn, root.rotation);
     return root;
@@ -102,14 +51,13 @@ static bool push_children(const rtk_allocator *allocator, visits *waiting,
     return true;
 }
 
-/* Depth first, as the file has them. Only BVH's root is the file's own. */
+/* Depth first, as the file has them. Assimp's root is kept only if it draws something. */
 static bool list_nodes(const rtk_assimp *self, visits *found) {
     const rtk_allocator *allocator = &self->draft->arena.allocator;
     const struct aiNode *root = self->scene->mRootNode;
     visits waiting = {0};
-    bool ok = self->format == RTK_FORMAT_BVH || root->mNumMeshes
-                  ? rtk_array_push(allocator, &waiting, (visit){root, RTK_NO_INDEX})
-                  : push_children(allocator, &waiting, root, RTK_NO_INDEX);
+    bool ok = root->mNumMeshes ? rtk_array_push(allocator, &waiting, (visit){root, RTK_NO_INDEX})
+                               : push_children(allocator, &waiting, root, RTK_NO_INDEX);
     while (ok && waiting.count && found->count <= RTK_MAX_NODES) {
         visit next = waiting.items[--waiting.count];
         ok = push_children(allocator, &waiting, next.node, (int32_t)found->count) &&
@@ -121,7 +69,7 @@ static bool list_nodes(const rtk_assimp *self, visits *found) {
 
 static rtk_transform rest_of(const rtk_assimp *self, const visit *at) {
     rtk_mat4 matrix = rtk_assimp_matrix(&at->node->mTransformation);
-    bool is_frame = at->node == self->scene->mRootNode && self->format != RTK_FORMAT_BVH;
+    bool is_frame = at->node == self->scene->mRootNode;
     rtk_transform rest = is_frame ? RTK_NO_TRANSFORM : rtk_mat4_to_transform(&matrix);
     return at->parent == RTK_NO_INDEX ? rtk_assimp_reorient(self, rest) : rest;
 }
@@ -131,7 +79,7 @@ static rtk_status keep_nodes(rtk_assimp *self, const visit *found, uint32_t coun
     if (count > RTK_MAX_NODES)
         return rtk_fail(self->error, RTK_LIMIT, "its nodes are past the limit of %d joints",
                         RTK_MAX_NODES);
-    self->nodes = rtk_arena_new(arena, rtk_node, (size_t)count + self->scene->mNumCameras);
+    self->nodes = rtk_arena_new(arena, rtk_node, count);
     self->sources = rtk_arena_new(arena, const struct aiNode *, count);
     if (!self->nodes || !self->sources)
         return rtk_out_of_memory(self->error);
@@ -153,9 +101,7 @@ static rtk_status keep_nodes(rtk_assimp *self, const visit *found, uint32_t coun
 }
 
 rtk_status rtk_assimp_read_nodes(rtk_assimp *self) {
-    self->turn = RTK_IDENTITY;
-    if (self->format != RTK_FORMAT_BVH)
-        find_frame(self);
+    find_frame(self);
     visits found = {0};
     rtk_status status = list_nodes(self, &found)
                             ? keep_nodes(self, found.items, (uint32_t)found.count)

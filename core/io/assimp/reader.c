@@ -1,9 +1,7 @@
-/* FBX, BVH and COLLADA, through Assimp. */
+/* COLLADA, through Assimp. */
 #include "io/assimp/scene.h"
-#include "io/text.h"
 
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 
 #define SYMBOL(function) RTK_SYMBOL(rtk_assimp_functions, function)
 
@@ -62,8 +60,6 @@ static rtk_status parse(rtk_assimp *self, bool collada_names) {
         const char *name;
         int value;
     } settings[] = {
-        /* Kept, pivots become chains of helper nodes whose keys are wrong by metres. */
-        {AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false},
         {AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true},
         {AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, collada_names},
     };
@@ -73,7 +69,7 @@ static rtk_status parse(rtk_assimp *self, bool collada_names) {
     /* Assimp keeps one last error for the whole process. */
     rtk_os_lock(rtk_os_global_mutex());
     self->scene = self->call.aiImportFileFromMemoryWithProperties(
-        (const char *)self->file.data, (unsigned)self->file.size, aiProcess_Triangulate,
+        (const char *)self->file.data, (unsigned)self->file.size, 0,
         rtk_format_extension(self->format), store);
     /* A scene with no mesh is flagged incomplete, which an animation rightly is. */
     rtk_status status = self->scene && self->scene->mRootNode ? RTK_OK : refusal(self);
@@ -101,7 +97,7 @@ static bool refers_to_nodes(const struct aiScene *scene) {
 static rtk_status convert(rtk_assimp *self) {
     RTK_TRY(parse(self, true));
     /* Assimp finds nodes by name, so where COLLADA's names repeat only its ids will do. */
-    if (self->format >= RTK_FORMAT_COLLADA && self->names_repeat && refers_to_nodes(self->scene)) {
+    if (self->names_repeat && refers_to_nodes(self->scene)) {
         release(self);
         RTK_TRY(parse(self, false));
     }
@@ -113,10 +109,6 @@ static rtk_status convert(rtk_assimp *self) {
 
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
                                 const char *folder, rtk_error *error) {
-    if (!rtk_text_to_utf8(&draft->arena, &file))
-        return rtk_out_of_memory(error);
-    if (rtk_text_starts(file, "\xEF\xBB\xBF"))
-        file = rtk_text_skip(file, 3);
     RTK_TRY(rtk_assimp_screen(format, file, error));
     rtk_assimp self = {
         .draft = draft, .format = format, .file = file, .folder = folder, .error = error};

@@ -1,4 +1,4 @@
-/* A scene of Assimp's being turned into a draft. */
+/* A COLLADA scene that Assimp has parsed, being turned into a draft. */
 #ifndef RTK_IO_ASSIMP_SCENE_H
 #define RTK_IO_ASSIMP_SCENE_H
 
@@ -10,8 +10,6 @@
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <assimp/version.h>
-
-enum { RTK_DEEPEST_FILE_NESTING = 512 };
 
 typedef struct rtk_assimp_functions {
     RTK_IMPORTED(aiGetVersionMajor);
@@ -37,12 +35,10 @@ typedef struct rtk_assimp {
     const struct aiScene *scene;
     uint64_t decoded_bytes; /* Asked of rtk_assimp_allocate. */
 
-    /* From the file's axes to ours: a flip of x if `mirrored`, then the turn. */
-    rtk_quat turn;
-    bool mirrored;
+    rtk_quat turn; /* It leads from the file's axes to ours. */
 
-    rtk_node *nodes;               /* The draft's, with room for one more for each camera. */
-    const struct aiNode **sources; /* Of each node but those. */
+    rtk_node *nodes;               /* These are the draft's. */
+    const struct aiNode **sources; /* Each node was made from one of these. */
     uint32_t source_count;
     rtk_map nodes_by_name; /* The first of each. */
     bool names_repeat;
@@ -51,7 +47,6 @@ typedef struct rtk_assimp {
 
 /* Refuses what would exhaust Assimp's stack or memory before it found the fault. */
 rtk_status rtk_assimp_screen(rtk_format format, rtk_bytes file, rtk_error *error);
-rtk_status rtk_assimp_screen_binary_fbx(rtk_bytes file, rtk_error *error);
 rtk_status rtk_assimp_screen_zip(rtk_bytes file, rtk_error *error);
 
 /* Replaces the file with one that Assimp can read, and warns of what that leaves out. */

@@ -275,23 +275,6 @@ static void edit_clips(scene *self, const rig *source) {
     rtk_release(clip);
 }
 
-/* Assimp's own allocations are not ours to refuse. */
-static void import_through_assimp(scene *self) {
-    static const char motion[] = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation "
-                                 "Yrotation End Site { OFFSET 1 0 0 } }\n"
-                                 "MOTION\nFrames: 2\nFrame Time: 0.5\n0 0 0\n90 0 0\n";
-    rtk_import_def def = rtk_import_default();
-    def.bytes = motion;
-    def.size = strlen(motion);
-    rtk_model *model;
-    if (rtk_model_import(NULL, &def, &model, NULL) == RTK_IO) /* A build without it. */
-        return;
-    rtk_release(model);
-    PERSIST(rtk_model_import(&self->allocator, &def, &model, NULL));
-    ck_assert_uint_eq(rtk_model_contents(model)->clip_count, 1);
-    rtk_release(model);
-}
-
 START_TEST(making_clips_survives_any_failed_allocation) {
     rig source;
     open_rig(&source, 8);
@@ -302,7 +285,6 @@ START_TEST(making_clips_survives_any_failed_allocation) {
     for (bool reached = true; reached; refused++) {
         scene self = {.memory.fail_at = refused};
         self.allocator = test_allocator(&self.memory);
-        import_through_assimp(&self);
         edit_clips(&self, &source);
         ck_assert_msg(self.memory.live == 0, "refusing allocation %ld leaks", refused);
         reached = self.memory.allocations >= refused;
