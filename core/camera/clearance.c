@@ -101,6 +101,10 @@ static rtk_vec3 travel(rtk_clearance *memory, const rtk_probe *probe, rtk_chase 
     memory->is_pursuing = chase.max_speed > 0;
     if (goes_on && rtk_pursue(&memory->pursuit, probe, &chase))
         return memory->pursuit.position;
+    /* A camera that has given up its pursuit cuts, and the brains that show it need to know. */
+    const rtk_vcam_object *vcam = goes_on ? rtk_lookup_vcam(step->world, step->vcam.id) : NULL;
+    if (vcam)
+        rtk_cache_of(vcam)->jumped = rtk_camera_context_of(step->world)->passes;
     if (!rtk_probe_push_out(probe, &chase.goal))
         chase.goal = rtk_probe_advance(probe, chase.target, chase.goal);
     if (memory->is_pursuing)

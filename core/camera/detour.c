@@ -25,7 +25,7 @@ static const rtk_field detour_fields[] = {
     RTK_STATE(rtk_detour, weight),
     RTK_STATE(rtk_detour, choice),
     RTK_STATE(rtk_detour, is_pursuing),
-    RTK_PADDING(rtk_detour, unused),
+    RTK_STATE(rtk_detour, was_override),
 };
 
 const rtk_struct rtk_detour_table = {RTK_STRUCT("detour", rtk_detour, detour_fields)};
@@ -160,7 +160,7 @@ static bool sees_anchor(const rtk_probe *probe, const rtk_camera *camera) {
     return camera->has_subject && rtk_probe_sees(probe, camera->position, camera->anchor);
 }
 
-static route survey_route(const blend *top, const rules *asked, rtk_vec3 up) {
+static route survey_route(const blend *top, const rules *asked, rtk_vec3 carried, rtk_vec3 up) {
     const rtk_camera *a = &top->a.camera, *b = &top->b.camera;
     rtk_vec3 chord = rtk_vec3_sub(b->position, a->position);
     route way = {top,
@@ -174,7 +174,8 @@ static route survey_route(const blend *top, const rules *asked, rtk_vec3 up) {
     for (int i = 0; i <= SAMPLES; i++) {
         rtk_mix_path path = top->path;
         rtk_camera between = rtk_mix_cameras(a, b, (float)i / SAMPLES, up, &path);
-        way.places[i] = between.position;
+        float left = rtk_minf((1 - (float)i / SAMPLES) / (1 - top->weight), 1);
+        way.places[i] = rtk_vec3_add_scaled(between.position, carried, left);
         way.anchors[i] = between.anchor;
     }
     if (a->has_subject && b->has_subject)
@@ -238,7 +239,32 @@ static rtk_vec3 bent_offset(rtk_detour *self, const route *way, bool is_new, dou
     return rtk_vec3_scale(bend, bulge(way->blend->weight));
 }
 
+/* A blend that cuts another short starts where that one was bent to, and lets go as it advances. An
+ * override may never advance, so there time does it too. */
+static rtk_vec3 offset_of(rtk_detour *self, const blend *top, const rules *asked, bool is_new,
+                          const rtk_camera_step *step) {
+    if (top->weight >= 1)
+        return self->carried = RTK_ZERO;
+    float kept = rtk_minf((1 - top->weight) / (1 - self->weight), 1);
+    if (top->is_override)
+        kept *= rtk_decay_over(2, step->dt).of_gap;
+    self->carried = is_new ? self->offset : rtk_vec3_scale(self->carried, kept);
+    route way = survey_route(top, asked, self->carried, step->up);
+    rtk_vec3 bent = bent_offset(self, &way, is_new, step->dt);
+    if (is_new && !rtk_vec3_equal(self->offset, RTK_ZERO))
+        self->carried = rtk_vec3_sub(self->offset, bent);
+    return rtk_vec3_add(bent, self->carried);
+}
+
 /* ---- Travelling ---- */
+
+/* An override whose picture leaps has been sought, and is shown where it is now. */
+static bool was_sought(const rtk_detour *self, const blend *top) {
+    float span = rtk_maxf(rtk_vec3_distance(top->a.camera.position, top->b.camera.position),
+                          rtk_vec3_distance(self->ends[0], self->ends[1]));
+    return (top->is_override || self->was_override) &&
+           rtk_vec3_distance(top->mixed.camera.position, self->unbent) > rtk_maxf(span / 4, 1);
+}
 
 /* The goal comes in front of what would hide the target, but it slides aside rather than close. */
 static rtk_vec3 in_sight(const rules *asked, rtk_vec3 anchor, rtk_vec3 goal) {
@@ -293,24 +319,12 @@ bool rtk_take_detour(rtk_detour *self, const rtk_brain_object *brain, rtk_camera
     bool blends = top.weight < 1;
     rtk_id from = blends ? top.a.vcam : 0, to = blends ? top.b.vcam : 0;
     bool is_new = from != self->from || to != self->to;
-    /* An override whose weight leaps has been sought, and is shown where it is now. */
-    bool restarts = step->snap || !self->is_pursuing ||
-                    (top.is_override && !is_new && fabsf(top.weight - self->weight) > 0.25F);
+    bool restarts = step->snap || !self->is_pursuing || was_sought(self, &top);
     bool is_settled = !blends && !is_new && rtk_vec3_equal(self->pursuit.position, self->unbent);
     if (restarts || is_settled)
         self->offset = self->carried = RTK_ZERO;
 
-    rtk_vec3 offset = RTK_ZERO;
-    if (blends) {
-        route way = survey_route(&top, &asked, step->up);
-        offset = bent_offset(self, &way, is_new || restarts, step->dt);
-        if (is_new && !rtk_vec3_equal(self->offset, RTK_ZERO))
-            self->carried = rtk_vec3_sub(self->offset, offset);
-        self->carried = rtk_vec3_scale(self->carried, rtk_decay_over(BEND_TIME, step->dt).of_gap);
-        offset = rtk_vec3_add(offset, self->carried);
-    } else {
-        self->carried = RTK_ZERO;
-    }
+    rtk_vec3 offset = offset_of(self, &top, &asked, is_new || restarts, step);
     rtk_vec3 goal = rtk_vec3_add(picture->position, offset);
     if (blends && asked.frames_target)
         goal = in_sight(&asked, picture->anchor, goal);
@@ -342,6 +356,7 @@ bool rtk_take_detour(rtk_detour *self, const rtk_brain_object *brain, rtk_camera
     self->ends[1] = top.b.camera.position;
     self->unbent = picture->position;
     self->is_pursuing = true;
+    self->was_override = top.is_override;
     turn(self, &top, &asked, picture, step);
     return cuts;
 }

@@ -21,7 +21,7 @@ typedef struct rtk_detour {
     float weight;
     uint32_t choice; /* The bend heads for this entry of the list of bends. */
     uint32_t is_pursuing;
-    uint32_t unused;
+    uint32_t was_override;
 } rtk_detour;
 RTK_STATE_END
 

@@ -30,27 +30,72 @@ static void lay_trail(rtk_pursuit *self, rtk_vec3 target) {
     self->trail[0] = target;
 }
 
-/* The way leads along the trail to the target, and from there to the goal. The camera heads for the
- * last point of it that it can reach. A slimmer probe looks, since a slide gets round any edge that
- * the camera only grazes. */
-static bool find_waypoint(const rtk_pursuit *self, const rtk_probe *probe, const rtk_chase *chase,
-                          rtk_vec3 *out) {
-    enum { STOPS = 4 };
-    *out = chase->goal;
-    if (rtk_vec3_distance(rtk_probe_slide(probe, self->position, *out), *out) <= probe->radius)
-        return true;
+/* A slimmer probe looks for the way, since a slide gets round any edge that the camera grazes. */
+static bool is_open(const rtk_probe *probe, rtk_vec3 from, rtk_vec3 to) {
     rtk_probe slim = *probe;
     slim.radius *= 0.6F;
-    for (int i = 0; i <= STOPS + RTK_TRAIL_POINTS; i++) {
-        rtk_vec3 point = i <= STOPS ? rtk_vec3_lerp(chase->goal, chase->target, (float)i / STOPS)
-                                    : self->trail[i - STOPS - 1];
-        if (rtk_vec3_distance(self->position, point) > probe->radius &&
-            !rtk_probe_cast(&slim, self->position, point).found) {
+    return !rtk_probe_cast(&slim, from, to).found;
+}
+
+/* This finds the point nearest the goal, on the line from the target, that the camera can reach. */
+static bool find_direct_way(rtk_vec3 at, const rtk_probe *probe, const rtk_chase *chase,
+                            rtk_vec3 *out) {
+    enum { STOPS = 4 };
+    *out = chase->goal;
+    if (rtk_vec3_distance(rtk_probe_slide(probe, at, *out), *out) <= probe->radius)
+        return true;
+    for (int i = 0; i <= STOPS; i++) {
+        rtk_vec3 point = rtk_vec3_lerp(chase->goal, chase->target, (float)i / STOPS);
+        if (rtk_vec3_distance(at, point) > probe->radius && is_open(probe, at, point)) {
             *out = point;
             return true;
         }
     }
     return false;
+}
+
+/* The trail is of no use once the camera is at the newest point of it that it can reach. */
+static bool find_trail(const rtk_pursuit *self, const rtk_probe *probe, rtk_vec3 *out) {
+    for (int i = 0; i < RTK_TRAIL_POINTS; i++) {
+        if (rtk_vec3_distance(self->position, self->trail[i]) <= probe->radius)
+            break;
+        if (is_open(probe, self->position, self->trail[i])) {
+            *out = self->trail[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* This finds a place to the side or above from which the way to the target is open. */
+static bool find_side_step(rtk_vec3 at, const rtk_probe *probe, const rtk_chase *chase,
+                           rtk_vec3 *out) {
+    rtk_vec3 right =
+        rtk_vec3_unit_or(rtk_vec3_cross(rtk_vec3_sub(chase->target, at), chase->up), RTK_X);
+    const rtk_vec3 sides[] = {right, rtk_vec3_scale(right, -1), chase->up};
+    for (int metres = 1; metres <= 4; metres *= 2) {
+        for (size_t i = 0; i < RTK_COUNT(sides); i++) {
+            rtk_vec3 point = rtk_vec3_add_scaled(at, sides[i], (float)metres);
+            if (is_open(probe, point, chase->target) && is_open(probe, at, point)) {
+                *out = point;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A roundabout way may lead nowhere, so it only makes the camera give up later. */
+static rtk_vec3 find_waypoint(rtk_pursuit *self, const rtk_probe *probe, const rtk_chase *chase) {
+    rtk_vec3 point;
+    if (find_direct_way(self->position, probe, chase, &point))
+        self->lost_for = 0;
+    else if ((chase->free_distance > 0 && find_trail(self, probe, &point)) ||
+             find_side_step(self->position, probe, chase, &point))
+        self->lost_for += chase->dt / 3;
+    else
+        self->lost_for += chase->dt;
+    return point;
 }
 
 static rtk_vec3 at_most(rtk_vec3 v, float limit) {
@@ -119,15 +164,14 @@ bool rtk_pursue(rtk_pursuit *self, const rtk_probe *probe, const rtk_chase *chas
     bool is_free = chase->is_undisturbed && rtk_vec3_equal(self->position, self->goal) &&
                    rtk_vec3_distance(start, next) <= longest + RTK_TOO_CLOSE &&
                    !rtk_probe_cast(probe, start, next).found;
-    rtk_vec3 waypoint = next;
-    bool has_way = is_free || find_waypoint(self, probe, chase, &waypoint);
-    if (!is_free) {
-        next = steer(self, chase, waypoint, longest);
+    if (is_free) {
+        self->lost_for = 0;
+    } else {
+        next = steer(self, chase, find_waypoint(self, probe, chase), longest);
         if (rtk_vec3_distance(next, chase->goal) < 1e-4F || rtk_is_rounding(next, chase->goal))
             next = chase->goal;
         next = rtk_probe_slide(probe, self->position, next);
     }
     arrive(self, chase, next);
-    self->lost_for = has_way ? 0 : self->lost_for + chase->dt;
     return self->lost_for < GIVE_UP_AFTER && rtk_vec3_finite(next);
 }

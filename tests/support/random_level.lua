@@ -144,10 +144,11 @@ function random_level.play(world, level, names)
   for i, name in ipairs(names) do
     cameras[i] = name == "lock_on" and retake.rigs.lock_on(hero, enemy) or retake.rigs[name](hero)
   end
-  hero.data.leg = 2
+  hero.data.leg, hero.data.furthest = 2, 2
   hero:on("tick", function(dt)
     local way = vec3(route[hero.data.leg]) - vec3(hero.position.x, 0, hero.position.z)
     if way:length() < 0.2 then hero.data.leg = hero.data.leg % #route + 1 end
+    hero.data.furthest = math.max(hero.data.furthest, hero.data.leg)
     hero.rotation = hero.rotation:slerp(quat.look(way:normalized()), retake.damp(0, 1, 0.3, dt))
     hero:move((way:normalized() * SPEED + vec3(0, -3, 0)) * dt)
     if world.tick % 100 == 0 then cameras[world.tick // 100 % #cameras + 1]:prioritize() end

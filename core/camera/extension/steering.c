@@ -3,6 +3,7 @@
 #include "camera/look.h"
 #include "camera/target.h"
 #include "world/entity.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -38,8 +39,10 @@ void rtk_steer(const rtk_camera_step *step, float yaw, float period, float turn_
     const rtk_look *look = (const rtk_look *)(live + 1);
     if (look->turns_with_target)
         yaw -= rtk_target_heading(step);
+    /* The line turns only on ticks, so a frame may have a whole tick's turn to make. */
+    double longest = rtk_max(step->dt, 1.0 / step->world->root->def.tick_rate);
     float turn = remainderf(yaw - look->yaw, period), most = turn_rate * (float)step->dt;
-    if (turn_rate > 0 && !step->snap && !step->warped && fabsf(turn) > most)
+    if (turn_rate > 0 && !step->snap && !step->warped && fabsf(turn) > turn_rate * longest)
         yaw = remainderf(look->yaw + copysignf(most, turn), 360);
     else if (period < 360)
         yaw += period * roundf((look->yaw - yaw) / period);
