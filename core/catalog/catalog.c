@@ -24,6 +24,7 @@
     X(rtk_shape_kind)                                                                              \
     X(rtk_physics_kind)                                                                            \
     X(rtk_watch_kind)                                                                              \
+    X(rtk_ride_kind)                                                                               \
     X(rtk_animator_kind)                                                                           \
     X(rtk_parameters_kind)                                                                         \
     X(rtk_open_windows_kind)                                                                       \

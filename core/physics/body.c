@@ -1,6 +1,6 @@
 #include "physics/body.h"
 
-#include "physics/mover.h"
+#include "physics/ride.h"
 #include "world/property.h"
 
 #include <float.h>
@@ -92,6 +92,7 @@ typedef struct flight {
     rtk_planes supports;
     double grip; /* The speed that friction could have taken so far. */
     bool grounded;
+    rtk_id ground; /* It is the last thing below that it met. */
 } flight;
 
 static dvec slowed(dvec velocity, double by) {
@@ -142,6 +143,8 @@ static void fly(flight *self, double dt) {
         }
         self->velocity = dvec_add_scaled(self->velocity, dvec_sub(last, self->velocity), share);
         left *= 1 - share;
+        if (strike.impact.normal.y > 0)
+            self->ground = strike.piece.entity;
         collide(self, strike.impact.normal, dt);
     }
 }
@@ -181,6 +184,7 @@ static rtk_status run_body(rtk_world *world, const body *state, rtk_grasp grasp,
     /* One that is grasped has still flown, to learn whether it is on the ground. */
     take_back(&self, grasp);
     RTK_TRY(rtk_mover_end(&self.mover));
+    RTK_TRY(rtk_stand_on(&self.mover, self.grounded && !grasp ? self.ground : 0));
 
     rtk_vec3 velocity = dvec_round(self.velocity), spin = state->def.spin;
     if (self.grip > 0) {
@@ -206,6 +210,7 @@ static void prefetch_entity(const rtk_world *world, const body *next) {
 }
 
 void rtk_run_bodies(rtk_world *world, const rtk_step *step) {
+    rtk_carry_riders(world);
     RTK_EACH_RUNNING (body, each, world, &rtk_physics_kind) {
         prefetch_entity(world, rtk_next(each, RTK_BY_POOL));
         rtk_grasp grasp = (rtk_grasp)each->grasp;

@@ -28,6 +28,7 @@ typedef struct rtk_broad_phase {
     RTK_ARRAY(rtk_id) stirred; /* The shapes that may have changed since triggers last looked. */
     RTK_ARRAY(rtk_id) found;   /* Scratch. */
     RTK_ARRAY(rtk_crossing) crossings;
+    uint64_t tick_serial; /* The store's, when this tick began. */
     rtk_caster *caster;
     void *caster_context;
     bool host_is_casting;

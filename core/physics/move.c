@@ -1,5 +1,5 @@
-/* rtk_entity_move: how a character walks. It keeps no state: each move looks for its own ground. */
-#include "physics/mover.h"
+/* rtk_entity_move: how a character walks. Each move looks for its own ground. */
+#include "physics/ride.h"
 #include "world/property.h"
 
 enum { MOST_SLIDES = 16, MOST_STEPS = 1024 };
@@ -200,6 +200,7 @@ rtk_status rtk_entity_move_among(rtk_world *world, rtk_entity entity, rtk_vec3 m
         return world->error.status;
     rtk_value checked = rtk_vec3_value(motion);
     RTK_TRY(rtk_check_argument(world, state, "move", &checked));
+    RTK_TRY(rtk_carry(world, state));
     walker self = {0};
     RTK_TRY(rtk_mover_begin(&self.mover, world, state, layers));
     if (self.mover.shape)
@@ -208,5 +209,6 @@ rtk_status rtk_entity_move_among(rtk_world *world, rtk_entity entity, rtk_vec3 m
         self.mover.hull.center = dvec_from(motion);
     if (out)
         *out = self.result;
-    return rtk_mover_end(&self.mover);
+    RTK_TRY(rtk_mover_end(&self.mover));
+    return rtk_stand_on(&self.mover, self.result.grounded ? self.result.entity.id : 0);
 }

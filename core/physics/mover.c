@@ -9,7 +9,8 @@ enum { MOST_PUSHES = 8 };
 static const double THINNEST_SKIN = 5e-4;
 
 static rtk_filter filter_of(const rtk_mover *mover) {
-    return (rtk_filter){&mover->entity, 1, RTK_AMONG_SOLIDS, mover->layers};
+    return (rtk_filter){mover->ignored, mover->ignored[1].id ? 2 : 1, RTK_AMONG_SOLIDS,
+                        mover->layers};
 }
 
 /* ---- Getting out ---- */
@@ -44,9 +45,9 @@ static void get_out(rtk_mover *mover, const rtk_broad_phase *broad_phase) {
     }
 }
 
-rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
-                           const char *layers) {
-    *mover = (rtk_mover){world, entity, {entity->object.id}, layers};
+rtk_status rtk_mover_open(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
+                          const char *layers) {
+    *mover = (rtk_mover){world, entity, {{entity->object.id}}, layers};
     if (!layers && entity->def.layers_key)
         mover->layers = rtk_text(world, entity->def.layers_key);
     const rtk_shape *shape = rtk_shape_of(world, entity->object.id);
@@ -63,7 +64,15 @@ rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_
     mover->extent = rtk_hull_extent(&mover->hull);
     /* Positions are floats, so far from the origin it takes a thicker skin to outlast rounding. */
     mover->skin = rtk_max(THINNEST_SKIN, 4 * FLT_EPSILON * dvec_greatest(dvec_abs(mover->start)));
-    if (!broad_phase->caster)
+    return RTK_OK;
+}
+
+rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
+                           const char *layers) {
+    RTK_TRY(rtk_mover_open(mover, world, entity, layers));
+    const rtk_broad_phase *broad_phase =
+        mover->shape ? rtk_system_context(world, &rtk_physics_system) : NULL;
+    if (broad_phase && !broad_phase->caster)
         get_out(mover, broad_phase);
     return RTK_OK;
 }
@@ -79,7 +88,7 @@ rtk_status rtk_mover_end(rtk_mover *mover) {
                           rtk_label_of(mover->state).text);
     rtk_vec3 to = dvec_round(exact);
     if (dvec_length(travel) > 1e-9 && !rtk_vec3_equal(from, to)) {
-        rtk_sight(mover->world, rtk_shape_of(mover->world, mover->entity.id));
+        rtk_sight(mover->world, rtk_shape_of(mover->world, mover->state->object.id));
         rtk_entity_place(mover->world, mover->state, &to, NULL);
     }
     return RTK_OK;

@@ -10,7 +10,7 @@
 typedef struct rtk_mover {
     rtk_world *world;
     const rtk_entity_state *state;
-    rtk_entity entity;
+    rtk_entity ignored[2]; /* The first is its own entity, and the second may be 0. */
     const char *layers;
     const rtk_shape *shape; /* NULL if it takes up no room: then it meets nothing. */
     rtk_hull hull;
@@ -23,6 +23,9 @@ typedef struct rtk_mover {
 /* Also pushes it out of whatever it starts in. With no `layers`, it takes the entity's. */
 rtk_status rtk_mover_begin(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
                            const char *layers);
+/* The same, but it is left where it is. */
+rtk_status rtk_mover_open(rtk_mover *mover, rtk_world *world, const rtk_entity_state *entity,
+                          const char *layers);
 /* Puts the entity where the hull has got to, unless something has failed. */
 rtk_status rtk_mover_end(rtk_mover *mover);
 

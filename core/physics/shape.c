@@ -29,14 +29,23 @@ static const rtk_field shape_options[] = {
     RTK_BOOL(rtk_shape_def, solid, "Whether it stops casts, moves and bodies."),
     RTK_BOOL(rtk_shape_def, trigger, "Whether its entity gets \"enter\" and \"exit\".",
              .set = set_trigger),
+    RTK_BOOL(rtk_shape_def, carries, "Whether it takes along what stands on it."),
     RTK_NAMES(rtk_shape_def, trigger_layers, "The layers that it notices; the entity's if nil."),
 };
 
 static const rtk_field shape_fields[] = {
     RTK_STATE_POINT(rtk_shape, seen_at),
+    RTK_STATE(rtk_shape, seen_rotation),
     RTK_INT(rtk_shape, seen_warps, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_shape, seen, "", .flags = RTK_HIDDEN),
     RTK_PADDING(rtk_shape, unused),
+};
+
+static const rtk_field link_fields[] = {
+    RTK_STATE_OBJECT(rtk_link, entity),
+    RTK_STATE(rtk_link, position),
+    RTK_STATE(rtk_link, rotation),
+    RTK_STATE(rtk_link, scale),
 };
 
 const rtk_kind rtk_shape_kind = {
@@ -47,6 +56,7 @@ const rtk_kind rtk_shape_kind = {
     .def = &(const rtk_struct){RTK_STRUCT("shape", rtk_shape_def, shape_options)},
     .def_offset = offsetof(rtk_shape, def),
     .fields = &(const rtk_struct){RTK_STRUCT("shape", rtk_shape, shape_fields)},
+    .lists = {[RTK_SEEN_LINKS] = RTK_LIST("seen_links", rtk_link, link_fields)},
     .derived_size = sizeof(rtk_collider),
     .forget = rtk_collider_forget,
 };
@@ -78,7 +88,7 @@ rtk_status rtk_entity_set_shape(rtk_world *world, rtk_entity entity, const rtk_s
     if (!owner)
         return world->error.status;
     const rtk_shape *shape = rtk_shape_of(world, entity.id);
-    if (!def || (def->type == RTK_SHAPE_NONE && !def->solid && !def->trigger)) {
+    if (!def || (def->type == RTK_SHAPE_NONE && !def->solid && !def->trigger && !def->carries)) {
         if (shape)
             rtk_remove(shape);
         return RTK_OK;

@@ -12,11 +12,22 @@ typedef struct rtk_shape {
     rtk_shape_def def;
     /* Where triggers last saw its entity. Kept only while the world has any. */
     rtk_vec3 seen_at;
+    rtk_quat seen_rotation;
     int32_t seen_warps;
     bool seen;
     uint8_t unused[7];
 } rtk_shape;
+
+/* For an entity with a parent, the shape also keeps these, from the entity upwards. */
+typedef struct rtk_link {
+    rtk_id entity;
+    rtk_vec3 position;
+    rtk_quat rotation;
+    rtk_vec3 scale;
+} rtk_link;
 RTK_STATE_END
+
+enum { RTK_SEEN_LINKS };
 
 extern const rtk_kind rtk_shape_kind;
 

@@ -2,6 +2,7 @@
  * matter that a rewind stirs shapes that the first run left alone. */
 #include "physics/trigger.h"
 
+#include "physics/journey.h"
 #include "physics/query.h"
 #include "world/events.h"
 
@@ -27,35 +28,41 @@ rtk_status rtk_set_watching(rtk_world *world, rtk_id entity, bool watching) {
     bool is_first = !any_watch(world);
     if (!rtk_create(world, &rtk_watch_kind, NULL, entity))
         return world->error.status;
-    if (is_first) {
-        RTK_EACH (rtk_shape, shape, world, &rtk_shape_kind)
-            ((rtk_shape *)rtk_edit(shape))->seen = false;
+    if (!is_first)
+        return RTK_OK;
+    /* What was there before this tick sets out from here, so a blade that is switched on in a tick
+     * sweeps the rest of it. */
+    const rtk_broad_phase *broad_phase = rtk_system_context(world, &rtk_physics_system);
+    RTK_EACH (rtk_shape, shape, world, &rtk_shape_kind) {
+        ((rtk_shape *)rtk_edit(shape))->seen = false;
+        if (world->in_tick && !rtk_is_newer(shape, broad_phase->tick_serial))
+            rtk_sight(world, shape);
     }
     return RTK_OK;
 }
 
-/* ---- Where shapes have come from ---- */
-
-static void note_place(const rtk_world *world, const rtk_shape *shape) {
-    const rtk_entity_state *entity = rtk_lookup(world, shape->object.owner, &rtk_entity_kind);
-    if (!entity)
-        return;
-    rtk_vec3 position = rtk_entity_placed(world, entity).position;
-    int32_t warps = (int32_t)rtk_entity_warps(world, entity);
-    if (shape->seen && shape->seen_warps == warps && rtk_vec3_equal(shape->seen_at, position))
-        return;
-    rtk_shape *self = rtk_edit(shape);
-    self->seen_at = position;
-    self->seen_warps = warps;
-    self->seen = true;
+size_t rtk_trigger_inside(const rtk_world *world, rtk_entity trigger, rtk_entity *out,
+                          size_t capacity) {
+    const rtk_object *watch = rtk_first_owned(world, trigger.id, &rtk_watch_kind);
+    size_t count = 0;
+    for (uint32_t i = 0; watch && i < rtk_item_count(watch, INSIDE); i++) {
+        rtk_id other = ((const rtk_id *)rtk_items(watch, INSIDE))[i];
+        if (rtk_alive(world, other) && count++ < capacity)
+            out[count - 1].id = other;
+    }
+    return count;
 }
+
+/* ---- Where shapes have come from ---- */
 
 void rtk_sight(rtk_world *world, const rtk_shape *shape) {
     if (shape && !shape->seen && any_watch(world))
-        note_place(world, shape);
+        rtk_defer(world, rtk_note_place(world, shape));
 }
 
 rtk_status rtk_sight_newcomers(rtk_world *world) {
+    ((rtk_broad_phase *)rtk_system_context(world, &rtk_physics_system))->tick_serial =
+        world->store.serial;
     if (!any_watch(world))
         return RTK_OK;
     const rtk_broad_phase *broad_phase = rtk_broad_phase_of(world);
@@ -67,22 +74,6 @@ rtk_status rtk_sight_newcomers(rtk_world *world) {
             rtk_sight(world, shape);
     }
     return RTK_OK;
-}
-
-typedef struct journey {
-    bool moved;
-    dvec back; /* To where it was; zero after a warp, which passes through nothing. */
-} journey;
-
-static journey journey_of(const rtk_world *world, const rtk_shape *shape) {
-    const rtk_entity_state *entity = rtk_lookup(world, shape->object.owner, &rtk_entity_kind);
-    if (!entity || !shape->seen)
-        return (journey){0};
-    if (shape->seen_warps != (int32_t)rtk_entity_warps(world, entity))
-        return (journey){true, DVEC_ZERO};
-    rtk_vec3 position = rtk_entity_placed(world, entity).position;
-    return (journey){!rtk_vec3_equal(position, shape->seen_at),
-                     dvec_sub(dvec_from(shape->seen_at), dvec_from(position))};
 }
 
 /* ---- One pair ---- */
@@ -111,6 +102,25 @@ static pair_query test_pair(const rtk_shape *trigger, const rtk_shape *other, dv
                   rtk_path_of(dvec_scale(back, swap ? -1 : 1)), 0);
     rtk_query_shape(&self.query, swap ? other : trigger);
     return self;
+}
+
+static pair_query test_journeys(rtk_world *world, const rtk_shape *trigger,
+                                const rtk_shape *other) {
+    rtk_journey its, theirs;
+    rtk_journey_of(world, trigger, &its);
+    rtk_journey_of(world, other, &theirs);
+    bool curved = its.curved || theirs.curved;
+    bool swap = rtk_collider_of(other)->mesh && !rtk_collider_of(trigger)->mesh;
+    const rtk_journey *mover = swap ? &its : &theirs, *obstacle = swap ? &theirs : &its;
+    /* The floor that a trigger stands on has not entered it, even if the trigger turns. */
+    if (other->def.solid && !its.moved && !theirs.moved &&
+        (!curved || rtk_journeys_cross(world, mover, obstacle, true)))
+        return (pair_query){0};
+    pair_query pair =
+        test_pair(trigger, other, curved ? DVEC_ZERO : dvec_sub(theirs.back, its.back));
+    if (curved && !pair.touches)
+        pair.passed = rtk_journeys_cross(world, mover, obstacle, false);
+    return pair;
 }
 
 static bool takes_room(const rtk_shape *shape) {
@@ -163,11 +173,7 @@ static void visit_neighbour(rtk_search *search, const void *neighbour) {
     const rtk_object *watch = rtk_first_owned(world, trigger->object.owner, &rtk_watch_kind);
     if (!watch || !rtk_runs(world, watch) || holds(watch, other->object.owner))
         return;
-    journey its = journey_of(world, trigger), theirs = journey_of(world, other);
-    /* The floor that a trigger stands on has not entered it. */
-    if (other->def.solid && !its.moved && !theirs.moved)
-        return;
-    pair_query pair = test_pair(trigger, other, dvec_sub(theirs.back, its.back));
+    pair_query pair = test_journeys(world, trigger, other);
     rtk_crossing crossing = {watch->id, other->object.owner, pair.touches};
     if ((pair.touches || pair.passed) &&
         !rtk_array_push(&world->allocator, &self->broad_phase->crossings, crossing))
@@ -176,12 +182,15 @@ static void visit_neighbour(rtk_search *search, const void *neighbour) {
 
 /* The search is widened by the longest journey of any trigger, to meet those that have passed. */
 static bool find_crossings(rtk_broad_phase *broad_phase) {
-    const rtk_world *world = broad_phase->world;
+    rtk_world *world = broad_phase->world;
+    rtk_journey its;
     double widest = 0;
     for (size_t i = 0; i < broad_phase->stirred.count; i++) {
         const rtk_shape *shape = rtk_lookup(world, broad_phase->stirred.items[i], &rtk_shape_kind);
-        if (shape && shape->def.trigger)
-            widest = rtk_max(widest, dvec_length(journey_of(world, shape).back));
+        if (!takes_room(shape) || !shape->def.trigger)
+            continue;
+        rtk_journey_of(world, shape, &its);
+        widest = rtk_max(widest, dvec_length(its.back) + rtk_journey_stray(world, &its));
     }
     entry_search self = {.broad_phase = broad_phase};
     for (size_t i = 0; i < broad_phase->stirred.count; i++) {
@@ -189,8 +198,10 @@ static bool find_crossings(rtk_broad_phase *broad_phase) {
         if (!takes_room(self.stirred))
             continue;
         const rtk_hull *hull = &rtk_collider_of(self.stirred)->hull;
-        journey its = journey_of(world, self.stirred);
-        double margin = its.moved && !self.stirred->def.trigger ? widest : 0;
+        rtk_journey_of(world, self.stirred, &its);
+        double margin = rtk_journey_stray(world, &its);
+        if ((its.moved || its.curved) && !self.stirred->def.trigger)
+            margin += widest;
         self.search = (rtk_search){hull->center,
                                    dvec_add(rtk_hull_extent(hull), (dvec){margin, margin, margin}),
                                    rtk_path_of(its.back), visit_neighbour};
@@ -259,7 +270,7 @@ static void calm(rtk_broad_phase *broad_phase, bool watched) {
         if (!rtk_runs(broad_phase->world, shape))
             broad_phase->stirred.items[kept++] = shape->object.id;
         else if (watched)
-            note_place(broad_phase->world, shape);
+            rtk_defer(broad_phase->world, rtk_note_place(broad_phase->world, shape));
         rtk_collider_of(shape)->stirred = false;
     }
     broad_phase->stirred.count = kept;

@@ -120,6 +120,10 @@ struct rtk_world {
      * NULL until the world has animation. */
     bool (*socket_shown)(rtk_world *world, const void *entity, rtk_transform *out);
 
+    /* Changes `out` to the local place that a socket had after a share of this tick. It is false
+     * for any other entity. With no `out`, it only says which. */
+    bool (*socket_during)(rtk_world *world, rtk_id entity, float share, rtk_transform *out);
+
     /* Live: the host's to set, and never rewound. */
     rtk_input input;
     bool paused;

@@ -90,6 +90,7 @@ static int set_shape(lua_State *L) {
     rtk_shape_def old = rtk_entity_shape(world, self), def = rtk_shape_default();
     def.solid = old.solid;
     def.trigger = old.trigger;
+    def.carries = old.carries;
     def.trigger_layers = old.trigger_layers;
     rtkl_reader reader;
     rtk_label label;
@@ -192,6 +193,31 @@ static int set_trigger(lua_State *L) {
     return 0;
 }
 
+static int get_carries(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    lua_pushboolean(L, rtk_entity_shape(world, self).carries);
+    return 1;
+}
+
+static int set_carries(lua_State *L) {
+    return set_role(L, "carries");
+}
+
+static int get_inside(lua_State *L) {
+    rtk_world *world;
+    rtk_entity self = check_entity(L, &world);
+    size_t count = rtk_trigger_inside(world, self, NULL, 0);
+    rtk_entity *inside = lua_newuserdatauv(L, count * sizeof *inside, 0);
+    size_t still = rtk_trigger_inside(world, self, inside, count);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count && i < still; i++) {
+        rtkl_push_object(L, world, inside[i].id);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 /* ---- Bodies and moving ---- */
 
 static int get_physics(lua_State *L) {
@@ -253,6 +279,10 @@ static const rtkl_member entity_members[] = {
                   "Whether its shape, or with none its model, stops casts, moves and bodies."),
     RTKL_PROPERTY("trigger", get_trigger, set_trigger, "boolean|retake.LayerOptions",
                   "Whether it gets \"enter\" and \"exit\" as other shapes come and go."),
+    RTKL_PROPERTY("inside", get_inside, NULL, "retake.Entity[]",
+                  "The entities that are inside its trigger, in the order of entering."),
+    RTKL_PROPERTY("carries", get_carries, set_carries, "boolean",
+                  "Whether, as a solid, it takes along the walkers and bodies that stand on it."),
     RTKL_PROPERTY("physics", get_physics, set_physics, "retake.Physics|retake.PhysicsOptions|nil",
                   "Makes it fall, and bounce off solids."),
     RTKL_FUNCTION("move", move,

@@ -9,6 +9,7 @@
 #include "animation/posing/poser.h"
 #include "animation/posing/previous.h"
 #include "animation/posing/socket.h"
+#include "animation/posing/socket_path.h"
 #include "world/events.h"
 
 static rtk_modifier_step step_of(rtk_world *world, const rtk_animator_data *animator,
@@ -67,6 +68,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (rtk_rigs_collect(world, &system->rigs))
         rtk_defer(world, rtk_posers_forget_bindings(world));
+    rtk_start_socket_paths(world, step);
     rtk_relist_modifiers(world);
     rtk_drop_spent_windings(world);
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;

@@ -2,6 +2,7 @@
 
 #include "animation/machine/context.h"
 #include "animation/posing/entity_pose.h"
+#include "animation/posing/socket_path.h"
 
 RTK_STATE_BEGIN
 /* Owned by the entity that it moves. It rests while that has another parent. */
@@ -73,6 +74,17 @@ bool rtk_socket_shown(rtk_world *world, const void *entity, rtk_transform *out) 
            find_place(self, pose, out);
 }
 
+const rtk_entity_state *rtk_socket_holder(const rtk_world *world, rtk_id entity) {
+    const socket *self = rtk_first_owned(world, entity, &rtk_socket_kind);
+    return self ? holder_of(world, self, rtk_lookup(world, entity, &rtk_entity_kind)) : NULL;
+}
+
+bool rtk_socket_place_in(const rtk_world *world, rtk_id entity, const rtk_pose *pose,
+                         rtk_transform *out) {
+    const socket *self = rtk_first_owned(world, entity, &rtk_socket_kind);
+    return self && find_place(self, pose, out);
+}
+
 void rtk_move_sockets(rtk_world *world) {
     RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind)
         rtk_defer(world, follow(world, self));
@@ -98,6 +110,7 @@ static rtk_id find_socket(const rtk_world *world, const socket *wanted) {
 
 static rtk_status add_socket(rtk_world *world, socket wanted, const rtk_transform *at,
                              rtk_entity *out) {
+    RTK_TRY(rtk_open_socket_paths(world));
     rtk_entity_def def = rtk_entity_default();
     def.name = rtk_text(world, wanted.node);
     def.parent.id = wanted.holder;

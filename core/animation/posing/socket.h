@@ -4,6 +4,10 @@
 
 #include "world/entity.h"
 
+#include <retake/animation.h>
+
+extern const rtk_kind rtk_socket_kind;
+
 /* Each defers any failure. The first is for the animators' stage, and the second for a call that
  * changes a pose at some other time. */
 void rtk_move_sockets(rtk_world *world);
@@ -11,5 +15,11 @@ void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity);
 
 /* The world's `socket_shown`. A bone moves on an arc, so a socket is drawn from the drawn pose. */
 bool rtk_socket_shown(rtk_world *world, const void *entity, rtk_transform *out);
+
+/* It is NULL unless the entity is a socket that follows its parent. */
+const rtk_entity_state *rtk_socket_holder(const rtk_world *world, rtk_id entity);
+/* It gives a socket's local place in any pose of its holder, and is false if there is none. */
+bool rtk_socket_place_in(const rtk_world *world, rtk_id entity, const rtk_pose *pose,
+                         rtk_transform *out);
 
 #endif

@@ -32,7 +32,8 @@ typedef struct rtk_shape_def {
     float slope_limit;
     bool solid;   /* It stops casts, moves and bodies. With no type, so does the entity's model. */
     bool trigger; /* The entity gets "enter" and "exit" events, with the other entity. */
-    uint8_t unused[2];
+    bool carries; /* If it is solid, it takes along the walkers and bodies that stand on it. */
+    uint8_t unused[1];
     /* A trigger notices only these layers. With NULL, the entity's `layers` count. */
     RTK_HELD(char, trigger_layers);
 } rtk_shape_def;
@@ -43,6 +44,11 @@ RTK_API rtk_status rtk_entity_set_shape(rtk_world *world, rtk_entity entity,
                                         const rtk_shape_def *def);
 /* The default, whose type is RTK_SHAPE_NONE, for an entity that has none or is gone. */
 RTK_API rtk_shape_def rtk_entity_shape(const rtk_world *world, rtk_entity entity);
+
+/* Writes up to `capacity` of the entities that were inside a trigger after the last tick, in the
+ * order of entering, and returns how many there are. */
+RTK_API size_t rtk_trigger_inside(const rtk_world *world, rtk_entity trigger, rtk_entity *out,
+                                  size_t capacity);
 
 /* ---- Casts and overlaps. None changes the world's state. ---- */
 

@@ -196,6 +196,8 @@
 ---@field shape retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
 ---@field trigger boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field inside retake.Entity[] # The entities that are inside its trigger, in the order of entering.
+---@field carries boolean # Whether, as a solid, it takes along the walkers and bodies that stand on it.
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field hidden_meshes string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
@@ -240,6 +242,7 @@
 ---@field shape? retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid? boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
 ---@field trigger? boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field carries? boolean # Whether, as a solid, it takes along the walkers and bodies that stand on it.
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field hidden_meshes? string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.

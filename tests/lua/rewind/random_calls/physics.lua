@@ -15,6 +15,13 @@ return {
   end,
   calls = {
     function(world, dice)
+      local place = retake.vec3(dice.place())
+      local lift = world:spawn { shape = { box = 3 }, position = place, solid = true,
+        carries = true }
+      lift:on("tick", function() lift.rotation = { yaw = 40 * world.time } end)
+      world:spawn { shape = { box = 1 }, position = place + retake.vec3(1, 2.01, 0), physics = {} }
+    end,
+    function(world, dice)
       world:spawn {
         shape = { sphere = 0.5 }, position = dice.place(),
         physics = { velocity = dice.place(), bounce = dice.number(0, 0.9) },
