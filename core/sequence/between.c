@@ -1,6 +1,7 @@
 /* An interpolating world draws its entities short of the last tick. Cameras have nothing of the
  * kind, since they move on frames: so what a sequence does to them is sampled again for each. */
 #include "sequence/player.h"
+#include "sequence/shot.h"
 
 /* Back from the sequencer's time, but not past an end of one of the channel's sections. */
 static rtk_flicks time_behind(const rtk_pass *pass, const rtk_track_channel *channel,
@@ -35,8 +36,11 @@ static rtk_status show(const rtk_pass *pass, rtk_flicks lag) {
                                                time_behind(pass, channel, lag));
     }
     /* Where there is no camera, the frame rate stays out of the state. */
-    if (has_shown)
-        rtk_write(pass->sequencer, &pass->sequencer->lag, &lag, sizeof lag);
+    if (has_shown) {
+        rtk_sequencer_state *self = rtk_edit(pass->sequencer);
+        self->lag = lag;
+        self->shown_origin = *pass->origin;
+    }
     return RTK_OK;
 }
 
@@ -44,11 +48,18 @@ void rtk_show_sequencers(rtk_world *world, const rtk_step *step) {
     (void)step;
     if (!world->root->def.interpolate)
         return;
+    rtk_show_hand_backs(world);
     RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
-        rtk_flicks lag = (rtk_flicks)((double)self->stride * (1 - world->frame_clock->shown));
-        if (self->status == RTK_SEQUENCER_STOPPED || self->def.frame_locked || lag == self->lag)
+        if (self->status == RTK_SEQUENCER_STOPPED)
+            continue;
+        double left = self->def.frame_locked ? 0 : 1 - world->frame_clock->shown;
+        rtk_flicks lag = (rtk_flicks)((double)self->stride * left);
+        rtk_origin_place origin =
+            self->def.origin.id ? rtk_find_origin(world, self, true) : self->shown_origin;
+        if (lag == self->lag && rtk_origin_equal(&origin, &self->shown_origin))
             continue;
         rtk_pass pass = rtk_pass_of(world, self);
+        pass.origin = &origin;
         rtk_defer(world, show(&pass, lag));
     }
 }

@@ -5,6 +5,9 @@
 #include "sequence/sequencer.h"
 #include "world/original.h"
 
+/* An entity has one overlay, so sequencers claim it as they would a property. */
+#define RTK_OVERLAY_PATH "(animation)"
+
 static inline rtk_claim rtk_claim_of(const rtk_pass *pass, const rtk_track_channel *channel) {
     return (rtk_claim){pass->sequencer->object.id,
                        (uint64_t)(channel - pass->sequence->channels.items)};

@@ -151,7 +151,9 @@ static rtk_status build(rtk_compiler *compiler, const rtk_sequence_def *def) {
         RTK_TRY(rtk_place_spawnable(compiler, &spawnable_rows[i]));
     for (size_t i = 0; i < def->track_count; i++)
         RTK_TRY(rtk_compile_track(compiler, &def->tracks[i], i + 1, &rows[i]));
-    return rtk_spans_build(sequence) ? RTK_OK : rtk_out_of_memory(compiler->error);
+    if (!rtk_spans_build(sequence))
+        return rtk_out_of_memory(compiler->error);
+    return rtk_check_root_motion(sequence, compiler->error);
 }
 
 rtk_status rtk_sequence_create(const rtk_allocator *allocator, const rtk_sequence_def *def,

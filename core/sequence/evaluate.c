@@ -148,6 +148,8 @@ static rtk_status evaluate(const rtk_pass *pass) {
     if (!rtk_is_alive(pass->sequencer))
         return RTK_OK;
     RTK_TRY(leave_channels(pass, active));
+    play_through(pass, &rest, RTK_PLAY_PARENTS);
+    rtk_apply_values(pass);
     play_through(pass, &rest, RTK_PLAY_VALUES);
     rtk_apply_values(pass);
     play_through(pass, &rest, RTK_PLAY_CUSTOM);
@@ -164,11 +166,16 @@ static void note_stride(const rtk_pass *pass) {
     changed->lag = 0;
 }
 
-void rtk_evaluate(const rtk_pass *pass) {
+void rtk_evaluate(rtk_pass *pass) {
     note_stride(pass);
+    if (pass->sequencer->def.origin.id)
+        rtk_note_origin(pass);
     pass->context->is_evaluating = true;
     rtk_defer(pass->world, evaluate(pass));
     pass->context->is_evaluating = false;
+    /* One of its own tracks may have moved the origin. */
+    if (rtk_is_alive(pass->sequencer))
+        rtk_follow_origin(pass->world, pass->sequencer);
 }
 
 void rtk_let_go(const rtk_pass *pass) {

@@ -162,6 +162,7 @@ static bool advance(rtk_pass *pass, rtk_wide distance) {
 /* ---- Starting and ending ---- */
 
 static rtk_status start(rtk_pass *pass, rtk_sequencer_status status, rtk_flicks time) {
+    rtk_release_stale_claims(pass->world, pass->context);
     RTK_TRY(rtk_cast_bind(pass));
     rtk_sequencer_state *self = edit(pass);
     self->status = (int32_t)status;
@@ -201,6 +202,7 @@ static void tick(rtk_world *world, const rtk_sequencer_state *self, const rtk_st
 }
 
 void rtk_run_sequencers(rtk_world *world, const rtk_step *step) {
+    rtk_release_stale_claims(world, rtk_system_context(world, &rtk_sequence_system));
     rtk_run_shots(world, step);
     RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
         if (self->status != RTK_SEQUENCER_STOPPED)

@@ -8,6 +8,7 @@
 typedef enum rtk_player_stage {
     RTK_PLAY_SPAWNS,
     RTK_PLAY_LINKS,
+    RTK_PLAY_PARENTS, /* The origin places only what has no parent, so these come before places. */
     RTK_PLAY_VALUES,
     RTK_PLAY_ANIMATION,
     RTK_PLAY_CAMERAS,

@@ -117,6 +117,12 @@ extern const rtk_asset_kind rtk_sequence_kind;
 extern const char *const rtk_finish_names[];
 extern const char *const rtk_sequencer_status_names[];
 
+/* This many tracks may move one entity at once, if any track gives it root motion. */
+enum { RTK_MOST_ROOT_TRACKS = 64 };
+
+/* Holds an indexed sequence to that limit. It is defined beside the tracks. */
+rtk_status rtk_check_root_motion(const rtk_sequence *sequence, rtk_error *error);
+
 /* ---- Spans ---- */
 
 /* Sorts the placements and cues, and indexes them. False when out of memory. */

@@ -116,6 +116,14 @@ static const rtk_field sequencer_options[] = {
     RTK_BOOL(rtk_sequencer_def, unscaled, "Whether it ignores the world's `time_scale`."),
 };
 
+static const rtk_field origin_fields[] = {
+    RTK_STATE_POINT(rtk_origin_place, position),
+    RTK_STATE(rtk_origin_place, rotation),
+    RTK_STATE(rtk_origin_place, jumps),
+};
+
+static const rtk_struct origin_table = {RTK_STRUCT("origin", rtk_origin_place, origin_fields)};
+
 static const rtk_field sequencer_fields[] = {
     RTK_GETTER(RTK_FIELD_DOUBLE, "time", get_time, "Seconds into the sequence. Setting it seeks.",
                .set = set_time),
@@ -136,6 +144,8 @@ static const rtk_field sequencer_fields[] = {
     RTK_STATE(rtk_sequencer_state, residue),
     RTK_STATE(rtk_sequencer_state, stride),
     RTK_STATE(rtk_sequencer_state, lag),
+    RTK_STATE_STRUCT(rtk_sequencer_state, placed_origin, &origin_table),
+    RTK_STATE_STRUCT(rtk_sequencer_state, shown_origin, &origin_table),
     RTK_STATE(rtk_sequencer_state, fresh),
     RTK_STATE(rtk_sequencer_state, returning),
     RTK_STATE(rtk_sequencer_state, finished),
@@ -143,6 +153,16 @@ static const rtk_field sequencer_fields[] = {
 };
 
 /* ---- Its life ---- */
+
+static void note_restore(rtk_observer *observer) {
+    ((rtk_sequence_context *)observer)->has_restored = true;
+}
+
+static void open_context(rtk_world *world, void *context) {
+    rtk_sequence_context *self = context;
+    self->observer.restored = note_restore;
+    rtk_observe(world, &self->observer);
+}
 
 static void free_context(rtk_world *world, void *context) {
     rtk_sequence_context *self = context;
@@ -159,8 +179,10 @@ static void free_context(rtk_world *world, void *context) {
 
 const rtk_system rtk_sequence_system = {
     .stages = {[RTK_STAGE_SEQUENCERS] = rtk_run_sequencers,
+               [RTK_STAGE_ORIGINS] = rtk_follow_origins,
                [RTK_STAGE_FRAME_SEQUENCERS] = rtk_show_sequencers},
     .context_size = sizeof(rtk_sequence_context),
+    .open = open_context,
     .destroy = free_context,
 };
 

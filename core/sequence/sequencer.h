@@ -2,10 +2,18 @@
 #ifndef RTK_SEQUENCE_SEQUENCER_H
 #define RTK_SEQUENCE_SEQUENCER_H
 
+#include "base/maths.h"
 #include "sequence/sequence.h"
 #include "world/store.h"
 
 RTK_STATE_BEGIN
+/* Where a sequencer's `origin` entity is in the world. */
+typedef struct rtk_origin_place {
+    rtk_vec3 position;
+    rtk_quat rotation;
+    uint32_t jumps; /* It changes when that entity is warped or cut. */
+} rtk_origin_place;
+
 typedef struct rtk_sequencer_state {
     rtk_object object;
     rtk_sequencer_def def;
@@ -14,6 +22,7 @@ typedef struct rtk_sequencer_state {
     int64_t residue;     /* The part of a flick that it is ahead or behind by. */
     /* How far its last tick came, and how far back `interpolate` has shown its cameras. */
     rtk_flicks stride, lag;
+    rtk_origin_place placed_origin, shown_origin; /* What its tracks, and its cameras, last used. */
     int64_t lap;
     int64_t wraps;    /* From its end to its start since it was last sought, less the other way. */
     rtk_vec3 shifted; /* The world's origin has moved the keys of its property tracks by this. */
@@ -54,6 +63,8 @@ typedef struct rtk_sequencer_cache {
 
 /* The world's scratch memory for evaluating, which keeps its room from tick to tick. */
 typedef struct rtk_sequence_context {
+    rtk_observer observer;
+    bool has_restored; /* A rewind may have left claims stale. */
     bool is_evaluating;
     rtk_indices gathered, left, marks;
     uint32_t mark;
@@ -80,6 +91,8 @@ typedef struct rtk_pass {
     bool is_tick;      /* It is the sequencers' stage, and physics is still to run. */
     bool is_idle;      /* It is paused, and only holds its values. */
     bool is_cut_short; /* It ends before its time. */
+    bool origin_jumped;
+    const rtk_origin_place *origin; /* Unless it is NULL, it stands in for the sequencer's. */
 } rtk_pass;
 
 rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer);
@@ -115,10 +128,32 @@ rtk_status rtk_sequencer_check_free(const rtk_pass *pass);
 
 void rtk_show_sequencers(rtk_world *world, const rtk_step *step);
 
+/* ---- origin.c ---- */
+
+static inline bool rtk_origin_equal(const rtk_origin_place *a, const rtk_origin_place *b) {
+    return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation);
+}
+
+/* Where the origin entity is now: as simulated, or as drawn. */
+rtk_origin_place rtk_find_origin(const rtk_world *world, const rtk_sequencer_state *self,
+                                 bool as_drawn);
+/* Brings the sequencer's record of it up to date. False if it has not moved. */
+bool rtk_note_origin(rtk_pass *pass);
+/* Places the tracks again if the origin has moved since they were evaluated, and says so. */
+bool rtk_follow_origin(rtk_world *world, const rtk_sequencer_state *self);
+void rtk_follow_origins(rtk_world *world, const rtk_step *step);
+
+/* ---- stale.c ---- */
+
+/* A partial rewind can take an object back without its sequencer, or the other way round. This
+ * puts back whatever no sequencer drives any more. It does nothing unless something was restored.
+ */
+void rtk_release_stale_claims(rtk_world *world, rtk_sequence_context *context);
+
 /* ---- evaluate.c ---- */
 
 /* Brings the world to the sequencer's time. Failures are deferred. */
-void rtk_evaluate(const rtk_pass *pass);
+void rtk_evaluate(rtk_pass *pass);
 /* Lets go of all that it drives, as last evaluated. */
 void rtk_let_go(const rtk_pass *pass);
 /* The placements that are active at the sequencer's time. */

@@ -183,6 +183,12 @@ rtk_status rtk_track_shot_hand_back(const rtk_pass *pass, const rtk_track_shot *
     return status;
 }
 
+static void show_fade(rtk_world *world, const rtk_track_shot *self, double subticks_left) {
+    double progress = rtk_max(1 - subticks_left / (double)self->subticks, 0);
+    float strength = 1 - rtk_curve_at(rtk_held(world, self->curve), progress);
+    rtk_defer(world, show(world, self, rtk_clampf(strength, 0, 1)));
+}
+
 static void fade(rtk_world *world, const rtk_track_shot *self, const rtk_step *step) {
     int64_t elapsed = self->unscaled ? RTK_SUBTICKS : step->subticks;
     if (elapsed)
@@ -191,9 +197,17 @@ static void fade(rtk_world *world, const rtk_track_shot *self, const rtk_step *s
         rtk_remove(self);
         return;
     }
-    double progress = 1 - (double)self->subticks_left / (double)self->subticks;
-    float strength = 1 - rtk_curve_at(rtk_held(world, self->curve), progress);
-    rtk_defer(world, show(world, self, rtk_clampf(strength, 0, 1)));
+    show_fade(world, self, (double)self->subticks_left);
+}
+
+void rtk_show_hand_backs(rtk_world *world) {
+    const rtk_frame_clock *clock = world->frame_clock;
+    RTK_EACH_RUNNING (rtk_track_shot, self, world, &rtk_track_shot_kind) {
+        const rtk_brain_object *brain = rtk_lookup(world, self->object.owner, &rtk_brain_kind);
+        double stride = (double)RTK_SUBTICKS * (self->unscaled ? 1 : clock->time_scale);
+        if (!self->sequencer && brain && rtk_blends_on_frames(brain))
+            show_fade(world, self, (double)self->subticks_left + stride * (1 - clock->shown));
+    }
 }
 
 void rtk_run_shots(rtk_world *world, const rtk_step *step) {

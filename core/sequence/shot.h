@@ -3,6 +3,7 @@
 #ifndef RTK_SEQUENCE_SHOT_H
 #define RTK_SEQUENCE_SHOT_H
 
+#include "camera/brain.h"
 #include "sequence/sequencer.h"
 
 typedef struct rtk_track_shot rtk_track_shot;
@@ -29,5 +30,11 @@ void rtk_run_shots(rtk_world *world, const rtk_step *step);
 
 /* In track/camera.c: hands back every shot of a sequencer. */
 void rtk_hand_back_shots(const rtk_pass *pass);
+/* For a frame between ticks: brings the shots that are being handed back to that moment. */
+void rtk_show_hand_backs(rtk_world *world);
+
+static inline bool rtk_blends_on_frames(const rtk_brain_object *brain) {
+    return brain->def.update != RTK_UPDATE_FIXED && brain->def.blend_update != RTK_BLENDS_FIXED;
+}
 
 #endif

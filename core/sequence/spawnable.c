@@ -49,7 +49,10 @@ static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object)
     rtk_vec3 place = rtk_transform_point(&origin, rtk_outlet_read(world, &position).vec3);
     rtk_quat turn = rtk_quat_mul(origin.rotation, rtk_outlet_read(world, &rotation).quat);
     RTK_TRY(rtk_outlet_write(world, &position, rtk_vec3_value(place)));
-    return rtk_outlet_write(world, &rotation, rtk_quat_value(turn));
+    RTK_TRY(rtk_outlet_write(world, &rotation, rtk_quat_value(turn)));
+    if (rtk_kind_of(object) == &rtk_entity_kind)
+        rtk_entity_cut(world, (const rtk_entity_state *)object, RTK_WHOLE_PLACE);
+    return RTK_OK;
 }
 
 /* One that fails keeps an empty role, so that it is not tried again on every tick. */
@@ -108,7 +111,7 @@ static rtk_status set_down_passengers(const rtk_pass *pass, const rtk_object *ob
     rtk_world *world = pass->world;
     for (const rtk_entity_state *each; (each = first_passenger(pass, object));) {
         rtk_transform placed = rtk_entity_placed(world, each);
-        RTK_TRY(rtk_set_owner(each, 0));
+        RTK_TRY(rtk_entity_reparent(world, each, 0));
         if (!rtk_original_of(world, each->object.id, rtk_name_of("parent")) &&
             !is_spawned(pass, each->object.id))
             rtk_entity_place(world, each, &placed.position, &placed.rotation);

@@ -3,6 +3,8 @@
 #include "camera/vcam.h"
 #include "sequence/cast.h"
 #include "sequence/claim.h"
+#include "sequence/jumps.h"
+#include "world/entity.h"
 
 #include <string.h>
 
@@ -88,8 +90,8 @@ static rtk_status add_present_shares(const subject *self, bool only_kept) {
     return add_shares(self, active, self->pass->sequencer->now, only_kept);
 }
 
-/* When the last section that keeps its value stopped, or RTK_NOWHERE if none has yet. */
-static rtk_flicks last_kept_stop(const subject *self) {
+/* When the last section that keeps its value stopped, or RTK_NOWHERE if none has by that time. */
+static rtk_flicks last_kept_stop(const subject *self, rtk_flicks time) {
     const rtk_track_channel *channel = self->channel;
     const rtk_sequencer_state *sequencer = self->pass->sequencer;
     if (!channel->some_keep && !(channel->some_inherit && sequencer->def.finish == RTK_FINISH_KEEP))
@@ -98,7 +100,7 @@ static rtk_flicks last_kept_stop(const subject *self) {
     uint32_t low = 0, high = channel->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (placement_at(self, by_stop[middle])->stop <= sequencer->now)
+        if (placement_at(self, by_stop[middle])->stop <= time)
             low = middle + 1;
         else
             high = middle;
@@ -108,13 +110,17 @@ static rtk_flicks last_kept_stop(const subject *self) {
     return low ? placement_at(self, by_stop[low - 1])->stop : RTK_NOWHERE;
 }
 
-static rtk_status add_kept_shares(const subject *self) {
-    rtk_flicks stop = last_kept_stop(self);
+static rtk_status add_shares_kept_by(const subject *self, rtk_flicks time) {
+    rtk_flicks stop = last_kept_stop(self, time);
     if (stop == RTK_NOWHERE)
         return RTK_OK;
     rtk_placements last;
     RTK_TRY(rtk_channel_placements(self->pass, self->channel, stop - 1, &last));
     return add_shares(self, last, stop, true);
+}
+
+static rtk_status add_kept_shares(const subject *self) {
+    return add_shares_kept_by(self, self->pass->sequencer->now);
 }
 
 /* Of every claim: the active sections, or what the newest one to have kept anything has kept. */
@@ -156,35 +162,89 @@ const rtk_track_channel *rtk_sibling_channel(const rtk_sampling *sampling, const
     return NULL;
 }
 
-/* The scratch lists are in use, so it has its own. Under more sections than those hold, the
- * original stands for them. */
-rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
-    enum { MOST_SECTIONS = 64 };
+/* Another property of the sampled object, at the sampled time, or nil if it has none. The scratch
+ * lists are in use, so it has its own. Root motion, which alone asks, never has more sections. */
+static rtk_value sibling_value(const rtk_sampling *sampling, const char *path, bool with_additive) {
     const rtk_pass *pass = sampling->pass;
-    subject self = {pass, rtk_sibling_channel(sampling, "rotation"), sampling->object};
+    subject self = {pass, rtk_sibling_channel(sampling, path), sampling->object};
     if (!self.channel || find_outlet(&self) != RTK_OK)
-        return (rtk_quat){0, 0, 0, 1};
-    const rtk_original *original =
-        rtk_original_of(pass->world, self.object->id, rtk_name_of("rotation"));
+        return rtk_nil_value();
+    const rtk_original *original = rtk_original_of(pass->world, self.object->id, rtk_name_of(path));
     rtk_value base = original ? rtk_value_load(pass->world, &original->value)
                               : rtk_outlet_read(pass->world, &self.outlet);
     rtk_flicks time = sampling->outer_time;
     int64_t span = rtk_span_at(pass->sequence, time - (time == sampling->placement->stop), 0);
-    uint32_t active[MOST_SECTIONS];
-    rtk_share shares[MOST_SECTIONS];
-    size_t count =
-               rtk_span_list(pass->sequence, span, self.channel->first, self.channel->count, NULL),
+    uint32_t first = self.channel->first, active[RTK_MOST_ROOT_TRACKS];
+    bool is_kept = !rtk_span_list(pass->sequence, span, first, self.channel->count, NULL);
+    if (is_kept) {
+        time = last_kept_stop(&self, time);
+        span = time == RTK_NOWHERE ? -1 : rtk_span_at(pass->sequence, time - 1, 0);
+    }
+    if (rtk_span_list(pass->sequence, span, first, self.channel->count, NULL) > RTK_COUNT(active))
+        return base;
+    size_t count = rtk_span_list(pass->sequence, span, first, self.channel->count, active),
            used = 0;
-    if (count > MOST_SECTIONS)
-        return base.quat;
-    rtk_span_list(pass->sequence, span, self.channel->first, self.channel->count, active);
+    rtk_share shares[RTK_MOST_ROOT_TRACKS];
     for (size_t i = 0; i < count; i++) {
         const rtk_placement *placement = placement_at(&self, active[i]);
-        if (placement->section->mode != RTK_SECTION_ADDITIVE &&
+        if ((with_additive || placement->section->mode != RTK_SECTION_ADDITIVE) &&
+            (!is_kept || keeps(&self, placement)) &&
             share_of(&self, placement, time, &shares[used]) == RTK_OK)
             used += shares[used].value.type != RTK_TYPE_NIL;
     }
-    return rtk_mix_shares(base, shares, used).quat;
+    return rtk_mix_shares(base, shares, used);
+}
+
+rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
+    rtk_value value = sibling_value(sampling, "rotation", false);
+    return value.type == RTK_TYPE_QUAT ? value.quat : RTK_IDENTITY;
+}
+
+rtk_vec3 rtk_sampled_scale(const rtk_sampling *sampling) {
+    rtk_value value = sibling_value(sampling, "scale", true);
+    return value.type == RTK_TYPE_VEC3 ? value.vec3
+                                       : ((const rtk_entity_state *)sampling->object)->def.scale;
+}
+
+/* ---- Jumps ---- */
+
+typedef struct history {
+    const subject *subject;
+    const rtk_original *original;
+} history;
+
+static rtk_value value_at(const void *context, rtk_flicks time) {
+    const history *of = context;
+    const subject *self = of->subject;
+    rtk_placements active;
+    rtk_status status = rtk_channel_placements(self->pass, self->channel, time, &active);
+    if (status == RTK_OK)
+        status =
+            active.count ? add_shares(self, active, time, false) : add_shares_kept_by(self, time);
+    rtk_value value = mixed(self, of->original);
+    return status == RTK_OK ? value : rtk_nil_value();
+}
+
+/* Mixes the shares into a write. What a sequencer puts back as it ends is on no curve. */
+static rtk_pending_write write_of(const subject *self, const rtk_original *original,
+                                  const rtk_track_info *track, bool is_ending) {
+    rtk_world *world = self->pass->world;
+    rtk_pending_write write = {self->outlet, mixed(self, original), track};
+    unsigned parts = rtk_interpolated_parts(world, &self->outlet);
+    rtk_value_curve curve = {value_at, &(history){self, original}};
+    if (parts && rtk_is_jump(self->pass, is_ending ? NULL : &curve,
+                             rtk_outlet_read(world, &self->outlet), write.value))
+        write.cuts = parts;
+    return write;
+}
+
+static rtk_status apply(rtk_world *world, const rtk_pending_write *write) {
+    RTK_TRY(rtk_outlet_write(world, &write->outlet, write->value));
+    const rtk_entity_state *entity =
+        write->cuts ? rtk_lookup(world, write->outlet.property.object, &rtk_entity_kind) : NULL;
+    if (entity)
+        rtk_entity_cut(world, entity, write->cuts);
+    return RTK_OK;
 }
 
 /* ---- One object ---- */
@@ -214,8 +274,8 @@ static rtk_status play_on(subject *self, rtk_placements active) {
         rtk_grasp_body(pass->world, self->object->id, self->channel->grasp);
     RTK_TRY(rtk_claim_count(original) == 1 ? add_shares(self, active, pass->sequencer->now, false)
                                            : add_claimed_shares(self, original, false));
-    rtk_pending_write write = {self->outlet, mixed(self, original),
-                               placement_at(self, active.items[0])->section->track};
+    rtk_pending_write write =
+        write_of(self, original, placement_at(self, active.items[0])->section->track, false);
     return rtk_array_push(&pass->world->allocator, &pass->context->writes, write)
                ? RTK_OK
                : rtk_out_of_memory(&pass->world->error);
@@ -239,7 +299,8 @@ static rtk_status settle(const subject *self, const rtk_original *original, bool
     rtk_status status = add_remaining_shares(self, original, is_ending);
     if (status != RTK_OK)
         self->pass->context->shares.count = 0;
-    RTK_TRY(rtk_outlet_write(self->pass->world, &self->outlet, mixed(self, original)));
+    rtk_pending_write write = write_of(self, original, NULL, is_ending);
+    RTK_TRY(apply(self->pass->world, &write));
     return status;
 }
 
@@ -247,7 +308,7 @@ static rtk_status settle(const subject *self, const rtk_original *original, bool
  * before the section finds the original. */
 static rtk_status leave_on(subject *self, rtk_placements none) {
     (void)none;
-    bool has_kept = last_kept_stop(self) != RTK_NOWHERE;
+    bool has_kept = last_kept_stop(self, self->pass->sequencer->now) != RTK_NOWHERE;
     const rtk_original *original = claimed_original(self);
     if (!original && (!has_kept || does_without(self)))
         return RTK_OK;
@@ -290,6 +351,23 @@ static rtk_status release_on(subject *self, rtk_placements none) {
         return RTK_OK;
     rtk_value kept = rtk_outlet_fit(&self->outlet, mixed(self, original));
     return rtk_value_store(world, kept, &((rtk_original *)rtk_edit(original))->value);
+}
+
+/* ---- After a partial rewind ---- */
+
+bool rtk_channel_holds(const rtk_pass *pass, const rtk_track_channel *channel) {
+    bool can_keep = channel->player == &rtk_value_player || channel->player == &rtk_parent_player;
+    return rtk_channel_is_active(pass->world, pass->sequencer->object.id,
+                                 (uint32_t)rtk_claim_of(pass, channel).channel) ||
+           (can_keep &&
+            last_kept_stop(&(subject){pass, channel}, pass->sequencer->now) != RTK_NOWHERE);
+}
+
+rtk_status rtk_write_as_finished(const rtk_pass *pass, const rtk_track_channel *channel,
+                                 const rtk_original *original) {
+    subject self = {pass, channel, rtk_lookup_any(pass->world, original->object.owner)};
+    pass->context->shares.count = 0;
+    return self.object && find_outlet(&self) == RTK_OK ? settle(&self, original, true) : RTK_OK;
 }
 
 /* ---- Beneath an animator ---- */
@@ -401,7 +479,10 @@ static rtk_status show_on(subject *self, rtk_placements active, rtk_flicks last,
         !rtk_outlet_is_continuous(&self->outlet))
         return RTK_OK;
     self->pass->context->shares.count = 0;
-    RTK_TRY(add_shares(self, active, last, false));
+    rtk_pass as_shown = *self->pass;
+    as_shown.origin = &as_shown.sequencer->shown_origin;
+    RTK_TRY(add_shares(&(subject){&as_shown, self->channel, self->object, self->outlet}, active,
+                       last, false));
     if (!rtk_outlet_holds(world, &self->outlet, mixed(self, original)))
         return RTK_OK;
     RTK_TRY(add_shares(self, active, time, false));
@@ -424,12 +505,13 @@ static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
 
 const rtk_player rtk_value_player = {RTK_PLAY_VALUES, check,   play, leave, end,
                                      explain,         release, show};
+const rtk_player rtk_parent_player = {RTK_PLAY_PARENTS, check, play, leave, end, explain, release};
 
 void rtk_apply_values(const rtk_pass *pass) {
     rtk_sequence_context *context = pass->context;
     for (size_t i = 0; i < context->writes.count; i++) {
         const rtk_pending_write *write = &context->writes.items[i];
-        rtk_status status = rtk_outlet_write(pass->world, &write->outlet, write->value);
+        rtk_status status = apply(pass->world, write);
         if (status != RTK_OK)
             rtk_defer(pass->world, rtk_blame(pass, write->track, status));
     }

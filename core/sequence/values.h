@@ -8,6 +8,9 @@
 #include "sequence/outlet.h"
 #include "sequence/player.h"
 #include "sequence/shares.h"
+#include "world/original.h"
+
+#include <string.h>
 
 /* What a section is given to produce its value. It must not change the world. */
 struct rtk_sampling {
@@ -24,12 +27,14 @@ typedef struct rtk_pending_write {
     rtk_outlet outlet;
     rtk_value value;
     const rtk_track_info *track;
+    unsigned cuts; /* The parts of an entity's place that jump with it. */
 } rtk_pending_write;
 
-extern const rtk_player rtk_value_player;
+extern const rtk_player rtk_value_player, rtk_parent_player;
 
 static inline rtk_track_channel rtk_value_channel(uint32_t target, const char *path) {
-    return (rtk_track_channel){&rtk_value_player, target, path};
+    bool is_parent = path && strcmp(path, "parent") == 0;
+    return (rtk_track_channel){is_parent ? &rtk_parent_player : &rtk_value_player, target, path};
 }
 
 /* Playing such a channel only works out its value. This writes all that are waiting. */
@@ -39,6 +44,14 @@ void rtk_apply_values(const rtk_pass *pass);
 const rtk_track_channel *rtk_sibling_channel(const rtk_sampling *sampling, const char *path);
 /* The rotation of the sampled object without additive sections. It may be asked while sampling. */
 rtk_quat rtk_steady_rotation(const rtk_sampling *sampling);
+/* The scale of the sampled entity at the sampled time, which may not have been written yet. */
+rtk_vec3 rtk_sampled_scale(const rtk_sampling *sampling);
+
+/* Whether the channel is active, or has kept a value, at its sequencer's time. */
+bool rtk_channel_holds(const rtk_pass *pass, const rtk_track_channel *channel);
+/* What the channel left of a property when its sequencer finished. */
+rtk_status rtk_write_as_finished(const rtk_pass *pass, const rtk_track_channel *channel,
+                                 const rtk_original *original);
 
 /* Where the sequencer puts the sequence's (0, 0, 0). False if the object is not moved by that. */
 bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out);

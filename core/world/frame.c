@@ -67,6 +67,8 @@ static void run_tick(rtk_world *world, const rtk_step *step) {
         run_stage(world, stage, step);
     rtk_run_events(world);
     rtk_run_connections(world, &rtk_late_tick_connection_kind, "late_tick", step->dt);
+    /* Those callbacks may have moved an origin again. */
+    run_stage(world, RTK_STAGE_ORIGINS, step);
     run_stage(world, RTK_STAGE_TICK_CAMERAS, step);
     rtk_run_events(world);
     rtk_finish_reparenting(world);

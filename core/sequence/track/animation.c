@@ -9,9 +9,6 @@
 #include "sequence/claim.h"
 #include "sequence/player.h"
 
-/* An entity has one overlay, so sequencers claim it as they would a property. */
-static const char claimed_path[] = "(animation)";
-
 /* ---- A clip's time ---- */
 
 rtk_clip_play rtk_clip_play_of(const rtk_section_def *def) {
@@ -161,7 +158,7 @@ static rtk_status require_model(const rtk_pass *pass, const void *object) {
 
 static const rtk_original *claims_on(const rtk_pass *pass, const rtk_track_channel *channel,
                                      rtk_id object) {
-    return rtk_original_claimed(pass->world, object, rtk_name_of(claimed_path),
+    return rtk_original_claimed(pass->world, object, rtk_name_of(RTK_OVERLAY_PATH),
                                 rtk_claim_of(pass, channel));
 }
 
@@ -170,7 +167,7 @@ static rtk_status play_on(const rtk_pass *pass, const rtk_track_channel *channel
     RTK_TRY(require_model(pass, object));
     const rtk_original *claims = claims_on(pass, channel, object->id);
     if (!claims)
-        claims = rtk_original_claim(pass->world, object->id, claimed_path, rtk_nil_value(),
+        claims = rtk_original_claim(pass->world, object->id, RTK_OVERLAY_PATH, rtk_nil_value(),
                                     rtk_claim_of(pass, channel));
     if (!claims)
         return pass->world->error.status;

@@ -47,10 +47,6 @@ static void play(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
     }
 }
 
-static bool blends_on_frames(const rtk_brain_object *brain) {
-    return brain->def.update != RTK_UPDATE_FIXED && brain->def.blend_update != RTK_BLENDS_FIXED;
-}
-
 static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,
                  rtk_flicks last, rtk_flicks time) {
     (void)last;
@@ -58,7 +54,7 @@ static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pla
     for (size_t i = 0; i < brains.count; i++) {
         rtk_id id = brains.items[i].object;
         const rtk_brain_object *brain = rtk_lookup(pass->world, id, &rtk_brain_kind);
-        if (brain && blends_on_frames(brain) && rtk_track_shot_of(pass, channel, id))
+        if (brain && rtk_blends_on_frames(brain) && rtk_track_shot_of(pass, channel, id))
             rtk_defer(pass->world, film(pass, channel, active, id, time));
     }
     return true;

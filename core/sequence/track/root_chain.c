@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { KNOTS_AN_OVERLAP = 16, MOST_AT_ONCE = 64 };
+enum { KNOTS_AN_OVERLAP = 16 };
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -34,17 +34,15 @@ typedef struct walker {
 } walker;
 
 typedef struct active_list {
-    uint32_t items[MOST_AT_ONCE];
+    uint32_t items[RTK_MOST_ROOT_TRACKS];
     size_t count;
 } active_list;
 
-/* Empty if there are too many. */
+/* A sequence with more than fit is refused when it is built. */
 static void list_active(const rtk_sequence *sequence, const rtk_track_channel *channel,
                         rtk_flicks time, active_list *out) {
     int64_t span = rtk_span_at(sequence, time, 0);
-    bool fits = rtk_span_list(sequence, span, channel->first, channel->count, NULL) <= MOST_AT_ONCE;
-    out->count =
-        fits ? rtk_span_list(sequence, span, channel->first, channel->count, out->items) : 0;
+    out->count = rtk_span_list(sequence, span, channel->first, channel->count, out->items);
 }
 
 static const rtk_placement *placement_at(const walker *self, uint32_t index) {

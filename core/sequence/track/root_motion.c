@@ -109,13 +109,17 @@ static rtk_value sample_position(const rtk_sampling *sampling) {
     rtk_vec3 travel = rtk_travel_transform(rtk_chained_travel(sampling)).position;
     if (rtk_kind_of(sampling->object) != &rtk_entity_kind)
         return rtk_nil_value();
-    const rtk_entity_state *entity = sampling->object;
     rtk_quat facing = rtk_steady_rotation(sampling);
-    return rtk_vec3_value(rtk_quat_rotate(facing, rtk_vec3_mul(travel, entity->def.scale)));
+    return rtk_vec3_value(
+        rtk_quat_rotate(facing, rtk_vec3_mul(travel, rtk_sampled_scale(sampling))));
 }
 
+/* A mirrored entity turns the other way. */
 static rtk_value sample_rotation(const rtk_sampling *sampling) {
-    return rtk_quat_value(rtk_travel_transform(rtk_chained_travel(sampling)).rotation);
+    rtk_travel travel = rtk_chained_travel(sampling);
+    rtk_quat turn = rtk_travel_transform(travel).rotation;
+    return rtk_quat_value(travel.yaw == 0 ? turn
+                                          : rtk_quat_reflect(turn, rtk_sampled_scale(sampling)));
 }
 
 /* ---- Compiling ---- */
@@ -219,6 +223,37 @@ rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *se
         RTK_TRY(rtk_compiler_place(compiler, section,
                                    rtk_value_channel(target, turns ? "rotation" : "position"),
                                    RTK_NO_TARGET));
+    }
+    return RTK_OK;
+}
+
+/* ---- The limit ---- */
+
+static rtk_status check_overlap(const rtk_sequence *sequence, const rtk_track_channel *channel,
+                                rtk_error *error) {
+    const rtk_placement *placements = sequence->placements.items + channel->first, *route = NULL;
+    for (uint32_t i = 0; i < channel->count && !route; i++) {
+        const rtk_section *section = placements[i].section;
+        if (section->sample == sample_position || section->sample == sample_rotation)
+            route = &placements[i];
+    }
+    for (uint32_t i = 0; route && i < channel->count; i++) {
+        size_t count = rtk_span_list(sequence, rtk_span_at(sequence, placements[i].start, 0),
+                                     channel->first, channel->count, NULL);
+        if (count > RTK_MOST_ROOT_TRACKS)
+            return rtk_fail(error, RTK_LIMIT,
+                            "%s: root motion: %zu tracks move its target at %g s, past the limit "
+                            "of %d at once",
+                            route->section->track->label, count,
+                            rtk_flicks_to_seconds(placements[i].start), RTK_MOST_ROOT_TRACKS);
+    }
+    return RTK_OK;
+}
+
+rtk_status rtk_check_root_motion(const rtk_sequence *sequence, rtk_error *error) {
+    for (size_t i = 0; i < sequence->channels.count; i++) {
+        if (sequence->channels.items[i].count > RTK_MOST_ROOT_TRACKS)
+            RTK_TRY(check_overlap(sequence, &sequence->channels.items[i], error));
     }
     return RTK_OK;
 }

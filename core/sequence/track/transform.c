@@ -7,22 +7,6 @@
 
 /* ---- The origin ---- */
 
-/* A child's place is relative to its parent, which the origin has already moved. */
-bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out) {
-    const rtk_sequencer_def *def = &pass->sequencer->def;
-    const rtk_entity_state *entity =
-        def->origin.id ? rtk_lookup(pass->world, def->origin.id, &rtk_entity_kind) : NULL;
-    *out = (rtk_transform){def->origin_position, def->origin_rotation, RTK_ONE};
-    if (entity && entity != object) {
-        rtk_transform placed = rtk_entity_placed(pass->world, entity);
-        placed.scale = RTK_ONE;
-        *out = rtk_transform_mul(&placed, out);
-    }
-    if (rtk_vec3_equal(out->position, RTK_ZERO) && rtk_quat_equal(out->rotation, RTK_IDENTITY))
-        return false;
-    return rtk_kind_of(object) != &rtk_entity_kind || !rtk_entity_parent(pass->world, object);
-}
-
 /* A difference is turned with the origin, and not moved. */
 static rtk_value placed_position(const rtk_sampling *sampling, rtk_value value) {
     rtk_transform origin;

@@ -1,0 +1,164 @@
+-- Root motion, IK and sockets under any mix of parent, tilt and scale, and within one tick.
+local retake = require "retake"
+local scenario = require "retake.scenario"
+local sequencer = require("tests.support.sequences").sequencer
+local vec3, quat, track = retake.vec3, retake.quat, retake.track
+
+local model = retake.model { nodes = {
+  { name = "root" }, { name = "nose", parent = "root", position = { 0, 0, 1 } }, {
+    name = "finger", parent = "root",
+  },
+} }
+local in_pose = retake.clip { duration = 1, loop = false, tracks = {
+  { node = "root", property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 1, 0, 2 } } } },
+  { node = "root", property = "rotation", keys = { { 0, { yaw = 0 } }, { 1, { yaw = 90 } } } },
+} }
+local travelling = in_pose:with { root_motion = { node = "root" } }
+
+local function signed(size) return math.random() < 0.5 and -size or size end
+
+--- Options for an entity that is moved, tilted and mirrored. With `uneven`, it is stretched too.
+local function any_place(options, uneven)
+  local size = 0.5 + math.random()
+  local function axis() return signed(uneven and 0.5 + math.random() or size) end
+  options.position = { math.random(-5, 5), math.random(-5, 5), math.random(-5, 5) }
+  options.rotation = {
+    yaw = math.random(360), pitch = math.random(-80, 80), roll = math.random(360),
+  }
+  options.scale = { axis(), axis(), axis() }
+  return options
+end
+
+--- A point of the entity's own space in the world, by its matrix.
+local function by_matrix(entity, p)
+  local m = entity:matrix()
+  local function row(r) return m[r] * p.x + m[4 + r] * p.y + m[8 + r] * p.z + m[12 + r] end
+  return vec3(row(1), row(2), row(3))
+end
+
+scenario("root motion ends where the clip's own travel would, played or sought", function(t)
+  for seed = 1, 30 do
+    math.randomseed(seed)
+    local world = t:world()
+    local parent = world:spawn(any_place({ parent = world:spawn(any_place({}, true)) }, true))
+    local hero = world:spawn(any_place { name = "hero", model = model, parent = parent })
+    local root, nose = by_matrix(hero, vec3(1, 0, 2)), by_matrix(hero, vec3(2, 0, 2))
+    if seed % 3 == 0 then
+      world:animator { entity = hero, root_motion = true }:play(travelling)
+    else
+      local scene = sequencer(world, {
+        track.animation { target = "hero", { clip = travelling, loop = false, stop = 2 } },
+      })
+      scene[seed % 3 == 1 and "play" or "seek"](scene, seed % 3 == 2 and 1.5 or nil)
+    end
+    world:run(seed % 3 == 2 and 0 or 1.5)
+    t:near(hero:node "root", root, 2e-3, "seed " .. seed)
+    t:near(hero:node "nose", nose, 2e-3, "seed " .. seed)
+  end
+end)
+
+scenario("root motion uses the scale that a track gives at that time", function(t)
+  local world = t:world()
+  local hero = world:spawn { name = "hero", model = model }
+  sequencer(world, {
+    track.animation { target = "hero", { clip = travelling, loop = false, stop = 2 } },
+    track.transform { target = "hero", { scale = { -2, 2, 2 } } },
+  }):seek(1.5)
+  t:near(hero.position, { -2, 0, 4 }, 1e-3)
+  t:near(hero.forward, { -1, 0, 0 }, 1e-3)
+end)
+
+scenario("a child of a mirrored parent faces the way that it is drawn", function(t)
+  local world = t:world()
+  local child = world:spawn {
+    parent = world:spawn { scale = { -1, 1, 1 } }, rotation = { yaw = 90 },
+  }
+  t:near(child.forward, { -1, 0, 0 }, 1e-6)
+  child:face { 1, 0, 0 }
+  t:near(by_matrix(child, vec3(0, 0, 1)), { 1, 0, 0 }, 1e-6)
+end)
+
+scenario("a limb reaches its goal under any ancestors", function(t)
+  for seed = 1, 20 do
+    math.randomseed(seed)
+    local world, uneven = t:world(), seed % 2 == 0
+    local hero = world:spawn(any_place {
+      model = retake.mannequin, parent = world:spawn(any_place({}, uneven)),
+    })
+    local goal, turn =
+      by_matrix(hero, vec3(-0.2, 1.2, 0.3)), quat.axis_angle({ 0.6, 0.8, 0 }, seed * 17)
+    world:animator { entity = hero }:set_ik("right_hand", { position = goal, rotation = turn })
+    local position, rotation = hero:node "right_hand"
+    t:near(position, goal, 1e-3, "seed " .. seed)
+    t:near(rotation, turn, 0.1, "seed " .. seed)
+    t:near(hero:socket("right_hand").world_position, goal, 1e-3, "seed " .. seed)
+  end
+end)
+
+scenario("only a clip that drives the root takes root motion from beneath it", function(t)
+  for _, by in ipairs { "layer", "sequence" } do
+    for node, travel in pairs { finger = 1, root = 0 } do
+      local world = t:world()
+      local hero = world:spawn { name = "hero", model = model }
+      local animator = world:animator { entity = hero, root_motion = true }
+      local clip = retake.clip { duration = 2, tracks = {
+        { node = node, property = "position", keys = { { 0, { 0, 0, 0 } } } },
+      } }
+      animator:play(travelling)
+      if by == "layer" then
+        animator:add_layer { name = "top" }
+        animator:play(clip, { layer = "top" })
+      else
+        sequencer(world, { track.animation { target = "hero", { clip = clip } } }):play()
+      end
+      world:run(1.5)
+      t:near(hero.position, { travel, 0, 2 * travel }, 1e-3, by .. ", " .. node)
+    end
+  end
+end)
+
+scenario("an ik callback finds every socket on its node, where physics has left it", function(t)
+  local world, calls = t:world(), 0
+  local function runner()
+    local entity = world:spawn {
+      model = retake.mannequin, physics = { velocity = { 3, 0, 0 }, gravity = 0 },
+    }
+    world:animator { entity = entity }:play "run"
+    return entity, entity:socket "right_hand"
+  end
+  local first, own = runner()
+  local second, other = runner()
+  first.animator:on("ik", function()
+    calls = calls + 1
+    t:near(first.position.x, 3 * world.time, 1e-4)
+    t:near(own.world_position, (first:node "right_hand"), 1e-5)
+    t:near(other.world_position, (second:node "right_hand"), 1e-5)
+    first.animator:set_ik("right_hand", { position = first.position + vec3(-0.2, 1.2, 0.3) })
+  end)
+  second.animator:on("ik", function()
+    t:near(own.world_position, first.position + vec3(-0.2, 1.2, 0.3), 1e-3)
+  end)
+  world:run(0.5)
+  t:equal(calls, 30)
+end)
+
+scenario("planted feet ride a lift, whatever moves it", function(t)
+  for _, by in ipairs { "script", "physics" } do
+    local world = t:world()
+    local lift = world:spawn {
+      position = { 0, -0.5, 0 }, shape = { box = { 4, 1, 4 } }, solid = true,
+      physics = by == "physics" and { velocity = { 0, 0.3, 0 }, gravity = 0 } or nil,
+    }
+    if by == "script" then
+      lift:on("tick", function(dt) lift.position = lift.position + vec3(0, 0.3 * dt, 0) end)
+    end
+    local hero = world:spawn { model = retake.mannequin }
+    local ankle = hero:node("left_foot").y
+    retake.plant_feet(world:animator { entity = hero })
+    world:step()
+    for _ = 1, 40 do
+      world:step()
+      t:near(hero:node("left_foot").y, ankle + 0.3 * world.time, 2e-3, by)
+    end
+  end
+end)
