@@ -19,7 +19,7 @@ static const rtk_field ignored_fields[RTK_MAX_IGNORED] = {
 const rtk_struct rtk_ignored_table = {RTK_STRUCT("ignored", rtk_ignored, ignored_fields)};
 
 static const rtk_field clearance_fields[] = {
-    RTK_STATE_STRUCT(rtk_clearance, sight, &rtk_sight_table),
+    RTK_STATE_STRUCT(rtk_clearance, sight, &rtk_sightline_table),
     RTK_STATE_STRUCT(rtk_clearance, pursuit, &rtk_pursuit_table),
     RTK_STATE_STRUCT(rtk_clearance, reframing, &rtk_reframing_table),
     RTK_STATE_POINT(rtk_clearance, wanted),

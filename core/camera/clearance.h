@@ -40,7 +40,7 @@ extern const rtk_struct rtk_ignored_table;
 
 RTK_STATE_BEGIN
 typedef struct rtk_clearance {
-    rtk_sight sight;
+    rtk_sightline sight;
     rtk_pursuit pursuit;
     rtk_reframing reframing;
     rtk_vec3 wanted;  /* The camera would have been here with no solids, and with no shake. */

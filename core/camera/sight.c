@@ -8,23 +8,23 @@
 enum { GLIMPSES = 3, MOST_THIN_SOLIDS = 3 };
 
 static const rtk_field sight_fields[] = {
-    RTK_STATE_OBJECT(rtk_sight, passer),
-    RTK_STATE_POINT(rtk_sight, passer_position),
-    RTK_STATE(rtk_sight, moving_left),
-    RTK_STATE(rtk_sight, hidden_for),
-    RTK_STATE_POINT(rtk_sight, pivot),
-    RTK_STATE(rtk_sight, velocity),
-    RTK_STATE(rtk_sight, yaw),
-    RTK_STATE(rtk_sight, turn_rate),
-    RTK_STATE_STRUCT(rtk_sight, pull, &rtk_spring_table),
-    RTK_STATE(rtk_sight, hold_left),
-    RTK_STATE_STRUCT(rtk_sight, swing, &rtk_spring_table),
-    RTK_STATE_STRUCT(rtk_sight, lift, &rtk_spring_table),
-    RTK_STATE(rtk_sight, choice),
-    RTK_PADDING(rtk_sight, unused),
+    RTK_STATE_OBJECT(rtk_sightline, passer),
+    RTK_STATE_POINT(rtk_sightline, passer_position),
+    RTK_STATE(rtk_sightline, moving_left),
+    RTK_STATE(rtk_sightline, hidden_for),
+    RTK_STATE_POINT(rtk_sightline, pivot),
+    RTK_STATE(rtk_sightline, velocity),
+    RTK_STATE(rtk_sightline, yaw),
+    RTK_STATE(rtk_sightline, turn_rate),
+    RTK_STATE_STRUCT(rtk_sightline, pull, &rtk_spring_table),
+    RTK_STATE(rtk_sightline, hold_left),
+    RTK_STATE_STRUCT(rtk_sightline, swing, &rtk_spring_table),
+    RTK_STATE_STRUCT(rtk_sightline, lift, &rtk_spring_table),
+    RTK_STATE(rtk_sightline, choice),
+    RTK_PADDING(rtk_sightline, unused),
 };
 
-const rtk_struct rtk_sight_table = {RTK_STRUCT("sight", rtk_sight, sight_fields)};
+const rtk_struct rtk_sightline_table = {RTK_STRUCT("sight", rtk_sightline, sight_fields)};
 
 /* This is the start and the yaw of the arm, now or at a moment to come. */
 typedef struct glimpse {
@@ -64,7 +64,7 @@ static bool is_narrow(const survey *view, rtk_vec3 from, rtk_vec3 way, const rtk
 }
 
 /* A solid that is new in the way counts as moving until a tick has shown otherwise. */
-static bool is_moving(rtk_sight *self, rtk_id id, const rtk_camera_step *step) {
+static bool is_moving(rtk_sightline *self, rtk_id id, const rtk_camera_step *step) {
     const rtk_entity_state *entity = rtk_lookup(step->world, id, &rtk_entity_kind);
     if (!entity)
         return false;
@@ -80,7 +80,7 @@ static bool is_moving(rtk_sight *self, rtk_id id, const rtk_camera_step *step) {
     return self->moving_left > 0;
 }
 
-static void let_by(rtk_sight *self, survey *view) {
+static void let_by(rtk_sightline *self, survey *view) {
     const rtk_avoidance *def = &view->def->avoidance;
     rtk_vec3 pivot = view->now.pivot;
     rtk_hit hit = rtk_probe_cast(&view->probe, pivot, view->wanted);
@@ -133,7 +133,7 @@ static float room_at(const survey *view, const glimpse *at, rtk_vec2 swing) {
 }
 
 /* The target is expected to keep its velocity over the ground, and to slide along walls. */
-static void look_ahead(rtk_sight *self, survey *view) {
+static void look_ahead(rtk_sightline *self, survey *view) {
     const rtk_camera_step *step = view->step;
     if (step->snap) {
         self->velocity = RTK_ZERO;
@@ -178,7 +178,7 @@ static float angle_between(rtk_vec2 a, rtk_vec2 b) {
 }
 
 /* The costs of a swing are in lengths of the arm: the camera turns a right angle to win a whole. */
-static float cost_of_turning(const rtk_sight *self, uint32_t index) {
+static float cost_of_turning(const rtk_sightline *self, uint32_t index) {
     rtk_vec2 present = {self->swing.value, self->lift.value};
     return angle_between(swings[index], swings[0]) / 90 +
            angle_between(swings[index], present) / 300 + (index == self->choice ? 0 : 0.03F);
@@ -190,7 +190,8 @@ static float cost_of_room(const survey *view, float room) {
     return view->def->avoidance.strategy == RTK_SLIDE ? cost + 1 - room / view->length : cost;
 }
 
-static float cost_of_swing(const rtk_sight *self, const survey *view, uint32_t index, float bound) {
+static float cost_of_swing(const rtk_sightline *self, const survey *view, uint32_t index,
+                           float bound) {
     float turning = cost_of_turning(self, index), cost = turning, room = view->length;
     for (int i = 0; i < (view->eases ? GLIMPSES : 1) && cost < bound; i++) {
         room = rtk_minf(room, room_at(view, i ? &view->ahead[i - 1] : &view->now, swings[index]));
@@ -199,7 +200,7 @@ static float cost_of_swing(const rtk_sight *self, const survey *view, uint32_t i
     return cost;
 }
 
-static uint32_t choose_swing(const rtk_sight *self, const survey *view) {
+static uint32_t choose_swing(const rtk_sightline *self, const survey *view) {
     uint32_t choice = 0;
     float best = INFINITY;
     for (uint32_t i = 0; i < RTK_COUNT(swings); i++) {
@@ -229,7 +230,7 @@ static bool may_stand_behind(const survey *view) {
 
 /* ---- Pulling in ---- */
 
-static float pull_at_once(rtk_sight *self, const survey *view, float needed) {
+static float pull_at_once(rtk_sightline *self, const survey *view, float needed) {
     const rtk_camera_step *step = view->step;
     if (needed >= self->pull.value || step->snap || step->warped) {
         self->pull = (rtk_spring){needed, 0};
@@ -244,7 +245,7 @@ static float pull_at_once(rtk_sight *self, const survey *view, float needed) {
     return self->pull.value;
 }
 
-static float pull_gradually(rtk_sight *self, const survey *view, rtk_vec2 swing, float needed) {
+static float pull_gradually(rtk_sightline *self, const survey *view, rtk_vec2 swing, float needed) {
     const rtk_camera_step *step = view->step;
     float ease_in = view->def->avoidance.ease_in;
     float most = rtk_maxf(view->length - view->def->min_distance, 0), expected = needed;
@@ -275,7 +276,7 @@ static rtk_vec3 regain_height(const survey *view, rtk_vec3 at) {
     return rtk_probe_sees(&view->probe, raised, view->now.pivot) ? raised : at;
 }
 
-rtk_vec3 rtk_find_sight(rtk_sight *self, const rtk_deocclude_def *def, rtk_probe probe,
+rtk_vec3 rtk_find_sight(rtk_sightline *self, const rtk_deocclude_def *def, rtk_probe probe,
                         rtk_vec3 pivot, rtk_vec3 wanted, const rtk_camera_step *step) {
     const rtk_avoidance *avoidance = &def->avoidance;
     survey view = {def,

@@ -10,7 +10,7 @@
 #include "world/store.h"
 
 RTK_STATE_BEGIN
-typedef struct rtk_sight {
+typedef struct rtk_sightline {
     /* This solid was last in the way. It counts as moving for `moving_left` more seconds. */
     rtk_id passer;
     rtk_vec3 passer_position;
@@ -23,13 +23,13 @@ typedef struct rtk_sight {
     rtk_spring swing, lift; /* In degrees. */
     uint32_t choice;        /* The arm heads for this entry of the list of swings. */
     uint32_t unused;
-} rtk_sight;
+} rtk_sightline;
 RTK_STATE_END
 
-extern const rtk_struct rtk_sight_table;
+extern const rtk_struct rtk_sightline_table;
 
 /* It returns exactly `wanted` when nothing is in the way, or has lately been. */
-rtk_vec3 rtk_find_sight(rtk_sight *self, const rtk_deocclude_def *def, rtk_probe probe,
+rtk_vec3 rtk_find_sight(rtk_sightline *self, const rtk_deocclude_def *def, rtk_probe probe,
                         rtk_vec3 pivot, rtk_vec3 wanted, const rtk_camera_step *step);
 
 #endif

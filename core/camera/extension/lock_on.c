@@ -11,15 +11,20 @@ static const rtk_field lock_on_fields[] = {
               RTK_AT_LEAST(0)),
 };
 
-RTK_NO_MEMORY_OF(lock_on);
+typedef struct lock_on_memory {
+    bool has_warned;
+} lock_on_memory;
+
+static const rtk_field lock_on_memory_fields[] = {RTK_STATE(lock_on_memory, has_warned)};
 
 static void lock_on_before(void *settings, void *memory, const rtk_camera_step *step,
                            rtk_camera *camera) {
-    (void)memory, (void)camera;
+    (void)camera;
+    lock_on_memory *self = memory;
     const rtk_lock_on_def *def = settings;
     float yaw;
     if (rtk_yaw_between(step, step->follow.id, step->look_at.id, &yaw))
-        rtk_steer(step, yaw + def->angle, 360, def->turn_rate);
+        rtk_steer(step, yaw + def->angle, 360, def->turn_rate, &self->has_warned);
 }
 
 RTK_COMPONENT(rtk_extension_lock_on, RTK_EXTENSION, lock_on,

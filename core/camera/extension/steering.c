@@ -3,9 +3,8 @@
 #include "camera/look.h"
 #include "camera/target.h"
 #include "world/entity.h"
+#include "world/events.h"
 #include "world/world.h"
-
-#include <stdio.h>
 
 static rtk_vec3 place_of(const rtk_world *world, const rtk_object *target) {
     if (rtk_kind_of(target) == &rtk_entity_kind)
@@ -23,16 +22,17 @@ bool rtk_yaw_between(const rtk_camera_step *step, rtk_id from, rtk_id to, float 
     return fabsf(line.x) + fabsf(line.z) > RTK_TOO_CLOSE && isfinite(*yaw);
 }
 
-void rtk_steer(const rtk_camera_step *step, float yaw, float period, float turn_rate) {
+void rtk_steer(const rtk_camera_step *step, float yaw, float period, float turn_rate,
+               bool *has_warned) {
     const rtk_live_component *live =
         rtk_first_owned(step->world, step->vcam.id, rtk_body_orbit.internal);
     if (!live)
         live = rtk_first_owned(step->world, step->vcam.id, rtk_aim_pan_tilt.internal);
     if (!live) {
-        char message[200];
-        (void)snprintf(message, sizeof message, "%s needs an orbit body or a pan_tilt aim to turn",
-                       rtk_kind_of(rtk_lookup_any(step->world, step->component))->name);
-        rtk_camera_step_fail(step, message);
+        if (!*has_warned)
+            rtk_warn(step->world, "%s needs an orbit body or a pan_tilt aim to turn",
+                     rtk_label_of(rtk_lookup_any(step->world, step->component)).text);
+        *has_warned = true;
         return;
     }
     /* The settings of both begin with their rtk_look. */

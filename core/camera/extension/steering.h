@@ -8,7 +8,9 @@
 bool rtk_yaw_between(const rtk_camera_step *step, rtk_id from, rtk_id to, float *yaw);
 
 /* This turns the vcam's orbit body, or else its pan-tilt aim, towards a yaw in the world. Any yaw
- * that differs by a multiple of `period` will do as well. A `turn_rate` of 0 is no limit. */
-void rtk_steer(const rtk_camera_step *step, float yaw, float period, float turn_rate);
+ * that differs by a multiple of `period` will do as well. A `turn_rate` of 0 is no limit. A vcam
+ * that has neither gets one warning, since a game may swap its body for a while. */
+void rtk_steer(const rtk_camera_step *step, float yaw, float period, float turn_rate,
+               bool *has_warned);
 
 #endif

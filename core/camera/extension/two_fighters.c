@@ -9,12 +9,17 @@ static const rtk_field two_fighters_fields[] = {
               "The most that it turns in a second, in degrees. 0 is no limit.", RTK_AT_LEAST(0)),
 };
 
-RTK_NO_MEMORY_OF(two_fighters);
+typedef struct two_fighters_memory {
+    bool has_warned;
+} two_fighters_memory;
+
+static const rtk_field two_fighters_memory_fields[] = {RTK_STATE(two_fighters_memory, has_warned)};
 
 /* It takes whichever side is nearer, so that it stays put when they swap places. */
 static void two_fighters_before(void *settings, void *memory, const rtk_camera_step *step,
                                 rtk_camera *camera) {
-    (void)memory, (void)camera;
+    (void)camera;
+    two_fighters_memory *self = memory;
     const rtk_two_fighters_def *def = settings;
     rtk_group_member pair[2] = {{0}};
     if (rtk_lookup(step->world, step->follow.id, &rtk_group_kind)) {
@@ -25,7 +30,7 @@ static void two_fighters_before(void *settings, void *memory, const rtk_camera_s
     }
     float yaw;
     if (rtk_yaw_between(step, pair[0].target, pair[1].target, &yaw))
-        rtk_steer(step, yaw + def->angle, 180, def->turn_rate);
+        rtk_steer(step, yaw + def->angle, 180, def->turn_rate, &self->has_warned);
 }
 
 RTK_COMPONENT(rtk_extension_two_fighters, RTK_EXTENSION, two_fighters,

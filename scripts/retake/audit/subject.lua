@@ -5,8 +5,8 @@ local subject = {}
 
 --- These bodies keep what they follow in view. The others ride on it, or only move along with it.
 local chasing = {
-  ["body.follow"] = true, ["body.framing"] = true, ["body.lock_on"] = true, ["body.orbit"] = true,
-  ["body.third_person"] = true, ["body.two_fighters"] = true,
+  ["body.follow"] = true, ["body.framing"] = true, ["body.orbit"] = true,
+  ["body.third_person"] = true,
 }
 local riding = { ["body.lock"] = true, ["body.mount"] = true }
 

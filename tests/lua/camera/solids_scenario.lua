@@ -313,7 +313,11 @@ scenario("lock_on stands off the line, turns at its rate, and needs something to
   t:near(camera.body.yaw, 42, 1e-3)
   world:vcam { follow = hero, look_at = world:spawn { position = { 1, 0, 0 } },
     extensions = { extension.lock_on() } }
-  t:raises(function() world:step() end, "extension.lock_on needs an orbit body or a pan_tilt aim")
+  local warnings = {}
+  world:on("warning", function(message) table.insert(warnings, message) end)
+  world:step(3)
+  t:equal(#warnings, 1)
+  assert(warnings[1]:find("needs an orbit body or a pan_tilt aim", 1, true))
 end)
 
 scenario("two_fighters stays side on, and on its side when they swap", function(t)
