@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const rtk_kind *const kinds[] = {&rtkl_mirror_kind};
+static const rtk_kind *const kinds[] = {&rtkl_mirror_kind, &rtkl_slice_kind, &rtkl_locals_kind};
 
 const rtk_kind *rtkl_kind_at(size_t index) {
     if (index < RTK_COUNT(kinds))

@@ -23,7 +23,9 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_curves(L);
     rtkl_open_descriptions(L);
 
+    rtkl_open_locals(L); /* Options are set in this order, and `locals` comes before `data`. */
     rtkl_open_world(L);
+    rtkl_open_constants(L);
     rtkl_open_entities(L);
     rtkl_open_input(L);
     rtkl_open_fields(L);

@@ -15,6 +15,8 @@ void rtkl_open_curves(lua_State *L);
 void rtkl_open_descriptions(lua_State *L);
 
 void rtkl_open_world(lua_State *L);
+void rtkl_open_locals(lua_State *L);
+void rtkl_open_constants(lua_State *L);
 void rtkl_open_entities(lua_State *L);
 void rtkl_open_input(lua_State *L);
 void rtkl_open_fields(lua_State *L);

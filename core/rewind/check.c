@@ -5,6 +5,7 @@
 #include "rewind/inclusion.h"
 #include "rewind/restore.h"
 #include "rewind/timeline.h"
+#include "world/call_trace.h"
 #include "world/events.h"
 
 #include <retake/divergence.h>
@@ -18,6 +19,7 @@ typedef struct checkpoint {
     int64_t tick;
     bool starts_stretch; /* No frame leads to it from the one before. */
     size_t frame_at;     /* Otherwise, where that frame is in the log. */
+    size_t call_count;   /* How many calls had been traced by then. */
 } checkpoint;
 
 struct rtk_check {
@@ -27,6 +29,7 @@ struct rtk_check {
     RTK_ARRAY(checkpoint) checkpoints;
     rtk_buffer log;
     rtk_log_reader reader;
+    rtk_call_trace trace;
     uint64_t revision; /* The store's, at the last checkpoint. */
     size_t frame_at;
     bool is_in_frame;
@@ -37,7 +40,8 @@ struct rtk_check {
 
 static rtk_status add_checkpoint(rtk_check *self, bool starts_stretch) {
     rtk_world *world = self->world;
-    checkpoint added = {0, world->root->tick, starts_stretch, self->frame_at};
+    checkpoint added = {0, world->root->tick, starts_stretch, self->frame_at,
+                        self->trace.calls.count};
     RTK_TRY(rtk_world_hash(world, NULL, &added.hash));
     RTK_TRY(self->checkpoints.count
                 ? rtk_history_append(&self->history, &(rtk_buffer){0}, RTK_NO_HISTORY_LIMITS)
@@ -63,12 +67,15 @@ void rtk_check_frame_begins(rtk_check *self, const rtk_frame *frame) {
         return;
     self->frame_at = self->log.count;
     self->is_in_frame = went_well(self, rtk_log_frame(world, frame, &self->log));
+    self->trace.hashed = 0;
+    world->store.trace = self->is_in_frame ? &self->trace : NULL;
 }
 
 void rtk_check_frame_done(rtk_check *self) {
     if (!self->is_in_frame)
         return;
     self->is_in_frame = false;
+    self->world->store.trace = NULL;
     rtk_gather_everything(self->world);
     went_well(self, add_checkpoint(self, false));
 }
@@ -80,7 +87,8 @@ rtk_status rtk_rewind_check_start(rtk_world *world) {
     rtk_check *self = rtk_allocate(&world->allocator, 1, sizeof *self);
     if (!self)
         return rtk_out_of_memory(&world->error);
-    *self = (rtk_check){.world = world, .timeline = timeline, .reader.world = world};
+    *self = (rtk_check){
+        .world = world, .timeline = timeline, .reader.world = world, .trace.world = world};
     rtk_history_open(&self->history, world, &timeline->trackers, NULL);
     timeline->check = self;
     return RTK_OK;
@@ -95,6 +103,7 @@ void rtk_check_free(rtk_check *self) {
     rtk_log_reader_free(&self->reader);
     rtk_array_free(allocator, &self->checkpoints);
     rtk_array_free(allocator, &self->log);
+    rtk_array_free(allocator, &self->trace.calls);
     rtk_free(allocator, self);
 }
 
@@ -125,6 +134,18 @@ static rtk_status compare(rtk_check *self, size_t index, rtk_rewind_report *repo
     return status;
 }
 
+static void replay_frame(rtk_check *self, size_t index, rtk_rewind_report *report) {
+    self->trace.report = report;
+    self->trace.next = self->checkpoints.items[index - 1].call_count;
+    self->trace.end = self->checkpoints.items[index].call_count;
+    self->world->store.trace = &self->trace;
+    /* The first run may have failed here too: it matters only if the states differ. */
+    report->failure.status = RTK_OK;
+    if (rtk_world_replay(self->world, &self->reader.frame) != RTK_OK)
+        report->failure = self->world->error;
+    self->world->store.trace = NULL;
+}
+
 static rtk_status replay(rtk_check *self, size_t from, size_t to, rtk_rewind_report *report) {
     report->seeks++;
     report->from_tick = self->checkpoints.items[from].tick;
@@ -134,11 +155,12 @@ static rtk_status replay(rtk_check *self, size_t from, size_t to, rtk_rewind_rep
     for (size_t index = from + 1; index <= to && !report->difference.found; index++) {
         const uint8_t *in = self->log.items + self->checkpoints.items[index].frame_at;
         RTK_TRY(rtk_read_frame(&self->reader, &in));
-        /* The first run may have failed here too: it matters only if the states differ. */
-        report->failure.status = RTK_OK;
-        if (rtk_world_replay(self->world, &self->reader.frame) != RTK_OK)
-            report->failure = self->world->error;
+        replay_frame(self, index, report);
         RTK_TRY(compare(self, index, report));
+        if (!report->difference.found) {
+            report->caller[0] = '\0';
+            report->callback = NULL;
+        }
     }
     return RTK_OK;
 }

@@ -49,3 +49,16 @@ bool rtk_covers(const rtk_world *world, const rtk_coverage *coverage, const rtk_
     return !rtk_record_of(object)->unrecorded &&
            rtk_covers_in(coverage, object, find_living, world);
 }
+
+bool rtk_restores(const rtk_coverage *coverage, const rtk_object *object) {
+    return !(coverage->is_partial && rtk_kind_of(object)->flags & RTK_KIND_SCHEDULE) &&
+           rtk_covers(rtk_record_of(object)->pool->world, coverage, object);
+}
+
+static bool is_restored(const void *coverage, const rtk_object *object) {
+    return rtk_restores(coverage, object);
+}
+
+rtk_interest rtk_interest_in(const rtk_coverage *coverage) {
+    return (rtk_interest){is_restored, coverage};
+}

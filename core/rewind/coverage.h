@@ -2,7 +2,7 @@
 #ifndef RTK_REWIND_COVERAGE_H
 #define RTK_REWIND_COVERAGE_H
 
-#include "world/store.h"
+#include "world/shared.h"
 
 /* All zeros covers the whole world, but for what is immune. */
 typedef struct rtk_coverage {
@@ -22,5 +22,9 @@ bool rtk_covers_in(const rtk_coverage *coverage, const rtk_object *object, rtk_o
                    const void *context);
 /* For a living object. */
 bool rtk_covers(const rtk_world *world, const rtk_coverage *coverage, const rtk_object *object);
+/* Whether a restore of that coverage would write to the living object. */
+bool rtk_restores(const rtk_coverage *coverage, const rtk_object *object);
+/* Those objects. */
+rtk_interest rtk_interest_in(const rtk_coverage *coverage);
 
 #endif

@@ -72,7 +72,7 @@ void rtk_remove_inclusions(rtk_world *world, rtk_id recorder) {
     }
 }
 
-void rtk_gather_everything(rtk_world *world) {
+void rtk_gather_with_inclusions(rtk_world *world, const rtk_interest *interest) {
     RTK_EACH (inclusion, self, world, &rtk_inclusion_kind) {
         rtk_bytes state;
         rtk_status status = ask(world, rtk_derived(self), &state);
@@ -80,7 +80,11 @@ void rtk_gather_everything(rtk_world *world) {
             status = store(self, LATEST, state);
         rtk_defer(world, status);
     }
-    rtk_defer(world, rtk_gather(world));
+    rtk_defer(world, rtk_gather_only(world, interest));
+}
+
+void rtk_gather_everything(rtk_world *world) {
+    rtk_gather_with_inclusions(world, NULL);
 }
 
 void rtk_restore_inclusions(const rtk_tracker *tracker, rtk_id recorder) {

@@ -144,7 +144,8 @@ static rtk_status start(rtk_recording *self, const rtk_selection *selection) {
     /* Halfway through a frame there is no state to go back to: it starts with the next record. */
     if (world->in_frame)
         return RTK_OK;
-    RTK_TRY(rtk_gather(world));
+    rtk_interest covered = rtk_interest_in(&self->coverage);
+    RTK_TRY(rtk_gather_only(world, &covered));
     return rtk_history_begin(&self->history, world->root->tick);
 }
 

@@ -22,8 +22,20 @@ static bool is_value(const rtk_world *world, rtk_id id) {
     return rtk_kind_of_id(world, id)->identity_size != 0;
 }
 
-/* `only` writes to objects that exist both then and now. A value comes and goes with the object
- * that holds it. */
+/* `only` writes to objects that exist both then and now. */
+static bool is_covered_then_and_now(const rtk_tracker *tracker, const rtk_coverage *coverage,
+                                    rtk_id id) {
+    const rtk_world *world = tracker->world;
+    const rtk_object *then = find_recorded(tracker, id), *now = rtk_lookup_any(world, id);
+    if (!then || !now)
+        return false;
+    /* A child that has left since is still covered, unless it has become immune. */
+    return rtk_covers(world, coverage, now) ||
+           (rtk_covers(world, &(rtk_coverage){.is_partial = false}, now) &&
+            rtk_covers_in(coverage, then, find_recorded, tracker));
+}
+
+/* A value comes and goes with the object that holds it. */
 static bool partial_restore_takes(const rtk_tracker *tracker, const rtk_coverage *coverage,
                                   rtk_id id) {
     const rtk_world *world = tracker->world;
@@ -34,19 +46,27 @@ static bool partial_restore_takes(const rtk_tracker *tracker, const rtk_coverage
         const rtk_object *value = find(tracker, id);
         id = value ? value->owner : 0;
     }
-    const rtk_object *then = find_recorded(tracker, id), *now = rtk_lookup_any(world, id);
-    if (!then || !now)
-        return false;
-    /* A child that has left since is still covered, unless it has become immune. */
-    return rtk_covers(world, coverage, now) ||
-           (rtk_covers(world, &(rtk_coverage){.is_partial = false}, now) &&
-            rtk_covers_in(coverage, then, find_recorded, tracker));
+    return is_covered_then_and_now(tracker, coverage, id);
+}
+
+/* One that has an owner, then or else now, goes with it. The rest all go back, and stay if they are
+ * new, because only their keeper can tell who holds them. */
+static bool takes_shared(const rtk_tracker *tracker, const rtk_coverage *coverage,
+                         const rtk_object *object) {
+    const rtk_object *then = find_recorded(tracker, object->id);
+    const rtk_object *owned = then && then->owner ? then : object;
+    if (!owned->owner)
+        return then != NULL;
+    return coverage->is_partial ? is_covered_then_and_now(tracker, coverage, owned->owner)
+                                : rtk_covers_in(coverage, owned, find_living_or_recorded, tracker);
 }
 
 static bool takes(const rtk_tracker *tracker, const rtk_restore *how, const rtk_object *object) {
     const rtk_kind *kind = rtk_kind_of_id(tracker->world, object->id);
     if (kind == &rtk_inclusion_kind || (kind == &rtk_frame_clock_kind && how->keeps_frame_clock))
         return false;
+    if (kind->flags & RTK_KIND_SHARED)
+        return takes_shared(tracker, how->coverage, object);
     if (how->coverage->is_partial)
         return partial_restore_takes(tracker, how->coverage, object->id);
     return rtk_covers_in(how->coverage, object, find_living_or_recorded, tracker);
@@ -122,8 +142,10 @@ static rtk_status write_chosen(rtk_tracker *tracker, const rtk_coverage *coverag
 
 rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     rtk_world *world = tracker->world;
+    rtk_interest covered = rtk_interest_in(how->coverage);
+    covered.is_restore = true;
     /* What cannot be recorded is no reason not to go back. */
-    if (rtk_gather(world) == RTK_NO_MEMORY)
+    if (rtk_gather_only(world, &covered) == RTK_NO_MEMORY)
         return RTK_NO_MEMORY;
     rtk_sweep(world);
     if (!rtk_tracker_list_suspects(tracker))
@@ -143,7 +165,9 @@ rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     tracker->suspects_all |= status != RTK_OK;
 
     rtk_sweep(world);
+    world->store.interest = &covered;
     RTK_NOTIFY(world, restored, observer)
+    world->store.interest = NULL;
     rtk_restore_inclusions(tracker, how->recorder);
     return status;
 }

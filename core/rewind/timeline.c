@@ -82,11 +82,20 @@ static void tick_begins(rtk_observer *observer) {
     rtk_defer(self->world, rtk_recording_discard_future(each));
 }
 
+static bool is_recorded(const void *context, const rtk_object *object) {
+    const rtk_timeline *self = context;
+    EACH_RECORDING(each, self) {
+        if (rtk_restores(&each->coverage, object))
+            return true;
+    }
+    return false;
+}
+
 static void tick_done(rtk_observer *observer, bool ends_frame) {
     rtk_timeline *self = (rtk_timeline *)observer;
     if (!is_recording(self))
         return;
-    rtk_gather_everything(self->world);
+    rtk_gather_with_inclusions(self->world, &(rtk_interest){is_recorded, self});
     EACH_RECORDING(each, self)
     rtk_defer(self->world, rtk_recording_add_tick(each, ends_frame));
 }

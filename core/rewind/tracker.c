@@ -1,6 +1,7 @@
 #include "rewind/tracker.h"
 
 #include "rewind/inclusion.h"
+#include "world/shared.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ void rtk_tracker_reset(rtk_tracker *self) {
     rtk_map_clear(&self->slots);
     self->first_empty = self->suspects.count = 0;
     self->suspects_all = true;
+    self->shared_revision = 0;
 }
 
 /* ---- Suspects ---- */
@@ -55,10 +57,26 @@ void rtk_tracker_note_removal(rtk_tracker *self, rtk_id id) {
         suspect_in_passing(self, id);
 }
 
+static bool is_in_scope(const rtk_tracker *self, const rtk_object *object) {
+    if (!self->scope || rtk_kind_of(object) == &rtk_inclusion_kind)
+        return true;
+    if (rtk_is_shared(object))
+        return rtk_was_reached(self->world, object);
+    return !(rtk_kind_of(object)->flags & RTK_KIND_SCHEDULE) &&
+           rtk_covers(self->world, self->scope, object);
+}
+
+/* The walk of a scope has already dealt with the shared objects that it reached. */
+static bool was_walked(const rtk_tracker *self, rtk_id id) {
+    const rtk_object *object = self->scope ? rtk_lookup_any(self->world, id) : NULL;
+    return object && rtk_is_shared(object) && rtk_was_reached(self->world, object);
+}
+
 static bool suspect_table(rtk_tracker *self) {
     for (size_t slot = 0; slot < rtk_slot_count(&self->coder.table); slot++) {
         const rtk_copy *copy = rtk_table_get(&self->coder.table, slot);
-        if (copy && !suspect(self, rtk_copy_object(copy)->id))
+        rtk_id id = copy ? rtk_copy_object(copy)->id : 0;
+        if (id && !was_walked(self, id) && !suspect(self, id))
             return false;
     }
     return true;
@@ -72,7 +90,7 @@ static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t rev
     return true;
 }
 
-static bool suspect_scope(rtk_tracker *self) {
+static bool suspect_scope(rtk_tracker *self, rtk_shared_walk *walk) {
     const rtk_map *listed = &self->scope->listed;
     for (size_t i = 0; i < listed->capacity; i++) {
         const rtk_map_entry *entry = &listed->entries[i];
@@ -81,21 +99,37 @@ static bool suspect_scope(rtk_tracker *self) {
              each = rtk_next_descendant(top, each)) {
             if (!suspect(self, each->id))
                 return false;
+            if (rtk_is_holder(each) && is_in_scope(self, each) && !rtk_shared_walk_from(walk, each))
+                return false;
         }
     }
     return suspect_edited(self, rtk_pool_of(self->world, &rtk_inclusion_kind), 0);
 }
 
-/* Objects move in and out of a scope without being edited, so there all are always suspect. */
+/* Objects move in and out of a scope without being edited, so all are always suspect. Shared
+ * objects may be many, so those that the table has as they are stay off the list. */
+static bool add_suspects_of_scope(rtk_tracker *self) {
+    self->suspects.count = 0;
+    rtk_shared_walk walk = rtk_shared_walk_begin(self->world);
+    bool ok = suspect_scope(self, &walk);
+    for (size_t i = 0; ok && i < walk.reached.count; i++) {
+        const rtk_object *object = walk.reached.items[i];
+        if (rtk_revision(object) > self->shared_revision || !rtk_map_find(&self->slots, object->id))
+            ok = suspect(self, object->id);
+    }
+    rtk_array_free(&self->world->allocator, &walk.reached);
+    return ok && suspect_table(self);
+}
+
 static bool add_suspects(rtk_tracker *self) {
     const rtk_store *store = &self->world->store;
-    if (self->scope || self->suspects_all) {
+    if (self->scope)
+        return add_suspects_of_scope(self);
+    if (self->suspects_all) {
         self->suspects.count = self->revision = 0;
         if (!suspect_table(self))
             return false;
     }
-    if (self->scope)
-        return suspect_scope(self);
     for (size_t i = 0; i < store->pools.count; i++) {
         if (!suspect_edited(self, store->pools.items[i], self->revision))
             return false;
@@ -147,12 +181,6 @@ static bool capture_object(rtk_tracker *self, const rtk_object *object, rtk_buff
     self->first_empty = rtk_table_next_empty(&self->coder.table, self->first_empty);
     return occupy(self, object->id, self->first_empty) &&
            rtk_encode_object(&self->coder, self->first_empty, object, delta);
-}
-
-static bool is_in_scope(const rtk_tracker *self, const rtk_object *object) {
-    return !self->scope || rtk_kind_of(object) == &rtk_inclusion_kind ||
-           (!(rtk_kind_of(object)->flags & RTK_KIND_SCHEDULE) &&
-            rtk_covers(self->world, self->scope, object));
 }
 
 static bool capture_suspect(rtk_tracker *self, rtk_id id, rtk_buffer *delta) {
@@ -220,7 +248,7 @@ bool rtk_tracker_capture(rtk_tracker *self, rtk_buffer *delta) {
     }
     self->suspects.count = 0;
     self->suspects_all = false;
-    self->revision = self->world->store.revision;
+    self->revision = self->shared_revision = self->world->store.revision;
     return true;
 }
 
@@ -233,6 +261,7 @@ static rtk_id id_in(const rtk_table *table, size_t slot) {
 
 bool rtk_tracker_reindex(rtk_tracker *self, const rtk_table *before) {
     const rtk_table *now = &self->coder.table;
+    self->shared_revision = 0;
     for (size_t slot = 0; (slot = rtk_table_next_difference(before, now, slot)) != SIZE_MAX;
          slot++) {
         rtk_id old = id_in(before, slot), id = id_in(now, slot);

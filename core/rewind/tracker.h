@@ -17,6 +17,7 @@ typedef struct rtk_tracker {
     RTK_ARRAY(rtk_id) suspects;
     uint64_t revision;
     bool suspects_all;
+    uint64_t shared_revision; /* With a scope, this stands in for `revision` for shared objects. */
 
     uint64_t epoch; /* Of resources: the oldest that this, or whoever owns it, may name. */
     struct rtk_tracker *next, **link;

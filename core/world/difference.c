@@ -3,6 +3,7 @@
 #include "base/value.h"
 #include "world/hash.h"
 #include "world/property.h"
+#include "world/shared.h"
 
 #include <retake/divergence.h>
 
@@ -135,6 +136,29 @@ static void name_in_state(const void *object, size_t offset, const char *there,
         snprintf(out->field, sizeof out->field, "byte %zu of its state", offset);
 }
 
+static bool is_plain(const rtk_stored *value) {
+    return value->type < RTK_TYPE_OBJECT;
+}
+
+/* Shows the two sides of an item's stored value, if that is where the item differs. */
+static void show_values(const rtk_world *world, const rtk_list_type *type, size_t offset,
+                        const char *here, const char *there, rtk_difference *out) {
+    for (size_t i = 0; type->fields && i < type->fields->field_count; i++) {
+        const rtk_field *field = &type->fields->fields[i];
+        if (field->type != RTK_FIELD_VALUE || offset - field->offset >= sizeof(rtk_stored))
+            continue;
+        rtk_stored sides[2];
+        memcpy(&sides[0], here + field->offset, sizeof *sides);
+        memcpy(&sides[1], there + field->offset, sizeof *sides);
+        /* An image from another world may name text that this one has never met. */
+        if (!is_plain(&sides[0]) || !is_plain(&sides[1]) ||
+            (sides[1].type == RTK_TYPE_TEXT && !rtk_text(world, sides[1].content[0])))
+            return;
+        rtk_value_format(rtk_value_load(world, &sides[0]), out->in_world, sizeof out->in_world);
+        rtk_value_format(rtk_value_load(world, &sides[1]), out->in_image, sizeof out->in_image);
+    }
+}
+
 /* `offset` is at the end of the shorter list when one only goes on further than the other. */
 static void name_in_list(rtk_world *world, const void *object, unsigned list, size_t offset,
                          rtk_part there, rtk_difference *out) {
@@ -144,8 +168,12 @@ static void name_in_list(rtk_world *world, const void *object, unsigned list, si
     size_t item = offset / type->item_size;
     size_t start = item * type->item_size;
     if (kind->locate) {
-        const void *named = kind->locate(world, object, item, out->field, sizeof out->field);
+        const void *named =
+            kind->locate(world, object, list ? SIZE_MAX : item, out->field, sizeof out->field);
         name_object(rtk_label_of(named), out);
+        if (offset < here.size && offset < there.size)
+            show_values(world, type, offset - start, (const char *)here.bytes + start,
+                        (const char *)there.bytes + start, out);
     } else if (offset < here.size && offset < there.size) {
         snprintf(out->field, sizeof out->field, "%s[%zu]", type->name, item + 1);
         name_field(type->fields, offset - start, (const char *)here.bytes + start,
@@ -207,7 +235,8 @@ static void compare_images(rtk_world *world, const rtk_state_image *own,
         RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
             uint64_t canonical = rtk_record_of(object)->canonical;
             const rtk_map_entry *twin = rtk_map_find(&image->entry_by_canonical, canonical);
-            if (!canonical || object->id > oldest)
+            /* If the way to a shared object differs, so does a holder, which says more. */
+            if (!canonical || object->id > oldest || (!twin && rtk_is_shared(object)))
                 continue;
             if (!twin)
                 *out = only_on_one_side(rtk_label_of(object), true);

@@ -1,5 +1,6 @@
 #include "world/events.h"
 
+#include "world/call_trace.h"
 #include "world/draw.h"
 #include "world/own_events.h"
 #include "world/property.h"
@@ -135,6 +136,9 @@ bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event 
                              event->name, RTK_MAX_GENERATIONS));
         return false;
     }
+    rtk_call_trace *trace = world->callback_depth ? NULL : world->store.trace;
+    if (trace)
+        rtk_trace_call_begins(trace, event);
     world->error.status = RTK_OK;
     world->callback_depth++;
     rtk_status status = function->def.call(function->def.context, world, event);
@@ -142,6 +146,8 @@ bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event 
     if (status != RTK_OK && world->error.status == RTK_OK)
         rtk_error_set(&world->error, status, "a '%s' callback failed", event->name);
     rtk_defer(world, status);
+    if (trace)
+        rtk_trace_call_done(trace, function, event);
     return status == RTK_OK;
 }
 

@@ -1,5 +1,8 @@
 #include "world/hash.h"
 
+#include "world/shared.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEFT_OUT = 0, NOT_YET_KNOWN = 1 };
@@ -74,7 +77,7 @@ static void rank_objects(const rtk_world *world, const rtk_map *listed, bool has
         uint64_t rank = 0;
         RTK_EACH (rtk_object, object, world, kind) {
             uint64_t *canonical = &rtk_record_of(object)->canonical;
-            if (!is_selected(world, object, listed, has_only))
+            if (rtk_is_shared(object) || !is_selected(world, object, listed, has_only))
                 *canonical = LEFT_OUT;
             else
                 *canonical = kind->identity_size ? NOT_YET_KNOWN : rtk_hash_word(of_kind, ++rank);
@@ -89,6 +92,39 @@ static void rank_objects(const rtk_world *world, const rtk_map *listed, bool has
     }
 }
 
+/* A holder's id may depend on when it was gathered, but its owner's does not. */
+static int compare_holders(const void *a, const void *b) {
+    const rtk_object *first = *(const rtk_object *const *)a,
+                     *second = *(const rtk_object *const *)b;
+    uint64_t one = rtk_record_of(first)->canonical, other = rtk_record_of(second)->canonical;
+    if (one != other)
+        return one < other ? -1 : 1;
+    return (first->owner > second->owner) - (first->owner < second->owner);
+}
+
+/* A shared object is known by the first way to it from a selected holder. */
+static rtk_status name_shared_objects(rtk_world *world) {
+    RTK_ARRAY(const rtk_object *) holders = {0};
+    bool ok = true;
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        const rtk_kind *kind = world->store.pools.items[i]->kind;
+        if (!(kind->flags & RTK_KIND_SHARES))
+            continue;
+        RTK_EACH (rtk_object, object, world, kind) {
+            if (rtk_record_of(object)->canonical != LEFT_OUT)
+                ok = ok && rtk_array_push(&world->allocator, &holders, object);
+        }
+    }
+    if (holders.count)
+        qsort((void *)holders.items, holders.count, sizeof(void *), compare_holders);
+    rtk_shared_walk walk = rtk_shared_walk_begin(world);
+    for (size_t i = 0; ok && i < holders.count; i++)
+        ok = rtk_shared_walk_from(&walk, holders.items[i]);
+    rtk_array_free(&world->allocator, &walk.reached);
+    rtk_array_free(&world->allocator, &holders);
+    return ok ? RTK_OK : rtk_out_of_memory(&world->error);
+}
+
 rtk_status rtk_canonicalize(rtk_world *world, const rtk_selection *selection) {
     RTK_TRY(rtk_gather(world));
     rtk_selection chosen = selection ? *selection : (rtk_selection){0};
@@ -99,7 +135,7 @@ rtk_status rtk_canonicalize(rtk_world *world, const rtk_selection *selection) {
     if (status == RTK_OK)
         rank_objects(world, &listed, chosen.only != NULL);
     rtk_map_free(&world->allocator, &listed);
-    return status;
+    return status == RTK_OK ? name_shared_objects(world) : status;
 }
 
 static uint64_t hash_object(const rtk_world *world, const void *object) {

@@ -83,8 +83,10 @@ typedef struct rtk_dynamic_properties {
 } rtk_dynamic_properties;
 
 enum {
-    RTK_KIND_UNHASHED = 1 << 0,    /* Recorded, but no part of the hash. */
-    RTK_KIND_SCHEDULE = 1 << 1,    /* A timer or a connection, which `only` leaves alone. */
+    RTK_KIND_UNHASHED = 1 << 0, /* Recorded, but no part of the hash. */
+    RTK_KIND_SCHEDULE = 1 << 1, /* A timer or a connection, which `only` leaves alone. */
+    RTK_KIND_SHARED = 1 << 4,   /* Without an owner, it goes with whoever reaches it: shared.h. */
+    RTK_KIND_SHARES = 1 << 5,   /* Its state may name shared objects. */
     RTK_KIND_INSEPARABLE = 1 << 6, /* Its owner cannot do without it: rtk_destroy refuses. */
     RTK_KIND_UNRECORDED = 1 << 7,  /* Outside the hash and history, as is all that it owns. */
 };
@@ -122,7 +124,7 @@ typedef struct rtk_kind {
     void (*destroy)(rtk_world *world, const void *object);
     /* Frees its derived data, however it left. Must not look at other objects. */
     void (*forget)(rtk_world *world, const void *object);
-    /* For a kind with one list: names an item, or the list if it is past the end, in a divergence
+    /* Names an item of its first list, or the whole if that is past the end, in a divergence
      * report. Returns the object to name with it. */
     const void *(*locate)(rtk_world *world, const void *object, size_t item, char *text,
                           size_t size);

@@ -28,6 +28,7 @@ typedef struct rtk_record {
     uint64_t revision; /* The store's, when it last changed. */
     bool alive;
     bool unrecorded; /* By its kind, or by the owner that it was created with. */
+    uint32_t walk;   /* For a shared object, the last walk that reached it. */
 } rtk_record;
 
 typedef struct rtk_chain {
@@ -74,6 +75,18 @@ typedef struct rtk_index {
 /* An id is a serial number above its pool's number, so a dead object's kind is still known. */
 enum { RTK_POOL_BITS = 8, RTK_MAX_POOLS = 1 << RTK_POOL_BITS };
 
+/* The objects that a recorder or a restore is about. */
+typedef struct rtk_interest {
+    bool (*includes)(const void *context, const rtk_object *object);
+    const void *context;
+    bool is_restore;
+} rtk_interest;
+
+/* A NULL interest includes every object. */
+static inline bool rtk_is_of_interest(const rtk_interest *interest, const rtk_object *object) {
+    return !interest || interest->includes(interest->context, object);
+}
+
 typedef struct rtk_store {
     RTK_ARRAY(rtk_pool *) pools;
     rtk_map pools_by_kind;
@@ -82,6 +95,10 @@ typedef struct rtk_store {
     rtk_record *dead;
     uint64_t serial;   /* Of the newest object. It never rewinds. */
     uint64_t revision; /* Counts every change, restores included. */
+    uint32_t walk;     /* Counts the walks through shared objects. */
+    /* While observers gather or hear of a restore, this says what about. */
+    const rtk_interest *interest;
+    struct rtk_call_trace *trace; /* NULL unless the rewind check is noting what callbacks edit. */
 } rtk_store;
 
 static inline rtk_record *rtk_record_of(const void *object) {

@@ -1,87 +1,52 @@
-/* Which table is whose `data`, and the kind that mirrors them. */
-#include "lua_bindings/data/data.h"
-
-#include "base/value.h"
+/* Which table is whose `data`, and the observer that keeps a world's mirrors. */
+#include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/userdata.h"
 
-#include <string.h>
-
-/* ---- The kind ---- */
-
-static void append_key(const rtk_world *world, rtkl_data_key key, char *text, size_t size) {
-    size_t used = strlen(text);
-    char shown[64];
-    rtk_value value = rtk_value_load(world, &(rtk_stored){{key.content}, key.type});
-    if (value.type == RTK_TYPE_TEXT)
-        snprintf(text + used, size - used, ".%s", value.text);
-    else if (value.type != RTK_TYPE_NIL)
-        snprintf(text + used, size - used, "[%s]", rtk_value_format(value, shown, sizeof shown));
-}
-
-const void *rtkl_data_path(const rtk_world *world, const rtkl_mirror *mirror,
-                           const rtkl_data_key *key, char *text, size_t size) {
-    const rtk_object *owner = rtk_lookup_any(world, mirror->object.owner);
-    const void *root = owner ? (const void *)owner : mirror;
-    if (owner && rtk_kind_of(owner) == &rtkl_mirror_kind)
-        root = rtkl_data_path(world, (const rtkl_mirror *)owner, &mirror->key, text, size);
-    else
-        snprintf(text, size, "data");
-    if (key)
-        append_key(world, *key, text, size);
-    return root;
-}
-
-static const void *locate(rtk_world *world, const void *object, size_t item, char *text,
-                          size_t size) {
-    const rtkl_data_entry *entries = rtk_items(object, RTKL_DATA_ENTRIES);
-    bool exists = item < rtk_item_count(object, RTKL_DATA_ENTRIES);
-    return rtkl_data_path(world, object, exists ? &entries[item].key : NULL, text, size);
-}
-
-static const rtk_field key_fields[] = {
-    {"value", "", RTK_FIELD_SMALL_VALUE, offsetof(rtkl_data_key, content), .flags = RTK_HIDDEN},
-    RTK_STATE(rtkl_data_key, order),
-};
-
-static const rtk_struct key_table = {RTK_STRUCT("key", rtkl_data_key, key_fields)};
-
-static const rtk_field entry_fields[] = {
-    RTK_STATE_STRUCT(rtkl_data_entry, key, &key_table),
-    RTK_STATE(rtkl_data_entry, value),
-};
-
-static const rtk_field mirror_fields[] = {
-    RTK_STATE_STRUCT(rtkl_mirror, key, &key_table),
-    RTK_STATE_ASSET(rtkl_mirror, table),
-};
-
-const rtk_kind rtkl_mirror_kind = {
-    .name = "data",
-    .size = sizeof(rtkl_mirror),
-    .fields = RTK_TABLE(rtkl_mirror, mirror_fields),
-    .lists = {[RTKL_DATA_ENTRIES] = RTK_LIST("entries", rtkl_data_entry, entry_fields)},
-    .derived_size = sizeof(rtkl_mirror_cache),
-    .identity_size = sizeof(rtkl_data_key),
-    .locate = locate,
-};
-
-bool rtkl_link_mirror(rtkl_data *data, const rtkl_mirror *mirror, const void *table) {
-    rtk_map_entry *entry =
-        rtk_map_insert(&data->world->allocator, &data->mirror_by_table, (uintptr_t)table);
-    if (entry) {
-        entry->number = mirror->object.id;
-        ((rtkl_mirror_cache *)rtk_derived(mirror))->table = table;
-    }
-    return entry != NULL;
-}
+#include <stdlib.h>
 
 /* ---- Owners ---- */
+
+static int compare_ids(const void *a, const void *b) {
+    rtk_id first = *(const rtk_id *)a, second = *(const rtk_id *)b;
+    return (first > second) - (first < second);
+}
+
+void rtkl_sort_ids(rtk_id *ids, size_t count) {
+    if (count)
+        qsort(ids, count, sizeof *ids, compare_ids);
+}
+
+rtk_id rtkl_data_owner(const rtkl_data *data, const void *address) {
+    const rtk_map_entry *entry = rtk_map_find(&data->owner_by_table, (uintptr_t)address);
+    return entry ? entry->number : 0;
+}
+
+void rtkl_list_owners(lua_State *L, rtkl_data *data) {
+    if (!data->owners_changed)
+        return;
+    const rtk_map *tables = &data->table_by_owner;
+    data->owners.count = 0;
+    for (size_t i = 0; i < tables->capacity; i++) {
+        if (tables->entries[i].key)
+            RTKL_APPEND(L, data, &data->owners, tables->entries[i].key);
+    }
+    rtkl_sort_ids(data->owners.items, data->owners.count);
+    data->owners_changed = false;
+}
 
 static void forget_owner(rtkl_data *data, rtk_id owner) {
     rtk_map_remove(&data->owner_by_table, (uintptr_t)rtk_map_get(&data->table_by_owner, owner));
     rtk_map_remove(&data->table_by_owner, owner);
     data->owners_changed = true;
+}
+
+void rtkl_disown_data(lua_State *L, rtkl_data *data, rtk_id owner) {
+    rtkl_push_world(L, data->world, RTKL_WORLD_DATA);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)owner);
+    lua_pop(L, 1);
+    forget_owner(data, owner);
 }
 
 void rtkl_adopt_data(lua_State *L, rtkl_data *data, rtk_id owner) {
@@ -93,14 +58,11 @@ void rtkl_adopt_data(lua_State *L, rtkl_data *data, rtk_id owner) {
     rtkl_push_world(L, data->world, RTKL_WORLD_DATA);
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (lua_Integer)owner);
-    /* A restore can take a table back from whoever has been given it since. */
-    const rtk_map_entry *other = rtk_map_find(&data->owner_by_table, (uintptr_t)table);
-    if (other && other->number != owner) {
-        lua_pushnil(L);
-        lua_rawseti(L, -2, (lua_Integer)other->number);
-        forget_owner(data, other->number);
-    }
     lua_pop(L, 1);
+    /* A restore can take a table back from whoever has been given it since. */
+    rtk_id other = rtkl_data_owner(data, table);
+    if (other && other != owner)
+        rtkl_disown_data(L, data, other);
     forget_owner(data, owner);
     rtk_map_put(allocator, &data->table_by_owner, owner, table);
     rtk_map_insert(allocator, &data->owner_by_table, (uintptr_t)table)->number = owner;
@@ -119,18 +81,32 @@ static int retire_table(lua_State *L) {
     return 0;
 }
 
+/* ---- The observer ---- */
+
+static int drop_anchors(lua_State *L) {
+    const rtk_object *mirror = lua_touserdata(L, 1);
+    rtkl_push_data_table(L, rtkl_home_of(rtk_record_of(mirror)->pool->world)->data, RTKL_ANCHORS);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)mirror->id);
+    return 0;
+}
+
 static void removed(rtk_observer *observer, const void *object) {
     rtkl_data *data = (rtkl_data *)observer;
     rtk_id id = ((const rtk_object *)object)->id;
     if (rtk_kind_of(object) == &rtkl_mirror_kind) {
-        uintptr_t table = (uintptr_t)((const rtkl_mirror_cache *)rtk_derived(object))->table;
-        const rtk_map_entry *entry = rtk_map_find(&data->mirror_by_table, table);
-        if (entry && entry->number == id)
-            rtk_map_remove(&data->mirror_by_table, table);
+        rtk_defer(data->world, rtkl_protect(data->world, drop_anchors, (void *)object));
+    } else if (rtk_kind_of(object) == &rtkl_locals_kind) {
+        data->callbacks_changed = true;
     } else if (rtk_map_find(&data->table_by_owner, id)) {
         forget_owner(data, id);
         rtk_defer(data->world, rtkl_protect(data->world, retire_table, (void *)object));
     }
+}
+
+static void tick_begins(rtk_observer *observer) {
+    rtkl_data *data = (rtkl_data *)observer;
+    data->rewind += !data->world->driver;
 }
 
 static void world_ends(rtk_observer *observer) {
@@ -138,27 +114,57 @@ static void world_ends(rtk_observer *observer) {
     const rtk_allocator *allocator = &data->world->allocator;
     rtk_map_free(allocator, &data->table_by_owner);
     rtk_map_free(allocator, &data->owner_by_table);
-    rtk_map_free(allocator, &data->mirror_by_table);
     rtk_array_free(allocator, &data->owners);
+    rtk_array_free(allocator, &data->callback_owners);
+    rtk_array_free(allocator, &data->reached);
+    rtk_array_free(allocator, &data->postponed);
     rtk_array_free(allocator, &data->entries);
+    rtk_array_free(allocator, &data->slices);
+    rtk_array_free(allocator, &data->functions);
     rtk_free(allocator, data);
 }
 
-/* A world whose scripts use no `data` pays nothing for it. */
-static rtkl_data *data_of(lua_State *L, rtk_world *world) {
+static void make_data_tables(lua_State *L, const rtk_world *world) {
+    rtkl_push_world(L, world, 0);
+    lua_createtable(L, RTKL_ANCHORS, 0);
+    rtkl_new_weak_table(L, "kv");
+    lua_rawseti(L, -2, RTKL_IDS);
+    lua_newtable(L);
+    lua_rawseti(L, -2, RTKL_ANCHORS);
+    lua_setiuservalue(L, -2, RTKL_WORLD_MIRRORS);
+    lua_pop(L, 1);
+}
+
+void rtkl_push_data_table(lua_State *L, const rtkl_data *data, rtkl_data_table which) {
+    rtkl_push_world(L, data->world, RTKL_WORLD_MIRRORS);
+    lua_rawgeti(L, -1, which);
+    lua_remove(L, -2);
+}
+
+rtkl_data *rtkl_data_of(lua_State *L, rtk_world *world) {
     rtkl_world *home = rtkl_home_of(world);
     if (home->data)
         return home->data;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    make_data_tables(L, world);
+    bool can_fingerprint = rtkl_can_fingerprint(L);
     home->data = rtk_allocate(&world->allocator, 1, sizeof *home->data);
     if (!home->data)
         rtkl_error(L, "out of memory");
-    home->data->world = world;
-    home->data->observer = (rtk_observer){.removed = removed,
-                                          .gather = rtkl_gather_data,
-                                          .restored = rtkl_restore_data,
-                                          .world_ends = world_ends};
+    *home->data = (rtkl_data){.observer = {.tick_begins = tick_begins,
+                                           .removed = removed,
+                                           .gather = rtkl_gather_data,
+                                           .restored = rtkl_restore_data,
+                                           .world_ends = world_ends},
+                              .world = world,
+                              .rewind = 1,
+                              .can_fingerprint = can_fingerprint};
     rtk_observe(world, &home->data->observer);
     return home->data;
+}
+
+void rtkl_before_gather(lua_State *L, rtk_world *world, rtkl_gather_hook *hook) {
+    rtkl_data_of(L, world)->before_gather = hook;
 }
 
 /* ---- The property ---- */
@@ -168,7 +174,7 @@ void rtkl_push_data(lua_State *L, rtk_world *world, rtk_id owner) {
     if (lua_rawgeti(L, -1, (lua_Integer)owner) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
-        rtkl_adopt_data(L, data_of(L, world), owner);
+        rtkl_adopt_data(L, rtkl_data_of(L, world), owner);
     }
     lua_remove(L, -2);
 }
@@ -186,11 +192,10 @@ int rtkl_set_data(lua_State *L) {
     if (!lua_istable(L, 3))
         rtkl_error(L, "%s: data: expected a table, got %s", rtk_label_of(owner).text,
                    rtkl_type_name(L, 3));
-    rtkl_data *data = data_of(L, world);
-    const rtk_map_entry *taken =
-        rtk_map_find(&data->owner_by_table, (uintptr_t)lua_topointer(L, 3));
+    rtkl_data *data = rtkl_data_of(L, world);
+    rtk_id taken = rtkl_data_owner(data, lua_topointer(L, 3));
     /* No two objects share one `data`: the second gets a copy. */
-    if (taken && taken->number != owner->id) {
+    if (taken && taken != owner->id) {
         lua_newtable(L);
         for (lua_pushnil(L); lua_next(L, 3); lua_rawset(L, 4)) {
             lua_pushvalue(L, -2);

@@ -1,6 +1,8 @@
-/* `data` tables. They are plain Lua tables, mirrored in a pool whenever the world is hashed,
- * recorded or restored: one object for each table, owned by the first table or object to reach it.
- * So history, hashes and selections treat them as they do all other state. */
+/* A script's own values as state: `data` tables, the locals of callbacks and the frames of tasks.
+ *
+ * They stay plain Lua values. Whenever the world is hashed, recorded or restored, each table and
+ * function is mirrored by one object in a pool, so the core treats them as it does all other state.
+ * An object owns the mirror of its own `data`. Every other mirror is shared (world/shared.h). */
 #ifndef RTKL_DATA_DATA_H
 #define RTKL_DATA_DATA_H
 
@@ -12,5 +14,21 @@ int rtkl_set_data(lua_State *L);
 
 /* Pushes the `data` of a living object. */
 void rtkl_push_data(lua_State *L, rtk_world *world, rtk_id owner);
+
+/* Any Lua value, as state for an object whose kind has RTK_KIND_SHARES. All that the value reaches
+ * then rewinds with that object. */
+rtk_stored rtkl_mirror_value(lua_State *L, rtk_world *world, int index);
+/* A table or a function comes back as the very one that was stored. */
+void rtkl_push_mirrored(lua_State *L, rtk_world *world, const rtk_stored *value);
+
+/* The function runs, protected, at the start of every gather. A world has room for one. */
+typedef void rtkl_gather_hook(lua_State *L, rtk_world *world);
+void rtkl_before_gather(lua_State *L, rtk_world *world, rtkl_gather_hook *hook);
+
+/* The world's `locals` option. */
+bool rtkl_has_locals(const rtk_world *world);
+
+/* What to call a value whose progress Lua hides, such as "a coroutine". NULL for any other. */
+const char *rtkl_cannot_rewind(lua_State *L, int index);
 
 #endif

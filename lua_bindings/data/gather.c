@@ -1,280 +1,290 @@
-/* From tables to their mirrors. The walk is in order of key, so its result does not depend on the
- * order that Lua gives, and a mirror is edited only if its table has changed. */
+/* The walk that brings mirrors up to date, from each holder through all that it reaches, and then
+ * withdraws the mirrors that nothing reaches. It follows the mirrors' own entries, so it asks Lua
+ * only about what has changed. */
+#include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/userdata.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "world/events.h"
+#include "world/shared.h"
 
 typedef struct walk {
     lua_State *L;
     rtkl_data *data;
     rtk_world *world;
-    size_t values;     /* Under the present owner. */
+    const rtk_interest *interest;
+    bool is_for_restore;
+
+    bool among_the_rest; /* It has come to the holders that are of no interest. */
+    bool reads;          /* Otherwise it only marks what the mirrors reach. */
+    bool has_skipped;
+    bool is_in_task;   /* The present holder is neither `data` nor a list of callbacks. */
+    size_t next;       /* The first of `reached` that has not been opened. */
+    size_t values;     /* Under the present `data`. */
     rtk_error refusal; /* The first. The walk goes on, so that all the rest is recorded. */
 } walk;
 
-static void refuse(walk *self, const rtkl_mirror *mirror, const rtkl_data_key *key,
-                   rtk_status status, const char *format, ...) RTK_PRINTF(5);
+/* ---- What cannot be recorded ---- */
 
-static void refuse(walk *self, const rtkl_mirror *mirror, const rtkl_data_key *key,
-                   rtk_status status, const char *format, ...) {
-    if (self->refusal.status != RTK_OK)
+static void refuse(walk *self, const rtkl_mirror *mirror, rtk_status status, const char *format,
+                   ...) RTK_PRINTF(4);
+
+static void refuse(walk *self, const rtkl_mirror *mirror, rtk_status status, const char *format,
+                   ...) {
+    if (self->refusal.status != RTK_OK || !self->reads)
         return;
     va_list arguments;
     va_start(arguments, format);
     rtk_error_set_list(&self->refusal, status, format, arguments);
     va_end(arguments);
     char path[300];
-    const void *owner = rtkl_data_path(self->world, mirror, key, path, sizeof path);
+    const void *owner = rtkl_data_path(self->world, mirror, NULL, path, sizeof path);
     rtk_error_prepend(&self->refusal, "%s: %s: ", rtk_label_of(owner).text, path);
 }
 
-static void must(const walk *self, rtk_status status) {
-    rtkl_try(self->L, self->world, status);
-}
-
-/* ---- Values ---- */
-
-static rtk_stored store_userdata(lua_State *L, rtk_world *world, int index) {
-    const rtkl_handle *handle = rtkl_to_handle(L, index);
-    rtk_value value = rtk_asset_value(rtkl_to_asset(L, index));
-    if (handle && handle->home->world == world)
-        value = rtk_object_value(handle->id);
-    rtk_stored stored = {.type = RTKL_DATA_REFUSED};
-    if (value.type != RTK_TYPE_NIL || rtkl_to_vector(L, index, &value))
-        rtkl_try(L, world, rtk_value_store(world, value, &stored));
-    return stored;
-}
-
-rtk_stored rtkl_store_data_value(lua_State *L, rtk_world *world, int index) {
-    rtk_stored stored = {.type = RTKL_DATA_REFUSED};
-    switch (lua_type(L, index)) {
-    case LUA_TBOOLEAN:
-        return (rtk_stored){{(uint64_t)lua_toboolean(L, index)}, RTK_TYPE_BOOL};
-    case LUA_TNUMBER: {
-        if (lua_isinteger(L, index))
-            return (rtk_stored){{(uint64_t)lua_tointeger(L, index)}, RTK_TYPE_INTEGER};
-        double number = lua_tonumber(L, index);
-        memcpy(stored.content, &number, sizeof number);
-        stored.type = RTK_TYPE_NUMBER;
-        return stored;
-    }
-    case LUA_TSTRING:
-        rtkl_try(
-            L, world,
-            rtk_intern_bytes(world, lua_tostring(L, index), lua_rawlen(L, index), stored.content));
-        stored.type = RTK_TYPE_TEXT;
-        return stored;
-    case LUA_TTABLE:
-        return (rtk_stored){.type = RTKL_DATA_TABLE};
-    case LUA_TUSERDATA:
-        return store_userdata(L, world, index);
-    default:
-        return stored;
-    }
-}
-
-/* A key must have an order that is the same in every run, which an address has not. */
-static bool can_be_key(uint64_t type) {
-    return type <= RTK_TYPE_NUMBER || type == RTK_TYPE_TEXT || type == RTK_TYPE_OBJECT ||
-           type == RTK_TYPE_ASSET;
-}
-
-static const char *refused_type(const walk *self, int index) {
-    return rtkl_to_handle(self->L, index) ? "an object of another world"
-                                          : rtkl_type_name(self->L, index);
-}
-
-/* Appends the entries of the table on top of the stack. */
-static void collect_entries(walk *self, const rtkl_mirror *mirror) {
+/* `data` refuses all that is opaque. Locals hold files and the like for good reasons, so only what
+ * would make a replay differ is reported: as an error in a task, and otherwise as a warning. */
+static void report_opaque(walk *self, const rtkl_mirror *mirror) {
     lua_State *L = self->L;
-    int table = lua_gettop(L);
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        rtk_stored key = rtkl_store_data_value(L, self->world, -2);
-        const rtk_asset *asset = rtkl_to_asset(L, -2);
-        rtkl_data_entry entry = {{key.content[0], (uint32_t)key.type,
-                                  asset ? (uint32_t)(asset->digest % (1U << 30)) : 0},
-                                 rtkl_store_data_value(L, self->world, -1)};
-        if (!can_be_key(key.type)) {
-            refuse(self, mirror, NULL, RTK_INVALID,
-                   "a key must be a boolean, number, string, object or asset, not %s",
-                   refused_type(self, -2));
-            entry = (rtkl_data_entry){.key.type = RTKL_DATA_REFUSED};
-        } else if (entry.value.type == RTKL_DATA_REFUSED) {
-            refuse(self, mirror, &entry.key, RTK_INVALID,
-                   "cannot be recorded: it is %s%s. Data holds booleans, numbers, strings, "
-                   "vectors, objects, assets and tables",
-                   rtkl_to_handle(L, -1) ? "" : "a ", refused_type(self, -1));
-        }
-        if (!rtk_array_push(&self->world->allocator, &self->data->entries, entry))
-            must(self, rtk_out_of_memory(&self->world->error));
-        if (++self->values > RTKL_MOST_DATA_VALUES) {
-            refuse(self, mirror, NULL, RTK_LIMIT, "past the limit of %d values",
-                   RTKL_MOST_DATA_VALUES);
-            break;
-        }
+    rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (!self->reads || self->is_for_restore || cache->was_reported)
+        return;
+    rtkl_push_mirror_value(L, self->data, mirror->object.id);
+    const char *what = rtkl_cannot_rewind(L, -1);
+    if (cache->depth) {
+        if (rtkl_to_handle(L, -1))
+            what = "an object of another world";
+        refuse(self, mirror, RTK_INVALID,
+               "cannot be recorded: it is %s%s. Data holds booleans, numbers, strings, vectors, "
+               "objects, assets, functions and tables",
+               what ? "" : "a ", what ? what : rtkl_type_name(L, -1));
+    } else if (what && self->is_in_task) {
+        refuse(self, mirror, RTK_INVALID, "cannot be recorded: it is %s", what);
+    } else if (what) {
+        char path[300];
+        const void *owner = rtkl_data_path(self->world, mirror, NULL, path, sizeof path);
+        rtk_warn(self->world, "%s: %s is %s, which does not rewind", rtk_label_of(owner).text, path,
+                 what);
+        cache->was_reported = true;
     }
-    lua_settop(L, table);
+    lua_pop(L, 1);
 }
 
-static int compare_words(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
+static void check_limits(walk *self, const rtkl_mirror *mirror) {
+    const rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    self->values += cache->entry_count;
+    if (cache->depth > RTKL_DEEPEST_DATA)
+        refuse(self, mirror, RTK_LIMIT, "tables are nested past the limit of %d",
+               RTKL_DEEPEST_DATA);
+    if (self->values > RTKL_MOST_DATA_VALUES)
+        refuse(self, mirror, RTK_LIMIT, "past the limit of %d values", RTKL_MOST_DATA_VALUES);
 }
 
-static int compare_entries(const void *a, const void *b) {
-    const rtkl_data_key *first = a, *second = b;
-    if (first->type != second->type)
-        return compare_words(first->type, second->type);
-    return first->order != second->order ? compare_words(first->order, second->order)
-                                         : compare_words(first->content, second->content);
+/* ---- Walking ---- */
+
+static void reach(walk *self, const rtkl_mirror *mirror, rtk_id referrer, uint32_t depth) {
+    rtkl_data *data = self->data;
+    rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (cache->walk == data->walk)
+        return;
+    cache->walk = data->walk;
+    cache->referrer = referrer;
+    cache->rank = (uint32_t)data->reached.count;
+    cache->depth = depth;
+    cache->is_spared = self->among_the_rest || cache->lent_in == data->rewind;
+    RTKL_APPEND(self->L, data, &data->reached, mirror);
 }
 
-/* Most tables are lists, which come in order, or have a handful of keys. */
-static void sort_entries(rtkl_data_entry *entries, size_t count) {
-    const size_t few = 16;
-    for (size_t i = 1; i < count; i++) {
-        rtkl_data_entry entry = entries[i];
-        size_t place = i;
-        for (; place && compare_entries(&entry, &entries[place - 1]) < 0; place--) {
-            if (count > few) {
-                qsort(entries, count, sizeof *entries, compare_entries);
-                return;
-            }
-            entries[place] = entries[place - 1];
-        }
-        entries[place] = entry;
-    }
-}
-
-/* ---- Tables ---- */
-
-static rtkl_mirror_cache *cache_of(const rtkl_mirror *mirror) {
-    return rtk_derived(mirror);
-}
-
-/* The mirror of the table on top of the stack, made if need be. */
-static const rtkl_mirror *mirror_of(const walk *self) {
-    const void *table = lua_topointer(self->L, -1);
-    const rtk_map_entry *known = rtk_map_find(&self->data->mirror_by_table, (uintptr_t)table);
-    if (known)
-        return rtk_lookup(self->world, known->number, &rtkl_mirror_kind);
-    rtk_asset_key key;
-    must(self, rtk_hold(self->world, rtkl_push_host_value(self->L, -1), &key));
+/* A mirror dies with its owner, though others may still hold the table. */
+static const rtkl_mirror *bring_back(const walk *self, rtk_id id) {
+    rtkl_push_mirror_value(self->L, self->data, id);
+    const rtkl_mirror *mirror =
+        lua_isnil(self->L, -1) ? NULL : rtkl_mirror_of(self->L, self->data, -1);
     lua_pop(self->L, 1);
-    rtkl_mirror *mirror = rtk_create(self->world, &rtkl_mirror_kind, NULL, 0);
-    if (!mirror || !rtkl_link_mirror(self->data, mirror, table))
-        rtkl_error(self->L, "out of memory");
-    mirror->table = key;
     return mirror;
 }
 
-static rtk_id visit(walk *self, rtk_id owner, rtkl_data_key key, int depth);
-
-static rtk_stored visit_child(walk *self, const rtkl_mirror *parent, rtkl_data_key key, int depth) {
-    lua_State *L = self->L;
-    rtkl_push_data_value(L, self->world, &(rtk_stored){{key.content}, key.type});
-    rtk_stored stored = {.type = RTKL_DATA_REFUSED};
-    if (lua_rawget(L, -2) == LUA_TTABLE) {
-        const rtk_map_entry *root =
-            rtk_map_find(&self->data->owner_by_table, (uintptr_t)lua_topointer(L, -1));
-        rtk_id id = root ? root->number : visit(self, parent->object.id, key, depth + 1);
-        if (id)
-            stored = (rtk_stored){{id}, root ? RTKL_DATA_ROOT : RTKL_DATA_TABLE};
-        else
-            refuse(self, parent, &key, RTK_LIMIT, "tables are nested past the limit of %d",
-                   RTKL_DEEPEST_DATA);
-    }
-    lua_pop(L, 1);
-    return stored;
+/* An object's own `data` goes with that object, whoever else refers to it. */
+static void follow(walk *self, rtk_id id, rtk_id referrer, uint32_t depth) {
+    const rtkl_mirror *mirror = rtkl_find_mirror(self->world, id);
+    if (!mirror && self->reads)
+        mirror = bring_back(self, id);
+    if (mirror && mirror->object.owner)
+        rtkl_cache_of(mirror)->mentioned = self->data->walk;
+    else if (mirror)
+        reach(self, mirror, referrer, depth);
 }
 
-static void update_entries(const walk *self, const rtkl_mirror *mirror,
-                           const rtkl_data_entry *entries, size_t count) {
-    size_t size = count * sizeof *entries;
-    if (count == rtk_item_count(mirror, RTKL_DATA_ENTRIES) &&
-        (!count || memcmp(entries, rtk_items(mirror, RTKL_DATA_ENTRIES), size) == 0))
+static void follow_entries(walk *self, const rtkl_mirror *mirror) {
+    enum { LOOKUP_AHEAD = 3 };
+    uint32_t depth = rtkl_cache_of(mirror)->depth;
+    uint32_t deeper = depth && mirror->form == RTKL_FORM_TABLE ? depth + 1 : 0;
+    rtkl_entry_cursor cursor = rtkl_entries_of(self->world, mirror);
+    for (const rtkl_data_entry *entry; (entry = rtkl_next_entry(&cursor));) {
+        if (cursor.left > LOOKUP_AHEAD)
+            rtk_prefetch_lookup(self->world, cursor.next[LOOKUP_AHEAD].value.content[0]);
+        if (entry->key.type == RTKL_DATA_MIRROR)
+            follow(self, entry->key.content, mirror->object.id, deeper);
+        if (entry->value.type == RTKL_DATA_MIRROR)
+            follow(self, entry->value.content[0], mirror->object.id,
+                   entry->key.type == RTKL_DATA_METATABLE ? 0 : deeper);
+    }
+}
+
+static void open_mirror(walk *self, const rtkl_mirror *mirror, bool may_postpone) {
+    const rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (self->reads && !(may_postpone && cache->has_mirrored_keys && cache->fingerprint))
+        rtkl_read_value_into(self->L, self->data, mirror);
+    if (mirror->form == RTKL_FORM_OPAQUE)
+        report_opaque(self, mirror);
+    else if (cache->depth && mirror->form == RTKL_FORM_TABLE && may_postpone)
+        check_limits(self, mirror);
+    if (may_postpone && cache->has_mirrored_keys)
+        RTKL_APPEND(self->L, self->data, &self->data->postponed, mirror);
+    else if (!cache->is_leaf)
+        follow_entries(self, mirror);
+}
+
+/* The walk mostly waits for memory. Each of these steps needs what the one before has fetched. */
+static void fetch_ahead(const walk *self) {
+    enum { MIRROR_AHEAD = 18, TABLE_AHEAD = 12, SLOTS_AHEAD = 6 };
+    const rtkl_data *data = self->data;
+    if (self->next + MIRROR_AHEAD >= data->reached.count || !data->can_fingerprint)
         return;
-    must(self, rtk_resize_items(mirror, RTKL_DATA_ENTRIES, count));
-    if (count)
-        memcpy(rtk_edit_items(mirror, RTKL_DATA_ENTRIES), entries, size);
+    const rtkl_mirror *const *coming = data->reached.items + self->next;
+    rtk_prefetch(&coming[MIRROR_AHEAD]->form, (size_t)2 * RTK_CACHE_LINE);
+    rtk_prefetch(rtkl_cache_of(coming[TABLE_AHEAD])->address, RTK_CACHE_LINE);
+    if (coming[SLOTS_AHEAD]->form == RTKL_FORM_TABLE)
+        rtkl_prefetch_slots(rtkl_cache_of(coming[SLOTS_AHEAD])->address);
 }
 
-/* Mirrors the table on top of the stack, and returns its mirror's id; or 0 if it is too deep. */
-static rtk_id visit(walk *self, rtk_id owner, rtkl_data_key key, int depth) {
-    rtkl_data *data = self->data;
-    luaL_checkstack(self->L, LUA_MINSTACK, NULL);
-    const rtkl_mirror *mirror = mirror_of(self);
-    if (cache_of(mirror)->visit == data->visit)
-        return mirror->object.id;
-    if (depth > RTKL_DEEPEST_DATA)
-        return 0;
-    cache_of(mirror)->visit = data->visit;
-    if (mirror->object.owner != owner)
-        must(self, rtk_set_owner(mirror, owner));
-    if (compare_entries(&mirror->key, &key) != 0)
-        ((rtkl_mirror *)rtk_edit(mirror))->key = key;
-
-    size_t first = data->entries.count;
-    collect_entries(self, mirror);
-    size_t count = data->entries.count - first;
-    if (!count) {
-        update_entries(self, mirror, NULL, 0);
-        return mirror->object.id;
+static void open_reached(walk *self) {
+    while (self->next < self->data->reached.count) {
+        fetch_ahead(self);
+        open_mirror(self, self->data->reached.items[self->next++], true);
     }
-    sort_entries(data->entries.items + first, count);
-    for (size_t i = first; i < first + count; i++) {
-        if (data->entries.items[i].value.type != RTKL_DATA_TABLE)
+}
+
+static void visit_holder(void *context, const rtk_object *holder) {
+    walk *self = context;
+    bool is_data = rtk_kind_of(holder) == &rtkl_mirror_kind;
+    if (rtk_is_of_interest(self->interest, holder) == self->among_the_rest) {
+        self->has_skipped |= !self->among_the_rest;
+        if (is_data && !self->among_the_rest && !self->is_for_restore)
+            rtk_write(holder, &((const rtkl_mirror *)holder)->unread, &(bool){true}, sizeof(bool));
+        return;
+    }
+    self->values = 0;
+    self->is_in_task = !is_data && rtk_kind_of(holder) != &rtkl_locals_kind;
+    if (is_data) {
+        reach(self, (const rtkl_mirror *)holder, 0, 1);
+    } else {
+        rtk_reference_cursor cursor = {holder};
+        for (const rtk_id *id; (id = rtk_next_shared_reference(&cursor));)
+            follow(self, *id, holder->id, 0);
+    }
+    open_reached(self);
+}
+
+/* Keys that are tables are sorted by where else they are held, so their tables wait until last. */
+static void walk_holders(walk *self) {
+    rtkl_data *data = self->data;
+    data->postponed.count = 0;
+    rtkl_each_holder(data, visit_holder, self);
+    self->is_in_task = false;
+    for (size_t i = 0; i < data->postponed.count; i++) {
+        self->values = 0;
+        open_mirror(self, data->postponed.items[i], false);
+        open_reached(self);
+    }
+}
+
+void rtkl_each_holder(const rtkl_data *data, rtkl_holder_visitor *visit, void *context) {
+    const rtk_world *world = data->world;
+    for (size_t i = 0; i < data->owners.count; i++) {
+        RTK_EACH_OWNED (rtk_object, mirror, world, data->owners.items[i], &rtkl_mirror_kind)
+            visit(context, mirror);
+    }
+    for (size_t i = 0; i < data->callback_owners.count; i++) {
+        RTK_EACH_OWNED (rtk_object, list, world, data->callback_owners.items[i], &rtkl_locals_kind)
+            visit(context, list);
+    }
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        const rtk_kind *kind = world->store.pools.items[i]->kind;
+        if (kind->flags & RTK_KIND_SHARED || !(kind->flags & RTK_KIND_SHARES) ||
+            kind == &rtkl_locals_kind)
             continue;
-        rtk_stored child = visit_child(self, mirror, data->entries.items[i].key, depth);
-        data->entries.items[i].value = child;
+        RTK_EACH (rtk_object, holder, world, kind)
+            visit(context, holder);
     }
-    update_entries(self, mirror, data->entries.items + first, count);
-    data->entries.count = first;
-    return mirror->object.id;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return compare_words(*(const rtk_id *)a, *(const rtk_id *)b);
-}
+/* ---- Before and after the walk ---- */
 
-static void list_owners(const walk *self) {
+/* Makes the mirror of the object's present `data` the only one that it owns. */
+static void match_owner(const walk *self, rtk_id owner, int tables) {
+    lua_State *L = self->L;
     rtkl_data *data = self->data;
-    const rtk_map *tables = &data->table_by_owner;
-    if (!rtk_array_reserve(&self->world->allocator, &data->owners, tables->count + 1))
-        rtkl_error(self->L, "out of memory");
-    data->owners.count = 0;
-    for (size_t i = 0; i < tables->capacity; i++) {
-        if (tables->entries[i].key)
-            data->owners.items[data->owners.count++] = tables->entries[i].key;
+    const void *table = rtk_map_get(&data->table_by_owner, owner);
+    const rtkl_mirror *mirror;
+    while ((mirror = rtk_first_owned(self->world, owner, &rtkl_mirror_kind))) {
+        if (rtkl_cache_of(mirror)->address == table && !rtk_next(mirror, RTK_BY_OWNER))
+            return;
+        rtkl_try(L, self->world, rtk_set_owner(mirror, 0));
     }
-    qsort(data->owners.items, data->owners.count, sizeof(rtk_id), compare_ids);
-    data->owners_changed = false;
+    lua_rawgeti(L, tables, (lua_Integer)owner);
+    if (!rtkl_is_bare_table(L, -1) || rtkl_find_mirror(self->world, rtkl_mirror_id(L, data, -1)))
+        rtkl_try(L, self->world, rtk_set_owner(rtkl_mirror_of(L, data, -1), owner));
+    lua_pop(L, 1);
+}
+
+static bool is_needed(const rtkl_data *data, const rtkl_mirror *mirror) {
+    const rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (!mirror->object.owner)
+        return cache->walk == data->walk;
+    return cache->mentioned == data->walk || mirror->unread || mirror->digest ||
+           rtk_item_count(mirror, RTKL_DATA_ENTRIES) || rtk_item_count(mirror, RTKL_DATA_SLICES);
+}
+
+static void sweep(rtkl_data *data) {
+    RTK_EACH (rtkl_mirror, mirror, data->world, &rtkl_mirror_kind) {
+        if (!is_needed(data, mirror))
+            rtk_withdraw(mirror);
+    }
+    rtkl_sweep_slices(data);
+    data->made_since_sweep = 0;
+}
+
+/* Between ticks a stray mirror only takes up room, so a sweep waits until it is worth its cost. */
+static bool is_sweep_due(const walk *self) {
+    const rtk_pool *pool = rtk_pool_of(self->world, &rtkl_mirror_kind);
+    if (!pool || !self->interest || self->is_for_restore)
+        return pool != NULL;
+    return self->data->made_since_sweep > pool->count / 2;
 }
 
 static int gather(lua_State *L) {
     walk *self = lua_touserdata(L, 1);
     rtkl_data *data = self->data;
     self->L = L;
-    data->visit++;
-    data->entries.count = 0;
-    if (data->owners_changed)
-        list_owners(self);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    data->walk++;
+    data->reached.count = 0;
+    if (data->before_gather)
+        data->before_gather(L, self->world);
+    rtkl_find_callbacks(L, data);
+    rtkl_list_owners(L, data);
     rtkl_push_world(L, self->world, RTKL_WORLD_DATA);
-    for (size_t i = 0; i < data->owners.count; i++) {
-        self->values = 0;
-        if (lua_rawgeti(L, 2, (lua_Integer)data->owners.items[i]) == LUA_TTABLE) {
-            lua_pushnil(L);
-            bool is_empty = !lua_next(L, 3);
-            lua_settop(L, 3);
-            if (!is_empty)
-                visit(self, data->owners.items[i], (rtkl_data_key){0}, 1);
-        }
-        lua_settop(L, 2);
-    }
-    RTK_EACH (rtkl_mirror, mirror, self->world, &rtkl_mirror_kind) {
-        if (cache_of(mirror)->visit != data->visit)
-            rtk_withdraw(mirror);
+    for (size_t i = 0; i < data->owners.count; i++)
+        match_owner(self, data->owners.items[i], lua_gettop(L));
+
+    self->reads = true;
+    walk_holders(self);
+    if (is_sweep_due(self)) {
+        self->among_the_rest = true;
+        self->reads = self->is_for_restore;
+        if (self->has_skipped)
+            walk_holders(self);
+        sweep(data);
     }
     data->revision = self->world->store.revision;
     return 0;
@@ -282,7 +292,9 @@ static int gather(lua_State *L) {
 
 rtk_status rtkl_gather_data(rtk_observer *observer) {
     rtkl_data *data = (rtkl_data *)observer;
-    walk self = {.data = data, .world = data->world};
+    const rtk_interest *interest = data->world->store.interest;
+    walk self = {.data = data, .world = data->world, .interest = interest};
+    self.is_for_restore = interest && interest->is_restore;
     RTK_TRY(rtkl_protect(data->world, gather, &self));
     if (self.refusal.status != RTK_OK)
         data->world->error = self.refusal;

@@ -46,19 +46,17 @@ static void put(packer *self, rtk_stored stored) {
 static void pack(packer *self, int index) {
     lua_State *L = self->L;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    rtk_stored stored = {0};
-    if (!lua_isnil(L, index))
-        stored = rtkl_store_data_value(L, self->world, index);
-    if (stored.type == RTKL_DATA_REFUSED)
+    rtk_stored stored = rtkl_store_plain_value(L, self->world, index);
+    if (stored.type == RTKL_DATA_MIRROR && !lua_istable(L, index))
         refuse(self,
                lua_pushfstring(L, "cannot be recorded: it is a %s", rtkl_type_name(L, index)));
-    if (stored.type == RTKL_DATA_TABLE) {
+    if (stored.type == RTKL_DATA_MIRROR) {
         lua_rawgetp(L, self->numbers, lua_topointer(L, index));
         stored.content[0] = (uint64_t)lua_tointeger(L, -1);
         lua_pop(L, 1);
     }
     put(self, stored);
-    if (stored.type != RTKL_DATA_TABLE || stored.content[0])
+    if (stored.type != RTKL_DATA_MIRROR || stored.content[0])
         return;
 
     if (self->depth == RTKL_DEEPEST_DATA)
@@ -86,8 +84,8 @@ rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subje
 
 static const rtk_stored *unpack(lua_State *L, rtk_world *world, const rtk_stored *in, int tables) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (in->type != RTKL_DATA_TABLE) {
-        rtkl_push_data_value(L, world, in);
+    if (in->type != RTKL_DATA_MIRROR) {
+        rtkl_push_mirrored(L, world, in);
     } else if (in->content[0]) {
         lua_rawgeti(L, tables, (lua_Integer)in->content[0]);
     } else {

@@ -1,4 +1,4 @@
-/* A copy of any value that `data` may hold, as state: aliases and cycles are kept. */
+/* A copy of a plain value or of tables of them, as state. Aliases and cycles are kept. */
 #ifndef RTKL_DATA_PACK_H
 #define RTKL_DATA_PACK_H
 

@@ -19,6 +19,19 @@ static void set_text(lua_State *L, const char *key, const char *text) {
     lua_setfield(L, -2, key);
 }
 
+static void set_place(lua_State *L, const rtk_host_value *callback) {
+    rtkl_push_asset(L, callback);
+    if (!lua_isfunction(L, -1) || lua_iscfunction(L, -1)) {
+        lua_pop(L, 1);
+        return;
+    }
+    lua_Debug function;
+    lua_getinfo(L, ">S", &function);
+    const char *file = function.source[0] == '@' ? function.source + 1 : function.short_src;
+    lua_pushfstring(L, "%s:%d", file, function.linedefined);
+    lua_setfield(L, -2, "place");
+}
+
 static int finish(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     rtk_rewind_report report;
@@ -33,6 +46,8 @@ static int finish(lua_State *L) {
         set_text(L, "field", report.difference.field);
         set_text(L, "first", report.difference.in_world);
         set_text(L, "replayed", report.difference.in_image);
+        set_text(L, "caller", report.caller);
+        set_place(L, report.callback);
         set_text(L, "failure", report.failure.status == RTK_OK ? "" : report.failure.message);
     }
     return 1;

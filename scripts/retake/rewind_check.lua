@@ -14,13 +14,18 @@ local rewind_check = {}
 ---@field first? string
 ---@field replayed? string
 ---@field failure? string
+---@field caller? string The first callback or task that did otherwise in the replay.
+---@field place? string Where its function starts, as "file:line".
 
-local ADVICE = "Locals, upvalues and coroutines do not rewind: keep what changes in `data`, "
-  .. "or give it to `recorder:include`."
+local ADVICE = "Locals rewind only with `retake.world { locals = true }`. Turn that on, keep what "
+  .. "changes in `data`, or give it to `recorder:include`."
+local ADVICE_WITH_LOCALS = "Globals, coroutines, `math.random` and `os.clock` do not rewind. "
+  .. "Use locals, tasks, `world:random` and `world.time`."
 
 ---@param report retake.RewindReport
+---@param world retake.World
 ---@return string
-local function describe(report)
+local function describe(report, world)
   local lines = {
     ("rewind check failed at tick %d, replaying from %d"):format(report.tick, report.from_tick),
     report.object and ("%s: %s"):format(report.object, report.field)
@@ -29,25 +34,30 @@ local function describe(report)
   if report.first and report.replayed then
     lines[2] = ("%s was %s, and %s in the replay"):format(lines[2], report.first, report.replayed)
   end
+  if report.caller then
+    lines[#lines + 1] = ("the first to differ was the %s%s"):format(report.caller,
+      report.place and " at " .. report.place or "")
+  end
   if report.failure then
     lines[#lines + 1] = "the replay raised: " .. report.failure
   end
-  return table.concat(lines, "\n  ") .. "\n" .. ADVICE
+  return table.concat(lines, "\n  ") .. "\n" .. (world.locals and ADVICE_WITH_LOCALS or ADVICE)
 end
 
-local is_replaying = false
+--- Whatever watches a world's frames should ignore them while this is true.
+rewind_check.is_replaying = false
 
 --- Callbacks run again, and should not be heard twice. The script may keep these in locals, so they
 --- are replaced before it starts.
 local function mute_replays()
   local print, write = print, io.write
   rawset(_G, "print", function(...)
-    if not is_replaying then
+    if not rewind_check.is_replaying then
       print(...)
     end
   end)
   rawset(io, "write", function(...)
-    if is_replaying then
+    if rewind_check.is_replaying then
       return io.output()
     end
     return write(...)
@@ -57,8 +67,8 @@ end
 ---@param world any
 ---@return retake.RewindReport
 local function replay(world)
-  local _ <close> = setmetatable({}, { __close = function() is_replaying = false end })
-  is_replaying = true
+  local _ <close> = setmetatable({}, { __close = function() rewind_check.is_replaying = false end })
+  rewind_check.is_replaying = true
   return internal.finish_rewind_check(world)
 end
 
@@ -78,7 +88,7 @@ function rewind_check.start()
       if world.alive then
         local report = replay(world)
         if report.tick then
-          return false, describe(report)
+          return false, describe(report, world)
         end
         frames, seeks = frames + report.frames, seeks + report.seeks
       else

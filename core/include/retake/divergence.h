@@ -41,6 +41,10 @@ typedef struct rtk_rewind_report {
     int64_t tick;      /* If there is a difference, the tick after which it showed. */
     rtk_difference difference; /* The world is the first run, and the image is the replay. */
     rtk_error failure;         /* The error of the replayed frame that differed, if it failed. */
+    /* The first callback or task that did otherwise in that frame, in words. It may be empty. */
+    char caller[400];
+    /* That callback's function, or NULL. It is good until the world next runs a frame. */
+    const rtk_host_value *callback;
 } rtk_rewind_report;
 
 /* Keeps the state, hash and input of every frame from now on. It is for tests: its memory grows

@@ -84,10 +84,12 @@ return {
     { name = "junit", value = "FILE", help = "Also writes them as JUnit XML." },
     { name = "pictures", value = "DIR", help = "Leaves a picture of each failing tick there." },
     { name = "update", help = "Saves the takes of `t:matches_take` in place of comparing." },
+    { name = "check-rewind", help = "Also replays each scenario from many ticks, and compares." },
   },
   run = function(call)
     local timeout = call.flags.timeout or DEFAULT_TIMEOUT
     takes.update = call.flags.update or false
+    runner.checks_rewind = call.flags.check_rewind or false
     local cases, found = choose_cases(call, timeout)
     local reporter = call.flags.tap and report.tap() or report.plain(system.is_terminal(io.stdout))
     if found == 0 then

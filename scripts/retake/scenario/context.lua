@@ -4,6 +4,7 @@ local check_options = require "retake.options"
 local compare = require "retake.scenario.compare"
 local internal = require("retake.core").internal
 local retake = require "retake"
+local rewind_check = require "retake.rewind_check"
 local script = require "retake.script"
 local takes = require "retake.scenario.takes"
 
@@ -79,6 +80,9 @@ end
 ---@param dt number
 ---@param ticks integer
 function Scenario:after_frame(world, dt, ticks)
+  if rewind_check.is_replaying then
+    return
+  end
   if world == self.current then
     self.time = self.time + dt
     while ticks > 0 and #self.held > 0 do
@@ -322,6 +326,8 @@ function Scenario.execute(body, records)
     time = 0, records = records, recorders = {}, watched = {}, checks = {}, cues = {}, held = {},
     last_checks = {},
   }, Scenario)
+  -- A callback that asserts has `t` as an upvalue, and `locals` must not rewind it.
+  internal.leave_alone(t)
   Scenario.running = t
   local function run()
     body(t)

@@ -2,11 +2,15 @@
 --- neither see what another did, nor take the rest down by crashing or never returning.
 local Scenario = require "retake.scenario.context"
 local internal = require("retake.core").internal
+local rewind_check = require "retake.rewind_check"
 local scenario = require "retake.scenario"
 local script = require "retake.script"
 local system = require "retake.system"
 
 local runner = {}
+
+--- Whether a scenario must also replay exactly in order to pass.
+runner.checks_rewind = false
 
 ---@class retake.Case
 ---@field file string
@@ -134,7 +138,14 @@ function runner.run_case(case, timeout, on_failure)
   end
   ---@param records boolean
   local function run(records)
+    local finish_check = runner.checks_rewind and rewind_check.start()
     local outcome = Scenario.execute(load(case.file)[case.index].body, records)
+    if finish_check and outcome.status == "passed" then
+      local matched, report = finish_check()
+      if not matched then
+        return { "failed", report }
+      end
+    end
     local failed_in_world = outcome.status == "failed" and outcome.world and outcome.world.alive
     local more = on_failure and failed_in_world and on_failure(case, outcome.world)
     return { outcome.status, outcome.message and outcome.message .. (more and "\n" .. more or "") }

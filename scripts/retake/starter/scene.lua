@@ -3,7 +3,7 @@ local retake = require "retake"
 
 local SPEED = 4
 
-local world = retake.world { interpolate = true }
+local world = retake.world { interpolate = true, locals = true }
 local clips = retake.mannequin.clips
 
 local hero = world:spawn { name = "hero", model = retake.mannequin }
@@ -29,7 +29,7 @@ world:vcam {
   aim = retake.aim.composer { offset = { 0, 1, 0 }, damping = 0.3 },
 }
 
--- What changes from tick to tick goes in `data`, so that it rewinds.
+-- Locals and `data` both rewind. The velocity is in `data` so that other files can read it.
 hero.data.velocity = retake.vec3()
 hero:on("tick", function(dt)
   local wanted = brain:relative(world.input:axis "move") * SPEED

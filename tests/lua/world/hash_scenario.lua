@@ -60,7 +60,8 @@ end)
 
 scenario("what data cannot hold is an error with its path", function(t)
   local world = t:world()
-  local hero = world:spawn { name = "hero", data = { bag = { 1, { use = print } } } }
+  local bag = { 1, { use = coroutine.create(print) } }
+  local hero = world:spawn { name = "hero", data = { bag = bag } }
   t:raises(function() world:hash() end, "entity 'hero': data.bag[2].use: cannot be recorded")
   hero.data = {}
   local deepest = hero.data

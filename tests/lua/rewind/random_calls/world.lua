@@ -50,6 +50,11 @@ return {
         retake.vec3(dice.place()),
       }
     end,
+    function(_, dice)
+      local row = setmetatable({ act = dice.among { spawn, math.floor } }, { __index = { 0 } })
+      for i = 1, 40 do row[i] = dice.chance(0.5) end
+      dice.object "entity".data.x = row
+    end,
     function(_, dice) dice.object "entity".data = { fresh = true } end,
     function(world, dice)
       dice.object "entity":after(dice.number(0, 1), function() spawn(world, dice) end)

@@ -1,0 +1,165 @@
+/* `retake.constant`: a read-only copy of a table, which is hashed once and never read again.
+ *
+ * Lua can only refuse a write to a key that is absent. So a script gets an empty table, called a
+ * view here, whose metatable leads to the hidden copy. */
+#include "lua_bindings/data/constant.h"
+
+#include "lua_bindings/data/digest.h"
+#include "lua_bindings/module.h"
+
+enum { DIGEST_LEVELS = 2 };
+
+static int refuse_write(lua_State *L) {
+    rtkl_error(L, "cannot set '%s': the table is a constant", luaL_tolstring(L, 2, NULL));
+}
+
+bool rtkl_push_constant_contents(lua_State *L, int index) {
+    if (!lua_istable(L, index) || !lua_getmetatable(L, index))
+        return false;
+    lua_pushliteral(L, "__newindex");
+    lua_rawget(L, -2);
+    bool is_view = lua_tocfunction(L, -1) == refuse_write;
+    lua_pop(L, 1);
+    if (is_view)
+        lua_rawgeti(L, -1, 1);
+    lua_remove(L, is_view ? -2 : -1);
+    return is_view;
+}
+
+static void push_contents(lua_State *L) {
+    luaL_argexpected(L, rtkl_push_constant_contents(L, 1), 1, "constant");
+}
+
+static int view_length(lua_State *L) {
+    push_contents(L);
+    lua_len(L, -1);
+    return 1;
+}
+
+static int view_next(lua_State *L) {
+    lua_settop(L, 2);
+    push_contents(L);
+    lua_pushvalue(L, 2);
+    return lua_next(L, 3) ? 2 : 0;
+}
+
+static int view_pairs(lua_State *L) {
+    lua_pushcfunction(L, view_next);
+    lua_pushvalue(L, 1);
+    lua_pushnil(L);
+    return 3;
+}
+
+/* ---- Making one ---- */
+
+/* These are stack slots. The list has every table that was met, and the map has its view. */
+enum { ORIGINAL = 1, ORIGINALS, VIEWS };
+
+/* Replaces the value on top of the stack with what the constant holds in its place. */
+static void replace_with_view(lua_State *L) {
+    uint64_t digest;
+    if (!lua_istable(L, -1) || rtkl_is_fixed(L, -1, &digest))
+        return;
+    lua_pushvalue(L, -1);
+    if (lua_rawget(L, VIEWS) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, ORIGINALS, (lua_Integer)lua_rawlen(L, ORIGINALS) + 1);
+        lua_newtable(L);
+        lua_pushvalue(L, -2);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, VIEWS);
+    }
+    lua_remove(L, -2);
+}
+
+static void push_copy(lua_State *L, int original) {
+    lua_createtable(L, (int)lua_rawlen(L, original), 0);
+    for (lua_pushnil(L); lua_next(L, original);) {
+        lua_pushvalue(L, -2);
+        replace_with_view(L);
+        lua_insert(L, -2);
+        replace_with_view(L);
+        lua_rawset(L, -4);
+    }
+    if (lua_getmetatable(L, original))
+        lua_setmetatable(L, -2);
+}
+
+/* The original's metamethods carry over, so an object keeps its methods and its operators. */
+static void push_view_metatable(lua_State *L, int original) {
+    static const luaL_Reg metamethods[] = {
+        {"__newindex", refuse_write}, {"__len", view_length}, {"__pairs", view_pairs}, {0}};
+    lua_createtable(L, 1, 4);
+    int metatable = lua_gettop(L);
+    if (lua_getmetatable(L, original)) {
+        for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, metatable)) {
+            lua_pushvalue(L, -2);
+            lua_insert(L, -2);
+        }
+        lua_pop(L, 1);
+    }
+    luaL_setfuncs(L, metamethods, 0);
+    push_copy(L, original);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, metatable, 1);
+    lua_setfield(L, metatable, "__index");
+}
+
+/* Pushes a table that was met, and then its view. False, with nothing pushed, past the last. */
+static bool push_pair(lua_State *L, lua_Integer number) {
+    lua_settop(L, VIEWS);
+    if (number > (lua_Integer)lua_rawlen(L, ORIGINALS))
+        return false;
+    lua_rawgeti(L, ORIGINALS, number);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, VIEWS);
+    return true;
+}
+
+/* Each part's digest also covers the whole, which a sum gives in any order and through cycles. */
+static int constant(lua_State *L) {
+    if (!lua_istable(L, ORIGINAL))
+        rtkl_error(L, "retake.constant: expected a table, got %s", rtkl_type_name(L, ORIGINAL));
+    rtkl_fix_libraries(L);
+    lua_settop(L, ORIGINAL);
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushvalue(L, ORIGINAL);
+    replace_with_view(L);
+    lua_replace(L, ORIGINAL);
+    uint64_t whole = 0;
+    for (lua_Integer i = 1; push_pair(L, i); i++) {
+        push_view_metatable(L, VIEWS + 1);
+        lua_setmetatable(L, -2);
+        whole += rtk_hash_word(0, rtkl_digest(L, -2, DIGEST_LEVELS));
+    }
+    for (lua_Integer i = 1; push_pair(L, i); i++)
+        rtkl_fix(L, -1, rtk_hash_word(rtk_hash_word(0, whole), rtkl_digest(L, -2, DIGEST_LEVELS)));
+    lua_settop(L, ORIGINAL);
+    return 1;
+}
+
+static int leave_alone(lua_State *L) {
+    luaL_argexpected(L, lua_istable(L, 1) || lua_isfunction(L, 1), 1, "table or function");
+    rtkl_fix(L, 1, 0);
+    return 0;
+}
+
+static const rtkl_member functions[] = {
+    RTKL_FUNCTION("constant", constant, "fun(table: table): table",
+                  "A read-only copy of the table and of all tables in it. It costs a recorder "
+                  "nothing."),
+    {0},
+};
+
+static const rtkl_member internal_functions[] = {
+    RTKL_FUNCTION("leave_alone", leave_alone, "fun(value: table|function)",
+                  "Keeps one of Retake's own values out of every world's `locals`."),
+    {0},
+};
+
+void rtkl_open_constants(lua_State *L) {
+    rtkl_add_functions(L, NULL, functions);
+    rtkl_add_functions(L, "internal", internal_functions);
+}

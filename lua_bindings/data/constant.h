@@ -1,0 +1,11 @@
+/* The read-only tables that `retake.constant` gives. */
+#ifndef RTKL_DATA_CONSTANT_H
+#define RTKL_DATA_CONSTANT_H
+
+#include "lua_bindings/binding.h"
+
+/* A constant looks empty to raw access. This pushes the hidden table that has its entries, which
+ * the caller must not change. For any other value it pushes nothing and returns false. */
+bool rtkl_push_constant_contents(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,95 @@
+#include "lua_bindings/data/fingerprint.h"
+
+#include "base/key.h"
+#include "base/prefetch.h"
+
+#include <string.h>
+
+typedef struct array_slot {
+    uint64_t value;
+    uint8_t tag;
+} array_slot;
+
+typedef struct hash_slot {
+    uint64_t value;
+    uint8_t tag, key_tag;
+    int next;
+    uint64_t key;
+} hash_slot;
+
+typedef struct table_layout {
+    const void *next_collectable;
+    uint8_t tag, colour, flags, hash_size_log2;
+    unsigned array_limit;
+    const array_slot *array;
+    const hash_slot *hash;
+    const void *last_free, *metatable;
+} table_layout;
+
+/* With this flag, Lua keeps a hint for `#` in the limit. The size is then the next power of two. */
+enum { LIMIT_IS_A_HINT = 1 << 7, TYPE_BITS = 0x0F };
+
+static size_t array_size(const table_layout *table) {
+    if (!(table->flags & LIMIT_IS_A_HINT) || !table->array_limit)
+        return table->array_limit;
+    size_t size = 1;
+    while (size < table->array_limit)
+        size *= 2;
+    return size;
+}
+
+/* Lua leaves the value of a boolean unset, because its tag says it all. */
+static uint64_t fold(uint64_t hash, uint8_t tag, const uint64_t *value) {
+    uint64_t bits = (tag & TYPE_BITS) == LUA_TBOOLEAN ? 0 : *value;
+    return rtk_hash_word(hash + tag * UINT64_C(0xD6E8FEB86659FD93), bits);
+}
+
+/* The slots are summed, so that the processor can work on several at once. */
+uint64_t rtkl_fingerprint(const void *address) {
+    table_layout table;
+    memcpy(&table, address, sizeof table);
+    uint64_t sum = (uintptr_t)table.metatable;
+    for (size_t i = 0, count = array_size(&table); i < count; i++) {
+        const array_slot *slot = &table.array[i];
+        if ((slot->tag & TYPE_BITS) != LUA_TNIL)
+            sum += fold(i * UINT64_C(0xA0761D6478BD642F), slot->tag, &slot->value);
+    }
+    for (size_t i = 0, count = (size_t)1 << table.hash_size_log2; i < count; i++) {
+        const hash_slot *slot = &table.hash[i];
+        if ((slot->tag & TYPE_BITS) != LUA_TNIL)
+            sum += fold(fold(0, slot->key_tag, &slot->key), slot->tag, &slot->value);
+    }
+    return sum ? sum : 1;
+}
+
+void rtkl_prefetch_slots(const void *address) {
+    table_layout table;
+    memcpy(&table, address, sizeof table);
+    rtk_prefetch(table.hash, 2 * sizeof *table.hash);
+    rtk_prefetch_line(table.array);
+}
+
+/* The sizes and the metatable are checked before any pointer is followed. */
+bool rtkl_can_fingerprint(lua_State *L) {
+    enum { ARRAY_SIZE = 8, LENGTH = ARRAY_SIZE - 1, KEY = -5, VALUE = 77 };
+    lua_createtable(L, ARRAY_SIZE, 1);
+    for (int i = 1; i <= LENGTH; i++) {
+        lua_pushinteger(L, i);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pushinteger(L, VALUE);
+    lua_rawseti(L, -2, KEY);
+    lua_pushvalue(L, -1);
+    lua_setmetatable(L, -2);
+    bool has_length = lua_rawlen(L, -1) == LENGTH; /* This leaves a hint in the limit. */
+    table_layout table;
+    memcpy(&table, lua_topointer(L, -1), sizeof table);
+    bool matches = has_length && table.metatable == lua_topointer(L, -1) &&
+                   table.hash_size_log2 == 0 && table.array_limit <= ARRAY_SIZE &&
+                   array_size(&table) == ARRAY_SIZE && table.array[0].value == 1 &&
+                   table.array[1].value == 2 && table.array[1].tag == LUA_TNUMBER &&
+                   table.hash->value == VALUE && table.hash->tag == LUA_TNUMBER &&
+                   table.hash->key == (uint64_t)KEY && table.hash->key_tag == LUA_TNUMBER;
+    lua_pop(L, 1);
+    return matches;
+}

@@ -1,0 +1,23 @@
+/* A quick way to tell that a table has not changed.
+ *
+ * Lua has no write barrier for hosts, and `lua_next` costs ten times as much as looking at a slot.
+ * So this file, and no other, reads Lua 5.4's own table struct. It never writes there, and a
+ * fingerprint only decides whether a table is read again through the public interface. */
+#ifndef RTKL_DATA_FINGERPRINT_H
+#define RTKL_DATA_FINGERPRINT_H
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether this Lua lays its tables out as expected. A host may have changed its own copy. */
+bool rtkl_can_fingerprint(lua_State *L);
+
+/* A hash, never 0, of the slots and the metatable of the table that `lua_topointer` gave. It covers
+ * addresses, so it must not reach state, and it holds only while what the table held stays alive.
+ */
+uint64_t rtkl_fingerprint(const void *table);
+/* Starts fetching a table's slots from memory. The table itself should be in the cache by now. */
+void rtkl_prefetch_slots(const void *table);
+
+#endif

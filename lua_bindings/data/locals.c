@@ -1,0 +1,158 @@
+/* The `locals` option: finding the functions of callbacks, and which of their upvalues rewind. */
+#include "lua_bindings/data/mirror.h"
+#include "lua_bindings/module.h"
+#include "lua_bindings/userdata.h"
+
+#include <string.h>
+
+RTK_STATE_BEGIN
+typedef struct locals {
+    rtk_object object;
+    uint8_t unused[8]; /* An owner has only one, so it needs no more identity than this. */
+} locals;
+RTK_STATE_END
+
+enum { FUNCTIONS };
+
+static const rtk_field locals_fields[] = {RTK_PADDING(locals, unused)};
+
+const rtk_kind rtkl_locals_kind = {
+    .name = "locals",
+    .flags = RTK_KIND_SHARES,
+    .size = sizeof(locals),
+    .fields = RTK_TABLE(locals, locals_fields),
+    .lists = {[FUNCTIONS] = RTK_LIST_OF("functions", rtk_stored, RTK_FIELD_VALUE)},
+    .identity_size = sizeof(uint64_t),
+};
+
+/* ---- Upvalues ---- */
+
+/* The last upvalue of a closure that a task made has a name such as "(task)+-". It has a mark for
+ * each of the script's upvalues, which is a plus for a local of the task. */
+static bool is_local_of_task(lua_State *L, int closure, int number) {
+    static const char prefix[] = "(task)";
+    const char *last = "";
+    int later = number;
+    for (const char *name; (name = lua_getupvalue(L, closure, ++later)); lua_pop(L, 1))
+        last = name;
+    size_t mark = strlen(prefix) + (size_t)number - 1;
+    return strncmp(last, prefix, strlen(prefix)) == 0 && mark < strlen(last) && last[mark] == '+';
+}
+
+/* The globals belong to the host and to every world, so no one world may rewind them. */
+const char *rtkl_next_upvalue(lua_State *L, const rtkl_data *data, int closure, int *number) {
+    for (const char *name; (name = lua_getupvalue(L, closure, ++*number)); lua_pop(L, 1)) {
+        bool is_scripts = strcmp(name, "_ENV") != 0 && strncmp(name, "(task", strlen("(task")) != 0;
+        if (is_scripts && (data->locals || is_local_of_task(L, closure, *number)))
+            return name;
+    }
+    return NULL;
+}
+
+/* ---- Callbacks ---- */
+
+/* A sequence or a controller may hold functions at any depth. A custom section keeps its
+ * functions in a table, and a payload is a table that callbacks reach, so tables count too. */
+static void add_functions(lua_State *L, rtkl_data *data, const rtk_asset *asset) {
+    if (!asset || !asset->has_host_values)
+        return;
+    for (size_t i = 0; i < asset->uses.count; i++)
+        add_functions(L, data, asset->uses.items[i]);
+    if (!rtk_asset_is(asset, &rtk_host_value_kind))
+        return;
+    rtkl_push_asset(L, asset);
+    if (lua_isfunction(L, -1) || lua_istable(L, -1)) {
+        rtk_stored function = rtkl_mirror_value(L, data->world, -1);
+        RTKL_APPEND(L, data, &data->functions, function);
+    }
+    lua_pop(L, 1);
+}
+
+static void list_functions(lua_State *L, rtkl_data *data, const rtk_object *object) {
+    rtk_world *world = data->world;
+    data->functions.count = 0;
+    for (unsigned i = 0; i < rtk_part_count(object); i++) {
+        rtk_part part = rtk_part_of(object, i);
+        for (size_t at = 0; at + sizeof(uint64_t) <= part.size; at += sizeof(uint64_t)) {
+            uint64_t word;
+            memcpy(&word, (const char *)part.bytes + at, sizeof word);
+            if (rtk_key_sort_of(word) == RTK_KEY_ASSET)
+                add_functions(L, data, rtk_held(world, word));
+        }
+    }
+    const void *list = rtk_first_owned(world, object->id, &rtkl_locals_kind);
+    if (!data->functions.count) {
+        if (list)
+            rtk_withdraw(list);
+        return;
+    }
+    data->callbacks_changed |= !list;
+    if (!list)
+        list = rtk_create(world, &rtkl_locals_kind, NULL, object->id);
+    if (!list)
+        rtkl_error(L, "out of memory");
+    rtkl_set_list(L, list, FUNCTIONS, data->functions.items, data->functions.count);
+}
+
+void rtkl_list_callback_owners(lua_State *L, rtkl_data *data) {
+    if (!data->callbacks_changed)
+        return;
+    data->callback_owners.count = 0;
+    RTK_EACH (rtk_object, list, data->world, &rtkl_locals_kind)
+        RTKL_APPEND(L, data, &data->callback_owners, list->owner);
+    rtkl_sort_ids(data->callback_owners.items, data->callback_owners.count);
+    data->callbacks_changed = false;
+}
+
+/* Any object that names a function has a callback, so no feature needs to declare its own. */
+void rtkl_find_callbacks(lua_State *L, rtkl_data *data) {
+    const rtk_store *store = &data->world->store;
+    if (!data->locals)
+        return;
+    for (size_t i = 0; i < store->pools.count; i++) {
+        const rtk_pool *pool = store->pools.items[i];
+        if (pool->kind->flags & (RTK_KIND_SHARED | RTK_KIND_UNHASHED) || pool->kind->identity_size)
+            continue;
+        RTK_EACH_CHANGED (rtk_object, object, pool, data->callbacks_revision) {
+            if (!rtk_record_of(object)->unrecorded)
+                list_functions(L, data, object);
+        }
+    }
+    data->callbacks_revision = store->revision;
+    rtkl_list_callback_owners(L, data);
+}
+
+/* ---- The option ---- */
+
+bool rtkl_has_locals(const rtk_world *world) {
+    const rtkl_data *data = rtkl_home_of(world)->data;
+    return data && data->locals;
+}
+
+static int get_locals(lua_State *L) {
+    lua_pushboolean(L, rtkl_has_locals(rtkl_check_world(L, 1)));
+    return 1;
+}
+
+static int set_locals(lua_State *L) {
+    rtk_world *world = rtkl_check_world(L, 1);
+    bool wanted =
+        rtkl_check_value(L, 3, "world: locals", &(rtk_field){.type = RTK_FIELD_BOOL}).boolean;
+    if (wanted == rtkl_has_locals(world))
+        return 0;
+    if (rtkl_home_of(world)->data || world->root->tick)
+        rtkl_error(L, "world: locals: cannot be changed now; give it to `retake.world`");
+    rtkl_data_of(L, world)->locals = true;
+    return 0;
+}
+
+static const rtkl_member world_members[] = {
+    RTKL_PROPERTY("locals", get_locals, set_locals, "boolean",
+                  "Whether the upvalues of callbacks and tasks, and the tables that they reach, "
+                  "are recorded and hashed. Give it when the world is made."),
+    {0},
+};
+
+void rtkl_open_locals(lua_State *L) {
+    rtkl_extend(L, &rtk_world_kind, world_members);
+}
