@@ -88,7 +88,7 @@ rtk_status rtk_mover_end(rtk_mover *mover) {
                           rtk_label_of(mover->state).text);
     rtk_vec3 to = dvec_round(exact);
     if (dvec_length(travel) > 1e-9 && !rtk_vec3_equal(from, to)) {
-        rtk_sight(mover->world, rtk_shape_of(mover->world, mover->state->object.id));
+        rtk_sight_shape(mover->world, rtk_shape_of(mover->world, mover->state->object.id));
         rtk_entity_place(mover->world, mover->state, &to, NULL);
     }
     return RTK_OK;

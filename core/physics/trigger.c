@@ -36,7 +36,7 @@ rtk_status rtk_set_watching(rtk_world *world, rtk_id entity, bool watching) {
     RTK_EACH (rtk_shape, shape, world, &rtk_shape_kind) {
         ((rtk_shape *)rtk_edit(shape))->seen = false;
         if (world->in_tick && !rtk_is_newer(shape, broad_phase->tick_serial))
-            rtk_sight(world, shape);
+            rtk_sight_shape(world, shape);
     }
     return RTK_OK;
 }
@@ -55,7 +55,7 @@ size_t rtk_trigger_inside(const rtk_world *world, rtk_entity trigger, rtk_entity
 
 /* ---- Where shapes have come from ---- */
 
-void rtk_sight(rtk_world *world, const rtk_shape *shape) {
+void rtk_sight_shape(rtk_world *world, const rtk_shape *shape) {
     if (shape && !shape->seen && any_watch(world))
         rtk_defer(world, rtk_note_place(world, shape));
 }
@@ -71,7 +71,7 @@ rtk_status rtk_sight_newcomers(rtk_world *world) {
     for (size_t i = 0; i < broad_phase->stirred.count; i++) {
         const rtk_shape *shape = rtk_lookup(world, broad_phase->stirred.items[i], &rtk_shape_kind);
         if (shape && rtk_runs(world, shape))
-            rtk_sight(world, shape);
+            rtk_sight_shape(world, shape);
     }
     return RTK_OK;
 }

@@ -11,7 +11,7 @@ extern const rtk_kind rtk_watch_kind;
 rtk_status rtk_set_watching(rtk_world *world, rtk_id entity, bool watching);
 
 /* Notes where a shape sets out from, unless triggers have seen it before. */
-void rtk_sight(rtk_world *world, const rtk_shape *shape);
+void rtk_sight_shape(rtk_world *world, const rtk_shape *shape);
 rtk_status rtk_sight_newcomers(rtk_world *world);
 
 rtk_status rtk_run_triggers(rtk_world *world);

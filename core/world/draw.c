@@ -40,7 +40,7 @@ const rtk_struct rtk_drawing_table = {RTK_STRUCT("drawing", rtk_drawing, drawing
 const rtk_kind rtk_draw_kind = {
     .name = "draw",
     .help = "What a \"draw\" callback draws with.",
-    .flags = RTK_KIND_UNRECORDED | RTK_KIND_INSEPARABLE,
+    .flags = RTK_KIND_UNRECORDED,
     .size = sizeof(rtk_object),
 };
 
