@@ -1,5 +1,6 @@
 #include "camera/chain.h"
 
+#include "camera/properties.h"
 #include "camera/vcam.h"
 #include "world/property.h"
 
@@ -150,8 +151,10 @@ static bool begin_blend(rtk_world *world, const void *chooser, const rtk_object 
         shot.blend.duration *= progress;
         shot.start = 1 - progress;
     }
-    if (count > RTK_MAX_CHAINED_BLENDS)
+    if (count > RTK_MAX_CHAINED_BLENDS) {
+        rtk_collapse_oldest_properties(world, chooser);
         collapse_oldest(chooser, up);
+    }
     if (!blends)
         shot = (rtk_chain_shot){.vcam = shot.vcam, .name = shot.name, .seen = shot.seen};
     rtk_defer(world, rtk_append_item(chooser, RTK_SHOTS, &shot));
@@ -197,6 +200,7 @@ bool rtk_chain_compose(rtk_world *world, const void *chooser, rtk_vec3 up, rtk_c
         *out = i ? rtk_mix_cameras(out, &shot.seen, shot.weight, up, &shot.path) : shot.seen;
         rtk_write(chooser, &shots[i], &shot, sizeof shot);
     }
+    rtk_compose_chain_properties(world, chooser);
     return count > 0;
 }
 

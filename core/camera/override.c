@@ -1,6 +1,7 @@
 #include "camera/override.h"
 
 #include "camera/brain.h"
+#include "camera/properties.h"
 
 /* A weight that moves further at once has been sought, and its blend sets out anew. */
 #define LONGEST_STRIDE 0.25F
@@ -85,5 +86,6 @@ bool rtk_override_compose(rtk_world *world, const rtk_override_object *layer, rt
         *picture = sides[has_side[first] ? first : last];
     if (rtk_runs(world, layer))
         rtk_write(layer, layer, &next, sizeof next);
+    rtk_compose_override_properties(world, layer, has_picture);
     return has_side[first] || has_side[last];
 }

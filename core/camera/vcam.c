@@ -1,6 +1,7 @@
 /* Creating vcams, and their settings. */
 #include "camera/vcam.h"
 
+#include "camera/properties.h"
 #include "camera/target.h"
 #include "camera/volume.h"
 #include "world/events.h"
@@ -250,8 +251,32 @@ static const char *extension_at(rtk_world *world, const void *object, size_t ind
     return NULL;
 }
 
-const rtk_dynamic_properties rtk_extensions_by_name = {
-    .field = extension_field, .get = get_extension, .name_at = extension_at};
+/* ---- Its own properties: its extensions, and those that it declares ---- */
+
+static const rtk_field *own_field(rtk_world *world, const void *object, rtk_name name) {
+    const rtk_field *declared = rtk_vcam_declared_properties.field(world, object, name);
+    return declared ? declared : extension_field(world, object, name);
+}
+
+static rtk_value get_own(rtk_world *world, const void *object, rtk_name name) {
+    return rtk_vcam_declared_properties.field(world, object, name)
+               ? rtk_vcam_declared_properties.get(world, object, name)
+               : get_extension(world, object, name);
+}
+
+static rtk_status set_own(rtk_world *world, const void *object, rtk_name name, rtk_value value) {
+    return rtk_vcam_declared_properties.set(world, object, name, value);
+}
+
+static const char *own_at(rtk_world *world, const void *object, size_t index) {
+    size_t extensions =
+        rtk_vcam_extensions(world, (rtk_vcam){((const rtk_object *)object)->id}, NULL, 0);
+    return index < extensions
+               ? extension_at(world, object, index)
+               : rtk_vcam_declared_properties.name_at(world, object, index - extensions);
+}
+
+const rtk_dynamic_properties rtk_vcam_properties = {own_field, get_own, set_own, own_at};
 
 /* ---- The kind ---- */
 

@@ -66,7 +66,7 @@ extern const rtk_vcam_kind *const rtk_vcam_kinds[];
 /* What all kinds of vcam share. */
 extern const rtk_struct rtk_vcam_options;
 extern const rtk_struct rtk_sighting_table;
-extern const rtk_dynamic_properties rtk_extensions_by_name;
+extern const rtk_dynamic_properties rtk_vcam_properties;
 void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
 
 /* clang-format off */
@@ -94,7 +94,7 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
 void rtk_vcam_give_back_order(rtk_world *world, const void *object);
 #define RTK_VCAM_KIND                                                                              \
     .family = "vcam", .system = &rtk_camera_system, .def = &rtk_vcam_options,                      \
-    .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_extensions_by_name,              \
+    .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_vcam_properties,                 \
     .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed,                           \
     .destroy = rtk_vcam_give_back_order
 #define RTK_VCAM_LISTS [RTK_EXTENSIONS] = RTK_LIST_OF("extensions", rtk_id, RTK_FIELD_OBJECT)

@@ -36,6 +36,7 @@
     X(rtk_vcam_order_kind)                                                                         \
     X(rtk_brain_kind)                                                                              \
     X(rtk_override_kind)                                                                           \
+    X(rtk_camera_properties_kind)                                                                  \
     X(rtk_group_kind)                                                                              \
     X(rtk_impulse_kind)                                                                            \
     X(rtk_sequencer_kind)                                                                          \

@@ -39,8 +39,10 @@ static rtk_camera check_picture(lua_State *L) {
 }
 
 static int get_output(lua_State *L) {
-    rtk_camera picture = check_picture(L);
-    rtkl_push_camera(L, &picture);
+    rtk_world *world;
+    const rtk_object *self = check_brain(L, &world);
+    rtk_camera picture = picture_of(L, world, self);
+    rtkl_push_picture(L, world, self->id, &picture);
     return 1;
 }
 

@@ -18,12 +18,43 @@ typedef struct camera_userdata {
 
 static const char camera_tag;
 
-static const char *const pose_names[] = {"position", "rotation",   "forward", "right",
-                                         "up",       "lens",       "subject", "focus",
-                                         "flatness", "flat_depth", NULL};
-enum { POSITION, ROTATION, FORWARD, RIGHT, UP, LENS, SUBJECT, FOCUS, FLATNESS, FLAT_DEPTH };
+static const char *const pose_names[] = {"position", "rotation",   "forward",    "right",
+                                         "up",       "lens",       "subject",    "focus",
+                                         "flatness", "flat_depth", "properties", NULL};
+enum {
+    POSITION,
+    ROTATION,
+    FORWARD,
+    RIGHT,
+    UP,
+    LENS,
+    SUBJECT,
+    FOCUS,
+    FLATNESS,
+    FLAT_DEPTH,
+    PROPERTIES,
+    OWN_PROPERTY
+};
 
 static camera_userdata *push_userdata(lua_State *L, int user_values);
+
+/* A camera's user value is the table of its declared properties, if it has any. */
+static bool has_own_property(lua_State *L, const camera_userdata *self) {
+    int top = lua_gettop(L);
+    bool found = !self->is_lens && lua_getiuservalue(L, 1, 1) == LUA_TTABLE &&
+                 (lua_pushvalue(L, 2), lua_rawget(L, -2) != LUA_TNIL);
+    lua_settop(L, top);
+    return found;
+}
+
+static void push_properties(lua_State *L, int which) {
+    if (lua_getiuservalue(L, 1, 1) != LUA_TTABLE) {
+        lua_newtable(L);
+    } else if (which == OWN_PROPERTY) {
+        lua_pushvalue(L, 2);
+        lua_rawget(L, -2);
+    }
+}
 
 /* The key at 2: one of `pose_names`, or else -1 and a field of the lens. */
 static int resolve(lua_State *L, const camera_userdata *self, const rtk_field **lens_field) {
@@ -33,6 +64,8 @@ static int resolve(lua_State *L, const camera_userdata *self, const rtk_field **
     *lens_field = which < 0 ? rtk_field_find(lens_table(), key, length) : NULL;
     if (which >= 0 || *lens_field)
         return which;
+    if (has_own_property(L, self))
+        return OWN_PROPERTY;
     rtk_suggestion suggestion = {.wrong = luaL_tolstring(L, 2, NULL)};
     rtk_suggest_fields(&suggestion, lens_table());
     rtk_suggest_each(&suggestion, self->is_lens ? NULL : pose_names);
@@ -75,6 +108,8 @@ static int camera_index(lua_State *L) {
     else if (which == SUBJECT)
         rtkl_push_value(L, NULL,
                         camera->has_subject ? rtk_vec3_value(camera->subject) : rtk_nil_value());
+    else if (which == PROPERTIES || which == OWN_PROPERTY)
+        push_properties(L, which);
     else if (which == FOCUS)
         rtkl_push_value(L, NULL,
                         camera->has_focus ? rtk_vec3_value(camera->focus) : rtk_nil_value());
@@ -171,6 +206,27 @@ static rtk_camera *push_copy(lua_State *L, rtk_camera camera, bool is_draft) {
 
 void rtkl_push_camera(lua_State *L, const rtk_camera *camera) {
     push_copy(L, *camera, false);
+}
+
+void rtkl_push_camera_properties(lua_State *L, rtk_world *world, rtk_id shown_by) {
+    lua_newtable(L);
+    const char *name;
+    rtk_value value;
+    for (size_t i = 0; (name = rtk_camera_property_at(world, shown_by, i, &value)); i++) {
+        lua_pushstring(L, name);
+        rtkl_push_value(L, world, value);
+        lua_rawset(L, -3);
+    }
+}
+
+void rtkl_push_picture(lua_State *L, rtk_world *world, rtk_id shown_by, const rtk_camera *camera) {
+    bool has_properties = rtk_camera_property_at(world, shown_by, 0, NULL) != NULL;
+    camera_userdata *self = push_userdata(L, has_properties);
+    *self = (camera_userdata){&camera_tag, &self->own, .own = *camera};
+    if (has_properties) {
+        rtkl_push_camera_properties(L, world, shown_by);
+        lua_setiuservalue(L, -2, 1);
+    }
 }
 
 rtk_camera *rtkl_push_camera_draft(lua_State *L, const rtk_camera *camera) {

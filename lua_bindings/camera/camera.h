@@ -18,6 +18,10 @@ static inline bool rtkl_is_vcam_kind(const rtk_kind *kind) {
 
 /* A copy that cannot be changed, with its dutch in its rotation. */
 void rtkl_push_camera(lua_State *L, const rtk_camera *camera);
+/* The same with the declared properties that a brain or a vcam shows. */
+void rtkl_push_picture(lua_State *L, rtk_world *world, rtk_id shown_by, const rtk_camera *camera);
+/* Those properties alone, as a table. */
+void rtkl_push_camera_properties(lua_State *L, rtk_world *world, rtk_id shown_by);
 /* A copy for a custom component to change. */
 rtk_camera *rtkl_push_camera_draft(lua_State *L, const rtk_camera *camera);
 

@@ -2,6 +2,7 @@
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/declared.h"
 #include "world/entity.h"
 
 #include <retake/animation.h>
@@ -101,8 +102,25 @@ static int get_state(lua_State *L) {
     rtk_vcam self = {rtkl_check_vcam(L, &world)->id};
     rtk_camera state;
     rtkl_try(L, world, rtk_vcam_state(world, self, &state));
-    rtkl_push_camera(L, &state);
+    rtkl_push_picture(L, world, self.id, &state);
     return 1;
+}
+
+static int get_properties(lua_State *L) {
+    rtk_world *world;
+    rtk_id self = rtkl_check_vcam(L, &world)->id;
+    rtkl_push_camera_properties(L, world, self);
+    return 1;
+}
+
+static rtk_status declare(rtk_world *world, rtk_id vcam, const char *name, rtk_value value) {
+    return rtk_vcam_declare(world, (rtk_vcam){vcam}, name, value);
+}
+
+static int declare_properties(lua_State *L) {
+    rtk_world *world;
+    const rtk_object *self = rtkl_check_vcam(L, &world);
+    return rtkl_declare_properties(L, world, self, declare);
 }
 
 static int get_extensions(lua_State *L) {
@@ -184,6 +202,8 @@ static const rtkl_member vcam_members[] = {
                   "What it shows, as of its last update. A copy."),
     RTKL_PROPERTY("extensions", get_extensions, set_extensions, "any[]",
                   "Run in this order. Reads as the live ones, each also a property by its name."),
+    RTKL_PROPERTY("properties", get_properties, declare_properties, "table<string, any>",
+                  "Declares properties of its own, which blend with it. Reads as a copy."),
     RTKL_PROPERTY("data", rtkl_get_data, rtkl_set_data, "table", "The script's own; recorded."),
     RTKL_FUNCTION("add", rtkl_add_to_vcam, "fun(component: any): any",
                   "Replaces its body, aim or noise, or adds an extension. Gives the live one."),

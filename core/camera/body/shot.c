@@ -39,7 +39,8 @@ typedef struct shot_memory {
     rtk_number_damper line, distance, angle, elevation, screen_x, screen_y;
     float side;
     uint32_t settings; /* This is a hash of those that it last ran with. */
-    uint32_t unused;
+    bool lacks_other;  /* It has been reported that the shot has only one of its two actors. */
+    uint8_t unused[3];
 } shot_memory;
 
 /* The usual table would move its goal with the world's origin, but this goal is an offset. */
@@ -61,6 +62,7 @@ static const rtk_field shot_memory_fields[] = {
     RTK_STATE_STRUCT(shot_memory, screen_y, &rtk_number_damper_table),
     RTK_STATE(shot_memory, side),
     RTK_STATE(shot_memory, settings),
+    RTK_STATE(shot_memory, lacks_other),
     RTK_PADDING(shot_memory, unused),
 };
 
@@ -159,24 +161,25 @@ static operation begin(const rtk_shot_def *def, shot_memory *memory, const rtk_c
     return self;
 }
 
-static bool has_actors(const rtk_shot_def *def, const rtk_camera_step *step, rtk_id other) {
+static bool has_actors(const rtk_shot_def *def, shot_memory *memory, const rtk_camera_step *step,
+                       rtk_id other) {
     const rtk_vcam_object *vcam = rtk_lookup_vcam(step->world, step->vcam.id);
     if (!step->look_at.id || (!step->follow.id && rtk_follow_of(step->world, vcam)))
         return false;
-    if (other || (def->type != RTK_SHOT_OVER_THE_SHOULDER && def->type != RTK_SHOT_TWO_SHOT))
-        return true;
-    rtk_defer(step->world,
-              rtk_refuse(step->world, RTK_INVALID,
-                         "%s: the shot '%s' needs two actors, as its look_at and its follow",
-                         rtk_label_of(vcam).text, type_names[def->type]));
-    return false;
+    bool lacks_other =
+        !other && (def->type == RTK_SHOT_OVER_THE_SHOULDER || def->type == RTK_SHOT_TWO_SHOT);
+    if (vcam && lacks_other && !memory->lacks_other)
+        rtk_warn(step->world, "%s: the shot '%s' needs two actors, as its look_at and its follow",
+                 rtk_label_of(vcam).text, type_names[def->type]);
+    memory->lacks_other = lacks_other;
+    return !lacks_other;
 }
 
 static void shot_update(void *settings, void *memory, const rtk_camera_step *step,
                         rtk_camera *camera) {
     const rtk_shot_def *def = settings;
     rtk_id other = step->follow.id != step->look_at.id ? step->follow.id : 0;
-    if (!has_actors(def, step, other))
+    if (!has_actors(def, memory, step, other))
         return;
     rtk_figure figures[2] = {rtk_measure_figure(step->world, &step->look_at)};
     if (other)

@@ -145,6 +145,16 @@ RTK_API rtk_status rtk_vcam_snap(rtk_world *world, rtk_vcam vcam);
 /* Puts it ahead of the others of its priority. */
 RTK_API rtk_status rtk_vcam_prioritize(rtk_world *world, rtk_vcam vcam);
 
+/* Gives it a property of its own, of the value's type, for rtk_get, rtk_set and tracks. Such
+ * properties blend as the cameras do. */
+RTK_API rtk_status rtk_vcam_declare(rtk_world *world, rtk_vcam vcam, const char *name,
+                                    rtk_value value);
+/* The value of such a property in what a brain or a vcam shows, or nil if it has none. */
+RTK_API rtk_value rtk_camera_property(rtk_world *world, rtk_id camera, const char *name);
+/* Walks them all. It gives the name of one, or NULL past the last. `out` may be NULL. */
+RTK_API const char *rtk_camera_property_at(rtk_world *world, rtk_id camera, size_t index,
+                                           rtk_value *out);
+
 /* ---- Brains ---- */
 
 typedef struct rtk_brain {

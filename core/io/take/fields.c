@@ -81,6 +81,10 @@ static void brain_fields(rtk_world *world, rtk_id brain, rtk_field_sink *sink, v
     sink(context, "", "shift", rtk_vec2_value(camera.lens.shift));
     sink(context, "", "aperture", rtk_number_value(camera.lens.aperture));
     sink(context, "", "focus_distance", rtk_number_value(camera.lens.focus_distance));
+    const char *name;
+    rtk_value value;
+    for (size_t i = 0; (name = rtk_camera_property_at(world, brain, i, &value)); i++)
+        sink(context, RTK_TAKE_PROPERTY, name, value);
 }
 
 const rtk_subject_type rtk_subject_types[] = {

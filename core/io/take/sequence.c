@@ -128,6 +128,9 @@ static const char *after_prefix(const char *field, const char *prefix) {
 }
 
 static void add_subject(builder *self, const rtk_take_subject *subject) {
+    /* A brain's properties are the result of a blend, which nothing can set. */
+    if (strcmp(subject->kind, "brain") == 0)
+        return;
     if (strcmp(subject->kind, "entity") == 0) {
         add_transform(self, subject);
         add_visibility(self, subject);

@@ -11,6 +11,8 @@
 ---@field lens retake.Lens
 ---@field subject retake.Vec3? The point that it tracks.
 ---@field focus retake.Vec3? The point that it keeps sharp.
+---@field properties table<string, any> The vcams' own, blended. Each is also a field by its name.
+---@field [string] any
 ---@field flatness number In a blend of projections, how far it is from perspective to orthographic.
 ---@field flat_depth number The depth at which `fov` and `ortho_size` are then true; otherwise 0.
 

@@ -87,7 +87,11 @@ scenario("wrong actors are refused, and a destroyed one leaves the camera in pla
   world:step()
   t:equal(brain.output.position, place)
   camera.follow = nil
-  t:raises(function() world:step() end, "needs two actors")
+  local warnings = {}
+  world:on("warning", function(message) table.insert(warnings, message) end)
+  world:step(3)
+  t:equal(#warnings, 1)
+  assert(warnings[1]:find("needs two actors", 1, true))
 end)
 
 --- Casts two actors at random, and checks every shot of them as one walks round the other.
