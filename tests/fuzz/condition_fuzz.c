@@ -16,8 +16,14 @@ static const rtk_parameter_def parameters[] = {
 
 /* Of two states, with the condition between them. NULL if it is refused. */
 static rtk_controller *compile(const char *condition) {
+    rtk_clip_def swing = rtk_clip_default();
+    swing.windows = &(rtk_clip_window){0, 1, "hit"};
+    swing.window_count = 1;
+    rtk_clip *clip;
+    REQUIRE(rtk_clip_create(NULL, &swing, &clip, NULL) == RTK_OK);
     rtk_state_def states[] = {rtk_state_default(), rtk_state_default()};
     states[0].name = "before";
+    states[0].motion = clip;
     states[1].name = "after";
     rtk_transition_def transition = rtk_transition_default();
     transition.from = "before";
@@ -32,6 +38,7 @@ static rtk_controller *compile(const char *condition) {
     rtk_controller *controller = NULL;
     rtk_error error = {0};
     fuzz_accepted(rtk_controller_create(&fuzz_allocator, &def, &controller, &error), &error);
+    rtk_release(clip);
     return controller;
 }
 

@@ -9,11 +9,15 @@ local retake = require "retake"
 
 --- Runs go in batches of a fixed size, so that the result does not depend on the number of cores.
 local BATCH = 8
-local CANDIDATES = 240
-local MOST_FITTED = 100
+local CANDIDATES = 25 -- For each point that is tried.
+local MOST_FITTED = 120
 local FIRST_STEP, LEAST_STEP = 0.2, 0.002
 --- How much each point of a batch trusts the surface, rather than looking somewhere new.
-local TRUST = { 1, 0.95, 0.95, 0.9, 0.8, 0.8, 0.6, 0.4 }
+local TRUST = { 1, 0.95, 0.8, 0.95, 0.6, 0.9, 0.8, 0.95 }
+--- Until this share of the runs, a batch is split between the best valley and two rivals.
+local EXPLORING, SPLIT = 0.6, { 3, 3, 2 }
+--- Valleys are told apart by this distance, as a share of the box's diagonal.
+local VALLEY_WIDTH = 0.3
 
 ---@alias retake.tune.Point number[] Each from 0 to 1.
 
@@ -69,6 +73,18 @@ local function neighbour(best, step, chance, random)
   return point
 end
 
+--- A rig's faults often need two or three settings to change at once, and by a lot.
+---@param from retake.tune.Point
+---@param random fun(): number
+---@return retake.tune.Point
+local function leap(from, random)
+  local point = table.move(from, 1, #from, 1, {})
+  for _ = 0, math.floor(random() * 3) do
+    point[1 + math.floor(random() * #point)] = random()
+  end
+  return point
+end
+
 ---@param values number[]
 ---@return fun(value: number): number share From 0 at the least of them to 1 at the greatest.
 local function scale_of(values)
@@ -118,6 +134,26 @@ local function nearest(trials, center)
   return near
 end
 
+--- The best trial, and then each time the best that is far from all those before it.
+---@param trials retake.tune.Trial[]
+---@param count integer
+---@return retake.tune.Point[]
+local function valleys(trials, count)
+  local found, width = {}, VALLEY_WIDTH * math.sqrt(#trials[1].point)
+  while #found < count do
+    local best
+    for _, trial in ipairs(trials) do
+      local is_apart = not best or trial.score < best.score
+      for _, point in ipairs(found) do
+        is_apart = is_apart and Surface.distance(point, trial.point) > width
+      end
+      best = is_apart and trial or best
+    end
+    found[#found + 1] = best and best.point or found[1]
+  end
+  return found
+end
+
 --- The start is the first point that it tries.
 ---@param problem retake.tune.Problem
 ---@return retake.tune.Trial best
@@ -137,16 +173,22 @@ return function(problem)
   try { problem.start, table.unpack(spread(first - 1, size, random)) }
   local step = FIRST_STEP
   while #trials < problem.runs do
-    local before, candidates = best.score, {}
-    local chance = 1 - 0.7 * #trials / problem.runs
-    for index = 1, CANDIDATES do
-      candidates[index] = neighbour(best.point, step, chance, random)
-    end
+    local before, progress, points = best.score, #trials / problem.runs, {}
+    local split = progress < EXPLORING and SPLIT or { BATCH }
     local surface = Surface.through(nearest(trials, best.point))
-    try(choose(candidates, surface, math.min(BATCH, problem.runs - #trials)))
+    for rank, center in ipairs(valleys(trials, #split)) do
+      local candidates = {}
+      for index = 1, CANDIDATES * split[rank] do
+        candidates[index] = progress < EXPLORING and index % 2 == 0 and leap(center, random)
+          or neighbour(center, rank == 1 and step or FIRST_STEP, 1 - 0.7 * progress, random)
+      end
+      local count = math.min(split[rank], problem.runs - #trials - #points)
+      table.move(choose(candidates, surface, count), 1, count, #points + 1, points)
+    end
+    try(points)
     local has_gained = best.score < before - 0.002 * math.abs(before)
     step = has_gained and math.min(step * 1.2, FIRST_STEP) or step * 0.6
-    step = step < LEAST_STEP and FIRST_STEP or step
+    step = math.max(step, progress < EXPLORING and FIRST_STEP / 4 or LEAST_STEP)
   end
   return best
 end
