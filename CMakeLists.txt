@@ -4,7 +4,7 @@ project(retake VERSION 0.1.0 LANGUAGES C
 
 # The soname rises once in each release that changes the size of a public struct. It is apart from
 # the project's version, so that a host's find_package(retake 0.1) goes on working.
-set(RETAKE_SOVERSION 2)
+set(RETAKE_SOVERSION 1)
 set(RETAKE_LIBRARY_VERSION ${RETAKE_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
 
 option(BUILD_SHARED_LIBS "Build libretake as a shared library" ${PROJECT_IS_TOP_LEVEL})
