@@ -230,10 +230,9 @@ function checks.smooth(_, brain, options)
   return function(dt, ticks)
     dt, ticks = dt or (1 / world.tick_rate), ticks or 1
     if latest_jolt then
-      local allowance = JOLT_GAIN * latest_jolt(dt) / math.max(dt, 1e-6)
-      limits = {
-        max_acceleration = DEFAULT_ACCELERATION + allowance, max_turn_rate = DEFAULT_TURN_RATE,
-      }
+      -- A change of speed that is smooth at 60 frames a second is no worse in a shorter frame.
+      local change = DEFAULT_ACCELERATION * math.max(dt, 1 / 60) + JOLT_GAIN * latest_jolt(dt)
+      limits = { max_acceleration = change / math.max(dt, 1e-6), max_turn_rate = DEFAULT_TURN_RATE }
     end
     local was_in_step = in_step
     in_step = math.abs(dt * world.tick_rate - ticks) < 1e-6

@@ -82,3 +82,12 @@ scenario("options replace a rig's own", function(t)
   t:equal(camera.priority, 3)
   t:equal(camera.body.distance, 16)
 end)
+
+scenario("t:smooth's defaults pass the start of recentring at a high frame rate", function(t)
+  local world = t:world { interpolate = true }
+  local brain = world:brain()
+  local camera = rigs.third_person(world:spawn { rotation = { yaw = 20 } })
+  t:always(t:smooth(brain))
+  t:run(3, { fps = 144 })
+  t:near(camera.body.yaw, 20 * (1 - 0.01 ^ (1 / 6)), 0.01)
+end)
