@@ -135,7 +135,7 @@ static double share_of_overlay(const rtk_animator_view *view, int32_t joint) {
         total += each->weight;
         driving += drives_root(view, rtk_held(view->world, each->clip), joint) ? each->weight : 0;
     }
-    return driving > 0 ? overlay->weight * (driving / total) : 0;
+    return overlay && driving > 0 ? overlay->weight * (driving / total) : 0;
 }
 
 static rtk_travel travel_of_tick(const rtk_animator_view *view) {
