@@ -88,6 +88,31 @@ static void set_indices(lua_State *L, const char *key, const void *indices, size
     lua_setfield(L, -2, key);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a model limits the depth */
+static void push_extras(lua_State *L, rtk_extras extras) {
+    luaL_checkstack(L, LUA_MINSTACK, "extras");
+    lua_newtable(L);
+    /* Going backwards makes a name that repeats mean the first, as it does in C. */
+    for (uint32_t number = extras.count; number > 0; number--) {
+        const rtk_extra *extra = &extras.items[number - 1];
+        if (extra->members.items)
+            push_extras(L, extra->members);
+        else
+            rtkl_push_value(L, NULL, extra->value);
+        if (extra->name)
+            lua_setfield(L, -2, extra->name);
+        else
+            lua_rawseti(L, -2, number);
+    }
+}
+
+static void set_extras(lua_State *L, const char *key, rtk_extras extras) {
+    if (!extras.items)
+        return;
+    push_extras(L, extras);
+    lua_setfield(L, -2, key);
+}
+
 /* ---- Lists ---- */
 
 typedef void describer(lua_State *L, const rtk_model_def *model, uint32_t index);
@@ -100,6 +125,7 @@ static void describe_node(lua_State *L, const rtk_model_def *model, uint32_t ind
     set_value(L, "rotation", rtk_quat_value(node->rest.rotation));
     set_value(L, "scale", rtk_vec3_value(node->rest.scale));
     set_floats(L, "morph_weights", node->morph_weights, node->morph_count);
+    set_extras(L, "extras", node->extras);
 }
 
 static void describe_mesh(lua_State *L, const rtk_model_def *model, uint32_t index) {
@@ -117,6 +143,8 @@ static void describe_mesh(lua_State *L, const rtk_model_def *model, uint32_t ind
     set_value(L, "color", rtk_color_value(mesh->material.color));
     set_value(L, "double_sided", rtk_bool_value(mesh->material.double_sided));
     set_index(L, "image", mesh->material.image);
+    set_extras(L, "extras", mesh->extras);
+    set_extras(L, "material_extras", mesh->material.extras);
     lua_createtable(L, (int)mesh->morph_count, 0);
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         lua_newtable(L);
@@ -243,6 +271,11 @@ static int model_warnings(lua_State *L) {
     return 1;
 }
 
+static int model_extras(lua_State *L) {
+    push_extras(L, check_contents(L)->extras);
+    return 1;
+}
+
 static int model_bytes(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)rtk_asset_bytes(rtkl_check_asset(L, 1, model_kind())));
     return 1;
@@ -257,12 +290,12 @@ static const rtkl_member functions[] = {
 static const rtkl_member members[] = {
     RTKL_PROPERTY(
         "nodes", model_nodes, NULL, "table[]",
-        "In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`."),
+        "In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`, and any `extras`."),
     RTKL_PROPERTY("clips", model_clips, NULL, "table<string|integer, retake.Clip>",
                   "Its clips, by number and by name."),
     RTKL_PROPERTY(
         "meshes", model_meshes, NULL, "table[]",
-        "Each has `node`, `skin`, `color`, `image`, `morph_targets`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1."),
+        "Each has `node`, `skin`, `color`, `image`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1."),
     RTKL_PROPERTY("skins", model_skins, NULL, "table[]",
                   "Each has `joints` (indices into `nodes`) and their `inverse_bind_matrices`."),
     RTKL_PROPERTY("images", model_images, NULL, "table[]",
@@ -270,6 +303,7 @@ static const rtkl_member members[] = {
     RTKL_PROPERTY(
         "cameras", model_cameras, NULL, "table[]",
         "Each has `node`, `projection`, `fov` or `ortho_size`, `aspect`, `near` and `far`."),
+    RTKL_PROPERTY("extras", model_extras, NULL, "table", "The custom data of its file's scene."),
     RTKL_PROPERTY("warnings", model_warnings, NULL, "string[]", "What its importer could not use."),
     RTKL_PROPERTY("bytes", model_bytes, NULL, "integer", "The memory it takes, without its clips."),
     RTKL_FUNCTION("clip", model_clip, "fun(name: string|integer): retake.Clip",

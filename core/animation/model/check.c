@@ -56,8 +56,25 @@ static rtk_status check_morph_count(uint32_t count, rtk_error *error) {
                     RTK_MAX_MORPH_TARGETS);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the depth has a limit */
+static rtk_status check_extras(checker *self, rtk_extras extras, unsigned depth) {
+    RTK_TRY(check_present(extras.items, extras.count, "extras", self->error));
+    if (!extras.items || !is_first_sight(self, extras.items, extras.count, UINT64_MAX - depth))
+        return RTK_OK;
+    if (depth == RTK_MAX_NESTING)
+        return rtk_fail(self->error, RTK_LIMIT, "extras: nesting is past the limit of %d deep",
+                        RTK_MAX_NESTING);
+    for (uint32_t i = 0; i < extras.count; i++) {
+        if ((unsigned)extras.items[i].value.type > RTK_TYPE_TEXT)
+            return rtk_fail(self->error, RTK_INVALID, "extras[%u]: it must be plain data", i + 1);
+        RTK_TRY(check_extras(self, extras.items[i].members, depth + 1));
+    }
+    return RTK_OK;
+}
+
 static rtk_status check_node(checker *self, const rtk_node *node) {
     rtk_error *error = self->error;
+    RTK_TRY(check_extras(self, node->extras, 0));
     RTK_TRY(check_index(node->parent, self->def->node_count, true, "parent", error));
     RTK_TRY(check_finite(&node->rest.position, sizeof(rtk_vec3), "position", error));
     RTK_TRY(check_finite(&node->rest.rotation, sizeof(rtk_quat), "rotation", error));
@@ -129,6 +146,8 @@ static rtk_status check_mesh(checker *self, const rtk_mesh *mesh) {
     RTK_TRY(check_array(self, mesh->normals, count, sizeof(rtk_vec3), "normals"));
     RTK_TRY(check_array(self, mesh->uvs, count, sizeof(rtk_vec2), "uvs"));
     RTK_TRY(check_triangles(self, mesh));
+    RTK_TRY(check_extras(self, mesh->extras, 0));
+    RTK_TRY(check_extras(self, mesh->material.extras, 0));
     if (mesh->skin != RTK_NO_INDEX)
         RTK_TRY(check_influences(self, mesh));
     RTK_TRY(check_morph_count(mesh->morph_count, error));
@@ -176,6 +195,7 @@ static rtk_status check_lists(checker *self) {
     CHECK_LIST(self, meshes, def->mesh_count, check_mesh);
     CHECK_LIST(self, cameras, def->camera_count, check_camera);
     CHECK_LIST(self, clips, def->clip_count, check_clip);
+    RTK_TRY(check_extras(self, def->extras, 0));
     return check_present(def->warnings, def->warning_count, "warnings", self->error);
 }
 

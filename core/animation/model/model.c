@@ -64,6 +64,23 @@ static const void *copy_array(copier *self, const void *items, size_t count, siz
     return copy;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the check has limited the depth */
+static rtk_extras copy_extras(copier *self, rtk_extras given) {
+    uint64_t key = rtk_hash_word(rtk_hash_word(1, (uintptr_t)given.items), given.count) | 1;
+    rtk_extra *items = rtk_map_get(&self->copies, key);
+    if (items || !given.items)
+        return (rtk_extras){items, given.count};
+    items = copy_list(self, given.items, given.count, sizeof *items);
+    self->failed |= !rtk_map_put(&self->asset->arena.allocator, &self->copies, key, items);
+    for (uint32_t i = 0; items && i < given.count; i++) {
+        items[i].name = items[i].name ? copy_text(self, items[i].name) : NULL;
+        if (items[i].value.type == RTK_TYPE_TEXT)
+            items[i].value.text = copy_text(self, items[i].value.text);
+        items[i].members = copy_extras(self, items[i].members);
+    }
+    return (rtk_extras){items, given.count};
+}
+
 /* Folds in an array that copy_array gave. */
 static void digest_array(copier *self, const void *copy, size_t size) {
     uint64_t content = 0;
@@ -84,6 +101,7 @@ static void copy_node(copier *self, rtk_node *node, const rtk_node *given, uint3
     const char *name = given->name && *given->name ? given->name : numbered;
     node->name = copy_text(self, name);
     node->rest.rotation = rtk_quat_normalize(node->rest.rotation);
+    node->extras = copy_extras(self, given->extras);
     node->morph_weights = NULL;
     if (node->morph_count) {
         float *weights = rtk_arena_new(&self->asset->arena, float, node->morph_count);
@@ -136,6 +154,8 @@ static void copy_mesh(copier *self, rtk_mesh *mesh) {
     bool skinned = mesh->skin != RTK_NO_INDEX;
     mesh->name = copy_text(self, mesh->name);
     mesh->material.name = copy_text(self, mesh->material.name);
+    mesh->extras = copy_extras(self, mesh->extras);
+    mesh->material.extras = copy_extras(self, mesh->material.extras);
     mesh->positions = copy_array(self, mesh->positions, count, sizeof(rtk_vec3));
     mesh->normals = copy_array(self, mesh->normals, count, sizeof(rtk_vec3));
     mesh->uvs = copy_array(self, mesh->uvs, count, sizeof(rtk_vec2));
@@ -226,6 +246,7 @@ static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {
                                error));
     copy_skins(self, def, &model->skeleton);
     copy_scenery(self, def);
+    def->extras = copy_extras(self, def->extras);
 
     for (uint32_t i = 0; i < def->clip_count; i++)
         self->failed |= !rtk_asset_use(&model->asset, def->clips[i]);
@@ -279,6 +300,14 @@ rtk_model *rtk_model_share(const rtk_allocator *allocator, const rtk_model *sour
 
 const rtk_model_def *rtk_model_contents(const rtk_model *model) {
     return &model->contents;
+}
+
+const rtk_extra *rtk_extras_find(rtk_extras extras, const char *name) {
+    for (uint32_t i = 0; name && i < extras.count; i++) {
+        if (extras.items[i].name && strcmp(extras.items[i].name, name) == 0)
+            return &extras.items[i];
+    }
+    return NULL;
 }
 
 int32_t rtk_model_find_node(const rtk_model *model, const char *name, uint32_t occurrence) {

@@ -102,6 +102,22 @@ RTK_API size_t rtk_clip_bytes(const rtk_clip *clip);
 
 typedef struct rtk_model rtk_model;
 
+/* What an artist attached to a part of a model: glTF's `extras`, or FBX's user properties. They do
+ * not change the model's digest, and may nest RTK_MAX_NESTING deep. */
+typedef struct rtk_extras {
+    const struct rtk_extra *items; /* It is NULL where there are none. */
+    uint32_t count;
+} rtk_extras;
+
+typedef struct rtk_extra {
+    const char *name;   /* It is NULL for an item of a list. */
+    rtk_value value;    /* It is never an object or an asset, and is nil if there are `members`. */
+    rtk_extras members; /* They are those of a nested table or list. */
+} rtk_extra;
+
+/* Returns the first extra of that name, or NULL. */
+RTK_API const rtk_extra *rtk_extras_find(rtk_extras extras, const char *name);
+
 typedef struct rtk_node {
     const char *name;   /* May repeat. NULL or "" becomes "node_<its index>". */
     int32_t parent;     /* Earlier or later in the list, or RTK_NO_INDEX. */
@@ -109,6 +125,7 @@ typedef struct rtk_node {
     /* Their defaults. Zeros are added for any further morph targets of the node's meshes. */
     const float *morph_weights;
     uint32_t morph_count;
+    rtk_extras extras; /* They are the node's own. */
 } rtk_node;
 
 /* An image as its file holds it. */
@@ -124,6 +141,7 @@ typedef struct rtk_material {
     rtk_color color; /* Linear; multiplies the image. */
     int32_t image;   /* Of the base colour, or RTK_NO_INDEX. */
     bool double_sided;
+    rtk_extras extras; /* They are the material's own. */
 } rtk_material;
 
 /* Offsets, one for each vertex. Either list may be NULL. */
@@ -152,6 +170,7 @@ typedef struct rtk_mesh {
     const rtk_morph_target *morph_targets;
     uint32_t morph_count;
     rtk_material material;
+    rtk_extras extras; /* They belong to the shape, wherever it is drawn. */
 } rtk_mesh;
 
 typedef struct rtk_skin {
@@ -190,6 +209,7 @@ typedef struct rtk_model_def {
     uint32_t clip_count;
     const char *const *warnings; /* What its importer could not use. */
     uint32_t warning_count;
+    rtk_extras extras; /* They belong to the whole scene. */
 } rtk_model_def;
 
 RTK_API rtk_node rtk_node_default(void);

@@ -21,6 +21,7 @@ typedef struct rtk_fbx_blend_channel {
 
 typedef struct rtk_fbx_geometry {
     const rtk_fbx_object *object;
+    rtk_extras extras;
     uint32_t point_count;
     rtk_fbx_surface *surfaces;
     uint32_t surface_count;

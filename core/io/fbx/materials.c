@@ -119,6 +119,7 @@ static void read_material(rtk_fbx *fbx, rtk_fbx_object *object) {
     const rtk_fbx_object *texture = base_texture(fbx, object);
     *material = rtk_mesh_default().material;
     material->name = object->name;
+    material->extras = rtk_fbx_extras(&fbx->document, object);
     material->image = texture ? image_of(fbx, texture) : RTK_NO_INDEX;
     /* In FBX a texture replaces the colour, where ours is multiplied by it. */
     if (material->image == RTK_NO_INDEX) {

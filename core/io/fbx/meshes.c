@@ -11,6 +11,7 @@ static const rtk_fbx_geometry *geometry_of(rtk_fbx *fbx, rtk_fbx_object *object,
     if (!geometry)
         return NULL;
     geometry->object = object;
+    geometry->extras = rtk_fbx_extras(document, object);
     rtk_fbx_upgrade_shapes(fbx, object);
     rtk_fbx_read_faces(fbx, geometry);
     if (geometry->surface_count && rtk_fbx_ok(document))
@@ -124,6 +125,7 @@ static void place_geometry(rtk_fbx *fbx, const rtk_fbx_geometry *geometry, int32
             material = rtk_fbx_next_part(material->next_part, RTK_FBX_MATERIAL);
         rtk_mesh mesh = geometry->surfaces[i].mesh;
         mesh.name = name;
+        mesh.extras = geometry->extras;
         mesh.node = node;
         mesh.skin = skin;
         mesh.material.color = (rtk_color){RTK_FBX_GREY.x, RTK_FBX_GREY.y, RTK_FBX_GREY.z, 1};

@@ -32,6 +32,7 @@ static void read_model(rtk_fbx *fbx, rtk_fbx_object *object) {
     if (!model)
         return;
     model->first_node = RTK_NO_INDEX;
+    model->extras = rtk_fbx_extras(&fbx->document, object);
     for (int i = 0; i < RTK_FBX_TERM_COUNT; i++)
         model->terms[i].rest = rtk_fbx_vector(objects, object, rtk_fbx_term_names[i],
                                               i == RTK_FBX_SCALING ? RTK_ONE : RTK_ZERO);
@@ -103,6 +104,7 @@ static int32_t place(rtk_fbx *fbx, rtk_fbx_object *object, int32_t parent) {
     int32_t index = add_node(fbx, object->name, "", parent);
     if (index == RTK_NO_INDEX || !rtk_fbx_push(&fbx->document, &fbx->placed, node))
         return RTK_NO_INDEX;
+    fbx->nodes.items[index].extras = model->extras;
     model->is_open = true;
     if (model->first_node == RTK_NO_INDEX)
         model->first_node = index;

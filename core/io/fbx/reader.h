@@ -45,6 +45,7 @@ typedef struct rtk_fbx_model {
     bool stretches; /* Its own scale is not uniform, at rest or in some take. */
     bool is_open;   /* The walk of the hierarchy is inside it. */
     int32_t first_node;
+    rtk_extras extras;
 } rtk_fbx_model;
 
 /* A model has one of these under each of its parents. */
@@ -93,6 +94,7 @@ bool rtk_fbx_read_materials(rtk_fbx *fbx);
 bool rtk_fbx_read_meshes(rtk_fbx *fbx);
 bool rtk_fbx_read_clips(rtk_fbx *fbx);
 
+rtk_extras rtk_fbx_extras(rtk_fbx_document *document, const rtk_fbx_object *object);
 /* Adds a node that the file does not have, named after its parent. Returns its index, or
  * RTK_NO_INDEX on failure. */
 int32_t rtk_fbx_add_child(rtk_fbx *fbx, int32_t parent, const char *suffix, rtk_transform rest);

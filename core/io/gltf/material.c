@@ -79,6 +79,7 @@ static void read_material(rtk_gltf *gltf, image_list *images, const json_t *json
     int32_t texture = rtk_gltf_index(gltf, use, "index", "textures");
 
     out->material.name = rtk_gltf_name(gltf, json);
+    out->material.extras = rtk_gltf_extras(gltf, json);
     out->material.color = (rtk_color){color[0], color[1], color[2], color[3]};
     out->material.double_sided = rtk_gltf_flag(gltf, json, "doubleSided");
     out->material.image = image_of(gltf, images, rtk_gltf_get(gltf, "textures", texture));

@@ -27,6 +27,7 @@ static uint64_t name_morph_targets(rtk_gltf *gltf, const json_t *json, shape *me
 static bool read_shape(rtk_gltf *gltf, const json_t *json, shape *out) {
     const json_t *list = rtk_gltf_array(gltf, json, "primitives");
     const char *name = rtk_gltf_name(gltf, json);
+    rtk_extras extras = rtk_gltf_extras(gltf, json);
     size_t name_length = strlen(name);
     size_t target_count = json_array_size(json_object_get(json_array_get(list, 0), "targets"));
     rtk_gltf_require(gltf, json, "primitives");
@@ -45,6 +46,7 @@ static bool read_shape(rtk_gltf *gltf, const json_t *json, shape *out) {
             sizeof(rtk_mesh) + name_length + (material_name ? strlen(material_name) : 0);
         rtk_gltf_limit(gltf, json, NULL, out->bytes_per_use, RTK_MAX_DECODED_BYTES, "bytes");
         primitive->mesh.name = name;
+        primitive->mesh.extras = extras;
         out->count++;
     }
     if (rtk_gltf_ok(gltf))

@@ -73,6 +73,8 @@ static bool adopt_children(rtk_gltf *gltf, rtk_node *nodes, int32_t parent) {
 static bool mark_scene_roots(rtk_gltf *gltf, uint32_t count) {
     int32_t chosen = rtk_gltf_index(gltf, gltf->root, "scene", "scenes");
     const json_t *scene = rtk_gltf_get(gltf, "scenes", chosen == RTK_NO_INDEX ? 0 : chosen);
+    gltf->draft->model.extras =
+        rtk_gltf_extras(gltf, rtk_gltf_has(scene, "extras") ? scene : gltf->root);
     const json_t *roots = rtk_gltf_array(gltf, scene, "nodes");
     for (uint32_t i = 0; i < count; i++)
         gltf->nodes[i].shown = !json_array_size(roots);
@@ -145,6 +147,7 @@ bool rtk_gltf_read_nodes(rtk_gltf *gltf) {
         nodes[i] = rtk_node_default();
         nodes[i].name = read_name(gltf, json, i);
         nodes[i].rest = read_transform(gltf, json);
+        nodes[i].extras = rtk_gltf_extras(gltf, json);
         read_morph_weights(gltf, json, &nodes[i], &morph_weights);
     }
     for (uint32_t i = 0; i < count && rtk_gltf_ok(gltf); i++)

@@ -27,6 +27,8 @@ bool rtk_gltf_read_materials(rtk_gltf *gltf);
 bool rtk_gltf_read_meshes(rtk_gltf *gltf);
 bool rtk_gltf_read_animations(rtk_gltf *gltf);
 
+rtk_extras rtk_gltf_extras(rtk_gltf *gltf, const json_t *owner);
+
 /* A primitive as a mesh that has no node or skin yet. */
 typedef struct rtk_gltf_primitive {
     rtk_mesh mesh;

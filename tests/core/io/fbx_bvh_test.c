@@ -49,6 +49,25 @@ START_TEST(binary_fbx_gives_the_model_that_its_text_does) {
 }
 END_TEST
 
+START_TEST(user_properties_outlast_the_file_and_must_be_plain_data) {
+    rtk_bytes file = sample_file(BINARY_FBX);
+    rtk_model *model;
+    assert_ok(import(NULL, file, &model, NULL));
+    free((void *)file.data);
+    rtk_extras extras = rtk_model_contents(model)->nodes[0].extras;
+    ck_assert_int_eq(rtk_extras_find(extras, "tint")->value.type, RTK_TYPE_COLOR);
+    ck_assert_float_eq(rtk_extras_find(extras, "tint")->value.color.g, 0.5F);
+    ck_assert_ptr_null(rtk_extras_find(extras, "RotationPivot"));
+    rtk_release(model);
+
+    rtk_extra extra = {"loop", .members = {&extra, 1}};
+    rtk_model_def def = {.extras = extra.members};
+    ck_assert_int_eq(rtk_model_create(NULL, &def, &model, NULL), RTK_LIMIT);
+    extra = (rtk_extra){"entity", {RTK_TYPE_OBJECT}};
+    ck_assert_int_eq(rtk_model_create(NULL, &def, &model, NULL), RTK_INVALID);
+}
+END_TEST
+
 START_TEST(a_failed_allocation_anywhere_leaks_nothing) {
     for (int i = 0; i < SAMPLES; i++) {
         rtk_bytes file = sample_file(i);
@@ -193,7 +212,7 @@ START_TEST(faces_of_any_shape_are_covered_exactly) {
 }
 END_TEST
 
-TEST_MAIN(binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
+TEST_MAIN(user_properties_outlast_the_file_and_must_be_plain_data, binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
           a_file_cut_short_is_refused, a_damaged_byte_gives_a_model_or_a_cause,
           numbers_are_read_as_the_c_library_reads_them,
           euler_angles_come_back_as_the_same_rotation_in_every_order,
