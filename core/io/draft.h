@@ -18,6 +18,9 @@ typedef struct rtk_draft {
     uint32_t clip_count;
     const char *warnings[RTK_MAX_WARNINGS];
     uint32_t warning_count;
+    /* The definitions may also point into this, which is given back once the model is built. */
+    void *borrowed;
+    void (*return_borrowed)(void *borrowed);
 } rtk_draft;
 
 /* Notes what a reader left out. False when out of memory. */

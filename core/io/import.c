@@ -99,6 +99,8 @@ rtk_status rtk_model_import(const rtk_allocator *allocator, const rtk_import_def
         draft.arena.allocator = *allocator;
     rtk_status status = import(&draft, &named, out, error);
     rtk_arena_free(&draft.arena);
+    if (draft.borrowed)
+        draft.return_borrowed(draft.borrowed);
     return status;
 }
 

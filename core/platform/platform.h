@@ -38,8 +38,6 @@ void rtk_os_mutex_init(rtk_os_mutex *mutex);
 void rtk_os_mutex_destroy(rtk_os_mutex *mutex);
 void rtk_os_lock(rtk_os_mutex *mutex);
 void rtk_os_unlock(rtk_os_mutex *mutex);
-/* This mutex needs no setting up. It guards other libraries that keep global state. */
-rtk_os_mutex *rtk_os_global_mutex(void);
 
 void rtk_os_condition_init(rtk_os_condition *condition);
 void rtk_os_condition_destroy(rtk_os_condition *condition);
@@ -151,6 +149,17 @@ bool rtk_os_process_wait(const rtk_os_process *process, rtk_os_ending *out);
 /* Sets what this process does when it is asked to stop; NULL makes it end at once. The handler may
  * interrupt any code, as a signal's does. */
 void rtk_os_on_stop_request(void (*handler)(int unused));
+
+/* ---- Isolation. Only the COLLADA reader uses these. ---- */
+
+/* Returns zeroed memory that this process shares with its later copies, at the same address, or
+ * NULL. Only the pages that are used cost anything. */
+void *rtk_os_shared_create(size_t size);
+void rtk_os_shared_destroy(void *memory, size_t size);
+/* Runs `body` in a silent copy of this process, and waits until it returns, dies or has taken the
+ * seconds. It can answer only through shared memory. `out` may say what killed it. */
+bool rtk_os_run_isolated(void (*body)(void *context), void *context, unsigned seconds,
+                         rtk_os_ending *out);
 
 /* ---- The desktop. Only the viewer uses these. ---- */
 

@@ -1,13 +1,14 @@
 /* Models from files. This part is a library of its own, retake::io.
  *
- * It reads glTF 2.0 and, through Assimp, FBX, BVH and COLLADA, telling them apart by content.
+ * It reads glTF 2.0, FBX, BVH and COLLADA, telling them apart by content. COLLADA is read by
+ * Assimp, in a child process.
  * Models come out in our axes and, where the file names a unit, in metres. A bad file
  * gives an error that starts with the file and the place, as in
  * "fox.glb: accessors[3].count: ...". Places in JSON count from 0, as the file does. What a model
  * can do without, such as a missing texture, is left out and noted in the model's warnings.
  *
- * A file may take 2 GiB, and 4 GiB once decoded. While it is read, its parsed form is held by the C
- * library's allocator, whichever is given. */
+ * A file may take 2 GiB, and 4 GiB once decoded. While it is read, the parsed form of glTF and
+ * COLLADA is not held by the given allocator. */
 #ifndef RETAKE_IO_H
 #define RETAKE_IO_H
 

@@ -66,14 +66,11 @@ static rtk_status parse(rtk_assimp *self, bool collada_names) {
     struct aiPropertyStore *store = self->call.aiCreatePropertyStore();
     for (size_t i = 0; i < RTK_COUNT(settings); i++)
         self->call.aiSetImportPropertyInteger(store, settings[i].name, settings[i].value);
-    /* Assimp keeps one last error for the whole process. */
-    rtk_os_lock(rtk_os_global_mutex());
     self->scene = self->call.aiImportFileFromMemoryWithProperties(
         (const char *)self->file.data, (unsigned)self->file.size, 0,
         rtk_format_extension(self->format), store);
     /* A scene with no mesh is flagged incomplete, which an animation rightly is. */
     rtk_status status = self->scene && self->scene->mRootNode ? RTK_OK : refusal(self);
-    rtk_os_unlock(rtk_os_global_mutex());
     self->call.aiReleasePropertyStore(store);
     return status == RTK_OK ? rtk_assimp_read_nodes(self) : status;
 }
@@ -94,7 +91,9 @@ static bool refers_to_nodes(const struct aiScene *scene) {
     return scene->mNumAnimations || scene->mNumCameras;
 }
 
-static rtk_status convert(rtk_assimp *self) {
+static rtk_status read_scene(rtk_assimp *self) {
+    if (self->format == RTK_FORMAT_COLLADA)
+        RTK_TRY(rtk_assimp_prepare_collada(self));
     RTK_TRY(parse(self, true));
     /* Assimp finds nodes by name, so where COLLADA's names repeat only its ids will do. */
     if (self->names_repeat && refers_to_nodes(self->scene)) {
@@ -107,17 +106,19 @@ static rtk_status convert(rtk_assimp *self) {
     return rtk_assimp_read_clips(self);
 }
 
+/* Nothing is released, because this process is about to end. */
+rtk_status rtk_assimp_convert(rtk_assimp *self) {
+    rtk_status status = read_scene(self);
+    if (self->decoded_bytes > RTK_MAX_DECODED_BYTES)
+        return rtk_fail(self->error, RTK_LIMIT, RTK_PAST_DECODED_LIMIT);
+    return status;
+}
+
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
                                 const char *folder, rtk_error *error) {
     RTK_TRY(rtk_assimp_screen(format, file, error));
     rtk_assimp self = {
         .draft = draft, .format = format, .file = file, .folder = folder, .error = error};
-    if (format == RTK_FORMAT_COLLADA)
-        RTK_TRY(rtk_assimp_prepare_collada(&self));
     RTK_TRY(load_library(&self));
-    rtk_status status = convert(&self);
-    release(&self);
-    if (self.decoded_bytes > RTK_MAX_DECODED_BYTES)
-        return rtk_fail(error, RTK_LIMIT, RTK_PAST_DECODED_LIMIT);
-    return status;
+    return rtk_assimp_convert_apart(&self);
 }

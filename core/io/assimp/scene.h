@@ -49,6 +49,10 @@ typedef struct rtk_assimp {
 rtk_status rtk_assimp_screen(rtk_format format, rtk_bytes file, rtk_error *error);
 rtk_status rtk_assimp_screen_zip(rtk_bytes file, rtk_error *error);
 
+/* Parses the file and fills in the draft. The second does so in another process. */
+rtk_status rtk_assimp_convert(rtk_assimp *self);
+rtk_status rtk_assimp_convert_apart(const rtk_assimp *reader);
+
 /* Replaces the file with one that Assimp can read, and warns of what that leaves out. */
 rtk_status rtk_assimp_prepare_collada(rtk_assimp *self);
 

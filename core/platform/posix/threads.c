@@ -49,14 +49,6 @@ void rtk_os_unlock(rtk_os_mutex *mutex) {
     pthread_mutex_unlock(native(&mutex->storage));
 }
 
-rtk_os_mutex *rtk_os_global_mutex(void) {
-    static union {
-        pthread_mutex_t native;
-        rtk_os_mutex mutex;
-    } global = {PTHREAD_MUTEX_INITIALIZER};
-    return &global.mutex;
-}
-
 void rtk_os_condition_init(rtk_os_condition *condition) {
     pthread_cond_init(native(&condition->storage), NULL);
 }
