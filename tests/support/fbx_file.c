@@ -1,6 +1,7 @@
 #include "support/fbx_file.h"
 
 #include "io/fbx/document.h"
+#include "io/text.h"
 #include "support/bench.h"
 
 #include <stdlib.h>
@@ -95,17 +96,36 @@ static void put_integer(writer *self, uint64_t number, size_t size) {
     put(self, &number, size);
 }
 
-/* Text has the bits of these floats as integers. All other arrays are written as doubles. */
+/* Gives an array the type that Autodesk's tools do. Text has the bits of tangents as integers. */
+static size_t pack_number(const rtk_fbx_record *record, double number, uint8_t *out, char *letter) {
+    bool is_bits = rtk_fbx_is(record->name, "KeyAttrDataFloat");
+    if (is_bits || rtk_text_after(record->name, "Index").data) {
+        *letter = is_bits ? 'f' : 'i';
+        memcpy(out, &(int32_t){(int32_t)number}, 4);
+    } else if (rtk_fbx_is(record->name, "KeyValueFloat")) {
+        *letter = 'f';
+        memcpy(out, &(float){(float)number}, 4);
+    } else if (rtk_fbx_is(record->name, "KeyTime")) {
+        *letter = 'l';
+        memcpy(out, &(int64_t){(int64_t)number}, 8);
+    } else {
+        *letter = 'd';
+        memcpy(out, &number, 8);
+    }
+    return *letter == 'f' || *letter == 'i' ? 4 : 8;
+}
+
 static void put_array(writer *self, const rtk_fbx_record *record, const rtk_fbx_value *value) {
     rtk_fbx_numbers numbers = rtk_fbx_decode_text(self->source, value);
-    bool is_bits = rtk_fbx_is(record->name, "KeyAttrDataFloat");
-    for (size_t i = 0; is_bits && i < numbers.count; i++)
-        memcpy((char *)numbers.items + 4 * i, &(int32_t){(int32_t)numbers.items[i]}, 4);
-    uLong size = numbers.count * (is_bits ? 4 : 8), packed_size = compressBound(size);
+    char letter = 'd';
+    uLong size = 0;
+    for (size_t i = 0; i < numbers.count; i++)
+        size += pack_number(record, numbers.items[i], (uint8_t *)numbers.items + size, &letter);
+    uLong packed_size = compressBound(size);
     uint8_t *packed = rtk_fbx_scratch(self->source, uint8_t, packed_size);
     if (self->compressed)
         compress2(packed, &packed_size, (const uint8_t *)numbers.items, size, Z_BEST_SPEED);
-    put(self, is_bits ? "f" : "d", 1);
+    put(self, &letter, 1);
     put_integer(self, numbers.count, 4);
     put_integer(self, self->compressed, 4);
     put_integer(self, self->compressed ? packed_size : size, 4);

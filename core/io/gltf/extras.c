@@ -7,8 +7,9 @@
 static rtk_value value_of(rtk_gltf *gltf, const json_t *json) {
     double number = json_number_value(json);
     if (json_is_number(json))
-        return fabs(number) <= 0x1p53 && number == floor(number) ? rtk_integer_value((int64_t)number)
-                                                                 : rtk_number_value(number);
+        return fabs(number) <= 0x1p53 && number == floor(number)
+                   ? rtk_integer_value((int64_t)number)
+                   : rtk_number_value(number);
     if (json_is_string(json))
         return rtk_text_value(rtk_gltf_keep_text(gltf, json_string_value(json)));
     return json_is_boolean(json) ? rtk_bool_value(json_is_true(json)) : (rtk_value){RTK_TYPE_NIL};

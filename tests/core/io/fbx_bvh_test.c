@@ -212,7 +212,8 @@ START_TEST(faces_of_any_shape_are_covered_exactly) {
 }
 END_TEST
 
-TEST_MAIN(user_properties_outlast_the_file_and_must_be_plain_data, binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
+TEST_MAIN(user_properties_outlast_the_file_and_must_be_plain_data,
+          binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
           a_file_cut_short_is_refused, a_damaged_byte_gives_a_model_or_a_cause,
           numbers_are_read_as_the_c_library_reads_them,
           euler_angles_come_back_as_the_same_rotation_in_every_order,
