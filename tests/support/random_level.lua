@@ -182,12 +182,13 @@ function random_level.score(world, boxes, brain, hero, seconds, fps)
 end
 
 --- Plays one seed's level, and gives the score.
-function random_level.trial(seed, as_mesh, names, seconds, fps)
+function random_level.trial(seed, as_mesh, names, seconds, fps, before)
   local level = random_level.plan(seed)
   local world, boxes = retake.world { interpolate = true }, retake.world()
   random_level.build(world, level.boxes, as_mesh)
   random_level.build(boxes, level.boxes)
   local brain, hero = random_level.play(world, level, names)
+  if before then before(brain) end
   return random_level.score(world, boxes, brain, hero, seconds, fps), hero
 end
 

@@ -189,9 +189,29 @@ local function excess_of(motion, limits)
   return nil
 end
 
-local DEFAULT_ACCELERATION, DEFAULT_TURN_RATE = 100, 720
+local IN_THE_OPEN = { acceleration = 100, turn_rate = 720 }
+--- A wall stops a camera at once. At 60 frames a second, this still fails a jump of 0.25 m.
+local AMONG_SOLIDS = { acceleration = 900, turn_rate = 1080 }
+local NEAR = 6 -- Metres from the camera, which is about the length of its line of sight.
 --- A camera that looks ahead passes on a multiple of its target's jolt, a little late.
 local JOLT_GAIN, JOLT_SECONDS = 3, 0.25
+
+--- Whether the live camera gives way to solids, and has one other than its target near it.
+---@param brain retake.Brain
+---@return boolean
+local function is_among_solids(brain)
+  local live = brain.live
+  if not live then
+    return false
+  end
+  local gives_way = live.body and live.body.kind == "body.third_person"
+  for _, extension in ipairs(live.extensions) do
+    gives_way = gives_way or extension.kind == "extension.deocclude"
+  end
+  local target = live.follow and live.follow.kind == "entity" and live.follow or nil
+  local filter = { among = "solids", ignore = target }
+  return gives_way and brain.world:overlap(brain.output.position, NEAR, filter)[1] ~= nil
+end
 
 --- Gives a function for each frame, which says by how many m/s the velocity of what the camera
 --- follows has lately changed in one frame. A game's hero starts and turns at once.
@@ -231,8 +251,9 @@ function checks.smooth(_, brain, options)
     dt, ticks = dt or (1 / world.tick_rate), ticks or 1
     if latest_jolt then
       -- A change of speed that is smooth at 60 frames a second is no worse in a shorter frame.
-      local change = DEFAULT_ACCELERATION * math.max(dt, 1 / 60) + JOLT_GAIN * latest_jolt(dt)
-      limits = { max_acceleration = change / math.max(dt, 1e-6), max_turn_rate = DEFAULT_TURN_RATE }
+      local usual = is_among_solids(brain) and AMONG_SOLIDS or IN_THE_OPEN
+      local change = usual.acceleration * math.max(dt, 1 / 60) + JOLT_GAIN * latest_jolt(dt)
+      limits = { max_acceleration = change / math.max(dt, 1e-6), max_turn_rate = usual.turn_rate }
     end
     local was_in_step = in_step
     in_step = math.abs(dt * world.tick_rate - ticks) < 1e-6

@@ -17,7 +17,10 @@ for seed = 1, SEEDS or 2 do
     local title = ("%s never loses the hero in level %d, of %s, at %d fps"):format(
       table.concat(names, " and "), seed, as_mesh and "a mesh" or "boxes", fps)
     scenario(title, function(t)
-      local score, hero = random_level.trial(seed, as_mesh, names, SECONDS, fps)
+      local score, hero = random_level.trial(seed, as_mesh, names, SECONDS, fps, function(brain)
+        t:use(brain.world)
+        t:always(t:smooth(brain))
+      end)
       t:equal(hero.data.furthest > 15, true, "the hero got stuck")
       t:equal(score.inside, 0, "inside a solid")
       t:near(score.off_screen, 0, 0.005, "off screen")
@@ -26,3 +29,15 @@ for seed = 1, SEEDS or 2 do
     end)
   end
 end
+
+scenario("among solids, t:smooth's defaults still fail a jump of 0.3 m", function(t)
+  local world = t:world()
+  local brain, hero = world:brain {}, world:spawn {}
+  world:spawn { shape = { box = { 20, 1, 20 } }, position = { 0, -0.5, 0 }, solid = true }
+  local camera = require("retake.rigs").third_person(hero)
+  t:always(t:smooth(brain))
+  t:run(0.2)
+  camera.body.damping = 0
+  camera.body.offset = camera.body.offset + { 0.3, 0, 0 }
+  t:raises(function() t:run(0.1) end, "expected smooth motion")
+end)
