@@ -1,10 +1,13 @@
 #include "lua_bindings/catalog.h"
 
 #include "lua_bindings/data/mirror.h"
+#include "lua_bindings/task/task.h"
 
 #include <string.h>
 
-static const rtk_kind *const kinds[] = {&rtkl_mirror_kind, &rtkl_slice_kind, &rtkl_locals_kind};
+static const rtk_kind *const kinds[] = {&rtkl_mirror_kind,     &rtkl_slice_kind,
+                                        &rtkl_locals_kind,     &rtkl_task_kind,
+                                        &rtkl_task_stack_kind, &rtkl_task_result_kind};
 
 const rtk_kind *rtkl_kind_at(size_t index) {
     if (index < RTK_COUNT(kinds))

@@ -30,6 +30,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_input(L);
     rtkl_open_fields(L);
     rtkl_open_watch(L);
+    rtkl_open_tasks(L);
 
     rtkl_open_physics(L);
     rtkl_open_casts(L);

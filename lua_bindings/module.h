@@ -21,6 +21,7 @@ void rtkl_open_entities(lua_State *L);
 void rtkl_open_input(lua_State *L);
 void rtkl_open_fields(lua_State *L);
 void rtkl_open_watch(lua_State *L);
+void rtkl_open_tasks(lua_State *L);
 
 void rtkl_open_physics(lua_State *L);
 void rtkl_open_casts(lua_State *L);

@@ -38,6 +38,7 @@ enum {
     RTKL_WORLD_DATA,                             /* Each living object's `data`, by id. */
     RTKL_WORLD_FORMER_DATA,                      /* The same for the absent; weak. */
     RTKL_WORLD_MIRRORS,                          /* The tables of data/mirror.h. */
+    RTKL_WORLD_TASKS,                            /* The coroutine of each task, by id. */
     RTKL_WORLD_CASTER,                           /* The function that has taken over casts. */
     RTKL_WORLD_FAILURE,                          /* What the first failed callback raised. */
     RTKL_WORLD_VALUES = RTKL_WORLD_FAILURE

@@ -83,14 +83,19 @@ static rtk_status check_event(rtk_world *world, const rtk_object *source, const 
     return rtk_fail_unknown(&world->error, "event", &suggestion);
 }
 
+rtk_status rtk_check_event(rtk_world *world, rtk_id source, const char *event) {
+    const rtk_object *object = rtk_require(world, source, NULL);
+    if (!object)
+        return world->error.status;
+    RTK_TRY_AT(check_event(world, object, event), &world->error, "%s: ", rtk_label_of(object).text);
+    return RTK_OK;
+}
+
 rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event,
                        const rtk_host_value *handler, rtk_id *out) {
-    const rtk_object *owner = rtk_require(world, source, NULL);
-    if (!owner)
-        return world->error.status;
     if (!event || !handler || !handler->def.call)
         return rtk_refuse(world, RTK_INVALID, "a connection needs an event and a function");
-    RTK_TRY_AT(check_event(world, owner, event), &world->error, "%s: ", rtk_label_of(owner).text);
+    RTK_TRY(rtk_check_event(world, source, event));
     rtk_name name;
     rtk_asset_key key;
     RTK_TRY(rtk_intern(world, event, &name));
@@ -122,6 +127,11 @@ bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event) {
         if (each->event == rtk_name_of(event))
             return true;
     }
+    for (size_t i = 0; i < world->systems.count; i++) {
+        rtk_installed_system each = world->systems.items[i];
+        if (each.system->listens && each.system->listens(each.context, source, event))
+            return true;
+    }
     return false;
 }
 
@@ -151,16 +161,25 @@ bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event 
     return status == RTK_OK;
 }
 
+static void tell_systems(rtk_world *world, const rtk_event *event, uint64_t revision) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        rtk_installed_system each = world->systems.items[i];
+        if (each.system->announced)
+            each.system->announced(each.context, event, revision);
+    }
+}
+
 /* A connection made during a walk waits for the next, so that no walk is endless. */
 
 void rtk_announce(rtk_world *world, const rtk_event *event) {
-    uint64_t newest = world->store.serial;
+    uint64_t newest = world->store.serial, revision = world->store.revision;
     RTK_EACH_OWNED (connection, each, world, event->source, &rtk_connection_kind) {
         if (rtk_is_newer(each, newest))
             break;
         if (each->event == rtk_name_of(event->name) && rtk_runs(world, each))
             rtk_call(world, rtk_held(world, each->handler), event);
     }
+    tell_systems(world, event, revision);
 }
 
 void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *event, double dt) {
@@ -169,7 +188,7 @@ void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *eve
 
 void rtk_call_connections(rtk_world *world, const rtk_kind *kind, const char *event,
                           rtk_value argument) {
-    uint64_t newest = world->store.serial;
+    uint64_t newest = world->store.serial, revision = world->store.revision;
     rtk_event call = {.name = event, .argument_count = 1, .arguments = {argument}};
     bool runs_in_rewinds = kind == &rtk_frame_connection_kind || kind == &rtk_draw_connection_kind;
     RTK_EACH (connection, each, world, kind) {
@@ -179,6 +198,9 @@ void rtk_call_connections(rtk_world *world, const rtk_kind *kind, const char *ev
         if (runs_in_rewinds || rtk_runs(world, each))
             rtk_call(world, rtk_held(world, each->handler), &call);
     }
+    call.source = 0;
+    if (kind != &rtk_draw_connection_kind)
+        tell_systems(world, &call, revision);
 }
 
 /* ---- The queue ---- */

@@ -25,6 +25,9 @@ bool rtk_is_built_in_event(const void *source, const char *event);
 /* It refuses an event that is past a tick's limit. */
 rtk_status rtk_count_event(rtk_world *world, const char *event);
 
+/* Refuses a source that is not alive, and an event that it does not have. */
+rtk_status rtk_check_event(rtk_world *world, rtk_id source, const char *event);
+
 /* None of these fails: a failure, a callback's included, is deferred to the end of the frame. */
 
 bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event);

@@ -34,6 +34,7 @@ typedef struct rtk_step {
 /* The slots in which systems run, in order. Each but the first belongs to one system. */
 typedef enum rtk_stage {
     RTK_STAGE_TICK_START, /* After input is latched, before timers. Systems come in any order. */
+    RTK_STAGE_TASKS,      /* After timers, before "tick" callbacks. */
     RTK_STAGE_SEQUENCERS,
     RTK_STAGE_ANIMATORS,
     RTK_STAGE_PHYSICS,
@@ -52,6 +53,10 @@ typedef struct rtk_system {
     void (*stages[RTK_STAGE_COUNT])(rtk_world *world, const rtk_step *step);
     /* Adds to the live input before a frame is logged. A replayed frame brings its own. */
     void (*frame_input)(rtk_world *world);
+    /* These are for a system that waits for events with no connection. `announced` follows the
+     * handlers, and gets the store's revision from before them. A clock event has the source 0. */
+    bool (*listens)(void *context, rtk_id source, const char *event);
+    void (*announced)(void *context, const rtk_event *event, uint64_t revision);
     size_t context_size; /* Derived data for the whole world: zeroed, and never recorded. */
     void (*open)(rtk_world *world, void *context);    /* Optional. */
     void (*destroy)(rtk_world *world, void *context); /* After every object has been forgotten. */
@@ -83,10 +88,11 @@ typedef struct rtk_dynamic_properties {
 } rtk_dynamic_properties;
 
 enum {
-    RTK_KIND_UNHASHED = 1 << 0, /* Recorded, but no part of the hash. */
-    RTK_KIND_SCHEDULE = 1 << 1, /* A timer or a connection, which `only` leaves alone. */
-    RTK_KIND_SHARED = 1 << 4,   /* Without an owner, it goes with whoever reaches it: shared.h. */
-    RTK_KIND_SHARES = 1 << 5,   /* Its state may name shared objects. */
+    RTK_KIND_UNHASHED = 1 << 0,  /* Recorded, but no part of the hash. */
+    RTK_KIND_SCHEDULE = 1 << 1,  /* A timer or a connection, which `only` leaves alone. */
+    RTK_KIND_SHARED = 1 << 4,    /* Without an owner, it goes with whoever reaches it: shared.h. */
+    RTK_KIND_SHARES = 1 << 5,    /* Its state may name shared objects. */
+    RTK_KIND_TRANSIENT = 1 << 3, /* Even `only` brings it back or takes it away, with its owner. */
     RTK_KIND_INSEPARABLE = 1 << 6, /* Its owner cannot do without it: rtk_destroy refuses. */
     RTK_KIND_UNRECORDED = 1 << 7,  /* Outside the hash and history, as is all that it owns. */
 };

@@ -17,9 +17,9 @@ static bool is_library(lua_State *L, const char *source) {
     return inside;
 }
 
-static bool find_script_frame(lua_State *L, lua_Debug *frame) {
-    for (int level = 1; lua_getstack(L, level, frame); level++) {
-        lua_getinfo(L, "Sl", frame);
+static bool find_script_frame(lua_State *L, lua_State *coroutine, lua_Debug *frame) {
+    for (int level = 1; lua_getstack(coroutine, level, frame); level++) {
+        lua_getinfo(coroutine, "Sl", frame);
         if (frame->currentline > 0 && !is_library(L, frame->source))
             return true;
     }
@@ -28,15 +28,23 @@ static bool find_script_frame(lua_State *L, lua_Debug *frame) {
 
 const char *rtkl_calling_file(lua_State *L) {
     lua_Debug frame;
-    return find_script_frame(L, &frame) && frame.source[0] == '@' ? frame.source + 1 : NULL;
+    return find_script_frame(L, L, &frame) && frame.source[0] == '@' ? frame.source + 1 : NULL;
 }
 
 /* Unlike luaL_where, this never shortens the file's name. */
-static void push_script_line(lua_State *L) {
+bool rtkl_push_script_place(lua_State *L, lua_State *coroutine) {
     lua_Debug frame;
-    if (find_script_frame(L, &frame)) {
-        const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
-        lua_pushfstring(L, "%s:%d: ", file, frame.currentline);
+    if (!find_script_frame(L, coroutine, &frame))
+        return false;
+    const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
+    lua_pushfstring(L, "%s:%d", file, frame.currentline);
+    return true;
+}
+
+static void push_script_line(lua_State *L) {
+    if (rtkl_push_script_place(L, L)) {
+        lua_pushliteral(L, ": ");
+        lua_concat(L, 2);
     } else {
         lua_pushliteral(L, "");
     }
@@ -82,11 +90,25 @@ void rtkl_try(lua_State *L, rtk_world *world, rtk_status status) {
 static int note_traceback(lua_State *L) {
     rtkl_push_registry_table(L, &traceback_key, NULL);
     lua_pushstring(L, message_of(L, 1));
-    lua_setfield(L, -2, "message");
-    luaL_traceback(L, L, NULL, 1);
-    lua_setfield(L, -2, "traceback");
+    lua_setfield(L, 2, "message");
+    lua_pushvalue(L, 1);
+    lua_getfield(L, 2, "coroutine_error");
+    if (!lua_rawequal(L, -1, -2) || lua_getfield(L, 2, "coroutine_traceback") != LUA_TSTRING)
+        luaL_traceback(L, L, NULL, 1);
+    lua_setfield(L, 2, "traceback");
+    lua_pushnil(L);
+    lua_setfield(L, 2, "coroutine_error");
     lua_settop(L, 1);
     return 1;
+}
+
+void rtkl_keep_traceback(lua_State *L, lua_State *coroutine) {
+    rtkl_push_registry_table(L, &traceback_key, NULL);
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, "coroutine_error");
+    luaL_traceback(L, coroutine, NULL, 0);
+    lua_setfield(L, -2, "coroutine_traceback");
+    lua_pop(L, 1);
 }
 
 static int keep_failure(lua_State *L) {

@@ -58,6 +58,8 @@ enum { RTKL_DATA_ENTRIES, RTKL_DATA_SLICES };
 /* An object of the last kind lists the functions of its owner's callbacks, as stored values. */
 extern const rtk_kind rtkl_mirror_kind, rtkl_slice_kind, rtkl_locals_kind;
 
+enum { RTKL_UPVALUE_BITS = 32 };
+
 typedef struct rtkl_mirror_cache {
     const void *address;  /* Lua's, for the value. */
     uint64_t fingerprint; /* The value's, when it was last read. 0 has it read again. */
@@ -70,6 +72,12 @@ typedef struct rtkl_mirror_cache {
     bool is_leaf;           /* No entry names a mirror. */
     bool has_mirrored_keys; /* Some keys are tables or functions. */
     bool was_reported;      /* The script has been warned that it cannot rewind. */
+
+    /* A function has a bit for each upvalue that rewinds. Past the last bit they wrap around, and
+     * the fingerprint then only looks at more than it must. */
+    bool has_chosen_upvalues;
+    uint8_t last_upvalue;
+    uint32_t upvalues;
 
     /* These describe it during a restore. */
     bool is_spared;       /* Only objects that the restore leaves out held it. */

@@ -179,12 +179,33 @@ static uint64_t bits_of(lua_State *L, int index) {
     return rtk_hash_bytes(0, &number, sizeof number);
 }
 
-static uint64_t fingerprint_function(lua_State *L, const rtkl_data *data, rtk_id id) {
-    uint64_t hash = 0;
-    rtkl_push_mirror_value(L, data, id);
+/* Which upvalues rewind depends only on their names, so that is worked out once. */
+static void choose_upvalues(lua_State *L, const rtkl_data *data, const rtkl_mirror *mirror) {
+    rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    rtkl_push_mirror_value(L, data, mirror->object.id);
     for (int number = 0, closure = lua_gettop(L); rtkl_next_upvalue(L, data, closure, &number);) {
-        hash = rtk_hash_word(rtk_hash_word(hash, (uint64_t)lua_type(L, -1)), bits_of(L, -1));
+        cache->upvalues |= 1U << (number - 1) % RTKL_UPVALUE_BITS;
+        cache->last_upvalue = (uint8_t)number;
         lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    cache->has_chosen_upvalues = true;
+}
+
+static uint64_t fingerprint_function(lua_State *L, const rtkl_data *data,
+                                     const rtkl_mirror *mirror) {
+    const rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (!cache->has_chosen_upvalues)
+        choose_upvalues(L, data, mirror);
+    if (!cache->upvalues)
+        return 1;
+    uint64_t hash = 0;
+    rtkl_push_mirror_value(L, data, mirror->object.id);
+    for (int i = 0; i < cache->last_upvalue; i++) {
+        if (cache->upvalues >> i % RTKL_UPVALUE_BITS & 1 && lua_getupvalue(L, -1, i + 1)) {
+            hash = rtk_hash_word(rtk_hash_word(hash, (uint64_t)lua_type(L, -1)), bits_of(L, -1));
+            lua_pop(L, 1);
+        }
     }
     lua_pop(L, 1);
     return hash ? hash : 1;
@@ -220,7 +241,7 @@ void rtkl_read_value_into(lua_State *L, rtkl_data *data, const rtkl_mirror *mirr
     rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
     uint64_t fingerprint = 0;
     if (mirror->form == RTKL_FORM_FUNCTION)
-        fingerprint = fingerprint_function(L, data, mirror->object.id);
+        fingerprint = fingerprint_function(L, data, mirror);
     else if (mirror->form != RTKL_FORM_TABLE)
         return;
     else if (data->can_fingerprint)

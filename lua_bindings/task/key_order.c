@@ -1,0 +1,176 @@
+/* `pairs` and `next` for tasks. Lua's own order depends on addresses and on a table's past, so a
+ * loop that was rewound halfway would go on with other keys. These use the order of `retake.pairs`.
+ * Keys that have no such order come last, in Lua's own. */
+#include "lua_bindings/task/task.h"
+
+#include "lua_bindings/userdata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum rank { NUMBER, STRING, BOOLEAN, OBJECT, UNORDERED } rank;
+
+typedef struct key {
+    rank rank;
+    double number;
+    int64_t integer; /* It tells apart the integers that round to the same `number`. */
+    const char *text;
+    size_t length;
+    lua_Integer place;
+} key;
+
+static key key_at(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    if (type == LUA_TNUMBER)
+        return (key){NUMBER, lua_tonumber(L, index), lua_tointeger(L, index)};
+    if (type == LUA_TSTRING)
+        return (key){STRING, .text = lua_tostring(L, index), .length = lua_rawlen(L, index)};
+    if (type == LUA_TBOOLEAN)
+        return (key){BOOLEAN, .integer = lua_toboolean(L, index)};
+    const rtkl_handle *handle = rtkl_to_handle(L, index);
+    return handle ? (key){OBJECT, .integer = (int64_t)(handle->id & RTK_KEY_PAYLOAD_MASK)}
+                  : (key){UNORDERED};
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const key *a = first, *b = second;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    if (a->rank == STRING) {
+        int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
+        return order ? order : (a->length > b->length) - (a->length < b->length);
+    }
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    return (a->integer > b->integer) - (a->integer < b->integer);
+}
+
+/* ---- next ---- */
+
+/* Goes on in Lua's order from the key on top of the stack. */
+static int next_unordered(lua_State *L) {
+    for (; lua_next(L, 1); lua_pop(L, 1)) {
+        if (key_at(L, -2).rank == UNORDERED)
+            return 2;
+    }
+    lua_pushnil(L);
+    return 1;
+}
+
+static int ordered_next(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 2);
+    bool is_first = lua_isnil(L, 2);
+    key previous = key_at(L, 2), least = {UNORDERED};
+    if (!is_first && previous.rank == UNORDERED)
+        return next_unordered(L);
+    lua_pushnil(L);
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        key each = key_at(L, -2);
+        if (compare_keys(&each, &least) < 0 && (is_first || compare_keys(&each, &previous) > 0)) {
+            least = each;
+            lua_copy(L, -2, 3);
+        }
+    }
+    if (least.rank == UNORDERED)
+        return next_unordered(L);
+    lua_pushvalue(L, 3);
+    lua_rawget(L, 1);
+    return 2;
+}
+
+static bool has_order(lua_State *L, int table) {
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        if (key_at(L, -2).rank == UNORDERED) {
+            lua_pop(L, 2);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rtkl_is_unordered_loop(lua_State *L, int iterator, int table) {
+    return lua_tocfunction(L, iterator) == ordered_next && lua_istable(L, table) &&
+           !has_order(L, table);
+}
+
+/* ---- pairs ---- */
+
+/* A loop's state is a plain list, so that it rewinds: the table, a position, and the sorted keys.
+ */
+enum { LOOP_TABLE = 1, LOOP_POSITION, LOOP_KEYS };
+
+static int step_loop(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    lua_rawgeti(L, 1, LOOP_TABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    lua_rawgeti(L, 1, LOOP_POSITION);
+    for (lua_Integer at = lua_tointeger(L, 3); lua_rawgeti(L, 1, at) != LUA_TNIL; at++) {
+        lua_pushvalue(L, -1);
+        if (lua_rawget(L, 2) != LUA_TNIL) {
+            lua_pushinteger(L, at + 1);
+            lua_rawseti(L, 1, LOOP_POSITION);
+            return 2;
+        }
+        lua_pop(L, 2);
+    }
+    return 1;
+}
+
+static void push_loop(lua_State *L, int table) {
+    lua_newtable(L);
+    int unsorted = lua_gettop(L), count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_rawseti(L, unsorted, ++count))
+        lua_copy(L, -2, -1);
+    key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, unsorted, i + 1);
+        keys[i] = key_at(L, -1);
+        keys[i].place = i + 1;
+        lua_pop(L, 1);
+    }
+    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+
+    lua_createtable(L, LOOP_KEYS - 1 + count, 0);
+    lua_pushvalue(L, table);
+    lua_rawseti(L, -2, LOOP_TABLE);
+    lua_pushinteger(L, LOOP_KEYS);
+    lua_rawseti(L, -2, LOOP_POSITION);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, unsorted, keys[i].place);
+        lua_rawseti(L, -2, LOOP_KEYS + i);
+    }
+    lua_replace(L, unsorted);
+    lua_settop(L, unsorted);
+}
+
+static int ordered_pairs(lua_State *L) {
+    luaL_checkany(L, 1);
+    if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+        lua_pushvalue(L, 1);
+        lua_call(L, 1, 3);
+        return 3;
+    }
+    if (lua_istable(L, 1) && has_order(L, 1)) {
+        lua_pushcfunction(L, step_loop);
+        push_loop(L, 1);
+    } else {
+        lua_pushcfunction(L, ordered_next);
+        lua_pushvalue(L, 1);
+    }
+    lua_pushnil(L);
+    return 3;
+}
+
+static const rtkl_member functions[] = {
+    RTKL_FUNCTION("ordered_next", ordered_next, "fun(map: table, key?: any): any, any",
+                  "`next`, in an order that is the same in every run."),
+    RTKL_FUNCTION("ordered_pairs", ordered_pairs, "fun(map: any): function, any, any",
+                  "`pairs`, in an order that is the same in every run."),
+    {0},
+};
+
+void rtkl_open_key_order(lua_State *L) {
+    rtkl_add_functions(L, "internal", functions);
+}
