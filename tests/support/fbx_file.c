@@ -4,6 +4,7 @@
 #include "io/text.h"
 #include "support/bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -136,13 +137,20 @@ static void put_array(writer *self, const rtk_fbx_record *record, const rtk_fbx_
     rtk_fbx_free_scratch(self->source);
 }
 
+/* An object starts with its id and its name. */
+static bool is_object(const rtk_fbx_record *record) {
+    return rtk_fbx_find_number(record, 0) && rtk_fbx_text(record, 1).size;
+}
+
 static void put_value(writer *self, const rtk_fbx_record *record, const rtk_fbx_value *value) {
     if (value->type == RTK_FBX_ARRAY) {
         put_array(self, record, value);
     } else if (value->type == RTK_FBX_NUMBER) {
-        put(self, value->number.is_integer ? "L" : "D", 1);
+        bool is_wide = is_object(record) || rtk_fbx_is(record->name, "C") ||
+                       fabs(value->number.real) > INT32_MAX;
+        put(self, !value->number.is_integer ? "D" : is_wide ? "L" : "I", 1);
         if (value->number.is_integer)
-            put_integer(self, (uint64_t)value->number.integer, 8);
+            put_integer(self, (uint64_t)value->number.integer, is_wide ? 8 : 4);
         else
             put(self, &value->number.real, 8);
     } else {
@@ -168,7 +176,7 @@ static void put_records(writer *self, const rtk_fbx_record *record) {
         for (size_t i = 0; i < record->value_count; i++)
             put_value(self, record, &record->values[i]);
         uint64_t sizes[] = {0, record->value_count, self->bytes.count - values};
-        if (record->children)
+        if (record->children || is_object(record))
             put_records(self, record->children);
         sizes[0] = self->bytes.count;
         for (size_t i = 0; i < 3; i++)
