@@ -7,7 +7,12 @@
 ---@field damp (fun(from: any, to: any, damping: number|retake.Vector, dt: number): any) # Moves a number, vector or rotation so that `damping` seconds close 99% of the gap.
 ---@field curve (fun(keys: retake.CurveOptions|string): retake.Curve) # A curve through `{time, value}` keys, or a stock curve by name.
 ---@field world (fun(options?: retake.WorldOptions): retake.World) # A new, empty world.
+---@field constant (fun(table: table): table) # A read-only copy of the table and of all tables in it. It costs a recorder nothing.
 ---@field fields (fun(object: any): retake.Field[]) # Describes an object's properties: each one's `name`, `type`, `help`, `writable`, `option`, `default`, `min`, `max`, `choices`, and a struct's own `fields`.
+---@field wait (fun(seconds?: number): number) # In a task: waits that long, or one tick. Gives the seconds that passed.
+---@field wait_until (fun(condition: function, timeout?: number): any, ...) # In a task: waits until the function gives a true value, and gives that. It is false after the timeout.
+---@field wait_for (fun(object: any, event?: string|number, timeout?: number): any, ...) # In a task: waits for the object's event and gives its arguments, or for the end of a task and gives its results. It is nil and a reason after the timeout.
+---@field wait_any (fun(tasks: retake.Task[], timeout?: number): retake.Task?, ...) # In a task: waits for the first of the tasks to end. Gives it and its results.
 ---@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop`, `events` and `windows`.
 ---@field model (fun(options: retake.ModelOptions): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
 ---@field avatar (fun(options: retake.AvatarOptions): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
@@ -46,7 +51,14 @@
 ---@field traceback (fun(failure: any): string) # In a message handler: where the error was first raised, callbacks included.
 ---@field set_library (fun(prefix: string)) # Says which chunk names are Retake's own, for errors to skip.
 ---@field describe (fun(): table[]) # Every kind, asset and function, with its field tables and members.
+---@field leave_alone (fun(value: table|function)) # Keeps one of Retake's own values out of every world's `locals`.
 ---@field watch (fun(world: retake.World, functions: { tick?: function, frame?: function })) # Calls them after each tick and frame, with the frame's dt and its ticks so far.
+---@field reenter_wait (fun(condition: function?): function) # A function that stands where a task's wait stood.
+---@field task_pcall (fun(callee: any, ...: any): boolean, any) # `pcall`, for a task.
+---@field task_xpcall (fun(callee: any, handler: function, ...: any): boolean, any) # `xpcall`, for a task.
+---@field reenter_pcall (fun(handler: function?, callee: function): function) # A function that stands where a task's `pcall` or `xpcall` stood.
+---@field ordered_next (fun(map: table, key?: any): any, any) # `next`, in an order that is the same in every run.
+---@field ordered_pairs (fun(map: any): function, any, any) # `pairs`, in an order that is the same in every run.
 ---@field plant_feet (fun(animator: retake.Animator, options: table): retake.ModifierFootPlacement) # Gives the animator a foot placement.
 ---@field start_rewind_check (fun(world: retake.World)) # Logs the world's every frame from now on.
 ---@field finish_rewind_check (fun(world: retake.World): table) # Replays them, and reports the first difference.
@@ -98,6 +110,7 @@
 ---@field time number # Seconds so far, under `time_scale`.
 ---@field unscaled_time number # Seconds of ticks so far.
 ---@field input retake.Input # Its actions.
+---@field locals boolean # Whether the upvalues of callbacks and tasks, and the tables that they reach, are recorded and hashed. Give it when the world is made.
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field events string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field raycast retake.Raycast|retake.Caster # Called as a method, the nearest hit or nil. Set, it hands casts to a function.
@@ -115,6 +128,7 @@
 ---@field spawn (fun(self: retake.World, options?: retake.EntityOptions): retake.Entity) # A new entity.
 ---@field emit (fun(self: retake.World, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
 ---@field drawings (fun(self: retake.World): retake.Drawing[]) # What the "draw" callbacks drew for the present state, from back to front.
+---@field task (fun(self: retake.World, body: function, ...: any): retake.Task) # Runs a function that can wait. The task rewinds and dies with its owner.
 ---@field overlap (fun(self: retake.World, position: retake.Vector, radius?: number, options?: retake.Filter): retake.Entity[]) # The entities whose shapes touch a sphere, oldest first.
 ---@field solid_at (fun(self: retake.World, position: retake.Vector, options?: retake.Filter): retake.Entity?) # The solid that a point is inside, which may be a closed mesh.
 ---@field animator (fun(self: retake.World, options: retake.AnimatorOptions): retake.Animator) # Animates an entity, with a controller or without.
@@ -143,6 +157,7 @@
 ---@field max_frame_time? number # The longest `dt` that `world:update` acts on. (0.25; from 0 to 1e+06)
 ---@field interpolate? boolean # Whether entities are drawn between the last two ticks. (false)
 ---@field paused? boolean # Frames run and ticks do not. It is never rewound. (false)
+---@field locals? boolean # Whether the upvalues of callbacks and tasks, and the tables that they reach, are recorded and hashed. Give it when the world is made.
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
 ---@field events? string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
 ---@field raycast? retake.Raycast|retake.Caster # Called as a method, the nearest hit or nil. Set, it hands casts to a function.
@@ -213,6 +228,7 @@
 ---@field matrix (fun(self: retake.Entity): number[]) # Where to draw it: world space, interpolated, column-major.
 ---@field after (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
+---@field task (fun(self: retake.Entity, body: function, ...: any): retake.Task) # Runs a function that can wait. The task rewinds and dies with its owner.
 ---@field move (fun(self: retake.Entity, motion: retake.Vector, options?: retake.LayerOptions): retake.MoveResult) # Moves it in world space: along solids, over steps and up slopes.
 ---@field node (fun(self: retake.Entity, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # A node's position, rotation and scale in the world.
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
@@ -269,6 +285,17 @@
 
 ---@class retake.InputOptions: retake.ObjectOptions
 
+--- A function that can wait, and that rewinds with all its locals.
+---@class retake.Task: retake.Object
+---@field paused boolean # While true, its time stands still and it hears no events. (false)
+---@field unscaled boolean # Whether its waits ignore the world's `time_scale`. (false)
+---@field place string? # Where it waits, as "file:line". It is nil once the task has ended.
+---@field cancel (fun(self: retake.Task)) # Stops it, and closes its `<close>` variables.
+
+---@class retake.TaskOptions: retake.ObjectOptions
+---@field paused? boolean # While true, its time stands still and it hears no events. (false)
+---@field unscaled? boolean # Whether its waits ignore the world's `time_scale`. (false)
+
 --- Makes an entity fall, and bounce off solids.
 ---@class retake.Physics: retake.Object
 ---@field velocity retake.Vec3|table # In the world, in metres a second. ({0, 0, 0})
@@ -298,12 +325,13 @@
 ---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
 
 ---@class retake.Model: retake.Asset
----@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`.
+---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`, and any `extras`.
 ---@field clips table<string|integer, retake.Clip> # Its clips, by number and by name.
----@field meshes table[] # Each has `node`, `skin`, `color`, `image`, `morph_targets`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1.
+---@field meshes table[] # Each has `node`, `skin`, `color`, `image`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1.
 ---@field skins table[] # Each has `joints` (indices into `nodes`) and their `inverse_bind_matrices`.
 ---@field images table[] # Each has a `media_type`, and its encoded `bytes` as a string.
 ---@field cameras table[] # Each has `node`, `projection`, `fov` or `ortho_size`, `aspect`, `near` and `far`.
+---@field extras table # The custom data of its file's scene.
 ---@field warnings string[] # What its importer could not use.
 ---@field bytes integer # The memory it takes, without its clips.
 ---@field avatar retake.Avatar? # Its humanoid mapping; nil for other rigs.
@@ -1069,6 +1097,7 @@
 ---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data table # The script's own; recorded.
 ---@field add (fun(self: retake.Vcam, component: any): any) # Replaces its body, aim or noise, or adds an extension. Gives the live one.
 ---@field snap (fun(self: retake.Vcam)) # Its next update forgets all damping.
@@ -1108,6 +1137,7 @@
 ---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
 ---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties? table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data? table # The script's own; recorded.
 
 ---@class retake.Lens
@@ -1190,6 +1220,7 @@
 ---@field min_duration number # The fewest seconds that it stays with a child. (0; at least 0)
 ---@field activate_after number # Seconds for which another must be the choice before it changes. (0; at least 0)
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data table # The script's own; recorded.
 ---@field blend retake.BlendProgress? # The blend in progress.
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
@@ -1229,6 +1260,7 @@
 ---@field min_duration? number # The fewest seconds that it stays with a child. (0; at least 0)
 ---@field activate_after? number # Seconds for which another must be the choice before it changes. (0; at least 0)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties? table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data? table # The script's own; recorded.
 ---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
@@ -1273,6 +1305,7 @@
 ---@field min_duration number # The fewest seconds that it stays with a child. (0; at least 0)
 ---@field activate_after number # Seconds for which another must be the choice before it changes. (0; at least 0)
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data table # The script's own; recorded.
 ---@field blend retake.BlendProgress? # The blend in progress.
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
@@ -1310,6 +1343,7 @@
 ---@field min_duration? number # The fewest seconds that it stays with a child. (0; at least 0)
 ---@field activate_after? number # Seconds for which another must be the choice before it changes. (0; at least 0)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties? table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data? table # The script's own; recorded.
 ---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
@@ -1344,6 +1378,7 @@
 ---@field loop boolean # Whether it starts again, or stays on its last shot. (false)
 ---@field time number # Seconds into the list. (0; at least 0)
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data table # The script's own; recorded.
 ---@field blend retake.BlendProgress? # The blend in progress.
 ---@field blends retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
@@ -1381,6 +1416,7 @@
 ---@field loop? boolean # Whether it starts again, or stays on its last shot. (false)
 ---@field time? number # Seconds into the list. (0; at least 0)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties? table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data? table # The script's own; recorded.
 ---@field blends? retake.BlendRule[] # Blends by the names of the two children. Reads as a copy.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
@@ -1412,6 +1448,7 @@
 ---@field volume_margin number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field state retake.CameraState # What it shows, as of its last update. A copy.
 ---@field extensions any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data table # The script's own; recorded.
 ---@field children retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
 ---@field weights number[] # The `weight` of each child, in order. Reads as a copy.
@@ -1444,6 +1481,7 @@
 ---@field volume_target? retake.Entity|retake.Group # Who must be inside; with none, its `follow`, or else its `look_at`.
 ---@field volume_margin? number # How far outside the target must go to have left, in metres. (0; from 0 to 1e+06)
 ---@field extensions? any[] # Run in this order. Reads as the live ones, each also a property by its name.
+---@field properties? table<string, any> # Declares properties of its own, which blend with it. Reads as a copy.
 ---@field data? table # The script's own; recorded.
 ---@field children? retake.Child[] # Each a vcam, or `{ vcam, state =, hold =, blend =, weight = }`. Reads as vcams.
 ---@field weights? number[] # The `weight` of each child, in order. Reads as a copy.

@@ -31,3 +31,12 @@ for _, name in ipairs(names) do
     end)
   end
 end
+
+for _, filter in ipairs { "mannequin: three", "mannequin: a roll", "holding rewind", "cutscene" } do
+  scenario(("the arena's scenario '%s' passes --check-rewind"):format(filter), function(t)
+    local status, output =
+      command.run("test", "examples/arena", "--check-rewind", "--filter", filter, "--timeout", 600)
+    command.expect(output, "1 passed, 0 failed")
+    t:equal(status, 0)
+  end)
+end
