@@ -9,6 +9,7 @@ typedef struct rtk_coverage {
     rtk_map listed;  /* By id: whether it is in. An object's nearest listed owner decides. */
     bool is_partial; /* `only`: what is not listed is out, and lifetimes are left alone. */
     bool overrides_immunity;
+    const rtk_map *living; /* For a scope, this is the part of `listed` that is alive. */
 } rtk_coverage;
 
 rtk_status rtk_coverage_select(rtk_world *world, rtk_coverage *coverage,

@@ -1,8 +1,9 @@
-/* A frame is a byte of flags, its `dt` unless it is a step, and its actions that are not at rest.
- * An action is its number among the world's, which never changes, and its words that are not 0. */
+/* A frame is a byte of flags, its `dt` unless that is one tick, and its actions that are not at
+ * rest. An action is its number among the world's, which never changes, and its words that are not
+ * 0. */
 #include "rewind/frame_log.h"
 
-enum { IS_STEP = 1 << 0, PAUSED = 1 << 1, UNFINISHED = 1 << 2 };
+enum { IS_STEP = 1 << 0, PAUSED = 1 << 1, UNFINISHED = 1 << 2, USUAL_DT = 1 << 3, GAP = 1 << 4 };
 
 /* Where a live action's inputs lie. Its views follow, and are worked out from these. */
 enum {
@@ -51,8 +52,10 @@ rtk_status rtk_log_frame(rtk_world *world, const rtk_frame *frame, rtk_buffer *l
     if (!rtk_array_reserve(&world->allocator, log, needed))
         return rtk_out_of_memory(&world->error);
     uint8_t *out = log->items + log->count;
-    *out++ = (uint8_t)((frame->is_step ? IS_STEP : 0) | (world->paused ? PAUSED : 0));
-    if (!frame->is_step) {
+    bool is_usual = frame->dt == 1.0 / world->root->def.tick_rate;
+    *out++ = (uint8_t)((frame->is_step ? IS_STEP : 0) | (world->paused ? PAUSED : 0) |
+                       (is_usual ? USUAL_DT : 0));
+    if (!is_usual) {
         memcpy(out, &frame->dt, sizeof frame->dt);
         out += sizeof frame->dt;
     }
@@ -68,7 +71,17 @@ rtk_status rtk_log_unfinished(rtk_world *world, rtk_buffer *log) {
                                                               : rtk_out_of_memory(&world->error);
 }
 
+void rtk_log_gap(rtk_buffer *log) {
+    log->items[log->count++] = GAP;
+}
+
 /* ---- Reading ---- */
+
+bool rtk_read_gap(const uint8_t **in) {
+    bool found = **in == GAP;
+    *in += found;
+    return found;
+}
 
 bool rtk_read_unfinished(const uint8_t **in) {
     bool found = **in == UNFINISHED;
@@ -110,7 +123,7 @@ rtk_status rtk_read_frame(rtk_log_reader *reader, const uint8_t **in) {
                                 .is_step = flags & IS_STEP,
                                 .paused = flags & PAUSED,
                                 .actions = reader->actions.items};
-    if (!frame->is_step) {
+    if (!(flags & USUAL_DT)) {
         memcpy(&frame->dt, *in, sizeof frame->dt);
         *in += sizeof frame->dt;
     }

@@ -12,6 +12,9 @@ rtk_status rtk_log_frame(rtk_world *world, const rtk_frame *frame, rtk_buffer *l
 /* Appends a sign that the last frame logged has another tick to run after this one. */
 rtk_status rtk_log_unfinished(rtk_world *world, rtk_buffer *log);
 
+/* Appends a sign that frames are missing here. It goes in the room of one that was taken back. */
+void rtk_log_gap(rtk_buffer *log);
+
 /* Starts as zeros and a world. */
 typedef struct rtk_log_reader {
     rtk_world *world;
@@ -21,6 +24,8 @@ typedef struct rtk_log_reader {
 
 /* Whether what comes next is the sign of an unfinished frame, which it then steps over. */
 bool rtk_read_unfinished(const uint8_t **in);
+/* The same for the sign of missing frames. */
+bool rtk_read_gap(const uint8_t **in);
 /* Fills `frame`, but for its `tick`. */
 rtk_status rtk_read_frame(rtk_log_reader *reader, const uint8_t **in);
 void rtk_log_reader_free(rtk_log_reader *reader);

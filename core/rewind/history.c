@@ -50,6 +50,7 @@ static rtk_status give_up(rtk_history *self) {
     drop_segments_from(self, 0);
     rtk_tracker_reset(&self->head.tracker);
     rtk_blocks_trim(&self->blocks, 0);
+    self->kept_bytes = 0;
     return rtk_out_of_memory(&world_of(self)->error);
 }
 
@@ -83,18 +84,18 @@ static size_t bytes_in_use(const rtk_history *self) {
 }
 
 static void trim_spares(rtk_history *self) {
-    size_t used = bytes_in_use(self);
+    size_t used = self->kept_bytes;
     rtk_blocks_trim(&self->blocks, used < self->most_bytes ? self->most_bytes - used : 0);
 }
 
 size_t rtk_history_bytes(const rtk_history *self) {
-    return bytes_in_use(self) + self->blocks.spare;
+    return self->kept_bytes + self->blocks.spare;
 }
 
 /* ---- Growing ---- */
 
 static bool start_segment(rtk_history *self) {
-    rtk_segment segment = {self->last, world_of(self)->resources.epoch};
+    rtk_segment segment = {self->last, self->head.tracker.newest};
     rtk_coder *coder = &self->head.tracker.coder;
     if (!rtk_array_reserve(self->blocks.allocator, &self->segments, self->segments.count + 1) ||
         !rtk_table_share(&self->blocks, &segment.table, &coder->table))
@@ -108,9 +109,12 @@ rtk_status rtk_history_begin(rtk_history *self, int64_t number) {
     drop_segments_from(self, 0);
     self->first = self->last = self->head.at = number;
     self->head.branch = self->branch;
-    self->head.tracker.epoch = world_of(self)->resources.epoch;
-    return rtk_tracker_capture(&self->head.tracker, NULL) && start_segment(self) ? RTK_OK
-                                                                                 : give_up(self);
+    self->head.tracker.oldest = rtk_age_of(world_of(self));
+    if (!rtk_tracker_capture(&self->head.tracker, NULL) || !start_segment(self))
+        return give_up(self);
+    self->kept_bytes = sizeof(rtk_segment);
+    trim_spares(self);
+    return RTK_OK;
 }
 
 /* A table costs its list of pages even if nothing has changed, so a quiet world has few. */
@@ -131,7 +135,7 @@ static void drop_first_segment(rtk_history *self) {
     memmove(segments, segments + 1, --self->segments.count * sizeof *segments);
     if (self->first < segments->start)
         self->first = segments->start;
-    self->head.tracker.epoch = segments->epoch;
+    self->head.tracker.oldest = segments->age;
     /* Deltas vary in size, so a ring that is just full gets some room to breathe. */
     if (!self->has_wrapped)
         rtk_blocks_stock(&self->blocks, RTK_CHUNK_SIZE, segments->entries.chunk_count / 2 + 1);
@@ -154,6 +158,9 @@ static bool keep_within(rtk_history *self, rtk_history_limits limits) {
         drop_first_segment(self);
     }
     self->most_bytes = limits.bytes;
+    /* With no past, whatever else is in use is a cursor's working copy. */
+    bool has_past = self->segments.count > 1 || last_segment(self)->start < self->last;
+    self->kept_bytes = has_past ? bytes_in_use(self) : sizeof(rtk_segment);
     trim_spares(self);
     return true;
 }
@@ -174,6 +181,12 @@ rtk_status rtk_history_append(rtk_history *self, const rtk_buffer *note,
     return ok ? RTK_OK : give_up(self);
 }
 
+rtk_status rtk_history_limit(rtk_history *self, rtk_history_limits limits) {
+    if (!self->segments.count || self->head.at != self->last || self->head.branch != self->branch)
+        return RTK_OK;
+    return keep_within(self, limits) ? RTK_OK : give_up(self);
+}
+
 rtk_status rtk_history_cut(rtk_history *self, int64_t number) {
     if (rtk_history_seek(self, &self->head, number, false) != RTK_OK)
         return give_up(self);
@@ -184,6 +197,7 @@ rtk_status rtk_history_cut(rtk_history *self, int64_t number) {
     drop_segments_from(self, (size_t)(segment - self->segments.items) + 1);
     self->last = number;
     self->head.branch = self->branch;
+    trim_spares(self);
     return RTK_OK;
 }
 

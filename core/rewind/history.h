@@ -10,7 +10,7 @@
 
 typedef struct rtk_segment {
     int64_t start; /* The number of the state in `table`. */
-    uint64_t epoch;
+    rtk_age age;
     rtk_table table;
     rtk_stream entries;
 } rtk_segment;
@@ -39,6 +39,7 @@ typedef struct rtk_history {
     rtk_cursor head; /* Records, and so must be at the last state to do so. */
     rtk_buffer scratch;
     size_t most_bytes; /* As last given. */
+    size_t kept_bytes; /* It took this much when it last grew or was trimmed. */
     bool has_wrapped;
 } rtk_history;
 
@@ -52,7 +53,7 @@ static inline bool rtk_history_has(const rtk_history *self, int64_t number) {
     return self->segments.count && number >= self->first && number <= self->last;
 }
 
-/* The memory that it holds, beyond one copy of the present. */
+/* The memory that it holds, beyond the present and the working copies that a seek makes. */
 size_t rtk_history_bytes(const rtk_history *self);
 
 /* These three fail only when out of memory, and then leave it empty. The world has been gathered.
@@ -62,6 +63,8 @@ size_t rtk_history_bytes(const rtk_history *self);
 rtk_status rtk_history_begin(rtk_history *self, int64_t number);
 /* Adds the world as it is, with a note of the caller's own, and drops what is past the limits. */
 rtk_status rtk_history_append(rtk_history *self, const rtk_buffer *note, rtk_history_limits limits);
+/* Drops what is past new limits. After a seek it leaves that to the next append. */
+rtk_status rtk_history_limit(rtk_history *self, rtk_history_limits limits);
 /* Discards all that follows a state which it has. */
 rtk_status rtk_history_cut(rtk_history *self, int64_t number);
 

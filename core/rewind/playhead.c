@@ -2,6 +2,7 @@
 
 #include "base/scalar.h"
 #include "rewind/inclusion.h"
+#include "rewind/old_origin.h"
 #include "rewind/restore.h"
 #include "world/events.h"
 
@@ -50,10 +51,21 @@ static rtk_status locate(rtk_recording *self) {
     return seek_shown(self, rtk_max(self->nearest.after.moment, ceil(self->position) - 1));
 }
 
+rtk_status rtk_playhead_follow_origin(rtk_recording *self) {
+    rtk_cursor *cursor = (rtk_cursor *)cursor_of(self);
+    const rtk_tracker *tracker = &cursor->tracker;
+    rtk_nearest_frames *nearest = &self->nearest;
+    bool moved = rtk_move_to_present_origin(tracker, &self->history.blocks, &cursor->earlier) &&
+                 rtk_move_to_present_origin(tracker, &nearest->blocks, &nearest->before.table) &&
+                 rtk_move_to_present_origin(tracker, &nearest->blocks, &nearest->after.table);
+    return moved ? RTK_OK : rtk_out_of_memory(&world_of(self)->error);
+}
+
 static rtk_status show(rtk_recording *self, bool keeps_frame_clock) {
     RTK_TRY(locate(self));
-    return rtk_restore_world((rtk_tracker *)&cursor_of(self)->tracker,
-                             &(rtk_restore){&self->coverage, self->id, keeps_frame_clock});
+    RTK_TRY(rtk_restore_world((rtk_tracker *)&cursor_of(self)->tracker,
+                              &(rtk_restore){&self->coverage, self->id, keeps_frame_clock}));
+    return rtk_playhead_follow_origin(self);
 }
 
 bool rtk_playhead_holds(const rtk_recording *self, const void *object) {
@@ -119,7 +131,7 @@ rtk_status rtk_playhead_end_frame(rtk_recording *self) {
 
 static void forget_frames(const rtk_timeline *timeline) {
     for (rtk_recording *each = timeline->recordings; each; each = each->next)
-        each->frames.count = 0;
+        rtk_recording_clear_frames(each);
 }
 
 void rtk_playhead_interrupt_others(rtk_timeline *timeline) {
@@ -165,7 +177,10 @@ static rtk_status start_rewind(rtk_recording *self, rtk_request request) {
     if (!self->coverage.is_partial)
         rtk_playhead_interrupt_others(self->timeline);
     set_status(self, RTK_REWINDING);
-    return request.from == RTK_NO_TICK ? locate(self) : show(self, true);
+    if (request.from != RTK_NO_TICK)
+        return show(self, true);
+    RTK_TRY(locate(self));
+    return rtk_playhead_follow_origin(self);
 }
 
 static rtk_status keep_present(rtk_recording *self) {
@@ -173,7 +188,7 @@ static rtk_status keep_present(rtk_recording *self) {
     rtk_gather_everything(world);
     rtk_tracker_open(&self->present, world, &self->timeline->trackers, &self->present_blocks,
                      self->history.head.tracker.scope);
-    self->present.epoch = world->resources.epoch;
+    self->present.oldest = rtk_age_of(world);
     self->present_tick = world->root->tick;
     if (rtk_tracker_capture(&self->present, NULL))
         return RTK_OK;

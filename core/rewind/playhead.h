@@ -17,6 +17,9 @@ void rtk_playhead_interrupt_others(rtk_timeline *timeline);
 rtk_status rtk_playhead_advance(rtk_recording *self, const rtk_frame *frame);
 rtk_status rtk_playhead_end_frame(rtk_recording *self);
 
+/* Moves the neighbouring states, which a slow rewind shows too, to the world's origin. */
+rtk_status rtk_playhead_follow_origin(rtk_recording *self);
+
 bool rtk_playhead_holds(const rtk_recording *self, const void *object);
 void rtk_playhead_between(const rtk_recording *self, const void *object, rtk_between *out);
 bool rtk_playhead_between_frames(const rtk_recording *self, const void *object,

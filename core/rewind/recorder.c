@@ -45,7 +45,8 @@ static rtk_value get_last_tick(rtk_world *world, const void *object) {
 
 static rtk_value get_bytes(rtk_world *world, const void *object) {
     (void)world;
-    return rtk_integer_value((int64_t)rtk_history_bytes(&recording_of(object)->history));
+    const rtk_recording *self = recording_of(object);
+    return rtk_integer_value((int64_t)(rtk_history_bytes(&self->history) + self->idle.bytes));
 }
 
 static const char *const status_names[] = {"recording", "rewinding", "playing", NULL};
@@ -92,6 +93,8 @@ static const rtk_field marker_fields[] = {
     RTK_STATE(rtk_stored_marker, tick),
 };
 
+static void apply_limits(rtk_world *world, void *object, const rtk_field *field);
+
 const rtk_kind rtk_recorder_kind = {
     .name = "recorder",
     .help = "Keeps the world's past, and brings it back.",
@@ -104,6 +107,7 @@ const rtk_kind rtk_recorder_kind = {
     .events =
         (const rtk_event_type[]){{"finished", "", "A rewind or a play has reached its end."}, {0}},
     .derived_size = sizeof(void *),
+    .changed = apply_limits,
 };
 
 /* ---- Life ---- */
@@ -122,6 +126,7 @@ void rtk_recording_free(rtk_recording *self) {
     rtk_cursor_close(&self->reader);
     rtk_history_close(&self->history);
     rtk_map_free(allocator, &self->coverage.listed);
+    rtk_roster_free(&self->roster, allocator);
     rtk_array_free(allocator, &self->frames);
     rtk_free(allocator, self);
 }
@@ -130,6 +135,7 @@ void rtk_recording_free(rtk_recording *self) {
 static void update_scope(rtk_recording *self) {
     self->scope = self->coverage;
     self->scope.overrides_immunity = true;
+    self->scope.living = &self->roster.living;
 }
 
 static rtk_status start(rtk_recording *self, const rtk_selection *selection) {
@@ -141,6 +147,11 @@ static rtk_status start(rtk_recording *self, const rtk_selection *selection) {
                      scope);
     RTK_TRY_AT(rtk_coverage_select(world, &self->coverage, selection), &world->error, "recorder: ");
     update_scope(self);
+    for (size_t i = 0; i < self->coverage.listed.capacity; i++) {
+        rtk_id listed = self->coverage.listed.entries[i].key;
+        if (listed && !rtk_roster_note(&self->roster, world, &self->coverage, listed))
+            return rtk_out_of_memory(&world->error);
+    }
     /* Halfway through a frame there is no state to go back to: it starts with the next record. */
     if (world->in_frame)
         return RTK_OK;
@@ -185,8 +196,10 @@ static rtk_status cover(rtk_world *world, rtk_recorder recorder, rtk_id object, 
     RTK_TRY_AT(rtk_coverage_list(world, &self->coverage, object, covered), &world->error,
                "%s: %s: ", rtk_label_of(rtk_lookup_any(world, self->id)).text,
                covered ? "add" : "remove");
+    bool is_noted = rtk_roster_note(&self->roster, world, &self->coverage, object);
+    rtk_roster_prune(&self->roster, &self->coverage, self->timeline->trackers);
     update_scope(self);
-    return RTK_OK;
+    return is_noted ? RTK_OK : rtk_out_of_memory(&world->error);
 }
 
 rtk_status rtk_recorder_add(rtk_world *world, rtk_recorder recorder, rtk_id object) {
@@ -226,6 +239,49 @@ static int64_t earliest_needed(const rtk_recording *self) {
     return earliest;
 }
 
+static rtk_history_limits limits_of(const rtk_recording *self, const recorder_state *object) {
+    return (rtk_history_limits){ticks_in(self->timeline->world, object->def.seconds),
+                                (size_t)object->def.max_bytes, earliest_needed(self)};
+}
+
+/* A paused world has no next tick that would apply them. */
+static void apply_limits(rtk_world *world, void *object, const rtk_field *field) {
+    (void)field;
+    rtk_recording *self = recording_of(object);
+    if (self->status != RTK_RECORDING || self->timeline->is_suspended || world->callback_depth)
+        return;
+    rtk_defer(world, rtk_history_limit(&self->history, limits_of(self, object)));
+    rtk_keep_markers(object, self->history.first, INT64_MAX);
+}
+
+rtk_status rtk_recording_begin_frame(rtk_recording *self, const rtk_frame *frame) {
+    rtk_idle_frames_begin(&self->idle, self->timeline->world, frame, &self->frames);
+    return rtk_log_frame(self->timeline->world, frame, &self->frames);
+}
+
+/* A pause gets a small share of `max_bytes`, so that it can push little out of history. */
+void rtk_recording_end_frame(rtk_recording *self) {
+    enum { SHARES = 16 };
+    const rtk_world *world = self->timeline->world;
+    const recorder_state *object =
+        self->idle.is_idle ? rtk_lookup(world, self->id, &rtk_recorder_kind) : NULL;
+    if (!object)
+        return;
+    size_t most = (size_t)object->def.max_bytes, kept = self->history.kept_bytes;
+    size_t left = kept < most ? most - kept : 0;
+    size_t room = left < most / SHARES ? left : most / SHARES;
+    rtk_idle_frames_end(&self->idle, world, &self->frames, room);
+    if (self->idle.bytes <= left) {
+        self->history.most_bytes = most - self->idle.bytes;
+        rtk_blocks_trim(&self->history.blocks, left - self->idle.bytes);
+    }
+}
+
+void rtk_recording_clear_frames(rtk_recording *self) {
+    self->frames.count = 0;
+    self->idle = (rtk_idle_frames){0};
+}
+
 rtk_status rtk_recording_discard_future(rtk_recording *self) {
     rtk_world *world = self->timeline->world;
     int64_t now = world->root->tick;
@@ -238,6 +294,13 @@ rtk_status rtk_recording_discard_future(rtk_recording *self) {
     return rtk_history_begin(&self->history, now);
 }
 
+/* Its copy of an old state would take room from history. */
+static void release_reader(rtk_recording *self) {
+    rtk_table_clear(&self->history.blocks, &self->reader.earlier);
+    rtk_tracker_reset(&self->reader.tracker);
+    self->reader.branch = 0;
+}
+
 rtk_status rtk_recording_add_tick(rtk_recording *self, bool ends_frame) {
     rtk_world *world = self->timeline->world;
     const recorder_state *object = rtk_lookup(world, self->id, &rtk_recorder_kind);
@@ -245,12 +308,13 @@ rtk_status rtk_recording_add_tick(rtk_recording *self, bool ends_frame) {
         return RTK_OK;
     if (!ends_frame)
         rtk_defer(world, rtk_log_unfinished(world, &self->frames));
-    rtk_history_limits limits = {ticks_in(world, object->def.seconds),
-                                 (size_t)object->def.max_bytes, earliest_needed(self)};
+    if (self->status == RTK_RECORDING && self->reader.branch)
+        release_reader(self);
+    rtk_history_limits limits = limits_of(self, object);
     rtk_status status = self->history.segments.count
                             ? rtk_history_append(&self->history, &self->frames, limits)
                             : rtk_history_begin(&self->history, world->root->tick);
-    self->frames.count = 0;
+    rtk_recording_clear_frames(self);
     rtk_keep_markers(object, self->history.first, INT64_MAX);
     return status;
 }

@@ -2,7 +2,9 @@
 #ifndef RTK_REWIND_RECORDER_H
 #define RTK_REWIND_RECORDER_H
 
+#include "rewind/idle_frames.h"
 #include "rewind/nearest_frames.h"
+#include "rewind/roster.h"
 #include "rewind/timeline.h"
 
 #include <retake/rewind.h>
@@ -21,6 +23,8 @@ typedef struct rtk_recording {
     rtk_history history; /* Numbered by tick. */
     rtk_cursor reader;   /* For when the head must stay where it is. */
     rtk_buffer frames;   /* The log of those that began since the last tick. */
+    rtk_idle_frames idle;
+    rtk_roster roster;
 
     rtk_recorder_status status;
     double speed;
@@ -38,6 +42,10 @@ typedef struct rtk_recording {
 /* NULL, with the world's error set, unless the recorder is alive. */
 rtk_recording *rtk_require_recording(rtk_world *world, rtk_recorder recorder);
 void rtk_recording_free(rtk_recording *self);
+
+rtk_status rtk_recording_begin_frame(rtk_recording *self, const rtk_frame *frame);
+void rtk_recording_end_frame(rtk_recording *self);
+void rtk_recording_clear_frames(rtk_recording *self);
 
 /* As a tick begins: makes history end at the world's tick. */
 rtk_status rtk_recording_discard_future(rtk_recording *self);

@@ -31,6 +31,13 @@ static rtk_status visit_note(void *context, int64_t tick, const rtk_buffer *note
             frame->cut_after = (uint32_t)(tick - frame->tick);
             return RTK_OK;
         }
+        if (rtk_read_gap(&in)) {
+            rtk_warn(walk->reader.world,
+                     "a pause before tick %lld was too long to keep all its frames, so what they "
+                     "changed will be missing from a replay",
+                     (long long)tick);
+            continue;
+        }
         RTK_TRY(hand_over(walk));
         RTK_TRY(rtk_read_frame(&walk->reader, &in));
         frame->tick = tick - 1;
@@ -146,6 +153,8 @@ rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame) {
     }
     world->paused = frame->paused;
     const rtk_world_def *def = &world->root->def;
-    double dt = frame->is_step ? 1.0 / def->tick_rate : rtk_min(frame->dt, def->max_frame_time);
+    double dt = frame->is_step ? frame->dt : rtk_min(frame->dt, def->max_frame_time);
+    if (frame->is_step && (dt == 0 || dt > 2.0 / def->tick_rate))
+        dt = 1.0 / def->tick_rate;
     return rtk_run_frame(world, &(rtk_frame){dt, frame->is_step, frame->cut_after, true});
 }

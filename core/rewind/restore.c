@@ -1,6 +1,8 @@
 #include "rewind/restore.h"
 
 #include "rewind/inclusion.h"
+#include "rewind/old_origin.h"
+#include "world/shift.h"
 
 /* Ids have no use for their top bit, so a suspect carries there what is to become of it. */
 #define CHOSEN (UINT64_C(1) << 63)
@@ -73,13 +75,13 @@ static bool takes(const rtk_tracker *tracker, const rtk_restore *how, const rtk_
 }
 
 /* All is decided before anything changes, since coverage follows owners. */
-static void choose(rtk_tracker *tracker, const rtk_restore *how) {
+static void choose(rtk_tracker *tracker, const rtk_restore *how, bool has_same_origin) {
     size_t kept = 0;
     for (size_t i = 0; i < tracker->suspects.count; i++) {
         rtk_id id = tracker->suspects.items[i];
         const rtk_object *object = rtk_lookup_any(tracker->world, id);
         const rtk_copy *copy = rtk_tracker_find(tracker, id);
-        if (object ? copy && rtk_copy_equals(copy, object) : !copy)
+        if (object ? copy && has_same_origin && rtk_copy_equals(copy, object) : !copy)
             continue;
         bool chosen = takes(tracker, how, object ? object : rtk_copy_object(copy));
         tracker->suspects.items[kept++] = chosen ? id | CHOSEN : id;
@@ -140,6 +142,33 @@ static rtk_status write_chosen(rtk_tracker *tracker, const rtk_coverage *coverag
     return RTK_OK;
 }
 
+/* ---- Across a shift of the origin ---- */
+
+/* If the origin goes back, what is spared moves with it. If it stays, this gives what to add to
+ * each object that is written. */
+static rtk_vec3 reconcile_origins(rtk_tracker *tracker, const rtk_restore *how) {
+    rtk_vec3 offset = rtk_offset_to_present(tracker, &tracker->coder.table);
+    if (rtk_vec3_equal(offset, RTK_ZERO))
+        return offset;
+    if (!takes(tracker, how, &tracker->world->root->object)) {
+        tracker->suspects_all = true;
+        return offset;
+    }
+    rtk_shift_objects(tracker->world, rtk_vec3_sub(RTK_ZERO, offset));
+    return RTK_ZERO;
+}
+
+static void shift_chosen(const rtk_tracker *tracker, rtk_vec3 offset) {
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        rtk_id id = tracker->suspects.items[i];
+        const rtk_object *object = id & CHOSEN ? rtk_lookup_any(tracker->world, id ^ CHOSEN) : NULL;
+        if (object)
+            rtk_shift_object(object, offset);
+    }
+}
+
+/* ---- Restoring ---- */
+
 rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     rtk_world *world = tracker->world;
     rtk_interest covered = rtk_interest_in(how->coverage);
@@ -148,12 +177,16 @@ rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     if (rtk_gather_only(world, &covered) == RTK_NO_MEMORY)
         return RTK_NO_MEMORY;
     rtk_sweep(world);
+    rtk_vec3 offset = reconcile_origins(tracker, how);
+    bool has_same_origin = rtk_vec3_equal(offset, RTK_ZERO);
     if (!rtk_tracker_list_suspects(tracker))
         return rtk_out_of_memory(&world->error);
-    choose(tracker, how);
+    choose(tracker, how, has_same_origin);
     rtk_status status = write_chosen(tracker, how->coverage);
     if (untangle(tracker) != RTK_OK)
         status = RTK_NO_MEMORY;
+    if (!has_same_origin)
+        shift_chosen(tracker, offset);
 
     /* What was written has been edited, and so stays suspect without being listed. */
     size_t kept = 0;

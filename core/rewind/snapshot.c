@@ -74,7 +74,7 @@ rtk_status rtk_snapshot_save(rtk_world *world, rtk_snapshot snapshot) {
     rtk_gather_everything(world);
     if (!rtk_tracker_capture(&self->tracker, NULL))
         rtk_defer(world, rtk_out_of_memory(&world->error));
-    self->tracker.epoch = world->resources.epoch;
+    self->tracker.oldest = rtk_age_of(world);
     ((snapshot_state *)rtk_edit(object))->tick = world->root->tick;
     return rtk_settle(world);
 }
@@ -91,6 +91,9 @@ rtk_status rtk_snapshot_restore(rtk_world *world, rtk_snapshot snapshot) {
     if (!self->tracker.slots.count)
         return rtk_refuse(world, RTK_INVALID, "the snapshot is empty: saving it ran out of memory");
     rtk_playhead_interrupt_others(self->timeline);
+    if (!world->has_restored)
+        world->owed_before_restore = world->frame_clock->owed;
+    world->has_restored = true;
     rtk_defer(world, rtk_restore_world(&self->tracker,
                                        &(rtk_restore){&(rtk_coverage){.is_partial = false}}));
     return rtk_settle(world);

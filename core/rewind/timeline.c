@@ -1,7 +1,6 @@
 #include "rewind/timeline.h"
 
 #include "rewind/check.h"
-#include "rewind/frame_log.h"
 #include "rewind/inclusion.h"
 #include "rewind/playhead.h"
 
@@ -68,7 +67,7 @@ static void frame_begins(rtk_observer *observer, const rtk_frame *frame) {
         rtk_check_frame_begins(self->check, frame);
     EACH_RECORDING(each, self) {
         if (is_recording(self))
-            rtk_defer(self->world, rtk_log_frame(self->world, frame, &each->frames));
+            rtk_defer(self->world, rtk_recording_begin_frame(each, frame));
         if (each->status != RTK_RECORDING)
             rtk_defer(self->world, rtk_playhead_advance(each, frame));
     }
@@ -107,6 +106,7 @@ static void frame_done(rtk_observer *observer) {
     if (self->check)
         rtk_check_frame_done(self->check);
     EACH_RECORDING(each, self) {
+        rtk_recording_end_frame(each);
         if (each->status != RTK_RECORDING)
             rtk_defer(self->world, rtk_playhead_end_frame(each));
     }
@@ -141,16 +141,37 @@ static void settled(rtk_observer *observer) {
 }
 
 static void removed(rtk_observer *observer, const void *object) {
-    for (rtk_tracker *each = ((rtk_timeline *)observer)->trackers; each; each = each->next)
-        rtk_tracker_note_removal(each, ((const rtk_object *)object)->id);
+    rtk_timeline *self = (rtk_timeline *)observer;
+    rtk_id id = ((const rtk_object *)object)->id;
+    for (rtk_tracker *each = self->trackers; each; each = each->next)
+        rtk_tracker_note_removal(each, id);
+    EACH_RECORDING(each, self)
+    rtk_roster_note_removal(&each->roster, self->world, id);
 }
 
-static uint64_t oldest_epoch(const rtk_observer *observer) {
-    uint64_t oldest = UINT64_MAX;
+static void restored(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    EACH_RECORDING(each, self) {
+        if (!rtk_roster_find_revived(&each->roster, self->world, &each->coverage))
+            rtk_defer(self->world, rtk_out_of_memory(&self->world->error));
+    }
+}
+
+static bool keeps_epochs(const rtk_observer *observer, uint64_t first, uint64_t last) {
     for (const rtk_tracker *each = ((const rtk_timeline *)observer)->trackers; each;
-         each = each->next)
-        oldest = each->epoch < oldest ? each->epoch : oldest;
-    return oldest;
+         each = each->next) {
+        if (first <= each->newest.epoch && last >= each->oldest.epoch)
+            return true;
+    }
+    return false;
+}
+
+static void origin_shifted(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    EACH_RECORDING(each, self) {
+        if (each->status != RTK_RECORDING)
+            rtk_defer(self->world, rtk_playhead_follow_origin(each));
+    }
 }
 
 /* ---- Life ---- */
@@ -182,7 +203,9 @@ rtk_timeline *rtk_timeline_of(rtk_world *world) {
                                         .frame_done = frame_done,
                                         .settled = settled,
                                         .removed = removed,
-                                        .oldest_epoch = oldest_epoch};
+                                        .restored = restored,
+                                        .keeps_epochs = keeps_epochs,
+                                        .origin_shifted = origin_shifted};
         rtk_observe(world, &self->observer);
     }
     return self;

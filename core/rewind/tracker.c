@@ -8,7 +8,7 @@
 void rtk_tracker_open(rtk_tracker *self, rtk_world *world, rtk_tracker **list, rtk_blocks *blocks,
                       const rtk_coverage *scope) {
     *self = (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks};
-    self->epoch = UINT64_MAX;
+    self->oldest = (rtk_age){UINT64_MAX, UINT64_MAX};
     self->suspects_all = true;
     self->link = list;
     self->next = *list;
@@ -57,8 +57,10 @@ void rtk_tracker_note_removal(rtk_tracker *self, rtk_id id) {
         suspect_in_passing(self, id);
 }
 
+/* Every scope has the world's own object, which says where the origin was. */
 static bool is_in_scope(const rtk_tracker *self, const rtk_object *object) {
-    if (!self->scope || rtk_kind_of(object) == &rtk_inclusion_kind)
+    if (!self->scope || object == &self->world->root->object ||
+        rtk_kind_of(object) == &rtk_inclusion_kind)
         return true;
     if (rtk_is_shared(object))
         return rtk_was_reached(self->world, object);
@@ -91,7 +93,7 @@ static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t rev
 }
 
 static bool suspect_scope(rtk_tracker *self, rtk_shared_walk *walk) {
-    const rtk_map *listed = &self->scope->listed;
+    const rtk_map *listed = self->scope->living;
     for (size_t i = 0; i < listed->capacity; i++) {
         const rtk_map_entry *entry = &listed->entries[i];
         const rtk_object *top = entry->key ? rtk_lookup_any(self->world, entry->key) : NULL;
@@ -103,7 +105,8 @@ static bool suspect_scope(rtk_tracker *self, rtk_shared_walk *walk) {
                 return false;
         }
     }
-    return suspect_edited(self, rtk_pool_of(self->world, &rtk_inclusion_kind), 0);
+    return suspect(self, rtk_world_id(self->world)) &&
+           suspect_edited(self, rtk_pool_of(self->world, &rtk_inclusion_kind), 0);
 }
 
 /* Objects move in and out of a scope without being edited, so all are always suspect. Shared
@@ -248,6 +251,7 @@ bool rtk_tracker_capture(rtk_tracker *self, rtk_buffer *delta) {
     }
     self->suspects.count = 0;
     self->suspects_all = false;
+    self->newest = rtk_age_of(self->world);
     self->revision = self->shared_revision = self->world->store.revision;
     return true;
 }

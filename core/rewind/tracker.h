@@ -6,6 +6,16 @@
 #include "rewind/coverage.h"
 #include "rewind/delta.h"
 
+/* These two counts never rewind, so they say what a state that was taken then can name. */
+typedef struct rtk_age {
+    uint64_t epoch;  /* It counts collections of resources. */
+    uint64_t serial; /* It counts the objects that were ever created. */
+} rtk_age;
+
+static inline rtk_age rtk_age_of(const rtk_world *world) {
+    return (rtk_age){world->resources.epoch, world->store.serial};
+}
+
 typedef struct rtk_tracker {
     rtk_world *world;
     const rtk_coverage *scope; /* The part of the world that it copies; NULL for all. */
@@ -19,11 +29,12 @@ typedef struct rtk_tracker {
     bool suspects_all;
     uint64_t shared_revision; /* With a scope, this stands in for `revision` for shared objects. */
 
-    uint64_t epoch; /* Of resources: the oldest that this, or whoever owns it, may name. */
+    /* This, or whoever owns it, keeps states from between these. The owner sets `oldest`. */
+    rtk_age oldest, newest;
     struct rtk_tracker *next, **link;
 } rtk_tracker;
 
-/* Whoever keeps `list` passes on the world's `removed` and `oldest_epoch`. */
+/* Whoever keeps `list` passes on the world's `removed` and `keeps_epochs`. */
 void rtk_tracker_open(rtk_tracker *self, rtk_world *world, rtk_tracker **list, rtk_blocks *blocks,
                       const rtk_coverage *scope);
 /* Takes one that is all zeros. */

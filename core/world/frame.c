@@ -32,8 +32,10 @@ static double tick_length(const rtk_world *world) {
 }
 
 static void run_stage(rtk_world *world, rtk_stage stage, const rtk_step *step) {
+    world->in_stage = true;
     if (world->stages[stage])
         world->stages[stage](world, step);
+    world->in_stage = false;
 }
 
 static void start_systems(rtk_world *world, const rtk_step *step) {
@@ -90,6 +92,11 @@ static void run_frame_stage(rtk_world *world, const rtk_step *step) {
     rtk_run_events(world);
 }
 
+static void carry_over(rtk_world *world, double ticks) {
+    rtk_frame_clock *clock = rtk_edit(world->frame_clock);
+    clock->owed = rtk_clamp(clock->owed + ticks, 0, 1);
+}
+
 /* Moves the frame clock on, and returns how many ticks have come due. */
 static int64_t ticks_due(rtk_world *world, const rtk_frame *frame) {
     if (world->paused)
@@ -97,6 +104,8 @@ static int64_t ticks_due(rtk_world *world, const rtk_frame *frame) {
     if (frame->is_step) {
         if (world->frame_clock->shown != 1)
             ((rtk_frame_clock *)rtk_edit(world->frame_clock))->shown = 1;
+        if (frame->dt != tick_length(world))
+            carry_over(world, frame->dt * world->root->def.tick_rate - 1);
         return 1;
     }
     if (frame->dt == 0)
@@ -153,6 +162,7 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     }
     RTK_NOTIFY(world, frame_begins, observer, frame)
     world->in_frame = true;
+    world->has_restored = false;
 
     /* The frame stage keeps pace with the last tick, even if that tick changed the scale. */
     double time_scale = world->root->def.time_scale;
@@ -174,7 +184,7 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     }
     if (world->root->def.interpolate && world->root->tick > 0 && !frame->is_step && !world->paused)
         time_scale = shown_time_scale(&shown, world);
-    rtk_step step = step_of(world, frame->dt, time_scale);
+    rtk_step step = step_of(world, frame->is_step ? tick_length(world) : frame->dt, time_scale);
     if (!frame->cut_after)
         run_frame_stage(world, &step);
     if (ticked && frame->cut_after)
@@ -197,13 +207,20 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     return status;
 }
 
+/* Rollback restores a snapshot and steps back to the present. The part of a tick that real time had
+ * brought is still owed then. It travels in the step's `dt`, so that a recording replays it. */
+static double length_of_step(const rtk_world *world) {
+    double lost = world->has_restored ? world->owed_before_restore - world->frame_clock->owed : 0;
+    return rtk_clamp(1 + lost, RTK_TIME_TOLERANCE, 2) / world->root->def.tick_rate;
+}
+
 rtk_status rtk_world_step(rtk_world *world, int64_t frames) {
     RTK_TRY(check_idle(world));
     if (frames < 0)
         return rtk_refuse(world, RTK_INVALID, "world: step: must be at least 0, not %lld",
                           (long long)frames);
     for (; frames > 0; frames--)
-        RTK_TRY(rtk_run_frame(world, &(rtk_frame){tick_length(world), true}));
+        RTK_TRY(rtk_run_frame(world, &(rtk_frame){length_of_step(world), true}));
     return RTK_OK;
 }
 

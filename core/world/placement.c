@@ -63,11 +63,18 @@ uint32_t rtk_entity_warps(const rtk_world *world, const rtk_entity_state *entity
     return warps;
 }
 
+static bool is_out_of_range(rtk_vec3 point) {
+    return fabsf(point.x) > RTK_USABLE_RANGE || fabsf(point.y) > RTK_USABLE_RANGE ||
+           fabsf(point.z) > RTK_USABLE_RANGE;
+}
+
 void rtk_entity_place_local(rtk_world *world, const rtk_entity_state *entity,
                             const rtk_vec3 *position, const rtk_quat *rotation) {
     rtk_entity_state *self = rtk_edit(entity);
     if (position)
         self->def.position = *position;
+    if (position && is_out_of_range(*position))
+        rtk_warn_of_range(world, entity);
     if (rotation)
         self->def.rotation = *rotation;
     if (world->root->def.interpolate)

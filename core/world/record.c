@@ -1,5 +1,11 @@
 #include "world/record.h"
 
+#include "world/id_set.h"
+#include "world/world.h"
+
+/* A chain is indexed once an insertion has had to walk further than this. */
+enum { LONGEST_WALK = 32 };
+
 static void link_after(rtk_chain *chain, rtk_record *before, rtk_record *record,
                        rtk_chain_role role) {
     rtk_record **forward = before ? &before->links[role].next : &chain->first;
@@ -18,19 +24,63 @@ static bool is_older(const rtk_record *a, const rtk_record *b) {
     return rtk_object_of(a)->id < rtk_object_of(b)->id;
 }
 
+static uint64_t number_of(const rtk_record *record) {
+    return rtk_object_of(record)->id >> RTK_POOL_BITS;
+}
+
+static const rtk_allocator *allocator_of(const rtk_record *record) {
+    return &record->pool->world->allocator;
+}
+
+static void drop_index(rtk_chain *chain, const rtk_record *member) {
+    rtk_map_free(allocator_of(member), chain->ids);
+    rtk_free(allocator_of(member), chain->ids);
+    chain->ids = NULL;
+}
+
+/* The index only saves time, so a chain goes without it when memory is short. */
+static void add_to_index(rtk_chain *chain, const rtk_record *record) {
+    if (chain->ids && !rtk_id_set_add(allocator_of(record), chain->ids, number_of(record)))
+        drop_index(chain, record);
+}
+
+static void build_index(rtk_chain *chain, rtk_chain_role role) {
+    chain->ids = rtk_allocate(allocator_of(chain->first), 1, sizeof *chain->ids);
+    for (const rtk_record *each = chain->first; each; each = each->links[role].next)
+        add_to_index(chain, each);
+}
+
+/* Gives a record to start walking from. The dead cannot be looked up, so they are passed over. */
+static rtk_record *start_near(const rtk_chain *chain, const rtk_record *record) {
+    if (!chain->ids)
+        return chain->hint ? chain->hint : chain->last;
+    const rtk_pool *pool = record->pool;
+    for (uint64_t at = number_of(record); (at = rtk_id_set_below(chain->ids, at));) {
+        const void *object =
+            rtk_map_get(&pool->world->store.objects, at << RTK_POOL_BITS | pool->number);
+        if (object)
+            return rtk_record_of(object);
+    }
+    return chain->first;
+}
+
 void rtk_chain_insert(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
     rtk_record *before = chain->last;
+    size_t walked = 0;
     if (before && is_older(record, chain->first)) {
         before = NULL;
     } else if (before && is_older(record, before)) {
-        before = chain->hint ? chain->hint : before;
-        while (is_older(record, before))
+        for (before = start_near(chain, record); is_older(record, before); walked++)
             before = before->links[role].previous;
-        while (before->links[role].next && is_older(before->links[role].next, record))
+        for (; before->links[role].next && is_older(before->links[role].next, record); walked++)
             before = before->links[role].next;
     }
     link_after(chain, before, record, role);
     chain->hint = record;
+    if (!chain->ids && walked > LONGEST_WALK)
+        build_index(chain, role);
+    else
+        add_to_index(chain, record);
 }
 
 void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
@@ -40,6 +90,10 @@ void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role)
     *(after ? &after->links[role].previous : &chain->last) = before;
     if (chain->hint == record)
         chain->hint = before;
+    if (chain->ids)
+        rtk_id_set_remove(chain->ids, number_of(record));
+    if (chain->ids && !chain->first)
+        drop_index(chain, record);
 }
 
 bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index) {

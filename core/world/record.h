@@ -34,6 +34,7 @@ typedef struct rtk_record {
 typedef struct rtk_chain {
     rtk_record *first, *last;
     rtk_record *hint; /* The last one inserted: a restore inserts runs of neighbours. */
+    rtk_map *ids;     /* A chain that was slow to insert into gets this index; see id_set.h. */
 } rtk_chain;
 
 typedef struct rtk_list {

@@ -11,8 +11,8 @@ enum { FEWEST_BYTES_TO_COLLECT = 1 << 16 };
 
 typedef struct resource {
     uint64_t key;
-    uint64_t last_used;     /* An epoch. */
-    const rtk_asset *asset; /* NULL for text. */
+    uint64_t first_used, last_used; /* These are epochs. */
+    const rtk_asset *asset;         /* NULL for text. */
     size_t length;
     char text[];
 } resource;
@@ -26,6 +26,7 @@ static resource *add_resource(rtk_world *world, uint64_t key, size_t length) {
     }
     added->key = key;
     added->length = length;
+    added->first_used = resources->epoch;
     resources->bytes_since_collection += sizeof *added + length;
     return added;
 }
@@ -162,21 +163,29 @@ void rtk_mark_resources(rtk_world *world, const void *object) {
     }
 }
 
-static void drop_unused_since(rtk_world *world, uint64_t epoch) {
+/* An old snapshot keeps what it may name, and nothing that came after it. */
+static bool is_needed(const rtk_world *world, const resource *held) {
+    if (held->last_used == world->resources.epoch)
+        return true;
+    for (const rtk_observer *observer = world->observers; observer; observer = observer->next) {
+        if (observer->keeps_epochs &&
+            observer->keeps_epochs(observer, held->first_used, held->last_used))
+            return true;
+    }
+    return false;
+}
+
+static void drop_unneeded(rtk_world *world) {
     const rtk_map *map = &world->resources.by_key;
     for (size_t i = 0; i < map->capacity; i++) {
-        while (map->entries[i].key && ((resource *)map->entries[i].pointer)->last_used < epoch)
+        while (map->entries[i].key && !is_needed(world, map->entries[i].pointer))
             drop_resource(world, map->entries[i].pointer);
     }
 }
 
 void rtk_collect_resources(rtk_world *world) {
     rtk_resources *resources = &world->resources;
-    uint64_t oldest = ++resources->epoch;
-    for (const rtk_observer *observer = world->observers; observer; observer = observer->next) {
-        if (observer->oldest_epoch && observer->oldest_epoch(observer) < oldest)
-            oldest = observer->oldest_epoch(observer);
-    }
+    resources->epoch++;
     size_t state_bytes = 0;
     for (size_t i = 0; i < world->store.pools.count; i++) {
         const rtk_pool *pool = world->store.pools.items[i];
@@ -184,7 +193,7 @@ void rtk_collect_resources(rtk_world *world) {
         RTK_EACH (rtk_object, object, world, pool->kind)
             rtk_mark_resources(world, object);
     }
-    drop_unused_since(world, oldest);
+    drop_unneeded(world);
     resources->bytes_since_collection = 0;
     resources->collect_at = state_bytes + resources->by_key.count * sizeof(resource);
 }
@@ -196,7 +205,8 @@ void rtk_collect_resources_if_due(rtk_world *world) {
 }
 
 void rtk_resources_free(rtk_world *world) {
-    drop_unused_since(world, UINT64_MAX);
+    world->resources.epoch++;
+    drop_unneeded(world);
     rtk_map_free(&world->allocator, &world->resources.by_key);
     rtk_map_free(&world->allocator, &world->resources.by_asset);
 }

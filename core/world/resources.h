@@ -13,7 +13,8 @@ typedef struct rtk_resources {
     rtk_map by_key;
     rtk_map by_asset;
     uint64_t serial;
-    /* Counts collections. A state taken in an epoch names only what was used in it or later. */
+    /* Counts collections. A state taken in an epoch names only what was there by then, and was
+     * used in it or later. */
     uint64_t epoch;
     size_t bytes_since_collection, collect_at;
 } rtk_resources;

@@ -43,6 +43,12 @@ static rtk_value get_unscaled_time(rtk_world *world, const void *object) {
     return rtk_number_value((double)world->root->tick / world->root->def.tick_rate);
 }
 
+static rtk_value get_origin(rtk_world *world, const void *object) {
+    (void)object;
+    const double *origin = world->root->origin;
+    return rtk_vec3_value((rtk_vec3){(float)origin[0], (float)origin[1], (float)origin[2]});
+}
+
 static rtk_value get_input(rtk_world *world, const void *object) {
     (void)object;
     return rtk_object_value(((const rtk_object *)rtk_first(world, &rtk_input_kind))->id);
@@ -50,12 +56,13 @@ static rtk_value get_input(rtk_world *world, const void *object) {
 
 static const rtk_field world_options[] = {
     RTK_INT(rtk_world_def, tick_rate, "Ticks a second.", .initial = {60}, RTK_RANGE(1, 1000),
-            .flags = RTK_READ_ONLY),
+            .flags = RTK_READ_ONLY | RTK_MAX_IS_LIMIT),
     RTK_INT(rtk_world_def, threads, "How many build poses. The results are the same for any.",
-            .initial = {1}, RTK_RANGE(1, MOST_THREADS), .flags = RTK_READ_ONLY, .get = get_threads),
+            .initial = {1}, RTK_RANGE(1, MOST_THREADS), .flags = RTK_READ_ONLY | RTK_MAX_IS_LIMIT,
+            .get = get_threads),
     RTK_INT64(rtk_world_def, seed, "Of `world:random`.", .initial = {1}, .flags = RTK_READ_ONLY),
     RTK_DOUBLE(rtk_world_def, time_scale, "Scales each tick's `dt`. Ticks keep coming.",
-               .initial = {1}, RTK_RANGE(0, 1e6)),
+               .initial = {1}, RTK_RANGE(0, 1e6), .flags = RTK_MAX_IS_LIMIT),
     RTK_DOUBLE(rtk_world_def, max_frame_time, "The longest `dt` that `world:update` acts on.",
                .initial = {0.25}, RTK_RANGE(0, 1e6), .flags = RTK_POSITIVE),
     RTK_BOOL(rtk_world_def, interpolate, "Whether entities are drawn between the last two ticks.",
@@ -73,6 +80,9 @@ static const rtk_field world_fields[] = {
     RTK_GETTER(RTK_FIELD_DOUBLE, "unscaled_time", get_unscaled_time, "Seconds of ticks so far."),
     {"input", "Its actions.", RTK_FIELD_OBJECT, .flags = RTK_COMPUTED | RTK_REQUIRED,
      .refers_to = "input", .get = get_input},
+    RTK_GETTER(RTK_FIELD_VEC3, "origin", get_origin,
+               "The sum of all that `shift_origin` was given."),
+    RTK_STATE_ROW("total_shift", RTK_FIELD_DOUBLE, rtk_root, origin, NULL),
     RTK_INT64(rtk_root, subticks, "", .flags = RTK_HIDDEN),
     RTK_INT64(rtk_root, random_draws, "", .flags = RTK_HIDDEN),
 };
@@ -85,6 +95,8 @@ const rtk_kind rtk_world_kind = {
     .def_offset = offsetof(rtk_root, def),
     .fields = &(const rtk_struct){RTK_STRUCT("world", rtk_root, world_fields)},
     .events = (const rtk_event_type[]){RTK_CLOCK_EVENTS,
+                                       {"origin_shifted", "offset: retake.Vec3",
+                                        "Subtract this from the points that you keep."},
                                        {"warning", "message: string",
                                         "A likely mistake. With no handler, Lua prints it."},
                                        {0}},
@@ -93,6 +105,7 @@ const rtk_kind rtk_world_kind = {
 static const rtk_field frame_clock_fields[] = {
     RTK_STATE(rtk_frame_clock, owed),
     RTK_STATE(rtk_frame_clock, shown),
+    RTK_STATE(rtk_frame_clock, has_warned_of_range),
     RTK_STATE(rtk_frame_clock, unshown_ticks),
     RTK_STATE(rtk_frame_clock, time_scale),
 };

@@ -18,6 +18,7 @@ typedef struct rtk_root {
     int64_t tick;
     int64_t subticks; /* Scaled time. */
     int64_t random_draws;
+    double origin[3]; /* This is the sum of all shifts of the origin. */
 } rtk_root;
 
 /* Where frames stand between ticks. It rewinds, so that the same frames bring the same ticks, but
@@ -26,8 +27,9 @@ typedef struct rtk_frame_clock {
     rtk_object object;
     double owed;  /* The part of a tick that has passed and not run. */
     double shown; /* How far what is drawn has come from the tick before to the last, 0 to 1. */
-    int64_t unshown_ticks; /* Those that have run since the last frame stage. */
-    double time_scale;     /* The last tick's, which `interpolate` is still showing. */
+    int64_t unshown_ticks;       /* Those that have run since the last frame stage. */
+    double time_scale;           /* The last tick's, which `interpolate` is still showing. */
+    int64_t has_warned_of_range; /* It is kept here to stay out of the hash. */
 } rtk_frame_clock;
 RTK_STATE_END
 
@@ -37,7 +39,7 @@ extern const rtk_kind rtk_frame_clock_kind;
 /* How a frame was asked for: with its input, this is enough to run it again. */
 typedef struct rtk_frame {
     double dt;
-    bool is_step;       /* Exactly one tick, whatever the frame clock says. */
+    bool is_step;       /* Exactly one tick. What `dt` differs from a tick by is left owed. */
     uint32_t cut_after; /* Unless 0, it ends after this many ticks, with no frame stage. */
     bool is_replay;
 } rtk_frame;
@@ -59,8 +61,9 @@ struct rtk_observer {
 
     /* The world has begun or ceased to hold an asset that has host values. */
     bool (*holds)(rtk_observer *self, const rtk_asset *asset, bool held);
-    /* For whoever keeps old states: the resource epoch in which its oldest was taken. */
-    uint64_t (*oldest_epoch)(const rtk_observer *self);
+    /* For whoever keeps old states: whether it took one in these epochs of the resources. */
+    bool (*keeps_epochs)(const rtk_observer *self, uint64_t first, uint64_t last);
+    void (*origin_shifted)(rtk_observer *self);
 
     void (*warned)(rtk_observer *self, const char *message); /* When no handler takes it. */
     void (*world_ends)(rtk_observer *self); /* It is already detached, and may free itself. */
@@ -127,9 +130,12 @@ struct rtk_world {
     /* Live: the host's to set, and never rewound. */
     rtk_input input;
     bool paused;
+    /* After a snapshot was restored, and until the next frame, this is what was owed before. */
+    bool has_restored;
+    double owed_before_restore;
 
     /* The rest is empty or zero between frames. */
-    bool in_frame, in_tick;
+    bool in_frame, in_tick, in_stage;
     uint32_t callback_depth;
     RTK_ARRAY(struct rtk_queued_event) events;
     size_t events_this_tick;
@@ -188,6 +194,9 @@ void rtk_stop_observing(rtk_world *world, rtk_observer *observer);
 rtk_status rtk_gather(rtk_world *world);
 
 rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame);
+
+/* Warns, the first time, that the entity is beyond RTK_USABLE_RANGE. */
+void rtk_warn_of_range(rtk_world *world, const void *entity);
 
 /* To the nearest subtick, and short of overflow. */
 int64_t rtk_subticks_of(const rtk_world *world, double seconds);

@@ -160,6 +160,14 @@ static int world_update(lua_State *L) {
     return 0;
 }
 
+static int world_shift_origin(lua_State *L) {
+    static const rtk_field point = {.type = RTK_FIELD_VEC3};
+    rtk_world *world = rtkl_check_world(L, 1);
+    rtk_vec3 offset = rtkl_check_value(L, 2, "world: shift_origin: offset", &point).vec3;
+    rtkl_try(L, world, rtk_world_shift_origin(world, offset));
+    return 0;
+}
+
 static int start_timer(lua_State *L, const char *subject, bool repeats) {
     rtk_world *world;
     const rtk_object *owner = rtkl_check_self(L, 1, NULL, &world);
@@ -334,6 +342,8 @@ static const rtkl_member world_members[] = {
                   "Steps for that many unscaled seconds."),
     RTKL_FUNCTION("update", world_update, "fun(dt: number)",
                   "One frame of a real loop: the ticks that have come due, then the frame stage."),
+    RTKL_FUNCTION("shift_origin", world_shift_origin, "fun(offset: retake.Vec3|number[])",
+                  "Makes that point the origin, and moves everything so that nothing is seen to."),
     RTKL_FUNCTION("random", world_random, "fun(m?: integer, n?: integer): number",
                   "As `math.random`, but seeded and recorded."),
     RTKL_FUNCTION("hash", world_hash, "fun(selection?: { only?: table, except?: table }): string",

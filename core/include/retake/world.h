@@ -54,6 +54,15 @@ RTK_API rtk_status rtk_world_update(rtk_world *world, double dt);
 RTK_API int64_t rtk_world_tick(const rtk_world *world);
 RTK_API double rtk_world_time(const rtk_world *world);
 
+/* Within this many metres of the origin along each axis, positions are good to a quarter of a
+ * millimetre. The first entity that is moved beyond it brings a warning. */
+#define RTK_USABLE_RANGE 4096
+
+/* Makes the point `offset` the origin, by subtracting it from every point in the world's state.
+ * It then calls the handlers of "origin_shifted". Call it between frames, or from a timer, an
+ * event, or a "tick", "late_tick" or "frame" callback. */
+RTK_API rtk_status rtk_world_shift_origin(rtk_world *world, rtk_vec3 offset);
+
 /* Seeded and recorded. From 0 up to but not including 1; from low to high inclusive. */
 RTK_API double rtk_random(rtk_world *world);
 RTK_API int64_t rtk_random_integer(rtk_world *world, int64_t low, int64_t high);

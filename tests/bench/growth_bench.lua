@@ -1,0 +1,99 @@
+-- What ten times the work costs. No case should take more than 12 times as long.
+local retake = require "retake"
+
+local function spawn_many(world, count, options)
+  local all = {}
+  for i = 1, count do all[i] = world:spawn(options(i, all)) end
+  return all
+end
+
+-- It visits each once, in an order that is neither oldest first nor newest first.
+local function scattered(change)
+  return function(world, count)
+    local pool, all = world:spawn {}, spawn_many(world, count, function() return {} end)
+    return function()
+      for i = 1, count do change(all[i * 7919 % count + 1], pool) end
+    end
+  end
+end
+
+local function rope(property)
+  return function(world, count)
+    world.interpolate = true
+    local links = spawn_many(world, count, function(i, all)
+      return { parent = all[i - 1], position = { 0, 0.1, 0 } }
+    end)
+    world:update(0.025)
+    return function()
+      for _, link in ipairs(links) do assert(link[property]) end
+    end
+  end
+end
+
+local function bullets(world, count)
+  world:every(0.1, function()
+    local bullet = world:spawn { name = "bullet" }
+    bullet:after(0.5, function() bullet:destroy() end)
+  end)
+  local recorder = world:recorder()
+  world:run(count / 10)
+  return recorder
+end
+
+local cases = {
+  { "find by path", 1000, function(world, count)
+    spawn_many(world, count, function(i)
+      return { name = "gun", parent = world:spawn { name = "enemy" .. i } }
+    end)
+    return function()
+      for i = 1, count do assert(world:find("enemy" .. i .. "/gun")) end
+    end
+  end },
+  { "rename", 1000, scattered(function(entity) entity.name = "dead" end) },
+  { "reparent", 1000, scattered(function(entity, pool) entity.parent = pool end) },
+  { "read a rope", 400, rope "world_position" },
+  { "draw a rope", 400, rope "render_position" },
+  { "still triggers", 1000, function(world, count)
+    spawn_many(world, count, function(i)
+      return { shape = { sphere = 1 }, trigger = true, position = { i % 100 * 3, 0, i // 100 * 3 } }
+    end)
+    world:step()
+    return function() world:step(10) end
+  end },
+  { "a crowd in a trigger", 500, function(world, count)
+    world:spawn { shape = { box = { 900, 900, 900 } }, trigger = true }
+    spawn_many(world, count, function(i)
+      return { shape = { sphere = 1 }, position = { i % 100 * 3, 0, i // 100 * 3 } }
+    end)
+    return function() world:step() end
+  end },
+  { "make a take", 200, function(world, count)
+    local recorder = bullets(world, count)
+    return function() recorder:take() end
+  end },
+  { "compare takes", 200, function(world, count)
+    local take = bullets(world, count):take()
+    return function() assert(not take:difference(take)) end
+  end },
+}
+
+local function best_seconds(prepare, count)
+  local best = math.huge
+  for _ = 1, 3 do
+    local world = retake.world()
+    local work = prepare(world, count)
+    collectgarbage()
+    local start = os.clock()
+    work()
+    best = math.min(best, os.clock() - start)
+    world:destroy()
+  end
+  return best
+end
+
+print(("%-22s%8s%10s%8s"):format("", "count", "ms", "x10"))
+for _, case in ipairs(cases) do
+  local name, count, prepare = table.unpack(case)
+  local few, many = best_seconds(prepare, count), best_seconds(prepare, 10 * count)
+  print(("%-22s%8d%10.2f%8.1f"):format(name, count, few * 1e3, many / few))
+end

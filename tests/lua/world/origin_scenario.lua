@@ -1,0 +1,157 @@
+-- A shift of the origin changes every point by the same amount, and nothing else.
+local random_world = require "tests.support.random_world"
+local retake = require "retake"
+local scenario = require "retake.scenario"
+
+local vec3 = retake.vec3
+-- It is small, because rounding further out can tip a camera's choice of a way round a solid.
+local OFFSET = vec3(2, -0.5, 1)
+
+scenario("a walk of 1 m far out warns once, and is whole after a shift", function(t)
+  for _, distance in ipairs { 1e3, 1e4, 1e5 } do
+    local world, warnings = t:world(), {}
+    world:on("warning", function(message) warnings[#warnings + 1] = message end)
+    world:spawn {
+      shape = { box = { 200, 1, 200 } }, position = { 0, -0.5, distance }, solid = true,
+    }
+    local hero = world:spawn {
+      shape = { capsule = { 0.4, 1.8 }, center = { 0, 0.9, 0 } }, position = { 0, 0.01, distance },
+    }
+    hero:on("tick", function(dt) hero:move { 0, -2 * dt, 0.2 * dt } end)
+    world:run(1)
+    t:equal(#warnings, distance > 4096 and 1 or 0)
+    world:shift_origin { 0, 0, distance }
+    local start = hero.position.z
+    world:run(5)
+    t:near(hero.position.z - start, 1, 1e-4)
+    t:equal(world.origin, vec3(0, 0, distance))
+  end
+end)
+
+scenario("scripts hear of a shift at once, and a rewind undoes it", function(t)
+  local world = t:world()
+  local hero = world:spawn { position = { 1, 2, 3 } }
+  local hat = world:spawn { parent = hero, position = { 0, 1, 0 } }
+  hero.data.home = vec3(5, 0, 0)
+  world:on("origin_shifted", function(offset) hero.data.home = hero.data.home - offset end)
+  world:after(0.1, function() world:shift_origin(OFFSET) end)
+  local recorder, hash = world:recorder(), world:hash()
+  world:step(10)
+  t:equal(hat.position, vec3(0, 1, 0))
+  t:equal(hat.world_position, vec3(1, 3, 3) - OFFSET)
+  t:equal(hero.data.home, vec3(5, 0, 0) - OFFSET)
+  recorder:seek { tick = 0 }
+  t:equal(world:hash(), hash)
+  t:raises(function() world:shift_origin { 0 / 0, 0, 0 } end, "offset")
+  t:raises(function() world:shift_origin { 1e20, 0, 0 } end, "limit")
+  t:equal(world:hash(), hash)
+end)
+
+-- The hero walks 1 m a tick, and the origin shifts on tick 10.
+for _, mode in ipairs { "whole", "only", "except" } do
+  scenario(("a slow rewind (%s) crosses a shift without a jump"):format(mode), function(t)
+    local world = t:world()
+    local hero, tree = world:spawn {}, world:spawn { position = { 7, 0, 0 } }
+    hero:on("tick", function()
+      hero.position = hero.position + vec3(1, 0, 0)
+      if world.tick == 10 then world:shift_origin(OFFSET) end
+    end)
+    local recorder = world:recorder {
+      only = mode == "only" and hero or nil, except = mode == "except" and tree or nil,
+    }
+    world:step(12)
+    recorder:rewind { speed = 0.25 }
+    for frame = 1, 20 do
+      world:step()
+      t:near(hero.render_position + world.origin, { 12 - frame / 4, 0, 0 }, 1e-5)
+      t:equal(tree.position + world.origin, vec3(7, 0, 0))
+    end
+  end)
+end
+
+-- It runs the same frames twice from one snapshot, the second time after a shift.
+local function expect_unseen(t, world, frames, points)
+  local snapshot, runs = world:snapshot(), { {}, {} }
+  for run, seen in ipairs(runs) do
+    snapshot:restore()
+    if run == 2 then world:shift_origin(OFFSET) end
+    for _ = 0, frames do
+      for _, point in ipairs(points()) do seen[#seen + 1] = point + world.origin end
+      world:update(1 / 50)
+    end
+  end
+  t:equal(#runs[2], #runs[1])
+  for i, point in ipairs(runs[1]) do t:near(runs[2][i], point, 2e-3) end
+end
+
+local function places_in(world)
+  local points = {}
+  for _, entity in ipairs(world:entities()) do points[#points + 1] = entity.render_position end
+  for _, vcam in ipairs(world:objects "vcam") do points[#points + 1] = vcam.state.position end
+  for _, brain in ipairs(world:objects "brain") do
+    points[#points + 1] = brain.output.position + brain.output.rotation * vec3(0, 0, -1)
+  end
+  return points
+end
+
+scenario("rails, bounds, blends, impulses, keys and IK goals stay where they were", function(t)
+  local world = t:world { interpolate = true }
+  local hero = world:spawn { name = "hero", physics = { velocity = { 2, 0, 0 } } }
+  world:spawn { name = "door", position = { 1, 1, 1 } }
+  world:spawn { name = "lift", position = { 2, 0, 2 } }
+  world:brain { default_blend = 1 }
+  world:vcam {
+    follow = hero, aim = retake.aim.composer { damping = 0.5, lookahead = 0.2 },
+    body = retake.body.dolly { spline = retake.spline { { -9, 2, 5 }, { 9, 2, 5 } }, auto = true },
+  }
+  local chase = world:vcam {
+    follow = hero, priority = -1, body = retake.body.follow { damping = 0.5 },
+    extensions = {
+      retake.extension.confine { min = { -9, 0, -4 }, max = { 9, 9, 9 }, damping = 0.2 },
+      retake.extension.confine { polygon = { { -9, -9 }, { 0.5, -9 }, { 0.5, 9 }, { -9, 9 } } },
+      retake.extension.impulse_listener {},
+    },
+  }
+  local keys = { { 0, { 0, 0, 0 } }, { 0.5, { 3, 0, 0 } } }
+  world:sequencer {
+    sequence = retake.sequence {
+      duration = 2,
+      tracks = {
+        retake.track.transform { target = "door", { start = 0, stop = 0.5, position = keys } },
+        retake.track.property {
+          target = "lift", property = "position.y", { start = 0, stop = 0.5, value = 3 },
+        },
+      },
+    },
+  }:play()
+  local actor = world:spawn { model = retake.mannequin }
+  local animator = world:animator { entity = actor }
+  animator:play(retake.mannequin.clips.idle)
+  animator:set_ik("left_hand", { position = { 0.3, 1.2, 0.3 }, hint = { 1, 1, 0 } })
+  local hand = actor:socket "left_hand"
+  world:run(0.1)
+  chase.priority = 1
+  world:impulse { position = { 0, 0, 0 }, radius = 10, duration = 1 }
+  world:run(0.1)
+  t:near(hand.world_position, { 0.3, 1.2, 0.3 }, 0.01)
+  expect_unseen(t, world, 40, function() return places_in(world) end)
+end)
+
+for seed = 1, tonumber(os.getenv "RETAKE_SEEDS") or 4 do
+  scenario(("random world %d does not show a shift"):format(seed), function(t)
+    local world = random_world.fill(t:world { seed = seed, interpolate = seed % 2 == 0 })
+    for frame = 1, 100 do random_world.run_frame(world, seed, frame) end
+    -- The scripts hold points of their own, which they do not move.
+    for _, kind in ipairs { "timer", "connection" } do
+      for _, each in ipairs(world:objects(kind)) do each:destroy() end
+    end
+    for _, vcam in ipairs(world:objects "vcam") do
+      if tostring(vcam.body):find "custom" then vcam.body = nil end
+      -- A camera that slides along a solid can end a few millimetres from where it would have.
+      for _, extension in ipairs(vcam.extensions) do
+        if tostring(extension):find "deocclude" then extension:destroy() end
+      end
+    end
+    expect_unseen(t, world, 8, function() return places_in(world) end)
+  end)
+end
