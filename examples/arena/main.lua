@@ -26,7 +26,7 @@ local world = retake.world { locals = true, interpolate = true }
 local game = {
   world = world,
   kit = kits.load(...),
-  brain = world:brain { name = "main", default_blend = 0.5, avoid_solids = true },
+  brain = world:brain { name = "main", default_blend = { duration = 0.5 }, avoid_solids = true },
   ---@type arena.Fighter[] Those that still stand.
   enemies = {},
 }

@@ -277,7 +277,7 @@ static const rtkl_member entity_members[] = {
                   "A box, sphere, capsule or mesh. Reads as a copy."),
     RTKL_PROPERTY("solid", get_solid, set_solid, "boolean",
                   "Whether its shape, or with none its model, stops casts, moves and bodies."),
-    RTKL_PROPERTY("trigger", get_trigger, set_trigger, "boolean|retake.LayerOptions",
+    RTKL_PROPERTY("trigger", get_trigger, set_trigger, "boolean|retake.LayerFilter",
                   "Whether it gets \"enter\" and \"exit\" as other shapes come and go."),
     RTKL_PROPERTY("inside", get_inside, NULL, "retake.Entity[]",
                   "The entities that are inside its trigger, in the order of entering."),
@@ -286,7 +286,7 @@ static const rtkl_member entity_members[] = {
     RTKL_PROPERTY("physics", get_physics, set_physics, "retake.Physics|retake.PhysicsOptions|nil",
                   "Makes it fall, and bounce off solids."),
     RTKL_FUNCTION("move", move,
-                  "fun(motion: retake.Vector, options?: retake.LayerOptions): retake.MoveResult",
+                  "fun(motion: retake.Vector, options?: retake.LayerFilter): retake.MoveResult",
                   "Moves it in world space: along solids, over steps and up slopes."),
     {0},
 };

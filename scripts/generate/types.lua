@@ -30,12 +30,14 @@ local function add_method(lines, class, entry)
 end
 
 ---@param events generate.Entry[]
+---@param can_declare boolean Whether a script can add events of its own.
 ---@return generate.Entry
-local function on_method(events)
+local function on_method(events, can_declare)
   local names, calls = {}, {}
   for index, event in ipairs(events) do
     names[index], calls[index] = '"' .. event.name .. '"', event.name .. event.type:sub(4)
   end
+  names[#names + 1] = can_declare and "string" or nil
   return {
     name = "on",
     type = "fun(event: " .. table.concat(names, "|") .. ", handler: function): retake.Connection",
@@ -63,7 +65,8 @@ local function add_class(lines, class, classes)
     add_method(lines, class, entry)
   end
   if #class.events > 0 then
-    add_method(lines, class, on_method(class.events))
+    local can_declare = class.title == "entity" or class.title == "world"
+    add_method(lines, class, on_method(class.events, can_declare))
   end
   for _, other in ipairs(class.title == "vcam" and classes or {}) do
     local name = other.title:match "^extension%.(.*)"

@@ -80,12 +80,12 @@ function Audit.start(brain, options)
   return self
 end
 
----@alias retake.audit.Faults table<retake.audit.Kind, { text: string, severity: number? }>
+---@alias retake.audit.Faults table<retake.audit.Kind, { text: string, severity: number? }?>
 
 ---@package
 ---@param shot retake.audit.Shot
 ---@param more? retake.Entity[]
----@return { ignore: retake.Entity[], layers: string[]? }
+---@return retake.CastOptions
 function Audit:filter(shot, more)
   local ignore = { shot.mount }
   for _, list in ipairs { self.options.ignore or {}, more } do

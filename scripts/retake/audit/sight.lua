@@ -26,7 +26,7 @@ end
 ---@param world retake.World
 ---@param eye retake.Vec3
 ---@param point retake.Vec3
----@param cast { radius?: number, ignore?: retake.Entity[], layers?: string[] }
+---@param cast retake.CastOptions
 ---@return retake.Hit?
 function sight.obstacle(world, eye, point, cast)
   local distance = eye:distance(point) - SHORTFALL - (cast.radius or 0)
@@ -96,7 +96,7 @@ end
 ---@param world retake.World
 ---@param move retake.audit.Move?
 ---@param eye retake.Vec3
----@param filter { ignore?: retake.Entity[], layers?: string[] }
+---@param filter retake.CastOptions
 ---@return retake.Hit?
 function sight.passed_through(world, move, eye, filter)
   if move and move.distance > 0 and move.surprise <= sight.POP_DISTANCE then

@@ -66,7 +66,8 @@ function subject.points_of(entity, shot)
   local shape, avatar = entity.shape, entity.model and entity.model.avatar
   if avatar then
     local lag = entity.render_position - entity.world_position
-    return { entity:node(avatar:bone "head") + lag, entity:node(avatar:bone "spine") + lag }
+    local head, waist = assert(avatar:bone "head"), assert(avatar:bone "spine")
+    return { entity:node(head) + lag, entity:node(waist) + lag }
   elseif shape then
     -- A shape that stands on its origin has its chest here. For any other, the two are the same.
     return { sight.point_on(entity, shape.center * 1.5), sight.point_on(entity, shape.center) }

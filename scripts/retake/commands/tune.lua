@@ -57,7 +57,7 @@ local function value_at(range, share)
   local low, high = range.low, range.high
   local value = is_by_ratio(range) and low * (high / low) ^ share or low + (high - low) * share
   local digits = 2 - math.floor(math.log(is_by_ratio(range) and value or (high - low) / 2, 10))
-  value = tonumber(("%." .. math.max(0, math.min(digits, 20)) .. "f"):format(value))
+  value = assert(tonumber(("%." .. math.max(0, math.min(digits, 20)) .. "f"):format(value)))
   return math.max(low, math.min(high, value))
 end
 

@@ -160,12 +160,12 @@ end
 return function(problem)
   local dice, size = retake.world { seed = problem.seed }, #problem.start
   local function random() return dice:random() end
-  local trials, best = {}, nil
+  local trials, best = {}, { point = problem.start, score = math.huge }
   ---@param points retake.tune.Point[]
   local function try(points)
     for index, score in ipairs(problem.score(points)) do
       local trial = { point = points[index], score = score }
-      trials[#trials + 1], best = trial, (not best or score < best.score) and trial or best
+      trials[#trials + 1], best = trial, score < best.score and trial or best
     end
   end
 

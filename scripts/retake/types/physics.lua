@@ -17,10 +17,10 @@
 ---@field normal? retake.Vec3 Of the ground, or else of the last thing hit.
 ---@field entity? any
 
----@class retake.LayerOptions
+---@class retake.LayerFilter
 ---@field layers? string[] Only entities on these collision layers count.
 
----@class retake.Filter: retake.LayerOptions
+---@class retake.Filter: retake.LayerFilter
 ---@field ignore? any An entity or a list of them, each with its children.
 ---@field among? "solids"|"shapes"|"all"
 
