@@ -9,6 +9,22 @@ local body, aim, extension = retake.body, retake.aim, retake.extension
 ---@class retake.Rigs
 local rigs = {}
 
+--- Checks a rig's arguments, so that a mistake is reported at the caller's line.
+---@param name string
+---@param target any
+---@param options any
+---@return retake.World
+local function world_of(name, target, options)
+  local has_world, world = pcall(function() return target.world end)
+  if type(target) ~= "userdata" or not has_world or not world or world == target then
+    error(("rigs.%s: expected an entity to follow, got %s")
+      :format(name, type(target) == "userdata" and target or type(target)), 3)
+  elseif options and type(options) ~= "table" then
+    error(("rigs.%s: expected a table of vcam options, got %s"):format(name, options), 3)
+  end
+  return world
+end
+
 ---@param world retake.World
 ---@param options table? The caller's.
 ---@param rig table The rig's own.
@@ -34,7 +50,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.third_person(hero, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("third_person", hero, options), options, {
     name = "third_person",
     follow = hero,
     lens = { fov = 55 },
@@ -61,7 +77,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.over_the_shoulder(hero, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("over_the_shoulder", hero, options), options, {
     name = "over_the_shoulder",
     follow = hero,
     lens = { fov = 55 },
@@ -79,7 +95,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.lock_on(hero, enemy, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("lock_on", hero, options), options, {
     name = "lock_on",
     follow = hero,
     look_at = enemy,
@@ -101,7 +117,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.first_person(hero, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("first_person", hero, options), options, {
     name = "first_person",
     follow = hero,
     lens = { fov = 70, near = 0.05 },
@@ -115,7 +131,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.top_down(hero, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("top_down", hero, options), options, {
     name = "top_down",
     follow = hero,
     rotation = { yaw = 0, pitch = -60 },
@@ -129,7 +145,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.side_scroller(hero, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("side_scroller", hero, options), options, {
     name = "side_scroller",
     follow = hero,
     lens = { projection = "orthographic", ortho_size = 5 },
@@ -149,7 +165,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.orbit(subject, options)
-  return vcam(subject.world, options, {
+  return vcam(world_of("orbit", subject, options), options, {
     name = "orbit",
     follow = subject,
     lens = { fov = 45 },
@@ -169,7 +185,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.rail(hero, track, options)
-  return vcam(hero.world, options, {
+  return vcam(world_of("rail", hero, options), options, {
     name = "rail",
     follow = hero,
     look_at = hero,
@@ -185,7 +201,7 @@ end
 ---@param options? retake.VcamOptions
 ---@return retake.Vcam
 function rigs.two_fighters(first, second, options)
-  local world = first.world
+  local world = world_of("two_fighters", first, options)
   local pair = world:group { { first, radius = 2 }, { second, radius = 2 } }
   return vcam(world, options, {
     name = "two_fighters",

@@ -91,3 +91,17 @@ scenario("t:smooth's defaults pass the start of recentring at a high frame rate"
   t:run(3, { fps = 144 })
   t:near(camera.body.yaw, 20 * (1 - 0.01 ^ (1 / 6)), 0.01)
 end)
+
+scenario("a wrong argument is named, with the rig and the caller's file", function(t)
+  local world = t:world()
+  local hero, enemy = world:spawn(), world:spawn()
+  for name in pairs(cases) do
+    t:raises(function() rigs[name]() end, ("rigs.%s: expected an entity to follow"):format(name))
+  end
+  t:raises(function() rigs.third_person("hero") end, "to follow, got string")
+  t:raises(function() rigs.third_person(world, hero) end, "to follow, got world")
+  local message =
+    t:raises(function() rigs.third_person(hero, enemy) end, "a table of vcam options, got entity")
+  t:equal(message:match "([%w_]+)%.lua:", "rigs_scenario")
+  t:equal(#world:objects "vcam", 0)
+end)
