@@ -1,6 +1,7 @@
 local Audit = require "retake.audit"
 local Setting = require "retake.tune.setting"
 local drive = require "retake.drive"
+local internal = require("retake.core").internal
 local json = require "retake.json"
 local report = require "retake.audit.report"
 local retake = require "retake"
@@ -59,6 +60,25 @@ local function changer(world, changes)
   end
 end
 
+--- A misspelt layer would leave no solid to test, and so let every camera pass.
+---@param world retake.World
+---@param layers string[]
+---@param seen table<string, true> The layers that have had a solid so far. It adds to them.
+---@return string? layer The first that has had none.
+local function empty_layer(world, layers, seen)
+  for _, entity in ipairs(world:objects "entity") do
+    if entity.solid then
+      seen[entity.layer] = true
+    end
+  end
+  for _, layer in ipairs(layers) do
+    if not seen[layer] then
+      return layer
+    end
+  end
+  return nil
+end
+
 ---@param world retake.World
 ---@param flags table<string, any>
 ---@return retake.Audit
@@ -85,7 +105,10 @@ local function run(call)
   local sheet = flags.sheet and require("retake.audit.sheet").new(audit)
   local next_frame = drive.frames(world, { seconds = flags.seconds, input = take })
   local waiting, has_subject = make_changes(), not flags.subject
+  local solid_layers = {}
+  local empty = flags.layer and empty_layer(world, flags.layer, solid_layers)
   while next_frame() do
+    empty = empty and empty_layer(world, flags.layer, solid_layers)
     waiting = waiting and make_changes()
     has_subject = has_subject or world:find(flags.subject) ~= nil
     if sheet then
@@ -97,6 +120,9 @@ local function run(call)
   if waiting or not has_subject then
     error(waiting and Setting.missing(world, waiting)
       or ("--subject: nothing is called '%s'"):format(flags.subject), 0)
+  elseif empty and next(solid_layers) then
+    -- A world with no solids of its own may use a host's physics, whose layers are unknown here.
+    error("--layer: " .. internal.unknown("layer of solids", empty, solid_layers), 0)
   elseif figures.frames == 0 then
     error("no frame had a live vcam, so there is nothing to audit", 0)
   elseif type(own_score) == "function" then

@@ -158,6 +158,8 @@ scenario("the command fails on a frame inside a solid, or past a limit", functio
     { 0, "subject hidden             0.0%", "--set", "wall.position.y=9", "--", 5 },
     { 1, "(did you mean 'chase'?)", "--set", "chace.priority=1", "--", 5 },
     { 1, "nothing is called 'heor'", "--subject", "heor", "--", 5 },
+    { 1, "'defalt' (did you mean 'default'?)", "--layer", "defalt", "--", 0 },
+    { 1, "inside a solid: 16.7%", "--layer", "default", "--", 0 },
     { 2, "expected a share of the frames", "--max-hidden", 2 },
   } do
     local status, output = command.run("audit", scene, "--seconds", 1, table.unpack(case, 3))
