@@ -95,7 +95,9 @@ end
 ---@return string
 function Setting:as_lua()
   local holder, key, component = self:locate()
-  local target = ("world:find(%q)"):format(self.name)
+  -- An older object of another kind may have the vcam's name.
+  local is_first = self.object.world:find(self.name) == self.object
+  local target = (is_first and "world:find(%q)" or 'world:find(%q, "vcam")'):format(self.name)
   for index = 1, #self.keys - (component and 1 or 0) do
     local each = self.keys[index]
     target = target .. (type(each) == "number" and "[%d]" or ".%s"):format(each)

@@ -1,3 +1,4 @@
+local Setting = require "retake.tune.setting"
 local command = require "tests.support.command"
 local scenario = require "retake.scenario"
 local search = require "retake.tune.search"
@@ -48,6 +49,17 @@ scenario("it follows a script's own score, the same on any number of cores", fun
   local pasted = folder:write("pasted.lua", SCENE:format(outputs[1]:match "%-%- Paste.*"))
   local _, json = command.run("audit", pasted, "--seconds", 0.05, "--json")
   t:near(tonumber(json:match '"score": ([^,]+)'), tonumber(after), 1e-3)
+end)
+
+scenario("the Lua to paste finds a vcam that has the name of an entity", function(t)
+  local world = t:world()
+  local entity, vcam = world:spawn { name = "door" }, world:vcam { name = "door" }
+  local setting = assert(Setting.find(world, "door.position.y"))
+  setting:set(3)
+  local line = setting:as_lua()
+  setting:set(0)
+  assert(load(line, "pasted", "t", { world = world }))()
+  t:equal({ entity.position.y, vcam.position.y }, { 0, 3 })
 end)
 
 scenario("it plays every take", function(t)
