@@ -21,7 +21,8 @@ static const rtk_object *find_living_or_recorded(const void *context, rtk_id id)
 /* ---- Choosing ---- */
 
 static bool is_value(const rtk_world *world, rtk_id id) {
-    return rtk_kind_of_id(world, id)->identity_size != 0;
+    const rtk_kind *kind = rtk_kind_of_id(world, id);
+    return kind->identity_size || kind->flags & RTK_KIND_TRANSIENT;
 }
 
 /* `only` writes to objects that exist both then and now. */
@@ -46,6 +47,9 @@ static bool partial_restore_takes(const rtk_tracker *tracker, const rtk_coverage
     rtk_object_finder *find = find_recorded(tracker, id) ? find_recorded : find_living_or_recorded;
     while (id && is_value(world, id)) {
         const rtk_object *value = find(tracker, id);
+        /* A task can be listed or left out by itself, whatever becomes of its owner. */
+        if (value && (value->immune || rtk_map_find(&coverage->listed, id)))
+            return rtk_alive(world, value->owner) && rtk_covers_in(coverage, value, find, tracker);
         id = value ? value->owner : 0;
     }
     return is_covered_then_and_now(tracker, coverage, id);

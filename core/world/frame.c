@@ -64,6 +64,7 @@ static void run_tick(rtk_world *world, const rtk_step *step) {
     rtk_input_latch_tick(world);
     start_systems(world, step);
     rtk_run_timers(world, step);
+    run_stage(world, RTK_STAGE_TASKS, step);
     rtk_run_connections(world, &rtk_tick_connection_kind, "tick", step->dt);
     for (rtk_stage stage = RTK_STAGE_SEQUENCERS; stage <= RTK_STAGE_TRIGGERS; stage++)
         run_stage(world, stage, step);

@@ -121,7 +121,4 @@ void rtk_run_timers(rtk_world *world, const rtk_step *step) {
         else
             drop(world, self, RTK_MAX_GENERATIONS, "generations of timers with no delay");
     }
-    /* Tasks count the same time as timers, and follow them in the tick. */
-    if (world->stages[RTK_STAGE_TASKS])
-        world->stages[RTK_STAGE_TASKS](world, step);
 }

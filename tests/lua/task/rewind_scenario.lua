@@ -82,6 +82,18 @@ scenario("snapshots jump between futures that differ only in a task's locals", f
   end
 end)
 
+scenario("`only` takes a task back with its owner, even a finished one", function(t)
+  local world = t:world()
+  local guard, task = guard_in(world)
+  local other = guard_in(world)
+  local recorder = world:recorder { only = guard }
+  local places = track(world, guard, 100)
+  local later = guard:task(function() wait(10) end)
+  recorder:seek { tick = 40 }
+  t:equal({ task.alive, later.alive, other.data.laps, world.tick }, { true, false, 2, 100 })
+  t:equal(track(world, guard, 60), slice(places, 41, 100))
+end)
+
 scenario("`only` may name the task itself", function(t)
   local world = t:world()
   local task = world:task(function()
