@@ -37,6 +37,7 @@ static rtk_stream_place place_after(const rtk_segment *segment, int64_t number) 
 
 static void free_segment(rtk_history *self, rtk_segment *segment) {
     rtk_table_clear(&self->blocks, &segment->table);
+    rtk_undo_clear(&self->blocks, &segment->undo);
     rtk_stream_clear(&self->blocks, &segment->entries);
 }
 
@@ -92,6 +93,91 @@ size_t rtk_history_bytes(const rtk_history *self) {
     return self->kept_bytes + self->blocks.spare;
 }
 
+/* ---- Undo logs ---- */
+
+enum {
+    FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, tables are kept. */
+    MOST_OBJECTS_TO_ONE_SHARED = 4,
+    RUNS_OF_LOGS_IN_A_TABLE = 4,
+    /* The last segment's table catches up this often, if only this many objects have changed. */
+    CATCH_UP_SPACING = 8,
+    MOST_CHANGES_TO_CATCH_UP = 2 * CATCH_UP_SPACING,
+};
+
+static bool has_large_script_tables(const rtk_history *self) {
+    const rtk_store *store = &world_of(self)->store;
+    size_t shared = 0, kept = self->head.tracker.slots.count;
+    for (size_t i = 0; i < store->pools.count; i++) {
+        if (store->pools.items[i]->kind->flags & RTK_KIND_SHARED)
+            shared += store->pools.items[i]->count;
+    }
+    shared = shared < kept ? shared : kept;
+    return shared >= FEWEST_SHARED_OBJECTS && shared * MOST_OBJECTS_TO_ONE_SHARED >= kept;
+}
+
+static bool differ_little(const rtk_table *a, const rtk_table *b) {
+    size_t slot = rtk_table_next_difference(a, b, 0);
+    for (int count = 0; slot != SIZE_MAX && count < MOST_CHANGES_TO_CATCH_UP; count++)
+        slot = rtk_table_next_difference(a, b, slot + 1);
+    return slot == SIZE_MAX;
+}
+
+/* This is what a seek would read through this segment and the packed ones before it. */
+static size_t run_of_logs(const rtk_history *self, const rtk_segment *segment) {
+    size_t bytes = segment->undo.size;
+    for (; segment > self->segments.items && segment[-1].is_packed; segment--)
+        bytes += sizeof *segment + segment[-1].undo.size;
+    return bytes;
+}
+
+/* Makes the segment's log start from the present, unless the run would get too long. A closed
+ * segment then needs no table, and the last one shares the present's. */
+static bool extend_log(rtk_history *self, rtk_segment *segment) {
+    const rtk_table *present = &self->head.tracker.coder.table;
+    rtk_buffer *steps = &self->scratch;
+    if (!rtk_undo_encode(self->blocks.allocator, present, &segment->table, steps))
+        return false;
+    if (run_of_logs(self, segment) + steps->count > present->bytes / RUNS_OF_LOGS_IN_A_TABLE)
+        return true;
+    if (!rtk_undo_prepend(&self->blocks, &segment->undo, steps))
+        return false;
+    segment->is_packed = segment != last_segment(self);
+    rtk_table_clear(&self->blocks, &segment->table);
+    if (!segment->is_packed && !rtk_table_share(&self->blocks, &segment->table, present))
+        return false;
+    if (!self->has_wrapped) /* Only a full ring promises not to allocate. */
+        rtk_blocks_trim(&self->blocks, 0);
+    return true;
+}
+
+static bool catch_up(rtk_history *self) {
+    rtk_segment *segment = last_segment(self);
+    bool is_due = (self->last - segment->start) % CATCH_UP_SPACING == 0 &&
+                  has_large_script_tables(self) &&
+                  differ_little(&segment->table, &self->head.tracker.coder.table);
+    return !is_due || extend_log(self, segment);
+}
+
+static bool share_first_state(rtk_blocks *blocks, rtk_table *table, const rtk_segment *segment) {
+    const rtk_segment *source = segment;
+    while (source->is_packed)
+        source++;
+    bool ok = rtk_table_share(blocks, table, &source->table);
+    for (; ok && source > segment; source--)
+        ok = rtk_undo_apply(blocks, &source->undo, table);
+    return ok && rtk_undo_apply(blocks, &segment->undo, table);
+}
+
+/* A segment must stand alone before those that follow it are cut off. */
+static bool unpack(rtk_history *self, rtk_segment *segment) {
+    if (!segment->is_packed)
+        return true;
+    if (!share_first_state(&self->blocks, &segment->table, segment + 1))
+        return false;
+    segment->is_packed = false;
+    return true;
+}
+
 /* ---- Growing ---- */
 
 static bool start_segment(rtk_history *self) {
@@ -102,7 +188,8 @@ static bool start_segment(rtk_history *self) {
         return false;
     self->segments.items[self->segments.count++] = segment;
     rtk_coder_restart(coder);
-    return true;
+    return self->segments.count == 1 || !has_large_script_tables(self) ||
+           extend_log(self, last_segment(self) - 1);
 }
 
 rtk_status rtk_history_begin(rtk_history *self, int64_t number) {
@@ -177,7 +264,7 @@ rtk_status rtk_history_append(rtk_history *self, const rtk_buffer *note,
     bool ok = rtk_stream_write(&self->blocks, entries, &header, sizeof header) &&
               rtk_stream_write(&self->blocks, entries, note->items, note->count) &&
               rtk_stream_write(&self->blocks, entries, delta->items, delta->count) &&
-              (!segment_is_full(self, limits) || start_segment(self)) && keep_within(self, limits);
+              (segment_is_full(self, limits) ? start_segment(self) : catch_up(self)) && keep_within(self, limits);
     return ok ? RTK_OK : give_up(self);
 }
 
@@ -193,6 +280,8 @@ rtk_status rtk_history_cut(rtk_history *self, int64_t number) {
     if (number == self->last)
         return RTK_OK;
     rtk_segment *segment = segment_of(self, number);
+    if (!unpack(self, segment))
+        return give_up(self);
     rtk_stream_cut(&self->blocks, &segment->entries, place_after(segment, number));
     drop_segments_from(self, (size_t)(segment - self->segments.items) + 1);
     self->last = number;
@@ -217,7 +306,7 @@ bool rtk_history_read(rtk_history *self, rtk_cursor *cursor, int64_t number) {
     const rtk_segment *segment = segment_of(self, number);
     rtk_coder *coder = &cursor->tracker.coder;
     if (cursor->branch != self->branch || cursor->at <= segment->start || cursor->at > number) {
-        if (!rtk_table_share(coder->blocks, &coder->table, &segment->table))
+        if (!share_first_state(coder->blocks, &coder->table, segment))
             return false;
         rtk_coder_restart(coder);
         cursor->at = segment->start;

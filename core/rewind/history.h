@@ -1,17 +1,24 @@
 /* A numbered run of states, which grows at one end and may be cut at both.
  *
  * It is kept in segments: a table, then the deltas to the states that follow. A seek shares one
- * table and reads at most one segment, however long history is. */
+ * table and reads at most one segment, however long history is.
+ *
+ * Scattered changes to a script's large tables would make each of those tables dear. There a segment
+ * gives up its table for an undo log, which leads back from the start of the next segment. A run of
+ * such logs stays smaller than one table, so a seek still does not grow with history. */
 #ifndef RTK_REWIND_HISTORY_H
 #define RTK_REWIND_HISTORY_H
 
 #include "rewind/stream.h"
 #include "rewind/tracker.h"
+#include "rewind/undo.h"
 
 typedef struct rtk_segment {
-    int64_t start; /* The number of the state in `table`. */
+    int64_t start; /* The number of the state that `undo` makes of `table`. */
     rtk_age age;
     rtk_table table;
+    rtk_undo undo;
+    bool is_packed; /* It has no table, and the next segment's first state stands in for one. */
     rtk_stream entries;
 } rtk_segment;
 

@@ -7,7 +7,7 @@
 
 void rtk_tracker_open(rtk_tracker *self, rtk_world *world, rtk_tracker **list, rtk_blocks *blocks,
                       const rtk_coverage *scope) {
-    *self = (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks};
+    *self = (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks, .reach.world = world};
     self->oldest = (rtk_age){UINT64_MAX, UINT64_MAX};
     self->suspects_all = true;
     self->link = list;
@@ -24,6 +24,7 @@ void rtk_tracker_close(rtk_tracker *self) {
     if (self->next)
         self->next->link = self->link;
     rtk_coder_free(&self->coder);
+    rtk_reach_free(&self->reach);
     rtk_map_free(&self->world->allocator, &self->slots);
     rtk_array_free(&self->world->allocator, &self->suspects);
     self->world = NULL;
@@ -36,6 +37,7 @@ void rtk_tracker_reset(rtk_tracker *self) {
     self->first_empty = self->suspects.count = 0;
     self->suspects_all = true;
     self->shared_revision = 0;
+    self->reach.is_current = false;
 }
 
 /* ---- Suspects ---- */
@@ -53,8 +55,11 @@ static void suspect_in_passing(rtk_tracker *self, rtk_id id) {
 }
 
 void rtk_tracker_note_removal(rtk_tracker *self, rtk_id id) {
-    if (rtk_map_find(&self->slots, id))
-        suspect_in_passing(self, id);
+    if (!rtk_map_find(&self->slots, id))
+        return;
+    suspect_in_passing(self, id);
+    if (self->reach.is_current)
+        self->reach.is_current = rtk_reach_watch(&self->reach, id);
 }
 
 /* Every scope has the world's own object, which says where the origin was. */
@@ -84,6 +89,16 @@ static bool suspect_table(rtk_tracker *self) {
     return true;
 }
 
+static bool suspect_watched(rtk_tracker *self) {
+    const rtk_map *watched = &self->reach.watched;
+    for (size_t i = 0; i < watched->capacity; i++) {
+        rtk_id id = watched->entries[i].key;
+        if (id && rtk_map_find(&self->slots, id) && !was_walked(self, id) && !suspect(self, id))
+            return false;
+    }
+    return true;
+}
+
 static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t revision) {
     RTK_EACH_CHANGED (rtk_object, object, pool, revision) {
         if (!rtk_record_of(object)->unrecorded && !suspect(self, object->id))
@@ -92,16 +107,16 @@ static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t rev
     return true;
 }
 
-static bool suspect_scope(rtk_tracker *self, rtk_shared_walk *walk) {
+static bool suspect_scope(rtk_tracker *self) {
     const rtk_map *listed = self->scope->living;
     for (size_t i = 0; i < listed->capacity; i++) {
         const rtk_map_entry *entry = &listed->entries[i];
         const rtk_object *top = entry->key ? rtk_lookup_any(self->world, entry->key) : NULL;
         for (const rtk_object *each = top; each && entry->number;
              each = rtk_next_descendant(top, each)) {
-            if (!suspect(self, each->id))
+            if (!suspect(self, each->id) || !rtk_reach_watch(&self->reach, each->id))
                 return false;
-            if (rtk_is_holder(each) && is_in_scope(self, each) && !rtk_shared_walk_from(walk, each))
+            if (rtk_is_holder(each) && is_in_scope(self, each) && !rtk_reach_from(&self->reach, each))
                 return false;
         }
     }
@@ -112,16 +127,16 @@ static bool suspect_scope(rtk_tracker *self, rtk_shared_walk *walk) {
 /* Objects move in and out of a scope without being edited, so all are always suspect. Shared
  * objects may be many, so those that the table has as they are stay off the list. */
 static bool add_suspects_of_scope(rtk_tracker *self) {
+    rtk_reach *reach = &self->reach;
     self->suspects.count = 0;
-    rtk_shared_walk walk = rtk_shared_walk_begin(self->world);
-    bool ok = suspect_scope(self, &walk);
-    for (size_t i = 0; ok && i < walk.reached.count; i++) {
-        const rtk_object *object = walk.reached.items[i];
+    rtk_reach_begin(reach, &self->slots);
+    bool ok = suspect_scope(self) && rtk_reach_finish(reach, self->shared_revision);
+    for (size_t i = 0; ok && i < reach->found.count; i++) {
+        const rtk_object *object = reach->found.items[i];
         if (rtk_revision(object) > self->shared_revision || !rtk_map_find(&self->slots, object->id))
             ok = suspect(self, object->id);
     }
-    rtk_array_free(&self->world->allocator, &walk.reached);
-    return ok && suspect_table(self);
+    return ok && (reach->known ? suspect_watched(self) : suspect_table(self));
 }
 
 static bool add_suspects(rtk_tracker *self) {
@@ -146,6 +161,7 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 bool rtk_tracker_list_suspects(rtk_tracker *self) {
+    self->reach.is_current = false;
     self->suspects_all = !add_suspects(self);
     if (self->suspects_all)
         return false;
@@ -251,6 +267,7 @@ bool rtk_tracker_capture(rtk_tracker *self, rtk_buffer *delta) {
     }
     self->suspects.count = 0;
     self->suspects_all = false;
+    self->reach.is_current = self->scope != NULL;
     self->newest = rtk_age_of(self->world);
     self->revision = self->shared_revision = self->world->store.revision;
     return true;
@@ -266,6 +283,7 @@ static rtk_id id_in(const rtk_table *table, size_t slot) {
 bool rtk_tracker_reindex(rtk_tracker *self, const rtk_table *before) {
     const rtk_table *now = &self->coder.table;
     self->shared_revision = 0;
+    self->reach.is_current = false;
     for (size_t slot = 0; (slot = rtk_table_next_difference(before, now, slot)) != SIZE_MAX;
          slot++) {
         rtk_id old = id_in(before, slot), id = id_in(now, slot);

@@ -5,6 +5,7 @@
 
 #include "rewind/coverage.h"
 #include "rewind/delta.h"
+#include "rewind/reach.h"
 
 /* These two counts never rewind, so they say what a state that was taken then can name. */
 typedef struct rtk_age {
@@ -28,6 +29,7 @@ typedef struct rtk_tracker {
     uint64_t revision;
     bool suspects_all;
     uint64_t shared_revision; /* With a scope, this stands in for `revision` for shared objects. */
+    rtk_reach reach;          /* Only a tracker with a scope uses it. */
 
     /* This, or whoever owns it, keeps states from between these. The owner sets `oldest`. */
     rtk_age oldest, newest;

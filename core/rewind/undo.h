@@ -1,0 +1,28 @@
+/* The way back from one table to an earlier one, as bytes.
+ *
+ * A table that is kept holds on to a whole copy and a whole page for each object that changes
+ * later. An undo log holds only the lanes that differ, but it needs the later table. */
+#ifndef RTK_REWIND_UNDO_H
+#define RTK_REWIND_UNDO_H
+
+#include "rewind/bytes.h"
+#include "rewind/table.h"
+
+/* It starts as all zeros. */
+typedef struct rtk_undo {
+    uint8_t *bytes;
+    size_t size;
+} rtk_undo;
+
+/* These three are false when out of memory. */
+
+/* Replaces what `steps` holds with the steps from `later` to `earlier`. */
+bool rtk_undo_encode(const rtk_allocator *allocator, const rtk_table *later,
+                     const rtk_table *earlier, rtk_buffer *steps);
+/* The new steps will be taken before those that the log already has. */
+bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, const rtk_buffer *steps);
+bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_table *table);
+
+void rtk_undo_clear(rtk_blocks *blocks, rtk_undo *undo);
+
+#endif
