@@ -264,7 +264,8 @@ rtk_status rtk_history_append(rtk_history *self, const rtk_buffer *note,
     bool ok = rtk_stream_write(&self->blocks, entries, &header, sizeof header) &&
               rtk_stream_write(&self->blocks, entries, note->items, note->count) &&
               rtk_stream_write(&self->blocks, entries, delta->items, delta->count) &&
-              (segment_is_full(self, limits) ? start_segment(self) : catch_up(self)) && keep_within(self, limits);
+              (segment_is_full(self, limits) ? start_segment(self) : catch_up(self)) &&
+              keep_within(self, limits);
     return ok ? RTK_OK : give_up(self);
 }
 

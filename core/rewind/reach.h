@@ -11,8 +11,9 @@
 /* It starts as its world and zeros. */
 typedef struct rtk_reach {
     rtk_world *world;
-    bool is_current;      /* The table was made from the last walk, so the next may rely on it. */
-    const rtk_map *known; /* The ids in the table, at which this walk stops. NULL in a whole walk. */
+    bool is_current; /* The table was made from the last walk, so the next may rely on it. */
+    const rtk_map
+        *known; /* The ids in the table, at which this walk stops. NULL in a whole walk. */
     RTK_ARRAY(const rtk_object *) found; /* The shared objects that this walk has marked. */
     /* These ids can enter or leave the scope with no edit to a shared object that it has. They are
      * its other objects, and whatever is referred to while it is dead or has an owner. */

@@ -7,7 +7,8 @@
 
 void rtk_tracker_open(rtk_tracker *self, rtk_world *world, rtk_tracker **list, rtk_blocks *blocks,
                       const rtk_coverage *scope) {
-    *self = (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks, .reach.world = world};
+    *self =
+        (rtk_tracker){.world = world, .scope = scope, .coder.blocks = blocks, .reach.world = world};
     self->oldest = (rtk_age){UINT64_MAX, UINT64_MAX};
     self->suspects_all = true;
     self->link = list;
@@ -116,7 +117,8 @@ static bool suspect_scope(rtk_tracker *self) {
              each = rtk_next_descendant(top, each)) {
             if (!suspect(self, each->id) || !rtk_reach_watch(&self->reach, each->id))
                 return false;
-            if (rtk_is_holder(each) && is_in_scope(self, each) && !rtk_reach_from(&self->reach, each))
+            if (rtk_is_holder(each) && is_in_scope(self, each) &&
+                !rtk_reach_from(&self->reach, each))
                 return false;
         }
     }

@@ -7,19 +7,22 @@
 enum { MOST_OBJECTS_HASHED_A_FRAME = 20000 };
 
 /* Ids and asset keys differ in a replay, so they count only as being there. */
+static uint64_t digest_part(uint64_t digest, rtk_part part) {
+    for (size_t at = 0; at < part.size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        size_t left = part.size - at;
+        memcpy(&word, (const char *)part.bytes + at, left < sizeof word ? left : sizeof word);
+        rtk_key_sort sort = rtk_key_sort_of(word);
+        digest =
+            rtk_hash_word(digest, sort == RTK_KEY_OBJECT || sort == RTK_KEY_ASSET ? sort : word);
+    }
+    return digest;
+}
+
 static uint64_t digest_object(const void *object) {
     uint64_t digest = 0;
-    for (unsigned i = 0; i < rtk_part_count(object); i++) {
-        rtk_part part = rtk_part_of(object, i);
-        for (size_t at = 0; at < part.size; at += sizeof(uint64_t)) {
-            uint64_t word = 0;
-            size_t left = part.size - at;
-            memcpy(&word, (const char *)part.bytes + at, left < sizeof word ? left : sizeof word);
-            rtk_key_sort sort = rtk_key_sort_of(word);
-            digest = rtk_hash_word(digest,
-                                   sort == RTK_KEY_OBJECT || sort == RTK_KEY_ASSET ? sort : word);
-        }
-    }
+    for (unsigned i = 0; i < rtk_part_count(object); i++)
+        digest = digest_part(digest, rtk_part_of(object, i));
     return digest;
 }
 
@@ -27,7 +30,7 @@ static uint64_t digest_object(const void *object) {
 static uint64_t digest_edits(const rtk_call_trace *self) {
     const uint32_t left_out = RTK_KIND_UNHASHED | RTK_KIND_UNRECORDED | RTK_KIND_SHARES;
     const rtk_store *store = &self->world->store;
-    uint64_t sum = 0;
+    uint64_t sum = self->result;
     for (size_t i = 0; i < store->pools.count; i++) {
         const rtk_pool *pool = store->pools.items[i];
         if (pool->kind->flags & left_out)
@@ -63,14 +66,24 @@ static bool differs(rtk_call_trace *self, rtk_traced_call first) {
 }
 
 void rtk_trace_call_begins(rtk_call_trace *self, const rtk_event *event) {
+    if (self->depth++)
+        return;
+    self->result = 0;
+    self->name[0] = '\0';
     const void *source = self->report ? rtk_lookup_any(self->world, event->source) : NULL;
     self->source = source ? rtk_label_of(source) : (rtk_label){"a destroyed object"};
     self->revision = self->world->store.revision;
 }
 
+void rtk_trace_result(rtk_call_trace *self, rtk_part result) {
+    self->result = digest_part(self->result, result);
+}
+
 void rtk_trace_call_done(rtk_call_trace *self, const rtk_host_value *function,
                          const rtk_event *event) {
     rtk_rewind_report *report = self->report;
+    if (--self->depth)
+        return;
     if (!report) {
         rtk_defer(self->world, add_call(self));
         return;
@@ -78,7 +91,9 @@ void rtk_trace_call_done(rtk_call_trace *self, const rtk_host_value *function,
     if (self->next == self->end || !differs(self, self->calls.items[self->next++]))
         return;
     self->next = self->end;
-    if (function->asset.kind) {
+    if (*self->name) {
+        snprintf(report->caller, sizeof report->caller, "%s", self->name);
+    } else if (function->asset.kind) {
         report->callback = function;
         snprintf(report->caller, sizeof report->caller, "'%.40s' callback of %s", event->name,
                  self->source.text);

@@ -1,5 +1,6 @@
 /* What a script can do with a controller. */
 #include "lua_bindings/animation/controller.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/module.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ static rtk_clip_override *read_overrides(rtkl_reader *reader, uint32_t *count) {
     lua_State *L = reader->L;
     if (!lua_istable(L, -1))
         rtkl_reader_expected(reader, -1, "a table");
+    rtkl_open_constant(L, -1);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
         ++*count;
     rtk_clip_override *overrides = rtkl_scratch(reader, *count, sizeof *overrides);

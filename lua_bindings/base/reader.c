@@ -1,7 +1,9 @@
-/* Walking nested tables. All access is raw, so no script runs while a definition is read. */
+/* Walking nested tables. All access is raw, so no script runs while a definition is read.
+ * A constant looks empty to raw access, so its contents take its place on the stack. */
 #include "lua_bindings/reader.h"
 
 #include "base/field.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
@@ -30,6 +32,7 @@ void rtkl_reader_open_table(rtkl_reader *reader, lua_State *L, rtk_world *world,
     rtkl_reader_open(reader, L, world, subject);
     if (!lua_istable(L, index))
         rtkl_reader_expected(reader, index, "a table of options");
+    rtkl_open_constant(L, index);
     lua_pushliteral(L, "name");
     if (lua_rawget(L, index) == LUA_TSTRING)
         reader->name = lua_tostring(L, -1);
@@ -61,6 +64,7 @@ void rtkl_reader_expected(const rtkl_reader *reader, int index, const char *expe
 static void check_table(const rtkl_reader *reader, int index) {
     if (!lua_istable(reader->L, index))
         rtkl_reader_expected(reader, index, "a table");
+    rtkl_open_constant(reader->L, index);
 }
 
 void rtkl_descend(rtkl_reader *reader, const char *key, lua_Integer index) {
@@ -81,6 +85,7 @@ bool rtkl_enter(rtkl_reader *reader, int table, const char *key) {
         return false;
     }
     rtkl_descend(reader, key, 0);
+    rtkl_open_constant(L, -1);
     return true;
 }
 
@@ -88,6 +93,7 @@ void rtkl_enter_item(rtkl_reader *reader, int table, lua_Integer index) {
     check_table(reader, table);
     lua_rawgeti(reader->L, table, index);
     rtkl_descend(reader, NULL, index);
+    rtkl_open_constant(reader->L, -1);
 }
 
 bool rtkl_enter_either(rtkl_reader *reader, int table, const char *key, lua_Integer index) {
@@ -163,6 +169,7 @@ const char **rtkl_read_sorted_keys(rtkl_reader *reader, int index, size_t *count
 }
 
 static const rtk_host_value *read_host_value(rtkl_reader *reader, int index) {
+    rtkl_close_constant(reader->L, index);
     const rtk_host_value *value = rtkl_push_host_value(reader->L, index);
     rtkl_anchor(reader);
     return value;
@@ -278,6 +285,7 @@ const void *rtkl_read_short_asset(rtkl_reader *reader, int index, const char *ki
 }
 
 void rtkl_read_nested(rtkl_reader *reader, int index, const rtk_struct *table, void *def) {
+    rtkl_open_constant(reader->L, index);
     if (!rtkl_copy_nested(reader, index, table, def) &&
         !read_shorthand(reader, index, table->name, def))
         rtkl_read_struct(reader, index, table, def, NULL);

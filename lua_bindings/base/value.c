@@ -3,6 +3,7 @@
 #include "base/field.h"
 #include "base/maths.h"
 #include "base/name_list.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
@@ -211,6 +212,7 @@ static rtk_value read_names(rtkl_reader *reader, int table) {
 
 static rtk_value read_unchecked(rtkl_reader *reader, int index, const rtk_field *field) {
     lua_State *L = reader->L;
+    rtkl_open_constant(L, index);
     if (field && field->type == RTK_FIELD_ASSET && field->refers_to) {
         const void *asset = rtkl_read_short_asset(reader, index, field->refers_to);
         if (asset)

@@ -1,7 +1,9 @@
 /* Components written in Lua: `retake.body.custom { ... }` and its like. */
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/catalog.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/data.h"
+#include "world/call_trace.h"
 #include "world/component.h"
 
 enum { DEEPEST_DATA = 128 };
@@ -24,6 +26,10 @@ static void copy_deeply(lua_State *L, int copies, int depth) {
         rtkl_error(L, "data: tables are nested past the limit of %d", DEEPEST_DATA);
     luaL_checkstack(L, 6, NULL);
     int source = lua_gettop(L);
+    if (rtkl_push_constant_contents(L, source)) { /* Nobody can change it, so all may share it. */
+        lua_pop(L, 1);
+        return;
+    }
     lua_pushvalue(L, source);
     if (lua_rawget(L, copies) == LUA_TNIL) {
         lua_pop(L, 1);
@@ -95,8 +101,17 @@ static void run_script(const script_def *def, rtk_phase phase, const rtk_camera_
                        rtk_camera *camera) {
     script_call call = {rtk_held(step->world, def->phases[phase].function_key), phase, step,
                         camera};
-    if (call.function)
-        rtk_defer(step->world, rtkl_protect(step->world, call_script, &call));
+    if (!call.function)
+        return;
+    rtk_call_trace *trace = step->world->store.trace;
+    rtk_event event = {"custom component", step->vcam.id};
+    if (trace)
+        rtk_trace_call_begins(trace, &event);
+    rtk_defer(step->world, rtkl_protect(step->world, call_script, &call));
+    if (trace) {
+        rtk_trace_result(trace, (rtk_part){camera, sizeof *camera});
+        rtk_trace_call_done(trace, call.function, &event);
+    }
 }
 
 #define PHASE_FUNCTION(name, phase)                                                                \

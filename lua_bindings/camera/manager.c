@@ -1,6 +1,7 @@
 /* `world:state_camera`, `:clear_shot`, `:shot_list` and `:mixer`. */
 #include "base/field.h"
 #include "lua_bindings/camera/camera.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
 
@@ -245,6 +246,7 @@ static int set_last_options(lua_State *L) {
 }
 
 static void push_first_options(lua_State *L, int options) {
+    rtkl_open_constant(L, options);
     lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
         if (rtk_index_of(last_options, lua_tostring(L, -2)) >= 0)

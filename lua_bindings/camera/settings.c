@@ -1,6 +1,7 @@
 /* The settings of components that are more than one value: rings, recentring, polygons and noise.
  */
 #include "lua_bindings/camera/camera.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"
 #include "world/property.h"
 
@@ -8,6 +9,7 @@ RTKL_STOCK_STRUCT(ring_table, rtk_ring)
 RTKL_STOCK_STRUCT(noise_layer_table, rtk_noise_layer)
 
 static bool has_list_part(const rtkl_reader *reader, int index) {
+    rtkl_open_constant(reader->L, index);
     return lua_istable(reader->L, index) && lua_rawlen(reader->L, index) > 0;
 }
 

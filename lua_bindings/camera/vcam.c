@@ -1,5 +1,6 @@
 /* `world:vcam`, and what every kind of vcam has beyond its field tables. */
 #include "lua_bindings/camera/camera.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/declared.h"
@@ -14,6 +15,7 @@ const rtk_object *rtkl_check_vcam(lua_State *L, rtk_world **world) {
 }
 
 void rtkl_move_list_part(lua_State *L, int index, const char *key) {
+    rtkl_open_constant(L, index);
     if (!lua_istable(L, index) || lua_rawlen(L, index) == 0)
         return;
     lua_newtable(L);

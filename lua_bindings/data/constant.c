@@ -6,8 +6,11 @@
 
 #include "lua_bindings/data/digest.h"
 #include "lua_bindings/module.h"
+#include "lua_bindings/userdata.h"
 
 enum { DIGEST_LEVELS = 2 };
+
+static const char views_key; /* Its table has the view of each hidden copy. */
 
 static int refuse_write(lua_State *L) {
     rtkl_error(L, "cannot set '%s': the table is a constant", luaL_tolstring(L, 2, NULL));
@@ -24,6 +27,32 @@ bool rtkl_push_constant_contents(lua_State *L, int index) {
         lua_rawgeti(L, -1, 1);
     lua_remove(L, is_view ? -2 : -1);
     return is_view;
+}
+
+void rtkl_open_constant(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (rtkl_push_constant_contents(L, index))
+        lua_replace(L, index);
+}
+
+void rtkl_close_constant(lua_State *L, int index) {
+    if (!lua_istable(L, index))
+        return;
+    index = lua_absindex(L, index);
+    rtkl_push_registry_table(L, &views_key, "k");
+    lua_pushvalue(L, index);
+    if (lua_rawget(L, -2) != LUA_TNIL)
+        lua_copy(L, -1, index);
+    lua_pop(L, 2);
+}
+
+/* The keys are weak, so a view lives for as long as its copy is in use. */
+static void remember_view(lua_State *L, int view) {
+    rtkl_push_registry_table(L, &views_key, "k");
+    rtkl_push_constant_contents(L, view);
+    lua_pushvalue(L, view);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
 }
 
 static void push_contents(lua_State *L) {
@@ -132,6 +161,7 @@ static int constant(lua_State *L) {
     for (lua_Integer i = 1; push_pair(L, i); i++) {
         push_view_metatable(L, VIEWS + 1);
         lua_setmetatable(L, -2);
+        remember_view(L, VIEWS + 2);
         whole += rtk_hash_word(0, rtkl_digest(L, -2, DIGEST_LEVELS));
     }
     for (lua_Integer i = 1; push_pair(L, i); i++)

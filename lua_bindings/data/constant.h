@@ -7,5 +7,9 @@
 /* A constant looks empty to raw access. This pushes the hidden table that has its entries, which
  * the caller must not change. For any other value it pushes nothing and returns false. */
 bool rtkl_push_constant_contents(lua_State *L, int index);
+/* Puts that hidden table in the constant's place on the stack. Any other value stays. */
+void rtkl_open_constant(lua_State *L, int index);
+/* The reverse, for a value that is about to go back to a script. */
+void rtkl_close_constant(lua_State *L, int index);
 
 #endif

@@ -1,4 +1,5 @@
 /* Which table is whose `data`, and the observer that keeps a world's mirrors. */
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/userdata.h"
@@ -194,13 +195,18 @@ int rtkl_set_data(lua_State *L) {
                    rtkl_type_name(L, 3));
     rtkl_data *data = rtkl_data_of(L, world);
     rtk_id taken = rtkl_data_owner(data, lua_topointer(L, 3));
-    /* No two objects share one `data`: the second gets a copy. */
-    if (taken && taken != owner->id) {
+    bool is_constant = rtkl_push_constant_contents(L, 3);
+    if (is_constant)
+        lua_replace(L, 3);
+    /* An object's `data` is its own to change, so another's, or a constant, is copied. */
+    if (is_constant || (taken && taken != owner->id)) {
         lua_newtable(L);
         for (lua_pushnil(L); lua_next(L, 3); lua_rawset(L, 4)) {
             lua_pushvalue(L, -2);
             lua_insert(L, -2);
         }
+        if (lua_getmetatable(L, 3))
+            lua_setmetatable(L, 4);
     }
     rtkl_adopt_data(L, data, owner->id);
     return 0;

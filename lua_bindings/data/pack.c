@@ -2,6 +2,7 @@
  * or, if it has been met before, holds its number among the tables. */
 #include "lua_bindings/data/pack.h"
 
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/mirror.h"
 
 #include <string.h>
@@ -63,11 +64,14 @@ static void pack(packer *self, int index) {
         refuse(self, lua_pushfstring(L, "tables are nested past the limit of %d", self->depth));
     lua_pushinteger(L, ++self->table_count);
     lua_rawsetp(L, self->numbers, lua_topointer(L, index));
+    if (!rtkl_push_constant_contents(L, index))
+        lua_pushvalue(L, index);
     self->keys[self->depth++] = lua_gettop(L) + 1;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         pack(self, lua_gettop(L) - 1);
         pack(self, lua_gettop(L));
     }
+    lua_pop(L, 1);
     self->depth--;
     put(self, (rtk_stored){0});
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/field.h"
 #include "lua_bindings/sequence/sequence.h"
+#include "world/call_trace.h"
 
 static const char *const function_keys[] = {[RTK_SECTION_ENTER] = "on_enter",
                                             [RTK_SECTION_UPDATE] = "update",
@@ -38,11 +39,27 @@ static void push_update(lua_State *L, rtk_world *world, const rtk_section_update
     rtkl_set_value(L, world, "sequencer", rtk_object_value(update->sequencer.id));
 }
 
+/* The rewind check sees only the core's own function, which delivers the calls of every section. */
+static void name_traced_call(lua_State *L, const section_call *call) {
+    rtk_call_trace *trace = call->world->store.trace;
+    const void *sequencer = rtk_lookup_any(call->world, call->update->sequencer.id);
+    if (!trace || !trace->report || trace->depth != 1)
+        return;
+    lua_Debug function;
+    lua_pushvalue(L, -1);
+    lua_getinfo(L, ">S", &function);
+    snprintf(trace->name, sizeof trace->name, "'custom section' callback of %.80s at %.170s:%d",
+             sequencer ? rtk_label_of(sequencer).text : "a destroyed sequencer",
+             function.source[0] == '@' ? function.source + 1 : function.short_src,
+             function.linedefined);
+}
+
 static int call_function(lua_State *L) {
     const section_call *call = lua_touserdata(L, 1);
     rtkl_push_asset(L, call->functions);
     if (lua_getfield(L, -1, function_keys[call->update->phase]) == LUA_TNIL)
         return 0;
+    name_traced_call(L, call);
     push_update(L, call->world, call->update);
     rtkl_push_object(L, call->world, call->update->target);
     lua_call(L, 2, 0);

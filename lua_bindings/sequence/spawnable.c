@@ -1,5 +1,6 @@
 /* Spawnables: the options of `world:spawn` or `world:vcam`, kept until a sequencer needs them. */
 #include "base/error.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/userdata.h"
@@ -27,6 +28,7 @@ static void copy_top(copier *self, int depth) {
         rtkl_error(L, "a spawnable's tables are nested past the limit of %d", DEEPEST_OPTION);
     luaL_checkstack(L, 6, NULL);
     int table = lua_gettop(L);
+    rtkl_open_constant(L, table);
     if (lua_rawgetp(L, self->seen, lua_topointer(L, table)) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);

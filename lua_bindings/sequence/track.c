@@ -1,4 +1,5 @@
 /* `retake.track.*`, made from the list of tracks. A track is a plain table with a `type`. */
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/userdata.h"
 
@@ -172,6 +173,7 @@ static int describe_tracks(lua_State *L) {
 
 void rtkl_push_shallow_copy(lua_State *L, int table) {
     table = lua_absindex(L, table);
+    rtkl_open_constant(L, table);
     lua_createtable(L, (int)lua_rawlen(L, table), 4);
     for (lua_pushnil(L); lua_next(L, table);) {
         lua_pushvalue(L, -2);

@@ -1,12 +1,14 @@
 /* What a "draw" callback draws with, and `world:drawings`. */
 #include "world/draw.h"
 #include "base/field.h"
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/world/handle.h"
 #include "lua_bindings/world/world.h"
 #include "world/events.h"
 
 static bool is_pair(lua_State *L, int index) {
+    rtkl_open_constant(L, index);
     return lua_istable(L, index) && lua_rawlen(L, index) == 2;
 }
 

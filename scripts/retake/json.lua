@@ -26,7 +26,7 @@ function json.encode(value, indent)
     return tostring(value)
   elseif type(value) ~= "table" then
     return quoted(tostring(value))
-  elseif next(value) == nil then
+  elseif pairs(value)(value) == nil then
     return "[]"
   end
   indent = indent or "\n"

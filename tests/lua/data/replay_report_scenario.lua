@@ -27,6 +27,31 @@ scenario("the report names the first callback that differs, and its line", funct
   end
 end)
 
+scenario("the report names a task, a custom component or a custom section too", function(t)
+  for _, case in ipairs {
+    { "hero:task(function()\n while true do retake.wait(); hero.position = drift() end end)",
+      "was the task[^\n]* at %s:5" },
+    { "world:vcam { name = 'eye', body = retake.body.custom {\n"
+      .. " update = function(state) state.position = drift() end } }",
+      "'custom component' callback of vcam 'eye' at %s:5" },
+    { "local track = retake.track.custom { { start = 0, stop = 1 },\n"
+      .. " update = function() hero.position = drift() end }\n"
+      .. "world:sequencer { name = 'intro',"
+      .. " sequence = retake.sequence { tracks = { track } } }:play()",
+      "'custom section' callback of sequencer 'intro' at %s:5" },
+  } do
+    local folder <close> = command.folder()
+    local path = folder:write("scene.lua", [[
+local retake = require "retake"
+local world = retake.world(); local hero = world:spawn {}; world:on("late_tick", function() end)
+function drift() COUNT = (COUNT or 0) + 1; return { COUNT, 0, 0 } end
+]] .. case[1] .. "\nreturn world")
+    local status, output = command.run("run", path, "--seconds", 0.2, "--check-rewind")
+    t:equal(status, 1)
+    assert(output:find(case[2]:format((path:gsub("%p", "%%%0")))), output)
+  end
+end)
+
 scenario("`retake test --check-rewind` replays each scenario with its input", function(t)
   local function test(locals, ...)
     local folder <close> = command.folder()
