@@ -8,6 +8,8 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 
+#include <string.h>
+
 enum { DIGEST_LEVELS = 2 };
 
 static const char views_key; /* Its table has the view of each hidden copy. */
@@ -81,8 +83,9 @@ static int view_pairs(lua_State *L) {
 
 /* ---- Making one ---- */
 
-/* These are stack slots. The list has every table that was met, and the map has its view. */
-enum { ORIGINAL = 1, ORIGINALS, VIEWS };
+/* These are stack slots. The list has every table that was met, level by level. The maps have each
+ * one's view, and its place in the list. */
+enum { ORIGINAL = 1, ORIGINALS, VIEWS, PLACES };
 
 /* Replaces the value on top of the stack with what the constant holds in its place. */
 static void replace_with_view(lua_State *L) {
@@ -92,14 +95,34 @@ static void replace_with_view(lua_State *L) {
     lua_pushvalue(L, -1);
     if (lua_rawget(L, VIEWS) == LUA_TNIL) {
         lua_pop(L, 1);
+        lua_Integer place = (lua_Integer)lua_rawlen(L, ORIGINALS) + 1;
         lua_pushvalue(L, -1);
-        lua_rawseti(L, ORIGINALS, (lua_Integer)lua_rawlen(L, ORIGINALS) + 1);
+        lua_rawseti(L, ORIGINALS, place);
+        lua_pushinteger(L, place);
+        lua_rawsetp(L, PLACES, lua_topointer(L, -2));
         lua_newtable(L);
         lua_pushvalue(L, -2);
         lua_pushvalue(L, -2);
         lua_rawset(L, VIEWS);
     }
     lua_remove(L, -2);
+}
+
+/* The original's metamethods carry over, so an object keeps its methods and its operators. A
+ * constant must not lose entries to the collector, or run the original's finalizer again. */
+static void push_metamethods(lua_State *L, int original) {
+    lua_createtable(L, 1, 8);
+    if (!lua_getmetatable(L, original))
+        return;
+    for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -5)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_pop(L, 1);
+    lua_pushnil(L);
+    lua_setfield(L, -2, "__mode");
+    lua_pushnil(L);
+    lua_setfield(L, -2, "__gc");
 }
 
 static void push_copy(lua_State *L, int original) {
@@ -111,24 +134,23 @@ static void push_copy(lua_State *L, int original) {
         replace_with_view(L);
         lua_rawset(L, -4);
     }
-    if (lua_getmetatable(L, original))
+    if (lua_getmetatable(L, original)) {
+        lua_pop(L, 1);
+        push_metamethods(L, original);
         lua_setmetatable(L, -2);
+    }
 }
 
-/* The original's metamethods carry over, so an object keeps its methods and its operators. */
+/* `getmetatable` gives the original's, so a test of class works and the copy stays hidden. */
 static void push_view_metatable(lua_State *L, int original) {
     static const luaL_Reg metamethods[] = {
         {"__newindex", refuse_write}, {"__len", view_length}, {"__pairs", view_pairs}, {0}};
-    lua_createtable(L, 1, 4);
+    push_metamethods(L, original);
     int metatable = lua_gettop(L);
-    if (lua_getmetatable(L, original)) {
-        for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, metatable)) {
-            lua_pushvalue(L, -2);
-            lua_insert(L, -2);
-        }
-        lua_pop(L, 1);
-    }
     luaL_setfuncs(L, metamethods, 0);
+    if (luaL_getmetafield(L, original, "__metatable") == LUA_TNIL && !lua_getmetatable(L, original))
+        lua_pushboolean(L, false);
+    lua_setfield(L, metatable, "__metatable");
     push_copy(L, original);
     lua_pushvalue(L, -1);
     lua_rawseti(L, metatable, 1);
@@ -136,8 +158,8 @@ static void push_view_metatable(lua_State *L, int original) {
 }
 
 /* Pushes a table that was met, and then its view. False, with nothing pushed, past the last. */
-static bool push_pair(lua_State *L, lua_Integer number) {
-    lua_settop(L, VIEWS);
+static bool push_pair(lua_State *L, lua_Integer number, int base) {
+    lua_settop(L, base);
     if (number > (lua_Integer)lua_rawlen(L, ORIGINALS))
         return false;
     lua_rawgeti(L, ORIGINALS, number);
@@ -146,26 +168,64 @@ static bool push_pair(lua_State *L, lua_Integer number) {
     return true;
 }
 
+typedef struct part {
+    uint64_t digest; /* It sums the shortest ways to the table, and then takes in its contents. */
+    size_t level;
+} part;
+
+/* The table on top of the stack adds its way to each table that it holds one level down. */
+static void extend_ways(lua_State *L, part *parts, const part *parent) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        for (int side = -2; side <= -1; side++) { /* A key may be a table too. */
+            if (!lua_istable(L, side))
+                continue;
+            lua_rawgetp(L, PLACES, lua_topointer(L, side));
+            part *child =
+                &parts[lua_tointeger(L, -1)]; /* Place 0 takes those of other constants. */
+            lua_pop(L, 1);
+            if (!child->level)
+                child->level = parent->level + 1;
+            if (child->level == parent->level + 1)
+                child->digest +=
+                    rtk_hash_word(rtk_hash_word(1, parent->digest), rtkl_digest(L, -2, 0));
+        }
+    }
+}
+
 /* Each part's digest also covers the whole, which a sum gives in any order and through cycles. */
+static void fix_views(lua_State *L) {
+    size_t size = (lua_rawlen(L, ORIGINALS) + 2) * sizeof(part);
+    part *parts = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    int base = lua_gettop(L);
+    uint64_t whole = 0;
+    parts[1].level = 1;
+    for (lua_Integer i = 1; push_pair(L, i, base); i++) {
+        lua_pop(L, 1);
+        extend_ways(L, parts, &parts[i]);
+        parts[i].digest =
+            rtk_hash_word(rtk_hash_word(0, parts[i].digest), rtkl_digest(L, -1, DIGEST_LEVELS));
+        whole += parts[i].digest;
+    }
+    for (lua_Integer i = 1; push_pair(L, i, base); i++)
+        rtkl_fix(L, -1, rtk_hash_word(rtk_hash_word(0, whole), parts[i].digest));
+}
+
 static int constant(lua_State *L) {
     if (!lua_istable(L, ORIGINAL))
         rtkl_error(L, "retake.constant: expected a table, got %s", rtkl_type_name(L, ORIGINAL));
     rtkl_fix_libraries(L);
     lua_settop(L, ORIGINAL);
-    lua_newtable(L);
-    lua_newtable(L);
+    while (lua_gettop(L) < PLACES)
+        lua_newtable(L);
     lua_pushvalue(L, ORIGINAL);
     replace_with_view(L);
     lua_replace(L, ORIGINAL);
-    uint64_t whole = 0;
-    for (lua_Integer i = 1; push_pair(L, i); i++) {
-        push_view_metatable(L, VIEWS + 1);
+    for (lua_Integer i = 1; push_pair(L, i, PLACES); i++) {
+        push_view_metatable(L, PLACES + 1);
         lua_setmetatable(L, -2);
-        remember_view(L, VIEWS + 2);
-        whole += rtk_hash_word(0, rtkl_digest(L, -2, DIGEST_LEVELS));
+        remember_view(L, PLACES + 2);
     }
-    for (lua_Integer i = 1; push_pair(L, i); i++)
-        rtkl_fix(L, -1, rtk_hash_word(rtk_hash_word(0, whole), rtkl_digest(L, -2, DIGEST_LEVELS)));
+    fix_views(L);
     lua_settop(L, ORIGINAL);
     return 1;
 }

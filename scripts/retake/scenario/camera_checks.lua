@@ -242,7 +242,7 @@ function checks.smooth(_, brain, options)
   check_brain("t:smooth", brain)
   local limits = check_options("t:smooth", options,
     { max_acceleration = "number", max_turn_rate = "number", max_speed = "number" })
-  local latest_jolt = not next(limits) and watch_for_jolts(brain)
+  local latest_jolt = not pairs(limits)(limits) and watch_for_jolts(brain)
   local world = brain.world
   local by_frame, by_tick, last_tick, suspicion
   local moved_between_ticks = 0 -- How many of the coming ticks are too close to such a move.

@@ -148,7 +148,7 @@ end
 --- Sets actions at scenario times: `{ { 0, move = { 0, 0, 1 } }, { 2, jump = true } }`.
 ---@param cues table[]
 function Scenario:input(cues)
-  if type(cues) ~= "table" or (#cues == 0 and next(cues)) then
+  if type(cues) ~= "table" or (#cues == 0 and pairs(cues)(cues)) then
     internal.fail "t:input: expected a list of { time, action = value }"
   end
   -- A throwaway world refuses a bad value now, at this line, and not when its time comes.

@@ -166,3 +166,27 @@ scenario("a constant is hashed by its contents, and a reference to it rewinds", 
   recorder:seek { tick = 0 }
   t:equal(rawequal(world.data.level, levels[1]), true)
 end)
+
+scenario("a constant's hash sees where each part is, however deep", function(t)
+  local function hash(first, second)
+    local world = retake.world()
+    world.data.tree = retake.constant { { { { { first } } } }, { { { { second } } } } }
+    return world:hash()
+  end
+  t:equal(hash(1, 2), hash(1, 2))
+  t:equal(hash(1, 2) == hash(2, 1), false)
+end)
+
+scenario("a constant shows its original's metatable, but is neither weak nor finalized", function(t)
+  local finalized = 0
+  local class = { __mode = "v", __gc = function() finalized = finalized + 1 end }
+  local constant = retake.constant(setmetatable({ { 7 } }, class))
+  collectgarbage()
+  t:equal({ constant[1][1], rawequal(getmetatable(constant), class) }, { 7, true })
+  t:equal(getmetatable(constant[1]), false)
+  t:raises(function() setmetatable(constant, nil) end, "protected metatable")
+  constant = nil -- luacheck: ignore
+  collectgarbage()
+  collectgarbage()
+  t:equal(finalized, 1)
+end)
