@@ -3,6 +3,7 @@
  * Keys that have no such order come last, in Lua's own. */
 #include "lua_bindings/task/task.h"
 
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
@@ -104,6 +105,8 @@ static int step_loop(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
     lua_rawgeti(L, 1, LOOP_TABLE);
+    if (rtkl_push_constant_contents(L, 2))
+        lua_replace(L, 2);
     luaL_checktype(L, 2, LUA_TTABLE);
     lua_rawgeti(L, 1, LOOP_POSITION);
     for (lua_Integer at = lua_tointeger(L, 3); lua_rawgeti(L, 1, at) != LUA_TNIL; at++) {
@@ -118,10 +121,11 @@ static int step_loop(lua_State *L) {
     return 1;
 }
 
-static void push_loop(lua_State *L, int table) {
+/* The loop holds a constant and not its contents, which a recorder would read on every tick. */
+static void push_loop(lua_State *L, int table, int contents) {
     lua_newtable(L);
     int unsorted = lua_gettop(L), count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_rawseti(L, unsorted, ++count))
+    for (lua_pushnil(L); lua_next(L, contents); lua_rawseti(L, unsorted, ++count))
         lua_copy(L, -2, -1);
     key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
     for (int i = 0; i < count; i++) {
@@ -147,14 +151,18 @@ static void push_loop(lua_State *L, int table) {
 
 static int ordered_pairs(lua_State *L) {
     luaL_checkany(L, 1);
-    if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+    lua_settop(L, 1);
+    bool is_ordered_constant = rtkl_push_constant_contents(L, 1) && has_order(L, 2);
+    if (!is_ordered_constant && luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+        /* Only an iterator that a twin has made rewinds with the task. */
+        rtkl_to_twin(L);
         lua_pushvalue(L, 1);
         lua_call(L, 1, 3);
         return 3;
     }
-    if (lua_istable(L, 1) && has_order(L, 1)) {
+    if (is_ordered_constant || (lua_istable(L, 1) && has_order(L, 1))) {
         lua_pushcfunction(L, step_loop);
-        push_loop(L, 1);
+        push_loop(L, 1, is_ordered_constant ? 2 : 1);
     } else {
         lua_pushcfunction(L, ordered_next);
         lua_pushvalue(L, 1);

@@ -178,9 +178,17 @@ static int wait_for(lua_State *L) {
     const rtkl_handle *handle = rtkl_to_handle(L, 1);
     if (handle && handle->kind == &rtkl_task_kind)
         return wait_for_task(L, self);
-    rtk_id source = rtkl_check_object(L, 1, "wait_for", self.world, NULL);
+    /* The answer must not depend on whether the object went just before the wait or just after. */
+    bool is_gone =
+        handle && handle->home->world == self.world && !rtk_alive(self.world, handle->id);
+    rtk_id source = is_gone ? 0 : rtkl_check_object(L, 1, "wait_for", self.world, NULL);
     const char *event = rtkl_check_text(L, 2, "wait_for: event");
     int64_t timeout = check_timeout(L, 3, "wait_for: timeout", self.world);
+    if (is_gone) {
+        lua_pushnil(L);
+        lua_pushliteral(L, "destroyed");
+        return 2;
+    }
     rtkl_try(L, self.world, rtk_check_event(self.world, source, event));
     if (needs_handler(rtk_lookup_any(self.world, source), event))
         rtkl_error(L, "wait_for: a task cannot wait for '%s'; connect a function with `on`", event);

@@ -194,6 +194,38 @@ scenario("a table that the script holds in an upvalue rewinds only with `locals`
   end
 end)
 
+scenario("a loop over a constant has sorted keys, and rewinds", function(t)
+  local world = t:world()
+  local prices = retake.constant { 7, h = 8, g = 7, f = 6, e = 5, d = 4, c = 3, b = 2, a = 1 }
+  world:task(function()
+    for key, price in pairs(prices) do
+      world.data.seen = (world.data.seen or "") .. key .. price
+      wait()
+    end
+  end)
+  local recorder = world:recorder()
+  world:step(6)
+  recorder:seek { tick = 2 }
+  world:step(10)
+  t:equal(world.data.seen, "17a1b2c3d4e5f6g7h8")
+end)
+
+scenario("the iterator that a `__pairs` makes rewinds without `locals`", function(t)
+  local world = t:world()
+  local counter = setmetatable({}, { __pairs = function()
+    local count = 0
+    return function() count = count + 1; return count end
+  end })
+  world:task(function()
+    for count in pairs(counter) do world.data.count = count; wait() end
+  end)
+  local recorder = world:recorder()
+  world:step(9)
+  recorder:seek { tick = 2 }
+  world:step()
+  t:equal(world.data.count, 4)
+end)
+
 scenario("the hash is the same in a fresh process, and without a recorder", function(t)
   local script = [[
     local retake = require "retake"

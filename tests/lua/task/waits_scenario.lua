@@ -103,6 +103,17 @@ scenario("wait_for gives an event's arguments, or says why it gave up", function
   t:equal(seen, { "ball 5", "1.0 5", "nil timeout", 35, "nil destroyed" })
 end)
 
+scenario("a wait for an object that is already destroyed ends at once", function(t)
+  local world, seen = t:world(), {}
+  local guards = { world:spawn { events = { "died" } }, world:spawn { events = { "died" } } }
+  world:task(function()
+    for i, guard in ipairs(guards) do seen[i] = joined(wait_for(guard, "died")) end
+  end)
+  guards[2]:destroy()
+  guards[1]:emit("died", "fell")
+  t:equal(seen, { "fell", "nil destroyed" })
+end)
+
 scenario("a task gets another's results, however long ago that one finished", function(t)
   local world, seen = t:world(), {}
   local function give(seconds, ...) wait(seconds); return ... end
