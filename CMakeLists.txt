@@ -32,11 +32,19 @@ find_package(PkgConfig REQUIRED)
 
 pkg_check_modules(assimp QUIET assimp>=5.2)
 option(RETAKE_ASSIMP "Read COLLADA through Assimp" ${assimp_FOUND})
+pkg_check_modules(draco QUIET draco>=1.5)
+option(RETAKE_DRACO "Decode Draco meshes in glTF; needs a C++ compiler" ${draco_FOUND})
+if(RETAKE_DRACO)
+  enable_language(CXX)
+endif()
 
 # The build folder is laid out as an installation is, so the command finds its modules in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(RETAKE_DRACO)
+  retake_find_draco_module_from_all_targets()
+endif()
 
 add_subdirectory(core)
 if(RETAKE_LUA)

@@ -2,7 +2,19 @@
 
 include(CMakePackageConfigHelpers)
 
+# Lets a target that is installed in `folder` open the Draco module.
+function(retake_reach_draco target folder)
+  if(RETAKE_DRACO)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    cmake_path(ABSOLUTE_PATH draco_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    file(RELATIVE_PATH way ${folder} ${draco_dir})
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way})
+  endif()
+endfunction()
+
 function(retake_install_lua module_dir script_dir)
+  retake_reach_draco(retake_command ${CMAKE_INSTALL_BINDIR})
+  retake_reach_draco(retake_module ${module_dir}/retake)
   install(TARGETS retake_command)
   install(TARGETS retake_module DESTINATION ${module_dir}/retake)
   if(TARGET retake_viewer)
@@ -37,6 +49,14 @@ install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/retake)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
+set(draco_dir ${CMAKE_INSTALL_LIBDIR})
+if(RETAKE_ROCK)
+  set(draco_dir lib/retake)
+endif()
+if(RETAKE_DRACO)
+  install(TARGETS retake_draco DESTINATION ${draco_dir})
+endif()
+
 if(RETAKE_ROCK)
   # LuaRocks moves lib, lua and bin to where the command expects them.
   retake_install_lua(lib lua)
@@ -62,6 +82,7 @@ retake_install_pkg_config(retake-io "Models and takes from files, for Retake"
 
 if(RETAKE_LUA)
   retake_install_lua(${RETAKE_LUA_MODULE_DIR} ${RETAKE_LUA_SCRIPT_DIR})
+  retake_reach_draco(retake_lua ${CMAKE_INSTALL_LIBDIR})
   install(TARGETS retake_lua EXPORT retake-targets)
   retake_install_pkg_config(retake-lua "Retake for hosts that embed Lua 5.4" "${lua_requires}"
                             -lretake_lua "scripts=\${prefix}/${RETAKE_LUA_SCRIPT_DIR}")

@@ -11,6 +11,27 @@ function(retake_find_soname result library)
   endif()
 endfunction()
 
+# Draco has no C interface, so `source` opens a small C++ module of ours, which links it.
+function(retake_add_draco_module source)
+  pkg_check_modules(retake_draco REQUIRED IMPORTED_TARGET draco>=1.5)
+  add_library(retake_draco MODULE ${ARGN})
+  target_link_libraries(retake_draco PRIVATE retake_headers PkgConfig::retake_draco)
+  target_compile_features(retake_draco PRIVATE cxx_std_17)
+  set_target_properties(retake_draco PROPERTIES OUTPUT_NAME retake_draco-${RETAKE_SOVERSION}
+                                                CXX_VISIBILITY_PRESET hidden)
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS
+                              RTK_DRACO_LIBRARY="$<TARGET_FILE_NAME:retake_draco>")
+endfunction()
+
+# The module is opened by its name, so whatever holds the reader needs the libraries in its rpath.
+macro(retake_find_draco_module_from_all_targets)
+  list(APPEND CMAKE_BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  if(RETAKE_SANITIZE)
+    # A sanitizer opens libraries for its caller, and sees only the older kind of rpath.
+    add_link_options(LINKER:--disable-new-dtags)
+  endif()
+endmacro()
+
 function(retake_use_loaded_libraries target)
   find_path(RETAKE_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
   retake_find_soname(meshopt_soname meshoptimizer)

@@ -67,5 +67,11 @@ if(BUILD_SHARED_LIBS)
   endif()
 endif()
 
+if(RETAKE_DRACO)
+  retake_add_draco_module(io/gltf/draco.c io/gltf/draco_decoder.cpp)
+  add_dependencies(retake_internal retake_draco)
+  add_dependencies(retake_io retake_draco)
+endif()
+
 set_target_properties(retake retake_io PROPERTIES VERSION ${RETAKE_LIBRARY_VERSION}
                                                   SOVERSION ${RETAKE_SOVERSION})

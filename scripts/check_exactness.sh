@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 install_packages build test exactness
-core_only=(-DRETAKE_TESTS=ON -DRETAKE_LUA=OFF -DRETAKE_ASSIMP=OFF)
+core_only=(-DRETAKE_TESTS=ON -DRETAKE_LUA=OFF -DRETAKE_ASSIMP=OFF -DRETAKE_DRACO=OFF)
 build_in "$build" exactness_test -DRETAKE_TESTS=ON
 build_in "$build-clang" exactness_test "${core_only[@]}" -DCMAKE_C_COMPILER=clang
 build_in "$build-threads" exactness_test "${core_only[@]}" -DCMAKE_C_COMPILER=gcc \

@@ -9,7 +9,7 @@ builds=$(realpath -m "$build-packages") build=$(realpath -m "$build")
 # shellcheck source=tests/package/common.sh
 source "$root/tests/package/common.sh"
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
-minimal=(-DRETAKE_LUA=OFF -DRETAKE_VIEWER=OFF -DRETAKE_ASSIMP=OFF -DRETAKE_WERROR=ON)
+minimal=(-DRETAKE_LUA=OFF -DRETAKE_VIEWER=OFF -DRETAKE_ASSIMP=OFF -DRETAKE_DRACO=OFF -DRETAKE_WERROR=ON)
 
 check_deb() {
   build_in "$builds/deb" all -DRETAKE_WERROR=ON

@@ -9,9 +9,9 @@ seconds=${1:-600} targets=("${@:2}") folder=$build-fuzz
 ((${#targets[@]})) || targets=(bvh condition fbx gltf take timecode)
 
 install_packages build test fuzz
-# Without Assimp, whose parsers are not ours to mend.
+# Without Assimp and Draco, whose parsers are not ours to mend.
 CC=clang build_in "$folder" fuzz_targets -DRETAKE_TESTS=ON -DRETAKE_FUZZ=ON -DRETAKE_LUA=OFF \
-  -DRETAKE_ASSIMP=OFF -DRETAKE_SANITIZE=address,undefined,float-cast-overflow \
+  -DRETAKE_ASSIMP=OFF -DRETAKE_DRACO=OFF -DRETAKE_SANITIZE=address,undefined,float-cast-overflow \
   -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="${RETAKE_FUZZ_FLAGS:--O1 -gline-tables-only}"
 
 for name in "${targets[@]}"; do

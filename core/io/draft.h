@@ -16,6 +16,8 @@ typedef struct rtk_draft {
     double unit;         /* The metres in one of the file's lengths; 1 where it names none. */
     const rtk_clip_def *clips;
     uint32_t clip_count;
+    const struct rtk_avatar_bone *bones; /* They are the file's own map of a humanoid. */
+    uint32_t bone_count;
     const char *warnings[RTK_MAX_WARNINGS];
     uint32_t warning_count;
     /* The definitions may also point into this, which is given back once the model is built. */

@@ -11,6 +11,8 @@ static const struct {
 } formats[] = {
     {"glb", "glTF", RTK_FORMAT_GLTF},
     {"gltf", "{", RTK_FORMAT_GLTF},
+    {"vrm", NULL, RTK_FORMAT_GLTF},
+    {"vrma", NULL, RTK_FORMAT_GLTF},
     {"fbx", "Kaydara FBX Binary", RTK_FORMAT_FBX},
     {"fbx", "; FBX", RTK_FORMAT_FBX},
     {"bvh", "HIERARCHY", RTK_FORMAT_BVH},

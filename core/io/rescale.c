@@ -85,6 +85,13 @@ static void scale_cameras(scaler *self, rtk_model_def *model) {
     model->cameras = cameras;
 }
 
+static void scale_lines(scaler *self, rtk_model_def *model) {
+    rtk_model_line *lines = copy_list(self, model->lines, model->line_count, sizeof *lines);
+    for (uint32_t i = 0; lines && i < model->line_count; i++)
+        lines[i].points = scaled_vectors(self, lines[i].points, lines[i].point_count);
+    model->lines = lines;
+}
+
 static void scale_clip(scaler *self, rtk_clip_def *clip) {
     rtk_clip_track *tracks = copy_list(self, clip->tracks, clip->track_count, sizeof *tracks);
     for (uint32_t i = 0; tracks && i < clip->track_count; i++) {
@@ -105,6 +112,7 @@ rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error) 
     scale_meshes(&self, &draft->model);
     scale_skins(&self, &draft->model);
     scale_cameras(&self, &draft->model);
+    scale_lines(&self, &draft->model);
     rtk_clip_def *clips = copy_list(&self, draft->clips, draft->clip_count, sizeof *clips);
     for (uint32_t i = 0; clips && i < draft->clip_count; i++)
         scale_clip(&self, &clips[i]);

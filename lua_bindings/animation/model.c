@@ -125,6 +125,8 @@ static void describe_node(lua_State *L, const rtk_model_def *model, uint32_t ind
     set_value(L, "rotation", rtk_quat_value(node->rest.rotation));
     set_value(L, "scale", rtk_vec3_value(node->rest.scale));
     set_floats(L, "morph_weights", node->morph_weights, node->morph_count);
+    uint32_t shown = node->visibility_weight;
+    set_value(L, "visible", rtk_bool_value(!shown || node->morph_weights[shown - 1] >= 0.5F));
     set_extras(L, "extras", node->extras);
 }
 
@@ -142,6 +144,9 @@ static void describe_mesh(lua_State *L, const rtk_model_def *model, uint32_t ind
     set_indices(L, "indices", mesh->indices, mesh->index_count, sizeof *mesh->indices);
     set_value(L, "color", rtk_color_value(mesh->material.color));
     set_value(L, "double_sided", rtk_bool_value(mesh->material.double_sided));
+    set_text(L, "alpha_mode", rtkl_alpha_modes[mesh->material.alpha_mode]);
+    if (mesh->material.alpha_mode == RTK_ALPHA_MASK)
+        set_value(L, "alpha_cutoff", rtk_number_value(mesh->material.alpha_cutoff));
     set_index(L, "image", mesh->material.image);
     set_extras(L, "extras", mesh->extras);
     set_extras(L, "material_extras", mesh->material.extras);
@@ -176,8 +181,7 @@ static void describe_image(lua_State *L, const rtk_model_def *model, uint32_t in
     lua_setfield(L, -2, "bytes");
 }
 
-static void describe_camera(lua_State *L, const rtk_model_def *model, uint32_t index) {
-    const rtk_model_camera *camera = &model->cameras[index];
+static void set_camera(lua_State *L, const rtk_model_camera *camera) {
     set_text(L, "name", camera->name);
     set_index(L, "node", camera->node);
     set_text(L, "projection", camera->orthographic ? "orthographic" : "perspective");
@@ -189,6 +193,16 @@ static void describe_camera(lua_State *L, const rtk_model_def *model, uint32_t i
         set_value(L, "aspect", rtk_number_value(camera->aspect));
     set_value(L, "near", rtk_number_value(camera->near_plane));
     set_value(L, "far", rtk_number_value(camera->far_plane));
+}
+
+static void describe_camera(lua_State *L, const rtk_model_def *model, uint32_t index) {
+    set_camera(L, &model->cameras[index]);
+}
+
+int rtkl_push_model_camera(lua_State *L, const rtk_model_camera *camera) {
+    lua_newtable(L);
+    set_camera(L, camera);
+    return 1;
 }
 
 static const rtk_model_def *check_contents(lua_State *L) {
@@ -290,12 +304,12 @@ static const rtkl_member functions[] = {
 static const rtkl_member members[] = {
     RTKL_PROPERTY(
         "nodes", model_nodes, NULL, "table[]",
-        "In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`, and any `extras`."),
+        "In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale`, `visible` and `morph_weights`, and any `extras`."),
     RTKL_PROPERTY("clips", model_clips, NULL, "table<string|integer, retake.Clip>",
                   "Its clips, by number and by name."),
     RTKL_PROPERTY(
         "meshes", model_meshes, NULL, "table[]",
-        "Each has `node`, `skin`, `color`, `image`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1."),
+        "Each has `node`, `skin`, `color`, `image`, `alpha_mode`, `alpha_cutoff`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1."),
     RTKL_PROPERTY("skins", model_skins, NULL, "table[]",
                   "Each has `joints` (indices into `nodes`) and their `inverse_bind_matrices`."),
     RTKL_PROPERTY("images", model_images, NULL, "table[]",
@@ -314,6 +328,7 @@ static const rtkl_member members[] = {
 void rtkl_open_models(lua_State *L) {
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, model_kind(), members);
+    rtkl_extend_asset(L, model_kind(), rtkl_model_spline_members);
     rtkl_declare_options(L, &rtkl_node_struct);
     rtkl_declare_options(L, &rtkl_mesh_struct);
 }

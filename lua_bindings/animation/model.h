@@ -20,10 +20,14 @@ int rtkl_push_body(lua_State *L, const rtk_pose *pose);
 /* Pushes position, rotation and scale, and returns 3. */
 int rtkl_push_transform(lua_State *L, const rtk_transform *transform);
 
+/* A table as in `model.cameras`. Returns 1. */
+int rtkl_push_model_camera(lua_State *L, const rtk_model_camera *camera);
+
 /* `retake.model { ... }`. */
 int rtkl_model_new(lua_State *L);
 extern const rtk_struct rtkl_node_struct, rtkl_mesh_struct;
+extern const char *const rtkl_alpha_modes[];
 
-extern const rtkl_member rtkl_hidden_mesh_members[];
+extern const rtkl_member rtkl_hidden_mesh_members[], rtkl_model_spline_members[];
 
 #endif

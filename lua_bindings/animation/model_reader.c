@@ -208,9 +208,14 @@ static void read_morph_targets(rtkl_reader *reader, rtk_mesh *mesh) {
     rtkl_leave(reader);
 }
 
+const char *const rtkl_alpha_modes[] = {"color", "opaque", "mask", "blend", NULL};
+
 static const rtk_field material_fields[] = {
     RTK_COLOR(rtk_material, color, "Its base colour.", .initial = {1, 1, 1, 1}),
     RTK_BOOL(rtk_material, double_sided, "Whether its back faces are drawn."),
+    RTK_ENUM(rtk_material, alpha_mode, rtkl_alpha_modes, "How its alpha is drawn."),
+    RTK_FLOAT(rtk_material, alpha_cutoff, "A mask has holes where its alpha is under this.",
+              .initial = {0.5}),
 };
 
 const rtk_struct rtkl_mesh_struct = {RTK_STRUCT("mesh", rtk_material, material_fields)};
@@ -219,6 +224,8 @@ static void read_mesh(model_reader *self, void *item) {
     rtkl_reader *reader = &self->reader;
     rtk_mesh *mesh = item;
     *mesh = rtk_mesh_default();
+    rtk_struct_defaults(&rtkl_mesh_struct, &mesh->material);
+    mesh->material.image = RTK_NO_INDEX;
     rtkl_read_struct(reader, -1, &rtkl_mesh_struct, &mesh->material,
                      RTKL_KEYS("name", "node", "skin", "positions", "normals", "uvs", "indices",
                                "joints", "weights", "morph_targets"));

@@ -2,6 +2,8 @@
 #include "lua_bindings/animation/model.h"
 #include "lua_bindings/module.h"
 
+#include <retake/nodes.h>
+
 typedef struct held_pose {
     rtk_asset asset;
     rtk_pose *pose;
@@ -141,6 +143,24 @@ static int pose_morph_weights(lua_State *L) {
     return 1;
 }
 
+static int pose_visible(lua_State *L) {
+    int32_t node;
+    const rtk_pose *pose = check_pose_and_node(L, &node);
+    lua_pushboolean(L, rtk_model_node_visible(rtk_pose_model(pose), pose, node));
+    return 1;
+}
+
+static int pose_cameras(lua_State *L) {
+    const held_pose *held = rtkl_check_asset(L, 1, &pose_kind);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < rtk_model_contents(rtk_pose_model(held->pose))->camera_count; i++) {
+        rtk_model_camera camera = rtk_pose_camera(held->pose, i);
+        rtkl_push_model_camera(L, &camera);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 static const rtkl_member model_members[] = {
     RTKL_FUNCTION(
         "sample", model_sample,
@@ -176,6 +196,10 @@ static const rtkl_member pose_members[] = {
                   "A node's model-space matrix, column-major, with any shear."),
     RTKL_FUNCTION("morph_weights", pose_morph_weights, "fun(node: string|integer): number[]",
                   "One weight for each of a node's morph targets."),
+    RTKL_FUNCTION("visible", pose_visible, "fun(node: string|integer): boolean",
+                  "False if the file or the clip hides that node, or one above it."),
+    RTKL_FUNCTION("cameras", pose_cameras, "fun(): table[]",
+                  "As `model.cameras`, with the lenses that they have in this pose."),
     {0},
 };
 

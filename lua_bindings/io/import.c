@@ -32,7 +32,7 @@ static const rtkl_member functions[] = {
     RTKL_FUNCTION(
         "load_model", load_model,
         "fun(path: string, options?: retake.LoadModelOptions): retake.Model",
-        "Reads a glTF, FBX, BVH or COLLADA file: beside the calling script, or else from the "
+        "Reads a glTF, VRM, FBX, BVH or COLLADA file: beside the calling script, or else from the "
         "working folder."),
     {0},
 };

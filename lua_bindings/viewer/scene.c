@@ -45,8 +45,10 @@ static GLuint use_program(lua_State *L, GLuint *program, int variant, const char
                           const char *fragment) {
     if (!*program) {
         const char *header = lua_pushfstring(
-            L, "const bool SKINNED = %d > 0, TEXTURED = %d > 0, CASTER = %d > 0;\n%s",
-            variant & RTKV_SKINNED, variant & RTKV_TEXTURED, variant & RTKV_CASTER, rtkv_glsl_shot);
+            L,
+            "const bool SKINNED = %d > 0, TEXTURED = %d > 0, CASTER = %d > 0, MASKED = %d > 0;\n%s",
+            variant & RTKV_SKINNED, variant & RTKV_TEXTURED, variant & RTKV_CASTER,
+            variant & RTKV_MASKED, rtkv_glsl_shot);
         *program = rtkv_link_program(L, header, vertex, fragment);
         lua_pop(L, 1);
         glUseProgram(*program);
@@ -145,18 +147,29 @@ static bool mirrors(const rtk_mat4 *matrix) {
     return rtk_vec3_dot(normal, (rtk_vec3){m[8], m[9], m[10]}) < 0;
 }
 
+static bool has_alpha_mode(const rtkv_item *item, rtk_alpha_mode mode) {
+    return item->mesh->source && item->mesh->source->material.alpha_mode == mode;
+}
+
 static void draw_item(lua_State *L, rtkv_scene *scene, const rtkv_stage *stage,
                       const rtkv_item *item, int pass) {
     const rtkv_mesh *mesh = item->mesh;
     const rtk_mat4 *matrix = &stage->matrices.items[item->first_matrix];
     int variant = pass | (item->skinned ? RTKV_SKINNED : 0);
-    if (mesh->texture && pass != RTKV_CASTER) {
+    bool masked = has_alpha_mode(item, RTK_ALPHA_MASK);
+    variant |= masked ? RTKV_MASKED : 0;
+    if (mesh->texture && (pass != RTKV_CASTER || masked)) {
         variant |= RTKV_TEXTURED;
         glBindTexture(GL_TEXTURE_2D, mesh->texture);
     }
     GLuint program = use_program(L, &scene->surfaces[variant], variant, rtkv_glsl_surface_vertex,
                                  rtkv_glsl_surface_fragment);
     glUniform4fv(glGetUniformLocation(program, "color"), 1, &item->color.r);
+    glUniform1i(glGetUniformLocation(program, "image_blends"),
+                has_alpha_mode(item, RTK_ALPHA_BLEND));
+    if (masked)
+        glUniform2f(glGetUniformLocation(program, "mask"), mesh->source->material.color.a,
+                    mesh->source->material.alpha_cutoff);
     glUniform3fv(glGetUniformLocation(program, "checker"), 1, &item->checker.x);
     glUniform1i(glGetUniformLocation(program, "first_matrix"), (GLint)item->first_matrix);
     glUniformMatrix4fv(glGetUniformLocation(program, "placement"), 1, GL_FALSE, matrix->m);
@@ -172,7 +185,7 @@ static void draw_item(lua_State *L, rtkv_scene *scene, const rtkv_stage *stage,
 }
 
 static bool is_solid(const rtkv_item *item) {
-    return item->color.a >= 1;
+    return item->color.a >= 1 && !(item->mesh->texture && has_alpha_mode(item, RTK_ALPHA_BLEND));
 }
 
 /* Solids from the nearest, so that what they hide is not shaded; then glass from the farthest. */

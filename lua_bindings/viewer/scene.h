@@ -6,7 +6,7 @@
 
 #include <retake/camera.h>
 
-enum { RTKV_SKINNED = 1, RTKV_TEXTURED = 2, RTKV_CASTER = 4, RTKV_VARIANTS = 8 };
+enum { RTKV_SKINNED = 1, RTKV_TEXTURED = 2, RTKV_CASTER = 4, RTKV_MASKED = 8, RTKV_VARIANTS = 16 };
 
 typedef struct rtkv_scene {
     GLuint surfaces[RTKV_VARIANTS], backdrop; /* Programs, each linked when first needed. */

@@ -92,6 +92,8 @@ const char rtkv_glsl_surface_fragment[] = GLSL(
     uniform vec4 color;
     uniform vec3 checker;
     uniform sampler2D image;
+    uniform bool image_blends;
+    uniform vec2 mask; /* x: the material's alpha; y: the cutoff. */
     in vec3 point, outward, tile;
     in vec2 texel;
     out vec4 pixel;
@@ -106,10 +108,13 @@ const char rtkv_glsl_surface_fragment[] = GLSL(
     }
 
     void main() {
+        vec4 painted = TEXTURED ? texture(image, texel) : vec4(1.0);
+        if (MASKED && mask.x * painted.a < mask.y)
+            discard;
         pixel = color;
         if (CASTER)
             return;
-        vec4 base = TEXTURED ? color * texture(image, texel) : color;
+        vec4 base = color * painted;
         if (!SKINNED && !TEXTURED)
             base.rgb *= tiling();
 
@@ -125,7 +130,7 @@ const char rtkv_glsl_surface_fragment[] = GLSL(
         vec3 shade = base.rgb * (light(normal, lit) + vec3(0.30, 0.24, 0.15) * facing);
         shade += 0.10 * gloss * gloss * lit + HAZE * 0.05 * rim * rim;
         shade -= 0.6 * max(shade - 0.8, 0.0);
-        pixel = vec4(to_display(hazed(max(shade, 0.0), point)), color.a);
+        pixel = vec4(to_display(hazed(max(shade, 0.0), point)), image_blends ? base.a : color.a);
     }
 );
 

@@ -84,6 +84,9 @@ static void add_mesh(lua_State *L, rtkv_stage *stage, const figure *self, const 
                       .first_matrix = stage->matrices.count,
                       .first_weight = add_morph_weights(L, stage, self, source),
                       .skinned = source->skin != RTK_NO_INDEX};
+    rtk_alpha_mode alpha_mode = source->material.alpha_mode;
+    if (alpha_mode == RTK_ALPHA_OPAQUE || alpha_mode == RTK_ALPHA_MASK)
+        item.color.a = self->tint.a;
     const rtk_skin *skin = item.skinned ? &self->contents->skins[source->skin] : NULL;
     uint32_t count = skin ? skin->joint_count : 1;
     rtk_mat4 *matrices = RTKV_APPEND(L, &stage->matrices, count);
@@ -130,7 +133,8 @@ static void add_model(lua_State *L, rtkv_stage *stage, figure *self, const rtk_m
         rtkv_stage_add_figure(L, stage, first_bone, self->tint);
     const rtkv_model *model = uploaded(L, stage, asset);
     for (uint32_t i = 0; i < self->contents->mesh_count; i++) {
-        if (!self->wearer.id || rtk_entity_mesh_visible(self->world, self->wearer, i))
+        if (self->wearer.id ? rtk_entity_mesh_visible(self->world, self->wearer, i)
+                            : rtk_model_node_visible(asset, NULL, self->contents->meshes[i].node))
             add_mesh(L, stage, self, &model->meshes[i]);
     }
 }

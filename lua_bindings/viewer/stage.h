@@ -10,7 +10,7 @@
 
 typedef struct rtkv_item {
     const rtkv_mesh *mesh;
-    rtk_color color; /* Linear. */
+    rtk_color color; /* It is linear, and its alpha is the opacity that is drawn. */
     rtkv_box bounds;
     size_t first_matrix;
     size_t first_weight; /* Or RTKV_NOT_MORPHED. */

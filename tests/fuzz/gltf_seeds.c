@@ -1,6 +1,6 @@
 /* Small valid files that between them reach every part of the glTF reader. */
 #include "fuzz/fuzz.h"
-#include "support/gltf_file.h"
+#include "support/gltf_extended.h"
 
 #include <meshoptimizer.h>
 
@@ -107,6 +107,19 @@ static test_gltf *compressed_turn(const char *filter) {
     return gltf;
 }
 
+static test_gltf *later_meshopt(void) {
+    test_gltf *gltf = gltf_create_character();
+    compress(gltf, 0, "ATTRIBUTES", "COLOR", 3, 12);
+    json_t *view = json_array_get(json_object_get(gltf->root, "bufferViews"), 0);
+    json_t *extensions = json_object_get(view, "extensions");
+    json_object_set(extensions, "KHR_meshopt_compression",
+                    json_object_get(extensions, "EXT_meshopt_compression"));
+    json_object_del(extensions, "EXT_meshopt_compression");
+    gltf_set(gltf, "buffers/-", "{'byteLength': 36}");
+    gltf_set(gltf, "bufferViews/0/buffer", "1");
+    return gltf;
+}
+
 void fuzz_make_seeds(fuzz_sink *seed) {
     add(seed, "character", gltf_create_character());
     add(seed, "strip_and_fan", strip_and_fan());
@@ -119,4 +132,8 @@ void fuzz_make_seeds(fuzz_sink *seed) {
     add(seed, "meshopt_indices", compressed_character("INDICES", "EXPONENTIAL"));
     add(seed, "meshopt_quaternion", compressed_turn("QUATERNION"));
     add(seed, "meshopt_octahedral", compressed_turn("OCTAHEDRAL"));
+    add(seed, "meshopt_khr", later_meshopt());
+    add(seed, "level", gltf_create_level());
+    add(seed, "vrm_0", gltf_create_vrm(0));
+    add(seed, "vrm_1", gltf_create_vrm(1));
 }

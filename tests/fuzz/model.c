@@ -2,6 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include <retake/io.h>
+#include <retake/nodes.h>
 
 #include <stdlib.h>
 
@@ -50,6 +51,13 @@ static void use(const rtk_model *model) {
             rtk_release(half);
     }
     skin(contents, pose);
+    for (uint32_t i = 0; i < contents->camera_count; i++)
+        REQUIRE(rtk_pose_camera(pose, i).node == contents->cameras[i].node);
+    for (uint32_t i = 0; i < contents->node_count; i++)
+        REQUIRE(contents->nodes[i].visibility_weight <= contents->nodes[i].morph_count);
+    struct rtk_spline *spline;
+    if (rtk_model_spline(&fuzz_allocator, model, 0, NULL, &spline, NULL) == RTK_OK)
+        rtk_release(spline);
     rtk_pose_destroy(pose);
 }
 

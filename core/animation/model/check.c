@@ -80,6 +80,9 @@ static rtk_status check_node(checker *self, const rtk_node *node) {
     RTK_TRY(check_finite(&node->rest.rotation, sizeof(rtk_quat), "rotation", error));
     RTK_TRY(check_finite(&node->rest.scale, sizeof(rtk_vec3), "scale", error));
     RTK_TRY(check_morph_count(node->morph_count, error));
+    if (node->visibility_weight)
+        RTK_TRY(check_index((int32_t)(node->visibility_weight - 1), node->morph_count, false,
+                            "visibility_weight", error));
     return check_array(self, node->morph_weights, node->morph_count, sizeof(float),
                        "morph_weights");
 }
@@ -141,6 +144,9 @@ static rtk_status check_mesh(checker *self, const rtk_mesh *mesh) {
     RTK_TRY(check_index(mesh->skin, self->def->skin_count, true, "skin", error));
     RTK_TRY(check_index(mesh->material.image, self->def->image_count, true, "image", error));
     RTK_TRY(check_finite(&mesh->material.color, sizeof(rtk_color), "color", error));
+    RTK_TRY(check_finite(&mesh->material.alpha_cutoff, sizeof(float), "alpha_cutoff", error));
+    if ((unsigned)mesh->material.alpha_mode > RTK_ALPHA_BLEND)
+        return rtk_fail(error, RTK_INVALID, "alpha_mode: it is unknown");
     RTK_TRY(check_present(mesh->positions, count, "positions", error));
     RTK_TRY(check_array(self, mesh->positions, count, sizeof(rtk_vec3), "positions"));
     RTK_TRY(check_array(self, mesh->normals, count, sizeof(rtk_vec3), "normals"));
@@ -169,12 +175,22 @@ static rtk_status check_camera(checker *self, const rtk_model_camera *camera) {
     RTK_TRY(check_finite(&camera->ortho_size, sizeof(float), "ortho_size", error));
     RTK_TRY(check_finite(&camera->aspect, sizeof(float), "aspect", error));
     RTK_TRY(check_finite(&camera->near_plane, sizeof(float), "near", error));
+    uint64_t last_weight = camera->lens_weights + (RTK_LENS_WEIGHT_COUNT - 1ULL);
+    if (camera->lens_weights && last_weight > self->def->nodes[camera->node].morph_count)
+        return rtk_fail(error, RTK_INVALID, "lens_weights: its node has too few weights");
     if (!camera->orthographic && !(camera->fov > 0 && camera->fov < 180))
         return rtk_fail(error, RTK_INVALID, "fov: %g is not between 0 and 180", camera->fov);
     if (!(camera->far_plane > camera->near_plane))
         return rtk_fail(error, RTK_INVALID, "far: %g is not beyond near, %g", camera->far_plane,
                         camera->near_plane);
     return RTK_OK;
+}
+
+static rtk_status check_line(checker *self, const rtk_model_line *line) {
+    RTK_TRY(check_index(line->node, self->def->node_count, false, "node", self->error));
+    if (!line->points || line->point_count < 2)
+        return rtk_fail(self->error, RTK_INVALID, "points: a line needs at least two");
+    return check_array(self, line->points, line->point_count, sizeof(rtk_vec3), "points");
 }
 
 static rtk_status check_clip(checker *self, const rtk_clip *const *clip) {
@@ -194,6 +210,7 @@ static rtk_status check_lists(checker *self) {
     CHECK_LIST(self, images, def->image_count, check_image);
     CHECK_LIST(self, meshes, def->mesh_count, check_mesh);
     CHECK_LIST(self, cameras, def->camera_count, check_camera);
+    CHECK_LIST(self, lines, def->line_count, check_line);
     CHECK_LIST(self, clips, def->clip_count, check_clip);
     RTK_TRY(check_extras(self, def->extras, 0));
     return check_present(def->warnings, def->warning_count, "warnings", self->error);

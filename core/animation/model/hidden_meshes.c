@@ -36,6 +36,16 @@ const char *rtk_entity_hidden_mesh(const rtk_world *world, rtk_entity entity, si
     return rtk_text(world, ((const rtk_name *)rtk_items(list, NAMES))[index]);
 }
 
+/* A pose is derived data, so building one changes nothing that a const world promises. */
+static bool is_node_shown(const rtk_world *world, rtk_entity entity, const rtk_model_def *contents,
+                          int32_t node) {
+    while (node != RTK_NO_INDEX && !contents->nodes[node].visibility_weight)
+        node = contents->nodes[node].parent;
+    const rtk_pose *pose;
+    return node == RTK_NO_INDEX || rtk_entity_pose((rtk_world *)world, entity, &pose) != RTK_OK ||
+           rtk_model_node_visible(rtk_pose_model(pose), pose, node);
+}
+
 bool rtk_entity_mesh_visible(const rtk_world *world, rtk_entity entity, uint32_t mesh) {
     const rtk_model_def *contents = contents_of(world, entity);
     if (!contents || mesh >= contents->mesh_count)
@@ -45,7 +55,7 @@ bool rtk_entity_mesh_visible(const rtk_world *world, rtk_entity entity, uint32_t
         if (answers_to(contents, mesh, name))
             return false;
     }
-    return true;
+    return is_node_shown(world, entity, contents, contents->meshes[mesh].node);
 }
 
 /* It gives the name's place in the list, or the place where it would go. */

@@ -236,6 +236,11 @@ static void copy_scenery(copier *self, rtk_model_def *def) {
     for (uint32_t i = 0; cameras && i < def->camera_count; i++)
         cameras[i].name = copy_text(self, cameras[i].name);
     def->cameras = cameras;
+
+    rtk_model_line *lines = copy_list(self, def->lines, def->line_count, sizeof *lines);
+    for (uint32_t i = 0; lines && i < def->line_count; i++)
+        lines[i].points = copy_array(self, lines[i].points, lines[i].point_count, sizeof(rtk_vec3));
+    def->lines = lines;
 }
 
 static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {

@@ -85,6 +85,25 @@ bool rtk_socket_place_in(const rtk_world *world, rtk_id entity, const rtk_pose *
     return self && find_place(self, pose, out);
 }
 
+const float *rtk_socket_lens_weights(rtk_world *world, rtk_id entity) {
+    const rtk_entity_state *holder = rtk_socket_holder(world, entity);
+    if (!holder)
+        return NULL;
+    const socket *self = rtk_first_owned(world, entity, &rtk_socket_kind);
+    const rtk_model *model = rtk_held(world, holder->def.model_key);
+    int32_t node =
+        rtk_model_find_node(model, rtk_text(world, self->node), (uint32_t)self->occurrence);
+    for (uint32_t i = 0; i < model->contents.camera_count; i++) {
+        const rtk_model_camera *camera = &model->contents.cameras[i];
+        const rtk_pose *pose;
+        uint32_t count;
+        if (camera->node == node && camera->lens_weights &&
+            rtk_shown_pose_of(world, holder, &pose) == RTK_OK)
+            return rtk_pose_morph_weights(pose, node, &count) + camera->lens_weights - 1;
+    }
+    return NULL;
+}
+
 void rtk_move_sockets(rtk_world *world) {
     RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind)
         rtk_defer(world, follow(world, self));

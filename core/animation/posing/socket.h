@@ -21,5 +21,8 @@ const rtk_entity_state *rtk_socket_holder(const rtk_world *world, rtk_id entity)
 /* It gives a socket's local place in any pose of its holder, and is false if there is none. */
 bool rtk_socket_place_in(const rtk_world *world, rtk_id entity, const rtk_pose *pose,
                          rtk_transform *out);
+/* If the entity is a socket on a camera whose lens is animated, it gives the RTK_LENS_WEIGHT_COUNT
+ * weights of the drawn pose. Otherwise it gives NULL. */
+const float *rtk_socket_lens_weights(rtk_world *world, rtk_id entity);
 
 #endif

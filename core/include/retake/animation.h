@@ -126,6 +126,9 @@ typedef struct rtk_node {
     const float *morph_weights;
     uint32_t morph_count;
     rtk_extras extras; /* They are the node's own. */
+    /* This is 0, or the number of one of its weights, from 1. While that weight is under 0.5, the
+     * node and all below it are hidden. */
+    uint32_t visibility_weight;
 } rtk_node;
 
 /* An image as its file holds it. */
@@ -136,12 +139,22 @@ typedef struct rtk_image {
     size_t size;
 } rtk_image;
 
+/* What the alpha of a material means. It is that of its colour times that of its image. */
+typedef enum rtk_alpha_mode {
+    RTK_ALPHA_COLOR,  /* The colour's alpha blends, and the image's is ignored. */
+    RTK_ALPHA_OPAQUE, /* It is ignored. */
+    RTK_ALPHA_MASK,   /* The surface is solid, with holes where it is under the cutoff. */
+    RTK_ALPHA_BLEND,  /* It blends. */
+} rtk_alpha_mode;
+
 typedef struct rtk_material {
     const char *name;
     rtk_color color; /* Linear; multiplies the image. */
     int32_t image;   /* Of the base colour, or RTK_NO_INDEX. */
     bool double_sided;
-    rtk_extras extras; /* They are the material's own. */
+    rtk_extras extras;         /* They are the material's own. */
+    rtk_alpha_mode alpha_mode; /* It says how alpha is drawn. */
+    float alpha_cutoff;        /* Only RTK_ALPHA_MASK uses it. */
 } rtk_material;
 
 /* Offsets, one for each vertex. Either list may be NULL. */
@@ -181,6 +194,14 @@ typedef struct rtk_skin {
     uint32_t joint_count;
 } rtk_skin;
 
+/* A clip animates a lens through weights of the camera's node, which multiply these values. */
+typedef enum rtk_lens_weight {
+    RTK_LENS_WEIGHT_SIZE, /* It multiplies `fov` or `ortho_size`. */
+    RTK_LENS_WEIGHT_NEAR,
+    RTK_LENS_WEIGHT_FAR,
+    RTK_LENS_WEIGHT_COUNT,
+} rtk_lens_weight;
+
 /* A camera in a file. It looks down its node's -Z. */
 typedef struct rtk_model_camera {
     const char *name;
@@ -191,7 +212,18 @@ typedef struct rtk_model_camera {
     float aspect;     /* 0: the screen's. */
     float near_plane;
     float far_plane; /* May be infinite. */
+    /* This is 0 for a fixed lens, or the number of the first rtk_lens_weight in its node, from 1.
+     */
+    uint32_t lens_weights;
 } rtk_model_camera;
+
+/* A curve in a file, as the points along it. It is not drawn; see rtk_model_spline. */
+typedef struct rtk_model_line {
+    int32_t node;           /* It places the line and names it. */
+    const rtk_vec3 *points; /* They are in the node's space. */
+    uint32_t point_count;   /* It is at least 2. */
+    bool closed;            /* The last point is joined to the first. */
+} rtk_model_line;
 
 typedef struct rtk_model_def {
     const char *name;
@@ -209,7 +241,9 @@ typedef struct rtk_model_def {
     uint32_t clip_count;
     const char *const *warnings; /* What its importer could not use. */
     uint32_t warning_count;
-    rtk_extras extras; /* They belong to the whole scene. */
+    rtk_extras extras;           /* They belong to the whole scene. */
+    const rtk_model_line *lines; /* A node may have several. */
+    uint32_t line_count;
 } rtk_model_def;
 
 RTK_API rtk_node rtk_node_default(void);

@@ -73,7 +73,10 @@ static int32_t node_for(rtk_glb *glb, int32_t node) {
 }
 
 static bool is_hidden(const rtk_exporter *self, const rtk_actor *actor, uint32_t mesh) {
-    return actor->posed && !rtk_entity_mesh_visible(self->world, (rtk_entity){actor->id}, mesh);
+    if (actor->posed)
+        return !rtk_entity_mesh_visible(self->world, (rtk_entity){actor->id}, mesh);
+    return !rtk_model_node_visible(actor->model, NULL,
+                                   rtk_model_contents(actor->model)->meshes[mesh].node);
 }
 
 static void add_meshes(rtk_exporter *self, const rtk_actor *actor, int32_t first_node,
@@ -144,9 +147,10 @@ rtk_actor *rtk_actor_of_entity(rtk_exporter *self, rtk_id entity) {
     const rtk_model *model = own || shape.type != RTK_SHAPE_MESH ? own : shape.model;
     uint64_t look = model ? rtk_hash_word(own != NULL, (uintptr_t)model) : look_of(&shape);
     /* glTF cannot hide a skinned mesh by its node, so each choice of meshes is an actor. */
-    const char *hidden;
-    for (size_t i = 0; (hidden = rtk_entity_hidden_mesh(self->world, (rtk_entity){entity}, i)); i++)
-        look = rtk_hash_word(look, rtk_name_of(hidden));
+    for (uint32_t i = 0; own && i < rtk_model_contents(own)->mesh_count; i++) {
+        if (!rtk_entity_mesh_visible(self->world, (rtk_entity){entity}, i))
+            look = rtk_hash_word(look, i);
+    }
     rtk_actor *actor = find_or_start(self, entity, look, "entity");
     if (!actor || actor->end_channel)
         return actor;

@@ -99,6 +99,10 @@ static int32_t add_material(rtk_glb *glb, const rtk_mesh *mesh, const rtk_image 
     const rtk_material *look = &mesh->material;
     float color[] = {look->color.r * tint.r, look->color.g * tint.g, look->color.b * tint.b,
                      look->color.a * tint.a};
+    bool is_solid = look->alpha_mode == RTK_ALPHA_OPAQUE || look->alpha_mode == RTK_ALPHA_MASK;
+    /* glTF has no mode for a mask that fades, so a tint's alpha makes the surface blend. */
+    if (is_solid && tint.a < 1)
+        color[3] = tint.a;
     for (int i = 0; i < 4; i++)
         color[i] = rtk_clampf(color[i], 0, 1);
     json_t *surface =
@@ -110,8 +114,12 @@ static int32_t add_material(rtk_glb *glb, const rtk_mesh *mesh, const rtk_image 
     json_t *material = rtk_glb_named(glb, look->name);
     rtk_glb_set(glb, material, "pbrMetallicRoughness", surface);
     rtk_glb_set(glb, material, "doubleSided", json_boolean(look->double_sided));
-    if (color[3] < 1)
+    if (look->alpha_mode == RTK_ALPHA_BLEND || (is_solid ? tint.a : color[3]) < 1) {
         rtk_glb_set(glb, material, "alphaMode", json_string("BLEND"));
+    } else if (look->alpha_mode == RTK_ALPHA_MASK) {
+        rtk_glb_set(glb, material, "alphaMode", json_string("MASK"));
+        rtk_glb_set(glb, material, "alphaCutoff", json_real(rtk_maxf(look->alpha_cutoff, 0)));
+    }
     return rtk_glb_append(glb, glb->root, "materials", material);
 }
 

@@ -43,7 +43,7 @@ typedef struct rtk_gltf_accessor {
 bool rtk_gltf_read_views(rtk_gltf *gltf);
 bool rtk_gltf_read_accessors(rtk_gltf *gltf);
 
-/* Replaces a view's bytes by what its EXT_meshopt_compression says that they stand for. */
+/* Replaces a view's bytes by what its meshopt extension says that they stand for. */
 bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *extension, rtk_bytes *bytes);
 
 /* The accessor that a member names, which must be of `type`. NULL if absent, or on failure. */

@@ -53,9 +53,18 @@ static bool read_range(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buff
     return true;
 }
 
+/* The later extension may need a newer library than ours, so its plain copy is preferred. */
+static const json_t *compression_of(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffers) {
+    const json_t *later = rtk_gltf_extension(gltf, view, "KHR_meshopt_compression");
+    int32_t plain = later ? rtk_gltf_index(gltf, view, "buffer", "buffers") : RTK_NO_INDEX;
+    if (later && (plain == RTK_NO_INDEX || !buffers[plain].data))
+        return later;
+    return rtk_gltf_extension(gltf, view, "EXT_meshopt_compression");
+}
+
 static bool read_view(rtk_gltf *gltf, const json_t *view, const rtk_bytes *buffers,
                       rtk_gltf_view *out) {
-    const json_t *compressed = rtk_gltf_extension(gltf, view, "EXT_meshopt_compression");
+    const json_t *compressed = compression_of(gltf, view, buffers);
     uint64_t stride = rtk_gltf_size(gltf, view, "byteStride", 0);
     if (!read_range(gltf, compressed ? compressed : view, buffers, &out->bytes))
         return false;

@@ -35,6 +35,7 @@ bool rtk_gltf_read_cameras(rtk_gltf *gltf) {
     rtk_model_camera *lenses = rtk_gltf_new(gltf, rtk_model_camera, defined);
     rtk_model_camera *cameras =
         rtk_gltf_new(gltf, rtk_model_camera, defined ? model->node_count : 0);
+    gltf->camera_holders = rtk_gltf_new(gltf, rtk_gltf_node *, defined);
     for (uint32_t i = 0; i < defined && rtk_gltf_ok(gltf); i++) {
         const json_t *json = rtk_gltf_get(gltf, "cameras", i);
         read_camera(gltf, json, &lenses[i]);
@@ -48,6 +49,9 @@ bool rtk_gltf_read_cameras(rtk_gltf *gltf) {
         rtk_model_camera *camera = &cameras[model->camera_count++];
         *camera = lenses[index];
         camera->node = (int32_t)i;
+        gltf->nodes[i].camera = camera;
+        gltf->nodes[i].next_with_camera = gltf->camera_holders[index];
+        gltf->camera_holders[index] = &gltf->nodes[i];
         if (!camera->name[0])
             camera->name = model->nodes[i].name;
         rtk_gltf_charge(gltf, gltf->nodes[i].json, strlen(camera->name));

@@ -1,4 +1,4 @@
-/* From a file's bytes to its JSON: the .glb container, the version and the required extensions. */
+/* From a file's bytes to its JSON: the .glb container and the version. */
 #include "io/gltf/document.h"
 #include "io/text.h"
 
@@ -12,21 +12,6 @@ enum {
     /* Roughly what jansson takes for each. */
     BYTES_PER_CONTAINER = 256,
     BYTES_PER_VALUE = 64,
-};
-
-/* The starts of extensions' names. Most change only how a surface looks, which a model can lose. */
-static const char *const accepted_extensions[] = {
-    "KHR_mesh_quantization",
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
-    "MSFT_texture_",
-    "KHR_technique",
-    "KHR_lights_",
-    "EXT_lights_",
-    "KHR_xmp",
-    "EXT_meshopt_compression",
-    "KHR_draco_mesh_compression",
 };
 
 static bool split_chunks(rtk_gltf *gltf, rtk_bytes file, rtk_bytes *json) {
@@ -114,33 +99,13 @@ static bool check_version(rtk_gltf *gltf) {
     return true;
 }
 
-static bool is_accepted(const char *extension) {
-    for (size_t i = 0; i < RTK_COUNT(accepted_extensions); i++) {
-        if (!strncmp(extension, accepted_extensions[i], strlen(accepted_extensions[i])))
-            return true;
-    }
-    return false;
-}
-
-static bool check_extensions(rtk_gltf *gltf) {
-    const json_t *required = rtk_gltf_array(gltf, gltf->root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name)
-            return rtk_gltf_fail(gltf, required, NULL, "expected only strings");
-        if (!is_accepted(name))
-            return rtk_gltf_fail(gltf, required, NULL, "%.100s is not supported", name);
-    }
-    return rtk_gltf_ok(gltf);
-}
-
 bool rtk_gltf_open(rtk_gltf *gltf, rtk_bytes file) {
     rtk_bytes json = {0};
     if (!rtk_text_starts(file, "glTF"))
         json = file;
     else if (!split_chunks(gltf, file, &json))
         return false;
-    return parse(gltf, json) && check_version(gltf) && check_extensions(gltf);
+    return parse(gltf, json) && check_version(gltf) && rtk_gltf_check_extensions(gltf);
 }
 
 void rtk_gltf_close(rtk_gltf *gltf) {

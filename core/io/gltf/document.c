@@ -39,7 +39,9 @@ bool rtk_gltf_failed_for(rtk_gltf *gltf, const json_t *owner, const char *key) {
     if (key || nested)
         rtk_error_prepend(&gltf->error, "%s%s: ", key && nested && key[0] != '[' ? "." : "",
                           key ? key : "");
-    if (nested)
+    /* The search is slow, and nobody would read its result. */
+    bool is_dropped = gltf->is_optional && gltf->draft->warning_count == RTK_MAX_WARNINGS;
+    if (nested && !is_dropped)
         prepend_place(gltf->root, owner, 0, &gltf->error);
     return false;
 }
@@ -82,6 +84,20 @@ void rtk_gltf_warn(rtk_gltf *gltf, const json_t *owner, const char *warning) {
     prepend_place(gltf->root, owner, 0, &placed);
     if (!rtk_draft_warn(gltf->draft, placed.message))
         rtk_error_set(&gltf->error, RTK_NO_MEMORY, "out of memory");
+}
+
+bool rtk_gltf_begin_optional(rtk_gltf *gltf) {
+    return gltf->is_optional = rtk_gltf_ok(gltf);
+}
+
+bool rtk_gltf_end_optional(rtk_gltf *gltf, const char *loss) {
+    gltf->is_optional = false;
+    if (rtk_gltf_ok(gltf) || gltf->error.status == RTK_NO_MEMORY)
+        return rtk_gltf_ok(gltf);
+    rtk_error_prepend(&gltf->error, "%s: ", loss);
+    bool warned = rtk_draft_warn(gltf->draft, gltf->error.message);
+    gltf->error = warned ? (rtk_error){RTK_OK} : (rtk_error){RTK_NO_MEMORY, "out of memory"};
+    return false;
 }
 
 /* ---- Memory ---- */

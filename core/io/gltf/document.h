@@ -15,12 +15,16 @@ typedef struct rtk_gltf {
     const char *folder; /* For relative URIs; may be NULL. */
     rtk_error error;
     uint64_t decoded_bytes;
+    uint64_t merged_bytes; /* Copies of instanced meshes have taken this much. */
+    bool is_optional;      /* A failure would now become a warning. */
+    bool faces_backwards;  /* The file's body faces -Z, and is turned round. */
 
     json_t *root;
     rtk_bytes binary_chunk;
     struct rtk_gltf_view *views;
     struct rtk_gltf_accessor *accessors;
     struct rtk_gltf_node *nodes;
+    struct rtk_gltf_node **camera_holders; /* Each camera has the first node of a list, or NULL. */
     struct rtk_gltf_material *materials;
 } rtk_gltf;
 
@@ -37,6 +41,11 @@ bool rtk_gltf_fail_with(rtk_gltf *gltf, const json_t *owner, const char *key,
 bool rtk_gltf_failed_for(rtk_gltf *gltf, const json_t *owner, const char *key);
 /* Notes something that the model leaves out, with its place. */
 void rtk_gltf_warn(rtk_gltf *gltf, const json_t *owner, const char *warning);
+/* These enclose a part that a model can do without, where a fault becomes a warning that starts
+ * with `loss`. The first is false after an earlier failure, and then the part must not be read. The
+ * second says whether the part was read. */
+bool rtk_gltf_begin_optional(rtk_gltf *gltf);
+bool rtk_gltf_end_optional(rtk_gltf *gltf, const char *loss);
 /* Fails as "`count` `what` are past the limit" if they are. Returns rtk_gltf_ok. */
 bool rtk_gltf_limit(rtk_gltf *gltf, const json_t *owner, const char *key, uint64_t count,
                     uint64_t limit, const char *what);
@@ -78,6 +87,10 @@ int32_t rtk_gltf_index(rtk_gltf *gltf, const json_t *owner, const char *key,
                        const char *collection);
 int32_t rtk_gltf_index_at(rtk_gltf *gltf, const json_t *array, size_t position,
                           const char *collection);
+
+/* The first refuses a file that requires what we lack. The second names what we ignore. */
+bool rtk_gltf_check_extensions(rtk_gltf *gltf);
+bool rtk_gltf_warn_of_extensions(rtk_gltf *gltf);
 
 /* Parses a .gltf or .glb and checks its version and required extensions. The bytes must outlive
  * the document, which needs closing whether or not this succeeds. */

@@ -68,6 +68,22 @@ static void read_uv_mapping(rtk_gltf *gltf, const json_t *use, rtk_gltf_material
     out->moves_uvs = true;
 }
 
+static void read_alpha(rtk_gltf *gltf, const json_t *json, rtk_material *out) {
+    if (!rtk_gltf_begin_optional(gltf))
+        return;
+    const char *mode = rtk_gltf_text(gltf, json, "alphaMode");
+    out->alpha_mode = RTK_ALPHA_OPAQUE;
+    out->alpha_cutoff = rtk_gltf_float(gltf, json, "alphaCutoff", 0.5F);
+    if (mode && !strcmp(mode, "MASK"))
+        out->alpha_mode = RTK_ALPHA_MASK;
+    else if (mode && !strcmp(mode, "BLEND"))
+        out->alpha_mode = RTK_ALPHA_BLEND;
+    else if (mode && strcmp(mode, "OPAQUE") != 0)
+        rtk_gltf_fail(gltf, json, "alphaMode", "expected OPAQUE, MASK or BLEND, got \"%.40s\"",
+                      mode);
+    rtk_gltf_end_optional(gltf, "the default is used");
+}
+
 static void read_material(rtk_gltf *gltf, image_list *images, const json_t *json,
                           rtk_gltf_material *out) {
     const json_t *glossy = rtk_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
@@ -83,6 +99,7 @@ static void read_material(rtk_gltf *gltf, image_list *images, const json_t *json
     out->material.color = (rtk_color){color[0], color[1], color[2], color[3]};
     out->material.double_sided = rtk_gltf_flag(gltf, json, "doubleSided");
     out->material.image = image_of(gltf, images, rtk_gltf_get(gltf, "textures", texture));
+    read_alpha(gltf, json, &out->material);
     read_uv_mapping(gltf, use, out);
 }
 

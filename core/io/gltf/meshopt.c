@@ -1,4 +1,4 @@
-/* EXT_meshopt_compression: views that are decoded, through meshoptimizer. */
+/* EXT_ and KHR_meshopt_compression: views that are decoded, through meshoptimizer. */
 #include "io/gltf/accessor.h"
 #include "io/library.h"
 
@@ -25,7 +25,7 @@ static const rtk_symbol symbols[] = {
     RTK_SYMBOL(decoders, meshopt_decodeFilterExp),
 };
 
-enum { LONGEST_ELEMENT = 256, BEST_RATIO = 1024 };
+enum { LONGEST_ELEMENT = 256, BEST_RATIO = 1024, VERTEX_CODEC_1 = 0xA1 };
 
 typedef struct recipe {
     uint64_t count, stride;
@@ -57,7 +57,8 @@ static bool choose_mode(rtk_gltf *gltf, const json_t *json, const decoders *call
 
 static bool choose_filter(rtk_gltf *gltf, const json_t *json, const decoders *call, recipe *how) {
     const char *filter = rtk_gltf_text(gltf, json, "filter");
-    if (!filter || !strcmp(filter, "NONE"))
+    /* A model keeps no vertex colours, so their filter need not be undone. */
+    if (!filter || !strcmp(filter, "NONE") || !strcmp(filter, "COLOR"))
         return rtk_gltf_ok(gltf);
     bool fits = how->stride % 4 == 0;
     if (!strcmp(filter, "OCTAHEDRAL")) {
@@ -85,6 +86,13 @@ bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
     if (!rtk_gltf_require(gltf, json, "count") || !rtk_gltf_require(gltf, json, "byteStride") ||
         !choose_mode(gltf, json, &call, &how) || !choose_filter(gltf, json, &call, &how))
         return false;
+    if (MESHOPTIMIZER_VERSION < 230 && bytes->size && bytes->data[0] == VERTEX_CODEC_1) {
+        rtk_error_set(&cause, RTK_IO,
+                      "its vertex codec is version 1, which needs meshoptimizer 0.23 or later, and "
+                      "Retake was built with 0.%d; pack it again with gltfpack -cc",
+                      MESHOPTIMIZER_VERSION / 10);
+        return rtk_gltf_fail_with(gltf, json, NULL, &cause);
+    }
     size_t size = (size_t)(how.count * how.stride);
     if (!rtk_gltf_charge(gltf, json, size))
         return false;

@@ -1,6 +1,6 @@
 /* Nodes: their names, rest transforms and hierarchy. */
 #include "base/maths.h"
-#include "io/gltf/reader.h"
+#include "io/gltf/weights.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +45,15 @@ static void read_morph_weights(rtk_gltf *gltf, const json_t *json, rtk_node *nod
     node->morph_count = (uint32_t)count;
 }
 
+static void read_visibility(rtk_gltf *gltf, int32_t node) {
+    if (!rtk_gltf_begin_optional(gltf))
+        return;
+    const json_t *json = rtk_gltf_extension(gltf, gltf->nodes[node].json, "KHR_node_visibility");
+    if (rtk_gltf_has(json, "visible") && !rtk_gltf_flag(gltf, json, "visible"))
+        gltf->nodes[node].kept->visibility_weight = rtk_gltf_add_weights(gltf, node, 1, 0);
+    rtk_gltf_end_optional(gltf, "the node stays visible");
+}
+
 /* Clips name their nodes, so the name that the model would make up is needed already. */
 static const char *read_name(rtk_gltf *gltf, const json_t *json, uint32_t index) {
     const char *name = rtk_gltf_name(gltf, json);
@@ -77,7 +86,7 @@ static bool mark_scene_roots(rtk_gltf *gltf, uint32_t count) {
         rtk_gltf_extras(gltf, rtk_gltf_has(scene, "extras") ? scene : gltf->root);
     const json_t *roots = rtk_gltf_array(gltf, scene, "nodes");
     for (uint32_t i = 0; i < count; i++)
-        gltf->nodes[i].shown = !json_array_size(roots);
+        gltf->nodes[i].shown = !scene;
     for (size_t i = 0; i < json_array_size(roots); i++) {
         int32_t root = rtk_gltf_index_at(gltf, roots, i, "nodes");
         if (root != RTK_NO_INDEX)
@@ -149,6 +158,9 @@ bool rtk_gltf_read_nodes(rtk_gltf *gltf) {
         nodes[i].rest = read_transform(gltf, json);
         nodes[i].extras = rtk_gltf_extras(gltf, json);
         read_morph_weights(gltf, json, &nodes[i], &morph_weights);
+        gltf->nodes[i].kept = &nodes[i];
+        gltf->nodes[i].morph_target_count = nodes[i].morph_count;
+        read_visibility(gltf, (int32_t)i);
     }
     for (uint32_t i = 0; i < count && rtk_gltf_ok(gltf); i++)
         adopt_children(gltf, nodes, (int32_t)i);

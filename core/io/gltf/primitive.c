@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* The modes below these are points and lines. */
-enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
-
 rtk_gltf_accessor *rtk_gltf_attribute(rtk_gltf *gltf, const json_t *attributes, const char *name,
                                       const char *type, const rtk_mesh *mesh) {
     rtk_gltf_accessor *accessor = rtk_gltf_accessor_of(gltf, attributes, name, type);
@@ -58,18 +55,18 @@ static void unroll(rtk_gltf *gltf, const json_t *json, bool fan, uint32_t count,
     mesh->index_count = (uint32_t)(triangles * 3);
 }
 
-static bool read_triangles(rtk_gltf *gltf, const json_t *json, uint64_t mode, rtk_mesh *mesh) {
-    rtk_gltf_accessor *indices = rtk_gltf_accessor_of(gltf, json, "indices", "SCALAR");
+static bool read_triangles(rtk_gltf *gltf, const json_t *json, uint64_t mode,
+                           rtk_gltf_accessor *indices, rtk_mesh *mesh) {
     uint32_t count = indices ? indices->count : mesh->vertex_count;
     mesh->indices = rtk_gltf_decode_integers(gltf, indices);
     mesh->index_count = indices ? count : 0;
     if (indices && indices->largest_integer >= mesh->vertex_count)
         return rtk_gltf_fail(gltf, json, "indices", "index %u is past the %u vertices",
                              indices->largest_integer, mesh->vertex_count);
-    if (count < 3 || (mode == TRIANGLES && count % 3))
+    if (count < 3 || (mode == RTK_GLTF_TRIANGLES && count % 3))
         return rtk_gltf_fail(gltf, json, NULL, "%u corners do not make whole triangles", count);
-    if (mode != TRIANGLES)
-        unroll(gltf, json, mode == TRIANGLE_FAN, count, mesh);
+    if (mode != RTK_GLTF_TRIANGLES)
+        unroll(gltf, json, mode == RTK_GLTF_TRIANGLE_FAN, count, mesh);
     return rtk_gltf_ok(gltf);
 }
 
@@ -93,24 +90,10 @@ static bool has_data(const rtk_gltf_accessor *positions) {
            (positions->dense.first || positions->sparse_values.count);
 }
 
-bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_primitive *previous,
-                             rtk_gltf_primitive *out) {
+static void read_vertices(rtk_gltf *gltf, const json_t *json, const rtk_gltf_accessor *positions,
+                          const rtk_gltf_primitive *previous, rtk_gltf_primitive *out) {
     const json_t *attributes = rtk_gltf_object(gltf, json, "attributes");
-    uint64_t mode = rtk_gltf_size(gltf, json, "mode", TRIANGLES);
     int32_t material = rtk_gltf_index(gltf, json, "material", "materials");
-    rtk_gltf_accessor *positions = rtk_gltf_accessor_of(gltf, attributes, "POSITION", "VEC3");
-    if (!rtk_gltf_require(gltf, json, "attributes"))
-        return false;
-    if (mode > TRIANGLE_FAN)
-        return rtk_gltf_fail(gltf, json, "mode", "%" PRIu64 " is unknown", mode);
-    if (mode < TRIANGLES || !has_data(positions)) {
-        bool draco = rtk_gltf_extension(gltf, json, "KHR_draco_mesh_compression") != NULL;
-        rtk_gltf_warn(gltf, json,
-                      draco ? "the mesh is left out, as Draco compression is not supported"
-                            : "left out, as it has no triangles");
-        return false;
-    }
-
     *out = (rtk_gltf_primitive){.mesh = rtk_mesh_default(), .attributes = attributes};
     rtk_mesh *mesh = &out->mesh;
     const rtk_gltf_material *look = material == RTK_NO_INDEX ? NULL : &gltf->materials[material];
@@ -130,5 +113,46 @@ bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_
     } else {
         rtk_gltf_read_influences(gltf, out);
     }
-    return read_triangles(gltf, json, mode, mesh);
+}
+
+/* A file's clips are of use without its meshes, so one that cannot be decoded is only a warning. */
+static bool read_compressed(rtk_gltf *gltf, const json_t *json, const json_t *draco,
+                            const rtk_gltf_accessor *positions, rtk_gltf_primitive *out) {
+    if (!rtk_gltf_begin_optional(gltf))
+        return false;
+    rtk_gltf_accessor indices;
+    if (rtk_gltf_decode_draco(gltf, draco, json_object_get(json, "attributes"), &indices)) {
+        if (!has_data(positions))
+            rtk_gltf_fail(gltf, draco, "attributes", "it has no positions");
+        read_vertices(gltf, json, positions, NULL, out);
+        read_triangles(gltf, json, RTK_GLTF_TRIANGLES, &indices, &out->mesh);
+    }
+    return rtk_gltf_end_optional(gltf, "the mesh is left out");
+}
+
+bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_primitive *previous,
+                             rtk_gltf_primitive *out) {
+    const json_t *attributes = rtk_gltf_object(gltf, json, "attributes");
+    uint64_t mode = rtk_gltf_size(gltf, json, "mode", RTK_GLTF_TRIANGLES);
+    rtk_gltf_accessor *positions = rtk_gltf_accessor_of(gltf, attributes, "POSITION", "VEC3");
+    if (!rtk_gltf_require(gltf, json, "attributes"))
+        return false;
+    if (mode > RTK_GLTF_TRIANGLE_FAN)
+        return rtk_gltf_fail(gltf, json, "mode", "%" PRIu64 " is unknown", mode);
+    /* Lines have a reader of their own. */
+    if (mode > RTK_GLTF_POINTS && mode < RTK_GLTF_TRIANGLES)
+        return false;
+    /* A file may hold a plain copy as well, for readers that lack Draco. */
+    if (mode != RTK_GLTF_POINTS && positions && !rtk_gltf_has(positions->json, "bufferView")) {
+        const json_t *draco = rtk_gltf_extension(gltf, json, "KHR_draco_mesh_compression");
+        if (draco)
+            return read_compressed(gltf, json, draco, positions, out);
+    }
+    if (mode == RTK_GLTF_POINTS || !has_data(positions)) {
+        rtk_gltf_warn(gltf, json, "left out, as it has no triangles");
+        return false;
+    }
+    read_vertices(gltf, json, positions, previous, out);
+    rtk_gltf_accessor *indices = rtk_gltf_accessor_of(gltf, json, "indices", "SCALAR");
+    return read_triangles(gltf, json, mode, indices, &out->mesh);
 }

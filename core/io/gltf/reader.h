@@ -9,6 +9,14 @@ typedef struct rtk_gltf_node {
     const json_t *json;
     uint32_t occurrence; /* Among the nodes of its name. */
     bool shown;          /* It is in the scene that the file opens with. */
+    rtk_node *kept;      /* It is the draft's node. */
+    uint32_t morph_target_count;
+    /* While an animation is read, these are the channels for its weights, and their track. */
+    struct rtk_gltf_weight_channel *weight_channels;
+    rtk_clip_track *weight_track;
+    /* The nodes that hold one of the file's cameras form a list. */
+    rtk_model_camera *camera;
+    struct rtk_gltf_node *next_with_camera;
 } rtk_gltf_node;
 
 typedef struct rtk_gltf_material {
@@ -21,13 +29,50 @@ typedef struct rtk_gltf_material {
 
 /* In this order, after the accessors. */
 bool rtk_gltf_read_nodes(rtk_gltf *gltf);
+bool rtk_gltf_read_vrm(rtk_gltf *gltf);
 bool rtk_gltf_read_cameras(rtk_gltf *gltf);
 bool rtk_gltf_read_skins(rtk_gltf *gltf);
 bool rtk_gltf_read_materials(rtk_gltf *gltf);
 bool rtk_gltf_read_meshes(rtk_gltf *gltf);
+bool rtk_gltf_read_lines(rtk_gltf *gltf);
 bool rtk_gltf_read_animations(rtk_gltf *gltf);
 
 rtk_extras rtk_gltf_extras(rtk_gltf *gltf, const json_t *owner);
+
+typedef enum rtk_gltf_property {
+    RTK_GLTF_TRANSLATION,
+    RTK_GLTF_ROTATION,
+    RTK_GLTF_SCALE,
+    RTK_GLTF_WEIGHTS,
+    RTK_GLTF_ONE_WEIGHT,
+    RTK_GLTF_VISIBLE,
+    RTK_GLTF_FOV, /* This and those after it belong to a camera. */
+    RTK_GLTF_ORTHO_SIZE,
+    RTK_GLTF_NEAR,
+    RTK_GLTF_FAR,
+    RTK_GLTF_ASPECT,
+} rtk_gltf_property;
+
+/* What a channel animates. */
+typedef struct rtk_gltf_target {
+    rtk_gltf_property property;
+    int32_t index;   /* It names a node or a camera that exists. */
+    uint64_t weight; /* It is for RTK_GLTF_ONE_WEIGHT, and is not yet checked. */
+} rtk_gltf_target;
+
+bool rtk_gltf_read_pointer(rtk_gltf *gltf, const json_t *extension, rtk_gltf_target *out);
+/* Turns the position or rotation keys of a root, if the file faces backwards. */
+void rtk_gltf_turn_root_keys(rtk_gltf *gltf, int32_t node, rtk_keys *keys);
+
+enum {
+    RTK_GLTF_POINTS,
+    RTK_GLTF_LINES,
+    RTK_GLTF_LINE_LOOP,
+    RTK_GLTF_LINE_STRIP,
+    RTK_GLTF_TRIANGLES,
+    RTK_GLTF_TRIANGLE_STRIP,
+    RTK_GLTF_TRIANGLE_FAN,
+};
 
 /* A primitive as a mesh that has no node or skin yet. */
 typedef struct rtk_gltf_primitive {
@@ -43,6 +88,11 @@ bool rtk_gltf_read_primitive(rtk_gltf *gltf, const json_t *json, const rtk_gltf_
 /* An attribute with one element for each of the mesh's vertices. NULL if absent, or on failure. */
 rtk_gltf_accessor *rtk_gltf_attribute(rtk_gltf *gltf, const json_t *attributes, const char *name,
                                       const char *type, const rtk_mesh *mesh);
+/* Gives data to the accessors in `attributes`, and makes an accessor of the triangles. */
+bool rtk_gltf_decode_draco(rtk_gltf *gltf, const json_t *extension, const json_t *attributes,
+                           rtk_gltf_accessor *indices);
+/* If the node has instances, this replaces each of its meshes with all the copies of it. */
+void rtk_gltf_merge_instances(rtk_gltf *gltf, const json_t *node, rtk_mesh *meshes, uint32_t count);
 /* Fills in its joints and weights, if it has any. */
 bool rtk_gltf_read_influences(rtk_gltf *gltf, rtk_gltf_primitive *primitive);
 

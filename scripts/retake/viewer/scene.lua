@@ -4,7 +4,9 @@ local script = require "retake.script"
 
 local scene = {}
 
-local model_endings = { glb = true, gltf = true, fbx = true, bvh = true, dae = true }
+local model_endings = {
+  glb = true, gltf = true, vrm = true, vrma = true, fbx = true, bvh = true, dae = true,
+}
 
 --- Plays one clip, on the ground. With no brain, the picture frames it.
 ---@param canvas retake.viewer.Canvas

@@ -90,8 +90,19 @@ START_TEST(strips_and_fans_become_triangles_wound_one_way) {
 }
 END_TEST
 
-START_TEST(lines_are_left_out_with_a_warning) {
-    rtk_model *model = gltf_finish(five_vertices(3));
+START_TEST(a_strip_or_a_loop_of_lines_is_one_line) {
+    for (int mode = 2; mode <= 3; mode++) {
+        rtk_model *model = gltf_finish(five_vertices(mode));
+        const rtk_model_def *contents = rtk_model_contents(model);
+        ck_assert(!contents->mesh_count && !contents->warning_count && contents->line_count == 1);
+        ck_assert(contents->lines->point_count == 5 && contents->lines->closed == (mode == 2));
+        rtk_release(model);
+    }
+}
+END_TEST
+
+START_TEST(points_are_left_out_with_a_warning) {
+    rtk_model *model = gltf_finish(five_vertices(0));
     ck_assert_uint_eq(rtk_model_contents(model)->mesh_count, 0);
     assert_contains(rtk_model_contents(model)->warnings[0], "meshes[0].primitives[0]: left out");
     rtk_release(model);
@@ -175,7 +186,8 @@ TEST_MAIN(a_skinned_mesh_keeps_its_vertices_material_and_morph_targets,
           a_node_s_morph_weights_override_its_mesh_s,
           a_skin_without_matrices_has_identities_and_not_the_rest_pose,
           of_eight_joints_a_vertex_keeps_the_heaviest_four,
-          strips_and_fans_become_triangles_wound_one_way, lines_are_left_out_with_a_warning,
+          strips_and_fans_become_triangles_wound_one_way, points_are_left_out_with_a_warning,
+          a_strip_or_a_loop_of_lines_is_one_line,
           only_the_opening_scene_is_drawn_but_every_node_is_kept,
           the_lowest_signed_value_is_minus_one, a_texture_transform_moves_the_uvs,
           a_texture_that_cannot_be_had_is_only_a_warning, cameras_keep_their_lenses)

@@ -219,10 +219,28 @@ scenario("Debian's other test models load", function(t)
   t:equal(retake.load_model(debian .. "FBX/embedded_ascii/box.FBX").meshes[1].image, 1)
 end)
 
-scenario("a Draco file keeps its nodes, and warns about its mesh", function(t)
+local function surface_area(model)
+  local area = 0
+  for _, mesh in ipairs(model.meshes) do
+    local function corner(i)
+      return retake.vec3(table.unpack(mesh.positions, 3 * mesh.indices[i] - 2, 3 * mesh.indices[i]))
+    end
+    for i = 1, #mesh.indices, 3 do
+      area = area + (corner(i + 1) - corner(i)):cross(corner(i + 2) - corner(i)):length() / 2
+    end
+  end
+  return area
+end
+
+scenario("Draco gives the surface of the file that it was packed from", function(t)
   local model = from_file(t, debian .. "glTF2/draco/2CylinderEngine.gltf")
-  assert(#model.nodes > 0 and #model.meshes == 0)
-  command.expect(model.warnings[1], "Draco")
+  if (model.warnings[1] or ""):find "RETAKE_DRACO" then
+    t:skip "built without Draco"
+  end
+  local plain = from_file(t, debian .. "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb")
+  t:equal({ #model.meshes, model.warnings }, { #plain.meshes, {} })
+  -- Draco has rounded the positions.
+  t:near(surface_area(model) / surface_area(plain), 1, 0.005)
 end)
 
 scenario("meshopt gives the triangles of the file that it was packed from", function(t)

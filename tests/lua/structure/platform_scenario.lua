@@ -14,8 +14,8 @@ end
 local STANDARD_HEADERS = set_of [[assert.h ctype.h errno.h float.h inttypes.h limits.h math.h
   setjmp.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h]]
 -- A library is known by how its headers' names start.
-local LIBRARIES = set_of [[assimp cglm epoxy jansson lauxlib lua lualib lz4 meshoptimizer SDL stb
-  zlib]]
+local LIBRARIES = set_of [[assimp cglm draco epoxy jansson lauxlib lua lualib lz4 meshoptimizer SDL
+  stb zlib]]
 local STANDARD_NAMES = set_of [[_Alignas _Alignof _Atomic _Bool _Exit _Generic _Noreturn
   _Static_assert _Thread_local __FILE__ __LINE__ __VA_ARGS__ __cplusplus __func__]]
 -- The standard's own headers declare these on some systems.
@@ -37,6 +37,7 @@ local function may_include(path, include)
   end
   return include.written:find '^"' or STANDARD_HEADERS[include.name]
     or LIBRARIES[include.name:match "^%w+"]
+    or path:find "%.cpp$" and (include.name == "cstdio" or include.name == "exception")
     or is_kernel(path) and (include.name:find "intrin%.h$" or include.name == "arm_neon.h")
 end
 
