@@ -19,6 +19,7 @@ typedef struct walk {
     bool has_skipped;
     bool is_in_task;   /* The present holder is neither `data` nor a list of callbacks. */
     size_t next;       /* The first of `reached` that has not been opened. */
+    size_t reached_before; /* This many of `reached` are left over from the last walk. */
     size_t values;     /* Under the present `data`. */
     rtk_error refusal; /* The first. The walk goes on, so that all the rest is recorded. */
 } walk;
@@ -81,11 +82,21 @@ static void check_limits(walk *self, const rtkl_mirror *mirror) {
 
 /* ---- Walking ---- */
 
+/* A walk usually goes as the last one did. That one's mirrors may be gone, so they are only hints. */
+static void fetch_likely(const walk *self) {
+    enum { AHEAD = 12 };
+    size_t place = self->data->reached.count + AHEAD;
+    if (place < self->reached_before)
+        rtk_prefetch(&rtk_record_of(self->data->reached.items[place])->pool,
+                     (size_t)3 * RTK_CACHE_LINE);
+}
+
 static void reach(walk *self, const rtkl_mirror *mirror, rtk_id referrer, uint32_t depth) {
     rtkl_data *data = self->data;
     rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
     if (cache->walk == data->walk)
         return;
+    fetch_likely(self);
     cache->walk = data->walk;
     cache->referrer = referrer;
     cache->rank = (uint32_t)data->reached.count;
@@ -115,13 +126,15 @@ static void follow(walk *self, rtk_id id, rtk_id referrer, uint32_t depth) {
 }
 
 static void follow_entries(walk *self, const rtkl_mirror *mirror) {
-    enum { LOOKUP_AHEAD = 3 };
     uint32_t depth = rtkl_cache_of(mirror)->depth;
     uint32_t deeper = depth && mirror->form == RTKL_FORM_TABLE ? depth + 1 : 0;
     rtkl_entry_cursor cursor = rtkl_entries_of(self->world, mirror);
+    rtkl_entry_cursor scout = cursor;
+    for (const rtkl_data_entry *entry; (entry = rtkl_next_entry(&scout));) {
+        if (entry->value.type == RTKL_DATA_MIRROR)
+            rtk_prefetch_lookup(self->world, entry->value.content[0]);
+    }
     for (const rtkl_data_entry *entry; (entry = rtkl_next_entry(&cursor));) {
-        if (cursor.left > LOOKUP_AHEAD)
-            rtk_prefetch_lookup(self->world, cursor.next[LOOKUP_AHEAD].value.content[0]);
         if (entry->key.type == RTKL_DATA_MIRROR)
             follow(self, entry->key.content, mirror->object.id, deeper);
         if (entry->value.type == RTKL_DATA_MIRROR)
@@ -268,6 +281,7 @@ static int gather(lua_State *L) {
     self->L = L;
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     data->walk++;
+    self->reached_before = data->reached.count;
     data->reached.count = 0;
     if (data->before_gather)
         data->before_gather(L, self->world);
