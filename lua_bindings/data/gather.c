@@ -17,11 +17,11 @@ typedef struct walk {
     bool among_the_rest; /* It has come to the holders that are of no interest. */
     bool reads;          /* Otherwise it only marks what the mirrors reach. */
     bool has_skipped;
-    bool is_in_task;   /* The present holder is neither `data` nor a list of callbacks. */
-    size_t next;       /* The first of `reached` that has not been opened. */
+    bool is_in_task;       /* The present holder is neither `data` nor a list of callbacks. */
+    size_t next;           /* The first of `reached` that has not been opened. */
     size_t reached_before; /* This many of `reached` are left over from the last walk. */
-    size_t values;     /* Under the present `data`. */
-    rtk_error refusal; /* The first. The walk goes on, so that all the rest is recorded. */
+    size_t values;         /* Under the present `data`. */
+    rtk_error refusal;     /* The first. The walk goes on, so that all the rest is recorded. */
 } walk;
 
 /* ---- What cannot be recorded ---- */
@@ -82,7 +82,8 @@ static void check_limits(walk *self, const rtkl_mirror *mirror) {
 
 /* ---- Walking ---- */
 
-/* A walk usually goes as the last one did. That one's mirrors may be gone, so they are only hints. */
+/* A walk usually goes as the last one did. That one's mirrors may be gone, so they are only hints.
+ */
 static void fetch_likely(const walk *self) {
     enum { AHEAD = 12 };
     size_t place = self->data->reached.count + AHEAD;

@@ -2,6 +2,7 @@
  * condition or a nil, and yields. They stay there, for stack.c to read, until the task goes on. */
 #include "lua_bindings/task/task.h"
 
+#include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"
 #include "world/events.h"
 
@@ -199,6 +200,7 @@ static int wait_for(lua_State *L) {
 
 static int wait_any(lua_State *L) {
     waiter self = check_waiter(L, "wait_any");
+    rtkl_open_constant(L, 1);
     size_t count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
     if (!count)
         rtkl_error(L, "wait_any: expected a list of at least one task, got %s",

@@ -3,7 +3,7 @@
 --     retake run tests/bench/data_bench.lua
 local retake = require "retake"
 
-local SIZE, RUNS, TICKS = 200, 15, 300
+local SIZE, RUNS, TICKS = 200, 15, 150
 
 local function grid(cell)
   local map = {}

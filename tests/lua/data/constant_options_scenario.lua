@@ -83,3 +83,11 @@ scenario("`recorder:include` keeps what a constant holds", function(t)
   recorder:seek { tick = 1 }
   t:equal(level, { size = { 4, 5 } })
 end)
+
+scenario("a task can wait for a constant list of tasks", function(t)
+  local world = retake.world()
+  local slow, quick = world:task(retake.wait, 2), world:task(retake.wait, 0.1)
+  world:task(function() world.data.first = retake.wait_any(retake.constant { slow, quick }) end)
+  world:run(0.5)
+  t:equal(world.data.first, quick)
+end)
