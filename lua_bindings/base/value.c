@@ -181,6 +181,11 @@ static rtk_value read_userdata(rtkl_reader *reader, int index, const rtk_field *
     if (rtkl_to_asset(L, index))
         return rtk_asset_value(rtkl_to_asset(L, index));
     const rtkl_handle *handle = rtkl_to_handle(L, index);
+    if (handle && !reader->world && !field)
+        rtkl_reader_error(reader,
+                          "cannot hold %s, because it belongs to one world and an asset does not; "
+                          "set the property from a callback",
+                          rtkl_handle_label(L, index).text);
     if (!handle || !reader->world || (field && field->type != RTK_FIELD_OBJECT))
         rtkl_reader_expected(reader, index, expected_by(field));
     if (handle->home->world != reader->world)

@@ -85,6 +85,38 @@ START_TEST(a_seek_from_c_rewinds_the_scripts_data) {
 }
 END_TEST
 
+START_TEST(a_task_hears_the_hosts_event_again_after_a_seek_from_c) {
+    lua_State *L = state_after("local guard = world:spawn { events = { 'damaged' } }\n"
+                               "guard:task(function()\n"
+                               "  local health = 100\n"
+                               "  while health > 0 do\n"
+                               "    health = health - retake.wait_for(guard, 'damaged')\n"
+                               "    world.data.health = health\n"
+                               "  end\n"
+                               "  error 'the guard fell'\n"
+                               "end)\n"
+                               "return guard, world:recorder {}");
+    rtk_world *world = rtk_lua_to_world(L, 1);
+    rtk_id guard = rtk_lua_to_object(L, 1);
+    rtk_value blow = rtk_integer_value(40);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(rtk_event_emit(world, guard, "damaged", &blow, 1));
+        assert_ok(rtk_world_step(world, 10));
+    }
+    ck_assert_int_eq(rtk_event_emit(world, guard, "damaged", &blow, 1), RTK_CALLBACK);
+    assert_contains(rtk_world_error(world), ":8: the guard fell");
+
+    assert_ok(rtk_recorder_seek(world, (rtk_recorder){rtk_lua_to_object(L, 2)}, rtk_at_tick(5)));
+    blow = rtk_integer_value(1);
+    assert_ok(rtk_event_emit(world, guard, "damaged", &blow, 1));
+    ck_assert_int_eq(lua_gettop(L), 2);
+    ck_assert(!luaL_dostring(L, "return world.data.health"));
+    ck_assert_int_eq(lua_tointeger(L, -1), 100 - 40 - 1);
+    lua_close(L);
+}
+END_TEST
+
 TEST_MAIN(objects_cross_both_ways, other_values_give_nothing, an_asset_is_given_only_as_its_kind,
           a_destroyed_world_is_null, a_scripts_error_reaches_the_host_as_a_status,
-          a_seek_from_c_rewinds_the_scripts_data)
+          a_seek_from_c_rewinds_the_scripts_data,
+          a_task_hears_the_hosts_event_again_after_a_seek_from_c)

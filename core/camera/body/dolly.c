@@ -2,6 +2,7 @@
 #include "camera/component.h"
 #include "camera/damping.h"
 #include "camera/spline.h"
+#include "world/events.h"
 #include "world/shift.h"
 
 static const rtk_field dolly_fields[] = {
@@ -26,7 +27,8 @@ typedef struct dolly_memory {
     rtk_asset_key track; /* This is the spline that it is on. */
     double nearest;      /* This is the progress that is level with it. */
     rtk_number_damper along;
-    uint32_t unused;
+    bool trail_was_checked;
+    uint8_t unused[3];
     rtk_asset_shift moved;
 } dolly_memory;
 
@@ -35,6 +37,7 @@ static const rtk_field dolly_memory_fields[] = {
     RTK_STATE_ASSET(dolly_memory, track),
     RTK_STATE(dolly_memory, nearest),
     RTK_STATE_STRUCT(dolly_memory, along, &rtk_number_damper_table),
+    RTK_STATE(dolly_memory, trail_was_checked),
     RTK_PADDING(dolly_memory, unused),
     RTK_STATE_STRUCT(dolly_memory, moved, &rtk_asset_shift_table),
 };
@@ -62,6 +65,17 @@ static double level_with_target(const rtk_dolly_def *def, const dolly_memory *se
     return distance_at(spline, any, target) < worth_leaving_at ? any : own;
 }
 
+/* It checks only once, because a game may switch `auto` off for a while and keep its `trail`.
+ * A preview takes no time and runs on a copy, so it would warn again and again. */
+static void check_trail(const rtk_dolly_def *def, dolly_memory *self, const rtk_camera_step *step) {
+    if (def->trail == 0 || self->trail_was_checked || step->dt == 0)
+        return;
+    self->trail_was_checked = true;
+    if (!def->automatic)
+        rtk_warn(step->world, "%s has a trail, which does nothing without auto = true",
+                 rtk_label_of(rtk_lookup_any(step->world, step->component)).text);
+}
+
 static void move_on(rtk_dolly_def *def, dolly_memory *self, const rtk_spline *spline,
                     const rtk_camera_step *step) {
     double length = rtk_spline_length(spline);
@@ -83,6 +97,7 @@ static void dolly_update(void *settings, void *memory, const rtk_camera_step *st
     dolly_memory *self = memory;
     const rtk_spline *spline = rtk_camera_step_asset(step, def->spline_key);
     rtk_vec3 moved = rtk_asset_offset(&self->moved, def->spline_key);
+    check_trail(def, self, step);
     move_on(def, self, spline, step);
     double goal = on_track(spline, def->progress);
     if (spline->closed)

@@ -1,7 +1,6 @@
 local Audit = require "retake.audit"
 local Setting = require "retake.tune.setting"
 local drive = require "retake.drive"
-local internal = require("retake.core").internal
 local json = require "retake.json"
 local report = require "retake.audit.report"
 local retake = require "retake"
@@ -60,25 +59,6 @@ local function changer(world, changes)
   end
 end
 
---- A misspelt layer would leave no solid to test, and so let every camera pass.
----@param world retake.World
----@param layers string[]
----@param seen table<string, true> The layers that have had a solid so far. It adds to them.
----@return string? layer The first that has had none.
-local function empty_layer(world, layers, seen)
-  for _, entity in ipairs(world:objects "entity") do
-    if entity.solid then
-      seen[entity.layer] = true
-    end
-  end
-  for _, layer in ipairs(layers) do
-    if not seen[layer] then
-      return layer
-    end
-  end
-  return nil
-end
-
 ---@param world retake.World
 ---@param flags table<string, any>
 ---@return retake.Audit
@@ -105,10 +85,7 @@ local function run(call)
   local sheet = flags.sheet and require("retake.audit.sheet").new(audit)
   local next_frame = drive.frames(world, { seconds = flags.seconds, input = take })
   local waiting, has_subject = make_changes(), not flags.subject
-  local solid_layers = {}
-  local empty = flags.layer and empty_layer(world, flags.layer, solid_layers)
   while next_frame() do
-    empty = empty and empty_layer(world, flags.layer, solid_layers)
     waiting = waiting and make_changes()
     has_subject = has_subject or world:find(flags.subject) ~= nil
     if sheet then
@@ -116,13 +93,12 @@ local function run(call)
     end
   end
 
-  local figures = audit:report()
+  local figures, layer_fault = audit:report(), audit:layer_fault()
   if waiting or not has_subject then
     error(waiting and Setting.missing(world, waiting)
       or ("--subject: nothing is called '%s'"):format(flags.subject), 0)
-  elseif empty and next(solid_layers) then
-    -- A world with no solids of its own may use a host's physics, whose layers are unknown here.
-    error("--layer: " .. internal.unknown("layer of solids", empty, solid_layers), 0)
+  elseif layer_fault then
+    error("--layer: " .. layer_fault, 0)
   elseif figures.frames == 0 then
     error("no frame had a live vcam, so there is nothing to audit", 0)
   elseif type(own_score) == "function" then

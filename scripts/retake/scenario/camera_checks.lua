@@ -139,7 +139,10 @@ function checks.audit(t, brain, options)
   local checked, where = check_options("t:audit", options, types), internal.where()
   local audit = require("retake.audit").start(brain, checked)
   table.insert(t.last_checks, function()
-    local figures = audit:report()
+    local figures, layer_fault = audit:report(), audit:layer_fault()
+    if layer_fault then
+      error(("%st:audit: layers: %s"):format(where, layer_fault), 0)
+    end
     local breaches = report.breaches(figures, checked)
     if #breaches > 0 then
       error(("%st:audit: %s\n%s"):format(where, table.concat(breaches, "; "), report.text(figures)),

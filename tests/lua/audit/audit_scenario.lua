@@ -55,6 +55,7 @@ scenario("a wall halfway to the subject hides it for twice its width", function(
   for layers, share in pairs { default = 20 / 60, other = 0 } do
     local world, audit = sliding(t, { layers = { layers } })
     wall(world, { 0, 0, 5 }, { 1, 1, 0.001 })
+    wall(world, { 0, 0, -5 }, { 1, 1, 1 }).layer = "other"
     t:run(1)
     t:near(audit:report().hidden, share)
   end
@@ -190,4 +191,42 @@ scenario("a scenario fails at its end if its audit is past a limit", function(t)
     end)]]))
   command.expect(output, "a_scenario.lua:2: t:audit: subject hidden: 3")
   t:equal(status, 1)
+end)
+
+scenario("a scenario fails if its audit names a layer that never has a solid", function(t)
+  local folder <close> = command.folder()
+  folder:write("scene.lua", SCENE)
+  local status, output = command.run("test", folder:write("a_scenario.lua", [[
+    require "retake.scenario"("misspelt", function(t)
+      t:audit(t:load("scene.lua", "0"):objects("brain")[1], { layers = { "defalt" } })
+      t:run(1)
+    end)]]))
+  command.expect(output, "a_scenario.lua:2: t:audit: layers: ")
+  command.expect(output, "'defalt' (did you mean 'default'?)")
+  t:equal(status, 1)
+end)
+
+scenario("slow motion and a hit stop are no pops, and do not hide one", function(t)
+  local world = t:world()
+  local brain, hero = world:brain {}, world:spawn()
+  local camera = world:vcam { follow = hero, body = retake.body.follow { damping = 0 } }
+  world:on("tick", function(dt) hero.position = hero.position + vec3(6 * dt, 0, 0) end)
+  local audit, smooth = t:audit(brain), t:smooth(brain)
+  local function run(time_scale)
+    world.time_scale = time_scale
+    local is_smooth = true
+    for _ = 1, 30 do
+      world:step()
+      is_smooth = smooth() and is_smooth
+    end
+    return is_smooth
+  end
+  for _, time_scale in ipairs { 1, 0.1, 1, 0, 2, 0.1 } do
+    t:equal(run(time_scale), true)
+  end
+  t:equal(audit:report().pops, 0)
+  t:near(audit:report().largest_step, 2 * 6 / 60, 1e-4)
+  camera.body.offset = camera.body.offset + vec3(0, 1, 0)
+  t:equal(run(0.1), false)
+  t:equal(audit:report().pops, 1)
 end)

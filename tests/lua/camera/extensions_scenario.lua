@@ -79,6 +79,10 @@ scenario("confine keeps a camera in a box, and an orthographic one's edges", fun
   vcam.lens = { projection = "orthographic", ortho_size = 3 }
   world:step()
   t:near(brain.output.position, { 4, 0, 10 }, 1e-5)
+  -- The picture is 12 m wide and 6 m high, so this shift moves it by 3 m and 0.6 m.
+  vcam.lens.shift = { 0.25, 0.1 }
+  world:step()
+  t:near(brain.output.position, { 1, -0.6, 10 }, 1e-5)
 end)
 
 local l_shape = { { 0, 0 }, { 20, 0 }, { 20, 6 }, { 8, 6 }, { 8, 20 }, { 0, 20 } }

@@ -236,3 +236,20 @@ scenario("no blend of projections makes anything jump, and the matrix agrees", f
     end
   end
 end)
+
+scenario("a focal length of 0 leaves the fov as it is", function(t)
+  local lens = t:world():vcam { lens = { fov = 90, focal_length = 0 } }.lens
+  t:near({ lens.fov, lens.focal_length }, { 90, 12 }, 1e-4)
+end)
+
+scenario("a key that holds an entity is refused with the reason", function(t)
+  local hero = t:world():spawn { name = "hero" }
+  for _, section in ipairs { { keys = { { 0, hero } } }, { value = hero, start = 0, stop = 1 } } do
+    local _, message = pcall(function()
+      return retake.sequence {
+        tracks = { retake.track.property { target = "close", property = "focus_target", section } },
+      }
+    end)
+    assert(message:find("cannot hold entity 'hero', because it belongs to one", 1, true), message)
+  end
+end)

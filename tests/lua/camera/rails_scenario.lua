@@ -115,3 +115,18 @@ scenario("it trails by a length of track, round corners and up to the start", fu
   world:step()
   t:near(brain.output.position, { 10, 0, 4 }, 1e-4)
 end)
+
+scenario("a trail without auto gives one warning, unless auto was switched off later", function(t)
+  local line = { { 0, 0, 0 }, { 10, 0, 0 } }
+  local world, _, car, camera = railed(t, { spline = line, trail = 4 })
+  local warnings = {}
+  world:on("warning", function(message) table.insert(warnings, message) end)
+  world:step()
+  camera.body.auto = false
+  world:step()
+  t:equal(warnings, {})
+  world:vcam { follow = car, body = dolly { spline = line, trail = 4 }, priority = 1 }
+  world:step(3)
+  t:equal(#warnings, 1)
+  command.expect(warnings[1], "has a trail, which does nothing without auto = true")
+end)

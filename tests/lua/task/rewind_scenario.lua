@@ -267,3 +267,31 @@ scenario("a replay that differs is traced to the task and its line", function()
   local _, output = command.run("run", path, "--seconds", 1, "--check-rewind")
   command.expect(output, "task at " .. path .. ":4")
 end)
+
+scenario("a task that waits for an emitted event rewinds, with the table it was given", function(t)
+  local world = t:world()
+  local guard = world:spawn { events = { "damaged" } }
+  world.data.total = 0
+  world:task(function()
+    while true do
+      local blow, factor = retake.wait_for(guard, "damaged")
+      wait()
+      blow.amount = blow.amount * factor
+      wait()
+      world.data.total = world.data.total + blow.amount
+    end
+  end)
+  guard:on("tick", function()
+    if world.tick % 5 == 0 then
+      guard:emit("damaged", { amount = world.tick }, 2)
+    end
+  end)
+  local recorder = world:recorder {}
+  world:step(18)
+  local hash = world:hash()
+  for tick = 17, 0, -1 do
+    recorder:seek { tick = tick }
+    world:step(18 - tick)
+    t:equal({ world.data.total, world:hash() }, { 2 * (5 + 10 + 15), hash })
+  end
+end)
