@@ -99,9 +99,8 @@ enum {
     FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, tables are kept. */
     MOST_OBJECTS_TO_ONE_SHARED = 4,
     RUNS_OF_LOGS_IN_A_TABLE = 4,
-    /* The last segment's table catches up this often, if only this many objects have changed. */
-    CATCH_UP_SPACING = 8,
-    MOST_CHANGES_TO_CATCH_UP = 2 * CATCH_UP_SPACING,
+    CATCH_UP_SPACING = 4, /* The last segment's table catches up after this many ticks. */
+    MOST_PAGES_TO_CATCH_UP = 32,
 };
 
 static bool has_large_script_tables(const rtk_history *self) {
@@ -115,13 +114,6 @@ static bool has_large_script_tables(const rtk_history *self) {
     return shared >= FEWEST_SHARED_OBJECTS && shared * MOST_OBJECTS_TO_ONE_SHARED >= kept;
 }
 
-static bool differ_little(const rtk_table *a, const rtk_table *b) {
-    size_t slot = rtk_table_next_difference(a, b, 0);
-    for (int count = 0; slot != SIZE_MAX && count < MOST_CHANGES_TO_CATCH_UP; count++)
-        slot = rtk_table_next_difference(a, b, slot + 1);
-    return slot == SIZE_MAX;
-}
-
 /* This is what a seek would read through this segment and the packed ones before it. */
 static size_t run_of_logs(const rtk_history *self, const rtk_segment *segment) {
     size_t bytes = segment->undo.size;
@@ -130,32 +122,73 @@ static size_t run_of_logs(const rtk_history *self, const rtk_segment *segment) {
     return bytes;
 }
 
-/* Makes the segment's log start from the present, unless the run would get too long. A closed
- * segment then needs no table, and the last one shares the present's. */
-static bool extend_log(rtk_history *self, rtk_segment *segment) {
-    const rtk_table *present = &self->head.tracker.coder.table;
-    rtk_buffer *steps = &self->scratch;
-    if (!rtk_undo_encode(self->blocks.allocator, present, &segment->table, steps))
-        return false;
-    if (run_of_logs(self, segment) + steps->count > present->bytes / RUNS_OF_LOGS_IN_A_TABLE)
-        return true;
-    if (!rtk_undo_prepend(&self->blocks, &segment->undo, steps))
-        return false;
-    segment->is_packed = segment != last_segment(self);
-    rtk_table_clear(&self->blocks, &segment->table);
-    if (!segment->is_packed && !rtk_table_share(&self->blocks, &segment->table, present))
-        return false;
-    if (!self->has_wrapped) /* Only a full ring promises not to allocate. */
+static bool has_room_for_steps(const rtk_history *self, const rtk_segment *segment) {
+    return run_of_logs(self, segment) + self->scratch.count <=
+           self->head.tracker.coder.table.bytes / RUNS_OF_LOGS_IN_A_TABLE;
+}
+
+/* Only a full ring promises not to allocate. Until then, the copies that a log has freed go back.
+ */
+static void give_back_spares(rtk_history *self) {
+    if (!self->has_wrapped)
         rtk_blocks_trim(&self->blocks, 0);
+}
+
+/* Trades the table of a segment that has just closed for steps back from the present. */
+static bool pack(rtk_history *self, rtk_segment *segment) {
+    self->scratch.count = 0;
+    if (!rtk_undo_encode(self->blocks.allocator, &self->head.tracker.coder.table, &segment->table,
+                         0, SIZE_MAX, &self->scratch))
+        return false;
+    if (!has_room_for_steps(self, segment))
+        return true;
+    if (!rtk_undo_prepend(&self->blocks, &segment->undo, &self->scratch))
+        return false;
+    segment->is_packed = true;
+    rtk_table_clear(&self->blocks, &segment->table);
+    give_back_spares(self);
     return true;
 }
 
+/* Lists the first slots of the pages whose first change is to a shared object. Gives 0 if there are
+ * too many, as those objects are then changing on every tick, and a log would only repeat them. */
+static size_t list_pages_to_catch_up(const rtk_history *self, size_t *firsts) {
+    const rtk_table *present = &self->head.tracker.coder.table, *old = &last_segment(self)->table;
+    size_t count = 0;
+    for (size_t slot = 0; (slot = rtk_table_next_difference(present, old, slot)) != SIZE_MAX;
+         slot = rtk_align_up(slot + 1, RTK_PAGE_SLOTS)) {
+        const rtk_copy *copy = rtk_table_get(old, slot);
+        if (!copy || !rtk_table_get(present, slot) ||
+            !(rtk_kind_of_id(world_of(self), rtk_copy_object(copy)->id)->flags & RTK_KIND_SHARED))
+            continue;
+        if (count == MOST_PAGES_TO_CATCH_UP)
+            return 0;
+        firsts[count++] = slot - slot % RTK_PAGE_SLOTS;
+    }
+    return count;
+}
+
+/* The last segment needs a table, but that table can take the present's pages of shared objects. */
 static bool catch_up(rtk_history *self) {
     rtk_segment *segment = last_segment(self);
-    bool is_due = (self->last - segment->start) % CATCH_UP_SPACING == 0 &&
-                  has_large_script_tables(self) &&
-                  differ_little(&segment->table, &self->head.tracker.coder.table);
-    return !is_due || extend_log(self, segment);
+    if ((self->last - segment->start) % CATCH_UP_SPACING || !has_large_script_tables(self))
+        return true;
+    const rtk_table *present = &self->head.tracker.coder.table;
+    size_t firsts[MOST_PAGES_TO_CATCH_UP], count = list_pages_to_catch_up(self, firsts);
+    self->scratch.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!rtk_undo_encode(self->blocks.allocator, present, &segment->table, firsts[i],
+                             firsts[i] + RTK_PAGE_SLOTS, &self->scratch))
+            return false;
+    }
+    if (!count || !has_room_for_steps(self, segment))
+        return true;
+    if (!rtk_undo_prepend(&self->blocks, &segment->undo, &self->scratch))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        rtk_table_share_page(&self->blocks, &segment->table, present, firsts[i]);
+    give_back_spares(self);
+    return true;
 }
 
 static bool share_first_state(rtk_blocks *blocks, rtk_table *table, const rtk_segment *segment) {
@@ -189,7 +222,7 @@ static bool start_segment(rtk_history *self) {
     self->segments.items[self->segments.count++] = segment;
     rtk_coder_restart(coder);
     return self->segments.count == 1 || !has_large_script_tables(self) ||
-           extend_log(self, last_segment(self) - 1);
+           pack(self, last_segment(self) - 1);
 }
 
 rtk_status rtk_history_begin(rtk_history *self, int64_t number) {

@@ -180,6 +180,17 @@ bool rtk_table_share(rtk_blocks *blocks, rtk_table *table, const rtk_table *sour
     return true;
 }
 
+void rtk_table_share_page(rtk_blocks *blocks, rtk_table *table, const rtk_table *source,
+                          size_t slot) {
+    rtk_page *old = table->pages[slot / RTK_PAGE_SLOTS],
+             *page = source->pages[slot / RTK_PAGE_SLOTS];
+    for (size_t i = 0; i < RTK_PAGE_SLOTS; i++)
+        table->bytes = table->bytes + bytes_of(page->copies[i]) - bytes_of(old->copies[i]);
+    page->references++;
+    table->pages[slot / RTK_PAGE_SLOTS] = page;
+    release_page(blocks, old);
+}
+
 void rtk_table_clear(rtk_blocks *blocks, rtk_table *table) {
     for (size_t i = 0; i < table->page_count; i++)
         release_page(blocks, table->pages[i]);

@@ -80,6 +80,9 @@ static inline rtk_copy *rtk_table_edit(rtk_blocks *blocks, rtk_table *table, siz
 
 /* Makes `table` the same state as `source`. */
 bool rtk_table_share(rtk_blocks *blocks, rtk_table *table, const rtk_table *source);
+/* Makes the page of that slot, which both tables have, the same as the source's. It cannot fail. */
+void rtk_table_share_page(rtk_blocks *blocks, rtk_table *table, const rtk_table *source,
+                          size_t slot);
 void rtk_table_clear(rtk_blocks *blocks, rtk_table *table);
 
 #endif

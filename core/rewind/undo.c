@@ -35,16 +35,15 @@ static uint8_t *put_step(uint8_t *out, uint64_t slot, const rtk_copy *from, cons
 }
 
 bool rtk_undo_encode(const rtk_allocator *allocator, const rtk_table *later,
-                     const rtk_table *earlier, rtk_buffer *steps) {
-    steps->count = 0;
-    for (size_t slot = 0; (slot = rtk_table_next_difference(later, earlier, slot)) != SIZE_MAX;
+                     const rtk_table *earlier, size_t first, size_t end, rtk_buffer *steps) {
+    for (size_t slot = first; (slot = rtk_table_next_difference(later, earlier, slot)) < end;
          slot++) {
         const rtk_copy *to = rtk_table_get(earlier, slot);
         size_t room = MOST_OTHER_BYTES + (to ? to->lane_count : 0) * MOST_BYTES_A_LANE;
         if (!rtk_array_reserve(allocator, steps, steps->count + room))
             return false;
-        uint8_t *end = put_step(steps->items + steps->count, slot, rtk_table_get(later, slot), to);
-        steps->count = (size_t)(end - steps->items);
+        uint8_t *out = put_step(steps->items + steps->count, slot, rtk_table_get(later, slot), to);
+        steps->count = (size_t)(out - steps->items);
     }
     return true;
 }

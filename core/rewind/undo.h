@@ -16,9 +16,9 @@ typedef struct rtk_undo {
 
 /* These three are false when out of memory. */
 
-/* Replaces what `steps` holds with the steps from `later` to `earlier`. */
+/* Appends the steps from `later` to `earlier`, for the slots from `first` up to `end`. */
 bool rtk_undo_encode(const rtk_allocator *allocator, const rtk_table *later,
-                     const rtk_table *earlier, rtk_buffer *steps);
+                     const rtk_table *earlier, size_t first, size_t end, rtk_buffer *steps);
 /* The new steps will be taken before those that the log already has. */
 bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, const rtk_buffer *steps);
 bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_table *table);

@@ -44,6 +44,24 @@ scenario("a change to any cell stores under 100 bytes", function(t)
   end
 end)
 
+scenario("a changed cell also stores under 100 bytes while entities move", function(t)
+  local SIZE, TICKS = 80, 140
+  local function bytes(changes_cells)
+    local world, movers = retake.world(), {}
+    world.data.map = grid(SIZE, function() return 1 end)
+    for i = 1, 30 do movers[i] = world:spawn {} end
+    local recorder = world:recorder { seconds = 10 }
+    math.randomseed(1)
+    for tick = 1, TICKS do
+      if changes_cells then world.data.map[math.random(SIZE)][math.random(SIZE)] = tick + 10 end
+      for i, mover in ipairs(movers) do mover:set_position(math.sin(tick / 50 + i), 0, 0) end
+      world:step()
+    end
+    return recorder.bytes
+  end
+  t:near((bytes(true) - bytes(false)) / TICKS, 0, 99)
+end)
+
 --- Describes all that a value holds, in a way that needs no help from Retake.
 local function describe(value)
   if type(value) ~= "table" then return tostring(value) end
