@@ -1,6 +1,7 @@
 /* Turns a clip of one rig into muscles, and reads the muscles of poses. */
 #include "animation/editing/to_humanoid.h"
 
+#include "animation/humanoid/detached.h"
 #include "animation/humanoid/motion.h"
 #include "animation/humanoid/unscale.h"
 #include "base/error.h"
@@ -33,9 +34,11 @@ static uint32_t drop_bone_tracks(converter *self, rtk_channel channel) {
 
 /* A target's neck or shoulders keep in line where the source has none; its fingers stay at rest. */
 static bool is_wanted(const converter *self, uint32_t part) {
-    if (part >= RTK_BONE_OFFSET)
-        return self->translations && part > RTK_BONE_OFFSET &&
-               rtk_avatar_has(self->avatar, (rtk_bone)(part - RTK_BONE_OFFSET));
+    if (part >= RTK_BONE_OFFSET) {
+        rtk_bone moved = (rtk_bone)(part - RTK_BONE_OFFSET);
+        return self->translations && moved != RTK_HIPS && rtk_avatar_has(self->avatar, moved) &&
+               !rtk_detached_tip(self->avatar, moved);
+    }
     if (part >= RTK_MUSCLE_COUNT)
         return true;
     rtk_bone bone = rtk_muscle_bone(part), left = rtk_bone_on_left(bone);

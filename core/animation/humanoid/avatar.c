@@ -2,7 +2,9 @@
 #include "animation/humanoid/avatar.h"
 
 #include "animation/clip/clip.h"
-#include "animation/humanoid/survey.h"
+#include "animation/humanoid/capture.h"
+#include "animation/humanoid/detached.h"
+#include "animation/humanoid/grafting.h"
 #include "base/error.h"
 
 /* A larger model is a scene, and loading it should not wait for a search. */
@@ -33,7 +35,18 @@ static rtk_status give_bone(const rtk_model *model, const rtk_avatar_bone *given
     return RTK_OK;
 }
 
-static rtk_status choose_joints(const rtk_allocator *allocator, const rtk_avatar_def *def,
+/* The bind pose comes first, and its error is the one to report. */
+static rtk_status find_joints(const rtk_capture *capture, const float *pose, int32_t *joints,
+                              rtk_error *error) {
+    rtk_status status =
+        rtk_map_with_grafts(&capture->arena.allocator, capture->model, pose, joints, error);
+    if (status == RTK_NO_MEMORY || (status == RTK_OK && !rtk_capture_belies_rest(capture, joints)))
+        return status;
+    rtk_status moving = rtk_capture_map(capture, joints);
+    return moving == RTK_OK ? RTK_OK : moving == RTK_NO_MEMORY ? rtk_out_of_memory(error) : status;
+}
+
+static rtk_status choose_joints(const rtk_capture *capture, const rtk_avatar_def *def,
                                 const float *pose, int32_t *joints, rtk_error *error) {
     for (int bone = 0; bone < RTK_BONE_COUNT; bone++)
         joints[bone] = RTK_NO_INDEX;
@@ -41,7 +54,7 @@ static rtk_status choose_joints(const rtk_allocator *allocator, const rtk_avatar
         RTK_TRY(give_bone(def->model, &def->bones[i], joints, error));
     if (joints[RTK_HIPS] != RTK_NO_INDEX)
         return RTK_OK;
-    rtk_status status = rtk_map_bones(allocator, def->model, pose, joints, error);
+    rtk_status status = find_joints(capture, pose, joints, error);
     if (status == RTK_NOT_FOUND)
         rtk_error_append(error, "; give the whole map in `bones`, from the hips down");
     for (uint32_t i = 0; status == RTK_OK && i < def->bone_count; i++)
@@ -64,6 +77,19 @@ static bool follows(rtk_bone bone, rtk_bone above) {
     return bone == above;
 }
 
+static float rest_distance(const rtk_skeleton *skeleton, int32_t from, int32_t to) {
+    return rtk_vec3_distance(rtk_place_joint(skeleton, skeleton->rest, from, RTK_NO_INDEX).position,
+                             rtk_place_joint(skeleton, skeleton->rest, to, RTK_NO_INDEX).position);
+}
+
+/* A hand or foot may hang from elsewhere, if it rests about where its limb would end. */
+static bool may_be_detached(const rtk_skeleton *skeleton, const int32_t *joints, rtk_bone bone) {
+    return rtk_bone_ends_limb(bone) &&
+           !rtk_joint_is_under(skeleton, joints[bone - 1], joints[bone]) &&
+           rest_distance(skeleton, joints[bone - 1], joints[bone]) <
+               2.5F * rest_distance(skeleton, joints[bone - 2], joints[bone - 1]);
+}
+
 static rtk_status check_bone(const rtk_model *model, const int32_t *joints, rtk_bone bone,
                              rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
@@ -74,14 +100,13 @@ static rtk_status check_bone(const rtk_model *model, const int32_t *joints, rtk_
             return rtk_fail(error, RTK_INVALID, "%s: '%s' is %s already", name, node,
                             rtk_bone_names[other]);
     }
-    if (!rtk_joint_is_under(skeleton, joints[bone], joints[above]))
+    if (!rtk_joint_is_under(skeleton, joints[bone], joints[above]) &&
+        !may_be_detached(skeleton, joints, bone))
         return rtk_fail(error, RTK_INVALID, "%s: '%s' must be under %s, which is '%s'", name, node,
                         rtk_bone_names[above], rtk_joint_name(model, joints[above]));
     if (!rtk_bone_is_limb(above))
         return RTK_OK;
-    rtk_vec3 top = rtk_place_joint(skeleton, skeleton->rest, joints[above], RTK_NO_INDEX).position;
-    rtk_vec3 end = rtk_place_joint(skeleton, skeleton->rest, joints[bone], RTK_NO_INDEX).position;
-    if (!isnormal(rtk_vec3_distance(top, end)))
+    if (!isnormal(rest_distance(skeleton, joints[above], joints[bone])))
         return rtk_fail(error, RTK_INVALID, "%s: it has no length, from '%s' to '%s'",
                         rtk_bone_names[above], rtk_joint_name(model, joints[above]), node);
     return RTK_OK;
@@ -119,12 +144,31 @@ static rtk_status check_joints(const rtk_model *model, const int32_t *joints, rt
 
 /* ---- Building ---- */
 
+static void find_detached_ends(rtk_avatar *self) {
+    const rtk_skeleton *skeleton = &self->rig->skeleton;
+    for (rtk_bone bone = RTK_SPINE; bone < RTK_BONE_COUNT; bone++) {
+        int32_t end = self->joints[bone], lower = self->joints[bone - 1];
+        if (rtk_bone_ends_limb(bone) && !rtk_joint_is_under(skeleton, end, lower))
+            self->detached[self->detached_count++] = (rtk_detached_end){
+                bone, rtk_hold_joint(skeleton, skeleton->rest, end, lower).relative.position};
+    }
+}
+
+/* Detached ends, with their toes and fingers, come after the limbs that they follow. */
+static int32_t rank_of(const rtk_avatar *self, rtk_bone bone) {
+    for (uint32_t i = 0; i < self->detached_count; i++) {
+        if (follows(bone, self->detached[i].bone))
+            return self->joints[bone] + (int32_t)self->rig->skeleton.joint_count;
+    }
+    return self->joints[bone];
+}
+
 static void order_bones(rtk_avatar *self) {
     for (rtk_bone bone = RTK_HIPS; bone < RTK_BONE_COUNT; bone++) {
         if (!rtk_avatar_has(self, bone))
             continue;
         uint32_t place = self->bone_count++;
-        for (; place > 0 && self->joints[self->order[place - 1]] > self->joints[bone]; place--)
+        for (; place > 0 && rank_of(self, self->order[place - 1]) > rank_of(self, bone); place--)
             self->order[place] = self->order[place - 1];
         self->order[place] = bone;
     }
@@ -136,17 +180,33 @@ static void order_bones(rtk_avatar *self) {
                                    self->joints[self->order[j]]))
                 self->above[bone] = self->order[j];
         }
+        if (rtk_detached_tip(self, bone))
+            self->above[bone] = bone - 1;
     }
 }
 
-static rtk_status fill(rtk_avatar *self, const rtk_avatar_def *def, rtk_error *error) {
+/* It depends on the map alone, so a map that is given back makes the same avatar. */
+static bool stand(rtk_avatar *self, rtk_capture *capture, float *pose) {
+    rtk_pose_origin origin = capture->model->contents.skin_count ? RTK_FROM_SKIN : RTK_FROM_REST;
+    rtk_attach_ends(self, pose);
+    if (rtk_capture_belies_rest(capture, self->joints)) {
+        origin = RTK_FROM_MOTION;
+        if (!rtk_capture_stand(capture, self, pose))
+            return false;
+    }
+    rtk_avatar_stand(self, pose, origin);
+    return true;
+}
+
+static rtk_status fill(rtk_avatar *self, const rtk_avatar_def *def, rtk_capture *capture,
+                       rtk_error *error) {
     rtk_asset *asset = &self->asset;
     const rtk_model *model = def->model;
     float *pose = rtk_arena_new(&asset->arena, float, model->skeleton.layout.size);
     if (!pose)
         return rtk_out_of_memory(error);
     rtk_bind_pose(model, pose);
-    RTK_TRY(choose_joints(&asset->arena.allocator, def, pose, self->joints, error));
+    RTK_TRY(choose_joints(capture, def, pose, self->joints, error));
     RTK_TRY(check_joints(model, self->joints, error));
     rtk_model *rig;
     RTK_TRY(rtk_model_create_rig(&asset->arena.allocator, model, &rig, error));
@@ -158,8 +218,10 @@ static rtk_status fill(rtk_avatar *self, const rtk_avatar_def *def, rtk_error *e
     self->twist = def->twist;
     self->feet_spacing = def->feet_spacing;
     self->clamp = def->clamp;
+    find_detached_ends(self);
     order_bones(self);
-    rtk_avatar_stand(self, pose, model->contents.skin_count > 0);
+    if (!stand(self, capture, pose))
+        return rtk_out_of_memory(error);
     const float settings[] = {self->twist, self->feet_spacing, self->clamp};
     asset->digest = rtk_hash_bytes(asset->digest, settings, sizeof settings);
     asset->digest = rtk_hash_bytes(asset->digest, self->joints, sizeof self->joints);
@@ -180,7 +242,11 @@ rtk_status rtk_avatar_create(const rtk_allocator *allocator, const rtk_avatar_de
     rtk_avatar *self = rtk_asset_create(allocator, &rtk_avatar_kind, def->model->asset.name);
     if (!self)
         return rtk_out_of_memory(error);
-    rtk_status status = fill(self, def, error);
+    rtk_capture capture;
+    rtk_status status = rtk_capture_open(&capture, &self->asset.arena.allocator, def->model)
+                            ? fill(self, def, &capture, error)
+                            : rtk_out_of_memory(error);
+    rtk_arena_free(&capture.arena);
     if (status == RTK_OK)
         *out = self;
     else
@@ -228,6 +294,12 @@ void rtk_avatar_place(const rtk_avatar *avatar, const float *pose, rtk_transform
     bones[RTK_HIPS] = rtk_place_joint(skeleton, pose, avatar->joints[RTK_HIPS], RTK_NO_INDEX);
     for (uint32_t i = 1; i < avatar->bone_count; i++) {
         rtk_bone bone = avatar->order[i], above = avatar->above[bone];
+        const rtk_vec3 *tip = rtk_detached_tip(avatar, bone);
+        if (tip) {
+            bones[bone] = rtk_place_joint(skeleton, pose, avatar->joints[bone], RTK_NO_INDEX);
+            bones[bone].position = rtk_transform_point(&bones[above], *tip);
+            continue;
+        }
         rtk_transform local =
             rtk_place_joint(skeleton, pose, avatar->joints[bone], avatar->joints[above]);
         bones[bone] = rtk_transform_mul(&bones[above], &local);

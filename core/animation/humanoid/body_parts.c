@@ -1,5 +1,6 @@
 #include "animation/humanoid/body_parts.h"
 
+#include "animation/humanoid/detached.h"
 #include "base/error.h"
 #include "base/suggest.h"
 
@@ -52,7 +53,8 @@ bool rtk_is_body_part(const rtk_model *model, const char *name) {
 void rtk_weigh_body_part(const rtk_avatar *avatar, const char *name, float weight, float *weights) {
     uint64_t bones = bones_of(name);
     for (uint32_t i = 0; i < avatar->bone_count; i++) {
-        rtk_bone bone = avatar->order[i], above = avatar->above[bone];
+        rtk_bone bone = avatar->order[i];
+        rtk_bone above = rtk_detached_tip(avatar, bone) ? RTK_NO_BONE : avatar->above[bone];
         bool inside = bones & BONE(bone), under = above != RTK_NO_BONE && bones & BONE(above);
         float *own = &weights[4 * (size_t)avatar->joints[bone]];
         if (inside && !under)

@@ -204,7 +204,6 @@ static rtk_bone missing_bone(const rtk_survey *self, rtk_bone otherwise) {
 }
 
 rtk_status rtk_find_limbs(rtk_survey *self, rtk_error *error) {
-    const double greatest_stoop = 55;
     pair legs[MOST_PAIRS], arms[MOST_PAIRS];
     size_t leg_count = list_pairs(self, RTK_UPPER_LEG, legs);
     size_t arm_count = list_pairs(self, RTK_UPPER_ARM, arms);
@@ -220,7 +219,7 @@ rtk_status rtk_find_limbs(rtk_survey *self, rtk_error *error) {
             rtk_bone_names[missing_bone(self, leg_count ? RTK_UPPER_ARM : RTK_UPPER_LEG)],
             leg_count ? "upper arm, lower arm and hand on a spine above the legs"
                       : "thigh, shin and foot");
-    if (best.stoop > greatest_stoop)
+    if (best.stoop > RTK_GREATEST_STOOP)
         return rtk_fail(
             error, RTK_NOT_FOUND,
             "spine: it is %.0f degrees off the line of the legs ('%s' and '%s'), so the "

@@ -1,5 +1,6 @@
 #include "animation/humanoid/muscles.h"
 
+#include "animation/humanoid/detached.h"
 #include "base/error.h"
 
 /* ---- One bone ---- */
@@ -57,7 +58,7 @@ static rtk_quat turn_of(const rtk_avatar *avatar, const rtk_muscles *muscles, rt
 static rtk_quat frame_of(const rtk_avatar *avatar, const float *pose, rtk_bone bone,
                          rtk_vec3 scale) {
     rtk_quat frame = avatar->frames[bone];
-    if (!rtk_bone_is_limb(bone))
+    if (!rtk_bone_is_limb(bone) || rtk_detached_tip(avatar, bone + 1))
         return frame;
     rtk_transform end = rtk_place_joint(&avatar->rig->skeleton, pose, avatar->joints[bone + 1],
                                         avatar->joints[bone]);
@@ -145,7 +146,7 @@ static rtk_transform place_parent(const rtk_avatar *avatar, const float *pose,
                                   const rtk_transform *bones, rtk_bone bone) {
     const rtk_skeleton *skeleton = &avatar->rig->skeleton;
     int32_t parent = rtk_joint_parent(skeleton, avatar->joints[bone]);
-    if (bone == RTK_HIPS)
+    if (bone == RTK_HIPS || rtk_detached_tip(avatar, bone))
         return rtk_place_joint(skeleton, pose, parent, RTK_NO_INDEX);
     rtk_bone above = avatar->above[bone];
     rtk_transform between = rtk_place_joint(skeleton, pose, parent, avatar->joints[above]);
@@ -186,6 +187,10 @@ void rtk_muscles_write(const rtk_avatar *avatar, const rtk_muscles *muscles, flo
         local.rotation = rtk_local_rotation(&parent, rtk_quat_mul(turn, rtk_quat_inverse(frame)));
         rtk_joint_set(skeleton, pose, joint, &local);
         stance->bones[bone] = rtk_transform_mul(&parent, &local);
+        const rtk_vec3 *tip = rtk_detached_tip(avatar, bone);
+        if (tip)
+            stance->bones[bone].position = rtk_transform_point(&stance->bones[bone - 1], *tip);
     }
     place_hips(avatar, muscles, pose, stance);
+    rtk_attach_ends(avatar, pose);
 }

@@ -1,4 +1,5 @@
 /* Turns a humanoid clip into ordinary tracks for one model. */
+#include "animation/humanoid/detached.h"
 #include "animation/humanoid/motion.h"
 #include "animation/humanoid/names.h"
 #include "base/error.h"
@@ -104,6 +105,15 @@ static bool is_driven(const retargeter *self, rtk_bone bone) {
     return driven;
 }
 
+/* No parent moves a detached hand or foot, so it needs keys if any bone above it has them. */
+static bool is_carried(const retargeter *self, rtk_bone bone) {
+    if (!rtk_detached_tip(self->avatar, bone))
+        return false;
+    while (bone != RTK_NO_BONE && !is_driven(self, bone))
+        bone = self->avatar->above[bone];
+    return bone != RTK_NO_BONE;
+}
+
 /* A node that lies along a limb spreads its twist: in a forearm or shin it follows the hand or foot
  * by how far down it is, and in an upper arm or thigh it lags by how far up. */
 static bool is_twist_bone(const retargeter *self, int32_t joint, output *out) {
@@ -111,9 +121,11 @@ static bool is_twist_bone(const retargeter *self, int32_t joint, output *out) {
     rtk_bone limb = rtk_avatar_bone_at(avatar, rtk_joint_parent(self->skeleton, joint));
     if (limb == RTK_NO_BONE || !rtk_bone_is_limb(limb))
         return false;
-    rtk_vec3 line = rtk_place_joint(self->skeleton, avatar->t_pose, avatar->joints[limb + 1],
-                                    avatar->joints[limb])
-                        .position;
+    const rtk_vec3 *tip = rtk_detached_tip(avatar, limb + 1);
+    rtk_vec3 line = tip ? *tip
+                        : rtk_place_joint(self->skeleton, avatar->t_pose, avatar->joints[limb + 1],
+                                          avatar->joints[limb])
+                              .position;
     rtk_vec3 place = rtk_joint_get(self->skeleton, avatar->t_pose, (uint32_t)joint).position;
     float along = rtk_vec3_dot(place, line) / rtk_vec3_dot(line, line);
     float aside = rtk_vec3_distance(place, rtk_vec3_scale(line, along)) / rtk_vec3_length(line);
@@ -133,19 +145,19 @@ static void add_output(retargeter *self, int32_t joint, rtk_channel channel) {
 
 static bool takes_offset(const retargeter *self, rtk_bone bone) {
     return rtk_body_motion_has(&self->motion, RTK_BONE_OFFSET + bone) &&
-           (self->foreign || !self->converted);
+           (self->foreign || !self->converted) && !rtk_detached_tip(self->avatar, bone);
 }
 
 static void list_outputs(retargeter *self) {
     int32_t hips = self->avatar->joints[RTK_HIPS];
-    for (int32_t joint = hips; joint < (int32_t)self->skeleton->joint_count; joint++) {
+    for (int32_t joint = 0; joint < (int32_t)self->skeleton->joint_count; joint++) {
         rtk_bone bone =
             self->roles[joint] == BONE ? rtk_avatar_bone_at(self->avatar, joint) : RTK_NO_BONE;
         if (bone != RTK_NO_BONE) {
-            bool driven = is_driven(self, bone);
+            bool carried = is_carried(self, bone), driven = carried || is_driven(self, bone);
             if (driven)
                 add_output(self, joint, RTK_CHANNEL_ROTATION);
-            if (bone == RTK_HIPS ? driven : takes_offset(self, bone))
+            if (bone == RTK_HIPS ? driven : carried || takes_offset(self, bone))
                 add_output(self, joint, RTK_CHANNEL_POSITION);
         } else if (self->turned[joint] || (self->converted && !self->foreign)) {
             continue;

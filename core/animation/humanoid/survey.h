@@ -5,6 +5,9 @@
 #include "animation/humanoid/names.h"
 #include "animation/model/placing.h"
 
+/* The most degrees between the line of the legs and that of the back, in a body that stands. */
+enum { RTK_GREATEST_STOOP = 55 };
+
 typedef struct rtk_site {
     rtk_vec3 position; /* In model space, in the bind pose. */
     rtk_hint hint;

@@ -1,6 +1,7 @@
 /* Brings a rig from the pose it was made in (a T, an A or mid-stride) to the standard T. */
 #include "animation/humanoid/avatar.h"
 
+#include "animation/humanoid/detached.h"
 #include "base/error.h"
 
 typedef struct figure {
@@ -39,8 +40,11 @@ static rtk_vec3 leftwards(const figure *self, rtk_bone left) {
 static void set_rotation(figure *self, int32_t joint, rtk_quat rotation) {
     rtk_transform parent = place(self, rtk_joint_parent(self->skeleton, joint));
     rtk_transform local = rtk_joint_get(self->skeleton, self->pose, (uint32_t)joint);
+    rtk_joint_hold holds[RTK_LIMB_COUNT];
+    rtk_hold_ends(self->avatar, self->pose, holds);
     local.rotation = rtk_local_rotation(&parent, rotation);
     rtk_joint_set(self->skeleton, self->pose, (uint32_t)joint, &local);
+    rtk_carry_ends(self->avatar, self->pose, holds);
 }
 
 static void turn(figure *self, int32_t joint, rtk_quat by) {
@@ -206,7 +210,7 @@ static float guess_ankle_height(const figure *self) {
     return rtk_maxf(drop + 0.015F * leg, 0.08F * leg);
 }
 
-void rtk_avatar_stand(rtk_avatar *avatar, float *pose, bool has_skin) {
+void rtk_avatar_stand(rtk_avatar *avatar, float *pose, rtk_pose_origin origin) {
     figure self = {.avatar = avatar, .skeleton = &avatar->rig->skeleton};
     self.pose = pose;
     find_facing(&self);
@@ -215,11 +219,12 @@ void rtk_avatar_stand(rtk_avatar *avatar, float *pose, bool has_skin) {
         avatar->leg_length += rtk_vec3_length(span(&self, knee - 1, knee)) / 2 +
                               rtk_vec3_length(span(&self, knee, knee + 1)) / 2;
     }
-    self.posed = is_lopsided(&self);
+    self.posed = origin != RTK_FROM_MOTION && is_lopsided(&self);
     self.square =
         lies_along_an_axis(&self, RTK_UPPER_LEG) && lies_along_an_axis(&self, RTK_UPPER_ARM);
     /* Motion capture rests with its hips at the origin, and moves on a floor at 0. */
-    bool hangs = !has_skin && fabsf(at(&self, RTK_HIPS).y) < 0.02F * avatar->leg_length;
+    bool hangs =
+        origin == RTK_FROM_REST && fabsf(at(&self, RTK_HIPS).y) < 0.02F * avatar->leg_length;
     avatar->ankle_height = middle(&self, RTK_FOOT).y;
     if (self.posed)
         straighten_trunk(&self);
@@ -227,7 +232,7 @@ void rtk_avatar_stand(rtk_avatar *avatar, float *pose, bool has_skin) {
         straighten_leg(&self, side);
         straighten_arm(&self, side);
     }
-    if (self.posed || hangs)
+    if (self.posed || hangs || origin == RTK_FROM_MOTION)
         avatar->ankle_height = guess_ankle_height(&self);
     avatar->hip_width = rtk_vec3_length(leftwards(&self, RTK_UPPER_LEG));
     avatar->t_pose = pose;

@@ -1,5 +1,7 @@
 #include "animation/ik/solvers.h"
 
+#include "animation/humanoid/detached.h"
+
 static rtk_transform placed(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
     return joint == RTK_NO_INDEX ? RTK_NO_TRANSFORM
                                  : rtk_place_joint(skeleton, pose, joint, RTK_NO_INDEX);
@@ -89,8 +91,13 @@ static void bend_and_swing(const rtk_skeleton *skeleton, float *pose, const rtk_
 
 void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach) {
     rtk_quat before = placed(skeleton, pose, reach->end).rotation;
+    rtk_joint_hold hold;
+    if (reach->end_is_detached)
+        hold = rtk_hold_joint(skeleton, pose, reach->end, reach->lower);
     if (reach->position_weight > 0 || reach->hint_weight > 0)
         bend_and_swing(skeleton, pose, reach);
+    if (reach->end_is_detached)
+        rtk_carry_joint(skeleton, pose, &hold);
     if (!reach->end_stays_level && reach->rotation_weight == 0)
         return;
     rtk_quat from = reach->end_stays_level ? before : placed(skeleton, pose, reach->end).rotation;
@@ -133,7 +140,8 @@ rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
                        avatar->joints[bone],
                        rtk_quat_rotate(avatar->frames[bone - 2], rtk_bone_hinge(bone - 1)),
                        .rotation = RTK_IDENTITY,
-                       .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT};
+                       .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT,
+                       .end_is_detached = rtk_detached_tip(avatar, bone) != NULL};
 }
 
 void rtk_solve_limited_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 axis,

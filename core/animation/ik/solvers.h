@@ -6,13 +6,14 @@
 #include "animation/humanoid/avatar.h"
 
 typedef struct rtk_reach {
-    int32_t upper, lower, end; /* Joints, each below the last. */
+    int32_t upper, lower, end; /* Joints, each below the last unless the end is detached. */
     rtk_vec3 hinge;            /* Of the upper joint: the axis about which a straight limb bends. */
     rtk_vec3 position, hint;
     rtk_quat rotation;
     float position_weight, hint_weight, rotation_weight;
     float softness; /* The distance short of full stretch from which the limb eases into it. */
     bool end_stays_level; /* As a foot does: the end keeps its rotation in model space. */
+    bool end_is_detached;
 } rtk_reach;
 
 /* The joints, hinge and manner of the limb that ends at a hand or a foot. */

@@ -1,4 +1,5 @@
 /* Bends limbs of two bones so that their ends reach places. */
+#include "animation/humanoid/detached.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -30,6 +31,16 @@ static const rtk_field limb_ik_goal_fields[] = {
     RTK_INT(limb_ik_goal, given, ""),
 };
 
+/* A detached hand or foot counts as lying under its limb. */
+static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
+    if (rtk_joint_is_under(&model->skeleton, joint, above))
+        return true;
+    const rtk_avatar *avatar = model->avatar;
+    rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joint) : RTK_NO_BONE;
+    return bone != RTK_NO_BONE && rtk_detached_tip(avatar, bone) &&
+           avatar->joints[bone - 1] == above;
+}
+
 /* Another rig's limb bends as it does at rest, if it does. */
 static rtk_reach reach_of(const rtk_model *model, const int32_t *joints) {
     const rtk_avatar *avatar = model->avatar;
@@ -39,17 +50,21 @@ static rtk_reach reach_of(const rtk_model *model, const int32_t *joints) {
         return rtk_reach_of_bone(avatar, bone);
     const rtk_skeleton *skeleton = &model->skeleton;
     rtk_vec3 middle = rtk_place_joint(skeleton, skeleton->rest, joints[1], joints[2]).position;
-    rtk_vec3 end = rtk_place_joint(skeleton, skeleton->rest, joints[0], joints[2]).position;
+    bool detached = !rtk_joint_is_under(skeleton, joints[0], joints[1]);
+    rtk_vec3 end =
+        detached ? rtk_hold_joint(skeleton, skeleton->rest, joints[0], joints[2]).relative.position
+                 : rtk_place_joint(skeleton, skeleton->rest, joints[0], joints[2]).position;
     rtk_vec3 along = rtk_vec3_unit_or(middle, RTK_Y);
     rtk_vec3 hinge = rtk_vec3_cross(along, rtk_vec3_unit_or(end, along));
     return (rtk_reach){joints[2], joints[1], joints[0],
-                       rtk_vec3_length(hinge) > 1e-3F ? hinge : rtk_vec3_perpendicular(along)};
+                       rtk_vec3_length(hinge) > 1e-3F ? hinge : rtk_vec3_perpendicular(along),
+                       .end_is_detached = detached};
 }
 
 static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose_pass *pass) {
     const rtk_skeleton *skeleton = &pass->model->skeleton;
     /* Only a joint of this model can lie above another. */
-    if (!rtk_joint_is_under(skeleton, self->goal.joint, self->lower) ||
+    if (!hangs_from(pass->model, self->goal.joint, self->lower) ||
         !rtk_joint_is_under(skeleton, self->lower, self->upper))
         return;
     rtk_reach reach =
@@ -92,12 +107,12 @@ static rtk_status find_limb(const rtk_model *model, const rtk_limb_goal *def, in
     rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joints[0]) : RTK_NO_BONE;
     const char *given[] = {NULL, def->lower, def->upper};
     for (int i = 1; i < 3; i++) {
-        bool by_bone = rtk_bone_ends_limb(bone);
+        bool by_bone = avatar && rtk_bone_ends_limb(bone);
         joints[i] = by_bone ? avatar->joints[bone - i] : rtk_joint_parent(skeleton, joints[i - 1]);
         if (given[i])
             RTK_TRY_AT(rtk_find_joint(model, given[i], &joints[i], error), error,
                        i == 1 ? "lower: " : "upper: ");
-        if (joints[i] == RTK_NO_INDEX || !rtk_joint_is_under(skeleton, joints[i - 1], joints[i]))
+        if (joints[i] == RTK_NO_INDEX || !hangs_from(model, joints[i - 1], joints[i]))
             return rtk_fail(error, RTK_INVALID, "a limb needs two nodes above '%s'",
                             rtk_joint_name(model, joints[0]));
     }

@@ -1,6 +1,7 @@
 /* Lays each layer over the last, and then works out the model-space matrices. */
 #include "animation/posing/compose.h"
 
+#include "animation/humanoid/detached.h"
 #include "animation/machine/context.h"
 #include "animation/machine/windings.h"
 #include "animation/posing/modifier.h"
@@ -68,6 +69,10 @@ static inline rtk_status blend(const rtk_composition *self, bool at_start, const
             RTK_TRY(input_of(self, &samples[i], at_start, &inputs[sharing++]));
     }
     const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    if (rtk_has_detached_ends(self->rig->model->avatar)) {
+        for (size_t i = 0; i < count; i++)
+            poser->attaches_ends |= samples[i].clip && rtk_clip_is_humanoid(samples[i].clip);
+    }
     if (beneath)
         rtk_pose_build_over(skeleton, self->pose->kernels, inputs, sharing, beneath, pose,
                             poser->scratch[SAMPLED]);
@@ -143,6 +148,14 @@ static float *laid(rtk_composition *self) {
         self->pose->kernels->copy(&skeleton->layout, self->pose->local, skeleton->rest);
     self->has_layers = true;
     return self->pose->local;
+}
+
+/* Blends and masks part a detached hand or foot from its limb. A rig's own clips may mean to. */
+static float *joined(rtk_composition *self) {
+    float *pose = laid(self);
+    if (self->poser->attaches_ends)
+        rtk_attach_ends(self->rig->model->avatar, pose);
+    return pose;
 }
 
 /* Blends the layer's samples, which the poser holds, and may leave others there. */
@@ -240,7 +253,7 @@ static void solve_goals(rtk_composition *self, const rtk_animator_view *view, ui
     /* With no controller, IK belongs to no one layer. */
     float weight = view->controller ? (float)view->layers[index].weight : 1;
     modify(self, RTK_ON_IK_LAYER,
-           (rtk_pose_pass){self->rig->model, laid(self), .layer = (int32_t)index,
+           (rtk_pose_pass){self->rig->model, joined(self), .layer = (int32_t)index,
                            .is_last_layer = (int32_t)index == rtk_last_ik_layer(view),
                            .weight = weight});
 }
@@ -360,12 +373,12 @@ rtk_status rtk_compose(rtk_composition *self) {
     const rtk_skeleton *skeleton = &self->rig->model->skeleton;
     if (!rtk_poser_fit(self->poser, skeleton->layout.size))
         return out_of_memory(self);
-    self->has_layers = false;
+    self->has_layers = self->poser->attaches_ends = false;
     if (self->animator)
         RTK_TRY(lay_animator(self));
     if (self->overlay || (self->interval && self->interval->clips.size))
         RTK_TRY(lay_overlay(self));
-    float *local = laid(self);
+    float *local = joined(self);
     if (modifies_at(self, RTK_ON_FINAL_POSE))
         modify(self, RTK_ON_FINAL_POSE, (rtk_pose_pass){self->rig->model, local});
     self->pose->kernels->to_matrices(&skeleton->layout, local, self->pose->matrices,

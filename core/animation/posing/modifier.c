@@ -1,5 +1,6 @@
 #include "animation/posing/modifier.h"
 
+#include "animation/humanoid/detached.h"
 #include "animation/machine/context.h"
 
 static const rtk_world *world_of(const void *object) {
@@ -77,12 +78,24 @@ bool rtk_modifies_at(const void *holder, unsigned list, rtk_pose_point point) {
     return false;
 }
 
+/* Detached hands and feet follow their limbs, so no modifier needs to know of them. */
+static void apply(const void *modifier, rtk_pose_point point, const rtk_pose_pass *pass) {
+    const rtk_avatar *avatar = pass->model->avatar;
+    rtk_joint_hold holds[RTK_LIMB_COUNT];
+    bool carries = rtk_has_detached_ends(avatar);
+    if (carries)
+        rtk_hold_ends(avatar, pass->pose, holds);
+    rtk_type_of_modifier(modifier)->apply[point](modifier, pass);
+    if (carries)
+        rtk_carry_ends(avatar, pass->pose, holds);
+}
+
 void rtk_apply_modifiers(const void *holder, unsigned list, rtk_pose_point point,
                          const rtk_pose_pass *pass) {
     for (uint32_t i = 0; i < rtk_item_count(holder, list); i++) {
         const void *modifier = applying_at(holder, list, i, point);
         if (modifier)
-            rtk_type_of_modifier(modifier)->apply[point](modifier, pass);
+            apply(modifier, point, pass);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct rtk_poser {
     /* In a parallel-for it may not allocate, bind or report. Work that needs to just fails, and is
      * done again on the world's own thread. */
     bool is_parallel;
+    bool attaches_ends; /* The pose has a humanoid clip in it, and detached hands or feet. */
     rtk_weighing weighing;
     RTK_ARRAY(rtk_pose_input) inputs;
     RTK_ARRAY(rtk_sample) overlaid; /* The overlay's clips. */

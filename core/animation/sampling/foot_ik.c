@@ -1,5 +1,6 @@
 #include "animation/sampling/foot_ik.h"
 
+#include "animation/humanoid/detached.h"
 #include "animation/humanoid/motion.h"
 #include "animation/ik/solvers.h"
 #include "animation/sampling/root_path.h"
@@ -57,8 +58,12 @@ void rtk_plant_feet(const rtk_binding *binding, double time, float *pose) {
         legs[side].softness = softness * avatar->leg_length;
         drop = rtk_maxf(drop, drop_for(skeleton, pose, &legs[side]));
     }
-    if (drop > 0)
+    if (drop > 0) {
+        rtk_joint_hold holds[RTK_LIMB_COUNT];
+        rtk_hold_ends(avatar, pose, holds);
         rtk_move_joint(skeleton, pose, avatar->joints[RTK_HIPS], (rtk_vec3){0, -drop, 0});
+        rtk_carry_ends(avatar, pose, holds);
+    }
     rtk_solve_reach(skeleton, pose, &legs[RTK_LEFT]);
     rtk_solve_reach(skeleton, pose, &legs[RTK_RIGHT]);
 }

@@ -1,4 +1,5 @@
 /* Samples bindings, and blends the samples into a local pose. */
+#include "animation/humanoid/detached.h"
 #include "animation/sampling/binding.h"
 #include "animation/sampling/foot_ik.h"
 #include "animation/sampling/root_path.h"
@@ -31,6 +32,20 @@ void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kern
     rtk_binding_sample_over(binding, kernels, time, NULL, pose);
 }
 
+/* Between keys a limb swings on an arc, but a detached hand or foot would take the straight line.
+ * It must give up the travel with the hips too. */
+static void settle_detached_ends(const rtk_binding *binding, double time, float *pose) {
+    const rtk_avatar *avatar = binding->model->avatar;
+    if (binding->body_motion)
+        rtk_attach_ends(avatar, pose);
+    if (!binding->root_path)
+        return;
+    rtk_joint_hold holds[RTK_LIMB_COUNT];
+    rtk_hold_ends(avatar, pose, holds);
+    rtk_remove_travel(binding, time, pose);
+    rtk_carry_ends(avatar, pose, holds);
+}
+
 static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kernels *kernels,
                                  double time, float *pose, rtk_prefetcher *meanwhile) {
     const rtk_clip_keys *keys = binding->keys;
@@ -50,7 +65,9 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
         if (binding->loose_places[i] != binding->model->skeleton.layout.spare)
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
     }
-    if (binding->root_path)
+    if (rtk_has_detached_ends(binding->model->avatar))
+        settle_detached_ends(binding, time, pose);
+    else if (binding->root_path)
         rtk_remove_travel(binding, time, pose);
 }
 
@@ -88,7 +105,8 @@ float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
     size_t slot = 0;
     for (; slot < RTK_SAMPLER_SLOTS && (sampler->held[slot] != binding || pose == kept); slot++)
         pose += sampler->stride;
-    if (slot == RTK_SAMPLER_SLOTS)
+    /* Settling detached ends changes even their tracks that stand still. */
+    if (slot == RTK_SAMPLER_SLOTS || rtk_has_detached_ends(binding->model->avatar))
         pose = refill_slot(sampler, binding, kernels, kept);
     else if (binding->root_path)
         restore_joint(binding, (uint32_t)binding->root_path->joint, pose);
