@@ -43,6 +43,7 @@ extern const rtk_kind rtkl_task_kind, rtkl_task_stack_kind, rtkl_task_result_kin
 typedef struct rtkl_task_cache {
     uint64_t wait_began;     /* The store's revision at that moment. */
     uint64_t stack_revision; /* The stack's, when it last agreed with the coroutine. */
+    uint32_t instant_waits;  /* Those that have returned at once since it last went on. */
     bool is_running;
     bool has_run; /* The coroutine has moved on since the stack was written. */
 } rtkl_task_cache;

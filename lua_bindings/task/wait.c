@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CONDITION = 1 };
+enum { CONDITION = 1, MOST_INSTANT_WAITS = 100000 };
 
 const char rtkl_wait_token;
 
@@ -50,6 +50,8 @@ static int suspend(lua_State *L);
 static int go_on(lua_State *L, int status, lua_KContext kept) {
     (void)status;
     waiter self = check_waiter(L, "wait");
+    if (self.task)
+        rtkl_task_cache_of(self.task)->instant_waits = 0;
     int results = lua_gettop(L) - (int)kept;
     if (!lua_isnil(L, CONDITION)) {
         bool is_late = lua_toboolean(L, -1);
@@ -102,6 +104,19 @@ static int begin(lua_State *L, waiter self, wait_request request) {
     lua_rotate(L, 1, -arguments);
     lua_pop(L, arguments);
     return suspend(L);
+}
+
+/* Ends a wait whose results are on the stack already. A loop of these would hang the tick. */
+static int return_at_once(lua_State *L, waiter self, const char *name, int results) {
+    /* Every wait ends a task that was destroyed as it ran, and so does this one. */
+    if (!self.task || !rtk_is_alive(self.task))
+        return begin(L, self, (wait_request){RTKL_WAITS_FOR_TIME});
+    if (++rtkl_task_cache_of(self.task)->instant_waits > MOST_INSTANT_WAITS)
+        rtkl_error(L,
+                   "%s: past the limit of %d waits in a row that return at once; put a "
+                   "retake.wait() in the loop, or leave the loop",
+                   name, MOST_INSTANT_WAITS);
+    return results;
 }
 
 static int reenter(lua_State *L) {
@@ -163,14 +178,16 @@ static int wait_until(lua_State *L) {
         rtkl_error(L, "wait_until: expected a function, got %s", rtkl_type_name(L, CONDITION));
     int64_t timeout = check_timeout(L, 2, "wait_until: timeout", self.world);
     int results = test_condition(L);
-    return results ? results : begin(L, self, (wait_request){RTKL_WAITS_FOR_CONDITION, timeout});
+    if (results)
+        return return_at_once(L, self, "wait_until", results);
+    return begin(L, self, (wait_request){RTKL_WAITS_FOR_CONDITION, timeout});
 }
 
 static int wait_for_task(lua_State *L, waiter self) {
     rtk_id other = check_other_task(L, 1, "wait_for", self);
     int64_t timeout = check_timeout(L, 2, "wait_for: timeout", self.world);
     if (!rtk_alive(self.world, other))
-        return rtkl_push_task_results(L, self.world, &other);
+        return return_at_once(L, self, "wait_for", rtkl_push_task_results(L, self.world, &other));
     return begin(L, self, (wait_request){RTKL_WAITS_FOR_TASK, timeout, 0, &other, 1});
 }
 
@@ -188,7 +205,7 @@ static int wait_for(lua_State *L) {
     if (is_gone) {
         lua_pushnil(L);
         lua_pushliteral(L, "destroyed");
-        return 2;
+        return return_at_once(L, self, "wait_for", 2);
     }
     rtkl_try(L, self.world, rtk_check_event(self.world, source, event));
     if (needs_handler(rtk_lookup_any(self.world, source), event))
@@ -215,7 +232,8 @@ static int wait_any(lua_State *L) {
     for (size_t i = 0; i < count; i++) {
         if (!rtk_alive(self.world, others[i])) {
             rtkl_push_object(L, self.world, others[i]);
-            return 1 + rtkl_push_task_results(L, self.world, &others[i]);
+            int results = 1 + rtkl_push_task_results(L, self.world, &others[i]);
+            return return_at_once(L, self, "wait_any", results);
         }
     }
     return begin(L, self, (wait_request){RTKL_WAITS_FOR_ANY_TASK, timeout, 0, others, count});

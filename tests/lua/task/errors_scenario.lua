@@ -100,6 +100,28 @@ scenario("what is over before the next wait is not refused", function(t)
   t:equal(world.data.count, 7)
 end)
 
+scenario("a loop whose wait always returns at once is an error, and not a hang", function(t)
+  local setup = "local world = ...; local gone, done = world:spawn(), world:task(type, 1); "
+    .. "gone:destroy()\n"
+  for _, call in ipairs {
+    "wait_until(os.clock)", "wait_for(gone, 'tick')", "wait_for(done)", "wait_any { done }",
+  } do
+    check_refusal(t, setup .. "while true do retake." .. call .. " end", "return at once")
+  end
+end)
+
+scenario("a real wait starts the count of instant waits again", function(t)
+  local world = t:world()
+  local task = world:task(function()
+    while true do
+      for _ = 1, 60000 do retake.wait_until(os.clock) end
+      retake.wait()
+    end
+  end)
+  world:step()
+  t:equal(task.alive, true)
+end)
+
 scenario("bad arguments are named", function(t)
   check_refusal(t, "\nwait(-1)", "wait: seconds: must be at least 0")
   check_refusal(t, "\nwait 'long'", "wait: seconds")

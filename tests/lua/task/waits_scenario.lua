@@ -182,6 +182,20 @@ scenario("a task that destroys its own owner runs up to its next wait", function
   t:equal(log, { "destroyed", "closed" })
 end)
 
+scenario("a wait for the owner that a task has just destroyed ends that task", function(t)
+  local world, hits = t:world(), 0
+  local guard = world:spawn { events = { "damaged" } }
+  local task = guard:task(function()
+    while true do
+      wait_for(guard, "damaged")
+      hits = hits + 1
+      guard:destroy()
+    end
+  end)
+  guard:emit "damaged"
+  t:equal({ hits, task.alive }, { 1, false })
+end)
+
 scenario("a task tells where it waits", function(t)
   local world = t:world()
   local task = world:task(assert(load([[local wait = ...
