@@ -27,6 +27,7 @@ static const rtk_field ride_fields[] = {
 
 const rtk_kind rtk_ride_kind = {
     .name = "ride",
+    .flags = RTK_KIND_TRANSIENT,
     .system = &rtk_physics_system,
     .size = sizeof(ride),
     .fields = RTK_TABLE(ride, ride_fields),

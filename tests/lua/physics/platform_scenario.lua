@@ -60,3 +60,19 @@ scenario("a wall holds a rider back, and a ride replays", function(t)
   world:step(45)
   t:equal(world:hash(), hash)
 end)
+
+scenario("a rewind with `only` puts a rider that has jumped off back on its platform", function(t)
+  local world = t:world {}
+  local platform = world:spawn { shape = { box = { 8, 1, 8 } }, position = { 0, -0.5, 0 },
+    solid = true, carries = true }
+  local hero = world:spawn { shape = { sphere = 0.5 }, position = { 2, 0.6, 0 } }
+  hero:move { 0, -1, 0 }
+  local recorder = world:recorder { only = hero }
+  world:step(2)
+  hero:move { 0, 2, 0 }
+  world:step(2)
+  recorder:seek { tick = 1 }
+  platform.position = { 1, -0.5, 0 }
+  world:step()
+  t:near(hero.position, { 3, 0.5, 0 }, 1e-3)
+end)
