@@ -97,6 +97,35 @@ scenario("our own export keeps its zoom, in a pose and in a vcam, across a rewin
   end
 end)
 
+-- In its first second, the clip takes the view from 1 radian to 0.5, and then hides the lamp.
+local function zooming(t, options)
+  local model, world = retake.load_model "models/zoom.gltf", t:world(options)
+  local entity = world:spawn { name = "rig", model = model }
+  entity:vcam "eye"
+  return world, entity, model.clips.zoom, world:brain()
+end
+
+scenario("a file's lens is interpolated between ticks", function(t)
+  local world, entity, clip, brain = zooming(t, { tick_rate = 10, interpolate = true })
+  world:animator { entity = entity }:play(clip)
+  world:update(0.325)
+  local before = brain.output.fov
+  world:update(0.05)
+  t:near(brain.output.fov - before, math.deg(-0.5 * 0.05), 1e-3)
+end)
+
+scenario("a sequence plays a file's lens and visibility", function(t)
+  local world, entity, clip, brain = zooming(t)
+  local track = retake.track.animation { target = "rig", { clip = clip } }
+  world:sequencer { sequence = retake.sequence { tracks = { track } } }:play()
+  for _ = 1, 30 do world:step() end
+  t:near(brain.output.fov, math.deg(0.75), 1e-3)
+  t:equal(entity:morph_weights "lamp", { 1 })
+  for _ = 1, 60 do world:step() end
+  t:near(brain.output.fov, math.deg(0.625), 1e-3)
+  t:equal(entity:morph_weights "lamp", { 0 })
+end)
+
 scenario("a curve from Blender is a rail", function(t)
   local model = load(t, "faults/hall.glb")
   local rail = model.splines.Rail
