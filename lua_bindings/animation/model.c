@@ -126,6 +126,7 @@ static void describe_node(lua_State *L, const rtk_model_def *model, uint32_t ind
     set_value(L, "scale", rtk_vec3_value(node->rest.scale));
     set_floats(L, "morph_weights", node->morph_weights, node->morph_count);
     uint32_t shown = node->visibility_weight;
+    set_index(L, "visibility_weight", (int32_t)shown - 1);
     set_value(L, "visible", rtk_bool_value(!shown || node->morph_weights[shown - 1] >= 0.5F));
     set_extras(L, "extras", node->extras);
 }

@@ -137,12 +137,34 @@ static const rtk_field rest_fields[] = {
 
 const rtk_struct rtkl_node_struct = {RTK_STRUCT("node", rtk_transform, rest_fields)};
 
+/* A node from `model.nodes` names its weight. Any other that is hidden gets a further one. */
+static void read_visibility(rtkl_reader *reader, rtk_node *node) {
+    static const rtk_field flag = {.type = RTK_FIELD_BOOL};
+    if (rtkl_enter(reader, -1, "visibility_weight")) {
+        node->visibility_weight = read_index(reader, node->morph_count) + 1;
+        rtkl_leave(reader);
+    }
+    if (!rtkl_enter(reader, -1, "visible"))
+        return;
+    bool visible = rtkl_read_value(reader, -1, &flag).boolean;
+    rtkl_leave(reader);
+    if (visible && !node->visibility_weight)
+        return;
+    float *weights = rtkl_scratch(reader, node->morph_count + 1, sizeof *weights);
+    if (node->morph_count)
+        memcpy(weights, node->morph_weights, node->morph_count * sizeof *weights);
+    if (!node->visibility_weight)
+        node->visibility_weight = ++node->morph_count;
+    weights[node->visibility_weight - 1] = visible ? 1 : 0;
+    node->morph_weights = weights;
+}
+
 static void read_node(model_reader *self, void *item) {
     rtkl_reader *reader = &self->reader;
     rtk_node *node = item;
     *node = rtk_node_default();
     rtkl_read_struct(reader, -1, &rtkl_node_struct, &node->rest,
-                     RTKL_KEYS("name", "parent", "morph_weights"));
+                     RTKL_KEYS("name", "parent", "morph_weights", "visible", "visibility_weight"));
     node->name = rtkl_read_text_at(reader, -1, "name");
     if (rtkl_enter(reader, -1, "parent")) {
         read_node_reference(self, &node->parent);
@@ -150,6 +172,7 @@ static void read_node(model_reader *self, void *item) {
     }
     node->morph_weights =
         read_list(self, "morph_weights", sizeof(float), read_float, &node->morph_count);
+    read_visibility(reader, node);
 }
 
 /* ---- Skins and meshes ---- */

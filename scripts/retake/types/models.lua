@@ -77,6 +77,8 @@
 ---@alias retake.Numbers number[]|number[][]|retake.Vec3[]
 
 ---@class retake.NodeOptions
+---@field visible? boolean With false, it and the nodes below it are not drawn.
+---@field visibility_weight? integer Which of its `morph_weights` hides it while under 0.5.
 ---@field name? string
 ---@field parent? retake.NodeName
 ---@field morph_weights? number[]

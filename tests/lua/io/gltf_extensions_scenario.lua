@@ -126,6 +126,14 @@ scenario("a sequence plays a file's lens and visibility", function(t)
   t:equal(entity:morph_weights "lamp", { 0 })
 end)
 
+scenario("a model built in Lua can hide nodes, as a copy of a file's nodes does", function(t)
+  local source = retake.load_model "models/zoom.gltf"
+  local copy = retake.model { nodes = source.nodes, clips = { source.clips.zoom } }
+  t:equal({ copy:sample(1, 0):visible "lamp", copy:sample(1, 1):visible "lamp" }, { true, false })
+  local model = retake.model { nodes = { { name = "a", morph_weights = { 1 }, visible = false } } }
+  t:equal({ model:sample():visible "a", model.nodes[1].morph_weights }, { false, { 1, 0 } })
+end)
+
 scenario("a curve from Blender is a rail", function(t)
   local model = load(t, "faults/hall.glb")
   local rail = model.splines.Rail
