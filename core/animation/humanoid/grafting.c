@@ -85,7 +85,9 @@ static double misfit(const grafter *self, int32_t control, int32_t stump, int32_
     rtk_quat bend = rtk_quat_mul(lower->placed.rotation, rtk_quat_inverse(top->rotation));
     double angle = rtk_min(rtk_angle_between(below, above),
                            rtk_angle_between(below, rtk_quat_rotate(bend, above)));
-    return angle < (names_an_end(end) ? 60 : 25) ? angle : INFINITY;
+    bool is_named =
+        names_an_end(end) || (end->hint.side != RTK_NO_SIDE && end->hint.side == lower->hint.side);
+    return angle < (is_named ? 60 : 25) ? angle : INFINITY;
 }
 
 static void graft_best_on(grafter *self, int32_t stump) {
@@ -180,7 +182,9 @@ static bool displaces(const grafter *self, const int32_t *grafted, const int32_t
     if (control->stump == RTK_NO_INDEX || (other->skinned && !control->skinned) ||
         (other->hint.likely == rtk_bone_on_left(bone) && !other->hint.helper))
         return false;
-    if (names_an_end(control) && (!control->hint.helper || other->hint.helper))
+    bool is_marker = other->hint.helper && !other->has_children;
+    if (control->hint.helper ? is_marker && names_an_end(control)
+                             : is_marker || names_an_end(control))
         return true;
     return grafted[bone - 1] != plain[bone - 1] || (control->skinned && !other->skinned);
 }

@@ -89,7 +89,7 @@ scenario("the mannequin retargets both ways with its hands and feet detached", f
   assert_retargets(t, mannequin, mannequin.clips.walk)
 end)
 
-for _, file in ipairs { "universal.glb", "mannequiny.glb", "knight.glb" } do
+for _, file in ipairs { "universal.glb", "mannequiny.glb", "knight.glb", "cesium_man.glb" } do
   scenario(file .. " retargets both ways with its hands and feet detached", function(t)
     local model = rigs.load(t, file)
     assert_retargets(t, model, file == "universal.glb" and model.clips.Walk_Loop or nil)
