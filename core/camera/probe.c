@@ -6,6 +6,9 @@
 /* A slide ends this far from a surface, so that rounding does not make it hit that one again. */
 #define SKIN 1e-3F
 
+/* A move that is shorter than this many metres may be only rounding, and has no direction. */
+#define NO_MOVE 1e-4F
+
 enum { MOST_SLIDES = 4 };
 
 rtk_probe rtk_probe_open(rtk_world *world, float radius, uint64_t layers) {
@@ -79,14 +82,15 @@ rtk_vec3 rtk_probe_advance(const rtk_probe *probe, rtk_vec3 from, rtk_vec3 to) {
     return hit.found ? toward(from, to, hit.distance) : to;
 }
 
-/* In a gap that is narrower than the probe, the best that it can do is to keep to the middle. */
+/* It backs off by a skin more than it must, so that the next cast meets any other solid first. In a
+ * gap that is narrower than the probe, the best that it can do is to keep to the middle. */
 static rtk_vec3 back_off(const rtk_probe *probe, rtk_vec3 at, const rtk_hit *hit) {
     float gap = rtk_maxf(rtk_vec3_dot(rtk_vec3_sub(at, hit->position), hit->normal), 0);
     if (gap > probe->radius - SKIN)
         return at;
     rtk_probe ray = *probe;
     ray.radius = 0;
-    rtk_vec3 across = rtk_vec3_add_scaled(at, hit->normal, 2 * probe->radius - gap);
+    rtk_vec3 across = rtk_vec3_add_scaled(at, hit->normal, 2 * (probe->radius + SKIN) - gap);
     float behind = rtk_probe_cast(&ray, at, across).distance;
     return rtk_vec3_add_scaled(at, hit->normal, rtk_maxf(behind - gap, 0) / 2);
 }
@@ -97,6 +101,9 @@ rtk_vec3 rtk_probe_slide(const rtk_probe *probe, rtk_vec3 from, rtk_vec3 to) {
         rtk_hit hit = rtk_probe_cast(probe, from, to);
         if (!hit.found)
             return to;
+        /* Goals are often found by a cast, and rounding must not decide whether they are hit. */
+        if (rtk_vec3_distance(from, to) - hit.distance < NO_MOVE)
+            return hit.distance > 0 ? to : from;
         from = hit.distance > 0 ? toward(from, to, hit.distance) : back_off(probe, from, &hit);
         rtk_vec3 rest = rtk_vec3_flatten(rtk_vec3_sub(to, from), hit.normal);
         rtk_vec3 away = hit.normal;

@@ -71,7 +71,7 @@ static bool is_moving(rtk_sightline *self, rtk_id id, const rtk_camera_step *ste
     rtk_vec3 position = rtk_entity_shown(step->world, entity).position;
     if (id != self->passer)
         self->moving_left = step->snap ? 0 : 0.02F;
-    else if (!rtk_vec3_equal(position, self->passer_position))
+    else if (!rtk_is_rounding(position, self->passer_position))
         self->moving_left = 0.1F;
     else
         self->moving_left = rtk_maxf(self->moving_left - (float)step->dt, 0);

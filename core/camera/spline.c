@@ -229,7 +229,16 @@ static bool is_receding(const span *self, double t, rtk_vec3 point) {
     return rtk_vec3_dot(rtk_vec3_sub(point_at(self, t), point), velocity_at(self, t)) >= 0;
 }
 
-static void search_slice(const span *self, size_t slice, rtk_vec3 point, nearest *best) {
+static bool are_neighbours(const rtk_spline *spline, size_t a, size_t b) {
+    size_t apart = a > b ? a - b : b - a;
+    return apart == 1 || (spline->closed && apart == spline->span_count * SLICES - 1);
+}
+
+/* A target is often on the axis of a symmetric track. The stretch that was found first then wins,
+ * so that rounding does not throw the camera from one side to the other. */
+static void search_slice(const rtk_spline *spline, size_t slice, rtk_vec3 point, nearest *best) {
+    const double tie = 1e-4; /* In metres. */
+    const span *self = &spline->spans[slice / SLICES];
     double low = (double)(slice % SLICES) / SLICES, high = low + 1.0 / SLICES;
     if (is_receding(self, low, point))
         high = low;
@@ -240,7 +249,7 @@ static void search_slice(const span *self, size_t slice, rtk_vec3 point, nearest
         *(is_receding(self, middle, point) ? &high : &low) = middle;
     }
     double distance = rtk_vec3_exact_length(rtk_vec3_sub(point_at(self, low), point));
-    if (distance < best->distance)
+    if (distance < best->distance - (are_neighbours(spline, slice, best->slice) ? 0 : tie))
         *best = (nearest){distance, low, slice};
 }
 
@@ -262,7 +271,7 @@ double rtk_spline_nearest(const rtk_spline *spline, rtk_vec3 point) {
         if (rtk_vec3_distance(spline->spans[i].terms[0], point) - length > bound)
             continue;
         for (size_t slice = i * SLICES; slice < (i + 1) * SLICES; slice++)
-            search_slice(&spline->spans[i], slice, point, &best);
+            search_slice(spline, slice, point, &best);
     }
     return progress_of(spline, best);
 }
@@ -282,6 +291,6 @@ double rtk_spline_nearest_from(const rtk_spline *spline, rtk_vec3 point, double 
         last = count + slice_at(spline, to - length);
     nearest best = {.distance = INFINITY};
     for (size_t i = first; i <= last; i++)
-        search_slice(&spline->spans[i % count / SLICES], i % count, point, &best);
+        search_slice(spline, i % count, point, &best);
     return progress_of(spline, best);
 }

@@ -110,6 +110,12 @@ static bool place_all_below(rtk_broad_phase *broad_phase, const rtk_object *enti
     return true;
 }
 
+/* The watch of a shape that is no longer a trigger has to end, even if it is empty. */
+static bool wake_watch_of(rtk_broad_phase *broad_phase, const rtk_object *shape) {
+    return rtk_wake_watch(broad_phase,
+                          rtk_first_owned(broad_phase->world, shape->owner, &rtk_watch_kind));
+}
+
 static bool catch_up(rtk_broad_phase *broad_phase) {
     const rtk_world *world = broad_phase->world;
     const rtk_pool *shapes = rtk_pool_of(world, &rtk_shape_kind);
@@ -118,13 +124,18 @@ static bool catch_up(rtk_broad_phase *broad_phase) {
     if (!shapes)
         return true;
     bool fits = true;
-    RTK_EACH_CHANGED (rtk_shape, shape, shapes, broad_phase->revision)
+    RTK_EACH_CHANGED (rtk_shape, shape, shapes, broad_phase->revision) {
         fits = fits && place(broad_phase, shape);
+        if (watches && !shape->def.trigger)
+            fits = fits && wake_watch_of(broad_phase, &shape->object);
+    }
     RTK_EACH_CHANGED (rtk_object, entity, entities, broad_phase->revision)
         fits = fits && place_all_below(broad_phase, entity);
     /* A rewind may have changed what a trigger holds and nothing else. */
-    RTK_EACH_CHANGED (rtk_object, watch, watches, broad_phase->revision)
-        fits = fits && place(broad_phase, rtk_shape_of(world, watch->owner));
+    RTK_EACH_CHANGED (rtk_object, watch, watches, broad_phase->revision) {
+        fits = fits && place(broad_phase, rtk_shape_of(world, watch->owner)) &&
+               rtk_wake_watch(broad_phase, watch);
+    }
     return fits;
 }
 
@@ -132,7 +143,6 @@ rtk_broad_phase *rtk_broad_phase_of(rtk_world *world) {
     rtk_broad_phase *broad_phase = rtk_system_context(world, &rtk_physics_system);
     if (!broad_phase || broad_phase->revision == world->store.revision)
         return broad_phase;
-    broad_phase->world = world;
     if (!catch_up(broad_phase)) {
         (void)rtk_out_of_memory(&world->error);
         return NULL;
@@ -157,12 +167,27 @@ static void start_tick(rtk_world *world, const rtk_step *step) {
     rtk_defer(world, rtk_sight_newcomers(world));
 }
 
+/* When memory is short, the next catching up looks at everything instead. */
+static void note_removal(rtk_observer *observer, const void *object) {
+    rtk_broad_phase *broad_phase = (rtk_broad_phase *)observer;
+    if (rtk_kind_of(object) == &rtk_shape_kind && !wake_watch_of(broad_phase, object))
+        broad_phase->revision = 0;
+}
+
+static void open_broad_phase(rtk_world *world, void *context) {
+    rtk_broad_phase *broad_phase = context;
+    broad_phase->world = world;
+    broad_phase->observer.removed = note_removal;
+    rtk_observe(world, &broad_phase->observer);
+}
+
 static void destroy(rtk_world *world, void *context) {
     rtk_broad_phase *broad_phase = context;
     rtk_array_free(&world->allocator, &broad_phase->tree.nodes);
     rtk_array_free(&world->allocator, &broad_phase->stirred);
     rtk_array_free(&world->allocator, &broad_phase->found);
     rtk_array_free(&world->allocator, &broad_phase->crossings);
+    rtk_array_free(&world->allocator, &broad_phase->awake);
     rtk_map_free(&world->allocator, &broad_phase->meshes);
 }
 
@@ -171,5 +196,6 @@ const rtk_system rtk_physics_system = {
                [RTK_STAGE_PHYSICS] = rtk_run_bodies,
                [RTK_STAGE_TRIGGERS] = run_triggers},
     .context_size = sizeof(rtk_broad_phase),
+    .open = open_broad_phase,
     .destroy = destroy,
 };

@@ -21,6 +21,7 @@ typedef struct rtk_crossing {
 } rtk_crossing;
 
 typedef struct rtk_broad_phase {
+    rtk_observer observer;
     rtk_world *world;
     rtk_tree tree;
     rtk_map meshes;
@@ -28,7 +29,9 @@ typedef struct rtk_broad_phase {
     RTK_ARRAY(rtk_id) stirred; /* The shapes that may have changed since triggers last looked. */
     RTK_ARRAY(rtk_id) found;   /* Scratch. */
     RTK_ARRAY(rtk_crossing) crossings;
-    uint64_t tick_serial; /* The store's, when this tick began. */
+    RTK_ARRAY(rtk_id) awake; /* These watches may have someone to let out, or have to end. */
+    size_t sorted_awake;     /* This many of them are in order of age. */
+    uint64_t tick_serial;    /* The store's, when this tick began. */
     rtk_caster *caster;
     void *caster_context;
     bool host_is_casting;

@@ -41,7 +41,7 @@ rtk_status rtk_note_place(const rtk_world *world, const rtk_shape *shape) {
         RTK_TRY(rtk_resize_items(shape, RTK_SEEN_LINKS, count));
     if (count)
         rtk_write(shape, rtk_items(shape, RTK_SEEN_LINKS), links, count * sizeof *links);
-    if (shape->seen && shape->seen_warps == warps &&
+    if (shape->seen && shape->seen_warps == warps && shape->seen_error == 0 &&
         rtk_vec3_equal(shape->seen_at, placed.position) &&
         rtk_quat_equal(shape->seen_rotation, placed.rotation))
         return RTK_OK;
@@ -49,6 +49,7 @@ rtk_status rtk_note_place(const rtk_world *world, const rtk_shape *shape) {
     self->seen_at = placed.position;
     self->seen_rotation = placed.rotation;
     self->seen_warps = warps;
+    self->seen_error = 0;
     self->seen = true;
     return RTK_OK;
 }
@@ -97,9 +98,9 @@ void rtk_journey_of(const rtk_world *world, const rtk_shape *shape, rtk_journey 
     if (out->moved)
         return;
     rtk_transform placed = rtk_entity_placed(world, entity);
-    out->moved = !rtk_vec3_equal(placed.position, shape->seen_at);
     out->place = dvec_from(placed.position);
     out->back = dvec_sub(dvec_from(shape->seen_at), out->place);
+    out->moved = dvec_length(out->back) > (entity->object.owner ? shape->seen_error : 0);
     if (!recall_links(world, entity, placed.position, out)) {
         out->link_count = 1;
         out->from[0] = (rtk_link){0, RTK_ZERO, shape->seen_rotation, RTK_ONE};

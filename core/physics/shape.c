@@ -4,6 +4,8 @@
 #include "physics/trigger.h"
 #include "world/property.h"
 
+#include <float.h>
+
 static const char *const type_names[] = {"none", "box", "sphere", "capsule", "mesh", NULL};
 
 static rtk_status set_trigger(rtk_world *world, const void *object, rtk_value value) {
@@ -39,7 +41,17 @@ static const rtk_field shape_fields[] = {
     RTK_INT(rtk_shape, seen_warps, "", .flags = RTK_HIDDEN),
     RTK_BOOL(rtk_shape, seen, "", .flags = RTK_HIDDEN),
     RTK_PADDING(rtk_shape, unused),
+    RTK_STATE(rtk_shape, seen_error),
 };
+
+/* A child's place is summed from its ancestors', so a shift rounds it otherwise than `seen_at`. */
+static void allow_for_rounding(rtk_world *world, void *instance, rtk_vec3 by) {
+    (void)world;
+    rtk_shape *self = instance;
+    if (self->seen)
+        self->seen_error +=
+            4 * FLT_EPSILON * (rtk_vec3_length(self->seen_at) + rtk_vec3_length(by));
+}
 
 static const rtk_field link_fields[] = {
     RTK_STATE_OBJECT(rtk_link, entity),
@@ -55,7 +67,8 @@ const rtk_kind rtk_shape_kind = {
     .size = sizeof(rtk_shape),
     .def = &(const rtk_struct){RTK_STRUCT("shape", rtk_shape_def, shape_options)},
     .def_offset = offsetof(rtk_shape, def),
-    .fields = &(const rtk_struct){RTK_STRUCT("shape", rtk_shape, shape_fields)},
+    .fields = &(const rtk_struct){RTK_STRUCT("shape", rtk_shape, shape_fields),
+                                  .shift = allow_for_rounding},
     .lists = {[RTK_SEEN_LINKS] = RTK_LIST("seen_links", rtk_link, link_fields)},
     .derived_size = sizeof(rtk_collider),
     .forget = rtk_collider_forget,

@@ -15,7 +15,8 @@ typedef struct rtk_shape {
     rtk_quat seen_rotation;
     int32_t seen_warps;
     bool seen;
-    uint8_t unused[7];
+    uint8_t unused[3];
+    float seen_error; /* Shifts of the origin may have put `seen_at` off by this many metres. */
 } rtk_shape;
 
 /* For an entity with a parent, the shape also keeps these, from the entity upwards. */

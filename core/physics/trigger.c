@@ -8,15 +8,6 @@
 
 #include <stdlib.h>
 
-enum { INSIDE }; /* Entities, in the order in which they entered. */
-
-const rtk_kind rtk_watch_kind = {
-    .name = "trigger",
-    .system = &rtk_physics_system,
-    .size = sizeof(rtk_object),
-    .lists = {[INSIDE] = RTK_LIST_OF("inside", rtk_id, RTK_FIELD_OBJECT)},
-};
-
 static bool any_watch(const rtk_world *world) {
     const rtk_pool *pool = rtk_pool_of(world, &rtk_watch_kind);
     return pool && pool->count;
@@ -45,8 +36,8 @@ size_t rtk_trigger_inside(const rtk_world *world, rtk_entity trigger, rtk_entity
                           size_t capacity) {
     const rtk_object *watch = rtk_first_owned(world, trigger.id, &rtk_watch_kind);
     size_t count = 0;
-    for (uint32_t i = 0; watch && i < rtk_item_count(watch, INSIDE); i++) {
-        rtk_id other = ((const rtk_id *)rtk_items(watch, INSIDE))[i];
+    for (uint32_t i = 0; watch && i < rtk_item_count(watch, RTK_INSIDE); i++) {
+        rtk_id other = ((const rtk_id *)rtk_items(watch, RTK_INSIDE))[i];
         if (rtk_alive(world, other) && count++ < capacity)
             out[count - 1].id = other;
     }
@@ -154,15 +145,6 @@ typedef struct entry_search {
     bool out_of_memory;
 } entry_search;
 
-static bool holds(const rtk_object *watch, rtk_id entity) {
-    const rtk_id *inside = rtk_items(watch, INSIDE);
-    for (uint32_t i = 0; i < rtk_item_count(watch, INSIDE); i++) {
-        if (inside[i] == entity)
-            return true;
-    }
-    return false;
-}
-
 static void visit_neighbour(rtk_search *search, const void *neighbour) {
     entry_search *self = (entry_search *)search;
     rtk_world *world = self->broad_phase->world;
@@ -171,7 +153,7 @@ static void visit_neighbour(rtk_search *search, const void *neighbour) {
     if (!can_notice(world, trigger, other))
         return;
     const rtk_object *watch = rtk_first_owned(world, trigger->object.owner, &rtk_watch_kind);
-    if (!watch || !rtk_runs(world, watch) || holds(watch, other->object.owner))
+    if (!watch || !rtk_runs(world, watch) || rtk_watch_holds(world, watch, other->object.owner))
         return;
     pair_query pair = test_journeys(world, trigger, other);
     rtk_crossing crossing = {watch->id, other->object.owner, pair.touches};
@@ -226,7 +208,7 @@ static rtk_status let_in(rtk_broad_phase *broad_phase) {
             continue;
         const rtk_object *watch = rtk_lookup_any(broad_phase->world, crossings[i].trigger);
         if (crossings[i].stays)
-            RTK_TRY(rtk_append_item(watch, INSIDE, &crossings[i].other));
+            RTK_TRY(rtk_append_item(watch, RTK_INSIDE, &crossings[i].other));
         emit(broad_phase->world, "enter", watch->owner, crossings[i].other);
         if (!crossings[i].stays)
             emit(broad_phase->world, "exit", watch->owner, crossings[i].other);
@@ -246,15 +228,16 @@ static bool is_still_inside(const rtk_world *world, const rtk_shape *trigger, rt
 
 static void let_out(rtk_world *world, const rtk_object *watch) {
     const rtk_shape *trigger = rtk_shape_of(world, watch->owner);
-    for (uint32_t i = 0; i < rtk_item_count(watch, INSIDE);) {
-        rtk_id other = ((const rtk_id *)rtk_items(watch, INSIDE))[i];
-        if (is_still_inside(world, trigger, other)) {
-            i++;
-            continue;
-        }
-        rtk_remove_item(watch, INSIDE, i);
-        emit(world, "exit", watch->owner, other);
+    const rtk_id *inside = rtk_items(watch, RTK_INSIDE);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < rtk_item_count(watch, RTK_INSIDE); i++) {
+        rtk_id other = inside[i];
+        if (is_still_inside(world, trigger, other))
+            rtk_write(watch, &inside[kept++], &other, sizeof other);
+        else
+            emit(world, "exit", watch->owner, other);
     }
+    (void)rtk_resize_items(watch, RTK_INSIDE, kept); /* A list shrinks without taking memory. */
     if (!trigger || !trigger->def.trigger)
         rtk_remove(watch);
 }
@@ -289,8 +272,7 @@ rtk_status rtk_run_triggers(rtk_world *world) {
     broad_phase->crossings.count = 0;
     if (watched && !find_crossings(broad_phase))
         return rtk_out_of_memory(&world->error);
-    RTK_EACH_RUNNING (rtk_object, watch, world, &rtk_watch_kind)
-        let_out(world, watch);
+    rtk_visit_watches(broad_phase, let_out);
     RTK_TRY(let_in(broad_phase));
     calm(broad_phase, watched);
     return RTK_OK;

@@ -2,10 +2,7 @@
 #ifndef RTK_PHYSICS_TRIGGER_H
 #define RTK_PHYSICS_TRIGGER_H
 
-#include "physics/shape.h"
-
-/* What a trigger holds. It belongs to the entity, so it outlasts a change of shape. */
-extern const rtk_kind rtk_watch_kind;
+#include "physics/watch.h"
 
 /* Ending is left to the next tick, which sees everyone out first. */
 rtk_status rtk_set_watching(rtk_world *world, rtk_id entity, bool watching);

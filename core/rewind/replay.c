@@ -41,6 +41,7 @@ static rtk_status visit_note(void *context, int64_t tick, const rtk_buffer *note
         RTK_TRY(hand_over(walk));
         RTK_TRY(rtk_read_frame(&walk->reader, &in));
         frame->tick = tick - 1;
+        frame->has_tick = true;
         walk->is_waiting = true;
     }
     frame->cut_after = 0;
@@ -132,7 +133,7 @@ rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame) {
                           "a world cannot be stepped from inside its own callback");
     if (!(frame->dt >= 0))
         return rtk_refuse(world, RTK_INVALID, "replay: dt: must be at least 0, not %g", frame->dt);
-    if (frame->tick && frame->tick != world->root->tick)
+    if ((frame->has_tick || frame->tick) && frame->tick != world->root->tick)
         return rtk_refuse(world, RTK_INVALID,
                           "replay: the frame began at tick %lld, but the world is at tick %lld",
                           (long long)frame->tick, (long long)world->root->tick);

@@ -4,12 +4,13 @@
 
 /* A full collection reads Lua's whole heap, so it waits until as many bytes have been made outside
  * that heap, and at least this many. */
-enum { FEWEST_BYTES_TO_COLLECT = 8 << 20, SMALLEST_NOTED = 4096, WORLDS_FOR_EACH_SKIP = 8 };
+enum { FEWEST_BYTES_TO_COLLECT = 4 << 20, SMALLEST_NOTED = 4096, WORLDS_FOR_EACH_SKIP = 8 };
 
 typedef struct unseen_memory {
     size_t since_collection;
-    size_t in_worlds; /* They took this much when they were last weighed. */
-    size_t skips;     /* This many more worlds may be made before all are weighed again. */
+    size_t in_worlds;   /* They took this much when they were last weighed. */
+    int live_kilobytes; /* Lua's heap is known to have been this small. */
+    size_t skips;       /* This many more worlds may be made before all are weighed again. */
 } unseen_memory;
 
 static const char unseen_key;
@@ -31,7 +32,7 @@ size_t rtkl_weight_of(const rtk_asset *asset) {
     for (size_t i = 0; i < asset->uses.count; i++) {
         rtk_asset *used = (rtk_asset *)asset->uses.items[i];
         if (atomic_load_explicit(&used->references, memory_order_relaxed) == 1)
-            bytes += used->arena.bytes;
+            bytes += rtkl_weight_of(used);
     }
     return bytes;
 }
@@ -47,10 +48,29 @@ static bool collects_after(lua_State *L, unseen_memory *unseen, size_t bytes) {
     return true;
 }
 
-/* Lua counts a small asset closely enough by its userdata, and a game makes them on every tick. */
+/* A dropped callback outlives one collection, since its wrapper has a finalizer. Lua takes it for
+ * live data and waits longer each time, so a game that makes many would grow without end. */
+static void limit_garbage(lua_State *L, unseen_memory *unseen) {
+    enum { MOST_GROWTH = 3 };
+    int kilobytes = lua_gc(L, LUA_GCCOUNT);
+    if (lua_gc(L, LUA_GCISRUNNING) != 1)
+        return;
+    if (kilobytes < unseen->live_kilobytes)
+        unseen->live_kilobytes = kilobytes;
+    if (kilobytes < FEWEST_BYTES_TO_COLLECT / 1024 ||
+        kilobytes / MOST_GROWTH < unseen->live_kilobytes)
+        return;
+    lua_gc(L, LUA_GCCOLLECT);
+    lua_gc(L, LUA_GCCOLLECT);
+    unseen->live_kilobytes = lua_gc(L, LUA_GCCOUNT);
+}
+
+/* Lua counts a small asset closely enough by its userdata. */
 void rtkl_note_allocation(lua_State *L, size_t bytes) {
     if (bytes >= SMALLEST_NOTED)
         collects_after(L, unseen_of(L), bytes);
+    else
+        limit_garbage(L, unseen_of(L));
 }
 
 static size_t weight_of_world(rtk_world *world) {

@@ -209,7 +209,7 @@ static _Noreturn void refuse_key(const rtkl_reader *reader, const char *key,
         rtk_error_append(&all, "%s%s", *all.message ? ", " : "", *other);
     }
     rtk_error_set_unknown(&error, "option", &suggestion);
-    if (suggestion.distance > 2)
+    if (!suggestion.best || suggestion.distance > 2)
         rtk_error_append(&error, "; the options are %s", all.message);
     rtkl_reader_error(reader, "%s", error.message);
 }

@@ -57,8 +57,9 @@ local cases = {
     spawn_many(world, count, function(i)
       return { shape = { sphere = 1 }, trigger = true, position = { i % 100 * 3, 0, i // 100 * 3 } }
     end)
-    world:step()
-    return function() world:step(10) end
+    world:spawn { shape = { sphere = 1 }, physics = { velocity = { 5, 0, 0 }, gravity = 0 } }
+    world:step(2)
+    return function() world:step(100) end
   end },
   { "a crowd in a trigger", 500, function(world, count)
     world:spawn { shape = { box = { 900, 900, 900 } }, trigger = true }
@@ -66,6 +67,17 @@ local cases = {
       return { shape = { sphere = 1 }, position = { i % 100 * 3, 0, i // 100 * 3 } }
     end)
     return function() world:step() end
+  end },
+  { "a crowd that moves", 200, function(world, count)
+    world:spawn { shape = { box = { 900, 900, 900 } }, trigger = true }
+    local crowd = spawn_many(world, count, function(i)
+      return { shape = { sphere = 1 }, position = { i % 100 * 3, 0, i // 100 * 3 } }
+    end)
+    world:step()
+    return function()
+      for _, each in ipairs(crowd) do each.position = each.position + retake.vec3(0.1, 0, 0) end
+      world:step()
+    end
   end },
   { "make a take", 200, function(world, count)
     local recorder = bullets(world, count)

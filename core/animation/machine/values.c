@@ -5,6 +5,7 @@
 #include "base/field.h"
 #include "base/value.h"
 #include "world/property.h"
+#include "world/shift.h"
 
 /* ---- What a track drives ---- */
 
@@ -73,9 +74,9 @@ static rtk_status write_target(const rtk_animator_view *view, const target *to, 
 /* ---- Claims on the originals ---- */
 
 static const rtk_field driven_value_fields[] = {
-    RTK_STATE_TEXT(rtk_driven_value, name),
-    RTK_STATE_UINT64(rtk_driven_value, channel),
-    RTK_STATE_TEXT(rtk_driven_value, path),
+    RTK_STATE_TEXT(rtk_driven_value, name), RTK_STATE_UINT64(rtk_driven_value, channel),
+    RTK_STATE_TEXT(rtk_driven_value, path), RTK_STATE_POINT(rtk_driven_value, shifted),
+    RTK_PADDING(rtk_driven_value, unused),
 };
 
 const rtk_struct rtk_driven_value_table = {
@@ -199,6 +200,19 @@ static void add_track(rtk_driven *self, const rtk_clip_track *track, const rtk_s
     self->last_sample = sample;
 }
 
+/* Keys cannot be moved, so points blend as they were before the origin shifted. */
+static void add_shift(const rtk_animator_view *view, const rtk_driven_value *value, double sign,
+                      double *numbers) {
+    if (rtk_vec3_equal(value->shifted, RTK_ZERO))
+        return;
+    target to = find_target(view, value->channel, rtk_text(view->world, value->name));
+    if (!to.object ||
+        !rtk_is_world_point(to.property.field, ((const rtk_object *)to.object)->owner))
+        return;
+    for (int i = 0; i < 3; i++)
+        numbers[i] += sign * rtk_vec3_value(value->shifted).floats[i];
+}
+
 /* It claims on every tick, since a rewind that spares the animator can take the original away. */
 static rtk_status start_driving(rtk_animator_view *view, size_t index) {
     const rtk_original *original = claim(view, value_at(view->animator, index));
@@ -207,6 +221,7 @@ static rtk_status start_driving(rtk_animator_view *view, size_t index) {
     rtk_driven driven = {rtk_original_beneath(view->world, original, rtk_kind_of(view->animator))};
     driven.is_rotation = driven.beneath.type == RTK_TYPE_QUAT;
     unpack(driven.beneath, driven.value);
+    add_shift(view, value_at(view->animator, index), -1, driven.value);
     RTK_CONTEXT_PUSH(view, driven, driven);
     return rtk_animator_view_status(view);
 }
@@ -267,8 +282,9 @@ static rtk_status apply(rtk_animator_view *view) {
             RTK_TRY(blend_layer(view, i));
     }
     for (size_t i = view->system->driven.count; i > 0; i--) {
-        const rtk_driven *driven = &view->system->driven.items[i - 1];
+        rtk_driven *driven = &view->system->driven.items[i - 1];
         const rtk_driven_value *value = value_at(animator, i - 1);
+        add_shift(view, value, 1, driven->value);
         target to = find_target(view, value->channel, rtk_text(world, value->name));
         rtk_defer(world,
                   write_target(view, &to,

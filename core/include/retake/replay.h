@@ -32,6 +32,8 @@ typedef struct rtk_logged_frame {
     uint32_t cut_after;
     const rtk_logged_action *actions; /* Any action that is left out is at rest. */
     size_t action_count;
+    /* It is true in a frame from a recorder or a take, where a `tick` of 0 is meant as well. */
+    bool has_tick;
 } rtk_logged_frame;
 
 /* What it is given is good only during the call. Any status but RTK_OK ends the walk. */
@@ -49,7 +51,7 @@ RTK_API rtk_status rtk_recorder_each_tick(rtk_world *world, rtk_recorder recorde
                                           rtk_tick_visitor *visit, void *context);
 
 /* Replaces the live input and "paused" with the frame's, and runs it. Any world will do, but it
- * must be at the frame's `tick`. A `tick` of 0 is not checked, for frames that a host makes. */
+ * must be at the frame's `tick`. A frame that a host makes may leave out `tick` and `has_tick`. */
 RTK_API rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame);
 
 RTK_END_DECLS

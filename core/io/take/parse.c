@@ -134,6 +134,7 @@ static void get_frames(parser *self, rtk_take_info *info) {
     for (size_t i = 0; i < info->frame_count; i++) {
         rtk_logged_frame *frame = &frames[i];
         frame->tick = get_tick(self, i ? frames[i - 1].tick : info->first_tick, info->last_tick);
+        frame->has_tick = true;
         frame->dt = get_double(self);
         expect(self, frame->dt >= 0, "a dt is negative");
         uint64_t flags = get_unsigned(self, 1);

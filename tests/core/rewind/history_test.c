@@ -195,6 +195,27 @@ START_TEST(the_frame_log_follows_seeks_and_replays_in_a_fresh_world) {
 }
 END_TEST
 
+static rtk_status replay_anywhere(void *world, const rtk_logged_frame *frame) {
+    return rtk_world_replay(world, frame);
+}
+
+START_TEST(the_first_frame_is_refused_at_a_later_tick_and_a_hosts_own_is_not) {
+    scene first, second;
+    open_scene(&first, rtk_recorder_default());
+    open_scene(&second, rtk_recorder_default());
+    assert_ok(rtk_world_step(first.world, 1));
+    assert_ok(rtk_world_step(second.world, 5));
+    ck_assert_int_eq(
+        rtk_recorder_each_frame(first.world, first.recorder, replay_anywhere, second.world),
+        RTK_INVALID);
+    ck_assert_int_eq(rtk_world_tick(second.world), 5);
+    assert_ok(rtk_world_replay(second.world, &(rtk_logged_frame){.is_step = true}));
+    ck_assert_int_eq(rtk_world_tick(second.world), 6);
+    close_scene(&first);
+    close_scene(&second);
+}
+END_TEST
+
 static rtk_status note_hash(void *hashes, rtk_world *world) {
     return rtk_world_hash(world, NULL, (uint64_t *)hashes + rtk_world_tick(world));
 }
@@ -222,4 +243,5 @@ TEST_MAIN(a_full_ring_of_seconds_allocates_nothing,
           rollback_with_two_snapshots_ends_as_the_straight_run_does,
           a_hosts_own_state_comes_back_at_any_length,
           the_frame_log_follows_seeks_and_replays_in_a_fresh_world,
+          the_first_frame_is_refused_at_a_later_tick_and_a_hosts_own_is_not,
           each_tick_is_shown_and_then_the_present_is_back)

@@ -155,3 +155,15 @@ scenario("the world's own limits say so", function(t)
     t:raises(function() retake.world { [name] = value } end, "past the limit")
   end
 end)
+
+scenario("dropped callbacks do not make Lua's collector wait ever longer", function(t)
+  local world, live, peak = t:world(), heap_kilobytes(), 0
+  for number = 1, 4000 do
+    local payload = ("x"):rep(20000) .. number
+    world:after(0, function() return payload end)
+    world:step()
+    peak = math.max(peak, collectgarbage "count")
+  end
+  -- The payloads come to 80 MB. The world holds some for a while after their timers have fired.
+  assert(peak < 3 * (live + 16000), ("the heap grew from %.0f to %.0f kB"):format(live, peak))
+end)

@@ -4,8 +4,8 @@ local retake = require "retake"
 local scenario = require "retake.scenario"
 
 local vec3 = retake.vec3
--- It is small, because rounding further out can tip a camera's choice of a way round a solid.
-local OFFSET = vec3(2, -0.5, 1)
+local OFFSET = vec3(32, -8, 16)
+local JOINTS = { "head", "left_hand", "right_hand", "left_foot", "right_foot" }
 
 scenario("a walk of 1 m far out warns once, and is whole after a shift", function(t)
   for _, distance in ipairs { 1e3, 1e4, 1e5 } do
@@ -84,6 +84,15 @@ local function expect_unseen(t, world, frames, points)
   for i, point in ipairs(runs[1]) do t:near(runs[2][i], point, 2e-3) end
 end
 
+-- A socket is an entity, so it brings a pose into the comparison.
+local function add_sockets(world)
+  for _, entity in ipairs(world:entities()) do
+    for _, joint in ipairs(entity.model == retake.mannequin and JOINTS or {}) do
+      entity:socket(joint)
+    end
+  end
+end
+
 local function places_in(world)
   local points = {}
   for _, entity in ipairs(world:entities()) do points[#points + 1] = entity.render_position end
@@ -137,6 +146,81 @@ scenario("rails, bounds, blends, impulses, keys and IK goals stay where they wer
   expect_unseen(t, world, 40, function() return places_in(world) end)
 end)
 
+for _, rig in ipairs { "third_person", "over_the_shoulder", "lock_on" } do
+  scenario(("the %s rig takes the same way among solids after a shift"):format(rig), function(t)
+    local world = t:world { interpolate = true }
+    local function block(size, position)
+      world:spawn { shape = { box = size }, position = position, solid = true }
+    end
+    block({ 40, 1, 40 }, { 0, -0.5, 0 })
+    block({ 40, 3, 0.5 }, { 0, 1.5, -2 })
+    block({ 4, 0.2, 4 }, { 6, 2, 0 })
+    for x = 1, 9, 2 do block({ 0.5, 3, 0.5 }, { x, 1.5, 1.5 }) end
+    local hero = world:spawn { model = retake.mannequin }
+    world:animator { entity = hero }:play(retake.mannequin.clips.walk)
+    hero:on("tick", function(dt) hero.position = hero.position + vec3(3 * dt, 0, 0) end)
+    local enemy = world:spawn { position = { 5, 0, 8 } }
+    world:brain { default_blend = 1, avoid_solids = true }
+    retake.rigs[rig](hero, rig == "lock_on" and enemy or nil)
+    local far = world:vcam { position = { 4, 2, 6 }, follow = hero, priority = -1,
+      aim = retake.aim.composer {} }
+    world:after(1.5, function() far.priority = 100 end)
+    world:run(0.2)
+    add_sockets(world)
+    expect_unseen(t, world, 125, function() return places_in(world) end)
+  end)
+end
+
+scenario("a clip that keys a position goes on from the same place, and fades out there", function(t)
+  local world = t:world()
+  local keys = { { 0, { 0, 0, 0 } }, { 2, { 4, 0, 0 } } }
+  local slide = retake.clip { tracks = { { property = "position", keys = keys } } }
+  local turn = retake.clip { tracks = { { property = "rotation", keys = { { 0, { yaw = 9 } } } } } }
+  local lift = world:spawn { position = { 0, 5, 0 } }
+  for _, entity in ipairs { lift, world:spawn { parent = lift } } do
+    local animator = world:animator { entity = entity }
+    animator:play(slide)
+    world:after(0.7, function() animator:play(turn, { fade = 0.3 }) end)
+  end
+  world:run(0.5)
+  t:near(lift.position, { 1, 0, 0 }, 1e-5)
+  expect_unseen(t, world, 30, function() return places_in(world) end)
+  t:near(lift.position + world.origin, { 0, 5, 0 }, 1e-5)
+end)
+
+scenario("a dolly whose target is on the axis of its track keeps to one side", function(t)
+  local world = t:world()
+  local hero = world:spawn { position = { 0, 0, -0.1 } }
+  local spline = retake.spline { { -5, 1, 0 }, { 0, 2, 5 }, { 5, 1, 0 } }
+  local vcam = world:vcam {
+    follow = hero, body = retake.body.dolly { spline = spline, auto = true },
+  }
+  for tick = 1, 6 do
+    hero.position = vec3(tick % 2 == 0 and 1e-5 or -1e-5, 0, -0.1)
+    world:step()
+    t:equal(vcam.state.position.x < 0, true)
+  end
+end)
+
+scenario("a shift does not make a child solid enter the trigger that stands on it", function(t)
+  local world, entered = t:world(), 0
+  local level = world:spawn { position = { 1000.1, 0.3, 7.7 } }
+  local floor = world:spawn {
+    parent = level, position = { 0.013, -0.77, 0.21 }, shape = { box = { 9, 1, 9 } }, solid = true,
+  }
+  local zone = world:spawn { position = { 1000, 0, 8 }, shape = { sphere = 1 }, trigger = true }
+  zone:on("enter", function() entered = entered + 1 end)
+  for _, offset in ipairs { { 1000, 0, 0 }, { -333.3, 0.7, 21.9 }, { 333, -5, 0.1 } } do
+    world:step()
+    world:shift_origin(offset)
+  end
+  world:step()
+  t:equal(entered, 0)
+  floor.position = floor.position + vec3(0, 1e-4, 0)
+  world:step()
+  t:equal(entered, 1)
+end)
+
 for seed = 1, tonumber(os.getenv "RETAKE_SEEDS") or 4 do
   scenario(("random world %d does not show a shift"):format(seed), function(t)
     local world = random_world.fill(t:world { seed = seed, interpolate = seed % 2 == 0 })
@@ -145,13 +229,7 @@ for seed = 1, tonumber(os.getenv "RETAKE_SEEDS") or 4 do
     for _, kind in ipairs { "timer", "connection" } do
       for _, each in ipairs(world:objects(kind)) do each:destroy() end
     end
-    for _, vcam in ipairs(world:objects "vcam") do
-      if tostring(vcam.body):find "custom" then vcam.body = nil end
-      -- A camera that slides along a solid can end a few millimetres from where it would have.
-      for _, extension in ipairs(vcam.extensions) do
-        if tostring(extension):find "deocclude" then extension:destroy() end
-      end
-    end
+    add_sockets(world)
     expect_unseen(t, world, 8, function() return places_in(world) end)
   end)
 end

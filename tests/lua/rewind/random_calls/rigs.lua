@@ -7,7 +7,8 @@ local spiral = retake.body.custom {
   data = { angle = 0 },
   update = function(state, dt, data)
     data.angle = data.angle + dt
-    state.position = retake.vec3(math.cos(data.angle), 1, math.sin(data.angle))
+    local way = retake.vec3(math.cos(data.angle), 0.1, math.sin(data.angle))
+    state.position = state.position + way * dt
   end,
 }
 
