@@ -30,7 +30,9 @@ scenario("a crowd enters and leaves overlapping triggers as the distances say", 
   local world = t:world { seed = 5 }
   local zones, crowd = {}, {}
   for i = 1, 3 do
-    local zone = world:spawn { shape = { sphere = 5.2 }, position = { 4 * i, 0 }, trigger = true }
+    local zone = world:spawn {
+      shape = { sphere = 5.2 }, position = { 4 * i, 0, 0 }, trigger = true,
+    }
     zones[i], zone.data.count = zone, 0
     zone:on("enter", function() zone.data.count = zone.data.count + 1 end)
     zone:on("exit", function() zone.data.count = zone.data.count - 1 end)
