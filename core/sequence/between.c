@@ -1,7 +1,12 @@
 /* An interpolating world draws its entities short of the last tick. Cameras have nothing of the
  * kind, since they move on frames: so what a sequence does to them is sampled again for each. */
-#include "sequence/player.h"
+#include "sequence/claim.h"
 #include "sequence/shot.h"
+#include "sequence/values.h"
+
+static rtk_flicks lag_of(const rtk_sequencer_state *self, double shown) {
+    return self->def.frame_locked ? 0 : (rtk_flicks)((double)self->stride * (1 - shown));
+}
 
 /* Back from the sequencer's time, but not past an end of one of the channel's sections. */
 static rtk_flicks time_behind(const rtk_pass *pass, const rtk_track_channel *channel,
@@ -44,6 +49,23 @@ static rtk_status show(const rtk_pass *pass, rtk_flicks lag) {
     return RTK_OK;
 }
 
+rtk_value rtk_value_as_drawn(rtk_world *world, const void *object, const char *path) {
+    const rtk_original *original =
+        rtk_original_of(world, ((const rtk_object *)object)->id, rtk_name_of(path));
+    if (!world->root->def.interpolate || world->in_tick || !original ||
+        rtk_claim_count(original) != 1)
+        return rtk_nil_value();
+    rtk_pass pass;
+    const rtk_track_channel *channel =
+        rtk_claiming_channel(world, rtk_claim_at(original, 0), &pass);
+    rtk_placements active; /* Listing them finds the span that `time_behind` starts from. */
+    if (!channel || pass.context->is_evaluating || rtk_active_placements(&pass, &active) != RTK_OK)
+        return rtk_nil_value();
+    rtk_flicks lag = lag_of(pass.sequencer, world->frame_clock->shown);
+    return lag ? rtk_earlier_value(&pass, channel, original, time_behind(&pass, channel, lag))
+               : rtk_nil_value();
+}
+
 void rtk_show_sequencers(rtk_world *world, const rtk_step *step) {
     (void)step;
     if (!world->root->def.interpolate)
@@ -52,8 +74,7 @@ void rtk_show_sequencers(rtk_world *world, const rtk_step *step) {
     RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
         if (self->status == RTK_SEQUENCER_STOPPED)
             continue;
-        double left = self->def.frame_locked ? 0 : 1 - world->frame_clock->shown;
-        rtk_flicks lag = (rtk_flicks)((double)self->stride * left);
+        rtk_flicks lag = lag_of(self, world->frame_clock->shown);
         rtk_origin_place origin =
             self->def.origin.id ? rtk_find_origin(world, self, true) : self->shown_origin;
         if (lag == self->lag && rtk_origin_equal(&origin, &self->shown_origin))

@@ -71,7 +71,7 @@ rtk_roles rtk_roles_of(const rtk_pass *pass, uint32_t target) {
 static void mark_lost(const void *holder, unsigned list, rtk_id object) {
     for (uint32_t i = 0; i < rtk_item_count(holder, list); i++) {
         if (((const rtk_role *)rtk_items(holder, list))[i].object == object)
-            ((rtk_role *)rtk_edit_items(holder, list))[i].lost = true;
+            ((rtk_role *)rtk_edit_items(holder, list))[i].lost |= RTK_LOSS_REPORTED;
     }
 }
 
@@ -91,7 +91,7 @@ static void report_loss(const rtk_pass *pass, const rtk_role *role) {
 
 const rtk_object *rtk_role_object(const rtk_pass *pass, const rtk_role *role) {
     const rtk_object *object = role->object ? rtk_lookup_any(pass->world, role->object) : NULL;
-    if (!object && role->object && !role->lost)
+    if (!object && role->object && !(role->lost & RTK_LOSS_REPORTED))
         report_loss(pass, role);
     return object;
 }

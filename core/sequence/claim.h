@@ -7,6 +7,8 @@
 
 /* An entity has one overlay, so sequencers claim it as they would a property. */
 #define RTK_OVERLAY_PATH "(animation)"
+/* A spawnable carries a claim too, so that it knows its sequencer after a rewind of either. */
+#define RTK_SPAWNED_PATH "(spawned)"
 
 static inline rtk_claim rtk_claim_of(const rtk_pass *pass, const rtk_track_channel *channel) {
     return (rtk_claim){pass->sequencer->object.id,

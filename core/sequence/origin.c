@@ -1,4 +1,6 @@
 /* A sequencer's origin, and keeping its tracks on one that moves. */
+#include "sequence/origin.h"
+
 #include "sequence/values.h"
 #include "world/entity.h"
 
@@ -12,10 +14,11 @@ rtk_origin_place rtk_find_origin(const rtk_world *world, const rtk_sequencer_sta
     rtk_id id = self->def.origin.id;
     const rtk_entity_state *entity = id ? rtk_lookup(world, id, &rtk_entity_kind) : NULL;
     if (!entity)
-        return (rtk_origin_place){RTK_ZERO, RTK_IDENTITY};
+        return (rtk_origin_place){RTK_ZERO, RTK_IDENTITY, RTK_ONE};
     rtk_transform place =
         as_drawn ? rtk_entity_shown(world, entity) : rtk_entity_placed(world, entity);
-    rtk_origin_place found = {place.position, place.rotation};
+    rtk_origin_place found = {place.position, place.rotation,
+                              self->def.use_origin_scale ? place.scale : RTK_ONE};
     for (; entity; entity = rtk_entity_parent(world, entity))
         found.jumps += entity->cuts;
     return found;
@@ -31,23 +34,92 @@ bool rtk_note_origin(rtk_pass *pass) {
     return has_moved;
 }
 
+static bool is_child(const rtk_world *world, const void *object) {
+    return rtk_kind_of(object) == &rtk_entity_kind && rtk_entity_parent(world, object);
+}
+
+static bool is_same(const rtk_transform *a, const rtk_transform *b) {
+    return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation) &&
+           rtk_vec3_equal(a->scale, b->scale);
+}
+
 /* A child's place is relative to its parent, which the origin has already moved. */
 bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out) {
     const rtk_sequencer_def *def = &pass->sequencer->def;
     const rtk_origin_place *place = pass->origin ? pass->origin : &pass->sequencer->placed_origin;
     *out = (rtk_transform){def->origin_position, def->origin_rotation, RTK_ONE};
     if (def->origin.id && def->origin.id != ((const rtk_object *)object)->id)
-        *out = rtk_transform_mul(&(rtk_transform){place->position, place->rotation, RTK_ONE}, out);
-    if (rtk_vec3_equal(out->position, RTK_ZERO) && rtk_quat_equal(out->rotation, RTK_IDENTITY))
+        *out = rtk_transform_mul(&(rtk_transform){place->position, place->rotation, place->scale},
+                                 out);
+    const rtk_transform none = RTK_NO_TRANSFORM;
+    return !is_same(out, &none) && !is_child(pass->world, object);
+}
+
+/* An entity turns as a child would. A camera has no scale to stretch or mirror its view, so it is
+ * aimed at the new place of what it looked at. */
+rtk_quat rtk_origin_turn(const rtk_transform *origin, const void *object, rtk_quat rotation) {
+    if (rtk_kind_of(object) == &rtk_entity_kind || rtk_vec3_equal(origin->scale, RTK_ONE))
+        return rtk_quat_mul(origin->rotation, rtk_quat_reflect(rotation, origin->scale));
+    rtk_vec3 z = rtk_vec3_mul(rtk_quat_rotate(rotation, RTK_Z), origin->scale);
+    rtk_vec3 up = rtk_vec3_mul(rtk_quat_rotate(rotation, RTK_Y), origin->scale);
+    return rtk_quat_mul(origin->rotation, rtk_quat_look(z, up));
+}
+
+/* ---- Values that were kept in this tick ---- */
+
+rtk_status rtk_note_kept_place(const rtk_pass *pass, const rtk_track_channel *channel,
+                               const rtk_object *object, rtk_value value, float share) {
+    if (!pass->sequencer->def.origin.id || is_child(pass->world, object))
+        return RTK_OK;
+    rtk_kept_place kept = {pass->sequencer->object.id, object->id,
+                           (uint32_t)(channel - pass->sequence->channels.items), share, value};
+    rtk_origin_for(pass, object, &kept.origin);
+    return rtk_array_push(&pass->world->allocator, &pass->context->kept_places, kept)
+               ? RTK_OK
+               : rtk_out_of_memory(&pass->world->error);
+}
+
+static rtk_value carried(const rtk_kept_place *kept, const rtk_transform *origin) {
+    if (kept->value.type == RTK_TYPE_QUAT) {
+        rtk_quat turn = rtk_quat_mul(origin->rotation, rtk_quat_inverse(kept->origin.rotation));
+        return rtk_quat_value(
+            rtk_quat_slerp(kept->value.quat, rtk_quat_mul(turn, kept->value.quat), kept->share));
+    }
+    rtk_vec3 within = rtk_transform_inverse_point(&kept->origin, kept->value.vec3);
+    return rtk_vec3_value(
+        rtk_vec3_lerp(kept->value.vec3, rtk_transform_point(origin, within), kept->share));
+}
+
+/* A value that anything else has written since is left alone. It says whether the origin moved. */
+static bool carry(rtk_world *world, rtk_kept_place *kept) {
+    const rtk_sequencer_state *self = rtk_lookup(world, kept->sequencer, &rtk_sequencer_kind);
+    const rtk_object *object = rtk_lookup_any(world, kept->object);
+    if (!self || !object || !rtk_alive(world, self->def.origin.id) ||
+        rtk_channel_is_active(world, kept->sequencer, kept->channel))
         return false;
-    return rtk_kind_of(object) != &rtk_entity_kind || !rtk_entity_parent(pass->world, object);
+    rtk_origin_place place = rtk_find_origin(world, self, false);
+    rtk_pass pass = rtk_pass_of(world, self);
+    pass.origin = &place;
+    const char *path = pass.sequence->channels.items[kept->channel].path;
+    rtk_transform origin;
+    rtk_outlet outlet;
+    rtk_origin_for(&pass, object, &origin);
+    if (is_child(world, object) || is_same(&origin, &kept->origin) ||
+        rtk_outlet_find(world, object->id, path, &outlet) != RTK_OK ||
+        !rtk_outlet_holds(world, &outlet, kept->value))
+        return false;
+    kept->value = carried(kept, &origin);
+    kept->origin = origin;
+    rtk_defer(world, rtk_outlet_write(world, &outlet, kept->value));
+    return true;
 }
 
 /* ---- Following ---- */
 
-static bool is_placed_by_origin(const rtk_track_channel *channel) {
+static bool is_placed_by_origin(const rtk_pass *pass, const rtk_track_channel *channel) {
     return channel->player == &rtk_value_player &&
-           (strcmp(channel->path, "position") == 0 || strcmp(channel->path, "rotation") == 0);
+           (strcmp(channel->path, "position") == 0 || strcmp(channel->path, "rotation") == 0 ||
+            (pass->sequencer->def.use_origin_scale && strcmp(channel->path, "scale") == 0));
 }
 
 static rtk_status place_again(const rtk_pass *pass) {
@@ -56,7 +128,7 @@ static rtk_status place_again(const rtk_pass *pass) {
     while (rest.count) {
         const rtk_track_channel *channel = rtk_channel_at(pass, rest.items[0]);
         rtk_placements own = rtk_next_channel_placements(pass, &rest);
-        if (is_placed_by_origin(channel))
+        if (is_placed_by_origin(pass, channel))
             channel->player->play(pass, channel, own);
     }
     rtk_apply_values(pass);
@@ -77,9 +149,12 @@ bool rtk_follow_origin(rtk_world *world, const rtk_sequencer_state *self) {
 
 void rtk_follow_origins(rtk_world *world, const rtk_step *step) {
     (void)step;
+    const rtk_sequence_context *context = rtk_system_context(world, &rtk_sequence_system);
     bool any_moved = true;
     for (int round = 0; round < MOST_ROUNDS && any_moved; round++) {
         any_moved = false;
+        for (size_t i = 0; i < context->kept_places.count; i++)
+            any_moved |= carry(world, &context->kept_places.items[i]);
         RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind)
             any_moved |= rtk_follow_origin(world, self);
     }

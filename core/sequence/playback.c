@@ -202,7 +202,9 @@ static void tick(rtk_world *world, const rtk_sequencer_state *self, const rtk_st
 }
 
 void rtk_run_sequencers(rtk_world *world, const rtk_step *step) {
-    rtk_release_stale_claims(world, rtk_system_context(world, &rtk_sequence_system));
+    rtk_sequence_context *context = rtk_system_context(world, &rtk_sequence_system);
+    context->kept_places.count = 0;
+    rtk_release_stale_claims(world, context);
     rtk_run_shots(world, step);
     RTK_EACH_RUNNING (rtk_sequencer_state, self, world, &rtk_sequencer_kind) {
         if (self->status != RTK_SEQUENCER_STOPPED)

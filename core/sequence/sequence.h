@@ -50,7 +50,8 @@ typedef struct rtk_section {
     const void *detail;                                /* Its kind's own data. */
     /* It comes with a clip: it gives way to tracks, and does without a property that is missing. */
     bool is_optional;
-    bool accumulates; /* Its value goes by the sequencer's `wraps` as well as by its time. */
+    bool accumulates;    /* Its value goes by the sequencer's `wraps` as well as by its time. */
+    bool follows_origin; /* The sequencer's origin places its value. */
 } rtk_section;
 
 /* One use of a sequence within the outermost, whose own scope is the first. */

@@ -114,11 +114,14 @@ static const rtk_field sequencer_options[] = {
     RTK_BOOL(rtk_sequencer_def, ping_pong, "Whether every other pass runs the other way."),
     RTK_BOOL(rtk_sequencer_def, frame_locked, "Whether it evaluates whole frames only."),
     RTK_BOOL(rtk_sequencer_def, unscaled, "Whether it ignores the world's `time_scale`."),
+    RTK_BOOL(rtk_sequencer_def, use_origin_scale,
+             "Whether the scale of the `origin` entity stretches and mirrors the scene."),
 };
 
 static const rtk_field origin_fields[] = {
     RTK_STATE_POINT(rtk_origin_place, position),
     RTK_STATE(rtk_origin_place, rotation),
+    RTK_STATE(rtk_origin_place, scale),
     RTK_STATE(rtk_origin_place, jumps),
 };
 
@@ -175,6 +178,7 @@ static void free_context(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &self->clip_depths);
     rtk_array_free(&world->allocator, &self->clip_cues);
     rtk_array_free(&world->allocator, &self->calls);
+    rtk_array_free(&world->allocator, &self->kept_places);
 }
 
 const rtk_system rtk_sequence_system = {

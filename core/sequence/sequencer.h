@@ -11,6 +11,7 @@ RTK_STATE_BEGIN
 typedef struct rtk_origin_place {
     rtk_vec3 position;
     rtk_quat rotation;
+    rtk_vec3 scale; /* It is 1 unless the sequencer has `use_origin_scale`. */
     uint32_t jumps; /* It changes when that entity is warped or cut. */
 } rtk_origin_place;
 
@@ -37,10 +38,12 @@ typedef struct rtk_sequencer_state {
 /* An object that a target stands for. Lists of these are sorted by target. */
 typedef struct rtk_role {
     uint32_t target;
-    uint32_t lost; /* Its destruction has been reported. */
+    uint32_t lost; /* It holds the RTK_LOSS flags. */
     rtk_id object;
 } rtk_role;
 RTK_STATE_END
+
+enum { RTK_LOSS_REPORTED = 1, RTK_LOSS_BY_THE_GAME = 2 };
 
 enum { RTK_SEQUENCER_SPAWNED }; /* Its list, of roles. */
 
@@ -73,8 +76,8 @@ typedef struct rtk_sequence_context {
     RTK_ARRAY(struct rtk_overlay_clip) clips;
     rtk_indices clip_depths;
     RTK_ARRAY(struct rtk_clip_cue) clip_cues;
-    RTK_ARRAY(struct rtk_custom_call) calls; /* For the queued events to make. */
-
+    RTK_ARRAY(struct rtk_custom_call) calls;      /* For the queued events to make. */
+    RTK_ARRAY(struct rtk_kept_place) kept_places; /* These were written in the present tick. */
 } rtk_sequence_context;
 
 /* One update of a sequencer, from where it was to where its state now says. */
@@ -127,11 +130,15 @@ rtk_status rtk_sequencer_check_free(const rtk_pass *pass);
 /* ---- between.c ---- */
 
 void rtk_show_sequencers(rtk_world *world, const rtk_step *step);
+/* Gives a property at the moment that is drawn, and changes no state. It is nil unless one track
+ * alone drives the property and that moment lies between two ticks. */
+rtk_value rtk_value_as_drawn(rtk_world *world, const void *object, const char *path);
 
 /* ---- origin.c ---- */
 
 static inline bool rtk_origin_equal(const rtk_origin_place *a, const rtk_origin_place *b) {
-    return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation);
+    return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation) &&
+           rtk_vec3_equal(a->scale, b->scale);
 }
 
 /* Where the origin entity is now: as simulated, or as drawn. */

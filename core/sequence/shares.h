@@ -12,6 +12,7 @@ typedef struct rtk_share {
     float weight;
     rtk_section_mode mode;
     uint32_t depth; /* Of its sub-sequence. A shallower mix is laid over a deeper one. */
+    bool follows_origin;
 } rtk_share;
 
 /* Of values that cannot be mixed, such as text, the heaviest wins, and the later of equals. */

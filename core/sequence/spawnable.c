@@ -1,10 +1,12 @@
 /* Spawnables: objects that exist exactly within their span, and their links to other targets. */
+#include "sequence/spawnable.h"
+
 #include "base/field.h"
 #include "sequence/cast.h"
 #include "sequence/compiler.h"
+#include "sequence/origin.h"
 #include "sequence/values.h"
 #include "world/entity.h"
-#include "world/original.h"
 
 rtk_spawnable_def rtk_spawnable_default(void) {
     return (rtk_spawnable_def){.stop = INFINITY};
@@ -47,11 +49,17 @@ static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object)
         rtk_outlet_find(world, object->id, "rotation", &rotation) != RTK_OK)
         return RTK_OK;
     rtk_vec3 place = rtk_transform_point(&origin, rtk_outlet_read(world, &position).vec3);
-    rtk_quat turn = rtk_quat_mul(origin.rotation, rtk_outlet_read(world, &rotation).quat);
+    rtk_quat turn = rtk_origin_turn(&origin, object, rtk_outlet_read(world, &rotation).quat);
     RTK_TRY(rtk_outlet_write(world, &position, rtk_vec3_value(place)));
     RTK_TRY(rtk_outlet_write(world, &rotation, rtk_quat_value(turn)));
-    if (rtk_kind_of(object) == &rtk_entity_kind)
-        rtk_entity_cut(world, (const rtk_entity_state *)object, RTK_WHOLE_PLACE);
+    if (rtk_kind_of(object) != &rtk_entity_kind)
+        return RTK_OK;
+    const rtk_entity_state *entity = (const rtk_entity_state *)object;
+    rtk_outlet scale;
+    RTK_TRY(rtk_outlet_find(world, object->id, "scale", &scale));
+    RTK_TRY(rtk_outlet_write(world, &scale,
+                             rtk_vec3_value(rtk_vec3_mul(origin.scale, entity->def.scale))));
+    rtk_entity_cut(world, entity, RTK_WHOLE_PLACE);
     return RTK_OK;
 }
 
@@ -71,6 +79,9 @@ static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
     }
     ((rtk_role *)rtk_edit_items(pass->sequencer, RTK_SEQUENCER_SPAWNED))[place].object = id;
     ((rtk_object *)rtk_edit(object))->immune |= pass->sequencer->object.immune;
+    if (!rtk_original_claim(pass->world, id, RTK_SPAWNED_PATH, rtk_nil_value(),
+                            (rtk_claim){pass->sequencer->object.id, target}))
+        return pass->world->error.status;
     return has_link(def, "parent") ? RTK_OK : move_to_origin(pass, object);
 }
 
@@ -85,21 +96,18 @@ static void spawn(const rtk_pass *pass, const rtk_track_channel *channel, rtk_pl
 
 /* ---- Vanishing ---- */
 
-static bool is_spawned(const rtk_pass *pass, rtk_id id) {
-    const rtk_role *roles = rtk_items(pass->sequencer, RTK_SEQUENCER_SPAWNED);
-    for (uint32_t i = 0; i < rtk_item_count(pass->sequencer, RTK_SEQUENCER_SPAWNED); i++) {
-        if (roles[i].object == id)
-            return true;
-    }
-    return false;
+static bool is_spawned(const rtk_world *world, rtk_id sequencer, rtk_id id) {
+    const rtk_original *mark = rtk_original_of(world, id, rtk_name_of(RTK_SPAWNED_PATH));
+    return mark && rtk_claim_at(mark, 0).holder == sequencer;
 }
 
 /* An entity somewhere under the spawnable that is not one of its own parts, or NULL. */
-static const rtk_entity_state *first_passenger(const rtk_pass *pass, const rtk_object *top) {
+static const rtk_entity_state *first_passenger(const rtk_world *world, rtk_id sequencer,
+                                               const rtk_object *top) {
     for (const rtk_object *at = top; (at = rtk_next_descendant(top, at));) {
         if (rtk_kind_of(at) == &rtk_entity_kind &&
-            (at->id < top->id || rtk_original_of(pass->world, at->id, rtk_name_of("parent")) ||
-             is_spawned(pass, at->id)))
+            (at->id < top->id || rtk_original_of(world, at->id, rtk_name_of("parent")) ||
+             is_spawned(world, sequencer, at->id)))
             return (const rtk_entity_state *)at;
     }
     return NULL;
@@ -107,16 +115,24 @@ static const rtk_entity_state *first_passenger(const rtk_pass *pass, const rtk_o
 
 /* What the game put on it stays behind where it is. What a track attached keeps its local place, as
  * it would had a seek jumped over that track. */
-static rtk_status set_down_passengers(const rtk_pass *pass, const rtk_object *object) {
-    rtk_world *world = pass->world;
-    for (const rtk_entity_state *each; (each = first_passenger(pass, object));) {
+static rtk_status set_down_passengers(rtk_world *world, rtk_id sequencer,
+                                      const rtk_object *object) {
+    for (const rtk_entity_state *each; (each = first_passenger(world, sequencer, object));) {
         rtk_transform placed = rtk_entity_placed(world, each);
         RTK_TRY(rtk_entity_reparent(world, each, 0));
         if (!rtk_original_of(world, each->object.id, rtk_name_of("parent")) &&
-            !is_spawned(pass, each->object.id))
+            !is_spawned(world, sequencer, each->object.id))
             rtk_entity_place(world, each, &placed.position, &placed.rotation);
     }
     return RTK_OK;
+}
+
+static void take_away(rtk_world *world, rtk_id sequencer, rtk_id id) {
+    const rtk_object *object = rtk_lookup_any(world, id);
+    if (object) {
+        rtk_defer(world, set_down_passengers(world, sequencer, object));
+        rtk_remove(object);
+    }
 }
 
 static void vanish(const rtk_pass *pass, const rtk_track_channel *channel) {
@@ -124,16 +140,65 @@ static void vanish(const rtk_pass *pass, const rtk_track_channel *channel) {
     rtk_roles own = rtk_roles_in(pass->sequencer, RTK_SEQUENCER_SPAWNED, channel->target, &place);
     if (!own.count)
         return;
-    const rtk_object *object = rtk_lookup_any(pass->world, own.items[0].object);
+    rtk_id id = own.items[0].object;
     rtk_remove_item(pass->sequencer, RTK_SEQUENCER_SPAWNED, place);
-    if (object) {
-        rtk_defer(pass->world, set_down_passengers(pass, object));
-        rtk_remove(object);
-    }
+    take_away(pass->world, pass->sequencer->object.id, id);
 }
 
 static const rtk_player spawn_player = {RTK_PLAY_SPAWNS, .play = spawn, .leave = vanish,
                                         .end = vanish};
+
+/* ---- After a partial rewind ---- */
+
+/* It is NULL if the sequencer does not know of the marked object. */
+static const rtk_role *role_of(const void *sequencer, const rtk_original *mark) {
+    uint32_t target = (uint32_t)rtk_claim_at(mark, 0).channel;
+    rtk_roles own = rtk_roles_in(sequencer, RTK_SEQUENCER_SPAWNED, target, NULL);
+    return own.count && own.items[0].object == mark->object.owner ? own.items : NULL;
+}
+
+void rtk_note_destroyed_spawnable(const void *sequencer, const rtk_original *original) {
+    const rtk_role *role =
+        original->path == rtk_name_of(RTK_SPAWNED_PATH) ? role_of(sequencer, original) : NULL;
+    if (role) {
+        uint32_t lost = role->lost | RTK_LOSS_BY_THE_GAME;
+        rtk_write(sequencer, &role->lost, &lost, sizeof lost);
+    }
+}
+
+void rtk_remove_stranded_spawnable(rtk_world *world, const rtk_original *mark) {
+    rtk_id holder = rtk_claim_at(mark, 0).holder;
+    const void *sequencer = rtk_lookup(world, holder, &rtk_sequencer_kind);
+    if (!sequencer || !role_of(sequencer, mark))
+        take_away(world, holder, mark->object.owner);
+}
+
+/* The new object has missed what its tracks kept. */
+static void appear_again(const rtk_pass *pass, uint32_t target, size_t place) {
+    rtk_remove_item(pass->sequencer, RTK_SEQUENCER_SPAWNED, place);
+    rtk_defer(pass->world, rtk_blame(pass, NULL, appear(pass, target, place)));
+    const rtk_sequence *sequence = pass->sequence;
+    for (uint32_t next = sequence->targets.items[target].last_channel; next;
+         next = sequence->channels.items[next - 1].former_channel) {
+        const rtk_track_channel *channel = &sequence->channels.items[next - 1];
+        if (channel->count && rtk_channel_holds(pass, channel) &&
+            !rtk_channel_is_active(pass->world, pass->sequencer->object.id, next - 1))
+            channel->player->leave(pass, channel);
+    }
+}
+
+void rtk_replace_spawnables(const rtk_pass *pass) {
+    const rtk_sequencer_state *self = pass->sequencer;
+    pass->context->is_evaluating = true;
+    for (uint32_t i = 0; rtk_is_alive(self) && i < rtk_item_count(self, RTK_SEQUENCER_SPAWNED);
+         i++) {
+        rtk_role role = ((const rtk_role *)rtk_items(self, RTK_SEQUENCER_SPAWNED))[i];
+        if (role.object && !(role.lost & RTK_LOSS_BY_THE_GAME) &&
+            !rtk_alive(pass->world, role.object))
+            appear_again(pass, role.target, i);
+    }
+    pass->context->is_evaluating = false;
+}
 
 /* ---- Links, which are made as soon as both ends exist ---- */
 

@@ -1,6 +1,6 @@
 /* What a partial rewind leaves behind when it takes back only one side of a claim. */
 #include "animation/posing/overlay.h"
-#include "sequence/claim.h"
+#include "sequence/spawnable.h"
 #include "sequence/values.h"
 
 static bool is_stale(rtk_world *world, rtk_claim claim) {
@@ -8,7 +8,8 @@ static bool is_stale(rtk_world *world, rtk_claim claim) {
         return false;
     rtk_pass pass;
     const rtk_track_channel *channel = rtk_claiming_channel(world, claim, &pass);
-    return !channel || !rtk_channel_holds(&pass, channel);
+    return !channel ||
+           !(rtk_claim_is_current(&pass, channel, claim) || rtk_channel_holds(&pass, channel));
 }
 
 static rtk_status put_back(rtk_world *world, const rtk_original *original, rtk_claim claim) {
@@ -40,13 +41,34 @@ static void release_stale(rtk_world *world, const rtk_original *original) {
     }
 }
 
+/* The object may have gone back into a section that its sequencer has left, or the other way. */
+static void renew_kept(rtk_world *world, const rtk_original *original) {
+    for (uint32_t i = 0; rtk_is_alive(original) && i < rtk_claim_count(original); i++) {
+        rtk_pass pass;
+        rtk_claim claim = rtk_claim_at(original, i);
+        const rtk_track_channel *channel = rtk_claiming_channel(world, claim, &pass);
+        if (channel && !rtk_claim_is_current(&pass, channel, claim))
+            rtk_defer(world, rtk_write_kept_anew(&pass, channel, original));
+    }
+}
+
 void rtk_release_stale_claims(rtk_world *world, rtk_sequence_context *context) {
     if (!context->has_restored)
         return;
     /* What a rewind still holds has to wait until it lets go. */
     context->has_restored = world->driver != NULL;
-    RTK_EACH_RUNNING (rtk_original, original, world, &rtk_original_kind)
-        release_stale(world, original);
+    RTK_EACH_RUNNING (rtk_original, original, world, &rtk_original_kind) {
+        if (original->path == rtk_name_of(RTK_SPAWNED_PATH)) {
+            rtk_remove_stranded_spawnable(world, original);
+        } else {
+            release_stale(world, original);
+            renew_kept(world, original);
+        }
+    }
+    RTK_EACH_RUNNING (rtk_sequencer_state, sequencer, world, &rtk_sequencer_kind) {
+        rtk_pass pass = rtk_pass_of(world, sequencer);
+        rtk_replace_spawnables(&pass);
+    }
     RTK_EACH_RUNNING (rtk_object, overlay, world, &rtk_overlay_kind) {
         const rtk_entity_state *entity = rtk_lookup(world, overlay->owner, &rtk_entity_kind);
         if (entity && !rtk_original_of(world, overlay->owner, rtk_name_of(RTK_OVERLAY_PATH)))

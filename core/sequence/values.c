@@ -4,6 +4,8 @@
 #include "sequence/cast.h"
 #include "sequence/claim.h"
 #include "sequence/jumps.h"
+#include "sequence/origin.h"
+#include "sequence/spawnable.h"
 #include "world/entity.h"
 
 #include <string.h>
@@ -57,7 +59,8 @@ static rtk_status share_of(const subject *self, const rtk_placement *placement, 
     const rtk_sequence *sequence = self->pass->sequence;
     *out = (rtk_share){.weight = rtk_placement_weight(sequence, placement, time),
                        .mode = placement->section->mode,
-                       .depth = sequence->scopes.items[placement->scope].depth};
+                       .depth = sequence->scopes.items[placement->scope].depth,
+                       .follows_origin = placement->section->follows_origin};
     if (placement->section->is_optional)
         out->depth = (uint32_t)rtk_min(out->depth + RTK_MAX_SEQUENCE_DEPTH + 1, RTK_DEEPEST_SHARE);
     return sample(self, placement, time, &out->value);
@@ -90,12 +93,8 @@ static rtk_status add_present_shares(const subject *self, bool only_kept) {
     return add_shares(self, active, self->pass->sequencer->now, only_kept);
 }
 
-/* When the last section that keeps its value stopped, or RTK_NOWHERE if none has by that time. */
-static rtk_flicks last_kept_stop(const subject *self, rtk_flicks time) {
+static uint32_t count_stopped(const subject *self, rtk_flicks time) {
     const rtk_track_channel *channel = self->channel;
-    const rtk_sequencer_state *sequencer = self->pass->sequencer;
-    if (!channel->some_keep && !(channel->some_inherit && sequencer->def.finish == RTK_FINISH_KEEP))
-        return RTK_NOWHERE;
     const uint32_t *by_stop = self->pass->sequence->by_stop + channel->first;
     uint32_t low = 0, high = channel->count;
     while (low < high) {
@@ -105,6 +104,17 @@ static rtk_flicks last_kept_stop(const subject *self, rtk_flicks time) {
         else
             high = middle;
     }
+    return low;
+}
+
+/* When the last section that keeps its value stopped, or RTK_NOWHERE if none has by that time. */
+static rtk_flicks last_kept_stop(const subject *self, rtk_flicks time) {
+    const rtk_track_channel *channel = self->channel;
+    const rtk_sequencer_state *sequencer = self->pass->sequencer;
+    if (!channel->some_keep && !(channel->some_inherit && sequencer->def.finish == RTK_FINISH_KEEP))
+        return RTK_NOWHERE;
+    const uint32_t *by_stop = self->pass->sequence->by_stop + channel->first;
+    uint32_t low = count_stopped(self, time);
     while (low && !keeps(self, placement_at(self, by_stop[low - 1])))
         low--;
     return low ? placement_at(self, by_stop[low - 1])->stop : RTK_NOWHERE;
@@ -262,6 +272,14 @@ static const rtk_original *claim(const subject *self) {
                                          rtk_outlet_read(world, &self->outlet), claim_of(self));
 }
 
+/* A claim's progress is 0 while its channel is active. After that it is the number of sections that
+ * had stopped when its value was kept. */
+static void note_progress(const subject *self, const rtk_original *original, int64_t progress) {
+    rtk_claim noted = claim_of(self);
+    noted.progress = progress;
+    rtk_original_note(original, noted);
+}
+
 static rtk_status play_on(subject *self, rtk_placements active) {
     const rtk_pass *pass = self->pass;
     if (does_without(self))
@@ -270,6 +288,7 @@ static rtk_status play_on(subject *self, rtk_placements active) {
     const rtk_original *original = claim(self);
     if (!original)
         return pass->world->error.status;
+    note_progress(self, original, 0);
     if (self->channel->grasp && pass->is_tick)
         rtk_grasp_body(pass->world, self->object->id, self->channel->grasp);
     RTK_TRY(rtk_claim_count(original) == 1 ? add_shares(self, active, pass->sequencer->now, false)
@@ -293,14 +312,28 @@ static rtk_status add_remaining_shares(const subject *self, const rtk_original *
     return has_shares(self) ? RTK_OK : add_claimed_shares(self, original, true);
 }
 
+static float share_of_origin(const rtk_sequence_context *context) {
+    float placed = 0;
+    for (size_t i = 0; i < context->shares.count; i++) {
+        const rtk_share *share = &context->shares.items[i];
+        if (share->follows_origin && share->mode == RTK_SECTION_ABSOLUTE)
+            placed += share->weight;
+    }
+    return rtk_minf(placed, 1);
+}
+
 /* Writes what is left once a channel falls silent. There is no second chance, so a failure still
  * puts the original back. */
 static rtk_status settle(const subject *self, const rtk_original *original, bool is_ending) {
     rtk_status status = add_remaining_shares(self, original, is_ending);
     if (status != RTK_OK)
         self->pass->context->shares.count = 0;
+    bool is_alone = rtk_claim_count(original) == 1 && claimed_original(self);
+    float placed = is_alone && self->pass->is_tick ? share_of_origin(self->pass->context) : 0;
     rtk_pending_write write = write_of(self, original, NULL, is_ending);
     RTK_TRY(apply(self->pass->world, &write));
+    if (placed > 0)
+        RTK_TRY(rtk_note_kept_place(self->pass, self->channel, self->object, write.value, placed));
     return status;
 }
 
@@ -319,6 +352,8 @@ static rtk_status leave_on(subject *self, rtk_placements none) {
         original = claim(self);
     if (!original)
         return self->pass->world->error.status;
+    if (has_kept)
+        note_progress(self, original, count_stopped(self, self->pass->sequencer->now));
     return settle(self, original, false);
 }
 
@@ -363,6 +398,19 @@ bool rtk_channel_holds(const rtk_pass *pass, const rtk_track_channel *channel) {
             last_kept_stop(&(subject){pass, channel}, pass->sequencer->now) != RTK_NOWHERE);
 }
 
+bool rtk_claim_is_current(const rtk_pass *pass, const rtk_track_channel *channel, rtk_claim claim) {
+    return rtk_channel_is_active(pass->world, claim.holder, (uint32_t)claim.channel) ||
+           (claim.progress &&
+            claim.progress == count_stopped(&(subject){pass, channel}, pass->sequencer->now));
+}
+
+rtk_status rtk_write_kept_anew(const rtk_pass *pass, const rtk_track_channel *channel,
+                               const rtk_original *original) {
+    subject self = {pass, channel, rtk_lookup_any(pass->world, original->object.owner)};
+    pass->context->shares.count = 0;
+    return self.object ? leave_on(&self, (rtk_placements){0}) : RTK_OK;
+}
+
 rtk_status rtk_write_as_finished(const rtk_pass *pass, const rtk_track_channel *channel,
                                  const rtk_original *original) {
     subject self = {pass, channel, rtk_lookup_any(pass->world, original->object.owner)};
@@ -392,7 +440,8 @@ static rtk_value claimed_value(rtk_world *world, const rtk_original *original) {
     return rtk_outlet_fit(&self.outlet, mixed(&self, original));
 }
 
-const rtk_claimant rtk_sequencer_claimant = {still_holds, claimed_value};
+const rtk_claimant rtk_sequencer_claimant = {still_holds, claimed_value,
+                                             rtk_note_destroyed_spawnable};
 
 /* ---- The player ---- */
 
@@ -487,6 +536,20 @@ static rtk_status show_on(subject *self, rtk_placements active, rtk_flicks last,
         return RTK_OK;
     RTK_TRY(add_shares(self, active, time, false));
     return rtk_outlet_write(world, &self->outlet, mixed(self, original));
+}
+
+rtk_value rtk_earlier_value(const rtk_pass *pass, const rtk_track_channel *channel,
+                            const rtk_original *original, rtk_flicks time) {
+    subject self = {pass, channel, rtk_lookup_any(pass->world, original->object.owner)};
+    const history past = {&self, original};
+    if (!self.object || find_outlet(&self) != RTK_OK)
+        return rtk_nil_value();
+    pass->context->shares.count = 0;
+    rtk_value present = value_at(&past, pass->sequencer->now);
+    if (present.type == RTK_TYPE_NIL || !rtk_outlet_holds(pass->world, &self.outlet, present))
+        return rtk_nil_value();
+    rtk_value earlier = value_at(&past, time);
+    return earlier.type == RTK_TYPE_NIL ? earlier : rtk_outlet_fit(&self.outlet, earlier);
 }
 
 static bool show(const rtk_pass *pass, const rtk_track_channel *channel, rtk_placements active,

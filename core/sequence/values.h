@@ -49,11 +49,18 @@ rtk_vec3 rtk_sampled_scale(const rtk_sampling *sampling);
 
 /* Whether the channel is active, or has kept a value, at its sequencer's time. */
 bool rtk_channel_holds(const rtk_pass *pass, const rtk_track_channel *channel);
+/* Whether the channel is active, or has passed no section since it last wrote for this claim. */
+bool rtk_claim_is_current(const rtk_pass *pass, const rtk_track_channel *channel, rtk_claim claim);
+/* Writes what an idle channel has kept, as if it had just been left. */
+rtk_status rtk_write_kept_anew(const rtk_pass *pass, const rtk_track_channel *channel,
+                               const rtk_original *original);
 /* What the channel left of a property when its sequencer finished. */
 rtk_status rtk_write_as_finished(const rtk_pass *pass, const rtk_track_channel *channel,
                                  const rtk_original *original);
 
-/* Where the sequencer puts the sequence's (0, 0, 0). False if the object is not moved by that. */
-bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out);
+/* What the channel alone makes of a property at an earlier time with the same sections. It is nil
+ * if the property no longer holds the channel's present value. */
+rtk_value rtk_earlier_value(const rtk_pass *pass, const rtk_track_channel *channel,
+                            const rtk_original *original, rtk_flicks time);
 
 #endif

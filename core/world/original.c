@@ -15,6 +15,7 @@ static const rtk_field original_fields[] = {
 static const rtk_field claim_fields[] = {
     RTK_STATE_OBJECT(rtk_claim, holder),
     RTK_STATE_UINT64(rtk_claim, channel),
+    RTK_STATE(rtk_claim, progress),
 };
 
 /* An attach track gives an entity a parent for a while. Its original place is then relative to
@@ -45,6 +46,14 @@ static void shift_original(rtk_world *world, void *instance, rtk_vec3 by) {
     }
 }
 
+static void tell_holders(rtk_world *world, const void *object) {
+    for (uint32_t i = 0; i < rtk_claim_count(object); i++) {
+        const void *holder = rtk_lookup_any(world, rtk_claim_at(object, i).holder);
+        if (holder && rtk_kind_of(holder)->claimant->loses)
+            rtk_kind_of(holder)->claimant->loses(holder, object);
+    }
+}
+
 const rtk_kind rtk_original_kind = {
     .name = "original value",
     .size = sizeof(rtk_original),
@@ -52,6 +61,7 @@ const rtk_kind rtk_original_kind = {
                                   .shift = shift_original},
     .lists = {RTK_LIST("claims", rtk_claim, claim_fields)},
     .identity_size = sizeof(rtk_name),
+    .destroy = tell_holders,
 };
 
 /* ---- Finding ---- */
@@ -174,6 +184,12 @@ const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const ch
     if (!rtk_claim_count(self))
         rtk_remove(self);
     return NULL;
+}
+
+void rtk_original_note(const rtk_original *self, rtk_claim claim) {
+    const rtk_claim *stored = (const rtk_claim *)rtk_items(self, 0) + place_of(self, claim);
+    if (stored->progress != claim.progress)
+        rtk_write(self, stored, &claim, sizeof claim);
 }
 
 void rtk_original_release(const rtk_original *self, rtk_claim claim) {

@@ -17,6 +17,7 @@ typedef struct rtk_original {
 typedef struct rtk_claim {
     rtk_id holder;
     uint64_t channel; /* It tells one holder's claims apart. */
+    int64_t progress; /* The holder's own note of what it last wrote. It rewinds with the object. */
 } rtk_claim;
 RTK_STATE_END
 
@@ -27,6 +28,8 @@ typedef struct rtk_claimant {
     /* This is optional, and gives what all the holders of the kind make of the property now. It is
      * nil if they make nothing of it. */
     rtk_value (*value)(rtk_world *world, const rtk_original *original);
+    /* This is optional, and says that the claimed object is being destroyed. */
+    void (*loses)(const void *holder, const rtk_original *original);
 } rtk_claimant;
 
 extern const rtk_kind rtk_original_kind;
@@ -49,6 +52,8 @@ const rtk_original *rtk_original_claimed(const rtk_world *world, rtk_id object, 
  * It returns NULL, with the world's error set, when memory runs out. */
 const rtk_original *rtk_original_claim(rtk_world *world, rtk_id object, const char *path,
                                        rtk_value present, rtk_claim claim);
+/* Stores the `progress` of a claim that is there. */
+void rtk_original_note(const rtk_original *self, rtk_claim claim);
 /* The holder puts the value back itself. After the last claim the original is dead, but it can
  * still be read. */
 void rtk_original_release(const rtk_original *self, rtk_claim claim);

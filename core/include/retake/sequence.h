@@ -286,6 +286,7 @@ typedef struct rtk_sequencer_def {
     bool ping_pong;
     bool frame_locked;
     bool unscaled;
+    bool use_origin_scale; /* The scale of `origin` stretches and mirrors what it places. */
 } rtk_sequencer_def;
 
 RTK_API rtk_sequencer_def rtk_sequencer_default(void);
@@ -356,6 +357,7 @@ typedef struct rtk_fade {
     rtk_color color;
 } rtk_fade;
 
+/* With `interpolate`, and outside a tick, this gives the fade at the moment that is drawn. */
 RTK_API rtk_fade rtk_world_fade(const rtk_world *world);
 RTK_API rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade fade);
 

@@ -1,5 +1,6 @@
 /* Fade track, and the world's one fade, whose properties it drives. */
 #include "sequence/compiler.h"
+#include "sequence/sequencer.h"
 #include "world/property.h"
 
 RTK_STATE_BEGIN
@@ -25,9 +26,16 @@ const rtk_kind rtk_fade_kind = {
     .fields = RTK_TABLE(fade, fade_fields),
 };
 
+static const rtk_fade clear = {0, {0, 0, 0, 1}};
+
 rtk_fade rtk_world_fade(const rtk_world *world) {
     const fade *self = rtk_first(world, &rtk_fade_kind);
-    return self ? self->def : (rtk_fade){0, {0, 0, 0, 1}};
+    if (!self)
+        return clear;
+    /* Sampling the track changes scratch memory and no state. */
+    rtk_value amount = rtk_value_as_drawn((rtk_world *)world, self, "amount");
+    return (rtk_fade){amount.type == RTK_TYPE_NUMBER ? (float)amount.number : self->def.amount,
+                      self->def.color};
 }
 
 rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade wanted) {
@@ -42,7 +50,8 @@ rtk_status rtk_world_set_fade(rtk_world *world, rtk_fade wanted) {
 }
 
 static rtk_status provide(rtk_world *world, rtk_id *out) {
-    RTK_TRY(rtk_world_set_fade(world, rtk_world_fade(world)));
+    if (!rtk_first(world, &rtk_fade_kind))
+        RTK_TRY(rtk_world_set_fade(world, clear));
     *out = ((const rtk_object *)rtk_first(world, &rtk_fade_kind))->id;
     return RTK_OK;
 }

@@ -1,5 +1,6 @@
 /* Transform track: the position, rotation and scale of an entity or a vcam. */
 #include "sequence/compiler.h"
+#include "sequence/origin.h"
 #include "sequence/values.h"
 #include "world/entity.h"
 
@@ -12,17 +13,19 @@ static rtk_value placed_position(const rtk_sampling *sampling, rtk_value value) 
     rtk_transform origin;
     if (value.type != RTK_TYPE_VEC3 || !rtk_origin_for(sampling->pass, sampling->object, &origin))
         return value;
-    return rtk_vec3_value(sampling->section->mode == RTK_SECTION_ABSOLUTE
-                              ? rtk_transform_point(&origin, value.vec3)
-                              : rtk_quat_rotate(origin.rotation, value.vec3));
+    return rtk_vec3_value(
+        sampling->section->mode == RTK_SECTION_ABSOLUTE
+            ? rtk_transform_point(&origin, value.vec3)
+            : rtk_quat_rotate(origin.rotation, rtk_vec3_mul(value.vec3, origin.scale)));
 }
 
 static rtk_value placed_rotation(const rtk_sampling *sampling, rtk_value value) {
     rtk_transform origin;
-    if (value.type != RTK_TYPE_QUAT || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
-        !rtk_origin_for(sampling->pass, sampling->object, &origin))
+    if (value.type != RTK_TYPE_QUAT || !rtk_origin_for(sampling->pass, sampling->object, &origin))
         return value;
-    return rtk_quat_value(rtk_quat_mul(origin.rotation, value.quat));
+    return rtk_quat_value(sampling->section->mode == RTK_SECTION_ABSOLUTE
+                              ? rtk_origin_turn(&origin, sampling->object, value.quat)
+                              : rtk_quat_reflect(value.quat, origin.scale));
 }
 
 /* ---- Keys ---- */
@@ -33,6 +36,18 @@ static rtk_value keyed_position(const rtk_sampling *sampling) {
 
 static rtk_value keyed_rotation(const rtk_sampling *sampling) {
     return placed_rotation(sampling, rtk_keyed_at(&sampling->section->keyed, sampling->time));
+}
+
+static rtk_value keyed_scale(const rtk_sampling *sampling) {
+    rtk_value value = rtk_keyed_at(&sampling->section->keyed, sampling->time);
+    const rtk_pass *pass = sampling->pass;
+    rtk_transform origin;
+    if (!pass->sequencer->def.use_origin_scale || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
+        !rtk_origin_for(pass, sampling->object, &origin) ||
+        rtk_outlet_adapt(pass->world, sampling->outlet, sampling->section, &value) != RTK_OK ||
+        value.type != RTK_TYPE_VEC3)
+        return value;
+    return rtk_vec3_value(rtk_vec3_mul(value.vec3, origin.scale));
 }
 
 /* ---- A spline ---- */
@@ -80,6 +95,7 @@ static rtk_status add_part(rtk_compiler *compiler, const rtk_section_def *def, u
                "%s: ", added.property);
     section->sample = added.sample;
     section->detail = added.detail;
+    section->follows_origin = added.sample != keyed_scale;
     return rtk_compiler_place(compiler, section, rtk_value_channel(target, added.property),
                               RTK_NO_TARGET);
 }
@@ -112,9 +128,7 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
         return rtk_fail(compiler->error, RTK_INVALID, "progress: it needs a spline");
     RTK_TRY(add_part(compiler, def, target, (part){"position", &def->position, keyed_position}));
     RTK_TRY(add_part(compiler, def, target, (part){"rotation", &def->rotation, keyed_rotation}));
-    RTK_TRY_AT(rtk_compiler_drive(compiler, def, &def->scale, target, "scale"), compiler->error,
-               "scale: ");
-    return RTK_OK;
+    return add_part(compiler, def, target, (part){"scale", &def->scale, keyed_scale});
 }
 
 static const rtk_track_option track_options[] = {

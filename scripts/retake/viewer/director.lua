@@ -100,7 +100,10 @@ local function draw_sequence_splines(canvas, sequencer, sequence, seen)
   ---@param point retake.Vec3
   local function place(point)
     point = sequencer.origin_position + sequencer.origin_rotation * point
-    return sequencer.origin and to_world(sequencer.origin, point) or point
+    local origin = sequencer.origin
+    if not origin then return point end
+    if sequencer.use_origin_scale then return to_world(origin, point) end
+    return origin.render_position + origin.render_rotation * point
   end
   seen[sequence] = true
   for _, track in ipairs(sequence.tracks) do

@@ -42,6 +42,7 @@ return {
       local player = world:sequencer {
         sequence = sequence, repeats = world:random(0, 2),
         finish = dice.among { "restore", "keep" },
+        origin = world:find "hero", use_origin_scale = dice.among { true, false },
       }
       player:on("event", function(name) world.data.cue = name .. world.tick end)
       player:play()

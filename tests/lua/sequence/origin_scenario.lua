@@ -1,0 +1,83 @@
+-- Origins that are scaled, and origins that move on the tick in which a value is kept.
+local retake = require "retake"
+local scenario = require "retake.scenario"
+local slider = require "tests.support.slider"
+local sequencer = require("tests.support.sequences").sequencer
+local quat, track, vec3 = retake.quat, retake.track, retake.vec3
+
+local function any_vector(size)
+  return vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * size
+end
+
+local function any_turn() return quat.axis_angle(any_vector(1), math.random(-180, 180)) end
+
+local function any_factor() return (math.random(0, 1) * 2 - 1) * (0.5 + math.random()) end
+
+scenario("an origin's scale is ignored by default", function(t)
+  local world = t:world()
+  local stage, prop = world:spawn { scale = { -2, 3, 4 } }, world:spawn { name = "prop" }
+  sequencer(world, { track.transform { target = "prop", { position = { 1, 1, 1 }, scale = 2 } } },
+    { origin = stage, duration = 1 }):play()
+  t:equal({ prop.position, prop.scale }, { vec3(1, 1, 1), vec3(2, 2, 2) })
+end)
+
+scenario("with use_origin_scale, a scene is placed as the origin's children are", function(t)
+  for seed = 1, 30 do
+    math.randomseed(seed)
+    local world, label = t:world(), "seed " .. seed
+    local stage = world:spawn {
+      position = any_vector(9), rotation = any_turn(),
+      scale = { any_factor(), any_factor(), any_factor() },
+    }
+    local place, turn = any_vector(9), any_turn()
+    local child = world:spawn { parent = stage, position = place, rotation = turn, scale = 2 }
+    local seen = world:spawn { parent = stage, position = place + turn * vec3(0, 0, -3) }
+    local prop, camera = world:spawn { name = "prop" }, world:vcam { name = "camera" }
+    local scene = sequencer(world, {
+      track.transform { target = "prop", { position = place, rotation = turn, scale = 2 } },
+      track.transform { target = "camera", { position = place, rotation = turn } },
+    }, {
+      origin = stage, use_origin_scale = true, duration = 1,
+      spawnables = { extra = { position = place, rotation = turn, scale = 2 } },
+    })
+    if seed % 2 == 0 then scene:seek(0.5) else scene:play() end
+    world:step()
+    for _, entity in ipairs { prop, world:find "extra" } do
+      t:near(entity.position, child.world_position, 1e-4, label)
+      t:near(entity.rotation, child.world_rotation, 0.1, label)
+      t:near(entity.scale, stage.scale * 2, 1e-5, label)
+    end
+    local sight = seen.world_position - camera.position
+    t:near(camera.rotation * vec3(0, 0, -sight:length()), sight, 1e-4, label)
+  end
+end)
+
+scenario("a mirrored origin mirrors the root motion of an actor that takes its scale", function(t)
+  local clip = retake.clip { duration = 1, tracks = {
+    { node = "body", property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 2, 0, 4 } } } },
+  } }:with { root_motion = { node = "body" } }
+  local world = t:world()
+  local hero = world:spawn { name = "hero", model = slider.model }
+  sequencer(world, {
+    track.transform { target = "hero", { position = { 1, 0, 0 }, scale = 1 } },
+    track.animation { target = "hero", { clip = clip, stop = 1 } },
+  }, { origin = world:spawn { scale = { -2, 2, 2 } }, use_origin_scale = true }):seek(0.5)
+  t:near(hero.position, { -4, 0, 4 }, 1e-4)
+end)
+
+for name, duration in retake.pairs { sequence = 0.5, section = 2 } do
+  scenario("a place that is kept as its " .. name .. " ends has that tick's origin", function(t)
+    local world = t:world()
+    local ship = world:spawn { physics = { velocity = { 0, 0, 6 }, gravity = 0 } }
+    ship:on("late_tick", function()
+      ship.rotation = quat.axis_angle({ 0, 1, 0 }, 3 * world.tick)
+    end)
+    local prop = world:spawn { name = "prop" }
+    sequencer(world, { track.transform {
+      target = "prop", { stop = 0.5, position = { 0, 0, 1 }, rotation = quat() },
+    } }, { origin = ship, finish = "keep", duration = duration }):play()
+    world:run(1)
+    t:near(prop.position, { 1, 0, 3 }, 1e-4)
+    t:near(prop.rotation, quat.axis_angle({ 0, 1, 0 }, 90), 0.1)
+  end)
+end
