@@ -32,6 +32,7 @@
     X(rtk_overlay_kind)                                                                            \
     X(rtk_previous_pose_kind)                                                                      \
     X(rtk_windings_kind)                                                                           \
+    X(rtk_springs_kind)                                                                            \
     X(rtk_socket_kind)                                                                             \
     X(rtk_vcam_order_kind)                                                                         \
     X(rtk_brain_kind)                                                                              \
@@ -72,6 +73,10 @@
     X(rtk_limb_goal, rtk_limb_goal_options)                                                        \
     X(rtk_look_goal, rtk_look_goal_options)                                                        \
     X(rtk_aim_goal, rtk_aim_goal_options)                                                          \
+    X(rtk_chain_goal, rtk_chain_goal_options)                                                      \
+    X(rtk_constraint_def, rtk_constraint_options)                                                  \
+    X(rtk_spring, rtk_spring_options)                                                              \
+    X(rtk_spring_collider, rtk_spring_collider_options)                                            \
     X(rtk_lens, rtk_lens_table)                                                                    \
     X(rtk_camera, rtk_camera_table)                                                                \
     X(rtk_blend_def, rtk_blend_table)                                                              \

@@ -5,6 +5,8 @@
 #include "base/maths.h"
 #include "io/draft.h"
 
+#include <retake/springs.h>
+
 typedef struct scaler {
     rtk_arena *arena;
     double factor;
@@ -104,6 +106,31 @@ static void scale_clip(scaler *self, rtk_clip_def *clip) {
     clip->tracks = tracks;
 }
 
+/* Their forces are speeds, so those change with the lengths. */
+static void scale_springs(scaler *self, rtk_model_def *model) {
+    rtk_springs_def *def = model->springs ? copy_list(self, model->springs, 1, sizeof *def) : NULL;
+    if (!def)
+        return;
+    float factor = (float)self->factor;
+    rtk_spring *springs = copy_list(self, def->springs, def->spring_count, sizeof *springs);
+    for (uint32_t i = 0; springs && i < def->spring_count; i++) {
+        springs[i].stiffness *= factor;
+        springs[i].gravity = rtk_vec3_scale(springs[i].gravity, factor);
+        springs[i].radius *= factor;
+        springs[i].tip *= factor;
+    }
+    rtk_spring_collider *colliders =
+        copy_list(self, def->colliders, def->collider_count, sizeof *colliders);
+    for (uint32_t i = 0; colliders && i < def->collider_count; i++) {
+        colliders[i].offset = rtk_vec3_scale(colliders[i].offset, factor);
+        colliders[i].tail = rtk_vec3_scale(colliders[i].tail, factor);
+        colliders[i].radius *= factor;
+    }
+    def->springs = springs;
+    def->colliders = colliders;
+    model->springs = def;
+}
+
 rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error) {
     if (factor == 1)
         return RTK_OK;
@@ -112,6 +139,7 @@ rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error) 
     scale_meshes(&self, &draft->model);
     scale_skins(&self, &draft->model);
     scale_cameras(&self, &draft->model);
+    scale_springs(&self, &draft->model);
     scale_lines(&self, &draft->model);
     rtk_clip_def *clips = copy_list(&self, draft->clips, draft->clip_count, sizeof *clips);
     for (uint32_t i = 0; clips && i < draft->clip_count; i++)

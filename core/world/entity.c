@@ -4,6 +4,7 @@
 #include "base/name_list.h"
 #include "world/ancestry.h"
 #include "world/events.h"
+#include "world/model_hook.h"
 #include "world/property.h"
 
 #include <stdio.h>
@@ -216,6 +217,11 @@ static const void *locate_property(rtk_world *world, const void *object, size_t 
     return object;
 }
 
+static void entity_changed(rtk_world *world, void *object, const rtk_field *field) {
+    if (field->type == RTK_FIELD_ASSET)
+        rtk_defer(world, rtk_entity_took_model(world, object));
+}
+
 const rtk_kind rtk_entity_kind = {
     .name = "entity",
     .help = "A thing with a place in the world.",
@@ -232,6 +238,7 @@ const rtk_kind rtk_entity_kind = {
             {"enter", "other: retake.Entity", "Of a trigger: a shape has come into it."},
             {"exit", "other: retake.Entity", "Of a trigger: a shape has left it, or is destroyed."},
             {0}},
+    .changed = entity_changed,
     .locate = locate_property,
 };
 
@@ -261,6 +268,10 @@ rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_en
         entity->previous_position = entity->def.position;
         entity->previous_rotation = entity->def.rotation;
         entity->previous_scale = entity->def.scale;
+    }
+    if (entity->def.model_key && rtk_entity_took_model(world, entity) != RTK_OK) {
+        rtk_remove(entity);
+        return world->error.status;
     }
     if (out)
         out->id = entity->object.id;

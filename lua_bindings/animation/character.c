@@ -7,11 +7,14 @@
 #include "world/property.h"
 
 #include <retake/character.h>
+#include <retake/constraints.h>
 
 RTKL_STOCK_KIND(foot_placement_kind, "modifier.foot_placement")
 RTKL_STOCK_STRUCT(limb_goal_options, rtk_limb_goal)
 RTKL_STOCK_STRUCT(look_goal_options, rtk_look_goal)
 RTKL_STOCK_STRUCT(aim_goal_options, rtk_aim_goal)
+RTKL_STOCK_STRUCT(chain_goal_options, rtk_chain_goal)
+RTKL_STOCK_STRUCT(constraint_options, rtk_constraint_def)
 RTKL_STOCK_STRUCT(match_options, rtk_match_def)
 
 /* ---- clip:with { root_motion = ... } ---- */
@@ -165,6 +168,38 @@ static int set_ik(lua_State *L) {
     return 0;
 }
 
+static int set_chain_ik(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "set_chain_ik", 3);
+    const char *end = rtkl_read_text(&call.reader, 2);
+    rtk_chain_goal goal = rtk_chain_goal_default();
+    target room;
+    if (!lua_isnil(L, 3)) {
+        rtkl_read_struct(&call.reader, 3, chain_goal_options(), &goal,
+                         RTKL_KEYS("position", "rotation", "hint"));
+        goal.position = read_point(&call.reader, 3, "position", &room.position);
+        goal.rotation = read_rotation(&call.reader, 3, &room.rotation);
+        goal.hint = read_point(&call.reader, 3, "hint", &room.hint);
+    }
+    rtkl_try(
+        L, call.world,
+        rtk_animator_set_chain_ik(call.world, call.animator, end, lua_isnil(L, 3) ? NULL : &goal));
+    return 0;
+}
+
+static int constrain(lua_State *L) {
+    rtkl_animator_call call;
+    rtkl_open_animator_call(&call, L, "constrain", 3);
+    const char *node = rtkl_read_text(&call.reader, 2);
+    rtk_constraint_def def = rtk_constraint_default();
+    if (!lua_isnil(L, 3))
+        rtkl_read_struct(&call.reader, 3, constraint_options(), &def, NULL);
+    rtkl_try(
+        L, call.world,
+        rtk_animator_constrain(call.world, call.animator, node, lua_isnil(L, 3) ? NULL : &def));
+    return 0;
+}
+
 static int set_body_offset(lua_State *L) {
     rtkl_animator_call call;
     rtkl_open_animator_call(&call, L, "set_body_offset", 2);
@@ -265,6 +300,10 @@ static const rtkl_member foot_placement_members[] = {
 static const rtkl_member members[] = {
     RTKL_FUNCTION("set_ik", set_ik, "fun(limb: string, goal?: retake.LimbGoal)",
                   "Has a hand, a foot or any node reach for a place in the world; nil lets go."),
+    RTKL_FUNCTION("set_chain_ik", set_chain_ik, "fun(node: string, goal?: retake.ChainGoal)",
+                  "Bends a chain of any length so that its end reaches a place; nil lets go."),
+    RTKL_FUNCTION("constrain", constrain, "fun(node: string, constraint?: retake.Constraint)",
+                  "Has a node copy the place of another node or an entity; nil lets go."),
     RTKL_FUNCTION("set_body_offset", set_body_offset, "fun(offset: retake.Vector)",
                   "Moves the hips, in the world, before the other goals are solved."),
     RTKL_FUNCTION("look_at", look_at, "fun(goal?: retake.LookGoal)",

@@ -88,6 +88,7 @@ static const rtk_field layer_fields[] = {
     RTK_STATE(rtk_layer, fade_duration),
     RTK_STATE(rtk_layer, transition),
     RTK_STATE(rtk_layer, leader),
+    RTK_STATE(rtk_layer, in_model_space),
     RTK_STATE(rtk_layer, additive),
     RTK_STATE(rtk_layer, has_ik),
 };

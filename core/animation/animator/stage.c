@@ -10,6 +10,7 @@
 #include "animation/posing/previous.h"
 #include "animation/posing/socket.h"
 #include "animation/posing/socket_path.h"
+#include "animation/springs/tick.h"
 #include "world/events.h"
 
 static rtk_modifier_step step_of(rtk_world *world, const rtk_animator_data *animator,
@@ -83,8 +84,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_move_sockets(world);
 }
 
-/* It comes after physics, so that goals and feet find everything where this tick leaves it. */
-static void run_poses(rtk_world *world, const rtk_step *step) {
+static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
     const rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (!system->newest)
         return;
@@ -97,6 +97,13 @@ static void run_poses(rtk_world *world, const rtk_step *step) {
     }
     /* A callback may have set the goals of any animator. */
     rtk_move_sockets(world);
+}
+
+/* It comes after physics, so that goals and feet find everything where this tick leaves it. */
+static void run_poses(rtk_world *world, const rtk_step *step) {
+    rtk_lift_springs(world);
+    run_pose_callbacks(world, step);
+    rtk_swing_springs(world, step);
 }
 
 static void open_system(rtk_world *world, void *context) {
@@ -114,6 +121,7 @@ static void destroy_system(rtk_world *world, void *context) {
     rtk_array_free(&world->allocator, &system->notices);
     rtk_array_free(&world->allocator, &system->driven);
     rtk_array_free(&world->allocator, &system->stepping);
+    rtk_array_free(&world->allocator, &system->placed);
 }
 
 const rtk_system rtk_animation_system = {

@@ -22,6 +22,7 @@ const rtk_asset_kind rtk_controller_kind = {
 
 const char *const rtk_parameter_type_names[] = {"float", "int", "bool", "trigger", NULL};
 static const char *const layer_mode_names[] = {"override", "additive", NULL};
+static const char *const layer_space_names[] = {"local", "model", NULL};
 
 static const rtk_field layer_fields[] = {
     RTK_TEXT(rtk_layer_def, name, "What calls know it by."),
@@ -31,6 +32,7 @@ static const rtk_field layer_fields[] = {
     RTK_TEXT(rtk_layer_def, sync, "An earlier layer whose machine it follows."),
     RTK_BOOL(rtk_layer_def, ik, "Whether IK goals are solved after it."),
     RTK_BOOL(rtk_layer_def, timing, "With `sync`: whether its motions' lengths count too."),
+    RTK_ENUM(rtk_layer_def, space, layer_space_names, "Where its rotations are blended."),
 };
 
 const rtk_struct rtk_layer_fields = {RTK_STRUCT("layer", rtk_layer_def, layer_fields)};

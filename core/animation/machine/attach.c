@@ -77,7 +77,8 @@ rtk_status rtk_layer_from_def(const rtk_animator_view *view, const rtk_layer_def
                        .current = RTK_NO_HEAD,
                        .next = RTK_NO_HEAD,
                        .transition = RTK_NO_INDEX,
-                       .leader = (int16_t)leader,
+                       .leader = (uint8_t)leader,
+                       .in_model_space = def->space == RTK_LAYER_MODEL_SPACE,
                        .additive = def->mode == RTK_LAYER_ADDITIVE,
                        .has_ik = def->ik};
     RTK_TRY_AT(rtk_check_mask(view->world, rtk_animated_entity(view), def->mask),
@@ -137,7 +138,7 @@ static rtk_status refit_layers(refit *self) {
                                   RTK_MAX_LAYERS);
             self->new_place[i] = (int16_t)self->layer_count;
             self->layers[self->layer_count] = old->layers[i];
-            self->layers[self->layer_count++].leader = self->new_place[i];
+            self->layers[self->layer_count++].leader = (uint8_t)self->new_place[i];
         }
     }
     return RTK_OK;

@@ -26,6 +26,7 @@ typedef struct rtk_animation {
     RTK_ARRAY(rtk_notice) notices;
     RTK_ARRAY(rtk_driven) driven;           /* One for each of its originals. */
     RTK_ARRAY(const rtk_object *) stepping; /* Its modifiers whose steps are due. */
+    RTK_ARRAY(rtk_transform) placed; /* It has the joints of the entity whose springs swing. */
     /* The serial of the newest object as the animators advanced, or 0 if none has more to do. */
     uint64_t newest;
     /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */

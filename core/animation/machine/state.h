@@ -30,10 +30,13 @@ typedef struct rtk_layer {
     rtk_head current, next;
     double fade_elapsed, fade_duration; /* The duration is 0 while nothing fades. */
     int32_t transition;                 /* That started the fade; RTK_NO_INDEX if a script did. */
-    int16_t leader; /* The layer whose heads it uses: its own index, unless it is synced. */
+    uint8_t leader; /* The layer whose heads it uses: its own index, unless it is synced. */
+    bool in_model_space;
     bool additive;
     bool has_ik;
 } rtk_layer;
+
+_Static_assert(RTK_MAX_LAYERS <= UINT8_MAX + 1, "a layer's `leader` is one byte");
 
 /* How the root of a frozen clip goes on travelling, so that a run does not stumble. */
 typedef struct rtk_coast {

@@ -1,6 +1,7 @@
 /* Copies a checked definition into a model. */
 #include "animation/model/model.h"
 
+#include "animation/model/spring_rig.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/suggest.h"
@@ -249,6 +250,8 @@ static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {
     RTK_TRY(copy_nodes(self, def, error));
     RTK_TRY(rtk_skeleton_build(&model->skeleton, &model->asset.arena, def->nodes, def->node_count,
                                error));
+    if (def->springs)
+        RTK_TRY(rtk_model_set_springs(model, def->springs, error));
     copy_skins(self, def, &model->skeleton);
     copy_scenery(self, def);
     def->extras = copy_extras(self, def->extras);

@@ -60,6 +60,9 @@ static inline rtk_vec3 rtk_goal_target(const rtk_goal *goal, const rtk_pose_pass
     return rtk_point_in_model(&pass->space, goal->position);
 }
 
+/* The limb of three joints, end first. One that is not a humanoid's bends as it does at rest. */
+rtk_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints);
+
 /* Where the goal that a call is about lies in its modifier's list, or would lie. */
 typedef struct rtk_goal_slot {
     const rtk_animator_view *view;

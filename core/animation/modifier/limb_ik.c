@@ -41,8 +41,7 @@ static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
            avatar->joints[bone - 1] == above;
 }
 
-/* Another rig's limb bends as it does at rest, if it does. */
-static rtk_reach reach_of(const rtk_model *model, const int32_t *joints) {
+rtk_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
     const rtk_avatar *avatar = model->avatar;
     rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joints[0]) : RTK_NO_BONE;
     if (rtk_bone_ends_limb(bone) && avatar->joints[bone - 1] == joints[1] &&
@@ -68,7 +67,7 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
         !rtk_joint_is_under(skeleton, self->lower, self->upper))
         return;
     rtk_reach reach =
-        reach_of(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
+        rtk_reach_of_limb(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
     reach.position = rtk_goal_target(&self->goal, pass);
     reach.hint = rtk_point_in_model(&pass->space, self->hint);
     reach.rotation = rtk_local_rotation(&pass->space.entity, self->rotation);

@@ -12,7 +12,9 @@
     each(body_offset) \
     each(look_at) \
     each(aim_ik) \
+    each(chain_ik) \
     each(limb_ik) \
+    each(constraints) \
     each(pose_edits)
 /* clang-format on */
 
@@ -23,6 +25,7 @@ RTK_STOCK_MODIFIERS(RTK_DECLARE_MODIFIER)
 extern const rtk_modifier_type *const rtk_stock_modifiers[];
 
 extern const rtk_struct rtk_limb_goal_options, rtk_look_goal_options, rtk_aim_goal_options;
+extern const rtk_struct rtk_chain_goal_options, rtk_constraint_options;
 
 /* Starts a modifier's kind. Any further members of rtk_kind follow. */
 #define RTK_MODIFIER_KIND(kind_name, state_type, ...)                                              \

@@ -4,7 +4,9 @@
 #include "animation/humanoid/detached.h"
 #include "animation/machine/context.h"
 #include "animation/machine/windings.h"
+#include "animation/posing/model_blend.h"
 #include "animation/posing/modifier.h"
+#include "animation/posing/springs.h"
 
 /* The scratch poses. */
 enum { SAMPLED, SHOWN, REFERENCE, ANIMATED, FADE_FROM, FADE_TO };
@@ -193,6 +195,46 @@ static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view
     return RTK_OK;
 }
 
+/* It is below 1 while the layer fades to or from playing nothing. */
+static float share_of_clips(const rtk_weighing *weighing) {
+    double share = 1;
+    for (size_t i = 0; i < weighing->samples.count; i++)
+        share -= weighing->samples.items[i].clip ? 0 : weighing->samples.items[i].weight;
+    return (float)rtk_max(share, 0);
+}
+
+/* The layer's own pose says where its joints face. So a joint outside the mask that its clips do
+ * not move must be at rest there, and not as the layers beneath have it. */
+static rtk_status lay_in_model_space(rtk_composition *self, rtk_animator_view *view, uint32_t index,
+                                     const float *mask) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    const rtk_pose_kernels *kernels = self->pose->kernels;
+    float *const *scratch = self->poser->scratch;
+    float *pose = laid(self), *shown = scratch[SHOWN], *reference = scratch[REFERENCE];
+    bool adds = view->layers[index].additive;
+    if (adds) {
+        RTK_TRY(blend(self, true, NULL, reference));
+    } else {
+        kernels->copy(&skeleton->layout, reference, pose);
+        rtk_rest_unmasked(skeleton, mask, share_of_clips(view->weighing), reference);
+    }
+    RTK_TRY(blend_layer(self, view, index, adds ? NULL : reference, shown));
+
+    rtk_model_blend turns = {scratch[FADE_FROM], scratch[FADE_TO], adds ? scratch[SAMPLED] : NULL,
+                             mask, (float)view->layers[index].weight};
+    rtk_rotations_in_model(skeleton, pose, scratch[FADE_FROM]);
+    rtk_rotations_in_model(skeleton, shown, scratch[FADE_TO]);
+    if (adds) {
+        rtk_rotations_in_model(skeleton, reference, scratch[SAMPLED]);
+        kernels->subtract(&skeleton->layout, shown, reference);
+        kernels->add(&skeleton->layout, pose, shown, turns.weight, mask);
+    } else {
+        kernels->mix(&skeleton->layout, pose, pose, shown, turns.weight, mask, NULL);
+    }
+    rtk_blend_in_model(skeleton, &turns, pose);
+    return RTK_OK;
+}
+
 static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, const float **out) {
     if (self->poser->is_parallel && !rtk_rig_find(self->world, self->rig, mask))
         return RTK_BUSY;
@@ -209,6 +251,8 @@ static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint
     const float *mask = NULL;
     if (layer->mask)
         RTK_TRY(bind_mask(self, rtk_held(self->world, layer->mask), &mask));
+    if (layer->in_model_space)
+        return lay_in_model_space(self, view, index, mask);
     return layer->additive ? add_over(self, view, index, mask) : lay_over(self, view, index, mask);
 }
 
@@ -381,6 +425,9 @@ rtk_status rtk_compose(rtk_composition *self) {
     float *local = joined(self);
     if (modifies_at(self, RTK_ON_FINAL_POSE))
         modify(self, RTK_ON_FINAL_POSE, (rtk_pose_pass){self->rig->model, local});
+    if (self->rig->model->contents.springs)
+        rtk_apply_springs(self->world, self->entity,
+                          self->interval ? self->interval->share : 1 - self->spring_lag, local);
     self->pose->kernels->to_matrices(&skeleton->layout, local, self->pose->matrices,
                                      &self->poser->sampler.next_pose);
     rtk_skeleton_concatenate(skeleton, self->pose->kernels, self->pose->matrices);

@@ -15,10 +15,12 @@ typedef struct rtk_composition {
     const rtk_overlay *overlay;
     rtk_rig *rig;
     rtk_pose *pose;
-    const rtk_interval *interval; /* It is NULL for the pose that the last tick left. */
-    bool notes_windings;          /* This is the one case in which it changes state. */
-    bool has_layers;              /* Some have been laid already. */
-    bool is_bare;                 /* It leaves out the modifiers. */
+    const rtk_interval *interval;      /* It is NULL for the pose that the last tick left. */
+    bool notes_windings;               /* This is the one case in which it changes state. */
+    bool has_layers;                   /* Some have been laid already. */
+    bool is_bare;                      /* It leaves out the modifiers. */
+    const struct rtk_springs *springs; /* It is set only where their poses are kept. */
+    float spring_lag; /* Without an interval, springs are shown this share of a tick ago. */
 } rtk_composition;
 
 /* On failure the pose is half built. */

@@ -5,6 +5,7 @@
 #include "animation/posing/compose.h"
 #include "animation/posing/fetch_ahead.h"
 #include "animation/posing/modifier.h"
+#include "animation/posing/springs.h"
 
 enum { POSES_A_BATCH = 16 };
 
@@ -14,9 +15,11 @@ void rtk_pose_cache_forget(rtk_world *world, const void *object) {
 }
 
 static inline uint64_t modifiers_revision(const rtk_composition *self) {
-    return self->animator && rtk_modifier_count(self->animator)
-               ? rtk_modifiers_revision(self->animator, self->entity)
-               : 0;
+    uint64_t springs = self->springs ? rtk_revision(self->springs) : 0;
+    uint64_t others = self->animator && rtk_modifier_count(self->animator)
+                          ? rtk_modifiers_revision(self->animator, self->entity)
+                          : 0;
+    return springs > others ? springs : others;
 }
 
 static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
@@ -31,10 +34,16 @@ static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
     return rtk_pose_create(&world->allocator, self->rig->model, &cache->pose, &world->error);
 }
 
-static inline const void *cache_holder(const rtk_composition *self) {
+/* It is NULL for an entity that nothing moves. */
+static inline rtk_pose_cache *cache_of(const rtk_composition *self) {
     if (self->interval && self->interval->previous)
-        return self->interval->previous;
-    return self->animator ? (const void *)self->animator : self->overlay;
+        return rtk_derived(self->interval->previous);
+    const void *holder = self->animator ? (const void *)self->animator : self->overlay;
+    if (self->springs && (!holder || self->spring_lag > 0)) {
+        rtk_springs_cache *own = rtk_derived(self->springs);
+        return self->spring_lag > 0 ? &own->drawn : &own->simulated;
+    }
+    return holder ? rtk_derived(holder) : NULL;
 }
 
 /* A seek can change the windings of an overlay that is otherwise the same. */
@@ -51,12 +60,12 @@ static inline rtk_pose_cache stamp_of(const rtk_composition *self) {
                             self->overlay ? overlay_revision(self) : 0,
                             modifiers_revision(self),
                             previous ? rtk_revision(previous) : 0,
-                            self->interval ? self->interval->share : 1};
+                            self->interval ? self->interval->share : 1 - self->spring_lag};
 }
 
 /* Builds the pose of an entity that something animates, unless it is up to date. */
 static inline rtk_status refresh(rtk_composition *self) {
-    rtk_pose_cache *cache = rtk_derived(cache_holder(self));
+    rtk_pose_cache *cache = cache_of(self);
     self->rig = rtk_map_get(&self->system->rigs.by_model, self->entity->def.model_key);
     if (!self->rig || !cache->pose || cache->pose->model != self->rig->model)
         RTK_TRY(make_pose(self, cache));
@@ -80,9 +89,12 @@ static inline rtk_status refresh(rtk_composition *self) {
 static inline void find_moment(rtk_composition *self, bool as_drawn, rtk_interval *interval) {
     const rtk_world *world = self->world;
     const void *source = self->animator ? (const void *)self->animator : self->entity;
-    if (((as_drawn && world->root->def.interpolate) || !rtk_runs(world, source)) &&
-        rtk_find_interval(world, self->entity->object.id, self->animator, self->overlay, interval))
+    if (!(as_drawn && world->root->def.interpolate) && rtk_runs(world, source))
+        return;
+    if (rtk_find_interval(world, self->entity->object.id, self->animator, self->overlay, interval))
         self->interval = interval;
+    else if (self->springs)
+        self->spring_lag = 1 - rtk_shown_share(world, self->springs);
 }
 
 static rtk_status take_rest_pose(rtk_composition *self) {
@@ -111,10 +123,11 @@ static rtk_status pose_for(rtk_world *world, const rtk_entity_state *entity, pur
                             entity,
                             rtk_animator_of(world, entity->object.id),
                             rtk_overlay_of(world, entity->object.id)};
+    self.springs = rtk_springs_of(world, entity->object.id);
     rtk_interval interval;
     find_moment(&self, wanted == DRAWN, &interval);
     self.notes_windings = wanted == FOR_WINDINGS && !self.interval;
-    RTK_TRY_AT(cache_holder(&self) ? refresh(&self) : take_rest_pose(&self), &world->error,
+    RTK_TRY_AT(cache_of(&self) ? refresh(&self) : take_rest_pose(&self), &world->error,
                "%s: ", rtk_label_of(entity).text);
     *out = self.pose;
     return RTK_OK;
@@ -142,7 +155,7 @@ typedef struct update {
     rtk_world *world;
     rtk_animation *system;
     rtk_posers *posers;
-    bool has_overlays;
+    bool has_overlays, has_springs;
 } update;
 
 /* A source is an animator, or the overlay of an entity that has none. */
@@ -155,6 +168,8 @@ static rtk_status refresh_source(const update *all, rtk_poser *poser, const rtk_
         self.animator = (const rtk_animator_data *)source;
     if (all->has_overlays)
         self.overlay = rtk_overlay_of(all->world, source->owner);
+    if (all->has_springs)
+        self.springs = rtk_springs_of(all->world, source->owner);
     rtk_interval interval;
     find_moment(&self, true, &interval);
     rtk_status status = refresh(&self);
@@ -193,7 +208,8 @@ static bool list_sources(const update *all) {
 rtk_status rtk_world_update_poses(rtk_world *world) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     rtk_posers *posers = rtk_posers_of(world);
-    update all = {world, system, posers, rtk_first(world, &rtk_overlay_kind) != NULL};
+    update all = {world, system, posers, rtk_first(world, &rtk_overlay_kind) != NULL,
+                  rtk_first(world, &rtk_springs_kind) != NULL};
     if (!system || !posers || !list_sources(&all))
         return rtk_out_of_memory(&world->error);
     size_t count = posers->sources.count;

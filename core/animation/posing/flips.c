@@ -135,7 +135,7 @@ void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, doubl
     const double looks_a_fade = 8;
     const rtk_entity_state *entity = rtk_animated_entity(view);
     double weight = view->layers[layer].weight;
-    if (!entity || view->layers[layer].additive)
+    if (!entity || view->layers[layer].additive || view->layers[layer].in_model_space)
         return;
     bool is_worth_a_look = weight > 0 && weight < 1 &&
                            (old == 1 || ceil(old * looks_a_fade) != ceil(weight * looks_a_fade));

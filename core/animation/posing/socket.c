@@ -79,6 +79,15 @@ const rtk_entity_state *rtk_socket_holder(const rtk_world *world, rtk_id entity)
     return self ? holder_of(world, self, rtk_lookup(world, entity, &rtk_entity_kind)) : NULL;
 }
 
+int32_t rtk_socket_joint(const rtk_world *world, rtk_id entity, const rtk_model *model) {
+    const socket *self = rtk_first_owned(world, entity, &rtk_socket_kind);
+    const rtk_map_entry *joint =
+        self ? rtk_map_find(&model->skeleton.joints_by_key,
+                            rtk_node_key(self->node, (uint32_t)self->occurrence))
+             : NULL;
+    return joint ? (int32_t)joint->number : RTK_NO_INDEX;
+}
+
 bool rtk_socket_place_in(const rtk_world *world, rtk_id entity, const rtk_pose *pose,
                          rtk_transform *out) {
     const socket *self = rtk_first_owned(world, entity, &rtk_socket_kind);

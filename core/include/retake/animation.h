@@ -244,6 +244,7 @@ typedef struct rtk_model_def {
     rtk_extras extras;           /* They belong to the whole scene. */
     const rtk_model_line *lines; /* A node may have several. */
     uint32_t line_count;
+    const struct rtk_springs_def *springs; /* It may be NULL; see <retake/springs.h>. */
 } rtk_model_def;
 
 RTK_API rtk_node rtk_node_default(void);
@@ -468,6 +469,9 @@ RTK_API rtk_status rtk_mask_create(const rtk_allocator *allocator, const rtk_mas
 
 typedef enum rtk_layer_mode { RTK_LAYER_OVERRIDE, RTK_LAYER_ADDITIVE } rtk_layer_mode;
 
+/* In model space, a layer's joints keep their heading however the joints above them turn. */
+typedef enum rtk_layer_space { RTK_LAYER_LOCAL_SPACE, RTK_LAYER_MODEL_SPACE } rtk_layer_space;
+
 typedef struct rtk_layer_def {
     const char *name;
     rtk_layer_mode mode;
@@ -478,7 +482,8 @@ typedef struct rtk_layer_def {
     const char *sync;
     bool timing; /* With `sync`: its motions' lengths count too, by its weight. */
     rtk_machine_def machine;
-    bool ik; /* Goals are solved after it. */
+    bool ik;               /* Goals are solved after it. */
+    rtk_layer_space space; /* Its rotations are blended in this space. */
 } rtk_layer_def;
 
 typedef struct rtk_controller_def {

@@ -9,6 +9,7 @@
 #include <retake/camera_components.h>
 #include <retake/catalog.h>
 #include <retake/character.h>
+#include <retake/constraints.h>
 #include <retake/divergence.h>
 #include <retake/draw.h>
 #include <retake/humanoid.h>
@@ -18,6 +19,7 @@
 #include <retake/rewind.h>
 #include <retake/sequence.h>
 #include <retake/shots.h>
+#include <retake/springs.h>
 #include <retake/world.h>
 
 #endif

@@ -18,6 +18,8 @@ static const char *const read_extensions[] = {
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "VRM",
+    "VRMC_springBone",
+    "VRMC_springBone_extended_collider",
     "VRMC_vrm",
     "VRMC_vrm_animation",
     NULL,

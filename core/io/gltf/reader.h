@@ -35,6 +35,7 @@ bool rtk_gltf_read_skins(rtk_gltf *gltf);
 bool rtk_gltf_read_materials(rtk_gltf *gltf);
 bool rtk_gltf_read_meshes(rtk_gltf *gltf);
 bool rtk_gltf_read_lines(rtk_gltf *gltf);
+bool rtk_gltf_read_springs(rtk_gltf *gltf);
 bool rtk_gltf_read_animations(rtk_gltf *gltf);
 
 rtk_extras rtk_gltf_extras(rtk_gltf *gltf, const json_t *owner);

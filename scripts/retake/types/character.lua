@@ -29,6 +29,23 @@
 ---@field upper? string
 ---@field lower? string
 
+---@class retake.ChainGoal
+---@field root? string
+---@field position? retake.Vector
+---@field rotation? retake.Rotation
+---@field hint? retake.Vector
+---@field weight? number
+
+---@class retake.Constraint
+---@field entity? retake.Entity
+---@field node? string
+---@field offset? retake.Vector
+---@field turn? retake.Rotation
+---@field weight? number
+---@field position_weight? number
+---@field rotation_weight? number
+---@field move? "auto"|"limb"|"node"
+
 ---@class retake.LookGoal
 ---@field position? retake.Vector
 ---@field weight? number
