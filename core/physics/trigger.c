@@ -263,6 +263,15 @@ static void calm(rtk_broad_phase *broad_phase, bool watched) {
             ->stirred = true;
 }
 
+/* Nothing notes places once the last trigger is off. A rewind with `only` may switch it on again,
+ * and it must not then sweep shapes from where they were long ago. */
+static void forget_places(rtk_world *world) {
+    RTK_EACH (rtk_shape, shape, world, &rtk_shape_kind) {
+        if (shape->seen)
+            ((rtk_shape *)rtk_edit(shape))->seen = false;
+    }
+}
+
 rtk_status rtk_run_triggers(rtk_world *world) {
     bool watched = any_watch(world);
     rtk_broad_phase *broad_phase =
@@ -275,5 +284,7 @@ rtk_status rtk_run_triggers(rtk_world *world) {
     rtk_visit_watches(broad_phase, let_out);
     RTK_TRY(let_in(broad_phase));
     calm(broad_phase, watched);
+    if (watched && !any_watch(world))
+        forget_places(world);
     return RTK_OK;
 }

@@ -21,6 +21,7 @@ static void forget_watch(rtk_world *world, const void *watch) {
 
 const rtk_kind rtk_watch_kind = {
     .name = "trigger",
+    .flags = RTK_KIND_TRANSIENT,
     .system = &rtk_physics_system,
     .size = sizeof(rtk_object),
     .lists = {[RTK_INSIDE] = RTK_LIST_OF("inside", rtk_id, RTK_FIELD_OBJECT)},

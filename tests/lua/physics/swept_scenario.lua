@@ -82,3 +82,21 @@ scenario("a trigger lists who is inside, in the order of entering, across a rewi
   recorder:seek { tick = 2 }
   t:equal(zone.inside, { early })
 end)
+
+scenario("a rewind with `only` switches a trigger on again, without stale sweeps", function(t)
+  local world, entered = t:world {}, {}
+  local blade = world:spawn { shape = { box = 1 }, trigger = true }
+  blade:on("enter", function(other) table.insert(entered, other.name) end)
+  local passer = world:spawn { name = "passer", shape = { box = 1 }, position = { 5, 0, 0 } }
+  local victim = world:spawn { name = "victim", shape = { box = 1 }, position = { 0, 0, 5 } }
+  local recorder = world:recorder { only = blade }
+  world:step(2)
+  blade.trigger = false
+  world:step()
+  passer.position = { -5, 0, 0 }
+  world:step()
+  recorder:seek { tick = 1 }
+  passer.position, victim.position = { -6, 0, 0 }, { 0, 0, 0 }
+  world:step()
+  t:equal(entered, { "victim" })
+end)
