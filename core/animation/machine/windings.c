@@ -147,7 +147,30 @@ void rtk_age_weight_fades(const rtk_windings *self, int32_t tick_rate) {
     }
 }
 
+bool rtk_age_mask_windings(const rtk_windings *self, int32_t tick_rate) {
+    const float step = 360 / 0.75F / (float)tick_rate;
+    const rtk_winding *windings = rtk_items(self, RTK_WINDING_TURNS);
+    bool any_left = false;
+    for (uint32_t i = rtk_item_count(self, RTK_WINDING_TURNS); i-- > 0;) {
+        if (windings[i].fade > rtk_mask_fade_name(UINT16_MAX))
+            continue;
+        float length = rtk_vec3_length(windings[i].degrees);
+        if (length <= step) {
+            rtk_remove_item(self, RTK_WINDING_TURNS, i);
+            continue;
+        }
+        rtk_vec3 degrees = rtk_vec3_scale(windings[i].degrees, 1 - step / length);
+        rtk_write(self, &windings[i].degrees, &degrees, sizeof degrees);
+        any_left = true;
+    }
+    return any_left;
+}
+
 /* ---- Within a fade ---- */
+
+static float share_at(const rtk_pose_fade *fade, size_t joint) {
+    return fade->mask ? fade->share * fade->mask[4 * joint] : fade->share;
+}
 
 static rtk_quat rotation_in(const float *pose, size_t joint) {
     return (rtk_quat){pose[4 * joint], pose[4 * joint + 1], pose[4 * joint + 2],
@@ -172,8 +195,9 @@ static rtk_quat short_way(const rtk_pose_fade *fade, uint32_t joint) {
 }
 
 static rtk_quat blend_two_sides(const rtk_pose_fade *fade, uint32_t joint) {
-    return rtk_quat_mul(rotation_in(fade->from, joint),
-                        rtk_quat_slerp(RTK_IDENTITY, short_way(fade, joint), fade->share));
+    return rtk_quat_mul(
+        rotation_in(fade->from, joint),
+        rtk_quat_slerp(RTK_IDENTITY, short_way(fade, joint), share_at(fade, joint)));
 }
 
 /* The turn from the pose's rotation to the plain blend of the fade's two sides. */
@@ -216,7 +240,8 @@ rtk_status rtk_note_windings(const rtk_windings *self, const rtk_pose_fade *fade
     return RTK_OK;
 }
 
-static void wind(const rtk_winding *winding, float share, float *pose) {
+static void wind(const rtk_winding *winding, const rtk_pose_fade *fade, float *pose) {
+    float share = share_at(fade, winding->joint);
     rtk_quat turn = rtk_quat_axis_angle(rtk_vec3_unit_or(winding->degrees, RTK_Y),
                                         rtk_vec3_length(winding->degrees) * (winding->end - share));
     set_rotation(pose, winding->joint,
@@ -232,11 +257,11 @@ void rtk_apply_windings(const rtk_windings *self, const rtk_pose_fade *fade, flo
             set_rotation(pose, gaps[i].joint, blend_two_sides(fade, gaps[i].joint));
         rtk_winding unnoted;
         if (has_changed_sides(&gaps[i], fade, &unnoted))
-            wind(&unnoted, fade->share, pose);
+            wind(&unnoted, fade, pose);
     }
     const rtk_winding *windings = rtk_items(self, RTK_WINDING_TURNS);
     for (uint32_t i = rtk_item_count(self, RTK_WINDING_TURNS); i-- > 0;) {
         if (belongs(fade, windings[i].fade, windings[i].joint))
-            wind(&windings[i], fade->share, pose);
+            wind(&windings[i], fade, pose);
     }
 }

@@ -16,6 +16,11 @@ static inline int32_t rtk_weight_fade_name(uint32_t layer) {
     return RTK_OVERLAY_CROSSFADE - 1 - (int32_t)layer;
 }
 
+/* This names the blend of the joints that a layer's mask or weight covers only in part. */
+static inline int32_t rtk_mask_fade_name(uint32_t layer) {
+    return INT32_MIN + (int32_t)layer;
+}
+
 RTK_STATE_BEGIN
 /* An entity has one only during a fade between clips that may be half a turn apart. */
 typedef struct rtk_windings {
@@ -70,12 +75,17 @@ rtk_status rtk_continue_weight_fade(const rtk_windings *self, uint32_t layer, bo
 /* Once a tick. A weight that comes to rest between 0 and 1 unwinds gradually. */
 void rtk_age_weight_fades(const rtk_windings *self, int32_t tick_rate);
 
+/* Once a tick. A partly masked joint never reaches the end of a fade, so its windings run down with
+ * time instead. It says whether any are left. */
+bool rtk_age_mask_windings(const rtk_windings *self, int32_t tick_rate);
+
 /* One fade within the building of a pose. */
 typedef struct rtk_pose_fade {
     int32_t fade;
     const float *from, *to; /* Local poses. */
     float share, end;
     uint32_t joint_count;
+    const float *mask; /* Unless it is NULL, it scales each joint's share. */
 } rtk_pose_fade;
 
 /* On a tick: adds a winding for each joint that has changed sides since the last call. For a fade

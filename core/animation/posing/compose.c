@@ -125,20 +125,41 @@ static rtk_status wind_layer(const rtk_composition *self, rtk_animator_view *vie
     return wind(self, windings, (int32_t)index, (float)rtk_layer_progress(leader), 1, pose);
 }
 
-/* Mixes a layer into the pose. A joint that the mask covers only in part never reaches the end of
- * a fade, where its winding would be gone, so it takes the short way. */
+/* A joint that a layer covers in part can change sides in a fade of that layer or of any beneath
+ * it. While the weight itself fades, that fade follows the joints that the mask covers whole. */
+static rtk_status wind_masked(const rtk_composition *self, const rtk_windings *windings,
+                              uint32_t index, float weight, const float *mask, const float *layer,
+                              float *pose) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    float *from = self->poser->scratch[FADE_FROM], *to = self->poser->scratch[FADE_TO];
+    bool rests_midway = weight < 1 && !rtk_find_weight_fade(windings, index);
+    for (size_t i = 0; i < skeleton->layout.positions; i++) {
+        float covered = mask ? mask[i] : 1;
+        to[i] = covered > 0 && (covered < 1 || rests_midway) ? layer[i] : from[i];
+    }
+    rtk_pose_fade fade = {rtk_mask_fade_name(index), from, to, weight, 0,
+                          skeleton->joint_count,     mask};
+    if (self->notes_windings)
+        RTK_TRY(rtk_note_windings(windings, &fade, NULL));
+    rtk_apply_windings(windings, &fade, pose);
+    return RTK_OK;
+}
+
+/* Mixes a layer into the pose. */
 static rtk_status mix_layer(const rtk_composition *self, uint32_t index, float weight,
                             const float *mask, const float *layer, float *pose) {
     const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
-    const rtk_windings *windings = weight < 1 ? windings_of(self) : NULL;
-    const rtk_weight_fade *fade = windings ? rtk_find_weight_fade(windings, index) : NULL;
-    for (size_t i = 0; fade && i < layout->positions; i++) {
+    const rtk_windings *windings = windings_of(self);
+    const rtk_weight_fade *fade =
+        windings && weight < 1 ? rtk_find_weight_fade(windings, index) : NULL;
+    for (size_t i = 0; windings && i < layout->positions; i++) {
         self->poser->scratch[FADE_FROM][i] = pose[i];
         self->poser->scratch[FADE_TO][i] = mask && mask[i] < 1 ? pose[i] : layer[i];
     }
     self->pose->kernels->mix(layout, pose, pose, layer, weight, mask, NULL);
-    return fade ? wind(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose)
-                : RTK_OK;
+    if (fade)
+        RTK_TRY(wind(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose));
+    return windings ? wind_masked(self, windings, index, weight, mask, layer, pose) : RTK_OK;
 }
 
 /* ---- Layers ---- */
@@ -246,7 +267,9 @@ static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint
     rtk_sample_layer(view, index);
     if (view->out_of_memory)
         return out_of_memory(self);
-    if (view->weighing->samples.count == 1 && !view->weighing->samples.items[0].clip)
+    /* A layer that has faded out may still have joints to unwind. */
+    if (view->weighing->samples.count == 1 && !view->weighing->samples.items[0].clip &&
+        ((!layer->mask && layer->weight == 1) || layer->additive || !windings_of(self)))
         return RTK_OK;
     const float *mask = NULL;
     if (layer->mask)

@@ -94,6 +94,24 @@ static bool list_clips(const watch *self, rtk_id entity) {
     return true;
 }
 
+/* Under a partial mask, a blend of two clips can oppose a third clip that neither opposes. */
+static bool has_partial_mask(const watch *self, rtk_id entity) {
+    const rtk_animator_data *animator = rtk_animator_of(self->world, entity);
+    for (uint32_t i = 0; animator && i < rtk_item_count(animator, RTK_ANIMATOR_LAYERS); i++) {
+        const rtk_layer *layer = (const rtk_layer *)rtk_items(animator, RTK_ANIMATOR_LAYERS) + i;
+        const float *mask = NULL;
+        if (!layer->mask || layer->additive || layer->weight == 0 ||
+            rtk_rig_mask(self->world, self->rig, rtk_held(self->world, layer->mask), &mask) !=
+                RTK_OK)
+            continue;
+        for (size_t joint = 0; mask && joint < self->rig->model->skeleton.joint_count; joint++) {
+            if (mask[4 * joint] > 0 && mask[4 * joint] < 1)
+                return true;
+        }
+    }
+    return false;
+}
+
 static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, bool *out) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     rtk_posers *posers = rtk_posers_of(world);
@@ -103,6 +121,7 @@ static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, boo
     RTK_TRY(rtk_rig_of(world, &system->rigs, entity->def.model_key, &self.rig));
     if (!list_clips(&self, entity->object.id))
         return rtk_out_of_memory(&world->error);
+    *out = has_partial_mask(&self, entity->object.id);
     const rtk_sample *samples = self.poser->weighing.samples.items;
     for (size_t i = 1; i < self.poser->weighing.samples.count && !*out; i++) {
         for (size_t j = 0; j < i && !*out; j++)
@@ -142,6 +161,8 @@ void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, doubl
     const rtk_windings *windings = windings_for(view->world, entity, is_worth_a_look);
     if (windings && (old == 0 || old == 1))
         rtk_unwind(windings, rtk_weight_fade_name(layer), 0);
+    if (windings && old == 0)
+        rtk_unwind(windings, rtk_mask_fade_name(layer), 0);
     if (windings)
         rtk_defer(view->world, rtk_continue_weight_fade(windings, layer, weight > old));
 }
@@ -149,7 +170,8 @@ void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, doubl
 void rtk_drop_spent_windings(rtk_world *world) {
     RTK_EACH_RUNNING (rtk_windings, windings, world, &rtk_windings_kind) {
         rtk_age_weight_fades(windings, world->root->def.tick_rate);
-        if (!is_fading(world, windings->object.owner) &&
+        bool is_unwinding = rtk_age_mask_windings(windings, world->root->def.tick_rate);
+        if (!is_unwinding && !is_fading(world, windings->object.owner) &&
             !rtk_item_count(windings, RTK_WINDING_WEIGHT_FADES))
             rtk_remove(windings);
     }

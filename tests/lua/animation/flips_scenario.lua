@@ -143,3 +143,70 @@ scenario("random fades, interrupted and through blend trees, never jump", functi
     end
   end
 end)
+
+--- Each changes what a layer with a partial mask or weight shows, or what lies beneath it.
+local MASKED_FADES = {
+  ["its own cross-fade"] = function(_, animator, clip)
+    animator:crossfade(clip, 0.5, { layer = "top" })
+  end,
+  ["its fade to nothing"] = function(_, animator, clip, turn)
+    if turn % 2 == 0 then return animator:stop(0.5, { layer = "top" }) end
+    animator:crossfade(clip, 0.5, { layer = "top" })
+  end,
+  ["a cross-fade beneath it"] = function(_, animator, clip) animator:crossfade(clip, 0.5) end,
+  ["a fade of its weight"] = function(tick, animator, _, turn)
+    animator:set_layer_weight("top", turn % 2 == 0 and tick / 120 or 1 - tick / 120)
+  end,
+}
+
+for name, fade in retake.pairs(MASKED_FADES) do
+  scenario("a partly covered joint never jumps in " .. name, function(t)
+    for seed = 1, 18 do
+      math.randomseed(seed)
+      local function any_clip()
+        local start = math.random(-180, 180)
+        return swing(start, start + math.random(-300, 300), math.random(-20, 20))
+      end
+      local world, arm, animator = stage(t, { tick_rate = 240 })
+      animator:play(any_clip())
+      local share = 0.2 + 0.6 * math.random()
+      local by_weight = seed % 3 == 0 and name ~= "a fade of its weight"
+      animator:add_layer(by_weight and { name = "top", weight = share }
+        or { name = "top", mask = { arm = share } })
+      animator:play(any_clip(), { layer = "top" })
+      local before = arm.rotation
+      for turn = 1, 3 do
+        for tick = 1, 119 do
+          if tick == 1 or name == "a fade of its weight" then
+            fade(tick, animator, any_clip(), turn)
+          end
+          world:step()
+          -- A flip would turn it by the masked share of 360°.
+          t:near(arm.rotation, before, 9, ("seed %d, tick %d"):format(seed, world.tick))
+          before = arm.rotation
+        end
+      end
+    end
+  end)
+end
+
+scenario("a partly masked joint ends on the short way, and its way there rewinds", function(t)
+  local world, arm, animator = stage(t)
+  local recorder = world:recorder()
+  animator:play(from)
+  animator:add_layer { name = "top", mask = { arm = 0.5 } }
+  animator:play(swing(60, 60), { layer = "top" })
+  animator:crossfade(swing(140, 140), 0.9, { layer = "top" })
+  local seen = { [0] = arm.rotation }
+  for tick = 1, 120 do
+    world:step()
+    seen[tick] = arm.rotation
+    -- The blend turns it by up to 1° in a tick, and the unwinding by 4°.
+    t:near(seen[tick], seen[tick - 1], 5)
+  end
+  t:near(arm.rotation, quat.axis_angle({ 0, 1, 0 }, -100 - 0.5 * 120), 0.1)
+  for _, tick in ipairs { 70, 20, 45 } do
+    recorder:seek { tick = tick }
+    t:equal(arm.rotation, seen[tick])
+  end
+end)
