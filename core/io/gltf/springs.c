@@ -5,7 +5,7 @@
 #include <retake/springs.h>
 
 /* Each bone tests each of its colliders on every tick, so a small file could ask for hours. */
-enum { MOST_COLLIDER_TESTS = 1 << 20 };
+enum { MOST_COLLIDER_TESTS = 1 << 20, LONGEST_BONE_IN_NODES = 256 };
 
 typedef struct collider_list {
     uint32_t *items;
@@ -142,9 +142,9 @@ static void read_colliders(reader *self, const json_t *root, const json_t *group
     }
 }
 
-/* The count of steps guards against a circle of parents, which is refused later. */
+/* The count of steps keeps a deep file quick, and ends a circle of parents. */
 static bool is_below(const reader *self, int32_t node, int32_t above) {
-    for (uint32_t i = 0; node != RTK_NO_INDEX && i < self->node_count; i++) {
+    for (uint32_t i = 0; node != RTK_NO_INDEX && i < LONGEST_BONE_IN_NODES; i++) {
         node = self->nodes[node].parent;
         if (node == above)
             return above != RTK_NO_INDEX;
