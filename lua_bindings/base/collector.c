@@ -2,9 +2,9 @@
 
 #include "lua_bindings/userdata.h"
 
-/* A full collection reads Lua's whole heap, so it waits until as many bytes have been made outside
- * that heap, and at least this many. */
-enum { FEWEST_BYTES_TO_COLLECT = 4 << 20, SMALLEST_NOTED = 4096, WORLDS_FOR_EACH_SKIP = 8 };
+/* A full collection reads Lua's whole heap, so it waits until half as many bytes have been made
+ * outside that heap, and at least this many. */
+enum { FEWEST_BYTES_TO_COLLECT = 2 << 20, SMALLEST_NOTED = 4096, WORLDS_FOR_EACH_SKIP = 8 };
 
 typedef struct unseen_memory {
     size_t since_collection;
@@ -41,7 +41,7 @@ size_t rtkl_weight_of(const rtk_asset *asset) {
 static bool collects_after(lua_State *L, unseen_memory *unseen, size_t bytes) {
     unseen->since_collection += bytes;
     if (unseen->since_collection < FEWEST_BYTES_TO_COLLECT || lua_gc(L, LUA_GCISRUNNING) != 1 ||
-        unseen->since_collection / 1024 < (size_t)lua_gc(L, LUA_GCCOUNT))
+        unseen->since_collection / 1024 < (size_t)lua_gc(L, LUA_GCCOUNT) / 2)
         return false;
     unseen->since_collection = 0;
     lua_gc(L, LUA_GCCOLLECT);

@@ -157,13 +157,14 @@ scenario("the world's own limits say so", function(t)
 end)
 
 scenario("dropped callbacks do not make Lua's collector wait ever longer", function(t)
-  local world, live, peak = t:world(), heap_kilobytes(), 0
-  for number = 1, 4000 do
-    local payload = ("x"):rep(20000) .. number
-    world:after(0, function() return payload end)
+  local world, padding = t:world(), ("x"):rep(4000)
+  local live, peak = heap_kilobytes(), 0
+  for number = 1, 20000 do
+    local payload = padding .. number
+    world:after(10, function() return payload end)
     world:step()
     peak = math.max(peak, collectgarbage "count")
   end
-  -- The payloads come to 80 MB. The world holds some for a while after their timers have fired.
-  assert(peak < 3 * (live + 16000), ("the heap grew from %.0f to %.0f kB"):format(live, peak))
+  -- The payloads come to 80 MB. Timers hold 600, and the world lets go of 1,400 or so at a time.
+  assert(peak < 3 * (live + 2000 * 4), ("the heap grew from %.0f to %.0f kB"):format(live, peak))
 end)
