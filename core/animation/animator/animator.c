@@ -61,6 +61,8 @@ static const rtk_field animator_fields[] = {
                "Whether a `match_target` is to come or under way."),
     RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
     RTK_STATE_OBJECT(rtk_animator_data, windows),
+    RTK_STATE_POINT(rtk_animator_data, shifted),
+    RTK_PADDING(rtk_animator_data, unused),
 };
 
 static const rtk_field parameter_fields[] = {

@@ -64,7 +64,9 @@ typedef struct rtk_animator_data {
     rtk_animator_def def;
     rtk_vec3 delta_position; /* The last tick's root motion, in the world. */
     float delta_yaw;
-    rtk_id windows; /* Its record of open windows (windows.h), or 0 until one has opened. */
+    rtk_id windows;   /* Its record of open windows (windows.h), or 0 until one has opened. */
+    rtk_vec3 shifted; /* The world's origin has moved its clips' keys for points by this. */
+    uint32_t unused;
 } rtk_animator_data;
 RTK_STATE_END
 

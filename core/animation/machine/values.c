@@ -74,9 +74,9 @@ static rtk_status write_target(const rtk_animator_view *view, const target *to, 
 /* ---- Claims on the originals ---- */
 
 static const rtk_field driven_value_fields[] = {
-    RTK_STATE_TEXT(rtk_driven_value, name), RTK_STATE_UINT64(rtk_driven_value, channel),
-    RTK_STATE_TEXT(rtk_driven_value, path), RTK_STATE_POINT(rtk_driven_value, shifted),
-    RTK_PADDING(rtk_driven_value, unused),
+    RTK_STATE_TEXT(rtk_driven_value, name),
+    RTK_STATE_UINT64(rtk_driven_value, channel),
+    RTK_STATE_TEXT(rtk_driven_value, path),
 };
 
 const rtk_struct rtk_driven_value_table = {
@@ -203,14 +203,14 @@ static void add_track(rtk_driven *self, const rtk_clip_track *track, const rtk_s
 /* Keys cannot be moved, so points blend as they were before the origin shifted. */
 static void add_shift(const rtk_animator_view *view, const rtk_driven_value *value, double sign,
                       double *numbers) {
-    if (rtk_vec3_equal(value->shifted, RTK_ZERO))
+    if (rtk_vec3_equal(view->animator->shifted, RTK_ZERO))
         return;
     target to = find_target(view, value->channel, rtk_text(view->world, value->name));
     if (!to.object ||
         !rtk_is_world_point(to.property.field, ((const rtk_object *)to.object)->owner))
         return;
     for (int i = 0; i < 3; i++)
-        numbers[i] += sign * rtk_vec3_value(value->shifted).floats[i];
+        numbers[i] += sign * rtk_vec3_value(view->animator->shifted).floats[i];
 }
 
 /* It claims on every tick, since a rewind that spares the animator can take the original away. */

@@ -11,9 +11,7 @@ RTK_STATE_BEGIN
 typedef struct rtk_driven_value {
     rtk_name name; /* The clip's track has this name and channel. */
     uint64_t channel;
-    rtk_name path;    /* The original has this path from the entity. */
-    rtk_vec3 shifted; /* The world's origin has moved keys that are points by this. */
-    uint32_t unused;
+    rtk_name path; /* The original has this path from the entity. */
 } rtk_driven_value;
 RTK_STATE_END
 

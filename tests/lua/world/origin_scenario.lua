@@ -188,6 +188,17 @@ scenario("a clip that keys a position goes on from the same place, and fades out
   t:near(lift.position + world.origin, { 0, 5, 0 }, 1e-5)
 end)
 
+scenario("a door that first opens after a shift opens where it stands", function(t)
+  local world = t:world()
+  local keys = { { 0, { 3, 0, 0 } }, { 1, { 3, 2, 0 } } }
+  local door = world:spawn { position = { 3, 0, 0 } }
+  local animator = world:animator { entity = door }
+  world:shift_origin(OFFSET)
+  animator:play(retake.clip { tracks = { { property = "position", keys = keys } } })
+  world:run(0.5)
+  t:near(door.position + world.origin, { 3, 1, 0 }, 1e-5)
+end)
+
 scenario("a dolly whose target is on the axis of its track keeps to one side", function(t)
   local world = t:world()
   local hero = world:spawn { position = { 0, 0, -0.1 } }
