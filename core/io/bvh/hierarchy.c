@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Every end site repeats its joint's name, so a long one could fill the memory. */
+enum { LONGEST_NAME = 1024 };
+
 /* A name may hold spaces, so it reaches to the end of its line or to a brace. */
 static rtk_bytes take_name(rtk_bvh *bvh) {
     rtk_bytes name = {rtk_bvh_peek(bvh).data, 0};
@@ -49,6 +52,9 @@ static rtk_status open_joint(rtk_bvh *bvh, int32_t *open, bool is_end_site) {
     *open = (int32_t)bvh->joints.count;
     if (!joint.node.name || !rtk_array_push(&bvh->draft->arena.allocator, &bvh->joints, joint))
         return rtk_out_of_memory(bvh->error);
+    if (!is_end_site && strlen(joint.node.name) > LONGEST_NAME)
+        return rtk_fail(bvh->error, RTK_LIMIT, "line %zu: a name is past the limit of %d bytes",
+                        rtk_bvh_line(bvh), LONGEST_NAME);
     return rtk_bvh_expect(bvh, "{");
 }
 

@@ -4,7 +4,8 @@
 #include "io/fbx/bake.h"
 
 #define LEAST_SAMPLE_RATE 60
-/* A track that has this many keys in every second, and at least this many in all, was baked. */
+/* A track that has this many keys in every second, and at least this many in all, was baked,
+ * unless somebody has shaped its tangents. */
 #define LEAST_BAKED_RATE 15
 #define FEWEST_BAKED_KEYS 8
 /* A key's value holds for this many seconds on either side of a jump, so that rounding a time does
@@ -54,6 +55,7 @@ static void merge_curve(rtk_fbx_baker *self, const rtk_fbx_curve *curve) {
         return;
     }
     self->sample_cost++;
+    self->has_user_tangents |= curve->has_user_tangents;
     self->merged.count = 0;
     for (size_t i = 0, key = 0; i < known || key < curve->count;) {
         if (key == curve->count ||
@@ -83,7 +85,7 @@ static bool was_baked(const rtk_fbx_baker *self) {
         if ((moments[i].time - moments[i - 1].time) * LEAST_BAKED_RATE > 1.01)
             return false;
     }
-    return self->moments.count >= FEWEST_BAKED_KEYS;
+    return self->moments.count >= FEWEST_BAKED_KEYS && !self->has_user_tangents;
 }
 
 /* ---- Keys ---- */
@@ -224,6 +226,7 @@ rtk_keys rtk_fbx_bake(rtk_fbx_baker *baker, rtk_fbx_sampler *sample, int32_t nod
     else
         add_key(&self, baker->take->start, baker->take->start);
     baker->moments.count = baker->sample_cost = 0;
+    baker->has_user_tangents = false;
 
     size_t count = baker->times.count;
     double *times = rtk_fbx_new(&baker->fbx->document, double, count);

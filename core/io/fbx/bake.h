@@ -23,6 +23,7 @@ typedef struct rtk_fbx_baker {
     /* These belong to the next track. */
     RTK_ARRAY(rtk_fbx_moment) moments, merged;
     uint64_t sample_cost;
+    bool has_user_tangents;
     RTK_ARRAY(double) times;
     RTK_ARRAY(float) values;
 } rtk_fbx_baker;

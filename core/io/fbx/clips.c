@@ -45,7 +45,7 @@ static void add_track(clip_reader *self, int32_t node, rtk_channel channel, rtk_
                             .target = fbx->nodes.items[node].name,
                             .occurrence = fbx->occurrences.items[node],
                             .keys = keys};
-    rtk_fbx_spend(&fbx->document, 16);
+    rtk_fbx_spend(&fbx->document, 16 + strlen(track.target) / 4);
     (void)rtk_fbx_push(&fbx->document, &self->tracks, track);
 }
 

@@ -35,6 +35,7 @@ typedef struct rtk_fbx_curve {
     size_t count;
     rtk_fbx_extrapolation before, after;
     size_t cursor; /* Curves are sampled in order, so the search starts at the last key found. */
+    bool has_user_tangents;
 } rtk_fbx_curve;
 
 /* Returns NULL on failure, and for a curve with no keys. */

@@ -46,7 +46,7 @@ bool rtk_fbx_spend(rtk_fbx_document *document, uint64_t steps) {
     document->steps_left -= (int64_t)steps;
     if (document->steps_left < 0)
         rtk_fbx_fail(document, RTK_LIMIT, NULL,
-                     "its objects repeat each other past the limit for a file of this size");
+                     "its objects or numbers repeat past the limit for a file of this size");
     return rtk_fbx_ok(document);
 }
 
@@ -67,6 +67,7 @@ void rtk_fbx_free_scratch(rtk_fbx_document *document) {
 }
 
 const char *rtk_fbx_keep_text(rtk_fbx_document *document, rtk_bytes text) {
+    rtk_fbx_spend(document, 1 + text.size / 2);
     char *copy = text.size ? rtk_fbx_new(document, char, text.size + 1) : NULL;
     return copy ? memcpy(copy, text.data, text.size) : "";
 }
@@ -103,10 +104,14 @@ rtk_fbx_numbers rtk_fbx_array(rtk_fbx_document *document, const rtk_fbx_record *
                               const char *name) {
     const rtk_fbx_record *child = rtk_fbx_child(record, name);
     const rtk_fbx_value *array = find_value(child, 0, RTK_FBX_ARRAY);
+    /* An array can inflate a thousandfold, and is decoded again for each link to it. */
+    if (!child ||
+        !rtk_fbx_spend(document, array ? array->count + array->bytes.size : child->value_count))
+        return (rtk_fbx_numbers){0};
     if (array)
         return (document->binary ? rtk_fbx_decode_binary : rtk_fbx_decode_text)(document, array);
     /* Some writers give the numbers as the record's own values, as FBX 6 did. */
-    double *items = child ? rtk_fbx_scratch(document, double, child->value_count) : NULL;
+    double *items = rtk_fbx_scratch(document, double, child->value_count);
     for (size_t i = 0; items && i < child->value_count; i++)
         items[i] = rtk_fbx_number(child, i, 0);
     return (rtk_fbx_numbers){items, items ? child->value_count : 0};

@@ -6,6 +6,9 @@
 enum {
     MOST_MATERIAL_SLOTS = 65536,
     MOST_COMPARISONS = 16, /* A corner looks at this many of its point's vertices for its twin. */
+    /* A corner costs this many steps, and more where its face is cut by searching for ears. */
+    STEPS_PER_CORNER = 3,
+    STEPS_PER_POLYGON_CORNER = 24,
 };
 
 #define NO_VERTEX UINT32_MAX
@@ -208,6 +211,8 @@ static void make_surfaces(face_reader *self) {
         face *f = &self->faces[i];
         if (f->corner_count < 3)
             continue;
+        uint64_t steps = f->corner_count > 4 ? STEPS_PER_POLYGON_CORNER : STEPS_PER_CORNER;
+        rtk_fbx_spend(self->document, steps * f->corner_count);
         slot *to = &slots[f->slot];
         used += !to->first_face;
         f->next_in_slot = to->first_face;

@@ -14,7 +14,7 @@ enum {
     WEIGHTED_OUT = 0x1000000,
     WEIGHTED_NEXT_IN = 0x2000000,
 };
-enum { FIRST_VERSION_WITH_BITS_IN_TEXT = 7200 };
+enum { FIRST_VERSION_WITH_BITS_IN_TEXT = 7200, STEPS_PER_KEY = 4 };
 
 #define USUAL_WEIGHT (1.0F / 3)
 
@@ -117,6 +117,7 @@ static void shape_key(rtk_fbx_curve *curve, size_t index, const key_style *style
             set_tcb_slopes(key, c, style);
         else if (!(flags & USER_TANGENTS))
             set_automatic_slopes(key, c, flags);
+        curve->has_user_tangents |= (flags & USER_TANGENTS) != 0;
     } else {
         key->out.slope = next_in.slope = (float)c.out;
     }
@@ -170,6 +171,7 @@ rtk_fbx_curve *rtk_fbx_read_curve(rtk_fbx_document *document, const rtk_fbx_reco
     if (times.count != values.count)
         rtk_fbx_fail(document, RTK_MALFORMED, record->name.data,
                      "a curve has %zu times, but %zu values", times.count, values.count);
+    rtk_fbx_spend(document, STEPS_PER_KEY * (uint64_t)times.count);
     rtk_fbx_curve *curve = times.count ? rtk_fbx_new(document, rtk_fbx_curve, 1) : NULL;
     rtk_fbx_key *keys = curve ? rtk_fbx_new(document, rtk_fbx_key, times.count) : NULL;
     if (!keys)

@@ -63,6 +63,8 @@ static rtk_bytes embedded_bytes(rtk_fbx *fbx, const rtk_fbx_record *content) {
 static int32_t image_of(rtk_fbx *fbx, const rtk_fbx_object *texture) {
     rtk_fbx_document *document = &fbx->document;
     const rtk_fbx_object *video = rtk_fbx_first_part(texture, RTK_FBX_VIDEO);
+    if (!rtk_fbx_spend_on_search(document, texture) || !rtk_fbx_spend_on_search(document, video))
+        return RTK_NO_INDEX;
     const char *path = path_of(fbx, texture);
     if (!path[0] && video)
         path = path_of(fbx, video);
@@ -73,6 +75,7 @@ static int32_t image_of(rtk_fbx *fbx, const rtk_fbx_object *texture) {
         rtk_map_insert(&document->draft->arena.allocator, &fbx->images_by_path, key_of(path));
     if (!known || known->number)
         return known ? (int32_t)known->number - 2 : (rtk_fbx_out_of_memory(document), RTK_NO_INDEX);
+    rtk_fbx_spend_on_search(document, video);
     rtk_image image;
     if (!rtk_texture_read(document->draft, fbx->folder, path,
                           embedded_bytes(fbx, content_of(video)), &image))
@@ -140,7 +143,7 @@ bool rtk_fbx_read_materials(rtk_fbx *fbx) {
         if (object->kind == RTK_FBX_VIDEO)
             index_video(fbx, object);
     }
-    for (rtk_fbx_object *object = first; object < end; object++) {
+    for (rtk_fbx_object *object = first; object < end && rtk_fbx_ok(&fbx->document); object++) {
         if (object->kind == RTK_FBX_MATERIAL)
             read_material(fbx, object);
     }

@@ -106,6 +106,15 @@ static void set_rest_weights(rtk_fbx *fbx, const rtk_fbx_geometry *geometry, rtk
     node->morph_count = geometry->morph_count;
 }
 
+/* The model copies these names for each instance. */
+static bool spend_on_names(rtk_fbx_document *document, const rtk_mesh *mesh) {
+    const char *material = mesh->material.name ? mesh->material.name : "";
+    bool ok = rtk_fbx_spend(document, (strlen(mesh->name) + strlen(material)) / 4);
+    for (uint32_t i = 0; ok && i < mesh->morph_count; i++)
+        ok = rtk_fbx_spend(document, strlen(mesh->morph_targets[i].name) / 4);
+    return ok;
+}
+
 static void place_geometry(rtk_fbx *fbx, const rtk_fbx_geometry *geometry, int32_t node) {
     const rtk_fbx_object *model = fbx->placed.items[node].object;
     const char *name = geometry->object->name[0] ? geometry->object->name : model->name;
@@ -131,6 +140,8 @@ static void place_geometry(rtk_fbx *fbx, const rtk_fbx_geometry *geometry, int32
         mesh.material.color = (rtk_color){RTK_FBX_GREY.x, RTK_FBX_GREY.y, RTK_FBX_GREY.z, 1};
         if (material)
             mesh.material = *material->part->material;
+        if (!spend_on_names(&fbx->document, &mesh))
+            return;
         move_mesh(fbx, &geometric, &mesh);
         (void)rtk_fbx_push(&fbx->document, &fbx->meshes, mesh);
     }

@@ -214,3 +214,14 @@ size_t rtk_fbx_count_parts(const rtk_fbx_object *object, rtk_fbx_class kind) {
         count += link->part->kind == kind;
     return count;
 }
+
+bool rtk_fbx_spend_on_search(rtk_fbx_document *document, const rtk_fbx_object *object) {
+    if (!object || !rtk_fbx_ok(document))
+        return rtk_fbx_ok(document);
+    uint64_t steps = 0;
+    for (const rtk_fbx_record *child = object->record->children; child; child = child->next)
+        steps += 2;
+    for (const rtk_fbx_link *link = object->parts; link; link = link->next_part)
+        steps++;
+    return rtk_fbx_spend(document, steps);
+}

@@ -63,6 +63,8 @@ const rtk_fbx_link *rtk_fbx_next_part(const rtk_fbx_link *link, rtk_fbx_class ki
 /* These take NULL for an object that is not there. */
 rtk_fbx_object *rtk_fbx_first_part(const rtk_fbx_object *object, rtk_fbx_class kind);
 size_t rtk_fbx_count_parts(const rtk_fbx_object *object, rtk_fbx_class kind);
+/* Counts the steps to look through an object that many others may share. It may be NULL. */
+bool rtk_fbx_spend_on_search(rtk_fbx_document *document, const rtk_fbx_object *object);
 
 #define RTK_FBX_EACH_PART(link, object, kind)                                                      \
     for (const rtk_fbx_link *(link) = rtk_fbx_next_part((object)->parts, (kind)); (link);          \

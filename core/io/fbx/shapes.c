@@ -51,6 +51,7 @@ static bool read_offsets(shape_reader *self, rtk_fbx_numbers indices, rtk_fbx_nu
 }
 
 static const rtk_vec3 *spread_to_vertices(shape_reader *self, const rtk_fbx_surface *surface) {
+    rtk_fbx_spend(&self->fbx->document, surface->mesh.vertex_count);
     rtk_vec3 *offsets = rtk_fbx_new(&self->fbx->document, rtk_vec3, surface->mesh.vertex_count);
     for (uint32_t i = 0; offsets && i < surface->mesh.vertex_count; i++)
         offsets[i] = self->offsets[surface->points[i]];
@@ -83,7 +84,8 @@ static void read_shapes_of(shape_reader *self, const rtk_fbx_object *channel) {
     rtk_fbx_numbers percents =
         rtk_fbx_array(document, self->fbx->from_blender ? channel->record : NULL, "FullWeights");
     RTK_FBX_EACH_PART (link, channel, RTK_FBX_SHAPE) {
-        if (rtk_fbx_spend(document, self->geometry->point_count / 16))
+        if (rtk_fbx_spend_on_search(document, link->part) &&
+            rtk_fbx_spend(document, self->geometry->point_count / 16))
             read_shape(self, link->part, channel->name, percents);
     }
 }
@@ -118,13 +120,14 @@ void rtk_fbx_read_shapes(rtk_fbx *fbx, rtk_fbx_geometry *geometry) {
             rtk_fbx_fail(document, RTK_LIMIT, objects[i]->record->name.data,
                          "a mesh's morph targets are past the limit of %d", RTK_MAX_MORPH_TARGETS);
     }
+    rtk_fbx_spend(document, (uint64_t)geometry->morph_count * geometry->surface_count);
     for (uint32_t i = 0; i < geometry->surface_count; i++) {
         rtk_mesh *mesh = &geometry->surfaces[i].mesh;
         mesh->morph_targets = rtk_fbx_new(document, rtk_morph_target, geometry->morph_count);
         mesh->morph_count = geometry->morph_count;
     }
     shape_reader self = {fbx, geometry, rtk_fbx_scratch(document, rtk_vec3, geometry->point_count)};
-    for (size_t i = 0; i < count && rtk_fbx_ok(document); i++)
+    for (size_t i = 0; i < count && rtk_fbx_spend_on_search(document, objects[i]); i++)
         read_shapes_of(&self, objects[i]);
 }
 

@@ -89,7 +89,8 @@ void rtk_fbx_read_skin(rtk_fbx *fbx, rtk_fbx_geometry *geometry, int32_t node) {
     rtk_fbx_document *document = &fbx->document;
     const rtk_fbx_object *skin = rtk_fbx_first_part(geometry->object, RTK_FBX_SKIN);
     size_t cluster_count = rtk_fbx_count_parts(skin, RTK_FBX_CLUSTER);
-    if (!cluster_count || !rtk_fbx_spend(document, 16 * cluster_count))
+    if (!rtk_fbx_spend_on_search(document, skin) || !cluster_count ||
+        !rtk_fbx_spend(document, 16 * cluster_count))
         return;
     if (cluster_count >= RTK_MAX_NODES)
         rtk_fbx_fail(document, RTK_LIMIT, skin->record->name.data,
@@ -104,6 +105,8 @@ void rtk_fbx_read_skin(rtk_fbx *fbx, rtk_fbx_geometry *geometry, int32_t node) {
     uint32_t *count = &geometry->skin.joint_count;
     geometry->skin = (rtk_skin){.joints = joints, .inverse_bind_matrices = binds};
     RTK_FBX_EACH_PART (link, skin, RTK_FBX_CLUSTER) {
+        if (!rtk_fbx_spend_on_search(document, link->part))
+            return;
         joints[*count] = rtk_fbx_node_of(rtk_fbx_first_part(link->part, RTK_FBX_MODEL));
         if (joints[*count] == RTK_NO_INDEX) {
             rtk_fbx_warn(document, "mesh '%.100s': weights that name no joint are left out", name);

@@ -127,6 +127,27 @@ START_TEST(a_damaged_byte_gives_a_model_or_a_cause) {
 }
 END_TEST
 
+START_TEST(a_face_that_inflates_from_a_few_bytes_is_refused) {
+    static const char start[] = "FBXHeaderExtension: { FBXVersion: 7400 }"
+                                "Connections: { C: \"OO\",1,0 C: \"OO\",2,1 }"
+                                "Objects: { Model: 1,\"a\" Geometry: 2,\"b\",\"Mesh\" {"
+                                "Vertices: *3 { a: 0,0,0 } PolygonVertexIndex: *0 { a: ";
+    const size_t length = strlen(start), corners = 500000;
+    char *text = malloc(length + 2 * corners + sizeof "}}}");
+    memcpy(text, start, sizeof start);
+    for (size_t i = 0; i < 2 * corners; i++)
+        text[length + i] = "0,"[i % 2];
+    memcpy(text + length + 2 * corners, "}}}", sizeof "}}}");
+    rtk_bytes file = fbx_to_binary(text, 7400, true);
+    rtk_model *model;
+    rtk_error error;
+    ck_assert_int_eq(import(NULL, file, &model, &error), RTK_LIMIT);
+    assert_contains(error.message, "repeat past the limit");
+    free((void *)file.data);
+    free(text);
+}
+END_TEST
+
 START_TEST(numbers_are_read_as_the_c_library_reads_them) {
     static const char *const texts[] = {
         "0",
@@ -215,6 +236,7 @@ END_TEST
 TEST_MAIN(user_properties_outlast_the_file_and_must_be_plain_data,
           binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
           a_file_cut_short_is_refused, a_damaged_byte_gives_a_model_or_a_cause,
+          a_face_that_inflates_from_a_few_bytes_is_refused,
           numbers_are_read_as_the_c_library_reads_them,
           euler_angles_come_back_as_the_same_rotation_in_every_order,
           faces_of_any_shape_are_covered_exactly)

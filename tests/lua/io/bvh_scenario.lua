@@ -64,6 +64,7 @@ end)
 scenario("a fault is refused with its line", function(t)
   for cause, text in pairs {
     ["line 5: expected a channel, such as Xrotation, got 'Wposition'"] = BVH:gsub("Xpos", "Wpos"),
+    ["line 6: a name is past the limit of 1024 bytes"] = BVH:gsub("Bip01 L Arm", ("x"):rep(1025)),
     ["line 19: expected a number, got '0,5'"] = BVH:gsub("\n0 ", "\n0,5 "),
     ["line 17: truncated: it claims 2 frames, but holds only 1"] = BVH:sub(1, -4),
     ["line 15: expected OFFSET, CHANNELS, JOINT, End Site or }, got 'MOTION'"] =

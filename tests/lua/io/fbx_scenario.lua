@@ -71,6 +71,15 @@ scenario("a cubic curve is followed between frames too", function(t)
     { [0.02] = hermite(0.02), [0.25] = hermite(0.25), [0.77] = hermite(0.77) })
 end)
 
+scenario("tangents that were set by hand count, however close the keys are", function(t)
+  local keys = { flags = CUBIC, times = {}, values = {} }
+  for i = 0, 9 do
+    keys.times[i + 1], keys.values[i + 1] = i / 16, i % 2
+  end
+  -- Flat tangents make a smoothstep, and 1/72 s is two ninths of the first segment.
+  check_x(t, keys, { [1 / 72] = 3 * (2 / 9) ^ 2 - 2 * (2 / 9) ^ 3 })
+end)
+
 scenario("a stepped curve jumps at its keys, or right after them", function(t)
   check_x(t, { flags = STEP, times = { 0, 1, 2 }, values = { 0, 5, 7 } },
     { [0.999] = 0, [1] = 5, [1.999] = 5, [2] = 7 })
@@ -190,4 +199,37 @@ scenario("instances that double at every level stop at the limit on nodes", func
     parent = child
   end
   t:raises(function() load(t, file) end, "limit of 65535 joints")
+end)
+
+scenario("a shape that is linked again and again stops at the limit on work", function(t)
+  for _, body in ipairs { "Indexes: *1 { a: 0" .. (" "):rep(50000) .. "}", ("A: 1 "):rep(10000) } do
+    local file = fbx()
+    local deformer = file:add("Deformer/BlendShape", "", triangle(file, file:add("Model", "a", 0)))
+    local channel = file:add("Deformer/BlendShapeChannel", "", deformer)
+    local shape = file:add("Geometry/Shape", "", channel, nil, body)
+    for _ = 1, 1000 do
+      file:connect(shape, channel)
+    end
+    t:raises(function() load(t, file) end, "repeat past the limit")
+  end
+end)
+
+scenario("instances of a material with a huge name stop at the limit on work", function(t)
+  local file = fbx()
+  local node = file:add("Model", "a", 0)
+  file:connect(file:add("Material", ("x"):rep(100000)), node)
+  triangle(file, node)
+  for _ = 1, 1000 do
+    file:connect(node, 0)
+  end
+  t:raises(function() load(t, file) end, "repeat past the limit")
+end)
+
+scenario("materials that share a texture with a huge path stop at the limit on work", function(t)
+  local file = fbx()
+  local texture = file:add("Texture", "", nil, nil, ('FileName: "%s"'):format(("x"):rep(100000)))
+  for _ = 1, 300 do
+    file:connect(texture, file:add("Material", ""), "DiffuseColor")
+  end
+  t:raises(function() load(t, file) end, "repeat past the limit")
 end)
