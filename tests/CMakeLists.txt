@@ -70,9 +70,12 @@ endforeach()
 if(TARGET retake_command)
   file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
        *_scenario.lua ${PROJECT_SOURCE_DIR}/examples/*_scenario.lua)
+  if(RETAKE_SANITIZE)
+    set(time_limit --timeout 600) # Sanitized code runs many times slower.
+  endif()
   foreach(path ${scenarios})
     string(REGEX REPLACE "^tests/|\\.lua$" "" name ${path})
-    add_suite(${name} retake_command test ${path})
+    add_suite(${name} retake_command test ${path} ${time_limit})
     set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       ENVIRONMENT "RETAKE_SHARED_DIR=${RETAKE_SHARED_DIR};RETAKE_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()

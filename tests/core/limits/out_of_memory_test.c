@@ -193,10 +193,16 @@ static void travel_in_time(scene *self) {
     PERSIST(rtk_snapshot_restore(self->world, snapshot));
     ck_assert_uint_eq(hash_of(self), saved);
 
-    run(self, 2);
-    PERSIST(rtk_recorder_mark(self->world, self->recorder, "here"));
-    uint64_t marked = hash_of(self);
-    run(self, 3);
+    /* A recorder that runs out of memory starts again from empty, and its marker goes too. */
+    uint64_t marked;
+    int failures;
+    do {
+        failures = self->failures;
+        run(self, 2);
+        PERSIST(rtk_recorder_mark(self->world, self->recorder, "here"));
+        marked = hash_of(self);
+        run(self, 3);
+    } while (self->failures != failures);
     PERSIST(rtk_recorder_seek(self->world, self->recorder, rtk_at_marker("here")));
     ck_assert_uint_eq(hash_of(self), marked);
     run(self, 2);
