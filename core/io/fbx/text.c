@@ -97,7 +97,7 @@ static bool parse_array(parser *self, rtk_bytes *out) {
     peek(&self->rest);
     self->rest = rtk_text_skip(self->rest, name_length(self->rest));
     out->data = self->rest.data;
-    for (rtk_bytes part; take_until(self, "}", &part);) {
+    for (rtk_bytes part = {0}; take_until(self, "}", &part);) {
         out->size = (size_t)(part.data - out->data) + part.size;
         if (!ends_in_comment(part))
             return true;

@@ -113,7 +113,8 @@ function checks.clear_of_solids(_, brain, options)
   local filter = { ignore = options.ignore, layers = options.layers, among = "solids" }
   return function(dt, ticks)
     local output = brain.output
-    local eye, move = output.position, tracker:follow(output, dt or 1 / world.tick_rate, ticks or 1)
+    local eye = output.position
+    local move = tracker:follow(output, dt or (1 / world.tick_rate), ticks or 1)
     local around = world:solid_at(eye, filter)
     local near = radius and world:overlap(eye, radius, filter)[1]
     local passed = sight.passed_through(world, move, eye, filter)

@@ -349,7 +349,7 @@ function Scenario.execute(body, records)
   end
   outcome = ok and { status = "passed" } or outcome
   outcome.world = t.current
-  return outcome
+  return outcome --[[@as retake.Outcome]]
 end
 
 return Scenario
