@@ -27,7 +27,7 @@
 ---@field timecode (fun(frame: integer, rate: number|string, drop_frame?: boolean): string) # A frame as "hh:mm:ss:ff", or with drop-frame "hh:mm:ss;ff".
 ---@field timecode_frame (fun(timecode: string, rate: number|string): integer) # The frame that a timecode names.
 ---@field load_take (fun(path: string): retake.Take) # Reads a take, from beside the script or else the working folder.
----@field load_model (fun(path: string, options?: retake.LoadModelOptions): retake.Model) # Reads a glTF, FBX, BVH or COLLADA file: beside the calling script, or else from the working folder.
+---@field load_model (fun(path: string, options?: retake.LoadModelOptions): retake.Model) # Reads a glTF, VRM, FBX, BVH or COLLADA file: beside the calling script, or else from the working folder.
 
 --- What every object of a world has.
 ---@class retake.Object
@@ -110,6 +110,7 @@
 ---@field time number # Seconds so far, under `time_scale`.
 ---@field unscaled_time number # Seconds of ticks so far.
 ---@field input retake.Input # Its actions.
+---@field origin retake.Vec3 # The sum of all that `shift_origin` was given.
 ---@field locals boolean # Whether the upvalues of callbacks and tasks, and the tables that they reach, are recorded and hashed. Give it when the world is made.
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field events string[] # Declares events of its own, in addition to any earlier ones. Reads as a copy.
@@ -117,6 +118,7 @@
 ---@field step (fun(self: retake.World, frames?: integer)) # Runs frames of one tick each.
 ---@field run (fun(self: retake.World, seconds: number)) # Steps for that many unscaled seconds.
 ---@field update (fun(self: retake.World, dt: number)) # One frame of a real loop: the ticks that have come due, then the frame stage.
+---@field shift_origin (fun(self: retake.World, offset: retake.Vec3|number[])) # Makes that point the origin, and moves everything so that nothing is seen to.
 ---@field random (fun(self: retake.World, m?: integer, n?: integer): number) # As `math.random`, but seeded and recorded.
 ---@field hash (fun(self: retake.World, selection?: { only?: table, except?: table }): string) # Equal for equal states, within one release.
 ---@field find (fun(self: retake.World, path: string, kind?: string): any) # The oldest object with that name or "parent/child" path, or nil.
@@ -147,7 +149,7 @@
 ---@field fade (fun(self: retake.World): number, retake.Color) # How much of the picture the fade hides, from 0 to 1, and with what colour.
 ---@field set_fade (fun(self: retake.World, amount: number, color?: retake.Color|number[])) # Sets the fade, as a fade track does.
 ---@field export (fun(self: retake.World, path: string, options?: {seconds?: number, step?: fun(): number?}): number) # Steps the world and bakes its cameras, entities and motion into a .glb; gives the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil.
----@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"warning", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), warning(message: string).
+---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"origin_shifted"|"warning"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), origin_shifted(offset: retake.Vec3), warning(message: string).
 
 ---@class retake.WorldOptions: retake.ObjectOptions
 ---@field tick_rate? integer # Ticks a second. (60; from 1 to 1000)
@@ -210,12 +212,13 @@
 ---@field data table # A plain table for the script's own state, recorded and hashed.
 ---@field shape retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
----@field trigger boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field trigger boolean|retake.LayerFilter # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field inside retake.Entity[] # The entities that are inside its trigger, in the order of entering.
 ---@field carries boolean # Whether, as a solid, it takes along the walkers and bodies that stand on it.
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field hidden_meshes string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
+---@field springs retake.Springs? # What swings its model's springs, if that has any.
 ---@field emit (fun(self: retake.Entity, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
 ---@field face (fun(self: retake.Entity, direction: retake.Vector)) # Turns it to face along a direction in the world. Zero leaves it as it is.
@@ -229,7 +232,7 @@
 ---@field after (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Entity, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
 ---@field task (fun(self: retake.Entity, body: function, ...: any): retake.Task) # Runs a function that can wait. The task rewinds and dies with its owner.
----@field move (fun(self: retake.Entity, motion: retake.Vector, options?: retake.LayerOptions): retake.MoveResult) # Moves it in world space: along solids, over steps and up slopes.
+---@field move (fun(self: retake.Entity, motion: retake.Vector, options?: retake.LayerFilter): retake.MoveResult) # Moves it in world space: along solids, over steps and up slopes.
 ---@field node (fun(self: retake.Entity, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # A node's position, rotation and scale in the world.
 ---@field socket (fun(self: retake.Entity, node: string|integer): retake.Entity) # A child entity that follows a node. Asking again gives the same one.
 ---@field morph_weights (fun(self: retake.Entity, node: string|integer): number[]) # One weight for each of a node's morph targets.
@@ -237,7 +240,7 @@
 ---@field set_mesh_visible (fun(self: retake.Entity, name: string, visible: boolean)) # Takes one name out of `hidden_meshes`, or puts it in.
 ---@field mesh_visible (fun(self: retake.Entity, mesh: integer): boolean) # Whether a host should draw the mesh at that index in `model.meshes`.
 ---@field vcam (fun(self: retake.Entity, camera?: string|integer, options?: retake.VcamOptions): retake.Vcam) # One of its model's cameras as a vcam, with the file's lens and motion.
----@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"draw"|"enter"|"exit", handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), enter(other: retake.Entity), exit(other: retake.Entity).
+---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"draw"|"enter"|"exit"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), enter(other: retake.Entity), exit(other: retake.Entity).
 
 ---@class retake.EntityOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -257,7 +260,7 @@
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
 ---@field shape? retake.ShapeTable? # A box, sphere, capsule or mesh. Reads as a copy.
 ---@field solid? boolean # Whether its shape, or with none its model, stops casts, moves and bodies.
----@field trigger? boolean|retake.LayerOptions # Whether it gets "enter" and "exit" as other shapes come and go.
+---@field trigger? boolean|retake.LayerFilter # Whether it gets "enter" and "exit" as other shapes come and go.
 ---@field carries? boolean # Whether, as a solid, it takes along the walkers and bodies that stand on it.
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
@@ -325,20 +328,24 @@
 ---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
 
 ---@class retake.Model: retake.Asset
----@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale` and `morph_weights`, and any `extras`.
+---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale`, `visible` and `morph_weights`, and any `extras`.
 ---@field clips table<string|integer, retake.Clip> # Its clips, by number and by name.
----@field meshes table[] # Each has `node`, `skin`, `color`, `image`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1.
+---@field meshes table[] # Each has `node`, `skin`, `color`, `image`, `alpha_mode`, `alpha_cutoff`, `morph_targets`, any `extras` and `material_extras`, and flat lists of `positions`, `normals`, `uvs`, `joints`, `weights` and `indices`. Indices count from 1.
 ---@field skins table[] # Each has `joints` (indices into `nodes`) and their `inverse_bind_matrices`.
 ---@field images table[] # Each has a `media_type`, and its encoded `bytes` as a string.
 ---@field cameras table[] # Each has `node`, `projection`, `fov` or `ortho_size`, `aspect`, `near` and `far`.
 ---@field extras table # The custom data of its file's scene.
 ---@field warnings string[] # What its importer could not use.
 ---@field bytes integer # The memory it takes, without its clips.
+---@field splines table<string|integer, retake.Spline> # Its curves in model space, by number and by the name of their node.
 ---@field avatar retake.Avatar? # Its humanoid mapping; nil for other rigs.
+---@field springs retake.SpringList # A copy of its springs, as `with_springs` takes them.
 ---@field clip (fun(self: retake.Model, name: string|integer): retake.Clip) # As `clips[name]`, but an unknown name is an error that gives the nearest.
+---@field spline (fun(self: retake.Model, name: string|integer, entity?: retake.Entity): retake.Spline) # One of `splines`. With an entity, it lies where that entity would draw it now.
 ---@field sample (fun(self: retake.Model, clip?: retake.Clip|string|integer, time?: number): retake.Pose) # The pose at a time in a clip, which does not loop; with no clip, the rest pose.
 ---@field blend (fun(self: retake.Model, clips: retake.WeightedClip[]): retake.Pose) # The blend of a list of `{clip, time, weight}`. Weights are shares of their sum.
 ---@field with (fun(self: retake.Model, options: retake.ModelChanges): retake.Model) # A model that shares all it holds, with another `avatar`.
+---@field with_springs (fun(self: retake.Model, springs: retake.SpringList): retake.Model) # The same model, with these springs in place of its own.
 
 ---@class retake.NodeOptions
 ---@field position? retake.Vector # At rest, in its parent's space. ({0, 0, 0})
@@ -348,6 +355,8 @@
 ---@class retake.MeshOptions
 ---@field color? retake.Color|number[] # Its base colour. ({1, 1, 1, 1})
 ---@field double_sided? boolean # Whether its back faces are drawn. (false)
+---@field alpha_mode? "color"|"opaque"|"mask"|"blend" # How its alpha is drawn. ("color")
+---@field alpha_cutoff? number # A mask has holes where its alpha is under this. (0.5)
 
 ---@class retake.Pose: retake.Asset
 ---@field muscles (fun(self: retake.Pose): table<string, number>) # As `animator:muscles()`.
@@ -356,6 +365,8 @@
 ---@field local_node (fun(self: retake.Pose, node: string|integer): retake.Vec3, retake.Quat, retake.Vec3) # The same in its parent's space.
 ---@field matrix (fun(self: retake.Pose, node: string|integer): number[]) # A node's model-space matrix, column-major, with any shear.
 ---@field morph_weights (fun(self: retake.Pose, node: string|integer): number[]) # One weight for each of a node's morph targets.
+---@field visible (fun(self: retake.Pose, node: string|integer): boolean) # False if the file or the clip hides that node, or one above it.
+---@field cameras (fun(self: retake.Pose): table[]) # As `model.cameras`, with the lenses that they have in this pose.
 
 ---@class retake.Avatar: retake.Asset
 ---@field bones table<string, string> # The node of every bone that it has.
@@ -400,6 +411,8 @@
 ---@field weights (fun(self: retake.Animator, layer?: string|integer): table<string, number>) # The weights of the clips that a layer shows, by their names.
 ---@field state (fun(self: retake.Animator, layer?: string|integer): retake.LayerState) # A layer's `name`, `time`, `normalized_time`, `duration` and `tags`; in a transition also `next`, `next_tags`, `next_time`, `next_normalized_time` and `progress`.
 ---@field set_ik (fun(self: retake.Animator, limb: string, goal?: retake.LimbGoal)) # Has a hand, a foot or any node reach for a place in the world; nil lets go.
+---@field set_chain_ik (fun(self: retake.Animator, node: string, goal?: retake.ChainGoal)) # Bends a chain of any length so that its end reaches a place; nil lets go.
+---@field constrain (fun(self: retake.Animator, node: string, constraint?: retake.Constraint)) # Has a node copy the place of another node or an entity; nil lets go.
 ---@field set_body_offset (fun(self: retake.Animator, offset: retake.Vector)) # Moves the hips, in the world, before the other goals are solved.
 ---@field look_at (fun(self: retake.Animator, goal?: retake.LookGoal)) # Has a humanoid look at a place, with body, head and eyes; nil lets go.
 ---@field aim (fun(self: retake.Animator, node: string, goal?: retake.AimGoal)) # Points an axis of any node at a place; nil lets go.
@@ -438,6 +451,7 @@
 ---@field sync? string # An earlier layer whose machine it follows.
 ---@field ik? boolean # Whether IK goals are solved after it. (false)
 ---@field timing? boolean # With `sync`: whether its motions' lengths count too. (false)
+---@field space? "local"|"model" # Where its rotations are blended. ("local")
 
 ---@class retake.StateOptions
 ---@field motion? retake.Motion # A clip or a blend tree.
@@ -491,6 +505,31 @@
 ---@class retake.ModifierFootPlacementOptions: retake.ObjectOptions
 ---@field reach? number # How far above and below the entity to look for ground. (0.5; at least 0)
 ---@field damping? number # Seconds for a foot to settle on a new height. (0.15; at least 0)
+
+--- Swings the springs of an entity's model.
+---@class retake.Springs: retake.Object
+---@field weight number # How much of the swing shows. At 0 they cost nothing. (1; from 0 to 1)
+---@field wind retake.Vec3|table # A pull in the world, which adds to each spring's `gravity`. ({0, 0, 0})
+---@field reset (fun(self: retake.Springs)) # Puts them at rest in the animated pose.
+
+---@class retake.SpringsOptions: retake.ObjectOptions
+---@field weight? number # How much of the swing shows. At 0 they cost nothing. (1; from 0 to 1)
+---@field wind? retake.Vector # A pull in the world, which adds to each spring's `gravity`. ({0, 0, 0})
+
+---@class retake.SpringOptions
+---@field stiffness? number # How hard it returns to the animated pose. (1; at least 0)
+---@field drag? number # The share of its velocity that it loses in a 60th of a second. (0.5; from 0 to 1)
+---@field gravity? retake.Vector # A pull in the world, in the unit of `stiffness`. ({0, 0, 0})
+---@field radius? number # How far each bone's end stays from colliders. (0; at least 0)
+---@field tip? number # The length of a bone whose node has no child. (0.07; at least 0)
+
+---@class retake.SpringColliderOptions
+---@field shape? "sphere"|"capsule"|"plane" # What it is. ("sphere")
+---@field offset? retake.Vector # Its centre or first end, in the node's space. ({0, 0, 0})
+---@field tail? retake.Vector # A capsule's other end, in the node's space. ({0, 0, 0})
+---@field normal? retake.Vector # The free side of a plane, in the node's space. ({0, 0, 1})
+---@field radius? number # In metres. (0; at least 0)
+---@field inside? boolean # Whether it keeps springs in, and not out. (false)
 
 --- Keeps the world's past, and brings it back.
 ---@class retake.Recorder: retake.Object
@@ -1612,6 +1651,7 @@
 ---@field ping_pong boolean # Whether every other pass runs the other way. (false)
 ---@field frame_locked boolean # Whether it evaluates whole frames only. (false)
 ---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
+---@field use_origin_scale boolean # Whether the scale of the `origin` entity stretches and mirrors the scene. (false)
 ---@field time number # Seconds into the sequence. Setting it seeks.
 ---@field frame integer # The whole frame, at the sequence's rate. Setting it seeks.
 ---@field subframe number # How far into that frame, from 0 to 1.
@@ -1648,6 +1688,7 @@
 ---@field ping_pong? boolean # Whether every other pass runs the other way. (false)
 ---@field frame_locked? boolean # Whether it evaluates whole frames only. (false)
 ---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
+---@field use_origin_scale? boolean # Whether the scale of the `origin` entity stretches and mirrors the scene. (false)
 ---@field time? number # Seconds into the sequence. Setting it seeks.
 ---@field frame? integer # The whole frame, at the sequence's rate. Setting it seeks.
 ---@field bindings? table<string, any> # By target: an object, a list of them, a path, false for nothing, or `{ optional = true }`. Reads as what is bound or spawned at present.
