@@ -55,10 +55,11 @@ static double value_of(decimal number) {
     return number.exponent < 0 ? (double)number.digits / factor : (double)number.digits * factor;
 }
 
-size_t rtk_read_number(rtk_bytes text, rtk_number *out) {
+static size_t read_number(rtk_bytes text, bool comma_is_point, rtk_number *out) {
     decimal number = {0};
     size_t start = is_sign_at(text, 0), whole = read_digits(text, start, false, &number);
-    bool has_point = whole < text.size && text.data[whole] == '.';
+    bool has_point = whole < text.size &&
+                     (text.data[whole] == '.' || (comma_is_point && text.data[whole] == ','));
     size_t end = has_point ? read_digits(text, whole + 1, true, &number) : whole;
     if (end - start == (size_t)has_point)
         return 0;
@@ -68,4 +69,12 @@ size_t rtk_read_number(rtk_bytes text, rtk_number *out) {
                         (int64_t)(negative ? 0 - number.digits : number.digits),
                         end == whole && !number.exponent};
     return end;
+}
+
+size_t rtk_read_number(rtk_bytes text, rtk_number *out) {
+    return read_number(text, false, out);
+}
+
+size_t rtk_read_local_number(rtk_bytes text, rtk_number *out) {
+    return read_number(text, true, out);
 }

@@ -12,5 +12,7 @@ typedef struct rtk_number {
 
 /* Reads the decimal number that the text starts with. Returns its length, or 0 if there is none. */
 size_t rtk_read_number(rtk_bytes text, rtk_number *out);
+/* This also takes a decimal comma, which some exporters write in French or German. */
+size_t rtk_read_local_number(rtk_bytes text, rtk_number *out);
 
 #endif

@@ -8,12 +8,22 @@
 /* Every end site repeats its joint's name, so a long one could fill the memory. */
 enum { LONGEST_NAME = 1024 };
 
-/* A name may hold spaces, so it reaches to the end of its line or to a brace. */
+/* Braces that close within a word, as in "Left{Foot}", belong to a name. */
+static bool opens_block(rtk_bytes text) {
+    if (text.data[0] != '{')
+        return false;
+    size_t end = 1;
+    while (end < text.size && text.data[end] > ' ' && !strchr("{}", text.data[end]))
+        end++;
+    return end == 1 || end == text.size || text.data[end] != '}';
+}
+
+/* A name may hold spaces, so it reaches to the end of its line or to its block. */
 static rtk_bytes take_name(rtk_bvh *bvh) {
     rtk_bytes name = {rtk_bvh_peek(bvh).data, 0};
     for (size_t i = 0; i < bvh->rest.size; i++) {
         uint8_t c = name.data[i];
-        if (c == '{' || (c < ' ' && c != '\t'))
+        if (opens_block(rtk_text_skip(bvh->rest, i)) || (c < ' ' && c != '\t'))
             break;
         name.size = c > ' ' ? i + 1 : name.size;
     }

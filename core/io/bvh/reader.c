@@ -57,7 +57,7 @@ rtk_status rtk_bvh_expect(rtk_bvh *bvh, const char *word) {
 rtk_status rtk_bvh_number(rtk_bvh *bvh, const char *what, double *out) {
     skip_space(bvh);
     rtk_number number = {0};
-    size_t length = rtk_read_number(bvh->rest, &number);
+    size_t length = rtk_read_local_number(bvh->rest, &number);
     rtk_bytes after = rtk_text_skip(bvh->rest, length);
     *out = number.real;
     if (!length || fabs(number.real) > FLT_MAX ||

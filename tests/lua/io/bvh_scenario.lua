@@ -52,6 +52,16 @@ scenario("joints that share a name each follow their own channels", function(t)
   t:near((pose:node(2)), { 0, 0, 6 }, 1e-5)
 end)
 
+scenario("a comma may be the decimal point", function(t)
+  local model = load(t, (BVH:gsub("%.", ","):gsub("\n0 ", "\n-2,25 ")))
+  t:equal(model.clips[1].duration, load(t, BVH).clips[1].duration)
+  t:equal(model:sample(1, 0):node(1).x, -2.25)
+end)
+
+scenario("a name may hold a pair of braces", function(t)
+  t:equal(load(t, (BVH:gsub("Bip01 L Arm", "Left{Arm}"))).nodes[2].name, "Left{Arm}")
+end)
+
 scenario("a skeleton may come without motion", function(t)
   local model = load(t, BVH:match "^(.*)MOTION")
   t:equal({ #model.nodes, #model.clips }, { 3, 0 })
@@ -65,7 +75,7 @@ scenario("a fault is refused with its line", function(t)
   for cause, text in pairs {
     ["line 5: expected a channel, such as Xrotation, got 'Wposition'"] = BVH:gsub("Xpos", "Wpos"),
     ["line 6: a name is past the limit of 1024 bytes"] = BVH:gsub("Bip01 L Arm", ("x"):rep(1025)),
-    ["line 19: expected a number, got '0,5'"] = BVH:gsub("\n0 ", "\n0,5 "),
+    ["line 19: expected a number, got '0,5,1'"] = BVH:gsub("\n0 ", "\n0,5,1 "),
     ["line 17: truncated: it claims 2 frames, but holds only 1"] = BVH:sub(1, -4),
     ["line 15: expected OFFSET, CHANNELS, JOINT, End Site or }, got 'MOTION'"] =
       BVH:gsub("}\nM", "M"),
