@@ -210,8 +210,9 @@ static void cut_quad(const rtk_vec3 *points, const uint32_t *face, uint32_t *tri
         triangles[i] = face[(first + order[i]) % 4];
 }
 
-bool rtk_triangulate(const rtk_allocator *allocator, const rtk_vec3 *points, const uint32_t *face,
-                     uint32_t count, uint32_t *triangles) {
+bool rtk_triangulate_within(const rtk_allocator *allocator, const rtk_vec3 *points,
+                            const uint32_t *face, uint32_t count, uint32_t *triangles,
+                            int64_t *steps_left) {
     if (count == 3)
         memcpy(triangles, face, 3 * sizeof *face);
     if (count == 4)
@@ -220,8 +221,9 @@ bool rtk_triangulate(const rtk_allocator *allocator, const rtk_vec3 *points, con
         return true;
     corner few_corners[SMALL_FACE];
     box few_boxes[2 * SMALL_FACE];
-    outline self = {few_corners, few_boxes, count, 1,
-                    .steps_left = (int64_t)count * STEPS_PER_CORNER};
+    int64_t steps = (int64_t)count * STEPS_PER_CORNER;
+    steps = steps < *steps_left ? steps : *steps_left;
+    outline self = {few_corners, few_boxes, count, 1, .steps_left = steps};
     while (self.leaves < count)
         self.leaves *= 2;
     if (count > SMALL_FACE) {
@@ -232,10 +234,16 @@ bool rtk_triangulate(const rtk_allocator *allocator, const rtk_vec3 *points, con
     if (ok) {
         flatten(&self, points, face);
         clip_ears(&self, face, triangles);
+        *steps_left -= steps - self.steps_left;
     }
     if (count > SMALL_FACE) {
         rtk_free(allocator, self.corners);
         rtk_free(allocator, self.boxes);
     }
     return ok;
+}
+
+bool rtk_triangulate(const rtk_allocator *allocator, const rtk_vec3 *points, const uint32_t *face,
+                     uint32_t count, uint32_t *triangles) {
+    return rtk_triangulate_within(allocator, points, face, count, triangles, &(int64_t){INT64_MAX});
 }

@@ -9,5 +9,9 @@
  * Returns false when out of memory. */
 bool rtk_triangulate(const rtk_allocator *allocator, const rtk_vec3 *points, const uint32_t *face,
                      uint32_t count, uint32_t *triangles);
+/* This also takes its work from a supply. Once that is below zero, the triangles may overlap. */
+bool rtk_triangulate_within(const rtk_allocator *allocator, const rtk_vec3 *points,
+                            const uint32_t *face, uint32_t count, uint32_t *triangles,
+                            int64_t *steps_left);
 
 #endif

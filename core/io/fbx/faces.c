@@ -8,7 +8,8 @@ enum {
     MOST_COMPARISONS = 16, /* A corner looks at this many of its point's vertices for its twin. */
     /* A corner costs this many steps, and more where its face is cut by searching for ears. */
     STEPS_PER_CORNER = 3,
-    STEPS_PER_POLYGON_CORNER = 24,
+    STEPS_PER_POLYGON_CORNER = 20,
+    SEARCH_STEPS_PER_STEP = 4, /* The search's own steps are this much smaller than the file's. */
 };
 
 #define NO_VERTEX UINT32_MAX
@@ -180,6 +181,15 @@ static void keep_vertices(face_reader *self, rtk_fbx_surface *surface) {
     surface->mesh.uvs = uvs;
 }
 
+static void cut_face(face_reader *self, const face *f, uint32_t *indices) {
+    rtk_fbx_document *document = self->document;
+    int64_t supply = SEARCH_STEPS_PER_STEP * (document->steps_left + 1), left = supply;
+    if (!rtk_triangulate_within(&document->scratch.allocator, self->positions,
+                                self->corners + f->first_corner, f->corner_count, indices, &left))
+        rtk_fbx_out_of_memory(document);
+    rtk_fbx_spend(document, (uint64_t)(supply - left) / SEARCH_STEPS_PER_STEP);
+}
+
 static void make_surface(face_reader *self, const slot *from, rtk_fbx_surface *surface) {
     rtk_fbx_document *document = self->document;
     self->vertex_count = 0;
@@ -193,9 +203,7 @@ static void make_surface(face_reader *self, const slot *from, rtk_fbx_surface *s
         const face *f = &self->faces[at - 1];
         for (uint32_t i = f->first_corner; i < f->first_corner + f->corner_count; i++)
             self->corners[i] = vertex_of(self, at - 1, i);
-        if (!rtk_triangulate(&document->scratch.allocator, self->positions,
-                             self->corners + f->first_corner, f->corner_count, indices))
-            rtk_fbx_out_of_memory(document);
+        cut_face(self, f, indices);
         indices += 3 * (size_t)(f->corner_count - 2);
         at = f->next_in_slot;
     }

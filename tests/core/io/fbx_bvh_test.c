@@ -233,10 +233,25 @@ START_TEST(faces_of_any_shape_are_covered_exactly) {
 }
 END_TEST
 
+START_TEST(a_tangled_face_stops_searching_when_its_supply_is_spent) {
+    enum { CORNERS = 3000 };
+    static uint32_t face[CORNERS], triangles[3 * (CORNERS - 2)];
+    const rtk_vec3 points[] = {{0, 0}, {1, 0}, {0, 1}};
+    for (uint32_t i = 0; i < CORNERS; i++)
+        face[i] = i % 3;
+    int64_t steps_left = 1000;
+    ck_assert(rtk_triangulate_within(NULL, points, face, CORNERS, triangles, &steps_left));
+    ck_assert_int_lt(steps_left, 0);
+    /* Each corner is still queued once, and once more for each neighbour that is cut. */
+    ck_assert_int_ge(steps_left, 1000 - 3 * CORNERS);
+}
+END_TEST
+
 TEST_MAIN(user_properties_outlast_the_file_and_must_be_plain_data,
           binary_fbx_gives_the_model_that_its_text_does, a_failed_allocation_anywhere_leaks_nothing,
           a_file_cut_short_is_refused, a_damaged_byte_gives_a_model_or_a_cause,
           a_face_that_inflates_from_a_few_bytes_is_refused,
           numbers_are_read_as_the_c_library_reads_them,
           euler_angles_come_back_as_the_same_rotation_in_every_order,
-          faces_of_any_shape_are_covered_exactly)
+          faces_of_any_shape_are_covered_exactly,
+          a_tangled_face_stops_searching_when_its_supply_is_spent)
