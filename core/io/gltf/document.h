@@ -15,9 +15,10 @@ typedef struct rtk_gltf {
     const char *folder; /* For relative URIs; may be NULL. */
     rtk_error error;
     uint64_t decoded_bytes;
-    uint64_t merged_bytes; /* Copies of instanced meshes have taken this much. */
-    bool is_optional;      /* A failure would now become a warning. */
-    bool faces_backwards;  /* The file's body faces -Z, and is turned round. */
+    uint64_t merged_bytes;   /* Copies of instanced meshes have taken this much. */
+    uint32_t instance_nodes; /* So many copies are to get nodes of their own. */
+    bool is_optional;        /* A failure would now become a warning. */
+    bool faces_backwards;    /* The file's body faces -Z, and is turned round. */
 
     json_t *root;
     rtk_bytes binary_chunk;

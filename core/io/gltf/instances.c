@@ -1,17 +1,16 @@
-/* EXT_mesh_gpu_instancing. The copies are merged into one mesh, so that the file keeps its nodes
- * and whatever draws a model or collides with it needs to know nothing of instances. */
+/* EXT_mesh_gpu_instancing. A few copies are merged into one mesh, so that the file keeps its nodes.
+ * A forest gets a node for each copy instead, and those share one mesh's arrays. Either way,
+ * whatever draws a model or collides with it needs to know nothing of instances. */
 #include "base/maths.h"
 #include "io/gltf/reader.h"
 
 #include <string.h>
 
-/* This is for a whole file, since a few bytes can ask for any number of copies. */
+/* These are for a whole file, since a few bytes can ask for any number of copies. */
+#define CHEAP_MERGED_BYTES (UINT64_C(1) << 25)
 #define MOST_MERGED_BYTES (UINT64_C(1) << 29)
 
-typedef struct instances {
-    rtk_transform *places;
-    uint32_t count;
-} instances;
+typedef rtk_gltf_instances instances;
 
 static const float *read_attribute(rtk_gltf *gltf, const json_t *attributes, const char *name,
                                    const char *type, uint32_t *count) {
@@ -35,17 +34,14 @@ static uint64_t bytes_of_copy(const rtk_mesh *mesh) {
            sizeof(uint32_t) * (uint64_t)corners_of(mesh);
 }
 
-static instances read_instances(rtk_gltf *gltf, const json_t *extension, uint64_t bytes_each) {
+static instances read_instances(rtk_gltf *gltf, const json_t *extension) {
     const json_t *attributes = rtk_gltf_object(gltf, extension, "attributes");
     uint32_t count = 0;
     const float *positions = read_attribute(gltf, attributes, "TRANSLATION", "VEC3", &count);
     const float *rotations = read_attribute(gltf, attributes, "ROTATION", "VEC4", &count);
     const float *scales = read_attribute(gltf, attributes, "SCALE", "VEC3", &count);
-    uint64_t room = (MOST_MERGED_BYTES - gltf->merged_bytes) / bytes_each;
-    if (!rtk_gltf_limit(gltf, extension, NULL, count, room, "instances") ||
-        !rtk_gltf_charge(gltf, extension, count * bytes_each))
+    if (!rtk_gltf_charge(gltf, extension, count * sizeof(rtk_transform)))
         return (instances){0};
-    gltf->merged_bytes += count * bytes_each;
     rtk_transform *places = rtk_gltf_new(gltf, rtk_transform, count);
     for (size_t i = 0; places && i < count; i++) {
         places[i] = RTK_NO_TRANSFORM;
@@ -128,19 +124,77 @@ static rtk_mesh merge(rtk_gltf *gltf, instances all, const rtk_mesh *mesh) {
     return merged;
 }
 
-void rtk_gltf_merge_instances(rtk_gltf *gltf, const json_t *node, rtk_mesh *meshes,
-                              uint32_t count) {
+static void merge_all(rtk_gltf *gltf, const json_t *extension, instances all, uint64_t bytes_each,
+                      rtk_mesh *meshes, uint32_t count) {
+    uint64_t room = (MOST_MERGED_BYTES - gltf->merged_bytes) / bytes_each;
+    if (!rtk_gltf_limit(gltf, extension, NULL, all.count, room, "instances") ||
+        !rtk_gltf_charge(gltf, extension, all.count * bytes_each))
+        return;
+    gltf->merged_bytes += all.count * bytes_each;
+    for (uint32_t i = 0; i < count; i++)
+        meshes[i] = merge(gltf, all, &meshes[i]);
+}
+
+void rtk_gltf_read_instances(rtk_gltf *gltf, rtk_gltf_node *node, rtk_mesh *meshes, uint32_t count,
+                             uint64_t bytes_per_use) {
     if (!count || !rtk_gltf_begin_optional(gltf))
         return;
-    const json_t *extension = rtk_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
+    const json_t *extension = rtk_gltf_extension(gltf, node->json, "EXT_mesh_gpu_instancing");
     uint64_t bytes_each = sizeof(rtk_transform);
     for (uint32_t i = 0; extension && i < count; i++) {
         bytes_each += bytes_of_copy(&meshes[i]);
         if (meshes[i].skin != RTK_NO_INDEX)
             rtk_gltf_fail(gltf, extension, NULL, "a skinned mesh cannot have instances");
     }
-    instances all = extension ? read_instances(gltf, extension, bytes_each) : (instances){0};
-    for (uint32_t i = 0; all.count && i < count; i++)
-        meshes[i] = merge(gltf, all, &meshes[i]);
+    instances all = extension ? read_instances(gltf, extension) : (instances){0};
+    bool is_cheap = gltf->merged_bytes < CHEAP_MERGED_BYTES &&
+                    all.count <= (CHEAP_MERGED_BYTES - gltf->merged_bytes) / bytes_each;
+    /* Morph weights belong to a node, so copies at other nodes would not follow them. */
+    bool can_spread =
+        !meshes->morph_count &&
+        all.count <= RTK_MAX_NODES - gltf->draft->model.node_count - gltf->instance_nodes;
+    if (all.count && (is_cheap || !can_spread)) {
+        merge_all(gltf, extension, all, bytes_each, meshes, count);
+    } else if (all.count && rtk_gltf_charge(gltf, extension, all.count * bytes_per_use)) {
+        node->instances = all;
+        gltf->instance_nodes += all.count;
+    }
     rtk_gltf_end_optional(gltf, "the mesh is drawn only once");
+}
+
+bool rtk_gltf_spread_instances(rtk_gltf *gltf) {
+    rtk_model_def *model = &gltf->draft->model;
+    if (!gltf->instance_nodes)
+        return true;
+    size_t mesh_count = model->mesh_count;
+    for (uint32_t i = 0; i < model->mesh_count; i++)
+        mesh_count += gltf->nodes[model->meshes[i].node].instances.count;
+    rtk_node *nodes = rtk_gltf_new(gltf, rtk_node, model->node_count + gltf->instance_nodes);
+    rtk_mesh *meshes = rtk_gltf_new(gltf, rtk_mesh, mesh_count), *next = meshes;
+    if (!nodes || !meshes)
+        return false;
+    memcpy(nodes, model->nodes, model->node_count * sizeof *nodes);
+
+    int32_t first_copy = 0;
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        const rtk_mesh *mesh = &model->meshes[i];
+        instances all = gltf->nodes[mesh->node].instances;
+        /* A node's meshes are next to each other, and share its copies. */
+        if (!i || mesh[-1].node != mesh->node) {
+            first_copy = (int32_t)model->node_count;
+            for (uint32_t copy = 0; copy < all.count; copy++)
+                nodes[model->node_count++] =
+                    (rtk_node){.parent = mesh->node, .rest = all.places[copy]};
+        }
+        if (!all.count)
+            *next++ = *mesh;
+        for (uint32_t copy = 0; copy < all.count; copy++, next++) {
+            *next = *mesh;
+            next->node = first_copy + (int32_t)copy;
+        }
+    }
+    model->nodes = nodes;
+    model->meshes = meshes;
+    model->mesh_count = (uint32_t)(next - meshes);
+    return true;
 }

@@ -97,8 +97,8 @@ bool rtk_gltf_read_meshes(rtk_gltf *gltf) {
     for (uint32_t node = 0; node < model->node_count && rtk_gltf_ok(gltf); node++) {
         const shape *drawn = shape_at(gltf, shapes, node);
         place(gltf, drawn, node, meshes + model->mesh_count);
-        rtk_gltf_merge_instances(gltf, gltf->nodes[node].json, meshes + model->mesh_count,
-                                 drawn->count);
+        rtk_gltf_read_instances(gltf, &gltf->nodes[node], meshes + model->mesh_count, drawn->count,
+                                drawn->bytes_per_use);
         model->mesh_count += drawn->count;
     }
     model->meshes = meshes;

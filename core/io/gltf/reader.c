@@ -8,7 +8,7 @@ rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, r
               rtk_gltf_read_skins(&gltf) && rtk_gltf_read_materials(&gltf) &&
               rtk_gltf_read_meshes(&gltf) && rtk_gltf_read_lines(&gltf) &&
               rtk_gltf_read_springs(&gltf) && rtk_gltf_read_animations(&gltf) &&
-              rtk_gltf_warn_of_extensions(&gltf);
+              rtk_gltf_spread_instances(&gltf) && rtk_gltf_warn_of_extensions(&gltf);
     rtk_gltf_close(&gltf);
     if (!ok && error)
         *error = gltf.error;

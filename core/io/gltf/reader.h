@@ -4,6 +4,11 @@
 
 #include "io/gltf/accessor.h"
 
+typedef struct rtk_gltf_instances {
+    rtk_transform *places;
+    uint32_t count;
+} rtk_gltf_instances;
+
 /* What later parts need to know of a node, beyond its rtk_node. */
 typedef struct rtk_gltf_node {
     const json_t *json;
@@ -11,6 +16,7 @@ typedef struct rtk_gltf_node {
     bool shown;          /* It is in the scene that the file opens with. */
     rtk_node *kept;      /* It is the draft's node. */
     uint32_t morph_target_count;
+    rtk_gltf_instances instances; /* Each of these is to get a node of its own. */
     /* While an animation is read, these are the channels for its weights, and their track. */
     struct rtk_gltf_weight_channel *weight_channels;
     rtk_clip_track *weight_track;
@@ -37,6 +43,8 @@ bool rtk_gltf_read_meshes(rtk_gltf *gltf);
 bool rtk_gltf_read_lines(rtk_gltf *gltf);
 bool rtk_gltf_read_springs(rtk_gltf *gltf);
 bool rtk_gltf_read_animations(rtk_gltf *gltf);
+/* It comes last, as the nodes that it adds are not in the file. */
+bool rtk_gltf_spread_instances(rtk_gltf *gltf);
 
 rtk_extras rtk_gltf_extras(rtk_gltf *gltf, const json_t *owner);
 
@@ -92,8 +100,9 @@ rtk_gltf_accessor *rtk_gltf_attribute(rtk_gltf *gltf, const json_t *attributes, 
 /* Gives data to the accessors in `attributes`, and makes an accessor of the triangles. */
 bool rtk_gltf_decode_draco(rtk_gltf *gltf, const json_t *extension, const json_t *attributes,
                            rtk_gltf_accessor *indices);
-/* If the node has instances, this replaces each of its meshes with all the copies of it. */
-void rtk_gltf_merge_instances(rtk_gltf *gltf, const json_t *node, rtk_mesh *meshes, uint32_t count);
+/* Replaces each of the node's meshes with all the copies of it, or sets the node's `instances`. */
+void rtk_gltf_read_instances(rtk_gltf *gltf, rtk_gltf_node *node, rtk_mesh *meshes, uint32_t count,
+                             uint64_t bytes_per_use);
 /* Fills in its joints and weights, if it has any. */
 bool rtk_gltf_read_influences(rtk_gltf *gltf, rtk_gltf_primitive *primitive);
 

@@ -45,6 +45,38 @@ START_TEST(instances_are_placed_with_their_normals_morphs_and_winding) {
 }
 END_TEST
 
+START_TEST(a_forest_shares_one_tree) {
+    enum { VERTICES = 3000, COPIES = 2000 };
+    static float numbers[3 * VERTICES];
+    for (size_t i = 0; i < RTK_COUNT(numbers); i++)
+        numbers[i] = (float)i;
+    test_gltf *gltf = gltf_create(
+        "{'nodes': [{'name': 'rock', 'mesh': 0}, {'name': 'trees', 'mesh': 0,"
+        "  'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'TRANSLATION': 1}}}}],"
+        " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}},"
+        "  {'attributes': {'POSITION': 0}}]}]}");
+    int view = gltf_add_view(gltf, numbers, sizeof numbers);
+    for (int i = 0; i < 2; i++)
+        gltf_set(gltf, "accessors/-",
+                 "{'type': 'VEC3', 'count': %d, 'componentType': %d, 'bufferView': %d}",
+                 i ? COPIES : VERTICES, GLTF_F32, view);
+    rtk_model *model = gltf_finish(gltf);
+    const rtk_model_def *contents = rtk_model_contents(model);
+    ck_assert_uint_eq(contents->warning_count, 0);
+    ck_assert_uint_eq(contents->node_count, 2 + COPIES);
+    ck_assert_uint_eq(contents->mesh_count, 2 + 2 * COPIES);
+    for (uint32_t i = 0; i < 2 * COPIES; i++) {
+        const rtk_mesh *mesh = &contents->meshes[2 + i];
+        const rtk_node *node = &contents->nodes[mesh->node];
+        const float *place = numbers + 3 * (size_t)(i % COPIES);
+        ck_assert_ptr_eq(mesh->positions, contents->meshes[i / COPIES].positions);
+        ck_assert_str_eq(contents->nodes[node->parent].name, "trees");
+        assert_at(node->rest.position, place[0], place[1], place[2]);
+    }
+    rtk_release(model);
+}
+END_TEST
+
 START_TEST(a_hidden_node_hides_those_below_it) {
     rtk_model *model = gltf_finish(gltf_create_level());
     ck_assert(rtk_model_node_visible(model, NULL, TREES));
@@ -194,7 +226,7 @@ START_TEST(a_failed_allocation_in_an_extension_leaks_nothing) {
 }
 END_TEST
 
-TEST_MAIN(instances_are_placed_with_their_normals_morphs_and_winding,
+TEST_MAIN(instances_are_placed_with_their_normals_morphs_and_winding, a_forest_shares_one_tree,
           a_hidden_node_hides_those_below_it, pointers_with_keys_of_their_own_share_a_node,
           loose_segments_are_joined_into_a_spline, a_fork_ends_each_line_that_meets_there,
           only_an_ignored_extension_that_can_be_seen_is_a_warning,
