@@ -2,6 +2,8 @@
  * swallows a hook's error, and no hook reaches a coroutine that is already running or C code. */
 #include "lua_bindings/command/system.h"
 
+#include "lua_bindings/task/task.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,7 @@ static const double seconds_to_say_where = 0.5;
 /* The child's alone, since a signal handler can be given nothing. */
 static struct {
     lua_State *L;
+    lua_State *volatile *task;
     FILE *result;
     int on_timeout;
 } child;
@@ -40,10 +43,13 @@ static void interrupt(int unused) {
     (void)unused;
     /* Lua makes this one call safe in a signal's handler. */
     lua_sethook(child.L, report_timeout, LUA_MASKCOUNT, 1);
+    if (*child.task)
+        lua_sethook(*child.task, report_timeout, LUA_MASKCOUNT, 1);
 }
 
 static int be_child(void *context) {
     lua_State *L = child.L = context;
+    child.task = rtkl_running_coroutine(L);
     lua_pushvalue(L, ON_TIMEOUT);
     child.on_timeout = luaL_ref(L, LUA_REGISTRYINDEX);
     rtk_os_on_stop_request(interrupt);

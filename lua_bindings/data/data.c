@@ -127,11 +127,13 @@ static void world_ends(rtk_observer *observer) {
 
 static void make_data_tables(lua_State *L, const rtk_world *world) {
     rtkl_push_world(L, world, 0);
-    lua_createtable(L, RTKL_ANCHORS, 0);
+    lua_createtable(L, RTKL_UPVALUE_MARKS, 0);
     rtkl_new_weak_table(L, "kv");
     lua_rawseti(L, -2, RTKL_IDS);
     lua_newtable(L);
     lua_rawseti(L, -2, RTKL_ANCHORS);
+    rtkl_new_weak_table(L, "k");
+    lua_rawseti(L, -2, RTKL_UPVALUE_MARKS);
     lua_setiuservalue(L, -2, RTKL_WORLD_MIRRORS);
     lua_pop(L, 1);
 }
@@ -164,8 +166,8 @@ rtkl_data *rtkl_data_of(lua_State *L, rtk_world *world) {
     return home->data;
 }
 
-void rtkl_before_gather(lua_State *L, rtk_world *world, rtkl_gather_hook *hook) {
-    rtkl_data_of(L, world)->before_gather = hook;
+void rtkl_set_task_hooks(lua_State *L, rtk_world *world, const rtkl_task_hooks *hooks) {
+    rtkl_data_of(L, world)->tasks = hooks;
 }
 
 /* ---- The property ---- */

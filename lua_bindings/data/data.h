@@ -21,9 +21,19 @@ rtk_stored rtkl_mirror_value(lua_State *L, rtk_world *world, int index);
 /* A table or a function comes back as the very one that was stored. */
 void rtkl_push_mirrored(lua_State *L, rtk_world *world, const rtk_stored *value);
 
-/* The function runs, protected, at the start of every gather. A world has room for one. */
-typedef void rtkl_gather_hook(lua_State *L, rtk_world *world);
-void rtkl_before_gather(lua_State *L, rtk_world *world, rtkl_gather_hook *hook);
+/* What a gather asks of the world's tasks. Each of these runs protected. */
+typedef struct rtkl_task_hooks {
+    /* It runs at the start of every gather. */
+    void (*store)(lua_State *L, rtk_world *world);
+    /* The string on top of the stack has a plus for each upvalue of the closure that rewinds. This
+     * replaces it with one that also marks the upvalues which a task has to itself. A question
+     * mark stands for one whose function is still running. */
+    void (*mark_upvalues)(lua_State *L, rtk_world *world, int closure);
+    /* Pushes "file:line" if the holder is the stack of a waiting task. */
+    bool (*push_place)(lua_State *L, rtk_world *world, const rtk_object *holder);
+} rtkl_task_hooks;
+
+void rtkl_set_task_hooks(lua_State *L, rtk_world *world, const rtkl_task_hooks *hooks);
 
 /* The world's `locals` option. */
 bool rtkl_has_locals(const rtk_world *world);

@@ -17,12 +17,20 @@ typedef struct walk {
     bool among_the_rest; /* It has come to the holders that are of no interest. */
     bool reads;          /* Otherwise it only marks what the mirrors reach. */
     bool has_skipped;
-    bool is_in_task;       /* The present holder is neither `data` nor a list of callbacks. */
     size_t next;           /* The first of `reached` that has not been opened. */
     size_t reached_before; /* This many of `reached` are left over from the last walk. */
     size_t values;         /* Under the present `data`. */
     rtk_error refusal;     /* The first. The walk goes on, so that all the rest is recorded. */
 } walk;
+
+/* The holder from which this walk came to the mirror, or NULL if it came from some `data`. */
+static const rtk_object *holder_of(const walk *self, const rtkl_mirror *mirror) {
+    rtk_id referrer;
+    do
+        referrer = rtkl_cache_of(mirror)->referrer;
+    while ((mirror = referrer ? rtkl_find_mirror(self->world, referrer) : NULL));
+    return referrer ? rtk_lookup_any(self->world, referrer) : NULL;
+}
 
 /* ---- What cannot be recorded ---- */
 
@@ -42,6 +50,18 @@ static void refuse(walk *self, const rtkl_mirror *mirror, rtk_status status, con
     rtk_error_prepend(&self->refusal, "%s: %s: ", rtk_label_of(owner).text, path);
 }
 
+static void refuse_in_task(walk *self, const rtkl_mirror *mirror, const rtk_object *holder,
+                           const char *what) {
+    const rtkl_task_hooks *tasks = self->data->tasks;
+    if (self->refusal.status != RTK_OK)
+        return;
+    refuse(self, mirror, RTK_INVALID, "cannot be recorded: it is %s", what);
+    if (tasks && tasks->push_place(self->L, self->world, holder)) {
+        rtk_error_prepend(&self->refusal, "the task that waits at %s: ", lua_tostring(self->L, -1));
+        lua_pop(self->L, 1);
+    }
+}
+
 /* `data` refuses all that is opaque. Locals hold files and the like for good reasons, so only what
  * would make a replay differ is reported: as an error in a task, and otherwise as a warning. */
 static void report_opaque(walk *self, const rtkl_mirror *mirror) {
@@ -51,6 +71,7 @@ static void report_opaque(walk *self, const rtkl_mirror *mirror) {
         return;
     rtkl_push_mirror_value(L, self->data, mirror->object.id);
     const char *what = rtkl_cannot_rewind(L, -1);
+    const rtk_object *holder = what ? holder_of(self, mirror) : NULL;
     if (cache->depth) {
         if (rtkl_to_handle(L, -1))
             what = "an object of another world";
@@ -58,8 +79,8 @@ static void report_opaque(walk *self, const rtkl_mirror *mirror) {
                "cannot be recorded: it is %s%s. Data holds booleans, numbers, strings, vectors, "
                "objects, assets, functions and tables",
                what ? "" : "a ", what ? what : rtkl_type_name(L, -1));
-    } else if (what && self->is_in_task) {
-        refuse(self, mirror, RTK_INVALID, "cannot be recorded: it is %s", what);
+    } else if (holder && rtk_kind_of(holder) != &rtkl_locals_kind) {
+        refuse_in_task(self, mirror, holder, what);
     } else if (what) {
         char path[300];
         const void *owner = rtkl_data_path(self->world, mirror, NULL, path, sizeof path);
@@ -146,6 +167,12 @@ static void follow_entries(walk *self, const rtkl_mirror *mirror) {
 
 static void open_mirror(walk *self, const rtkl_mirror *mirror, bool may_postpone) {
     const rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
+    if (mirror->form == RTKL_FORM_FUNCTION && !self->data->locals) {
+        if (!cache->has_met_walk)
+            rtkl_settle_upvalues(self->L, self->data, mirror, holder_of(self, mirror) != NULL);
+        if (self->is_for_restore && !cache->was_reported)
+            rtkl_review_upvalues(self->L, self->data, mirror);
+    }
     if (self->reads && !(may_postpone && cache->has_mirrored_keys && cache->fingerprint))
         rtkl_read_value_into(self->L, self->data, mirror);
     if (mirror->form == RTKL_FORM_OPAQUE)
@@ -188,7 +215,6 @@ static void visit_holder(void *context, const rtk_object *holder) {
         return;
     }
     self->values = 0;
-    self->is_in_task = !is_data && rtk_kind_of(holder) != &rtkl_locals_kind;
     if (is_data) {
         reach(self, (const rtkl_mirror *)holder, 0, 1);
     } else {
@@ -204,7 +230,6 @@ static void walk_holders(walk *self) {
     rtkl_data *data = self->data;
     data->postponed.count = 0;
     rtkl_each_holder(data, visit_holder, self);
-    self->is_in_task = false;
     for (size_t i = 0; i < data->postponed.count; i++) {
         self->values = 0;
         open_mirror(self, data->postponed.items[i], false);
@@ -284,8 +309,8 @@ static int gather(lua_State *L) {
     data->walk++;
     self->reached_before = data->reached.count;
     data->reached.count = 0;
-    if (data->before_gather)
-        data->before_gather(L, self->world);
+    if (data->tasks)
+        data->tasks->store(L, self->world);
     rtkl_find_callbacks(L, data);
     rtkl_list_owners(L, data);
     rtkl_push_world(L, self->world, RTKL_WORLD_DATA);

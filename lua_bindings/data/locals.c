@@ -27,23 +27,72 @@ const rtk_kind rtkl_locals_kind = {
 
 /* ---- Upvalues ---- */
 
-/* The last upvalue of a closure that a task made has a name such as "(task)+-". It has a mark for
- * each of the script's upvalues, which is a plus for a local of the task. */
-static bool is_local_of_task(lua_State *L, int closure, int number) {
+/* Both of these give a mark for each of the script's upvalues, which is a plus if it rewinds. */
+
+/* The last upvalue of a closure that a task made has a name such as "(task)+-", with a plus for
+ * each local of the task. Any other closure gives NULL. */
+static const char *marks_from_task(lua_State *L, int closure) {
     static const char prefix[] = "(task)";
     const char *last = "";
-    int later = number;
-    for (const char *name; (name = lua_getupvalue(L, closure, ++later)); lua_pop(L, 1))
+    int number = 0;
+    for (const char *name; (name = lua_getupvalue(L, closure, ++number)); lua_pop(L, 1))
         last = name;
-    size_t mark = strlen(prefix) + (size_t)number - 1;
-    return strncmp(last, prefix, strlen(prefix)) == 0 && mark < strlen(last) && last[mark] == '+';
+    return strncmp(last, prefix, strlen(prefix)) == 0 ? last + strlen(prefix) : NULL;
+}
+
+/* It is NULL until a walk has met the closure. The table keeps the string alive. */
+static const char *settled_marks(lua_State *L, const rtkl_data *data, int closure) {
+    closure = lua_absindex(L, closure);
+    rtkl_push_data_table(L, data, RTKL_UPVALUE_MARKS);
+    lua_pushvalue(L, closure);
+    lua_rawget(L, -2);
+    const char *marks = lua_tostring(L, -1);
+    lua_pop(L, 2);
+    return marks;
+}
+
+void rtkl_settle_upvalues(lua_State *L, rtkl_data *data, const rtkl_mirror *function,
+                          bool is_of_task) {
+    rtkl_push_mirror_value(L, data, function->object.id);
+    int closure = lua_gettop(L);
+    if (!settled_marks(L, data, closure)) {
+        const char *marks = marks_from_task(L, closure);
+        rtkl_push_data_table(L, data, RTKL_UPVALUE_MARKS);
+        lua_pushvalue(L, closure);
+        lua_pushstring(L, marks ? marks : "");
+        if (is_of_task && data->tasks)
+            data->tasks->mark_upvalues(L, data->world, closure);
+        lua_rawset(L, -3);
+    }
+    lua_settop(L, closure - 1);
+    rtkl_cache_of(function)->has_met_walk = true;
+}
+
+void rtkl_review_upvalues(lua_State *L, rtkl_data *data, const rtkl_mirror *function) {
+    rtkl_push_mirror_value(L, data, function->object.id);
+    int closure = lua_gettop(L);
+    const char *marks = settled_marks(L, data, closure);
+    if (marks && strchr(marks, '?')) {
+        rtkl_push_data_table(L, data, RTKL_UPVALUE_MARKS);
+        lua_pushvalue(L, closure);
+        lua_pushstring(L, marks);
+        data->tasks->mark_upvalues(L, data->world, closure);
+        lua_rawset(L, -3);
+    }
+    lua_settop(L, closure - 1);
+    rtkl_cache_of(function)->was_reported = true;
+}
+
+static bool is_marked(lua_State *L, const rtkl_data *data, int closure, int number) {
+    const char *marks = settled_marks(L, data, closure);
+    return marks && (size_t)number <= strlen(marks) && marks[number - 1] == '+';
 }
 
 /* The globals belong to the host and to every world, so no one world may rewind them. */
 const char *rtkl_next_upvalue(lua_State *L, const rtkl_data *data, int closure, int *number) {
     for (const char *name; (name = lua_getupvalue(L, closure, ++*number)); lua_pop(L, 1)) {
         bool is_scripts = strcmp(name, "_ENV") != 0 && strncmp(name, "(task", strlen("(task")) != 0;
-        if (is_scripts && (data->locals || is_local_of_task(L, closure, *number)))
+        if (is_scripts && (data->locals || is_marked(L, data, closure, *number)))
             return name;
     }
     return NULL;
@@ -61,7 +110,9 @@ static void add_functions(lua_State *L, rtkl_data *data, const rtk_asset *asset)
     if (!rtk_asset_is(asset, &rtk_host_value_kind))
         return;
     rtkl_push_asset(L, asset);
-    if (lua_isfunction(L, -1) || lua_istable(L, -1)) {
+    /* A callback that a task made keeps the task's locals, which outlive the task. */
+    bool is_of_task = lua_isfunction(L, -1) && marks_from_task(L, lua_gettop(L));
+    if (is_of_task || (data->locals && (lua_isfunction(L, -1) || lua_istable(L, -1)))) {
         rtk_stored function = rtkl_mirror_value(L, data->world, -1);
         RTKL_APPEND(L, data, &data->functions, function);
     }
@@ -107,7 +158,7 @@ void rtkl_list_callback_owners(lua_State *L, rtkl_data *data) {
 /* Any object that names a function has a callback, so no feature needs to declare its own. */
 void rtkl_find_callbacks(lua_State *L, rtkl_data *data) {
     const rtk_store *store = &data->world->store;
-    if (!data->locals)
+    if (!data->locals && !data->tasks)
         return;
     for (size_t i = 0; i < store->pools.count; i++) {
         const rtk_pool *pool = store->pools.items[i];

@@ -76,6 +76,7 @@ typedef struct rtkl_mirror_cache {
     /* A function has a bit for each upvalue that rewinds. Past the last bit they wrap around, and
      * the fingerprint then only looks at more than it must. */
     bool has_chosen_upvalues;
+    bool has_met_walk; /* It is settled which upvalues rewind without `locals`. */
     uint8_t last_upvalue;
     uint32_t upvalues;
 
@@ -93,7 +94,7 @@ static inline rtkl_mirror_cache *rtkl_cache_of(const rtkl_mirror *mirror) {
 typedef struct rtkl_data {
     rtk_observer observer;
     rtk_world *world;
-    rtkl_gather_hook *before_gather;
+    const rtkl_task_hooks *tasks; /* NULL until the world has had a task. */
 
     rtk_map table_by_owner, owner_by_table; /* Of living objects' own `data`. */
     RTK_ARRAY(rtk_id) owners;               /* Oldest first. Rebuilt when `owners_changed`. */
@@ -120,8 +121,9 @@ typedef struct rtkl_data {
 
 /* The tables that a world keeps for its mirrors. */
 typedef enum rtkl_data_table {
-    RTKL_IDS = 1, /* Each mirrored value's id, and each id's value. It is weak. */
-    RTKL_ANCHORS, /* By id: a list of the strings and userdata that its fingerprint covers. */
+    RTKL_IDS = 1,       /* Each mirrored value's id, and each id's value. It is weak. */
+    RTKL_ANCHORS,       /* By id: a list of the strings and userdata that its fingerprint covers. */
+    RTKL_UPVALUE_MARKS, /* By closure: which upvalues rewind without `locals`. It is weak. */
 } rtkl_data_table;
 
 /* rtk_array_push for code that may raise. */
@@ -238,6 +240,11 @@ void rtkl_each_holder(const rtkl_data *data, rtkl_holder_visitor *visit, void *c
 void rtkl_find_callbacks(lua_State *L, rtkl_data *data);
 /* Brings `callback_owners` up to date. */
 void rtkl_list_callback_owners(lua_State *L, rtkl_data *data);
+/* Without `locals`, the first walk that meets a function settles which of its upvalues rewind. */
+void rtkl_settle_upvalues(lua_State *L, rtkl_data *data, const rtkl_mirror *function,
+                          bool is_of_task);
+/* Warns of upvalues that stay only because their function had not returned by then. */
+void rtkl_review_upvalues(lua_State *L, rtkl_data *data, const rtkl_mirror *function);
 /* Pushes the closure's next upvalue that rewinds, counting on from `*number`, and returns its
  * name. After the last it pushes nothing and returns NULL. */
 const char *rtkl_next_upvalue(lua_State *L, const rtkl_data *data, int closure, int *number);

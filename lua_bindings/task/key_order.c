@@ -1,9 +1,10 @@
 /* `pairs` and `next` for tasks. Lua's own order depends on addresses and on a table's past, so a
  * loop that was rewound halfway would go on with other keys. These use the order of `retake.pairs`.
- * Keys that have no such order come last, in Lua's own. */
+ * Keys that have only an address, such as tables, come last, in the order of what they hold. */
 #include "lua_bindings/task/task.h"
 
 #include "lua_bindings/data/constant.h"
+#include "lua_bindings/data/digest.h"
 #include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
@@ -17,6 +18,8 @@ typedef struct key {
     int64_t integer; /* It tells apart the integers that round to the same `number`. */
     const char *text;
     size_t length;
+    uint64_t digest;        /* Of an unordered key and its value. */
+    int64_t newest, oldest; /* Of the objects that those two name. */
     lua_Integer place;
 } key;
 
@@ -33,10 +36,49 @@ static key key_at(lua_State *L, int index) {
                   : (key){UNORDERED};
 }
 
+/* An object's id differs in a replay, so a digest leaves it out. The order of ids does not. */
+static void note_objects(lua_State *L, int index, int levels, key *self) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (levels && lua_istable(L, index)) {
+        for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+            note_objects(L, lua_gettop(L), levels - 1, self);
+    }
+    key found = key_at(L, index);
+    if (found.rank == OBJECT && found.integer > self->newest)
+        self->newest = found.integer;
+    if (found.rank == OBJECT && found.integer < self->oldest)
+        self->oldest = found.integer;
+}
+
+/* Describes the key and the value on top of the stack. */
+static key key_of_entry(lua_State *L) {
+    enum { LEVELS = 3 };
+    int value = lua_gettop(L);
+    key self = key_at(L, value - 1);
+    if (self.rank != UNORDERED)
+        return self;
+    self.oldest = INT64_MAX;
+    for (int index = value - 1; index <= value; index++) {
+        self.digest = rtk_hash_word(self.digest, rtkl_digest(L, index, LEVELS));
+        note_objects(L, index, 1, &self);
+    }
+    return self;
+}
+
+static int compare_contents(const key *a, const key *b) {
+    if (a->digest != b->digest)
+        return a->digest < b->digest ? -1 : 1;
+    if (a->newest != b->newest)
+        return a->newest < b->newest ? -1 : 1;
+    return (a->oldest > b->oldest) - (a->oldest < b->oldest);
+}
+
 static int compare_keys(const void *first, const void *second) {
     const key *a = first, *b = second;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
+    if (a->rank == UNORDERED)
+        return compare_contents(a, b);
     if (a->rank == STRING) {
         int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
         return order ? order : (a->length > b->length) - (a->length < b->length);
@@ -48,11 +90,25 @@ static int compare_keys(const void *first, const void *second) {
 
 /* ---- next ---- */
 
-/* Goes on in Lua's order from the key on top of the stack. */
-static int next_unordered(lua_State *L) {
-    for (; lua_next(L, 1); lua_pop(L, 1)) {
-        if (key_at(L, -2).rank == UNORDERED)
-            return 2;
+/* Every key is unordered, or the loop has passed those that are not. */
+static int first_unordered(lua_State *L) {
+    key least = {UNORDERED};
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        key each = key_of_entry(L);
+        if (each.rank == UNORDERED && (lua_isnil(L, 3) || compare_keys(&each, &least) < 0)) {
+            least = each;
+            lua_copy(L, -2, 3);
+        }
+    }
+    lua_pushvalue(L, 3);
+    return lua_rawget(L, 1) == LUA_TNIL ? 1 : 2;
+}
+
+/* The loop's body may have changed what the keys hold, so their order cannot be found again. */
+static int end_after_unordered(lua_State *L) {
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+        if (key_at(L, -2).rank == UNORDERED && !lua_rawequal(L, -2, 2))
+            rtkl_error(L, "next: keys such as tables have no repeatable order here; use `pairs`");
     }
     lua_pushnil(L);
     return 1;
@@ -64,7 +120,7 @@ static int ordered_next(lua_State *L) {
     bool is_first = lua_isnil(L, 2);
     key previous = key_at(L, 2), least = {UNORDERED};
     if (!is_first && previous.rank == UNORDERED)
-        return next_unordered(L);
+        return end_after_unordered(L);
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
         key each = key_at(L, -2);
@@ -74,7 +130,7 @@ static int ordered_next(lua_State *L) {
         }
     }
     if (least.rank == UNORDERED)
-        return next_unordered(L);
+        return first_unordered(L);
     lua_pushvalue(L, 3);
     lua_rawget(L, 1);
     return 2;
@@ -130,11 +186,18 @@ static void push_loop(lua_State *L, int table, int contents) {
     key *keys = lua_newuserdatauv(L, (size_t)count * sizeof *keys, 0);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, unsorted, i + 1);
-        keys[i] = key_at(L, -1);
+        lua_pushvalue(L, -1);
+        lua_rawget(L, contents);
+        keys[i] = key_of_entry(L);
         keys[i].place = i + 1;
-        lua_pop(L, 1);
+        lua_pop(L, 2);
     }
     qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    for (int i = 1; i < count; i++) {
+        if (keys[i].rank == UNORDERED && compare_keys(&keys[i - 1], &keys[i]) == 0)
+            rtkl_error(L, "pairs: two keys look alike, so they have no repeatable order; give each "
+                          "table a field of its own, such as an id, or keep a list");
+    }
 
     lua_createtable(L, LOOP_KEYS - 1 + count, 0);
     lua_pushvalue(L, table);
@@ -152,17 +215,17 @@ static void push_loop(lua_State *L, int table, int contents) {
 static int ordered_pairs(lua_State *L) {
     luaL_checkany(L, 1);
     lua_settop(L, 1);
-    bool is_ordered_constant = rtkl_push_constant_contents(L, 1) && has_order(L, 2);
-    if (!is_ordered_constant && luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+    bool is_constant = rtkl_push_constant_contents(L, 1);
+    if (!is_constant && luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
         /* Only an iterator that a twin has made rewinds with the task. */
         rtkl_to_twin(L);
         lua_pushvalue(L, 1);
         lua_call(L, 1, 3);
         return 3;
     }
-    if (is_ordered_constant || (lua_istable(L, 1) && has_order(L, 1))) {
+    if (is_constant || lua_istable(L, 1)) {
         lua_pushcfunction(L, step_loop);
-        push_loop(L, 1, is_ordered_constant ? 2 : 1);
+        push_loop(L, 1, is_constant ? 2 : 1);
     } else {
         lua_pushcfunction(L, ordered_next);
         lua_pushvalue(L, 1);

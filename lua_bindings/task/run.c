@@ -76,6 +76,18 @@ void rtkl_abandon_stack(rtk_world *world, const void *stack) {
 
 /* ---- Resuming ---- */
 
+lua_State *volatile *rtkl_running_coroutine(lua_State *L) {
+    static const char key;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &key) == LUA_TNIL) {
+        *(lua_State **)lua_newuserdatauv(L, sizeof(lua_State *), 0) = NULL;
+        lua_copy(L, -1, -2);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &key);
+    }
+    lua_State **running = (lua_State **)lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return running;
+}
+
 typedef struct resumption {
     rtk_world *world;
     const rtkl_task *task;
@@ -119,8 +131,12 @@ static int resume(lua_State *L) {
     if (self->results)
         move_values(L, L, coroutine, count);
 
+    lua_State *volatile *running = rtkl_running_coroutine(L);
+    lua_State *outer = *running;
     rtkl_task_cache_of(task)->is_running = true;
+    *running = coroutine;
     int status = lua_resume(coroutine, L, count, &count);
+    *running = outer;
     if (status == LUA_OK) {
         if (count && rtk_is_alive(task))
             rtkl_keep_results(L, world, task);

@@ -4,6 +4,7 @@
 
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/userdata.h"
+#include "world/events.h"
 
 static const char runtime_key, tasks_by_coroutine_key;
 
@@ -163,7 +164,10 @@ static void store_stack(lua_State *L, rtk_world *world, const rtkl_task *task) {
     cache->has_run = cache->is_running;
 }
 
-void rtkl_store_tasks(lua_State *L, rtk_world *world) {
+/* ---- What a gather asks ---- */
+
+/* Writes the stacks of the tasks that have run, and the new results. */
+static void store_tasks(lua_State *L, rtk_world *world) {
     if (!rtk_pool_of(world, &rtkl_task_kind))
         return;
     RTK_EACH (rtkl_task, task, world, &rtkl_task_kind) {
@@ -172,3 +176,24 @@ void rtkl_store_tasks(lua_State *L, rtk_world *world) {
     }
     rtkl_store_results(L, world);
 }
+
+static void mark_upvalues(lua_State *L, rtk_world *world, int closure) {
+    rtkl_push_task_runtime(L, "mark_upvalues");
+    lua_pushvalue(L, closure);
+    lua_rotate(L, -3, -1);
+    lua_call(L, 2, 2);
+    if (!lua_isnil(L, -1))
+        rtk_warn(world, "%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+}
+
+static bool push_place(lua_State *L, rtk_world *world, const rtk_object *holder) {
+    const rtkl_task *task = rtk_lookup(world, holder->owner, &rtkl_task_kind);
+    if (!task)
+        return false;
+    lua_State *coroutine = rtkl_push_coroutine(L, world, task);
+    lua_pop(L, 1);
+    return rtkl_push_script_place(L, coroutine);
+}
+
+const rtkl_task_hooks rtkl_hooks_of_tasks = {store_tasks, mark_upvalues, push_place};

@@ -57,7 +57,7 @@ static int start(lua_State *L) {
     const rtk_object *owner = rtkl_check_self(L, 1, NULL, &world);
     if (!lua_isfunction(L, 2))
         rtkl_error(L, "task: expected a function, got %s", rtkl_type_name(L, 2));
-    rtkl_before_gather(L, world, rtkl_store_tasks);
+    rtkl_set_task_hooks(L, world, &rtkl_hooks_of_tasks);
     lua_pushvalue(L, 2);
     rtkl_to_twin(L);
     lua_replace(L, 2);

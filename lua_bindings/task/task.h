@@ -102,6 +102,9 @@ typedef int rtkl_wait_results(lua_State *L, rtk_world *world, const void *contex
 /* Runs the task until it waits or ends. A failure is deferred, as a callback's is. */
 void rtkl_resume_task(rtk_world *world, const rtkl_task *task, rtkl_wait_results *results,
                       const void *context);
+/* Where this Lua state keeps the coroutine of the task that runs now, or NULL. The address never
+ * changes, so a signal's handler may read it. */
+lua_State *volatile *rtkl_running_coroutine(lua_State *L);
 /* The `destroy` of a stack. Scripts may not run there, so the coroutine is closed later. */
 void rtkl_abandon_stack(rtk_world *world, const void *stack);
 /* Closes the `<close>` variables of the tasks that have been destroyed. */
@@ -135,8 +138,7 @@ void rtkl_push_value_of(lua_State *L, lua_State *coroutine, int index);
 /* Writes the first values on a coroutine's stack into the list of a stack or of a result. */
 void rtkl_store_values(lua_State *L, rtk_world *world, const rtk_object *object,
                        lua_State *coroutine, int count);
-/* Writes the stacks of the tasks that have run, and the new results. */
-void rtkl_store_tasks(lua_State *L, rtk_world *world);
+extern const struct rtkl_task_hooks rtkl_hooks_of_tasks;
 
 /* ---- capture.c: reading frames ---- */
 

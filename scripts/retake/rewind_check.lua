@@ -21,6 +21,8 @@ local ADVICE = "Locals rewind only with `retake.world { locals = true }`. Turn t
   .. "changes in `data`, or give it to `recorder:include`."
 local ADVICE_WITH_LOCALS = "Globals, coroutines, `math.random` and `os.clock` do not rewind. "
   .. "Use locals, tasks, `world:random` and `world.time`."
+local ADVICE_ON_ORDER = "In a callback, a rewind can also change the order of `pairs`. "
+  .. "Use `retake.pairs` or a list."
 
 ---@param report retake.RewindReport
 ---@param world retake.World
@@ -42,6 +44,7 @@ local function describe(report, world)
     lines[#lines + 1] = "the replay raised: " .. report.failure
   end
   return table.concat(lines, "\n  ") .. "\n" .. (world.locals and ADVICE_WITH_LOCALS or ADVICE)
+    .. "\n" .. ADVICE_ON_ORDER
 end
 
 --- Whatever watches a world's frames should ignore them while this is true.

@@ -209,4 +209,18 @@ function chunk.write(main)
   return table.concat(parts)
 end
 
+--- The locals in scope at an instruction. The first is in register 0.
+---@param prototype retake.task.Prototype
+---@param pc integer
+---@return retake.task.Local[]
+function chunk.locals_at(prototype, pc)
+  local locals = {}
+  for _, variable in ipairs(prototype.locals) do
+    if variable.from <= pc and pc < variable.to then
+      locals[#locals + 1] = variable
+    end
+  end
+  return locals
+end
+
 return chunk

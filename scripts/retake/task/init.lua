@@ -5,5 +5,6 @@ return {
   twins = registry.twins,
   originals = registry.originals,
   pcall = pcall,
+  mark_upvalues = require "retake.task.upvalues",
   rebuild = require "retake.task.rebuild",
 }

@@ -116,20 +116,6 @@ local function find_captured(prototype)
   return registers
 end
 
---- The locals in scope at an instruction. The first is in register 0.
----@param prototype retake.task.Prototype
----@param pc integer
----@return retake.task.Local[]
-local function locals_at(prototype, pc)
-  local locals = {}
-  for _, variable in ipairs(prototype.locals) do
-    if variable.from <= pc and pc < variable.to then
-      locals[#locals + 1] = variable
-    end
-  end
-  return locals
-end
-
 ---@param prototype retake.task.Prototype
 ---@return table<retake.task.Local, true> closing The locals that are to be closed.
 local function find_closing(prototype)
@@ -137,7 +123,7 @@ local function find_closing(prototype)
   for pc, word in ipairs(prototype.code) do
     local name, a = decode(word)
     if name == "TBC" or name == "TFORPREP" then
-      closing[locals_at(prototype, pc)[name == "TBC" and a + 1 or a + 4]] = true
+      closing[chunk.locals_at(prototype, pc)[name == "TBC" and a + 1 or a + 4]] = true
     end
   end
   return closing
@@ -280,7 +266,7 @@ end
 function Rewriter:enter_site(site, closing)
   local other_site, ready = {}, {}
   self:jump_unless(CALL_SITE, site.number, other_site)
-  for place, variable in ipairs(locals_at(self.original, site.pc)) do
+  for place, variable in ipairs(chunk.locals_at(self.original, site.pc)) do
     if closing[variable] then
       self:emit("TBC", place - 1 + self.shift)
     end

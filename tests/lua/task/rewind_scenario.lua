@@ -266,6 +266,7 @@ scenario("a replay that differs is traced to the task and its line", function()
   ]])
   local _, output = command.run("run", path, "--seconds", 1, "--check-rewind")
   command.expect(output, "task at " .. path .. ":4")
+  command.expect(output, "a rewind can also change the order of `pairs`")
 end)
 
 scenario("a task that waits for an emitted event rewinds, with the table it was given", function(t)
