@@ -88,12 +88,14 @@ static const layer *layers_of(const rtk_track_shot *self) {
 
 rtk_status rtk_track_shot_set_layer(rtk_world *world, const rtk_track_shot *self, uint32_t index,
                                     rtk_id vcam, float weight) {
-    if (index == rtk_item_count(self, 0)) {
-        layer added = {{0}};
-        RTK_TRY(rtk_reserve_items(self, 0, index + 1));
-        RTK_TRY(rtk_override_create(world, (rtk_brain){self->object.owner}, self->object.id,
-                                    &added.override));
-        RTK_TRY(rtk_append_item(self, 0, &added));
+    if (index == rtk_item_count(self, 0))
+        RTK_TRY(rtk_append_item(self, 0, &(layer){{0}}));
+    /* A script can find the override and destroy it, so a layer may need another. */
+    if (!rtk_alive(world, layers_of(self)[index].override.id)) {
+        rtk_override created;
+        RTK_TRY(
+            rtk_override_create(world, (rtk_brain){self->object.owner}, self->object.id, &created));
+        ((layer *)rtk_edit_items(self, 0))[index].override = created;
     }
     if (layers_of(self)[index].vcam.id != vcam || layers_of(self)[index].weight != weight) {
         layer *changed = (layer *)rtk_edit_items(self, 0) + index;
@@ -108,6 +110,8 @@ static rtk_status show(rtk_world *world, const rtk_track_shot *self, float stren
     uint32_t count = rtk_item_count(self, 0);
     bool is_pair = count >= 2 && strength == 1 && layers[0].weight == 1;
     for (uint32_t i = 0; i < count; i++) {
+        if (!rtk_alive(world, layers[i].override.id))
+            continue;
         rtk_vcam none = {0}, own = rtk_alive(world, layers[i].vcam.id) ? layers[i].vcam : none;
         RTK_TRY(
             rtk_override_set(world, layers[i].override, is_pair && i == 1 ? layers[0].vcam : none,

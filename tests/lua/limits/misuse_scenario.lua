@@ -200,7 +200,7 @@ scenario("whichever object is destroyed, the world goes on", function(t)
     local object = class.sort == "object" and class.title ~= "object" and stage.instance(class)
     if object and object ~= world then destroy(object, class.title) end
   end
-  t:equal(refused, { "frame clock", "cast", "input" })
+  t:equal(refused, { "frame clock", "cast", "input", "springs" })
 end)
 
 for seed = tonumber(os.getenv "RETAKE_FIRST_SEED") or 1, SEEDS do

@@ -82,6 +82,18 @@ scenario("with no ease it blends back as the brain does, also from a vcam that v
   t:equal(#world:objects "vcam", 3)
 end)
 
+scenario("a shot goes on, and can be stopped, when its override is destroyed", function(t)
+  local world, _, after = set(t)
+  local player = sequencer(world, { track.camera { { stop = 8, vcam = "a", ease_out = 1 } } })
+  player:play()
+  after(1, 10)
+  world:objects "override"[1]:destroy()
+  after(1, 10)
+  world:objects "override"[1]:destroy()
+  player:stop()
+  after(2, 0)
+end)
+
 scenario("through a hold the shot stays live", function(t)
   local world, brain, after = set(t)
   sequencer(world,
