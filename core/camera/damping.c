@@ -107,23 +107,23 @@ float rtk_damp_cyclic(rtk_number_damper *damper, float goal, float period, float
 /* ---- Springs ---- */
 
 static const rtk_field spring_fields[] = {
-    RTK_FLOAT(rtk_spring, value, ""),
-    RTK_FLOAT(rtk_spring, speed, ""),
+    RTK_FLOAT(rtk_damped_spring, value, ""),
+    RTK_FLOAT(rtk_damped_spring, speed, ""),
 };
 
-const rtk_struct rtk_spring_table = {RTK_STRUCT("spring", rtk_spring, spring_fields)};
+const rtk_struct rtk_damped_spring_table = {RTK_STRUCT("spring", rtk_damped_spring, spring_fields)};
 
-float rtk_spring_toward(rtk_spring *spring, float goal, float time, double dt) {
+float rtk_damped_spring_toward(rtk_damped_spring *spring, float goal, float time, double dt) {
     const double settles = 6.638352068; /* (1 + x) / exp(x) is 1% at this x. */
     double gap = spring->value - goal;
     if (time <= 0 || fabs(gap) + fabsf(spring->speed) < 1e-4) {
-        *spring = (rtk_spring){goal, 0};
+        *spring = (rtk_damped_spring){goal, 0};
         return goal;
     }
     double rate = settles / time, left = rtk_exp(-rate * dt);
     double drift = (spring->speed + rate * gap) * dt;
-    *spring = (rtk_spring){(float)(goal + (gap + drift) * left),
-                           (float)((spring->speed - rate * drift) * left)};
+    *spring = (rtk_damped_spring){(float)(goal + (gap + drift) * left),
+                                  (float)((spring->speed - rate * drift) * left)};
     return spring->value;
 }
 

@@ -64,15 +64,15 @@ float rtk_damp_number(rtk_number_damper *damper, float goal, float damping,
 float rtk_damp_cyclic(rtk_number_damper *damper, float goal, float period, float damping,
                       const rtk_camera_step *step);
 
-/* A spring is critically damped. Unlike a damper it starts gently, so its goal may jump. */
-typedef struct rtk_spring {
+/* A critically damped spring. Unlike a damper it starts gently, so its goal may jump. */
+typedef struct rtk_damped_spring {
     float value, speed;
-} rtk_spring;
+} rtk_damped_spring;
 
-extern const rtk_struct rtk_spring_table;
+extern const rtk_struct rtk_damped_spring_table;
 
 /* From rest, it goes 99% of the way in `time` seconds. It returns its new value. */
-float rtk_spring_toward(rtk_spring *spring, float goal, float time, double dt);
+float rtk_damped_spring_toward(rtk_damped_spring *spring, float goal, float time, double dt);
 
 typedef struct rtk_turn_damper {
     rtk_quat goal;

@@ -17,7 +17,7 @@ static const rtk_field detour_fields[] = {
     RTK_STATE_OBJECT(rtk_detour, to),
     RTK_STATE_STRUCT(rtk_detour, pursuit, &rtk_pursuit_table),
     RTK_STATE_STRUCT(rtk_detour, reframing, &rtk_reframing_table),
-    RTK_STATE_STRUCT(rtk_detour, bend, &rtk_spring_table),
+    RTK_STATE_STRUCT(rtk_detour, bend, &rtk_damped_spring_table),
     RTK_STATE(rtk_detour, offset),
     RTK_STATE(rtk_detour, carried),
     RTK_STATE_POINT(rtk_detour, ends),
@@ -233,9 +233,9 @@ static rtk_vec3 bent_offset(rtk_detour *self, const route *way, bool is_new, dou
         self->choice = choice;
     rtk_vec3 goal = bend_at(way, self->choice);
     float time = is_new ? 0 : BEND_TIME;
-    rtk_vec3 bend = {rtk_spring_toward(&self->bend[0], goal.x, time, dt),
-                     rtk_spring_toward(&self->bend[1], goal.y, time, dt),
-                     rtk_spring_toward(&self->bend[2], goal.z, time, dt)};
+    rtk_vec3 bend = {rtk_damped_spring_toward(&self->bend[0], goal.x, time, dt),
+                     rtk_damped_spring_toward(&self->bend[1], goal.y, time, dt),
+                     rtk_damped_spring_toward(&self->bend[2], goal.z, time, dt)};
     return rtk_vec3_scale(bend, bulge(way->blend->weight));
 }
 

@@ -14,9 +14,9 @@ typedef struct rtk_detour {
     rtk_id from, to; /* The blend is between these vcams. Both are 0 when there is none. */
     rtk_pursuit pursuit;
     rtk_reframing reframing;
-    rtk_spring bend[3]; /* The middle of the path is moved by this much along each axis. */
-    rtk_vec3 offset;    /* The bend moved the camera by this much. */
-    rtk_vec3 carried;   /* This is what is left of the offset of a blend that was cut short. */
+    rtk_damped_spring bend[3]; /* The middle of the path is moved by this much along each axis. */
+    rtk_vec3 offset;           /* The bend moved the camera by this much. */
+    rtk_vec3 carried; /* This is what is left of the offset of a blend that was cut short. */
     rtk_vec3 ends[2], unbent; /* The two cameras and their mix were here. */
     float weight;
     uint32_t choice; /* The bend heads for this entry of the list of bends. */

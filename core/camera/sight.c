@@ -16,10 +16,10 @@ static const rtk_field sight_fields[] = {
     RTK_STATE(rtk_sightline, velocity),
     RTK_STATE(rtk_sightline, yaw),
     RTK_STATE(rtk_sightline, turn_rate),
-    RTK_STATE_STRUCT(rtk_sightline, pull, &rtk_spring_table),
+    RTK_STATE_STRUCT(rtk_sightline, pull, &rtk_damped_spring_table),
     RTK_STATE(rtk_sightline, hold_left),
-    RTK_STATE_STRUCT(rtk_sightline, swing, &rtk_spring_table),
-    RTK_STATE_STRUCT(rtk_sightline, lift, &rtk_spring_table),
+    RTK_STATE_STRUCT(rtk_sightline, swing, &rtk_damped_spring_table),
+    RTK_STATE_STRUCT(rtk_sightline, lift, &rtk_damped_spring_table),
     RTK_STATE(rtk_sightline, choice),
     RTK_PADDING(rtk_sightline, unused),
 };
@@ -233,7 +233,7 @@ static bool may_stand_behind(const survey *view) {
 static float pull_at_once(rtk_sightline *self, const survey *view, float needed) {
     const rtk_camera_step *step = view->step;
     if (needed >= self->pull.value || step->snap || step->warped) {
-        self->pull = (rtk_spring){needed, 0};
+        self->pull = (rtk_damped_spring){needed, 0};
         self->hold_left = needed > 0 ? view->def->hold : 0;
         return needed;
     }
@@ -262,9 +262,10 @@ static float pull_gradually(rtk_sightline *self, const survey *view, rtk_vec2 sw
         goes_in && expected > 0 ? view->def->hold : rtk_maxf(self->hold_left - (float)step->dt, 0);
     if (!goes_in && self->hold_left > 0)
         expected = self->pull.value;
-    rtk_spring_toward(&self->pull, expected, goes_in ? ease_in : view->def->damping, step->dt);
+    rtk_damped_spring_toward(&self->pull, expected, goes_in ? ease_in : view->def->damping,
+                             step->dt);
     if (needed > self->pull.value)
-        self->pull = (rtk_spring){needed, rtk_maxf(self->pull.speed, 0)};
+        self->pull = (rtk_damped_spring){needed, rtk_maxf(self->pull.speed, 0)};
     return self->pull.value;
 }
 
@@ -303,8 +304,9 @@ rtk_vec3 rtk_find_sight(rtk_sightline *self, const rtk_deocclude_def *def, rtk_p
     bool is_behind = may_stand_behind(&view), jumps = !view.eases || step->snap || step->warped;
     self->choice = may_swing && !is_behind ? choose_swing(self, &view) : 0;
     float swing_time = jumps ? 0 : 1.5F * avoidance->ease_in;
-    rtk_vec2 swing = {rtk_spring_toward(&self->swing, swings[self->choice].x, swing_time, step->dt),
-                      rtk_spring_toward(&self->lift, swings[self->choice].y, swing_time, step->dt)};
+    rtk_vec2 swing = {
+        rtk_damped_spring_toward(&self->swing, swings[self->choice].x, swing_time, step->dt),
+        rtk_damped_spring_toward(&self->lift, swings[self->choice].y, swing_time, step->dt)};
     rtk_vec3 end =
         swing.x != 0 || swing.y != 0 ? end_of_arm(&view, &view.now, swing, view.length) : wanted;
 

@@ -17,11 +17,11 @@ typedef struct rtk_sightline {
     float moving_left;
     float hidden_for; /* Something that was let by has hidden the target for this many seconds. */
     rtk_vec3 pivot, velocity;
-    float yaw, turn_rate; /* These are the arm's own, before it swings. */
-    rtk_spring pull;      /* In metres towards the target. */
+    float yaw, turn_rate;   /* These are the arm's own, before it swings. */
+    rtk_damped_spring pull; /* In metres towards the target. */
     float hold_left;
-    rtk_spring swing, lift; /* In degrees. */
-    uint32_t choice;        /* The arm heads for this entry of the list of swings. */
+    rtk_damped_spring swing, lift; /* In degrees. */
+    uint32_t choice;               /* The arm heads for this entry of the list of swings. */
     uint32_t unused;
 } rtk_sightline;
 RTK_STATE_END

@@ -47,7 +47,7 @@ static rtk_vec3 bend_axis(rtk_vec3 upper, rtk_vec3 lower, rtk_vec3 hinge, float 
 }
 
 /* About the line to the target, from where the bend points to where the hint is. */
-static rtk_quat twist_to_hint(const rtk_reach *reach, rtk_vec3 root, rtk_vec3 along,
+static rtk_quat twist_to_hint(const rtk_limb_reach *reach, rtk_vec3 root, rtk_vec3 along,
                               rtk_vec3 axis) {
     const float too_near_the_line = 0.05F;
     rtk_vec3 pole = rtk_vec3_cross(along, axis);
@@ -59,7 +59,7 @@ static rtk_quat twist_to_hint(const rtk_reach *reach, rtk_vec3 root, rtk_vec3 al
     return rtk_quat_axis_angle(along, rtk_degrees(angle) * reach->hint_weight * trust);
 }
 
-static void bend_and_swing(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach) {
+static void bend_and_swing(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach) {
     rtk_transform root = placed(skeleton, pose, reach->upper);
     rtk_vec3 middle = placed(skeleton, pose, reach->lower).position;
     rtk_vec3 end = placed(skeleton, pose, reach->end).position;
@@ -89,7 +89,7 @@ static void bend_and_swing(const rtk_skeleton *skeleton, float *pose, const rtk_
     rtk_turn_joint(skeleton, pose, reach->upper, swing);
 }
 
-void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach) {
+void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach) {
     rtk_quat before = placed(skeleton, pose, reach->end).rotation;
     rtk_joint_hold hold;
     if (reach->end_is_detached)
@@ -134,14 +134,14 @@ void rtk_solve_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, int
         rtk_turn_joint(skeleton, pose, joint, rtk_quat_slerp(RTK_IDENTITY, turn, share));
 }
 
-rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
-    return (rtk_reach){avatar->joints[bone - 2],
-                       avatar->joints[bone - 1],
-                       avatar->joints[bone],
-                       rtk_quat_rotate(avatar->frames[bone - 2], rtk_bone_hinge(bone - 1)),
-                       .rotation = RTK_IDENTITY,
-                       .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT,
-                       .end_is_detached = rtk_detached_tip(avatar, bone) != NULL};
+rtk_limb_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
+    return (rtk_limb_reach){avatar->joints[bone - 2],
+                            avatar->joints[bone - 1],
+                            avatar->joints[bone],
+                            rtk_quat_rotate(avatar->frames[bone - 2], rtk_bone_hinge(bone - 1)),
+                            .rotation = RTK_IDENTITY,
+                            .end_stays_level = rtk_bone_on_left(bone) == RTK_FOOT,
+                            .end_is_detached = rtk_detached_tip(avatar, bone) != NULL};
 }
 
 void rtk_solve_limited_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 axis,

@@ -5,7 +5,7 @@
 
 #include "animation/humanoid/avatar.h"
 
-typedef struct rtk_reach {
+typedef struct rtk_limb_reach {
     int32_t upper, lower, end; /* Joints, each below the last unless the end is detached. */
     rtk_vec3 hinge;            /* Of the upper joint: the axis about which a straight limb bends. */
     rtk_vec3 position, hint;
@@ -14,11 +14,11 @@ typedef struct rtk_reach {
     float softness; /* The distance short of full stretch from which the limb eases into it. */
     bool end_stays_level; /* As a foot does: the end keeps its rotation in model space. */
     bool end_is_detached;
-} rtk_reach;
+} rtk_limb_reach;
 
 /* The joints, hinge and manner of the limb that ends at a hand or a foot. */
-rtk_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone);
-void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_reach *reach);
+rtk_limb_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone);
+void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach);
 
 /* Each by an amount in model space. */
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move);

@@ -41,7 +41,7 @@ static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
            avatar->joints[bone - 1] == above;
 }
 
-rtk_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
+rtk_limb_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
     const rtk_avatar *avatar = model->avatar;
     rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joints[0]) : RTK_NO_BONE;
     if (rtk_bone_ends_limb(bone) && avatar->joints[bone - 1] == joints[1] &&
@@ -55,9 +55,9 @@ rtk_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
                  : rtk_place_joint(skeleton, skeleton->rest, joints[0], joints[2]).position;
     rtk_vec3 along = rtk_vec3_unit_or(middle, RTK_Y);
     rtk_vec3 hinge = rtk_vec3_cross(along, rtk_vec3_unit_or(end, along));
-    return (rtk_reach){joints[2], joints[1], joints[0],
-                       rtk_vec3_length(hinge) > 1e-3F ? hinge : rtk_vec3_perpendicular(along),
-                       .end_is_detached = detached};
+    return (rtk_limb_reach){joints[2], joints[1], joints[0],
+                            rtk_vec3_length(hinge) > 1e-3F ? hinge : rtk_vec3_perpendicular(along),
+                            .end_is_detached = detached};
 }
 
 static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose_pass *pass) {
@@ -66,7 +66,7 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
     if (!hangs_from(pass->model, self->goal.joint, self->lower) ||
         !rtk_joint_is_under(skeleton, self->lower, self->upper))
         return;
-    rtk_reach reach =
+    rtk_limb_reach reach =
         rtk_reach_of_limb(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
     reach.position = rtk_goal_target(&self->goal, pass);
     reach.hint = rtk_point_in_model(&pass->space, self->hint);

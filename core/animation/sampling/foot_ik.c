@@ -30,7 +30,7 @@ static rtk_vec3 goal_of(const rtk_binding *binding, double time, rtk_side side) 
 }
 
 /* How far the thigh must come down for the leg to reach. */
-static float drop_for(const rtk_skeleton *skeleton, const float *pose, const rtk_reach *leg) {
+static float drop_for(const rtk_skeleton *skeleton, const float *pose, const rtk_limb_reach *leg) {
     rtk_vec3 thigh = rtk_place_joint(skeleton, pose, leg->upper, RTK_NO_INDEX).position;
     rtk_vec3 knee = rtk_place_joint(skeleton, pose, leg->lower, RTK_NO_INDEX).position;
     rtk_vec3 ankle = rtk_place_joint(skeleton, pose, leg->end, RTK_NO_INDEX).position;
@@ -48,7 +48,7 @@ void rtk_plant_feet(const rtk_binding *binding, double time, float *pose) {
     const rtk_avatar *avatar = binding->model->avatar;
     const rtk_skeleton *skeleton = &binding->model->skeleton;
     rtk_vec3 left = rtk_quat_rotate(avatar->facing, RTK_X);
-    rtk_reach legs[2];
+    rtk_limb_reach legs[2];
     float drop = 0;
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         legs[side] = rtk_reach_of_bone(avatar, rtk_sided(RTK_FOOT, side));
