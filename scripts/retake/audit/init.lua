@@ -1,4 +1,5 @@
 --- Scores a brain's picture over a whole run: `retake audit`, `retake tune` and `t:audit` use it.
+local Layers = require "retake.audit.layers"
 local cuts = require "retake.audit.cuts"
 local internal = require("retake.core").internal
 local retake = require "retake"
@@ -56,10 +57,10 @@ local WEIGHTS = {
 ---@field brain retake.Brain
 ---@field moments retake.audit.Moment[] All of them, in order of time.
 ---@field open table<retake.audit.Kind, retake.audit.Moment> Those that the last frame was part of.
+---@field layers retake.audit.Layers
 ---@field package options retake.audit.Options
 ---@field package tracker retake.audit.Tracker
 ---@field package sums table<string, number>
----@field package solid_layers table<string, true> The layers that have had a solid so far.
 ---@field package last? retake.audit.Picture
 ---@field package pair? retake.Entity[]
 local Audit = {}
@@ -75,42 +76,11 @@ Audit.kinds = { "inside", "off_screen", "hidden", "pop", "jump_cut", "line_cross
 function Audit.start(brain, options)
   local self = setmetatable({
     brain = brain, options = options or {}, tracker = sight.tracker(brain), moments = {}, open = {},
-    sums = setmetatable({}, { __index = function() return 0 end }), solid_layers = {},
+    sums = setmetatable({}, { __index = function() return 0 end }),
+    layers = Layers.watch(brain.world, options and options.layers),
   }, Audit)
-  self:note_layers()
   internal.watch(brain.world, { frame = function(dt, ticks) self:note(dt, ticks) end })
   return self
-end
-
----@package
----@return string? layer The first of the given layers that has had no solid.
-function Audit:empty_layer()
-  for _, layer in ipairs(self.options.layers or {}) do
-    if not self.solid_layers[layer] then
-      return layer
-    end
-  end
-  return nil
-end
-
----@package
-function Audit:note_layers()
-  if self.brain.alive and self:empty_layer() then
-    for _, entity in ipairs(self.brain.world:objects "entity") do
-      if entity.solid then
-        self.solid_layers[entity.layer] = true
-      end
-    end
-  end
-end
-
---- A misspelt layer would leave no solid to test, and so let every camera pass.
----@return string? message
-function Audit:layer_fault()
-  local empty = self:empty_layer()
-  -- A world with no solids of its own may use a host's physics, whose layers are unknown here.
-  return empty and next(self.solid_layers)
-    and internal.unknown("layer of solids", empty, self.solid_layers) or nil
 end
 
 ---@alias retake.audit.Faults table<retake.audit.Kind, { text: string, severity: number? }?>
@@ -243,8 +213,11 @@ end
 function Audit:note(dt, ticks)
   local brain, sums, before = self.brain, self.sums, self.last
   sums.seconds = sums.seconds + dt
-  self:note_layers()
-  if not brain.alive or not brain.live then
+  if not brain.alive then
+    return
+  end
+  self.layers:note()
+  if not brain.live then
     return
   end
   local chosen = self.options.subject

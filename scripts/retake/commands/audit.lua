@@ -93,7 +93,7 @@ local function run(call)
     end
   end
 
-  local figures, layer_fault = audit:report(), audit:layer_fault()
+  local figures, layer_fault = audit:report(), audit.layers:fault()
   if waiting or not has_subject then
     error(waiting and Setting.missing(world, waiting)
       or ("--subject: nothing is called '%s'"):format(flags.subject), 0)

@@ -1,4 +1,5 @@
 --- Checks of what a brain shows. Each makes a function for `t:always` or `t:eventually`.
+local Layers = require "retake.audit.layers"
 local check_options = require "retake.options"
 local internal = require("retake.core").internal
 local report = require "retake.audit.report"
@@ -65,17 +66,36 @@ function checks.in_frame(_, brain, subject, options)
   end
 end
 
+--- The scenario fails at its end if one of the layers never had a solid.
+---@param t retake.Scenario
+---@param check string
+---@param layers retake.audit.Layers
+---@return retake.audit.Layers
+local function expect_solids(t, check, layers)
+  local where = internal.where()
+  table.insert(t.last_checks, function()
+    local fault = layers:fault()
+    if fault then
+      error(("%s%s: layers: %s"):format(where, check, fault), 0)
+    end
+  end)
+  return layers
+end
+
 --- No solid, but the subject's own, is between the camera and the subject: the centre of an
 --- entity's shape, or its origin plus `offset`.
+---@param t retake.Scenario
 ---@param brain retake.Brain
 ---@param subject retake.Subject
 ---@param options? { offset?: retake.Vector, radius?: number, ignore?: table, layers?: string[] }
 ---@return retake.Check
-function checks.unoccluded(_, brain, subject, options)
+function checks.unoccluded(t, brain, subject, options)
   check_brain("t:unoccluded", brain)
   options = check_options("t:unoccluded", options,
     { offset = "any", radius = "number", ignore = "table", layers = "table" })
+  local layers = expect_solids(t, "t:unoccluded", Layers.watch(brain.world, options.layers))
   return function()
+    layers:note()
     local point, object = locate(subject, options.offset)
     if not point then
       return false, ("expected %s unoccluded"):format(object)
@@ -102,16 +122,19 @@ end
 
 --- The camera is inside no solid, nor within `radius` of one, and has not flown through one since
 --- the frame before.
+---@param t retake.Scenario
 ---@param brain retake.Brain
 ---@param options? number|{ radius?: number, ignore?: retake.Entity[], layers?: string[] }
 ---@return retake.Check
-function checks.clear_of_solids(_, brain, options)
+function checks.clear_of_solids(t, brain, options)
   check_brain("t:clear_of_solids", brain)
   options = check_options("t:clear_of_solids", options,
     { radius = "number", ignore = "table", layers = "table" }, "radius")
   local world, radius, tracker = brain.world, options.radius, sight.tracker(brain)
   local filter = { ignore = options.ignore, layers = options.layers, among = "solids" }
+  local layers = expect_solids(t, "t:clear_of_solids", Layers.watch(world, options.layers))
   return function(dt, ticks)
+    layers:note()
     local output = brain.output
     local eye = output.position
     local move = tracker:follow(output, dt or (1 / world.tick_rate), ticks or 1)
@@ -139,11 +162,9 @@ function checks.audit(t, brain, options)
   end
   local checked, where = check_options("t:audit", options, types), internal.where()
   local audit = require("retake.audit").start(brain, checked)
+  expect_solids(t, "t:audit", audit.layers)
   table.insert(t.last_checks, function()
-    local figures, layer_fault = audit:report(), audit:layer_fault()
-    if layer_fault then
-      error(("%st:audit: layers: %s"):format(where, layer_fault), 0)
-    end
+    local figures = audit:report()
     local breaches = report.breaches(figures, checked)
     if #breaches > 0 then
       error(("%st:audit: %s\n%s"):format(where, table.concat(breaches, "; "), report.text(figures)),
