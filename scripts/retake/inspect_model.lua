@@ -139,6 +139,10 @@ function inspect_model.summarize(path, model)
       return { name = image.name, media_type = image.media_type, bytes = #image.bytes }
     end),
     cameras = model.cameras,
+    splines = each(model.splines, function(spline)
+      return { name = spline.name, length = spline.length, closed = spline.closed }
+    end),
+    springs = each(model.springs, function(spring) return { node = spring.node } end),
     clips = each(model.clips, function(clip)
       return {
         name = clip.name, duration = clip.duration, bytes = clip.bytes,

@@ -139,6 +139,11 @@ local function print_model(model)
       or ("ortho_size %g"):format(camera.ortho_size)
     return { shown(camera.name), "at " .. shown(model.nodes[camera.node].name), lens }
   end)
+  print_section("Splines", model.splines, function(spline)
+    local shape = spline.closed and "closed" or "open"
+    return { shown(spline.name), ("%.2f m"):format(spline.length), shape }
+  end)
+  print_section("Springs", model.springs, function(spring) return { shown(spring.node) } end)
   print_section("Clips", model.clips, function(clip)
     return {
       shown(clip.name), ("%.3f s"):format(clip.duration), size(clip.bytes),

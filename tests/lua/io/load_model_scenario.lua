@@ -67,6 +67,16 @@ scenario("inspect gives root travel and the humanoid mapping, or why there is no
   assert(inspect(models .. "fox.glb"):find "Humanoid: no: %S")
 end)
 
+scenario("inspect lists splines and springs", function(t)
+  local shared = os.getenv "RETAKE_SHARED_DIR" or "../shared"
+  if not io.open(shared .. "/faults/hall.glb") then
+    t:skip("no files in " .. shared)
+  end
+  assert(inspect(shared .. "/faults/hall.glb"):find "Splines %(1%)\n  1  Rail  [%d.]+ m  closed\n")
+  local output = inspect(shared .. "/vrm/Godette_vrm_v4.vrm")
+  assert(output:find "Springs %(16%)\n +1  FrontHair_Center_L\n")
+end)
+
 scenario("inspect --json keeps any name as text", function(t)
   local folder <close> = dofile("tests/support/command.lua").folder()
   local name = '"a\\"b\\\\c\\u000aé"'
