@@ -8,7 +8,7 @@
 
 /* These are for a whole file, since a few bytes can ask for any number of copies. */
 #define CHEAP_MERGED_BYTES (UINT64_C(1) << 25)
-#define MOST_MERGED_BYTES (UINT64_C(1) << 29)
+#define MOST_MERGED_BYTES (UINT64_C(1) << 27)
 
 typedef rtk_gltf_instances instances;
 
