@@ -21,6 +21,7 @@ typedef struct rtk_asset {
     uint64_t digest;
     atomic_uint references; /* 0 for a static asset, which lives for ever. */
     bool has_host_values;   /* It is an rtk_host_value, or uses one however indirectly. */
+    bool has_recipe;        /* A script keeps the definition from which a load can build it. */
     rtk_arena arena;        /* All its memory, this struct included. */
     RTK_ARRAY(const struct rtk_asset *) uses;
     struct rtk_asset *next_to_free;

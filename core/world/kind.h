@@ -134,6 +134,21 @@ typedef struct rtk_kind {
      * report. Returns the object to name with it. */
     const void *(*locate)(rtk_world *world, const void *object, size_t item, char *text,
                           size_t size);
+
+    /* A save is untrusted, so these two say what its field tables cannot. The first names the
+     * kinds or families that may own it, as "entity|world", and then it must have an owner. */
+    const char *owned_by;
+    /* This refuses loaded state that a later call could not bear: a bad index, a list of the wrong
+     * length, a missing part. It runs in a scratch world that holds the whole save, once every row
+     * has passed its table. Other objects may still be bad, and derived data is all zeros. */
+    rtk_status (*check)(rtk_world *world, const void *object);
 } rtk_kind;
+
+/* For a kind's `check`. It refuses the save, naming the row, unless the condition holds. */
+#define RTK_EXPECT(world, condition, row)                                                          \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return rtk_refuse((world), RTK_MALFORMED, "%s: does not fit the rest", (row));         \
+    } while (0)
 
 #endif

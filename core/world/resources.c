@@ -31,9 +31,14 @@ static resource *add_resource(rtk_world *world, uint64_t key, size_t length) {
     return added;
 }
 
+/* A script must keep its own side of such an asset for as long as the world holds it. */
+static bool has_script_side(const rtk_asset *asset) {
+    return asset->has_host_values || asset->has_recipe;
+}
+
 static void drop_resource(rtk_world *world, resource *dropped) {
     if (dropped->asset) {
-        if (dropped->asset->has_host_values)
+        if (has_script_side(dropped->asset))
             RTK_NOTIFY(world, holds, observer, dropped->asset, false)
         rtk_map_remove(&world->resources.by_asset, (uintptr_t)dropped->asset);
         rtk_release(dropped->asset);
@@ -93,7 +98,7 @@ static resource *add_asset(rtk_world *world, const rtk_asset *asset) {
     rtk_retain(asset);
     resources->bytes_since_collection += asset->arena.bytes;
     if (!rtk_map_put(&world->allocator, &resources->by_asset, (uintptr_t)asset, added) ||
-        (asset->has_host_values && !observers_accept(world, asset))) {
+        (has_script_side(asset) && !observers_accept(world, asset))) {
         drop_resource(world, added);
         return NULL;
     }

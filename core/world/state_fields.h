@@ -48,6 +48,21 @@ struct rtk_stored;
 #define RTK_STATE_UINT64(owner, member) RTK_STATE_ROW(#member, RTK_FIELD_UINT64, owner, member, NULL)
 #define RTK_STATE_STRUCT(owner, member, table) \
     RTK_STATE_ROW(#member, RTK_FIELD_STRUCT, owner, member, table)
+/* These two also say which kinds it may name, as "clip|blend tree", so that a load refuses others.
+ * An asset must be there if the flags are RTK_REQUIRED. */
+#define RTK_STATE_OBJECT_OF(owner, member, kinds) \
+    {.name = #member, .help = "", .type = RTK_FIELD_OBJECT, .offset = offsetof(owner, member), \
+     .flags = RTK_HIDDEN, .refers_to = (kinds), .size = sizeof(RTK_MEMBER(owner, member))}
+#define RTK_STATE_ASSET_OF(owner, member, kinds, row_flags) \
+    {.name = #member, .help = "", .type = RTK_FIELD_ASSET, .offset = offsetof(owner, member), \
+     .flags = RTK_HIDDEN | (row_flags), .refers_to = (kinds), .size = sizeof(RTK_MEMBER(owner, member))}
+
+/* This is for a number or an enum that a load must find from `low` to `high`. */
+#define RTK_STATE_IN(owner, member, low, high) \
+    {.name = #member, .help = "", .type = RTK_FIELD_TYPE_OF(RTK_MEMBER(owner, member)), \
+     .offset = offsetof(owner, member), .flags = RTK_HIDDEN, RTK_RANGE(low, high), \
+     .size = sizeof(RTK_MEMBER(owner, member))}
+
 /* This is for an rtk_vec3 that is a point in world space; see shift.h. */
 #define RTK_STATE_POINT(owner, member) \
     {.name = #member, .help = "", .type = RTK_FIELD_VEC3, .offset = offsetof(owner, member), \

@@ -13,7 +13,7 @@ static rtk_world *world_of(const void *object) {
     return rtk_record_of(object)->pool->world;
 }
 
-static rtk_pool *require_pool(rtk_world *world, const rtk_kind *kind) {
+rtk_pool *rtk_require_pool(rtk_world *world, const rtk_kind *kind) {
     rtk_store *store = &world->store;
     rtk_pool *pool = rtk_pool_of(world, kind);
     if (pool)
@@ -124,7 +124,7 @@ void *rtk_create(rtk_world *world, const rtk_kind *kind, const void *def, rtk_id
     }
     if (owner && !rtk_require(world, owner, NULL))
         return NULL;
-    rtk_pool *pool = require_pool(world, kind);
+    rtk_pool *pool = rtk_require_pool(world, kind);
     rtk_object *object = pool ? prepare(pool) : NULL;
     if (!object || rtk_intern(world, name, &object->name) != RTK_OK)
         return NULL;
@@ -261,6 +261,86 @@ rtk_status rtk_restore_object(rtk_world *world, const rtk_part *parts) {
     if (absent)
         admit(object);
     rtk_mark_resources(world, object);
+    return RTK_OK;
+}
+
+/* ---- Taking another world's objects ---- */
+
+static size_t chain_length(const rtk_group *group) {
+    size_t length = 0;
+    for (; group; group = group->next)
+        length++;
+    return length;
+}
+
+static bool reserve_groups(const rtk_allocator *allocator, rtk_index *index,
+                           const rtk_index *coming) {
+    size_t needed = 1;
+    for (size_t i = 0; i < coming->groups.capacity; i++) {
+        if (coming->groups.entries[i].key)
+            needed += chain_length(coming->groups.entries[i].pointer);
+    }
+    for (size_t spare = chain_length(index->spare); spare < needed; spare++) {
+        rtk_group *group = rtk_allocate(allocator, 1, sizeof *group);
+        if (!group)
+            return false;
+        group->next = index->spare;
+        index->spare = group;
+    }
+    return rtk_map_reserve(allocator, &index->groups, index->groups.count + needed);
+}
+
+static bool reserve_for(rtk_world *world, const rtk_store *coming) {
+    rtk_store *store = &world->store;
+    for (size_t i = 0; i < coming->pools.count; i++) {
+        rtk_pool *pool = store->pools.items[i];
+        while (pool->capacity < pool->count + coming->pools.items[i]->count) {
+            if (!grow_pool(pool))
+                return false;
+        }
+    }
+    return rtk_map_reserve(&world->allocator, &store->objects,
+                           store->objects.count + coming->objects.count + 1) &&
+           reserve_groups(&world->allocator, &store->owners, &coming->owners) &&
+           reserve_groups(&world->allocator, &store->names, &coming->names);
+}
+
+static void take_object(rtk_pool *pool, const rtk_object *source) {
+    rtk_object *object = (rtk_object *)rtk_lookup_any(pool->world, source->id);
+    bool is_absent = !object;
+    if (is_absent)
+        object = prepare(pool);
+    else
+        refile(object, source->owner, source->name);
+    memcpy(object, source, pool->kind->size);
+    for (unsigned list = 0; list < pool->list_count; list++) {
+        rtk_list own = rtk_lists_of(object)[list];
+        rtk_lists_of(object)[list] = rtk_lists_of(source)[list];
+        rtk_lists_of(source)[list] = own;
+    }
+    if (is_absent)
+        admit(object);
+    rtk_mark_resources(pool->world, object);
+}
+
+rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object)) {
+    rtk_store *store = &world->store;
+    rtk_sweep(world);
+    if (!reserve_for(world, &from->store))
+        return rtk_out_of_memory(&world->error);
+    for (size_t i = 0; i < store->pools.count; i++) {
+        RTK_EACH (rtk_object, object, world, store->pools.items[i]->kind) {
+            if (!stays(object))
+                rtk_withdraw(object);
+        }
+    }
+    rtk_sweep(world);
+    for (size_t i = 0; i < from->store.pools.count; i++) {
+        RTK_EACH (rtk_object, source, from, from->store.pools.items[i]->kind)
+            take_object(store->pools.items[i], source);
+    }
+    if (store->serial < from->store.serial)
+        store->serial = from->store.serial;
     return RTK_OK;
 }
 

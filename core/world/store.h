@@ -187,4 +187,13 @@ rtk_status rtk_restore_object(rtk_world *world, const rtk_part *parts);
 /* Takes away this one object, and not what it owns. */
 void rtk_withdraw(const void *object);
 
+/* ---- For loading a save ---- */
+
+/* Makes the kind's pool if need be. NULL, with the world's error set, on failure. */
+rtk_pool *rtk_require_pool(rtk_world *world, const rtk_kind *kind);
+/* Replaces the world's objects by those of a world with the same pools and keys, whose lists it
+ * takes. What `stays` accepts is left, and written over if the other has it too. Everything else
+ * starts with no derived data. A failure changes nothing. */
+rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object));
+
 #endif
