@@ -1,6 +1,7 @@
 #include "camera/figure.h"
 
 #include "animation/humanoid/avatar.h"
+#include "animation/posing/entity_pose.h"
 #include "world/entity.h"
 #include "world/events.h"
 
@@ -225,7 +226,7 @@ rtk_figure rtk_measure_figure(rtk_world *world, const rtk_target *target) {
     rtk_figure figure = {.placement = placement_of(world, wearer ? wearer : entity, target),
                          .facing = rtk_quat_rotate(target->rotation, RTK_Z)};
     if (wearer)
-        rtk_defer(world, rtk_entity_pose(world, (rtk_entity){wearer->object.id}, &figure.pose));
+        rtk_defer(world, rtk_shown_pose_of(world, wearer, &figure.pose));
     const rtk_model *model = figure.pose ? rtk_pose_model(figure.pose) : NULL;
     if (model && model->avatar) {
         measure_humanoid(&figure, model);

@@ -265,7 +265,10 @@ static rtk_status fill(copier *self, rtk_model *model, rtk_error *error) {
         warnings[i] = copy_text(self, warnings[i]);
     def->warnings = warnings;
     model->bounds = self->failed ? NULL : rtk_measure_nodes(&model->asset.arena, def);
-    return model->bounds ? RTK_OK : rtk_out_of_memory(error);
+    if (model->bounds)
+        model->joint_sizes =
+            rtk_measure_joints(&model->asset.arena, &model->skeleton, model->bounds);
+    return model->joint_sizes ? RTK_OK : rtk_out_of_memory(error);
 }
 
 rtk_status rtk_model_build(const rtk_allocator *allocator, const rtk_model_def *def,
@@ -301,6 +304,7 @@ rtk_model *rtk_model_share(const rtk_allocator *allocator, const rtk_model *sour
     model->contents = source->contents;
     model->skeleton = source->skeleton;
     model->bounds = source->bounds;
+    model->joint_sizes = source->joint_sizes;
     model->avatar = source->avatar;
     model->shares = true;
     return model;

@@ -2,7 +2,7 @@
 #ifndef RTK_ANIMATION_MODEL_MODEL_H
 #define RTK_ANIMATION_MODEL_MODEL_H
 
-#include "animation/model/bounds.h"
+#include "animation/model/joint_sizes.h"
 #include "animation/skeleton/skeleton.h"
 #include "base/asset.h"
 
@@ -11,6 +11,7 @@ struct rtk_model {
     rtk_model_def contents;
     rtk_skeleton skeleton;
     const rtk_node_bounds *bounds;   /* There is one for each node. */
+    const float *joint_sizes;        /* See rtk_measure_joints. */
     const struct rtk_avatar *avatar; /* NULL unless it is a humanoid. */
     bool shares;                     /* Its contents and skeleton are another model's. */
 };

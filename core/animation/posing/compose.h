@@ -21,6 +21,7 @@ typedef struct rtk_composition {
     bool is_bare;                      /* It leaves out the modifiers. */
     const struct rtk_springs *springs; /* It is set only where their poses are kept. */
     float spring_lag; /* Without an interval, springs are shown this share of a tick ago. */
+    rtk_pose_detail detail;
 } rtk_composition;
 
 /* On failure the pose is half built. */

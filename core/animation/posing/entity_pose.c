@@ -30,7 +30,7 @@ static rtk_status make_pose(rtk_composition *self, rtk_pose_cache *cache) {
     if (cache->pose && cache->pose->model == self->rig->model)
         return RTK_OK;
     rtk_pose_destroy(cache->pose);
-    *cache = (rtk_pose_cache){0};
+    *cache = (rtk_pose_cache){.updated_period = cache->updated_period};
     return rtk_pose_create(&world->allocator, self->rig->model, &cache->pose, &world->error);
 }
 
@@ -63,6 +63,12 @@ static inline rtk_pose_cache stamp_of(const rtk_composition *self) {
                             self->interval ? self->interval->share : 1 - self->spring_lag};
 }
 
+static inline rtk_status hold(rtk_pose_cache *cache, uint64_t period) {
+    if (period)
+        cache->held_period = period;
+    return RTK_OK;
+}
+
 /* Builds the pose of an entity that something animates, unless it is up to date. */
 static inline rtk_status refresh(rtk_composition *self) {
     rtk_pose_cache *cache = cache_of(self);
@@ -70,6 +76,11 @@ static inline rtk_status refresh(rtk_composition *self) {
     if (!self->rig || !cache->pose || cache->pose->model != self->rig->model)
         RTK_TRY(make_pose(self, cache));
     self->pose = cache->pose;
+    if (self->detail.period && cache->held_period == self->detail.period)
+        return RTK_OK;
+    const rtk_model *model = self->rig->model;
+    uint32_t joints =
+        rtk_joints_to_pose(&model->skeleton, model->joint_sizes, self->detail.joint_size);
     rtk_pose_cache fresh = stamp_of(self);
     /* No revision stands for what history holds, so a pose from there is never kept. */
     if (self->interval && !self->interval->previous)
@@ -78,8 +89,11 @@ static inline rtk_status refresh(rtk_composition *self) {
              cache->overlay_revision == fresh.overlay_revision &&
              cache->modifiers_revision == fresh.modifiers_revision &&
              cache->previous_revision == fresh.previous_revision && cache->share == fresh.share &&
-             !self->notes_windings)
-        return RTK_OK;
+             !self->notes_windings && cache->pose->posed_count >= joints)
+        return hold(cache, self->detail.period);
+    cache->pose->posed_count = joints;
+    fresh.held_period = self->detail.period;
+    fresh.updated_period = cache->updated_period;
     rtk_status status = rtk_compose(self);
     *cache = status == RTK_OK ? fresh : (rtk_pose_cache){cache->pose};
     return status;
@@ -107,7 +121,8 @@ static rtk_status take_rest_pose(rtk_composition *self) {
     return RTK_OK;
 }
 
-typedef enum purpose { SIMULATED, DRAWN, FOR_WINDINGS } purpose;
+/* A pose that is SHOWN is exact, between two ticks. One that is DRAWN is at its detail level. */
+typedef enum purpose { SIMULATED, SHOWN, DRAWN, FOR_WINDINGS } purpose;
 
 static rtk_status pose_for(rtk_world *world, const rtk_entity_state *entity, purpose wanted,
                            const rtk_pose **out) {
@@ -125,7 +140,9 @@ static rtk_status pose_for(rtk_world *world, const rtk_entity_state *entity, pur
                             rtk_overlay_of(world, entity->object.id)};
     self.springs = rtk_springs_of(world, entity->object.id);
     rtk_interval interval;
-    find_moment(&self, wanted == DRAWN, &interval);
+    find_moment(&self, wanted == SHOWN || wanted == DRAWN, &interval);
+    if (wanted == DRAWN)
+        self.detail = rtk_choose_detail(rtk_detail_for_drawing(world), entity);
     self.notes_windings = wanted == FOR_WINDINGS && !self.interval;
     RTK_TRY_AT(cache_of(&self) ? refresh(&self) : take_rest_pose(&self), &world->error,
                "%s: ", rtk_label_of(entity).text);
@@ -139,7 +156,7 @@ rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const r
 
 rtk_status rtk_shown_pose_of(rtk_world *world, const rtk_entity_state *entity,
                              const rtk_pose **out) {
-    return pose_for(world, entity, DRAWN, out);
+    return pose_for(world, entity, SHOWN, out);
 }
 
 rtk_status rtk_note_windings_of(rtk_world *world, const rtk_entity_state *entity) {
@@ -156,16 +173,20 @@ typedef struct update {
     rtk_animation *system;
     rtk_posers *posers;
     bool has_overlays, has_springs;
+    const rtk_detail *detail; /* It may be NULL. */
 } update;
 
 /* A source is an animator, or the overlay of an entity that has none. */
-static rtk_status refresh_source(const update *all, rtk_poser *poser, const rtk_object *source) {
+static rtk_status refresh_source(const update *all, rtk_poser *poser, size_t index) {
+    const rtk_object *source = all->posers->sources.items[index];
     rtk_composition self = {all->world, all->system, poser,
                             rtk_lookup(all->world, source->owner, &rtk_entity_kind)};
     if (!self.entity || !self.entity->def.model_key)
         return RTK_OK;
     if (rtk_kind_of(source) == &rtk_animator_kind)
         self.animator = (const rtk_animator_data *)source;
+    if (all->detail)
+        self.detail = all->posers->details.items[index];
     if (all->has_overlays)
         self.overlay = rtk_overlay_of(all->world, source->owner);
     if (all->has_springs)
@@ -185,7 +206,7 @@ static void refresh_some(void *context, size_t begin, size_t end, uint32_t worke
     const rtk_object **sources = all->posers->sources.items;
     for (size_t i = begin; i < end; i++) {
         rtk_fetch_ahead(all->world, poser, sources + i, end - i);
-        if (refresh_source(all, poser, sources[i]) == RTK_OK)
+        if (refresh_source(all, poser, i) == RTK_OK)
             sources[i] = NULL;
     }
 }
@@ -205,12 +226,39 @@ static bool list_sources(const update *all) {
     return true;
 }
 
+/* Chooses each source's level, and drops from the list those whose poses are still held. */
+static bool keep_due_sources(const update *all) {
+    rtk_posers *posers = all->posers;
+    const rtk_object **sources = posers->sources.items;
+    size_t count = posers->sources.count, kept = 0;
+    if (!rtk_array_reserve(&all->world->allocator, &posers->details, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        rtk_fetch_places_ahead(all->world, sources + i, count - i);
+        const rtk_entity_state *entity =
+            rtk_lookup(all->world, sources[i]->owner, &rtk_entity_kind);
+        rtk_pose_detail detail = rtk_choose_detail(entity ? all->detail : NULL, entity);
+        rtk_pose_cache *cache = rtk_derived(sources[i]);
+        if (detail.period && cache->updated_period == detail.period)
+            continue;
+        cache->updated_period = detail.period;
+        posers->details.items[kept] = detail;
+        sources[kept++] = sources[i];
+    }
+    posers->sources.count = kept;
+    return true;
+}
+
 rtk_status rtk_world_update_poses(rtk_world *world) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     rtk_posers *posers = rtk_posers_of(world);
-    update all = {world, system, posers, rtk_first(world, &rtk_overlay_kind) != NULL,
-                  rtk_first(world, &rtk_springs_kind) != NULL};
-    if (!system || !posers || !list_sources(&all))
+    update all = {world,
+                  system,
+                  posers,
+                  rtk_first(world, &rtk_overlay_kind) != NULL,
+                  rtk_first(world, &rtk_springs_kind) != NULL,
+                  rtk_detail_for_drawing(world)};
+    if (!system || !posers || !list_sources(&all) || (all.detail && !keep_due_sources(&all)))
         return rtk_out_of_memory(&world->error);
     size_t count = posers->sources.count;
     uint32_t workers = rtk_parallel_width(&world->parallel);
@@ -226,7 +274,7 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
         if (!*sources)
             continue;
         rtk_fetch_ahead(world, &posers->own, sources, count - i);
-        rtk_status status = refresh_source(&all, &posers->own, *sources);
+        rtk_status status = refresh_source(&all, &posers->own, i);
         failure = status == RTK_OK ? failure : status;
     }
     return failure;

@@ -12,6 +12,9 @@ typedef struct rtk_pose_cache {
     uint64_t animator_revision, overlay_revision, modifiers_revision; /* What it was built from. */
     uint64_t previous_revision;
     float share;
+    /* These are periods of a detail level: the one for which the pose is held, and the last in
+     * which rtk_world_update_poses saw to the entity. */
+    uint64_t held_period, updated_period;
 } rtk_pose_cache;
 
 void rtk_pose_cache_forget(rtk_world *world, const void *object);

@@ -38,3 +38,18 @@ void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object 
     const rtk_pose *next = BUFFERS < count && sources[BUFFERS] ? pose_of(sources[BUFFERS]) : NULL;
     poser->sampler.next_pose = rtk_prefetcher_of(next ? next->local : NULL, next ? next->bytes : 0);
 }
+
+void rtk_fetch_places_ahead(const rtk_world *world, const rtk_object *const *sources,
+                            size_t count) {
+    enum { PLACE = 8, LOOKUP = 16 };
+    if (LOOKUP < count) {
+        rtk_prefetch_lookup(world, sources[LOOKUP]->owner);
+        rtk_prefetch_line(&((const rtk_pose_cache *)rtk_derived(sources[LOOKUP]))->updated_period);
+    }
+    const rtk_entity_state *entity =
+        PLACE < count ? (const void *)rtk_lookup_any(world, sources[PLACE]->owner) : NULL;
+    if (entity) {
+        rtk_prefetch_line(&rtk_record_of(entity)->pool);
+        rtk_prefetch_line(&entity->def.position);
+    }
+}

@@ -8,5 +8,7 @@
 /* Before building the pose of the first of some animators or overlays. Any may be NULL. */
 void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object *const *sources,
                      size_t count);
+/* The same for a pass that reads only where each entity is, and so moves on much sooner. */
+void rtk_fetch_places_ahead(const rtk_world *world, const rtk_object *const *sources, size_t count);
 
 #endif

@@ -83,6 +83,7 @@ static void destroy_posers(rtk_world *world, void *context) {
         free_poser(&posers->of_workers.items[i], &world->allocator);
     rtk_array_free(&world->allocator, &posers->of_workers);
     rtk_array_free(&world->allocator, &posers->sources);
+    rtk_array_free(&world->allocator, &posers->details);
 }
 
 rtk_posers *rtk_posers_of(rtk_world *world) {

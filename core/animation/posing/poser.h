@@ -3,6 +3,7 @@
 #define RTK_ANIMATION_POSER_H
 
 #include "animation/machine/samples.h"
+#include "animation/posing/detail.h"
 #include "animation/sampling/binding.h"
 
 enum { RTK_SCRATCH_POSES = 6 };
@@ -29,6 +30,7 @@ typedef struct rtk_posers {
     RTK_ARRAY(rtk_poser) of_workers;
     rtk_poser own;                         /* Of the world's own thread. */
     RTK_ARRAY(const rtk_object *) sources; /* Of the poses that are being updated. */
+    RTK_ARRAY(rtk_pose_detail) details;    /* Of each of those, if the world has levels. */
 } rtk_posers;
 
 /* NULL, with the world's error set, when out of memory. */

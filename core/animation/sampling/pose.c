@@ -25,6 +25,7 @@ rtk_status rtk_pose_create(const rtk_allocator *allocator, const rtk_model *mode
     pose->allocator = allocator ? *allocator : (rtk_allocator){0};
     pose->model = model;
     pose->kernels = rtk_fastest_kernels();
+    pose->posed_count = model->skeleton.joint_count;
     room += -(uintptr_t)room % RTK_CACHE_LINE;
     pose->local = (void *)room;
     pose->matrices = (void *)(room + local_bytes);
@@ -56,8 +57,15 @@ const rtk_model *rtk_pose_model(const rtk_pose *pose) {
 }
 
 uint64_t rtk_pose_hash(const rtk_pose *pose) {
-    size_t bytes = pose->model->skeleton.layout.spare * sizeof(float);
-    return rtk_hash_bytes(pose->model->asset.digest, pose->local, bytes);
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    const rtk_pose_layout *layout = &skeleton->layout;
+    uint64_t hash = pose->model->asset.digest;
+    if (pose->posed_count == skeleton->joint_count)
+        return rtk_hash_bytes(hash, pose->local, layout->spare * sizeof(float));
+    for (uint32_t run = 0; run < layout->morph_weights; run += layout->positions)
+        hash = rtk_hash_bytes(hash, pose->local + run, 4 * sizeof(float) * pose->posed_count);
+    return rtk_hash_bytes(hash, pose->local + layout->morph_weights,
+                          (layout->spare - layout->morph_weights) * sizeof(float));
 }
 
 static rtk_status check_clip(const rtk_weighted_clip *clip, rtk_error *error) {
@@ -129,16 +137,34 @@ static int32_t joint_of(const rtk_pose *pose, int32_t node) {
     return (uint32_t)node < skeleton->joint_count ? skeleton->joint_of_node[node] : RTK_NO_INDEX;
 }
 
+static bool is_left_out(const rtk_pose *pose, int32_t joint) {
+    return joint >= (int32_t)pose->posed_count;
+}
+
 rtk_transform rtk_pose_local(const rtk_pose *pose, int32_t node) {
     int32_t joint = joint_of(pose, node);
-    return joint == RTK_NO_INDEX ? RTK_NO_TRANSFORM
-                                 : rtk_joint_get(&pose->model->skeleton, pose->local, joint);
+    if (joint == RTK_NO_INDEX)
+        return RTK_NO_TRANSFORM;
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    return rtk_joint_get(skeleton, is_left_out(pose, joint) ? skeleton->rest : pose->local, joint);
+}
+
+static rtk_mat4 matrix_of_left_out(const rtk_pose *pose, int32_t joint) {
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    rtk_mat4 below = rtk_mat4_from_transform(&RTK_NO_TRANSFORM);
+    for (; is_left_out(pose, joint); joint = skeleton->parents[joint]) {
+        rtk_transform rest = rtk_joint_get(skeleton, skeleton->rest, joint);
+        rtk_mat4 local = rtk_mat4_from_transform(&rest);
+        below = rtk_mat4_mul(&local, &below);
+    }
+    return rtk_mat4_mul(&pose->matrices[joint], &below);
 }
 
 rtk_mat4 rtk_pose_matrix(const rtk_pose *pose, int32_t node) {
     int32_t joint = joint_of(pose, node);
-    return joint == RTK_NO_INDEX ? rtk_mat4_from_transform(&RTK_NO_TRANSFORM)
-                                 : pose->matrices[joint];
+    if (joint == RTK_NO_INDEX)
+        return rtk_mat4_from_transform(&RTK_NO_TRANSFORM);
+    return is_left_out(pose, joint) ? matrix_of_left_out(pose, joint) : pose->matrices[joint];
 }
 
 rtk_transform rtk_pose_node(const rtk_pose *pose, int32_t node) {
@@ -146,7 +172,8 @@ rtk_transform rtk_pose_node(const rtk_pose *pose, int32_t node) {
     /* A root needs no taking apart, which could not tell which of its axes is mirrored. */
     if (joint < (int32_t)pose->model->skeleton.root_count)
         return rtk_pose_local(pose, node);
-    return rtk_mat4_to_transform(&pose->matrices[joint]);
+    rtk_mat4 matrix = rtk_pose_matrix(pose, node);
+    return rtk_mat4_to_transform(&matrix);
 }
 
 const float *rtk_pose_morph_weights(const rtk_pose *pose, int32_t node, uint32_t *count) {
@@ -157,9 +184,26 @@ const float *rtk_pose_morph_weights(const rtk_pose *pose, int32_t node, uint32_t
     return pose->local + span.place;
 }
 
+/* Skins list a parent shortly before its children. This gives `index` itself if that is not so. */
+static uint32_t parent_in_skin(const rtk_pose *pose, const rtk_skin *skin, uint32_t index) {
+    int32_t parent = pose->model->contents.nodes[skin->joints[index]].parent;
+    for (uint32_t i = index; i-- > 0;) {
+        if (skin->joints[i] == parent)
+            return i;
+    }
+    return index;
+}
+
 void rtk_pose_skin_matrices(const rtk_pose *pose, const rtk_skin *skin, const rtk_mat4 *placement,
                             rtk_mat4 *out) {
     for (uint32_t i = 0; i < skin->joint_count; i++) {
+        /* The vertices of a joint that is left out move as its parent's do. */
+        uint32_t leader =
+            is_left_out(pose, joint_of(pose, skin->joints[i])) ? parent_in_skin(pose, skin, i) : i;
+        if (leader != i) {
+            out[i] = out[leader];
+            continue;
+        }
         rtk_mat4 joint = rtk_pose_matrix(pose, skin->joints[i]);
         out[i] = rtk_mat4_mul(&joint, &skin->inverse_bind_matrices[i]);
         if (placement)

@@ -8,6 +8,8 @@ struct rtk_pose {
     rtk_allocator allocator;
     const rtk_model *model;
     const rtk_pose_kernels *kernels;
+    /* The joints from this one on are left out: they rest, whatever the buffers hold for them. */
+    uint32_t posed_count;
     float *local;
     rtk_mat4 *matrices; /* Model space, by joint. */
     size_t bytes;       /* Of those two, which lie in that order. */
