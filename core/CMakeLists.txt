@@ -56,7 +56,7 @@ target_link_libraries(retake_io PUBLIC retake PRIVATE ${io_libraries})
 set_target_properties(retake_io PROPERTIES EXPORT_NAME io INSTALL_RPATH $ORIGIN)
 if(BUILD_SHARED_LIBS)
   # libretake hides its inner names, so io has its own copy of the stateless ones that it uses.
-  set(helpers asset error key map maths memory scalar suggest value)
+  set(helpers asset error key map maths memory suggest value)
   list(TRANSFORM helpers REPLACE "(.+)" "base/\\1.c")
   target_sources(retake_io PRIVATE ${helpers})
   retake_use_platform(retake_io threads)

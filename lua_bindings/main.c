@@ -40,6 +40,7 @@ static void use_own_modules(lua_State *L) {
 static int run_command(lua_State *L) {
     char **arguments = lua_touserdata(L, 1);
     luaL_openlibs(L);
+    rtk_lua_replace_math(L);
     use_own_modules(L);
     /* Games make much short-lived garbage; this cuts the worst pause several times over. */
     lua_gc(L, LUA_GCGEN, 0, 0);

@@ -19,6 +19,7 @@ int luaopen_retake_core(lua_State *L) {
     lua_pushlightuserdata(L, (void *)&api);
     lua_setfield(L, LUA_REGISTRYINDEX, RTKL_VIEWER_API_KEY);
     rtkl_open_errors(L);
+    rtkl_open_math(L);
     rtkl_open_vectors(L);
     rtkl_open_curves(L);
     rtkl_open_descriptions(L);

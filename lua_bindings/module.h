@@ -10,6 +10,7 @@
 void rtkl_push_module(lua_State *L);
 
 void rtkl_open_errors(lua_State *L);
+void rtkl_open_math(lua_State *L);
 void rtkl_open_vectors(lua_State *L);
 void rtkl_open_curves(lua_State *L);
 void rtkl_open_descriptions(lua_State *L);

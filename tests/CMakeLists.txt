@@ -27,12 +27,20 @@ function(add_suite name target)
 endfunction()
 
 file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.c)
+if(CMAKE_CROSSCOMPILING)
+  # It needs MPFR. On other targets the golden hashes show that the functions have the same bits.
+  list(FILTER core_tests EXCLUDE REGEX "/accuracy_test.c$")
+endif()
 foreach(source ${core_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE retake_test_support)
   add_suite(core/${name} ${name})
 endforeach()
+if(TARGET accuracy_test)
+  pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
+  target_link_libraries(accuracy_test PRIVATE PkgConfig::mpfr)
+endif()
 
 add_subdirectory(fuzz)
 

@@ -1,7 +1,9 @@
-/* Scalar maths. Every transcendental function goes through here: they are the only operations
- * whose bits may differ between machines, and out of line no compiler can fold or fuse them. */
+/* Scalar maths. Take `sin` and its kin from <retake/maths.h>, never from the C library. What is
+ * left of <math.h>, such as `sqrt`, `floor` and `fmod`, is exact on every machine. */
 #ifndef RTK_BASE_SCALAR_H
 #define RTK_BASE_SCALAR_H
+
+#include <retake/maths.h>
 
 #include <math.h>
 
@@ -9,17 +11,6 @@
 
 /* Two times this close, in seconds, are the same time. */
 #define RTK_TIME_TOLERANCE 1e-6
-
-/* In radians. The inverse functions clamp their argument to [-1, 1]. */
-double rtk_sin(double angle);
-double rtk_cos(double angle);
-double rtk_tan(double angle);
-double rtk_asin(double sine);
-double rtk_acos(double cosine);
-double rtk_atan2(double y, double x);
-double rtk_exp(double x);
-double rtk_log(double x);
-double rtk_pow(double base, double exponent);
 
 static inline double rtk_radians(double degrees) {
     return degrees * (RTK_PI / 180);

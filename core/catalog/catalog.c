@@ -47,6 +47,7 @@
     X(rtk_fade_kind)                                                                               \
     X(rtk_recorder_kind)                                                                           \
     X(rtk_snapshot_kind)                                                                           \
+    X(rtk_host_state_kind)                                                                         \
     X(rtk_inclusion_kind)
 
 #define ASSET_KINDS(X)                                                                             \

@@ -6,6 +6,8 @@
 #include "rewind/restore.h"
 #include "world/events.h"
 
+#include <retake/rollback.h>
+
 static rtk_world *world_of(const rtk_recording *self) {
     return self->timeline->world;
 }
@@ -144,10 +146,13 @@ void rtk_playhead_interrupt_others(rtk_timeline *timeline) {
 
 rtk_status rtk_playhead_resume(rtk_recording *self) {
     rtk_status status = RTK_OK;
-    if (self->status == RTK_PLAYING)
+    if (self->status == RTK_PLAYING) {
         status = rtk_restore_world(&self->present, &(rtk_restore){&self->coverage, self->id});
-    else if (self->status == RTK_REWINDING && !self->coverage.is_partial)
+    } else if (self->status == RTK_REWINDING && !self->coverage.is_partial) {
         rtk_restore_frame_clock(&self->history.head.tracker);
+        /* The player has watched time go back, so what follows is new. */
+        rtk_world_end_resimulation(world_of(self));
+    }
     set_status(self, RTK_RECORDING);
     return status;
 }

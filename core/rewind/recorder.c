@@ -214,8 +214,6 @@ rtk_status rtk_recorder_include(rtk_world *world, rtk_recorder recorder, const r
                                 rtk_id *out) {
     if (!rtk_require_recording(world, recorder))
         return world->error.status;
-    if (!def || !def->record || !def->restore)
-        return rtk_refuse(world, RTK_INVALID, "include: needs both `record` and `restore`");
     RTK_TRY(rtk_inclusion_create(world, recorder.id, def, out));
     return rtk_settle(world);
 }

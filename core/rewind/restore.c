@@ -69,7 +69,7 @@ static bool takes_shared(const rtk_tracker *tracker, const rtk_coverage *coverag
 
 static bool takes(const rtk_tracker *tracker, const rtk_restore *how, const rtk_object *object) {
     const rtk_kind *kind = rtk_kind_of_id(tracker->world, object->id);
-    if (kind == &rtk_inclusion_kind || (kind == &rtk_frame_clock_kind && how->keeps_frame_clock))
+    if (rtk_is_inclusion(kind) || (kind == &rtk_frame_clock_kind && how->keeps_frame_clock))
         return false;
     if (kind->flags & RTK_KIND_SHARED)
         return takes_shared(tracker, how->coverage, object);
@@ -205,7 +205,7 @@ rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     world->store.interest = &covered;
     RTK_NOTIFY(world, restored, observer)
     world->store.interest = NULL;
-    rtk_restore_inclusions(tracker, how->recorder);
+    rtk_restore_inclusions(tracker, how->coverage, how->recorder);
     return status;
 }
 

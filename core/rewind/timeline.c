@@ -3,6 +3,7 @@
 #include "rewind/check.h"
 #include "rewind/inclusion.h"
 #include "rewind/playhead.h"
+#include "world/events.h"
 
 #define EACH_RECORDING(name, timeline)                                                             \
     for (rtk_recording * (name) = (timeline)->recordings; (name); (name) = (name)->next)
@@ -149,6 +150,17 @@ static void removed(rtk_observer *observer, const void *object) {
     rtk_roster_note_removal(&each->roster, self->world, id);
 }
 
+/* A host's `record` may itself ask for the hash. */
+static rtk_status gather(rtk_observer *observer) {
+    rtk_timeline *self = (rtk_timeline *)observer;
+    if (self->is_gathering)
+        return RTK_OK;
+    self->is_gathering = true;
+    rtk_status status = rtk_gather_host_state(self->world);
+    self->is_gathering = false;
+    return status;
+}
+
 static void restored(rtk_observer *observer) {
     rtk_timeline *self = (rtk_timeline *)observer;
     EACH_RECORDING(each, self) {
@@ -203,10 +215,18 @@ rtk_timeline *rtk_timeline_of(rtk_world *world) {
                                         .frame_done = frame_done,
                                         .settled = settled,
                                         .removed = removed,
+                                        .gather = gather,
                                         .restored = restored,
                                         .keeps_epochs = keeps_epochs,
                                         .origin_shifted = origin_shifted};
         rtk_observe(world, &self->observer);
     }
     return self;
+}
+
+rtk_status rtk_world_include(rtk_world *world, const rtk_include_def *def, rtk_id *out) {
+    if (!rtk_timeline_of(world))
+        return world->error.status;
+    RTK_TRY(rtk_inclusion_create(world, 0, def, out));
+    return rtk_settle(world);
 }

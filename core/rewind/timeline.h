@@ -27,6 +27,7 @@ typedef struct rtk_timeline {
     RTK_ARRAY(rtk_request) requests;
     struct rtk_check *check;
     bool is_suspended; /* While the check replays, recorders see and do nothing. */
+    bool is_gathering;
 } rtk_timeline;
 
 /* Made when first asked for. NULL, with the world's error set, when out of memory. */

@@ -4,6 +4,8 @@
 #include "world/events.h"
 #include "world/timer.h"
 
+#include <retake/rollback.h>
+
 int64_t rtk_subticks_of(const rtk_world *world, double seconds) {
     const double longest = 0x1p61;
     double subticks = seconds * world->root->def.tick_rate * (double)RTK_SUBTICKS;
@@ -20,6 +22,15 @@ int64_t rtk_world_tick(const rtk_world *world) {
 
 double rtk_world_time(const rtk_world *world) {
     return rtk_seconds_of(world, world->root->subticks);
+}
+
+bool rtk_world_is_resimulating(const rtk_world *world) {
+    return world->is_resimulating;
+}
+
+void rtk_world_end_resimulation(rtk_world *world) {
+    world->furthest_tick = world->root->tick;
+    world->is_resimulating = false;
 }
 
 static rtk_step step_of(const rtk_world *world, double unscaled_dt, double time_scale) {
@@ -49,6 +60,9 @@ static void start_systems(rtk_world *world, const rtk_step *step) {
 static void advance_clock(rtk_world *world, const rtk_step *step) {
     rtk_root *root = rtk_edit(world->root);
     root->tick++;
+    world->is_resimulating = root->tick <= world->furthest_tick;
+    if (!world->is_resimulating)
+        world->furthest_tick = root->tick;
     if (root->subticks <= INT64_MAX - step->subticks)
         root->subticks += step->subticks;
 }

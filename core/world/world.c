@@ -43,6 +43,11 @@ static rtk_value get_unscaled_time(rtk_world *world, const void *object) {
     return rtk_number_value((double)world->root->tick / world->root->def.tick_rate);
 }
 
+static rtk_value get_resimulating(rtk_world *world, const void *object) {
+    (void)object;
+    return rtk_bool_value(world->is_resimulating);
+}
+
 static rtk_value get_origin(rtk_world *world, const void *object) {
     (void)object;
     const double *origin = world->root->origin;
@@ -78,6 +83,8 @@ static const rtk_field world_fields[] = {
               .flags = RTK_READ_ONLY),
     RTK_GETTER(RTK_FIELD_DOUBLE, "time", get_time, "Seconds so far, under `time_scale`."),
     RTK_GETTER(RTK_FIELD_DOUBLE, "unscaled_time", get_unscaled_time, "Seconds of ticks so far."),
+    RTK_GETTER(RTK_FIELD_BOOL, "resimulating", get_resimulating,
+               "Whether this tick has run before, and is running again after a rollback."),
     {"input", "Its actions.", RTK_FIELD_OBJECT, .flags = RTK_COMPUTED | RTK_REQUIRED,
      .refers_to = "input", .get = get_input},
     RTK_GETTER(RTK_FIELD_VEC3, "origin", get_origin,

@@ -133,6 +133,8 @@ struct rtk_world {
     /* After a snapshot was restored, and until the next frame, this is what was owed before. */
     bool has_restored;
     double owed_before_restore;
+    int64_t furthest_tick; /* The ticks up to this one have run before. */
+    bool is_resimulating;  /* The running or last tick is one of those. */
 
     /* The rest is empty or zero between frames. */
     bool in_frame, in_tick, in_stage;

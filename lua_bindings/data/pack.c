@@ -4,6 +4,7 @@
 
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/mirror.h"
+#include "lua_bindings/task/key_order.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct packer {
     lua_State *L;
     rtk_world *world;
     const char *subject;
+    rtkl_pack_order order;
     int buffer, numbers; /* Stack slots. */
     size_t count;
     lua_Integer table_count;
@@ -44,6 +46,36 @@ static void put(packer *self, rtk_stored stored) {
     ((rtk_stored *)lua_touserdata(L, self->buffer))[self->count++] = stored;
 }
 
+static void pack(packer *self, int index);
+
+/* Takes the key and the value from the top of the stack, and leaves the key. */
+static void pack_entry(packer *self) {
+    int key = lua_gettop(self->L) - 1;
+    self->keys[self->depth++] = key;
+    pack(self, key);
+    pack(self, key + 1);
+    self->depth--;
+    lua_pop(self->L, 1);
+}
+
+/* Takes the table from the top of the stack. */
+static void pack_entries(packer *self, int table) {
+    lua_State *L = self->L;
+    if (self->order == RTKL_ANY_ORDER) {
+        for (lua_pushnil(L); lua_next(L, table);)
+            pack_entry(self);
+    } else {
+        for (int i = 1, count = rtkl_push_ordered_keys(L, table); i <= count; i++) {
+            lua_rawgeti(L, table + 1, i);
+            lua_pushvalue(L, -1);
+            lua_rawget(L, table);
+            pack_entry(self);
+            lua_pop(L, 1);
+        }
+    }
+    lua_settop(L, table - 1);
+}
+
 static void pack(packer *self, int index) {
     lua_State *L = self->L;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -66,18 +98,13 @@ static void pack(packer *self, int index) {
     lua_rawsetp(L, self->numbers, lua_topointer(L, index));
     if (!rtkl_push_constant_contents(L, index))
         lua_pushvalue(L, index);
-    self->keys[self->depth++] = lua_gettop(L) + 1;
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        pack(self, lua_gettop(L) - 1);
-        pack(self, lua_gettop(L));
-    }
-    lua_pop(L, 1);
-    self->depth--;
+    pack_entries(self, lua_gettop(L));
     put(self, (rtk_stored){0});
 }
 
-rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subject) {
-    packer self = {L, world, subject, lua_gettop(L), lua_gettop(L) + 1};
+rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subject,
+                    rtkl_pack_order order) {
+    packer self = {L, world, subject, order, lua_gettop(L), lua_gettop(L) + 1};
     index = lua_absindex(L, index);
     if (lua_istable(L, index))
         lua_newtable(L);

@@ -2,6 +2,7 @@
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/userdata.h"
 
+#include <math.h>
 #include <string.h>
 
 static rtk_stored store_userdata(lua_State *L, rtk_world *world, int index) {
@@ -26,6 +27,8 @@ rtk_stored rtkl_store_plain_value(lua_State *L, rtk_world *world, int index) {
         if (lua_isinteger(L, index))
             return (rtk_stored){{(uint64_t)lua_tointeger(L, index)}, RTK_TYPE_INTEGER};
         double number = lua_tonumber(L, index);
+        if (isnan(number))
+            number = NAN; /* Processors disagree on the sign of 0 / 0. */
         memcpy(stored.content, &number, sizeof number);
         stored.type = RTK_TYPE_NUMBER;
         return stored;

@@ -3,7 +3,8 @@
 
 #include "lua_bindings/binding.h"
 
-/* `recorder:include { record =, restore = }`. */
-int rtkl_include(lua_State *L);
+/* `recorder:include { record =, restore = }`, and the same for a world. */
+int rtkl_recorder_include(lua_State *L);
+int rtkl_world_include(lua_State *L);
 
 #endif

@@ -6,8 +6,11 @@
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/world.h"
 
+#include <retake/rollback.h>
+
 RTKL_STOCK_KIND(recorder_kind, "recorder")
 RTKL_STOCK_KIND(inclusion_kind, "inclusion")
+RTKL_STOCK_KIND(host_state_kind, "host_state")
 RTKL_STOCK_KIND(snapshot_kind, "snapshot")
 
 static rtk_recorder check_recorder(lua_State *L, rtk_world **world) {
@@ -210,9 +213,15 @@ static int restore(lua_State *L) {
     return 0;
 }
 
+static int end_resimulation(lua_State *L) {
+    rtk_world_end_resimulation(rtkl_check_world(L, 1));
+    return 0;
+}
+
 /* ---- Opening ---- */
 
 #define POINT "string|{ tick?: integer, ago?: number }"
+#define OWN_STATE "{ record: (fun(): any), restore: fun(value: any), name?: string }"
 #define PLAYBACK                                                                                   \
     "fun(options?: { from?: " POINT ", to?: " POINT ", speed?: number, hold?: boolean })"
 
@@ -223,6 +232,12 @@ static const rtkl_member world_members[] = {
                   "Records the world now and after every tick, until it is destroyed."),
     RTKL_FUNCTION("snapshot", world_snapshot, "fun(): retake.Snapshot",
                   "Saves the world as it is, in memory."),
+    RTKL_FUNCTION(
+        "include", rtkl_world_include, "fun(state: " OWN_STATE "): retake.HostState",
+        "Makes state of the script's own part of the hash, snapshots, saves and history."),
+    RTKL_FUNCTION(
+        "end_resimulation", end_resimulation, "fun()",
+        "Makes the ticks from here on count as new, as after going back to a checkpoint."),
     {0},
 };
 
@@ -241,9 +256,7 @@ static const rtkl_member recorder_members[] = {
     RTKL_FUNCTION("add", add, "fun(object: any)", "Covers it, and all that belongs to it."),
     RTKL_FUNCTION("remove", take_out, "fun(object: any)",
                   "Leaves it out, with all that belongs to it."),
-    RTKL_FUNCTION("include", rtkl_include,
-                  "fun(state: { record: (fun(): any), restore: fun(value: any) }): "
-                  "retake.Inclusion",
+    RTKL_FUNCTION("include", rtkl_recorder_include, "fun(state: " OWN_STATE "): retake.Inclusion",
                   "Records and restores state of the script's own."),
     {0},
 };
@@ -258,5 +271,6 @@ void rtkl_open_recorders(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_extend(L, recorder_kind(), recorder_members);
     rtkl_extend(L, inclusion_kind(), NULL);
+    rtkl_extend(L, host_state_kind(), NULL);
     rtkl_extend(L, snapshot_kind(), snapshot_members);
 }

@@ -1,10 +1,11 @@
 /* `pairs` and `next` for tasks. Lua's own order depends on addresses and on a table's past, so a
  * loop that was rewound halfway would go on with other keys. These use the order of `retake.pairs`.
  * Keys that have only an address, such as tables, come last, in the order of what they hold. */
-#include "lua_bindings/task/task.h"
+#include "lua_bindings/task/key_order.h"
 
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/digest.h"
+#include "lua_bindings/task/task.h"
 #include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
@@ -177,8 +178,7 @@ static int step_loop(lua_State *L) {
     return 1;
 }
 
-/* The loop holds a constant and not its contents, which a recorder would read on every tick. */
-static void push_loop(lua_State *L, int table, int contents) {
+int rtkl_push_ordered_keys(lua_State *L, int contents) {
     lua_newtable(L);
     int unsorted = lua_gettop(L), count = 0;
     for (lua_pushnil(L); lua_next(L, contents); lua_rawseti(L, unsorted, ++count))
@@ -199,17 +199,26 @@ static void push_loop(lua_State *L, int table, int contents) {
                           "table a field of its own, such as an id, or keep a list");
     }
 
-    lua_createtable(L, LOOP_KEYS - 1 + count, 0);
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, unsorted, keys[i].place);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_replace(L, unsorted);
+    lua_settop(L, unsorted);
+    return count;
+}
+
+/* The loop holds a constant and not its contents, which a recorder would read on every tick. */
+static void push_loop(lua_State *L, int table, int contents) {
+    for (int i = rtkl_push_ordered_keys(L, contents); i > 0; i--) {
+        lua_rawgeti(L, -1, i);
+        lua_rawseti(L, -2, LOOP_KEYS - 1 + i);
+    }
     lua_pushvalue(L, table);
     lua_rawseti(L, -2, LOOP_TABLE);
     lua_pushinteger(L, LOOP_KEYS);
     lua_rawseti(L, -2, LOOP_POSITION);
-    for (int i = 0; i < count; i++) {
-        lua_rawgeti(L, unsorted, keys[i].place);
-        lua_rawseti(L, -2, LOOP_KEYS + i);
-    }
-    lua_replace(L, unsorted);
-    lua_settop(L, unsorted);
 }
 
 static int ordered_pairs(lua_State *L) {

@@ -18,6 +18,7 @@ local hero, curve = world:spawn { name = "hero" }, retake.curve "linear"
 hero.data.items = { "sword", 2.5, true, retake.vec3(1, 2, 3) }
 world.data = { [hero] = curve, [curve] = hero, [7] = hero.data }
 local recorder = world:recorder()
+world:include { record = function() return { lives = 2 } end, restore = function() end }
 recorder:include { record = function() return { score = 3 } end, restore = function() end }
 world:step()
 recorder:mark "start"

@@ -17,6 +17,11 @@ RTK_API void rtk_lua_open(struct lua_State *L, const char *scripts);
 /* What that puts in package.preload, as "retake.core". */
 RTK_API int luaopen_retake_core(struct lua_State *L);
 
+/* Puts the functions of `retake.math` into the state's `math`, so that scripts give the same bits
+ * on every machine. Call it before any script runs. It cannot reach `^`: see docs/determinism.md.
+ * May raise a Lua error. */
+RTK_API void rtk_lua_replace_math(struct lua_State *L);
+
 /* These three never raise: a value of any other type gives NULL or 0. What they give belongs to
  * Lua, and is good for as long as the value is kept from the collector. */
 

@@ -13,10 +13,12 @@
 #include <retake/divergence.h>
 #include <retake/draw.h>
 #include <retake/humanoid.h>
+#include <retake/maths.h>
 #include <retake/nodes.h>
 #include <retake/physics.h>
 #include <retake/replay.h>
 #include <retake/rewind.h>
+#include <retake/rollback.h>
 #include <retake/sequence.h>
 #include <retake/shots.h>
 #include <retake/springs.h>

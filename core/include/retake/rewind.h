@@ -108,12 +108,17 @@ typedef struct rtk_include_def {
     rtk_status (*restore)(void *context, rtk_world *world, rtk_bytes state);
     void *context;
     const rtk_host_value *keeps; /* Optional: held for as long as the functions may be called. */
+    const char *name;            /* Optional: what saves and reports of a difference call it. */
 } rtk_include_def;
 
 /* Ticks from before this call restore the state as it is now. Destroying `out`, which may be NULL,
  * ends the inclusion. Snapshots cover it too. It is no part of the hash. */
 RTK_API rtk_status rtk_recorder_include(rtk_world *world, rtk_recorder recorder,
                                         const rtk_include_def *def, rtk_id *out);
+/* The same with no recorder: the state becomes part of the world, so the hash, snapshots, saves and
+ * every recorder without `only` cover it. Its bytes must hold no pointer and no padding, and any
+ * object's id among them must lie at a multiple of 8. */
+RTK_API rtk_status rtk_world_include(rtk_world *world, const rtk_include_def *def, rtk_id *out);
 
 /* ---- Snapshots ---- */
 

@@ -66,6 +66,22 @@
 ---@field write_file (fun(path: string, contents: string)) # Writes through a temporary file, so that a failure keeps the old one.
 ---@field input_path (fun(path: string, subject: string): string) # Finds a file beside the calling script, or else from the working folder.
 
+---@class retake.MathFunctions
+---@field sin (fun(x: number): number) # The sine of an angle in radians.
+---@field cos (fun(x: number): number) # The cosine of an angle in radians.
+---@field tan (fun(x: number): number) # The tangent of an angle in radians.
+---@field asin (fun(x: number): number) # The angle of a sine, in radians.
+---@field acos (fun(x: number): number) # The angle of a cosine, in radians.
+---@field atan (fun(y: number, x?: number): number) # The angle of the point (x, y), in radians. By default x is 1.
+---@field atan2 (fun(y: number, x: number): number) # The same as `atan`.
+---@field sinh (fun(x: number): number) # The hyperbolic sine.
+---@field cosh (fun(x: number): number) # The hyperbolic cosine.
+---@field tanh (fun(x: number): number) # The hyperbolic tangent.
+---@field exp (fun(x: number): number) # The number e to the power of x.
+---@field log (fun(x: number, base?: number): number) # The logarithm. By default the base is e.
+---@field log10 (fun(x: number): number) # The logarithm in base 10.
+---@field pow (fun(x: number, y: number): number) # The power `x ^ y`.
+
 ---@class retake.Vec3
 ---@field length (fun(self: retake.Vec3): number) # Its length.
 ---@field normalized (fun(self: retake.Vec3): retake.Vec3) # Of length 1, or zero.
@@ -109,6 +125,7 @@
 ---@field tick integer # The tick that is running or ran last; 0 before the first.
 ---@field time number # Seconds so far, under `time_scale`.
 ---@field unscaled_time number # Seconds of ticks so far.
+---@field resimulating boolean # Whether this tick has run before, and is running again after a rollback.
 ---@field input retake.Input # Its actions.
 ---@field origin retake.Vec3 # The sum of all that `shift_origin` was given.
 ---@field locals boolean # Whether the upvalues of callbacks and tasks, and the tables that they reach, are recorded and hashed. Give it when the world is made.
@@ -137,6 +154,8 @@
 ---@field update_poses (fun(self: retake.World)) # Builds every stale pose now, on all threads, and not when each is read.
 ---@field recorder (fun(self: retake.World, options?: retake.RecorderOptions|{ only?: table, except?: table }): retake.Recorder) # Records the world now and after every tick, until it is destroyed.
 ---@field snapshot (fun(self: retake.World): retake.Snapshot) # Saves the world as it is, in memory.
+---@field include (fun(self: retake.World, state: { record: (fun(): any), restore: fun(value: any), name?: string }): retake.HostState) # Makes state of the script's own part of the hash, snapshots, saves and history.
+---@field end_resimulation (fun(self: retake.World)) # Makes the ticks from here on count as new, as after going back to a checkpoint.
 ---@field vcam (fun(self: retake.World, options?: retake.VcamOptions): retake.Vcam) # A new virtual camera.
 ---@field state_camera (fun(self: retake.World, options?: retake.StateCameraOptions): retake.StateCamera) # A vcam that shows the child that goes with an animator's state.
 ---@field clear_shot (fun(self: retake.World, options?: retake.ClearShotOptions): retake.ClearShot) # A vcam that shows the child with the best view of its subject.
@@ -549,7 +568,7 @@
 ---@field resume (fun(self: retake.Recorder)) # Ends a rewind where it is, or a play by returning to the present.
 ---@field add (fun(self: retake.Recorder, object: any)) # Covers it, and all that belongs to it.
 ---@field remove (fun(self: retake.Recorder, object: any)) # Leaves it out, with all that belongs to it.
----@field include (fun(self: retake.Recorder, state: { record: (fun(): any), restore: fun(value: any) }): retake.Inclusion) # Records and restores state of the script's own.
+---@field include (fun(self: retake.Recorder, state: { record: (fun(): any), restore: fun(value: any), name?: string }): retake.Inclusion) # Records and restores state of the script's own.
 ---@field take (fun(self: retake.Recorder): retake.Take) # All that it holds, as a take.
 ---@field on (fun(self: retake.Recorder, event: "finished", handler: function): retake.Connection) # Calls the function at each event: finished().
 
@@ -563,6 +582,11 @@
 ---@class retake.Inclusion: retake.Object
 
 ---@class retake.InclusionOptions: retake.ObjectOptions
+
+--- State of a script's or a host's own that is part of the world.
+---@class retake.HostState: retake.Object
+
+---@class retake.HostStateOptions: retake.ObjectOptions
 
 --- One state of the whole world, in memory.
 ---@class retake.Snapshot: retake.Object
@@ -1949,6 +1973,7 @@
 ---@field on_exit? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is left.
 
 ---@class retake
+---@field math retake.MathFunctions
 ---@field quat retake.QuatFunctions
 ---@field body retake.BodyFunctions
 ---@field aim retake.AimFunctions

@@ -42,6 +42,7 @@ local function add_callbacks(world, callback, keep)
   }
   world:sequencer { sequence = retake.sequence { tracks = { track } }, repeats = 1000 }:play()
   keep(world:every(0.03, callback))
+  keep(world:include { record = callback, restore = callback })
   keep(keep(world:recorder()):include { record = callback, restore = callback })
   if chance(0.3) then world.raycast = callback end
   for _, class in ipairs(classes) do
