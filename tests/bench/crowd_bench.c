@@ -1,138 +1,138 @@
-/* A whole frame of 1,000 characters in a blend tree: rtk_world_step and rtk_world_update_poses.
+/* Whole frames of crowds: steering, rtk_world_step and rtk_world_update_poses.
  *
- *     crowd_bench [FILE CLIP CLIP]           without a file, a seeded rig where every joint turns
- *     crowd_bench --count [FILE CLIP CLIP]   ten frames of a steady crowd and ten of a steered one,
- *         for valgrind --tool=callgrind --toggle-collect='steady_frame*' or 'steered_frame*'
+ *     crowd_bench FILE WALK JOG RUN UPPER_BODY
+ *     valgrind --tool=callgrind --toggle-collect=counted_frames \
+ *         crowd_bench --count alone|game|armed|recorded FILE WALK JOG RUN UPPER_BODY
  *
- * A steered crowd has each character's parameter changed before every frame, which is not timed. */
+ * The file has a humanoid, and the other four are the names of its clips. */
+#include "base/error.h"
 #include "base/scalar.h"
 #include "support/bench.h"
-#include "support/crowd.h"
+#include "support/game_crowd.h"
+
+#include <retake/io.h>
 
 #include <stdio.h>
 #include <string.h>
 
-enum { CHARACTERS = 1000, JOINTS = 68, COUNTED_FRAMES = 10, FRAMES_IN_ALL = 1920 };
+enum { CHARACTERS = 1000, COUNTED_CHARACTERS = 150, COUNTED_FRAMES = 24, WARM_UP_FRAMES = 20 };
+enum { SEGMENT = 96 }; /* History keeps a whole state this often, and every round pays for one. */
+
+typedef struct cast {
+    rtk_model *model;
+    const char *const *clips;
+} cast;
 
 typedef struct contender {
     const char *name;
+    crowd_sort sort;
     int32_t threads;
-    bool records, poses, steered;
-    rtk_world *world;
-    rtk_animator animators[CHARACTERS];
+    bool records;
+    game_crowd crowd;
+    rtk_recorder recorder;
     double best;
 } contender;
 
-static void steer(const contender *self) {
-    for (size_t i = 0; i < CHARACTERS; i++) {
-        size_t step = i + (size_t)rtk_world_tick(self->world);
-        double speed = 0.05 + 0.9 * (double)(step % CHARACTERS) / CHARACTERS;
-        MUST(rtk_animator_set(self->world, self->animators[i], "speed", rtk_number_value(speed)));
-    }
+static void run_frames(const contender *self, int frames) {
+    for (int i = 0; i < frames; i++)
+        game_crowd_frame(&self->crowd);
 }
 
-__attribute__((noinline)) static void steady_frame(rtk_world *world) {
-    MUST(rtk_world_step(world, 1));
-    MUST(rtk_world_update_poses(world));
-}
-
-__attribute__((noinline)) static void steered_frame(const contender *self) {
-    MUST(rtk_world_step(self->world, 1));
-    MUST(rtk_world_update_poses(self->world));
-}
-
-/* Returns the seconds that they took. */
-static double run_frames(const contender *self, int frames, double (*now)(void)) {
-    double seconds = 0;
-    for (int i = 0; i < frames; i++) {
-        if (self->steered)
-            steer(self);
-        double start = now();
-        MUST(rtk_world_step(self->world, 1));
-        if (self->poses)
-            MUST(rtk_world_update_poses(self->world));
-        seconds += now() - start;
-    }
-    return seconds;
-}
-
-static void open_crowd(contender *self, const crowd_assets *assets) {
-    rtk_world_def def = rtk_world_default();
-    def.threads = self->threads;
-    MUST(rtk_world_create(&def, &self->world, NULL));
-    for (size_t i = 0; i < CHARACTERS; i++)
-        self->animators[i] = crowd_add(self->world, assets, i).animator;
-    rtk_recorder recorder;
+static void open_contender(contender *self, cast who, size_t characters) {
+    game_crowd_open(&self->crowd, self->sort, who.model, who.clips, characters, self->threads);
     if (self->records)
-        MUST(rtk_recorder_create(self->world, NULL, NULL, &recorder));
-    run_frames(self, 2, cpu_seconds);
+        MUST(rtk_recorder_create(self->crowd.world, NULL, NULL, &self->recorder));
+    run_frames(self, WARM_UP_FRAMES);
 }
 
 /* They take turns, so that a busy moment slows them all alike. */
-static void race(const crowd_assets *assets, contender *all, size_t count, double (*now)(void),
-                 int frames) {
-    for (size_t i = 0; i < count; i++)
-        open_crowd(&all[i], assets);
-    for (int run = 0; run < FRAMES_IN_ALL / frames; run++) {
+static void race(contender *all, size_t count, double (*now)(void), int rounds, int frames) {
+    for (int round = 0; round < rounds; round++) {
         for (contender *next = all; next < all + count; next++) {
             /* The others have had the caches, and its threads have gone to sleep. */
-            run_frames(next, 1, now);
-            double seconds = run_frames(next, frames, now) / frames;
-            next->best = run ? rtk_min(next->best, seconds) : seconds;
+            run_frames(next, 1);
+            double start = now();
+            run_frames(next, frames);
+            double seconds = (now() - start) / frames;
+            next->best = round ? rtk_min(next->best, seconds) : seconds;
         }
     }
-    double joints = (double)CHARACTERS * rtk_model_contents(assets->model)->node_count;
-    for (size_t i = 0; i < count; i++) {
-        printf("  %-18s%8.3f ms a frame%8.2f ns a joint%8.2f times as fast\n", all[i].name,
-               all[i].best * 1e3, all[i].best * 1e9 / joints, all[0].best / all[i].best);
-        rtk_world_destroy(all[i].world);
-    }
 }
 
-static void count_frames(const crowd_assets *assets) {
-    contender crowd = {"counted", 1, false, true};
-    open_crowd(&crowd, assets);
-    for (int i = 0; i < COUNTED_FRAMES; i++)
-        steady_frame(crowd.world);
-    for (int i = 0; i < COUNTED_FRAMES; i++) {
-        steer(&crowd);
-        steered_frame(&crowd);
-    }
-    rtk_world_destroy(crowd.world);
+static double history_bytes(const contender *self) {
+    rtk_value bytes;
+    MUST(rtk_get(self->crowd.world, self->recorder.id, "bytes", &bytes));
+    return (double)bytes.integer;
 }
 
-static void report(const crowd_assets *assets) {
-    const int segment = 96; /* Of history, so that every run pays for one. */
-    contender work[] = {{"plain", 1, false, true},
-                        {"steered", 1, false, true, true},
-                        {"recorded", 1, true, true},
-                        {"no pose is read", 1, false, false}};
-    puts("Processor time");
-    race(assets, work, sizeof work / sizeof *work, cpu_seconds, segment);
-    contender threads[] = {{"one thread", 1, false, true}, {"two threads", 2, false, true}};
-    contender steered[] = {{"steered, one", 1, false, true, true},
-                           {"steered, two", 2, false, true, true}};
-    puts("Time on the wall");
-    race(assets, threads, sizeof threads / sizeof *threads, wall_seconds, 4);
-    race(assets, steered, sizeof steered / sizeof *steered, wall_seconds, 4);
+static void report_history(cast who) {
+    contender pair[] = {{"plain", CROWD_OF_A_GAME, 1}, {"recorded", CROWD_OF_A_GAME, 1, true}};
+    for (size_t i = 0; i < RTK_COUNT(pair); i++)
+        open_contender(&pair[i], who, CHARACTERS);
+    double before = history_bytes(&pair[1]);
+    run_frames(&pair[1], 3 * SEGMENT);
+    double bytes = (history_bytes(&pair[1]) - before) / (3 * SEGMENT * CHARACTERS);
+    race(pair, RTK_COUNT(pair), cpu_seconds, 5, SEGMENT);
+    printf("  history of a game's crowd: %.1f bytes a character a tick, %.0f%% more time\n", bytes,
+           100 * (pair[1].best / pair[0].best - 1));
+    for (size_t i = 0; i < RTK_COUNT(pair); i++)
+        game_crowd_close(&pair[i].crowd);
+}
+
+static void report_crowd(cast who, const char *name, crowd_sort sort) {
+    contender pair[] = {{name, sort, 1}, {name, sort, 2}};
+    for (size_t i = 0; i < RTK_COUNT(pair); i++)
+        open_contender(&pair[i], who, CHARACTERS);
+    race(pair, RTK_COUNT(pair), wall_seconds, sort == CROWD_ARMED ? 15 : 50, 4);
+    double joints = (double)CHARACTERS * rtk_model_contents(who.model)->node_count;
+    printf("  %-6s%7.3f ms a frame,%6.1f ns a joint; two threads are %.2f times as fast\n", name,
+           pair[0].best * 1e3, pair[0].best * 1e9 / joints, pair[0].best / pair[1].best);
+    for (size_t i = 0; i < RTK_COUNT(pair); i++)
+        game_crowd_close(&pair[i].crowd);
+}
+
+__attribute__((noinline)) void counted_frames(const contender *self);
+void counted_frames(const contender *self) {
+    run_frames(self, COUNTED_FRAMES);
+}
+
+static void count(cast who, const char *name) {
+    contender all[] = {{"alone", CROWD_LEFT_ALONE, 1},
+                       {"game", CROWD_OF_A_GAME, 1},
+                       {"armed", CROWD_ARMED, 1},
+                       {"recorded", CROWD_OF_A_GAME, 1, true}};
+    contender *chosen = all;
+    while (strcmp(chosen->name, name) != 0) {
+        if (++chosen == all + RTK_COUNT(all))
+            give_up("there is no such crowd", name);
+    }
+    open_contender(chosen, who, COUNTED_CHARACTERS);
+    counted_frames(chosen);
+    int characters = COUNTED_FRAMES * COUNTED_CHARACTERS;
+    printf("Divide the count by %d for a character's, or by %u for a joint's.\n", characters,
+           characters * rtk_model_contents(who.model)->node_count);
+    game_crowd_close(&chosen->crowd);
 }
 
 int main(int argc, char **argv) {
     bool counts = argc > 1 && strcmp(argv[1], "--count") == 0;
-    argc -= counts;
-    argv += counts;
-    if (argc != 1 && argc != 4)
-        give_up("usage", "crowd_bench [--count] [FILE CLIP CLIP]");
-    crowd_assets assets =
-        argc == 4 ? crowd_assets_load(argv[1], argv[2], argv[3]) : crowd_assets_random(JOINTS);
-    uint32_t joints = rtk_model_contents(assets.model)->node_count;
-    printf("%d characters of %u joints\n", CHARACTERS, joints);
+    int file = counts ? 3 : 1;
+    if (argc != file + 1 + CROWD_CLIPS)
+        give_up("usage", "crowd_bench [--count CROWD] FILE WALK JOG RUN UPPER_BODY");
+    cast who = {.clips = (const char *const *)argv + file + 1};
+    rtk_error error;
+    if (rtk_model_load(NULL, argv[file], &who.model, &error) != RTK_OK)
+        give_up("cannot load the model", error.message);
     if (counts) {
-        count_frames(&assets);
-        printf("Divide the count by %u for a joint's.\n", COUNTED_FRAMES * CHARACTERS * joints);
+        count(who, argv[2]);
     } else {
-        report(&assets);
+        printf("%d characters of %u joints\n", CHARACTERS,
+               rtk_model_contents(who.model)->node_count);
+        report_crowd(who, "alone", CROWD_LEFT_ALONE);
+        report_crowd(who, "game", CROWD_OF_A_GAME);
+        report_crowd(who, "armed", CROWD_ARMED);
+        report_history(who);
     }
-    crowd_assets_free(&assets);
+    rtk_release(who.model);
     return 0;
 }
