@@ -2,6 +2,20 @@
 
 #include <string.h>
 
+static inline uint64_t four_bytes(const unsigned char *at) {
+    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+/* Reads fewer than eight bytes, lowest first. The reads overlap, which spares a name a loop. */
+static inline uint64_t last_bytes(const unsigned char *at, size_t size) {
+    if (size >= 4)
+        return four_bytes(at) | four_bytes(at + size - 4) << 8 * (size - 4);
+    if (!size)
+        return 0;
+    return at[0] | (uint64_t)at[size / 2] << 8 * (size / 2) |
+           (uint64_t)at[size - 1] << 8 * (size - 1);
+}
+
 uint64_t rtk_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     const unsigned char *next = bytes;
     hash = rtk_hash_word(hash, size);
@@ -10,10 +24,7 @@ uint64_t rtk_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
         memcpy(&word, next, sizeof word);
         hash = rtk_hash_word(hash, word);
     }
-    uint64_t rest = 0;
-    for (size_t i = 0; i < size; i++)
-        rest |= (uint64_t)next[i] << (8 * i);
-    return rtk_hash_word(hash, rest);
+    return rtk_hash_word(hash, last_bytes(next, size));
 }
 
 rtk_name rtk_name_of_bytes(const char *text, size_t length) {

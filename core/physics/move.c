@@ -188,6 +188,22 @@ static void walk(walker *self, dvec motion) {
     }
 }
 
+/* Nothing stops or carries an entity that has no shape. */
+static rtk_status move_freely(rtk_world *world, const rtk_entity_state *state, rtk_vec3 motion,
+                              rtk_move_result *out) {
+    if (out)
+        *out = (rtk_move_result){0};
+    bool has_parent = state->object.owner != 0;
+    rtk_vec3 from = has_parent ? rtk_entity_placed(world, state).position : state->def.position;
+    rtk_vec3 to = rtk_vec3_add(from, motion);
+    if (!rtk_vec3_finite(to))
+        return rtk_refuse(world, RTK_INVALID, "%s: position: would be out of range",
+                          rtk_label_of(state).text);
+    if (!rtk_vec3_equal(from, to))
+        rtk_entity_place(world, state, &to, NULL);
+    return RTK_OK;
+}
+
 rtk_status rtk_entity_move(rtk_world *world, rtk_entity entity, rtk_vec3 motion,
                            rtk_move_result *out) {
     return rtk_entity_move_among(world, entity, motion, NULL, out);
@@ -199,7 +215,10 @@ rtk_status rtk_entity_move_among(rtk_world *world, rtk_entity entity, rtk_vec3 m
     if (!state)
         return world->error.status;
     rtk_value checked = rtk_vec3_value(motion);
-    RTK_TRY(rtk_check_argument(world, state, "move", &checked));
+    if (!rtk_vec3_finite(motion))
+        return rtk_check_argument(world, state, "move", &checked);
+    if (!rtk_shape_of(world, entity.id))
+        return move_freely(world, state, motion, out);
     RTK_TRY(rtk_carry(world, state));
     walker self = {0};
     RTK_TRY(rtk_mover_begin(&self.mover, world, state, layers));

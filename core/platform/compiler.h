@@ -18,6 +18,7 @@
 #define RTK_PRAGMA(words) _Pragma(#words)
 #define RTK_PRINTF(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
 #define RTK_ALWAYS_INLINE inline __attribute__((always_inline))
+#define RTK_NO_INLINE __attribute__((noinline))
 #define RTK_UNROLL(times) RTK_PRAGMA(GCC unroll times)
 #define RTK_UNREACHABLE() __builtin_unreachable()
 #define RTK_FORBID_PADDING                                                                         \
@@ -35,6 +36,7 @@
 #else
 #define RTK_PRINTF(format_at)
 #define RTK_ALWAYS_INLINE inline
+#define RTK_NO_INLINE
 #define RTK_UNROLL(times)
 #define RTK_UNREACHABLE() abort()
 #define RTK_FORBID_PADDING

@@ -122,11 +122,25 @@ rtk_status rtk_on(rtk_world *world, rtk_id source, const char *event, rtk_handle
     return status;
 }
 
-bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event) {
-    RTK_EACH_OWNED (connection, each, world, source, &rtk_connection_kind) {
-        if (each->event == rtk_name_of(event))
+bool rtk_has_connection(const rtk_world *world, rtk_id source, const char *event) {
+    const connection *each = rtk_first_owned(world, source, &rtk_connection_kind);
+    rtk_name name = each ? rtk_name_of(event) : 0;
+    while (each && each->event != name)
+        each = rtk_next(each, RTK_BY_OWNER);
+    return each != NULL;
+}
+
+bool rtk_has_listening_system(const rtk_world *world) {
+    for (size_t i = 0; i < world->systems.count; i++) {
+        if (world->systems.items[i].system->listens)
             return true;
     }
+    return false;
+}
+
+bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event) {
+    if (rtk_has_connection(world, source, event))
+        return true;
     for (size_t i = 0; i < world->systems.count; i++) {
         rtk_installed_system each = world->systems.items[i];
         if (each.system->listens && each.system->listens(each.context, source, event))

@@ -31,6 +31,10 @@ rtk_status rtk_check_event(rtk_world *world, rtk_id source, const char *event);
 /* None of these fails: a failure, a callback's included, is deferred to the end of the frame. */
 
 bool rtk_has_handler(const rtk_world *world, rtk_id source, const char *event);
+/* A handler is one of the source's connections, or a system that listens. These two let a stage
+ * that visits many objects leave out those that can have none. */
+bool rtk_has_connection(const rtk_world *world, rtk_id source, const char *event);
+bool rtk_has_listening_system(const rtk_world *world);
 
 /* Calls one function now. False if it failed. */
 bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event *event);

@@ -96,6 +96,19 @@ void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role)
         drop_index(chain, record);
 }
 
+/* That chain has no hint and no index to keep up. */
+void rtk_make_latest_change(rtk_record *record) {
+    rtk_chain *chain = &record->pool->changes;
+    rtk_record *before = record->links[RTK_BY_CHANGE].previous;
+    rtk_record *after = record->links[RTK_BY_CHANGE].next;
+    *(before ? &before->links[RTK_BY_CHANGE].next : &chain->first) = after;
+    after->links[RTK_BY_CHANGE].previous = before;
+    record->links[RTK_BY_CHANGE].previous = chain->last;
+    record->links[RTK_BY_CHANGE].next = NULL;
+    chain->last->links[RTK_BY_CHANGE].next = record;
+    chain->last = record;
+}
+
 bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index) {
     if (!index->spare)
         index->spare = rtk_allocate(allocator, 1, sizeof *index->spare);

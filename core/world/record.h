@@ -124,6 +124,8 @@ static inline const void *rtk_living_from(const rtk_record *record, rtk_chain_ro
 void rtk_chain_append(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
 void rtk_chain_insert(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
 void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role);
+/* Moves a record that is not the last in its pool's chain of changes to the end. */
+void rtk_make_latest_change(rtk_record *record);
 
 /* After this succeeds, one rtk_index_add cannot fail. A key of 0 is never indexed. */
 bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index);

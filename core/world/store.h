@@ -117,10 +117,8 @@ static inline void *rtk_edit(const void *object) {
     rtk_record *record = rtk_record_of(object);
     rtk_pool *pool = record->pool;
     record->revision = ++pool->world->store.revision;
-    if (pool->changes.last != record) {
-        rtk_chain_remove(&pool->changes, record, RTK_BY_CHANGE);
-        rtk_chain_append(&pool->changes, record, RTK_BY_CHANGE);
-    }
+    if (pool->changes.last != record)
+        rtk_make_latest_change(record);
     return (void *)object;
 }
 

@@ -7,6 +7,7 @@
  * The file has a humanoid, and the other four are the names of its clips. */
 #include "base/error.h"
 #include "base/scalar.h"
+#include "platform/platform.h"
 #include "support/bench.h"
 #include "support/game_crowd.h"
 
@@ -91,7 +92,7 @@ static void report_crowd(cast who, const char *name, crowd_sort sort) {
         game_crowd_close(&pair[i].crowd);
 }
 
-__attribute__((noinline)) void counted_frames(const contender *self);
+RTK_NO_INLINE void counted_frames(const contender *self);
 void counted_frames(const contender *self) {
     run_frames(self, COUNTED_FRAMES);
 }

@@ -1,7 +1,7 @@
 #include "support/game_crowd.h"
 
-#include "base/maths.h"
 #include "base/error.h"
+#include "base/maths.h"
 #include "support/bench.h"
 
 #include <stdlib.h>

@@ -5,8 +5,7 @@
 #include "animation/machine/state.h"
 #include "animation/sampling/root_path.h"
 
-/* Blends travels that happen together, each in the frame halfway through its own turn: so arcs
- * blend into an arc, however long the step. Start with zeros. */
+/* These two blend travels that happen together, by their chords. The sum starts as zeros. */
 void rtk_travel_accumulate(rtk_travel *sum, rtk_travel travel, double weight);
 rtk_travel rtk_travel_blended(rtk_travel sum);
 
@@ -16,7 +15,8 @@ const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *
 
 /* Sets the animator's deltas from the spans that its layers have just played. */
 void rtk_measure_root_motion(rtk_animator_view *view);
-/* Once every animator has advanced: moves the entity, or calls the "move" handlers. */
+/* Once every animator has advanced, one of these calls the "move" handlers or moves the entity. */
+void rtk_announce_root_motion(rtk_world *world, const rtk_animator_data *animator);
 void rtk_apply_root_motion(rtk_world *world, const rtk_animator_data *animator);
 
 rtk_value rtk_get_delta_rotation(rtk_world *world, const void *animator);

@@ -45,8 +45,9 @@ static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
     rtk_steady_plan(step.world, animator, was_left_alone && rtk_is_alive(animator));
 }
 
-static bool has_connections(const rtk_world *world, const rtk_animator_data *animator) {
-    return rtk_first_owned(world, animator->object.id, &rtk_connection_kind) != NULL;
+static inline bool may_have_hooks(rtk_hook_finder *finder, const rtk_animator_data *animator) {
+    return rtk_may_have_hooks(finder, animator,
+                              &((rtk_animator_cache *)rtk_derived(animator))->hooks);
 }
 
 static bool moves_its_entity(const rtk_animator_data *animator) {
@@ -55,11 +56,15 @@ static bool moves_its_entity(const rtk_animator_data *animator) {
 
 /* A pass of its own, as scripts run in it. One that they make waits for the next tick. */
 static void move_entities(rtk_world *world, const rtk_animation *system) {
+    rtk_hook_finder finder = {world};
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        if (rtk_is_newer(animator, system->newest) ||
-            !(moves_its_entity(animator) || has_connections(world, animator)))
+        if (rtk_is_newer(animator, system->newest))
             continue;
-        rtk_apply_root_motion(world, animator);
+        if (may_have_hooks(&finder, animator) &&
+            rtk_has_handler(world, animator->object.id, "move"))
+            rtk_announce_root_motion(world, animator);
+        else if (animator->def.root_motion)
+            rtk_apply_root_motion(world, animator);
         if (rtk_is_alive(animator) && rtk_item_count(animator, RTK_ANIMATOR_MATCH))
             rtk_steer_to_target(world, animator);
     }
@@ -88,9 +93,10 @@ static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
     const rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (!system->newest)
         return;
+    rtk_hook_finder finder = {world};
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         if (rtk_is_newer(animator, system->newest) ||
-            !(rtk_modifier_count(animator) || has_connections(world, animator)))
+            !(rtk_modifier_count(animator) || may_have_hooks(&finder, animator)))
             continue;
         rtk_modifier_step own = step_of(world, animator, step);
         rtk_run_pose_callbacks(&own);

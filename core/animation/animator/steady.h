@@ -3,6 +3,7 @@
 #ifndef RTK_ANIMATION_ANIMATOR_STEADY_H
 #define RTK_ANIMATION_ANIMATOR_STEADY_H
 
+#include "animation/animator/hooks.h"
 #include "animation/machine/machine.h"
 #include "animation/posing/entity_pose.h"
 
@@ -18,6 +19,7 @@ typedef struct rtk_steady {
 typedef struct rtk_animator_cache {
     rtk_pose_cache pose; /* First, as in an overlay's. */
     rtk_steady steady;
+    rtk_hooks hooks;
 } rtk_animator_cache;
 
 static inline rtk_steady *rtk_steady_of(const rtk_animator_data *animator) {

@@ -50,7 +50,8 @@ static bool has_notices(const rtk_animator_view *view) {
 
 static void deliver_notices(rtk_animator_view *view, double seconds, double dt) {
     (void)seconds, (void)dt;
-    rtk_deliver_notices(view);
+    if (view->system->notices.count)
+        rtk_deliver_notices(view);
 }
 
 static const chore before_advancing[] = {

@@ -294,14 +294,8 @@ static bool is_open(rtk_name window, const rtk_condition_inputs *inputs) {
     return false;
 }
 
-bool rtk_condition_holds(const rtk_condition *condition, const rtk_condition_inputs *inputs) {
-    if (!condition)
-        return true;
-    if (condition->operation == COMPARE) {
-        double left = value_of(&condition->left, inputs->parameters);
-        double right = value_of(&condition->right, inputs->parameters);
-        return condition->relation & (left < right ? LESS : left > right ? GREATER : EQUAL);
-    }
+static RTK_NO_INLINE bool compound_holds(const rtk_condition *condition,
+                                         const rtk_condition_inputs *inputs) {
     if (condition->operation == IN_WINDOW)
         return is_open(condition->window_name, inputs);
     if (condition->operation == NOT)
@@ -312,6 +306,16 @@ bool rtk_condition_holds(const rtk_condition *condition, const rtk_condition_inp
             return decisive;
     }
     return !decisive;
+}
+
+bool rtk_condition_holds(const rtk_condition *condition, const rtk_condition_inputs *inputs) {
+    if (!condition)
+        return true;
+    if (condition->operation != COMPARE)
+        return compound_holds(condition, inputs);
+    double left = value_of(&condition->left, inputs->parameters);
+    double right = value_of(&condition->right, inputs->parameters);
+    return condition->relation & (left < right ? LESS : left > right ? GREATER : EQUAL);
 }
 
 bool rtk_condition_has_trigger(const rtk_condition *condition) {

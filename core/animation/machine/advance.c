@@ -56,7 +56,7 @@ typedef struct share {
 typedef struct stretch {
     const rtk_head *head; /* As it was at the start. */
     const rtk_pace *pace;
-    double to;
+    double to, seconds;
     share weight;
 } stretch;
 
@@ -67,12 +67,12 @@ static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_
         if (!sample->clip)
             continue;
         double seconds = sample->clip->duration;
-        RTK_CONTEXT_PUSH(view, spans,
-                         (rtk_span){sample->clip,
-                                    rtk_sample_position(sample, played->pace->phase) * seconds,
-                                    rtk_sample_position(sample, played->to) * seconds,
-                                    sample->weight * played->weight.mean,
-                                    sample->weight * played->weight.change, view->now, layer});
+        RTK_CONTEXT_PUSH(
+            view, spans,
+            (rtk_span){sample->clip, rtk_sample_position(sample, played->pace->phase) * seconds,
+                       rtk_sample_position(sample, played->to) * seconds,
+                       sample->weight * played->weight.mean, sample->weight * played->weight.change,
+                       view->now, layer, played->seconds});
         rtk_note_clip(view, sample->clip);
     }
     const rtk_sample *heaviest = view->has_events ? rtk_heaviest_sample(view->weighing, mix) : NULL;
@@ -95,7 +95,7 @@ static void move_head(rtk_animator_view *view, uint32_t layer, rtk_head *head, c
     rtk_turn_head(&moved, pace->rate * seconds);
     moved.fresh = false;
 
-    stretch played = {head, pace, rtk_head_phase(&moved), weight};
+    stretch played = {head, pace, rtk_head_phase(&moved), seconds, weight};
     play_mix(view, layer, &pace->mix, &played);
     for (uint32_t i = layer + 1; i < view->layer_count; i++) {
         if (view->layers[i].leader == (int32_t)layer) {
@@ -119,7 +119,7 @@ static void coast(rtk_animator_view *view, uint32_t leader, double seconds, shar
         RTK_CONTEXT_PUSH(view, spans,
                          (rtk_span){clip, to - rate * seconds, to, still->weight * weight.mean,
                                     still->weight * weight.change, view->now,
-                                    (uint32_t)still->layer});
+                                    (uint32_t)still->layer, seconds});
         view->travels |= clip->root_motion != NULL;
     }
 }

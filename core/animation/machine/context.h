@@ -16,6 +16,8 @@ typedef struct rtk_span {
     double weight_change; /* From its start to its end, in a fade. */
     double start;         /* Seconds into the tick. Spans that played together have the same. */
     uint32_t layer;
+    double seconds;                   /* It lasts this many of the animator's seconds. */
+    const struct rtk_root_path *path; /* Measuring root motion fills this in. */
 } rtk_span;
 
 typedef struct rtk_animation {

@@ -49,8 +49,22 @@ static void notice_lap(rtk_animator_view *view, const rtk_clip *clip, const rtk_
     }
 }
 
+/* Most passages lie well inside one lap, between two events. */
+static bool may_meet_event(const rtk_clip *clip, const rtk_passage *passage) {
+    const double margin = 2 * RTK_CYCLE_TOLERANCE;
+    double low = rtk_min(passage->from, passage->to) - margin;
+    double high = rtk_max(passage->from, passage->to) + margin;
+    if (!(fabs(low) < INT32_MAX) || clip->duration == 0)
+        return true;
+    double lap = clip->loop ? (int32_t)low - (low < 0) : 0;
+    uint32_t next = events_before(clip, lap, low);
+    return next < clip->event_count ? lap + place_of(clip, next) <= high
+                                    : clip->loop && lap + 1 <= high;
+}
+
 void rtk_notice_events(rtk_animator_view *view, const rtk_clip *clip, const rtk_passage *passage) {
-    if (!rtk_has_handler(view->world, view->animator->object.id, "event"))
+    if (!may_meet_event(clip, passage) ||
+        !rtk_has_handler(view->world, view->animator->object.id, "event"))
         return;
     if (clip->duration == 0) {
         if (passage->starts)

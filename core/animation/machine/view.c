@@ -16,7 +16,8 @@ rtk_status rtk_animator_open(rtk_world *world, rtk_animator animator, rtk_animat
 
 rtk_status rtk_animator_close(rtk_animator_view *view, rtk_status status) {
     rtk_world *world = view->world;
-    rtk_deliver_notices(view);
+    if (view->system->notices.count)
+        rtk_deliver_notices(view);
     RTK_TRY_AT(status == RTK_OK ? rtk_animator_view_status(view) : status, &world->error,
                "%s: ", rtk_label_of(view->animator).text);
     return world->events.count || world->deferred.status != RTK_OK ? rtk_settle(world) : RTK_OK;

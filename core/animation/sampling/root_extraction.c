@@ -1,9 +1,12 @@
 /* Finds a clip's root path on a model. */
 #include "animation/humanoid/avatar.h"
+#include "animation/humanoid/detached.h"
 #include "animation/humanoid/part.h"
 #include "animation/sampling/root_bone.h"
 #include "animation/sampling/root_path.h"
 #include "base/error.h"
+
+#include <float.h>
 
 /* A multiple of the usual frame rates, so that the path's corners fall on the clip's keys. */
 enum { STEPS_A_SECOND = 120, MOST_STEPS = 1 << 20 };
@@ -44,6 +47,17 @@ static int32_t highest_moved_joint(const rtk_binding *binding) {
             highest = joint;
     }
     return highest == INT32_MAX ? 0 : highest;
+}
+
+static bool moves_above(const rtk_binding *binding, int32_t joint) {
+    const rtk_clip_keys *keys = binding->keys;
+    for (uint32_t i = 0; i < keys->moving_count; i++) {
+        int32_t moved = binding->joints[keys->targets[i].node];
+        if (moved != RTK_NO_INDEX && rtk_joint_is_under(&binding->model->skeleton, joint, moved))
+            return true;
+    }
+    /* Settling a detached hand or foot moves it too. */
+    return rtk_has_detached_ends(binding->model->avatar);
 }
 
 static rtk_status choose_source(const rtk_clip *clip, const rtk_binding *binding, int32_t *part,
@@ -111,25 +125,29 @@ static rtk_transform place_at(const traveller *self, double time) {
     return rtk_place_part(self->binding->model, self->pose, self->part);
 }
 
+static rtk_root_step step_at(rtk_travel place) {
+    return (rtk_root_step){place, rtk_heading_of(place.yaw / 2)};
+}
+
 static void trace(const traveller *source, rtk_root_path *path) {
     const rtk_root_motion_def *def = &path->settings->def;
     rtk_binding_sample(source->binding, rtk_fastest_kernels(), 0, source->pose);
-    rtk_travel start = path->places[0] =
-        starting_place(def, source->binding->model, source->pose, source->part);
+    rtk_travel start = starting_place(def, source->binding->model, source->pose, source->part);
+    path->steps[0] = step_at(start);
     rtk_transform first = place_at(source, 0);
     /* The entity keeps its place relative to the source, which so stands still in the pose. */
     rtk_travel from_source = {start.x - first.position.x, start.y - first.position.y,
                               start.z - first.position.z, start.yaw};
     double yaw = 0;
-    for (uint32_t step = 1; step <= path->steps; step++) {
-        rtk_transform now = place_at(source, path->duration * step / path->steps);
+    for (uint32_t step = 1; step <= path->step_count; step++) {
+        rtk_transform now = place_at(source, path->duration * step / path->step_count);
         if (!def->bake_rotation)
             yaw += rtk_wrap_degrees(yaw_between(first.rotation, now.rotation) - yaw);
         rtk_travel place = rtk_travel_then(
             (rtk_travel){now.position.x, now.position.y, now.position.z, yaw}, from_source);
-        path->places[step] =
-            (rtk_travel){def->bake_x ? start.x : place.x, def->bake_y ? start.y : place.y,
-                         def->bake_z ? start.z : place.z, place.yaw};
+        path->steps[step] =
+            step_at((rtk_travel){def->bake_x ? start.x : place.x, def->bake_y ? start.y : place.y,
+                                 def->bake_z ? start.z : place.z, place.yaw});
     }
 }
 
@@ -144,7 +162,7 @@ rtk_status rtk_bind_root_path(const rtk_allocator *allocator, const rtk_clip *cl
     uint32_t steps =
         (uint32_t)rtk_clamp(floor(clip->duration * STEPS_A_SECOND + 0.5), 1, MOST_STEPS);
     rtk_root_path *path =
-        rtk_allocate(allocator, 1, sizeof *path + (steps + 1) * sizeof(rtk_travel));
+        rtk_allocate(allocator, 1, sizeof *path + (steps + 1) * sizeof *path->steps);
     float *pose = rtk_allocate(allocator, model->skeleton.layout.size, sizeof *pose);
     traveller source = {binding, part, .pose = pose};
     const rtk_avatar *body = part == RTK_PART_BODY ? rtk_model_avatar(model) : NULL;
@@ -152,7 +170,10 @@ rtk_status rtk_bind_root_path(const rtk_allocator *allocator, const rtk_clip *cl
         path->settings = clip->root_motion;
         path->joint = body ? body->joints[RTK_HIPS] : part;
         path->duration = clip->duration;
-        path->steps = steps;
+        path->step_count = steps;
+        path->steps_a_second = clip->duration > 0 ? rtk_min(steps / clip->duration, DBL_MAX) : 0;
+        path->parent_moves = moves_above(binding, path->joint);
+        path->space = rtk_root_space_in(&model->skeleton, binding->base, path->joint);
         trace(&source, path);
         rtk_retain(path->settings);
         binding->root_path = path;

@@ -7,6 +7,7 @@
 #define RTK_ANIMATION_SAMPLING_ROOT_PATH_H
 
 #include "animation/sampling/binding.h"
+#include "animation/sampling/heading.h"
 #include "base/maths.h"
 
 #include <retake/character.h>
@@ -28,12 +29,46 @@ rtk_travel rtk_travel_inverse(rtk_travel travel);
 rtk_travel rtk_travel_repeated(rtk_travel lap, double times);
 rtk_transform rtk_travel_transform(rtk_travel travel);
 
+/* Turns its move, and keeps its yaw. */
+static inline rtk_travel rtk_travel_turned(rtk_travel travel, rtk_heading by) {
+    return (rtk_travel){by.cosine * travel.x + by.sine * travel.z, travel.y,
+                        by.cosine * travel.z - by.sine * travel.x, travel.yaw};
+}
+
+/* A chord is a travel as it looks from halfway through its own turn. Travels that happen together
+ * blend as the weighted sum of their chords, so arcs blend into an arc however long the step is. */
+static inline rtk_travel rtk_chord_of(rtk_travel travel) {
+    return rtk_travel_turned(travel, rtk_heading_of(-travel.yaw / 2));
+}
+
+static inline rtk_travel rtk_travel_of_chord(rtk_travel chord) {
+    return rtk_travel_turned(chord, rtk_heading_of(chord.yaw / 2));
+}
+
+static inline rtk_travel rtk_chord_add(rtk_travel sum, rtk_travel chord, double weight) {
+    return (rtk_travel){sum.x + chord.x * weight, sum.y + chord.y * weight,
+                        sum.z + chord.z * weight, sum.yaw + chord.yaw * weight};
+}
+
+/* The space of the parent of the joint that travels. The fourth float of a vector is padding. */
+typedef struct rtk_root_space {
+    float to_model[3][4], from_model[3][4], origin[4];
+    float about_up[4][4]; /* This multiplies a rotation by a half turn about the model's Y. */
+} rtk_root_space;
+
+typedef struct rtk_root_step {
+    rtk_travel place;     /* The entity is here, in the model's space. */
+    rtk_heading half_yaw; /* Headings near this step are found from it, with no trigonometry. */
+} rtk_root_step;
+
 typedef struct rtk_root_path {
     const rtk_root_motion *settings;
-    int32_t joint; /* That gives up the travel. */
-    double duration;
-    uint32_t steps;
-    rtk_travel places[]; /* The entity's, in the model's space, at even times from 0 to the end. */
+    int32_t joint; /* This joint gives up the travel. */
+    bool parent_moves;
+    rtk_root_space space; /* It is that of the binding's base pose. */
+    double duration, steps_a_second;
+    uint32_t step_count;
+    rtk_root_step steps[]; /* They are at even times from 0 to the end, which has one more. */
 } rtk_root_path;
 
 /* Gives a new binding its path, if the clip has root motion. */
@@ -48,8 +83,12 @@ rtk_travel rtk_root_travel(const rtk_root_path *path, double from, double to, do
                            double start, double stop);
 /* Between two times that are neither wrapped nor clamped. Zero with no path. */
 rtk_travel rtk_clip_travel(const rtk_root_path *path, bool loops, double from, double to);
+/* Gives the chord of that travel. */
+rtk_travel rtk_clip_chord(const rtk_root_path *path, bool loops, double from, double to);
 
-/* From a pose that was just sampled at that time. */
-void rtk_remove_travel(const rtk_binding *binding, double time, float *pose);
+rtk_root_space rtk_root_space_in(const rtk_skeleton *skeleton, const float *pose, int32_t joint);
+/* Takes the travel out of a pose that was just sampled at that time. `is_on_base` says that what
+ * the clip does not move is as in the binding's base pose. */
+void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base, float *pose);
 
 #endif

@@ -42,12 +42,13 @@ static void settle_detached_ends(const rtk_binding *binding, double time, float 
         return;
     rtk_joint_hold holds[RTK_LIMB_COUNT];
     rtk_hold_ends(avatar, pose, holds);
-    rtk_remove_travel(binding, time, pose);
+    rtk_remove_travel(binding, time, false, pose);
     rtk_carry_ends(avatar, pose, holds);
 }
 
 static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                                 double time, float *pose, rtk_prefetcher *meanwhile) {
+                                 double time, bool is_on_base, float *pose,
+                                 rtk_prefetcher *meanwhile) {
     const rtk_clip_keys *keys = binding->keys;
     if (keys->packed)
         sample_packed(binding, kernels, time, pose, meanwhile);
@@ -68,7 +69,7 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
     if (rtk_has_detached_ends(binding->model->avatar))
         settle_detached_ends(binding, time, pose);
     else if (binding->root_path)
-        rtk_remove_travel(binding, time, pose);
+        rtk_remove_travel(binding, time, is_on_base, pose);
 }
 
 void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
@@ -76,7 +77,7 @@ void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels 
     kernels->copy(&binding->model->skeleton.layout, pose, beneath ? beneath : binding->base);
     if (beneath)
         rtk_binding_write_constants(binding, pose);
-    sample_moving(binding, kernels, time, pose, NULL);
+    sample_moving(binding, kernels, time, !beneath, pose, NULL);
 }
 
 /* Takes the slots in turn. */
@@ -94,9 +95,10 @@ static float *refill_slot(rtk_sampler *sampler, const rtk_binding *binding,
 
 /* Removing the travel changes even the tracks of its joint that stand still. */
 static void restore_joint(const rtk_binding *binding, uint32_t joint, float *pose) {
-    const rtk_skeleton *skeleton = &binding->model->skeleton;
-    rtk_transform local = rtk_joint_get(skeleton, binding->base, joint);
-    rtk_joint_set(skeleton, pose, joint, &local);
+    size_t rotation = 4 * (size_t)joint;
+    size_t position = rotation + binding->model->skeleton.layout.positions;
+    memcpy(pose + rotation, binding->base + rotation, 4 * sizeof *pose);
+    memcpy(pose + position, binding->base + position, 4 * sizeof *pose);
 }
 
 float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
@@ -110,7 +112,7 @@ float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
         pose = refill_slot(sampler, binding, kernels, kept);
     else if (binding->root_path)
         restore_joint(binding, (uint32_t)binding->root_path->joint, pose);
-    sample_moving(binding, kernels, time, pose, &sampler->next_pose);
+    sample_moving(binding, kernels, time, true, pose, &sampler->next_pose);
     return pose;
 }
 
