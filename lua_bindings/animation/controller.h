@@ -19,4 +19,7 @@ int rtkl_controller_new(lua_State *L);
 /* The layer on top of the stack. Its mask lasts until the call ends. */
 rtk_layer_def rtkl_read_layer(rtkl_reader *reader);
 
+/* The `blend` of the table at that index, which is the default if it has none. */
+rtk_transition_blend rtkl_read_transition_blend(rtkl_reader *reader, int index);
+
 #endif

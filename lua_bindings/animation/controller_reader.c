@@ -318,6 +318,16 @@ static void read_layers(rtkl_reader *reader, rtk_controller_def *def) {
     def->layers = layers;
 }
 
+rtk_transition_blend rtkl_read_transition_blend(rtkl_reader *reader, int index) {
+    static const char *const names[] = {"default", "crossfade", "inertial", NULL};
+    static const rtk_field field = {.type = RTK_FIELD_ENUM, .choices = names};
+    if (!rtkl_enter(reader, index, "blend"))
+        return RTK_TRANSITION_DEFAULT;
+    int blend = rtk_index_of(names, rtkl_read_value(reader, -1, &field).text);
+    rtkl_leave(reader);
+    return (rtk_transition_blend)blend;
+}
+
 int rtkl_controller_new(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "controller", 1);
@@ -326,7 +336,8 @@ int rtkl_controller_new(lua_State *L) {
     static const rtk_struct options = {RTK_STRUCT("controller", rtk_controller_def, fields)};
     rtk_controller_def def = rtk_controller_default();
     rtkl_read_struct(&reader, -1, &options, &def,
-                     RTKL_KEYS(MACHINE_KEYS, "name", "parameters", "layers"));
+                     RTKL_KEYS(MACHINE_KEYS, "name", "parameters", "layers", "blend"));
+    def.blend = rtkl_read_transition_blend(&reader, -1);
     def.name = rtkl_read_text_at(&reader, -1, "name");
     if (rtkl_enter(&reader, -1, "parameters")) {
         read_parameters(&reader, &def);

@@ -62,6 +62,7 @@ static const rtk_field animator_fields[] = {
     RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
     RTK_STATE_OBJECT(rtk_animator_data, windows),
     RTK_STATE_POINT(rtk_animator_data, shifted),
+    RTK_STATE(rtk_animator_data, inertia_count),
     RTK_PADDING(rtk_animator_data, unused),
 };
 
@@ -109,7 +110,9 @@ const rtk_struct rtk_still_table = {RTK_STRUCT("frozen sample", rtk_still, still
 static const rtk_field queued_fields[] = {
     RTK_STATE_STRUCT(rtk_queued, head, &head_table),
     RTK_STATE(rtk_queued, fade),
-    RTK_STATE_UINT64(rtk_queued, layer),
+    RTK_STATE(rtk_queued, layer),
+    RTK_STATE(rtk_queued, is_inertial),
+    RTK_PADDING(rtk_queued, unused),
 };
 
 static const rtk_field modifier_fields[] = {

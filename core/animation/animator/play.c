@@ -2,6 +2,7 @@
 #include "animation/animator/animator.h"
 #include "animation/machine/attach.h"
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/queue.h"
 
 rtk_play_def rtk_play_default(void) {
@@ -60,6 +61,8 @@ static rtk_status find_target(const rtk_animator_view *view, const rtk_play_def 
         return rtk_refuse(world, RTK_INVALID, "seconds: must be at least 0, not %g", def->fade);
     if (!(def->time <= 1e15))
         return rtk_refuse(world, RTK_INVALID, "time: must be at most 1e15, not %g", def->time);
+    if ((unsigned)def->blend > RTK_TRANSITION_INERTIAL)
+        return rtk_refuse(world, RTK_INVALID, "blend: it is unknown");
     if (def->state && def->motion)
         return rtk_refuse(world, RTK_INVALID, "give a state or a motion, not both");
     *out = (target){0, RTK_NO_INDEX, def->motion};
@@ -102,14 +105,16 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
     const rtk_layer *layer = &view->layers[wanted.layer];
     const rtk_head *latest = rtk_layer_latest(layer);
     if (def->time < 0 && plays(view, latest, &wanted)) {
-        if (rtk_layer_fades(layer) && def->fade == 0) {
+        if (def->fade == 0 && (rtk_layer_fades(layer) || rtk_inertia_of(view, wanted.layer))) {
+            rtk_drop_inertia(view, wanted.layer);
             rtk_finish_fade(view, wanted.layer);
             rtk_show_change(view);
         }
         rtk_clear_queue(view, wanted.layer);
         return RTK_OK;
     }
-    rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX};
+    rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX,
+                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend)};
     change.head.frozen = false;
     if (def->time >= 0 || !plays(view, &layer->current, &wanted))
         RTK_TRY(new_head(view, &wanted, def->time, &change.head));
@@ -122,7 +127,9 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
 static rtk_status queue(rtk_animator_view *view, const rtk_play_def *def) {
     target wanted;
     RTK_TRY(find_target(view, def, &wanted));
-    rtk_queued queued = {.fade = def->fade, .layer = wanted.layer};
+    rtk_queued queued = {.fade = def->fade,
+                         .layer = wanted.layer,
+                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend)};
     RTK_TRY(new_head(view, &wanted, def->time, &queued.head));
     return rtk_append_item(view->animator, RTK_ANIMATOR_QUEUE, &queued);
 }

@@ -51,7 +51,8 @@ enum { BLENDS_A_SECOND = 60, BLENDS_A_CLIP_SECOND = 30, FINER_IN_A_FADE = 4, MOS
 typedef struct gauge {
     const rtk_animator_view *view;
     rtk_rig *rig;
-    int32_t joint; /* This one travels. */
+    int32_t joint;     /* This one travels. */
+    size_t first_span; /* The system's spans count from this one on. */
 } gauge;
 
 typedef struct run {
@@ -114,8 +115,9 @@ static bool drives_root(const gauge *self, const rtk_clip *clip) {
 
 /* A layer's own travel, and the share of the layer that is filled by clips that drive the joint. */
 static rtk_travel chord_of_layer(const gauge *self, uint32_t layer, double *filled) {
-    const rtk_span *span = self->view->system->spans.items;
-    const rtk_span *end = span + self->view->system->spans.count;
+    const rtk_animation *system = self->view->system;
+    const rtk_span *span = system->spans.items + self->first_span;
+    const rtk_span *end = system->spans.items + system->spans.count;
     rtk_travel total = {0};
     for (bool has_begun = false; span < end;) {
         run together = {span, span, layer};
@@ -161,26 +163,46 @@ static double share_of_overlay(const gauge *self, const rtk_overlay *overlay) {
     return driving > 0 ? overlay->weight * (driving / total) : 0;
 }
 
-static rtk_travel travel_of_tick(const rtk_animator_view *view, const rtk_entity_state *entity) {
-    gauge self = {view, rig_of(view->world, view->system, entity), RTK_NO_INDEX};
-    for (size_t i = view->system->spans.count; i-- > 0;) {
+static inline rtk_travel chord_of_layers(gauge *self) {
+    const rtk_animator_view *view = self->view;
+    for (size_t i = view->system->spans.count; i-- > self->first_span;) {
         rtk_span *span = &view->system->spans.items[i];
-        span->path = path_on(view->world, self.rig, span->clip);
-        self.joint = span->path ? span->path->joint : self.joint;
+        span->path = path_on(view->world, self->rig, span->clip);
+        self->joint = span->path ? span->path->joint : self->joint;
     }
     rtk_travel total = {0};
-    if (self.joint == RTK_NO_INDEX)
+    if (self->joint == RTK_NO_INDEX)
         return total;
     for (uint32_t i = 0; i < view->layer_count; i++) {
         const rtk_layer *layer = &view->layers[i];
-        double filled = 0, share = share_of(&self, layer);
+        double filled = 0, share = share_of(self, layer);
         if (share == 0)
             continue;
-        rtk_travel own = chord_of_layer(&self, i, &filled);
+        rtk_travel own = chord_of_layer(self, i, &filled);
         if (filled > 0 && !layer->additive)
             total = rtk_chord_add((rtk_travel){0}, total, 1 - share * filled);
         total = rtk_chord_add(total, own, share);
     }
+    return total;
+}
+
+rtk_travel rtk_chord_of_spans(const rtk_animator_view *view, size_t first, int32_t *joint) {
+    gauge self = {view, rig_of(view->world, view->system, rtk_animated_entity(view)), RTK_NO_INDEX,
+                  first};
+    rtk_travel total = chord_of_layers(&self);
+    *joint = self.joint != RTK_NO_INDEX ? self.joint : *joint;
+    return total;
+}
+
+static rtk_travel travel_of_tick(const rtk_animator_view *view, const rtk_entity_state *entity) {
+    gauge self = {view, rig_of(view->world, view->system, entity), RTK_NO_INDEX};
+    rtk_travel total = chord_of_layers(&self);
+    if (view->drifts && self.rig) {
+        total = rtk_chord_add(total, view->system->drift.travel, 1);
+        self.joint = view->system->drift.joint;
+    }
+    if (self.joint == RTK_NO_INDEX)
+        return total;
     const rtk_overlay *overlay = rtk_overlay_of(view->world, entity->object.id);
     if (overlay)
         total = rtk_chord_add((rtk_travel){0}, total, 1 - share_of_overlay(&self, overlay));

@@ -13,6 +13,9 @@ rtk_travel rtk_travel_blended(rtk_travel sum);
 const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *entity,
                                       const rtk_clip *clip);
 
+/* The chord that the system's spans from `first` on give together. If any of them travels, `joint`
+ * is set to the joint that does. */
+rtk_travel rtk_chord_of_spans(const rtk_animator_view *view, size_t first, int32_t *joint);
 /* Sets the animator's deltas from the spans that its layers have just played. */
 void rtk_measure_root_motion(rtk_animator_view *view);
 /* Once every animator has advanced, one of these calls the "move" handlers or moves the entity. */

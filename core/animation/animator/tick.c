@@ -2,6 +2,7 @@
 
 #include "animation/animator/root_motion.h"
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/parameters.h"
 
@@ -20,6 +21,15 @@ static void damp_parameters(rtk_animator_view *view, double seconds, double dt) 
 static void expire_triggers(rtk_animator_view *view, double seconds, double dt) {
     (void)seconds;
     rtk_expire_triggers(view, dt);
+}
+
+static bool has_inertia(const rtk_animator_view *view) {
+    return view->animator->inertia_count > 0;
+}
+
+static void drop_spent_inertia(rtk_animator_view *view, double seconds, double dt) {
+    (void)seconds, (void)dt;
+    rtk_drop_spent_inertia(view);
 }
 
 static bool has_root_motion(const rtk_animator_view *view) {
@@ -56,6 +66,7 @@ static void deliver_notices(rtk_animator_view *view, double seconds, double dt) 
 
 static const chore before_advancing[] = {
     {rtk_has_timed_parameters, damp_parameters},
+    {has_inertia, drop_spent_inertia},
 };
 
 static const chore after_advancing[] = {

@@ -21,6 +21,7 @@ const rtk_asset_kind rtk_controller_kind = {
     .name = "controller", .size = sizeof(rtk_controller), .destroy = controller_destroy};
 
 const char *const rtk_parameter_type_names[] = {"float", "int", "bool", "trigger", NULL};
+const char *const rtk_transition_blend_names[] = {"default", "crossfade", "inertial", NULL};
 static const char *const layer_mode_names[] = {"override", "additive", NULL};
 static const char *const layer_space_names[] = {"local", "model", NULL};
 
@@ -275,6 +276,11 @@ static rtk_status build(rtk_builder *builder, const rtk_controller_def *def) {
     if (def->layer_count >= RTK_MAX_LAYERS)
         return rtk_fail(builder->error, RTK_LIMIT, "layers: past the limit of %d layers",
                         RTK_MAX_LAYERS);
+    if ((unsigned)def->blend > RTK_TRANSITION_INERTIAL)
+        return rtk_fail(builder->error, RTK_INVALID, "blend: it is unknown");
+    rtk_controller *self = builder->controller;
+    self->is_inertial = def->blend == RTK_TRANSITION_INERTIAL;
+    self->asset.digest = rtk_hash_word(self->asset.digest, self->is_inertial);
     RTK_TRY(make_room(builder, def));
     RTK_TRY(add_parameters(builder, def));
     rtk_layer_def base = rtk_layer_default();
@@ -283,7 +289,7 @@ static rtk_status build(rtk_builder *builder, const rtk_controller_def *def) {
     RTK_TRY(add_layer(builder, &base));
     for (uint32_t i = 0; i < def->layer_count; i++)
         RTK_TRY_AT(add_layer(builder, &def->layers[i]), builder->error, "layers[%u].", i + 1);
-    return check_windows(builder->controller, builder->error);
+    return check_windows(self, builder->error);
 }
 
 rtk_status rtk_controller_create(const rtk_allocator *allocator, const rtk_controller_def *def,

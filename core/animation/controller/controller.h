@@ -51,12 +51,22 @@ struct rtk_controller {
     RTK_ARRAY(const rtk_clip *) clips; /* Each once, before overrides. */
     rtk_map parameters_by_name, states_by_name;
     bool has_update_callbacks;
+    bool is_inertial; /* Its default blend is inertial. */
 };
 
 extern const rtk_asset_kind rtk_controller_kind;
 extern const rtk_struct rtk_transition_fields, rtk_state_fields, rtk_layer_fields;
 /* In the order of rtk_parameter_type, ending in NULL. */
 extern const char *const rtk_parameter_type_names[];
+/* The same for rtk_transition_blend. */
+extern const char *const rtk_transition_blend_names[];
+
+/* The controller may be NULL. */
+static inline bool rtk_blend_is_inertial(const rtk_controller *controller,
+                                         rtk_transition_blend blend) {
+    return blend == RTK_TRANSITION_DEFAULT ? controller && controller->is_inertial
+                                           : blend == RTK_TRANSITION_INERTIAL;
+}
 
 static inline int32_t rtk_controller_parameter(const rtk_controller *controller, rtk_name name) {
     const rtk_map_entry *entry = rtk_map_find(&controller->parameters_by_name, name);

@@ -20,6 +20,8 @@ static const rtk_field transition_fields[] = {
                .initial = {RTK_UNSET}),
     RTK_DOUBLE(rtk_transition_def, offset, "Where the new state starts, in cycles.",
                RTK_RANGE(0, 1e9)),
+    RTK_ENUM(rtk_transition_def, blend, rtk_transition_blend_names,
+             "How the new state takes over; by default as the controller says."),
     RTK_ENUM(rtk_transition_def, interrupt, interrupt_names, "Whose transitions may cut it short."),
     RTK_BOOL(rtk_transition_def, ordered, "Whether only earlier ones of its source may.",
              .initial = {true}),

@@ -1,6 +1,7 @@
 /* Moves a layer through a tick. The tick is cut wherever a transition starts, a fade ends or a
  * window opens or closes, so that one large step does just what many small ones would. */
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/queue.h"
 #include "animation/machine/windows.h"
@@ -144,6 +145,8 @@ static void move_layer(rtk_animator_view *view, uint32_t index, const rtk_pace p
                   (share){1 - next.mean, -next.change});
     if (moves(&layer->next, &paces[1]))
         move_head(view, index, &rtk_edit_layer(view, index)->next, &paces[1], seconds, next);
+    if (view->animator->inertia_count)
+        rtk_age_inertia(view, index, seconds);
     view->now += seconds;
 }
 
@@ -167,6 +170,14 @@ rtk_choice rtk_next_switch(const rtk_animator_view *view, uint32_t index, const 
     return wait <= choice.wait ? (rtk_choice){.wait = wait} : choice;
 }
 
+/* The seconds until a fade ends, or an inertial transition no longer holds others back. */
+static double seconds_of_transition(const rtk_animator_view *view, uint32_t index) {
+    const rtk_layer *layer = &view->layers[index];
+    if (rtk_layer_fades(layer))
+        return layer->fade_duration - layer->fade_elapsed;
+    return layer->transition == RTK_NO_INDEX ? INFINITY : rtk_seconds_to_settle(view, index);
+}
+
 void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) {
     const rtk_layer *layer = &view->layers[index];
     view->now = 0;
@@ -180,7 +191,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         paces[0] = rtk_pace_of(view, index, &layer->current);
         paces[1] = fades ? rtk_pace_of(view, index, &layer->next) : (rtk_pace){.rate = 0};
         double left = rtk_max(seconds - view->now, 0);
-        double fade_left = fades ? layer->fade_duration - layer->fade_elapsed : INFINITY;
+        double fade_left = seconds_of_transition(view, index);
         double span = rtk_min(left, fade_left);
         double edge = INFINITY;
         if (paces[fades].mix.has_windows || view->animator->windows ||
@@ -205,6 +216,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         if (switches) {
             rtk_switch change = choice.transition ? rtk_follow_transition(view, &choice, paces)
                                                   : rtk_dequeue(view, index);
+            change.ahead = seconds - view->now;
             rtk_defer(view->world, rtk_switch_layer(view, index, &change));
             hops++;
         } else if (ends_fade) {

@@ -81,7 +81,9 @@ static bool is_outranked(const search *self, const rtk_transition *transition, b
     const rtk_transition *running = self->running;
     if (!running || !running->def.ordered || transition <= running)
         return false;
-    return transition->origin == RTK_FROM_ANY ? running->origin == RTK_FROM_ANY : !from_next;
+    if (transition->origin == RTK_FROM_ANY)
+        return running->origin == RTK_FROM_ANY;
+    return !from_next && rtk_layer_fades(self->layer);
 }
 
 static void consider(search *self, const rtk_transition *transition, bool from_next) {
@@ -146,7 +148,7 @@ rtk_choice rtk_choose_transition(const rtk_animator_view *view, uint32_t layer,
         self.running = &controller->transitions[self.layer->transition];
     if (rtk_layer_fades(self.layer))
         search_interruptions(&self, layer);
-    else
+    else if (!self.running || self.running->def.interrupt != RTK_INTERRUPT_NONE)
         search_from(&self, layer, false, FROM_ANY | FROM_STATES);
     return self.best;
 }
@@ -181,6 +183,7 @@ rtk_switch rtk_follow_transition(const rtk_animator_view *view, const rtk_choice
     const rtk_transition *first = choice->transition, *last = first;
     const rtk_pace *source = &paces[choice->leaves_next];
     double fade = fade_of(first, source), offset = first->def.offset;
+    rtk_transition_blend blend = first->def.blend;
     rtk_spend_triggers(view, first);
     /* Counted, because transitions given in one machine for another's states could go round. */
     for (int depth = 0; last->exits && states[last->target].exit && depth <= RTK_MAX_NESTING;
@@ -188,6 +191,7 @@ rtk_switch rtk_follow_transition(const rtk_animator_view *view, const rtk_choice
         last = states[last->target].exit;
         fade = fade < 0 ? fade_of(last, source) : fade;
         offset = offset > 0 ? offset : last->def.offset;
+        blend = blend != RTK_TRANSITION_DEFAULT ? blend : last->def.blend;
     }
     /* A machine with nowhere to exit to starts the one around it again. */
     int32_t target = last->target;
@@ -195,5 +199,6 @@ rtk_switch rtk_follow_transition(const rtk_animator_view *view, const rtk_choice
         target = states[target].parent;
     return (rtk_switch){
         rtk_head_at(rtk_enter_state(view, target, true), 0, offset), fade < 0 ? default_fade : fade,
-        (int32_t)(first - view->controller->transitions), .keeps_source = !choice->leaves_next};
+        (int32_t)(first - view->controller->transitions), .keeps_source = !choice->leaves_next,
+        .is_inertial = rtk_blend_is_inertial(view->controller, blend)};
 }

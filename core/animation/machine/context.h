@@ -6,6 +6,7 @@
 #include "animation/machine/rig.h"
 #include "animation/machine/samples.h"
 #include "animation/machine/values.h"
+#include "animation/sampling/root_path.h"
 
 /* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
 typedef struct rtk_span {
@@ -20,11 +21,18 @@ typedef struct rtk_span {
     const struct rtk_root_path *path; /* Measuring root motion fills this in. */
 } rtk_span;
 
+/* The chord of the travel that inertia gave the root in a tick, on top of that of the spans. */
+typedef struct rtk_drift {
+    rtk_travel travel;
+    int32_t joint;
+} rtk_drift;
+
 typedef struct rtk_animation {
     rtk_rigs rigs;
     rtk_weighing weighing; /* For all but poses. */
     /* Of the animator that is being advanced. */
     RTK_ARRAY(rtk_span) spans;
+    rtk_drift drift;
     RTK_ARRAY(rtk_notice) notices;
     RTK_ARRAY(rtk_driven) driven;           /* One for each of its originals. */
     RTK_ARRAY(const rtk_object *) stepping; /* Its modifiers whose steps are due. */

@@ -56,6 +56,8 @@ typedef struct rtk_switch {
     double fade;
     int32_t transition;
     bool keeps_source; /* If it interrupts a fade, the blend goes by its source's name. */
+    bool is_inertial;  /* It cuts, and the layer settles for the seconds of `fade`. */
+    double ahead;      /* The layers beneath have already come this many seconds further. */
 } rtk_switch;
 
 /* Follows a transition through exits and entries, using up the triggers on the way. */
@@ -66,6 +68,7 @@ rtk_switch rtk_follow_transition(const rtk_animator_view *view, const rtk_choice
 rtk_head rtk_head_at(int32_t state, rtk_asset_key motion, double cycles);
 /* Starts a fade, or cuts. On failure the layer is as it was. */
 rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change);
+/* It also ends the wait for an inertial transition to settle. */
 void rtk_finish_fade(rtk_animator_view *view, uint32_t layer);
 
 /* `seconds` are the animator's own, and not negative: its speed's sign is in each pace. */

@@ -8,7 +8,9 @@ RTK_STATE_BEGIN
 typedef struct rtk_queued {
     rtk_head head;
     double fade;
-    uint64_t layer;
+    uint32_t layer;
+    bool is_inertial;
+    uint8_t unused[3];
 } rtk_queued;
 RTK_STATE_END
 

@@ -29,8 +29,8 @@ typedef struct rtk_layer {
     double weight;
     rtk_head current, next;
     double fade_elapsed, fade_duration; /* The duration is 0 while nothing fades. */
-    int32_t transition;                 /* That started the fade; RTK_NO_INDEX if a script did. */
-    uint8_t leader; /* The layer whose heads it uses: its own index, unless it is synced. */
+    int32_t transition; /* It started the fade or the settling; RTK_NO_INDEX if a script did. */
+    uint8_t leader;     /* The layer whose heads it uses: its own index, unless it is synced. */
     bool in_model_space;
     bool additive;
     bool has_ik;
@@ -64,9 +64,10 @@ typedef struct rtk_animator_data {
     rtk_animator_def def;
     rtk_vec3 delta_position; /* The last tick's root motion, in the world. */
     float delta_yaw;
-    rtk_id windows;   /* Its record of open windows (windows.h), or 0 until one has opened. */
-    rtk_vec3 shifted; /* The world's origin has moved its clips' keys for points by this. */
-    uint32_t unused;
+    rtk_id windows;         /* Its record of open windows (windows.h), or 0 until one has opened. */
+    rtk_vec3 shifted;       /* The world's origin has moved its clips' keys for points by this. */
+    uint16_t inertia_count; /* So many of its layers are settling (inertia.h). */
+    uint16_t unused;
 } rtk_animator_data;
 RTK_STATE_END
 
@@ -130,6 +131,7 @@ typedef struct rtk_animator_view {
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool travels;       /* It has played a clip with root motion. */
+    bool drifts;        /* The system's `drift` has been added to. */
     bool has_events;    /* It has played a clip with events or windows. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
 } rtk_animator_view;

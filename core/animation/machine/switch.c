@@ -1,5 +1,6 @@
 /* Starting and ending fades. An interrupted fade is frozen as it stands, so nothing pops. */
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/windings.h"
 #include "animation/machine/windows.h"
 
@@ -127,13 +128,18 @@ static void settle_on(rtk_animator_view *view, uint32_t index, rtk_head head) {
 }
 
 void rtk_finish_fade(rtk_animator_view *view, uint32_t layer) {
+    if (!rtk_layer_fades(&view->layers[layer])) {
+        rtk_edit_layer(view, layer)->transition = RTK_NO_INDEX;
+        return;
+    }
     rtk_notice_exit(view, layer, &view->layers[layer].current);
     settle_on(view, layer, view->layers[layer].next);
 }
 
-rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+static rtk_status switch_heads(rtk_animator_view *view, uint32_t index, const rtk_switch *change,
+                               bool cuts) {
     const rtk_layer old = view->layers[index];
-    bool cuts = change->fade <= RTK_TIME_TOLERANCE, interrupts = rtk_layer_fades(&old);
+    bool interrupts = rtk_layer_fades(&old);
     if (interrupts && !cuts)
         RTK_TRY(freeze(view, index));
     rtk_hand_over_windings(view, index);
@@ -158,5 +164,20 @@ rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_s
     layer->fade_elapsed = 0;
     layer->fade_duration = change->fade;
     layer->transition = change->transition;
+    return RTK_OK;
+}
+
+rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+    if (change->fade <= RTK_TIME_TOLERANCE) {
+        rtk_drop_inertia(view, index);
+        return switch_heads(view, index, change, true);
+    }
+    if (!change->is_inertial)
+        return switch_heads(view, index, change, false);
+    rtk_jump jump = {index, change->ahead};
+    rtk_begin_jump(view, &jump);
+    RTK_TRY(switch_heads(view, index, change, true));
+    rtk_end_jump(view, &jump, change->fade);
+    rtk_edit_layer(view, index)->transition = change->transition;
     return RTK_OK;
 }

@@ -1,6 +1,7 @@
 #include "animation/machine/values.h"
 
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/parameters.h"
 #include "base/field.h"
 #include "base/value.h"
@@ -222,6 +223,7 @@ static rtk_status start_driving(rtk_animator_view *view, size_t index) {
     driven.is_rotation = driven.beneath.type == RTK_TYPE_QUAT;
     unpack(driven.beneath, driven.value);
     add_shift(view, value_at(view->animator, index), -1, driven.value);
+    memcpy(driven.start, driven.value, sizeof driven.start);
     RTK_CONTEXT_PUSH(view, driven, driven);
     return rtk_animator_view_status(view);
 }
@@ -271,16 +273,41 @@ static rtk_status blend_layer(rtk_animator_view *view, uint32_t index) {
     return RTK_OK;
 }
 
+static void hold_values(rtk_animator_view *view, uint32_t layer) {
+    const rtk_inertia *inertia = rtk_inertia_of(view, layer);
+    double share = inertia ? rtk_share_left(rtk_inertia_progress(inertia)) : 0;
+    if (!inertia || share < 1e-12)
+        return;
+    share *= rtk_inertia_scale(inertia, view->layers[layer].weight);
+    const rtk_held_value *held = rtk_items(inertia, RTK_INERTIA_VALUES);
+    for (uint32_t n = 0; n < rtk_item_count(inertia, RTK_INERTIA_VALUES); n++) {
+        for (size_t i = 0; i < view->system->driven.count; i++) {
+            rtk_driven *driven = &view->system->driven.items[i];
+            if (value_at(view->animator, i)->path != held[n].path)
+                continue;
+            move_towards(driven->is_rotation, driven->value, held[n].value, share);
+            driven->is_driven = true;
+        }
+    }
+}
+
+rtk_status rtk_blend_values(rtk_animator_view *view, uint32_t layer_count) {
+    view->system->driven.count = 0;
+    for (uint32_t i = 0; i < count_of_values(view->animator); i++)
+        RTK_TRY(start_driving(view, i));
+    for (uint32_t i = 0; i < layer_count; i++) {
+        if (view->layers[i].weight == 0)
+            continue;
+        RTK_TRY(blend_layer(view, i));
+        hold_values(view, i);
+    }
+    return RTK_OK;
+}
+
 static rtk_status apply(rtk_animator_view *view) {
     rtk_world *world = view->world;
     const void *animator = view->animator;
-    view->system->driven.count = 0;
-    for (uint32_t i = 0; i < count_of_values(animator); i++)
-        RTK_TRY(start_driving(view, i));
-    for (uint32_t i = 0; i < view->layer_count; i++) {
-        if (view->layers[i].weight > 0)
-            RTK_TRY(blend_layer(view, i));
-    }
+    RTK_TRY(rtk_blend_values(view, view->layer_count));
     for (size_t i = view->system->driven.count; i > 0; i--) {
         rtk_driven *driven = &view->system->driven.items[i - 1];
         const rtk_driven_value *value = value_at(animator, i - 1);

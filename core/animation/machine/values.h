@@ -20,13 +20,15 @@ extern const rtk_claimant rtk_animator_claimant;
 
 /* The blend of one of those, while it is being made. */
 typedef struct rtk_driven {
-    rtk_value beneath; /* The blend starts from this, and it is put back at the end. */
-    double value[4];
-    double mean[4], weight; /* Of the present layer. */
+    rtk_value beneath;         /* The blend starts from this, and it is put back at the end. */
+    double start[4], value[4]; /* These are the numbers of `beneath`, and of the blend so far. */
+    double mean[4], weight;    /* Of the present layer. */
     const void *last_sample;
     bool is_rotation, is_driven;
 } rtk_driven;
 
+/* Blends the first `layer_count` layers into the system's `driven`, and writes no value. */
+rtk_status rtk_blend_values(rtk_animator_view *view, uint32_t layer_count);
 /* Writes what the clips now playing say. Defers any failure. */
 void rtk_apply_value_tracks(rtk_animator_view *view);
 

@@ -1,5 +1,6 @@
 #include "animation/posing/between.h"
 
+#include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
 
 static double part_way(double earlier, double now, double share) {
@@ -101,12 +102,24 @@ static void reopen_fade(const layer_interval *self, rtk_layer *layer) {
     layer->fade_elapsed = earlier->fade_elapsed + self->interval->seconds * share;
 }
 
+/* A head that jumped in the tick goes back only as far as the jump; see settling.c for the rest. */
+static bool move_back_to_jump(const layer_interval *self, rtk_layer *layer) {
+    const rtk_inertia *inertia = rtk_inertia_of(self->view, self->index);
+    double seconds = self->interval->seconds;
+    if (!inertia || !(seconds > 0) || inertia->elapsed > seconds + RTK_TIME_TOLERANCE)
+        return false;
+    double back = rtk_min(1 - self->interval->share, inertia->elapsed / seconds);
+    rtk_turn_head(&layer->current, -cycles_at_pace(self, &layer->current) * back);
+    return true;
+}
+
 static void move_layer_back(const layer_interval *self, rtk_layer *layer) {
     const rtk_layer *earlier = self->earlier;
     bool has_faded_in = rtk_layer_fades(earlier) &&
                         plays_the_same(&layer->current, &earlier->next) &&
                         (!rtk_layer_fades(layer) || layer->fade_elapsed < earlier->fade_elapsed);
-    move_back(self, &layer->current, has_faded_in ? &earlier->next : &earlier->current);
+    if (!move_back_to_jump(self, layer))
+        move_back(self, &layer->current, has_faded_in ? &earlier->next : &earlier->current);
     if (!rtk_layer_fades(layer))
         return;
     move_back(self, &layer->next, has_faded_in ? &RTK_NO_HEAD : &earlier->next);

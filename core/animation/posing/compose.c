@@ -6,6 +6,7 @@
 #include "animation/machine/windings.h"
 #include "animation/posing/model_blend.h"
 #include "animation/posing/modifier.h"
+#include "animation/posing/settling.h"
 #include "animation/posing/springs.h"
 
 /* The scratch poses. */
@@ -262,7 +263,7 @@ static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, c
     return rtk_rig_mask(self->world, self->rig, mask, out);
 }
 
-static rtk_status lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_t index) {
+rtk_status rtk_lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_t index) {
     const rtk_layer *layer = &view->layers[index];
     rtk_sample_layer(view, index);
     if (view->out_of_memory)
@@ -327,6 +328,15 @@ static void solve_goals(rtk_composition *self, const rtk_animator_view *view, ui
 
 /* ---- The animator ---- */
 
+float *rtk_laid_pose(rtk_composition *self) {
+    return laid(self);
+}
+
+void rtk_solve_layer_goals(rtk_composition *self, const rtk_animator_view *view, uint32_t index) {
+    if (modifies_at(self, RTK_ON_IK_LAYER))
+        solve_goals(self, view, index);
+}
+
 static inline rtk_status open_animator(const rtk_composition *self, rtk_animator_view *view) {
     *view = rtk_animator_view_in(self->world, self->system, self->animator);
     view->weighing = &self->poser->weighing;
@@ -338,9 +348,11 @@ static inline rtk_status open_animator(const rtk_composition *self, rtk_animator
 static rtk_status lay_animator(rtk_composition *self) {
     rtk_animator_view view;
     RTK_TRY(open_animator(self, &view));
+    double lead = self->interval ? self->interval->seconds * (self->interval->share - 1) : 0;
     for (uint32_t i = 0; i < view.layer_count; i++) {
         if (view.layers[i].weight != 0)
-            RTK_TRY(lay_clips(self, &view, i));
+            RTK_TRY(self->animator->inertia_count ? rtk_lay_settling(self, &view, i, lead)
+                                                  : rtk_lay_clips(self, &view, i));
         if (modifies_at(self, RTK_ON_IK_LAYER))
             solve_goals(self, &view, i);
     }

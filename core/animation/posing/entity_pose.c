@@ -1,6 +1,7 @@
 #include "animation/posing/entity_pose.h"
 
 #include "animation/machine/context.h"
+#include "animation/machine/inertia.h"
 #include "animation/machine/windings.h"
 #include "animation/posing/compose.h"
 #include "animation/posing/fetch_ahead.h"
@@ -53,10 +54,18 @@ static uint64_t overlay_revision(const rtk_composition *self) {
     return windings && rtk_revision(windings) > own ? rtk_revision(windings) : own;
 }
 
+/* The same holds for the inertia of an animator. */
+static inline uint64_t animator_revision(const rtk_composition *self) {
+    uint64_t own = rtk_revision(self->animator);
+    uint64_t inertia =
+        self->animator->inertia_count ? rtk_inertia_revision(self->world, self->animator) : 0;
+    return inertia > own ? inertia : own;
+}
+
 static inline rtk_pose_cache stamp_of(const rtk_composition *self) {
     const rtk_previous_pose *previous = self->interval ? self->interval->previous : NULL;
     return (rtk_pose_cache){self->pose,
-                            self->animator ? rtk_revision(self->animator) : 0,
+                            self->animator ? animator_revision(self) : 0,
                             self->overlay ? overlay_revision(self) : 0,
                             modifiers_revision(self),
                             previous ? rtk_revision(previous) : 0,

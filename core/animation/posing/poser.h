@@ -6,7 +6,8 @@
 #include "animation/posing/detail.h"
 #include "animation/sampling/binding.h"
 
-enum { RTK_SCRATCH_POSES = 6 };
+/* Laying a layer may use any scratch pose but the last. */
+enum { RTK_SCRATCH_POSES = 7, RTK_SETTLING_POSE = RTK_SCRATCH_POSES - 1 };
 
 typedef struct rtk_poser {
     /* In a parallel-for it may not allocate, bind or report. Work that needs to just fails, and is

@@ -406,6 +406,14 @@ typedef enum rtk_interrupt {
     RTK_INTERRUPT_NONE,
 } rtk_interrupt;
 
+/* How one motion gives way to the next. */
+typedef enum rtk_transition_blend {
+    RTK_TRANSITION_DEFAULT,   /* It is the controller's, and failing that a cross-fade. */
+    RTK_TRANSITION_CROSSFADE, /* Both motions play, and the weight passes from one to the other. */
+    /* Only the new motion plays. Each joint keeps its place and velocity, and settles into it. */
+    RTK_TRANSITION_INERTIAL,
+} rtk_transition_blend;
+
 /* A negative exit time or duration is one that was left out. */
 #define RTK_UNSET (-1.0)
 
@@ -428,6 +436,7 @@ typedef struct rtk_transition_def {
     /* It leaves these states too, as if it had been listed once for each. */
     const char *const *also_from;
     uint32_t also_from_count;
+    rtk_transition_blend blend; /* It says how the new state takes over. */
 } rtk_transition_def;
 
 typedef struct rtk_state_def rtk_state_def;
@@ -494,6 +503,8 @@ typedef struct rtk_controller_def {
     const rtk_layer_def *layers; /* Those above it. */
     uint32_t layer_count;
     bool ik; /* Of the first layer. */
+    /* Its transitions, and its animators' calls to play, use this unless they give their own. */
+    rtk_transition_blend blend;
 } rtk_controller_def;
 
 RTK_API rtk_transition_def rtk_transition_default(void);
@@ -570,6 +581,7 @@ typedef struct rtk_play_def {
     const char *layer; /* With NULL, a state is looked for in every layer. */
     double fade;       /* Seconds to cross-fade. */
     double time;       /* Seconds into the motion. With RTK_UNSET, what is playing goes on. */
+    rtk_transition_blend blend; /* It says how the seconds of `fade` are used. */
 } rtk_play_def;
 
 RTK_API rtk_play_def rtk_play_default(void);

@@ -33,6 +33,15 @@
 ---@field parameters? table<string, retake.ParameterType|retake.ParameterOptions>
 ---@field layers? retake.LayerOptions[] Over the top level, which is the layer "base".
 ---@field ik? boolean Whether IK goals are solved after the base layer.
+---@field blend? retake.TransitionBlend Its transitions and `crossfade` use this by default.
+
+---@alias retake.TransitionBlend "default"|"crossfade"|"inertial"
+
+---@class retake.CrossfadeOptions
+---@field layer? string|integer
+---@field time? number Seconds into the motion at which it starts.
+---@field fade? number Seconds that the transition takes.
+---@field blend? retake.TransitionBlend
 
 ---@class retake.ControllerChanges
 ---@field name? string
