@@ -7,10 +7,9 @@
 
 /* Each of our userdata starts with the address of its tag: quicker to test than a metatable. */
 static inline void *rtkl_to_tagged(lua_State *L, int index, const void *tag) {
-    if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) < sizeof tag)
-        return NULL;
     const void **block = lua_touserdata(L, index);
-    return *block == tag ? block : NULL;
+    /* A light userdata has no length. */
+    return block && lua_rawlen(L, index) >= sizeof tag && *block == tag ? block : NULL;
 }
 
 typedef struct rtkl_handle {
@@ -18,6 +17,8 @@ typedef struct rtkl_handle {
     struct rtkl_world *home;
     const rtk_kind *kind;
     rtk_id id;
+    uint32_t lookups; /* It counts uses of methods, until it has a cache (world/method_cache.h). */
+    bool has_cache;
 } rtkl_handle;
 
 enum { RTKL_HANDLE_WORLD = 1, RTKL_HANDLE_NAME, RTKL_HANDLE_VALUES = RTKL_HANDLE_NAME };
@@ -57,6 +58,18 @@ rtk_label rtkl_handle_label(lua_State *L, int index);
 rtkl_world *rtkl_home_of(const rtk_world *world);
 /* Pushes a world's userdata, or with a `slot` one of its user values. */
 void rtkl_push_world(lua_State *L, const rtk_world *world, int slot);
+
+/* These two are rtkl_protect for a function that the caller pushes between them, with its
+ * arguments. Nothing between them may raise. On success the first gives the thread to use. */
+typedef struct rtkl_protected_call {
+    lua_State *L;
+    int top;
+} rtkl_protected_call;
+
+enum { RTKL_ROOM_FOR_A_CALL = 16 };
+
+rtk_status rtkl_begin_call(rtk_world *world, rtkl_protected_call *out);
+rtk_status rtkl_end_call(rtk_world *world, rtkl_protected_call call, int arguments);
 
 /* As rtkl_push_asset, but a host value stays wrapped: this is what keeps it alive. */
 void rtkl_push_asset_userdata(lua_State *L, const rtk_asset *asset);

@@ -1,5 +1,6 @@
 #include "world/property.h"
 
+#include "base/maths.h"
 #include "base/field.h"
 #include "world/events.h"
 #include "world/reserved.h"
@@ -85,7 +86,7 @@ rtk_status rtk_accept_place(rtk_world *world, const rtk_vec3 *position, const rt
                             rtk_vec3 *position_out, rtk_quat *rotation_out) {
     rtk_value place = rtk_vec3_value(position ? *position : (rtk_vec3){0});
     rtk_value turn = rtk_quat_value(rotation ? *rotation : (rtk_quat){.w = 1});
-    if (position)
+    if (position && !rtk_vec3_finite(*position))
         RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(place.type), &place), &world->error,
                    "position: ");
     if (rotation)

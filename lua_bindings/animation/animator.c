@@ -5,6 +5,7 @@
 #include "lua_bindings/module.h"
 
 #include <math.h>
+#include <string.h>
 
 RTKL_STOCK_KIND(parameters_kind, "parameters")
 
@@ -72,7 +73,26 @@ static double read_seconds(rtkl_reader *reader, int index, const char *key, doub
     return seconds;
 }
 
+/* Most calls of a running game give a name and a finite float, and nothing in those needs reading. */
+static bool set_plain_number(lua_State *L) {
+    if (lua_gettop(L) != 3 || lua_type(L, 2) != LUA_TSTRING || lua_type(L, 3) != LUA_TNUMBER ||
+        lua_isinteger(L, 3))
+        return false;
+    size_t length;
+    const char *name = lua_tolstring(L, 2, &length);
+    double number = lua_tonumber(L, 3);
+    if (!isfinite(number) || strlen(name) != length)
+        return false;
+    rtk_world *world;
+    const rtk_object *self = rtkl_check_self(L, 1, animator_kind(), &world);
+    rtkl_try(L, world,
+             rtk_animator_set(world, (rtk_animator){self->id}, name, rtk_number_value(number)));
+    return true;
+}
+
 static int set(lua_State *L) {
+    if (set_plain_number(L))
+        return 0;
     rtkl_animator_call call;
     rtkl_open_animator_call(&call, L, "set", 4);
     const char *name = rtkl_read_text(&call.reader, 2);
@@ -81,10 +101,7 @@ static int set(lua_State *L) {
     if (damping != 0)
         return finish(&call, rtk_animator_set_damped(call.world, call.animator, name,
                                                      rtkl_read_number(&call.reader, 3), damping));
-    bool is_plain =
-        lua_type(L, 3) == LUA_TNUMBER && !lua_isinteger(L, 3) && isfinite(lua_tonumber(L, 3));
-    rtk_value value =
-        is_plain ? rtk_number_value(lua_tonumber(L, 3)) : rtkl_read_value(&call.reader, 3, NULL);
+    rtk_value value = rtkl_read_value(&call.reader, 3, NULL);
     return finish(&call, rtk_animator_set(call.world, call.animator, name, value));
 }
 

@@ -178,8 +178,17 @@ static int call_with_arguments(lua_State *L) {
     return 0;
 }
 
+/* The clock's events give one number. Pushing that cannot raise, so it needs no call around it. */
 static rtk_status call_handler(void *context, rtk_world *world, const rtk_event *event) {
-    return rtkl_protect(world, call_with_arguments, &(handler_call){context, world, event});
+    if (event->argument_count != 1 || event->arguments[0].type != RTK_TYPE_NUMBER)
+        return rtkl_protect(world, call_with_arguments, &(handler_call){context, world, event});
+    rtkl_protected_call call = {0};
+    RTK_TRY(rtkl_begin_call(world, &call));
+    lua_rawgetp(call.L, LUA_REGISTRYINDEX, &proxies_key);
+    if (lua_rawgetp(call.L, -1, context) != LUA_TNIL)
+        lua_getiuservalue(call.L, -1, KEPT);
+    lua_pushnumber(call.L, event->arguments[0].number);
+    return rtkl_end_call(world, call, 1);
 }
 
 const rtk_host_value *rtkl_push_host_value(lua_State *L, int index) {

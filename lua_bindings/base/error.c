@@ -119,20 +119,23 @@ static int keep_failure(lua_State *L) {
 }
 
 /* Callbacks run on the main thread: the coroutine that made one may be long dead. */
-rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context) {
+rtk_status rtkl_begin_call(rtk_world *world, rtkl_protected_call *out) {
     const rtkl_world *home = rtkl_home_of(world);
     if (!home)
         return rtk_world_fail(world, "a Lua callback was given to a world that Lua did not make");
     lua_State *L = home->main_thread;
-    if (!lua_checkstack(L, 4))
+    if (!lua_checkstack(L, RTKL_ROOM_FOR_A_CALL))
         return rtk_out_of_memory(&world->error);
-    int top = lua_gettop(L);
+    *out = (rtkl_protected_call){L, lua_gettop(L)};
     lua_pushcfunction(L, note_traceback);
-    lua_pushcfunction(L, function);
-    lua_pushlightuserdata(L, context);
+    return RTK_OK;
+}
+
+rtk_status rtkl_end_call(rtk_world *world, rtkl_protected_call call, int arguments) {
+    lua_State *L = call.L;
     bool none_failed_yet = world->deferred.status == RTK_OK;
     rtk_status status = RTK_OK;
-    if (lua_pcall(L, 1, 0, none_failed_yet ? top + 1 : 0) != LUA_OK)
+    if (lua_pcall(L, arguments, 0, none_failed_yet ? call.top + 1 : 0) != LUA_OK)
         status = rtk_world_fail(world, message_of(L, -1));
     if (status != RTK_OK && world->deferred.status == RTK_OK) {
         lua_pushcfunction(L, keep_failure);
@@ -140,8 +143,16 @@ rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context)
         lua_pushlightuserdata(L, world);
         lua_pcall(L, 2, 0, 0);
     }
-    lua_settop(L, top);
+    lua_settop(L, call.top);
     return status;
+}
+
+rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context) {
+    rtkl_protected_call call = {0};
+    RTK_TRY(rtkl_begin_call(world, &call));
+    lua_pushcfunction(call.L, function);
+    lua_pushlightuserdata(call.L, context);
+    return rtkl_end_call(world, call, 1);
 }
 
 static int traceback(lua_State *L) {

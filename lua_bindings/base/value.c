@@ -314,17 +314,20 @@ rtk_id rtkl_check_object(lua_State *L, int index, const char *name, rtk_world *w
 }
 
 double rtkl_check_number(lua_State *L, int index, const char *name) {
-    if (lua_type(L, index) == LUA_TNUMBER && isfinite(lua_tonumber(L, index)))
-        return lua_tonumber(L, index);
+    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+    if (isfinite(number))
+        return number;
     return rtkl_check_value(L, index, name, rtk_field_for_type(RTK_TYPE_NUMBER)).number;
 }
 
 const char *rtkl_check_text(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TSTRING)
         rtkl_error(L, "%s: expected a string, got %s", name, rtkl_type_name(L, index));
-    if (strlen(lua_tostring(L, index)) != lua_rawlen(L, index))
+    size_t length;
+    const char *text = lua_tolstring(L, index, &length);
+    if (strlen(text) != length)
         rtkl_error(L, "%s: must not hold a zero byte", name);
-    return lua_tostring(L, index);
+    return text;
 }
 
 rtk_vec3 rtkl_check_vec3(lua_State *L, int index, const char *name) {

@@ -32,10 +32,7 @@ void rtkl_push_color(lua_State *L, rtk_color color) {
     push_vector(L, &color_type, color.r, color.g, color.b, color.a);
 }
 
-bool rtkl_to_vector(lua_State *L, int index, rtk_value *out) {
-    if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(vector_userdata))
-        return false;
-    const vector_userdata *vector = lua_touserdata(L, index);
+static inline bool read_vector(const vector_userdata *vector, rtk_value *out) {
     if (vector->tag == &vec3_type)
         out->type = RTK_TYPE_VEC3;
     else if (vector->tag == &quat_type)
@@ -48,8 +45,13 @@ bool rtkl_to_vector(lua_State *L, int index, rtk_value *out) {
     return true;
 }
 
+bool rtkl_to_vector(lua_State *L, int index, rtk_value *out) {
+    const vector_userdata *vector = lua_touserdata(L, index);
+    return vector && lua_rawlen(L, index) == sizeof *vector && read_vector(vector, out);
+}
+
 /* Arithmetic takes a vec3 as it is, NaN included: that is refused where it would enter state. */
-static rtk_vec3 vec3_operand(lua_State *L, int index) {
+static inline rtk_vec3 vec3_operand(lua_State *L, int index) {
     const vector_userdata *v = rtkl_to_tagged(L, index, &vec3_type);
     return v ? (rtk_vec3){v->floats[0], v->floats[1], v->floats[2]}
              : rtkl_check_vec3(L, index, "vec3");
@@ -63,6 +65,15 @@ static rtk_quat quat_operand(lua_State *L, int index) {
 
 static int return_vec3(lua_State *L, rtk_vec3 v) {
     rtkl_push_vec3(L, v);
+    return 1;
+}
+
+/* An operator has the class of vec3s as its upvalue, which spares it a search of the registry. */
+static inline int return_from_operator(lua_State *L, rtk_vec3 v) {
+    *(vector_userdata *)lua_newuserdatauv(L, sizeof(vector_userdata), 0) =
+        (vector_userdata){&vec3_type, {v.x, v.y, v.z}};
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setmetatable(L, -2);
     return 1;
 }
 
@@ -88,13 +99,14 @@ static rtk_value check_vector(lua_State *L) {
 
 /* The component that the key at 2 names, as a letter or a place in a list, or -1. */
 static int component_named(lua_State *L, rtk_type type) {
-    if (lua_isinteger(L, 2)) {
-        lua_Integer place = lua_tointeger(L, 2);
-        return place >= 1 && place <= rtk_type_floats(type) ? (int)place - 1 : -1;
+    int count = type == RTK_TYPE_VEC3 ? 3 : 4;
+    if (lua_type(L, 2) != LUA_TSTRING) {
+        lua_Integer place = lua_isinteger(L, 2) ? lua_tointeger(L, 2) : 0;
+        return place >= 1 && place <= count ? (int)place - 1 : -1;
     }
     size_t length = 0;
-    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
-    for (int i = 0; length == 1 && i < (int)rtk_type_floats(type); i++) {
+    const char *key = lua_tolstring(L, 2, &length);
+    for (int i = 0; length == 1 && i < count; i++) {
         if (*key == "xyzw"[i] || (type == RTK_TYPE_COLOR && *key == "rgba"[i]))
             return i;
     }
@@ -102,7 +114,8 @@ static int component_named(lua_State *L, rtk_type type) {
 }
 
 static int vector_index(lua_State *L) {
-    rtk_value self = check_vector(L);
+    rtk_value self = {0};
+    read_vector(lua_touserdata(L, 1), &self); /* Scripts cannot call a metamethod on anything else. */
     int component = component_named(L, self.type);
     if (component >= 0)
         return return_number(L, self.floats[component]);
@@ -178,26 +191,26 @@ static rtk_vec3 factor_operand(lua_State *L, int index) {
 
 static int vec3_add(lua_State *L) {
     rtk_vec3 a = vec3_operand(L, 1);
-    return return_vec3(L, rtk_vec3_add(a, vec3_operand(L, 2)));
+    return return_from_operator(L, rtk_vec3_add(a, vec3_operand(L, 2)));
 }
 
 static int vec3_sub(lua_State *L) {
     rtk_vec3 a = vec3_operand(L, 1);
-    return return_vec3(L, rtk_vec3_sub(a, vec3_operand(L, 2)));
+    return return_from_operator(L, rtk_vec3_sub(a, vec3_operand(L, 2)));
 }
 
 static int vec3_mul(lua_State *L) {
     rtk_vec3 a = factor_operand(L, 1);
-    return return_vec3(L, rtk_vec3_mul(a, factor_operand(L, 2)));
+    return return_from_operator(L, rtk_vec3_mul(a, factor_operand(L, 2)));
 }
 
 static int vec3_div(lua_State *L) {
     rtk_vec3 a = factor_operand(L, 1), b = factor_operand(L, 2);
-    return return_vec3(L, (rtk_vec3){a.x / b.x, a.y / b.y, a.z / b.z});
+    return return_from_operator(L, (rtk_vec3){a.x / b.x, a.y / b.y, a.z / b.z});
 }
 
 static int vec3_negate(lua_State *L) {
-    return return_vec3(L, rtk_vec3_sub(RTK_ZERO, vec3_operand(L, 1)));
+    return return_from_operator(L, rtk_vec3_sub(RTK_ZERO, vec3_operand(L, 1)));
 }
 
 static int vec3_length(lua_State *L) {
@@ -375,7 +388,8 @@ static void open_class(lua_State *L, const rtk_asset_kind *type, const rtkl_memb
         {"__index", vector_index}, {"__newindex", vector_newindex}, {"__eq", vector_equal},
         {"__len", vector_length},  {"__tostring", vector_tostring}, {0}};
     rtkl_new_class(L, type, type->name, shared);
-    luaL_setfuncs(L, operators, 0);
+    lua_pushvalue(L, -1);
+    luaL_setfuncs(L, operators, 1);
     lua_pop(L, 1);
     rtkl_extend_asset(L, type, members);
 }

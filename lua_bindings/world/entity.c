@@ -110,7 +110,7 @@ static int get_rotation(lua_State *L) {
 
 static int set_position(lua_State *L) {
     rtk_world *world;
-    rtk_entity self = check_entity(L, &world);
+    const rtk_entity_state *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
     rtk_vec3 position;
     if (lua_gettop(L) == 2 && lua_type(L, 2) != LUA_TNUMBER) {
         position = rtkl_check_vec3(L, 2, "set_position");
@@ -119,7 +119,10 @@ static int set_position(lua_State *L) {
         position.y = (float)rtkl_check_number(L, 3, "set_position: y");
         position.z = (float)rtkl_check_number(L, 4, "set_position: z");
     }
-    rtkl_try(L, world, rtk_entity_set_position(world, self, position));
+    if (rtk_vec3_finite(position))
+        rtk_entity_place_local(world, self, &position, NULL);
+    else
+        rtkl_try(L, world, rtk_entity_set_position(world, (rtk_entity){self->object.id}, position));
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #include "base/field.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/method_cache.h"
 #include "world/events.h"
 
 #include <string.h>
@@ -27,13 +28,20 @@ rtk_label rtkl_handle_label(lua_State *L, int index) {
     return label;
 }
 
-static const rtkl_handle *check_handle(lua_State *L, int index, const rtk_kind *kind) {
+static RTK_NO_INLINE _Noreturn void refuse_kind(lua_State *L, int index, const rtk_kind *kind) {
+    rtkl_error(L, "expected %s, got %s%s", kind ? kind->name : "an object", rtkl_type_name(L, index),
+               index == 1 ? " (a method is called with a colon)" : "");
+}
+
+static inline const rtkl_handle *check_handle(lua_State *L, int index, const rtk_kind *kind) {
     const rtkl_handle *handle = rtkl_to_handle(L, index);
     if (!handle || (kind && handle->kind != kind))
-        rtkl_error(L, "expected %s, got %s%s", kind ? kind->name : "an object",
-                   rtkl_type_name(L, index),
-                   index == 1 ? " (a method is called with a colon)" : "");
+        refuse_kind(L, index, kind);
     return handle;
+}
+
+static RTK_NO_INLINE _Noreturn void refuse_destroyed(lua_State *L, int index) {
+    rtkl_error(L, "%s has been destroyed", rtkl_handle_label(L, index).text);
 }
 
 static const rtk_object *object_of(const rtkl_handle *handle) {
@@ -44,7 +52,7 @@ const void *rtkl_check_self(lua_State *L, int index, const rtk_kind *kind, rtk_w
     const rtkl_handle *handle = check_handle(L, index, kind);
     const rtk_object *object = object_of(handle);
     if (!object)
-        rtkl_error(L, "%s has been destroyed", rtkl_handle_label(L, index).text);
+        refuse_destroyed(L, index);
     *world = handle->home->world;
     return object;
 }
@@ -92,12 +100,24 @@ void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
 
 /* ---- Properties ---- */
 
-int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
+/* A handle's place on the stack, and its living object. */
+typedef struct subject {
+    int handle;
     rtk_world *world;
-    const void *object = rtkl_check_self(L, handle, NULL, &world);
+    const void *object;
+} subject;
+
+static subject subject_at(lua_State *L, int handle) {
+    subject self = {handle};
+    self.object = rtkl_check_self(L, handle, NULL, &self.world);
+    return self;
+}
+
+static inline int get_property(lua_State *L, subject self, const rtk_property *property) {
+    rtk_world *world = self.world;
     if (property->field->nested)
-        return rtkl_push_nested(L, handle, property);
-    rtk_value value = rtk_property_get(world, object, property);
+        return rtkl_push_nested(L, self.handle, property);
+    rtk_value value = rtk_property_get(world, self.object, property);
     /* These two come back as they are usually written. */
     if (property->field->type == RTK_FIELD_DAMPING && value.vec3.x == value.vec3.y &&
         value.vec3.x == value.vec3.z)
@@ -109,6 +129,10 @@ int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
     else
         rtkl_push_value(L, world, value);
     return 1;
+}
+
+int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
+    return get_property(L, subject_at(L, handle), property);
 }
 
 /* What needs no reading or naming: most writes of a running game. */
@@ -148,26 +172,30 @@ static void read_and_set(lua_State *L, int handle, const rtk_property *property,
         remember_name(L, handle, world, object);
 }
 
-int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, const char *within) {
-    rtk_world *world;
-    const void *object = rtkl_check_self(L, handle, NULL, &world);
+static inline int set_property(lua_State *L, subject self, const rtk_property *property,
+                               const char *within) {
+    rtk_world *world = self.world;
     rtk_value value;
     if (to_plain_value(L, 3, property->field, &value))
-        rtkl_try(L, world, rtk_property_set(world, object, property, value));
+        rtkl_try(L, world, rtk_property_set(world, self.object, property, value));
     else
-        read_and_set(L, handle, property, within, lua_tostring(L, 2), 3);
-    rtkl_try(L, world, rtk_settle(world));
+        read_and_set(L, self.handle, property, within, lua_tostring(L, 2), 3);
+    if (!rtk_is_busy(world))
+        rtkl_try(L, world, rtk_settle(world));
     return 0;
 }
 
-static const void *check_alive_for_key(lua_State *L, rtk_world **world) {
+int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, const char *within) {
+    return set_property(L, subject_at(L, handle), property, within);
+}
+
+static inline subject subject_of_key(lua_State *L) {
     const rtkl_handle *handle = lua_touserdata(L, 1);
-    *world = handle->home->world;
-    const void *object = object_of(handle);
-    if (!object)
+    subject self = {1, handle->home->world, object_of(handle)};
+    if (!self.object)
         rtkl_error(L, "%s has been destroyed, so it has no '%s'", rtkl_handle_label(L, 1).text,
                    luaL_tolstring(L, 2, NULL));
-    return object;
+    return self;
 }
 
 /* A member that an object's own property may take over is kept inside a table, so that all other
@@ -181,11 +209,13 @@ static void wrap_if_unreserved(lua_State *L, const rtk_kind *kind, const char *n
 }
 
 /* Pushes the entry among the members for the key at 2, or nil, and returns its type. */
-static int push_member(lua_State *L) {
+static inline int push_member(lua_State *L) {
     lua_pushvalue(L, 2);
-    int type = lua_rawget(L, lua_upvalueindex(1));
-    if (type != LUA_TTABLE)
-        return type;
+    return lua_rawget(L, lua_upvalueindex(1));
+}
+
+/* The same for what is inside an entry that is a table. */
+static int unwrap_member(lua_State *L) {
     const rtkl_handle *handle = lua_touserdata(L, 1);
     const rtk_object *object = object_of(handle);
     if (!object ||
@@ -195,13 +225,8 @@ static int push_member(lua_State *L) {
     return LUA_TNIL;
 }
 
-/* Resolves the key at 2, whose entry among the members is on top of the stack. What every object
- * of the kind has is kept there for next time. */
-static rtk_property property_named(lua_State *L) {
-    rtk_world *world;
-    const void *object = check_alive_for_key(L, &world);
-    if (lua_type(L, -1) == LUA_TUSERDATA)
-        return *(const rtk_property *)lua_touserdata(L, -1);
+/* Resolves the key at 2. What every object of the kind has is kept among the members. */
+static RTK_NO_INLINE rtk_property find_property(lua_State *L, rtk_world *world, const void *object) {
     size_t length = 0;
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
     rtk_property property;
@@ -221,21 +246,42 @@ static rtk_property property_named(lua_State *L) {
     return property;
 }
 
+/* The key's entry among the members has that type, and is on top of the stack. */
+static inline rtk_property property_named(lua_State *L, subject self, int type) {
+    return type == LUA_TUSERDATA ? *(const rtk_property *)lua_touserdata(L, -1)
+                                 : find_property(L, self.world, self.object);
+}
+
+static int index_by_cache(lua_State *L);
+
 static int handle_index(lua_State *L) {
     int type = push_member(L);
+    if (type == LUA_TFUNCTION)
+        rtkl_cache_method(L, lua_touserdata(L, 1), index_by_cache);
+    else if (type == LUA_TTABLE)
+        type = unwrap_member(L);
     if (type == LUA_TFUNCTION)
         return 1;
     if (type == LUA_TLIGHTUSERDATA)
         return ((const rtkl_member *)lua_touserdata(L, -1))->get(L);
-    rtk_property property = property_named(L);
-    return rtkl_get_property(L, 1, &property);
+    subject self = subject_of_key(L);
+    rtk_property property = property_named(L, self, type);
+    return get_property(L, self, &property);
+}
+
+static int index_by_cache(lua_State *L) {
+    rtkl_swap_cache_for_handle(L);
+    return handle_index(L);
 }
 
 static int handle_newindex(lua_State *L) {
     int type = push_member(L);
+    if (type == LUA_TTABLE)
+        type = unwrap_member(L);
     if (type != LUA_TFUNCTION && type != LUA_TLIGHTUSERDATA) {
-        rtk_property property = property_named(L);
-        return rtkl_set_property(L, 1, &property, NULL);
+        subject self = subject_of_key(L);
+        rtk_property property = property_named(L, self, type);
+        return set_property(L, self, &property, NULL);
     }
     const rtkl_member *member = lua_touserdata(L, -1);
     if (!member || !member->set)

@@ -10,7 +10,7 @@ static rtk_parameter *edit(const rtk_animator_view *view, const rtk_parameter *p
     return (rtk_parameter *)parameter;
 }
 
-static void assign(const rtk_animator_view *view, const rtk_parameter *parameter, double value,
+static inline void assign(const rtk_animator_view *view, const rtk_parameter *parameter, double value,
                    double target, double seconds) {
     if (parameter->value != value || parameter->target != target || parameter->seconds != seconds)
         *edit(view, parameter) =
@@ -232,8 +232,27 @@ static rtk_status set_trigger(rtk_animator_view *view, const char *name, bool ar
     return RTK_OK;
 }
 
+/* Steering a crowd sets floats that exist to numbers that are finite, and then nothing can fail. */
+static bool steer(rtk_world *world, rtk_animator animator, const char *name, double number) {
+    const rtk_animator_data *self = rtk_lookup(world, animator.id, &rtk_animator_kind);
+    bool must_settle = !rtk_is_busy(world) && (world->events.count || world->deferred.status != RTK_OK);
+    if (!self || !isfinite(number) || must_settle)
+        return false;
+    const rtk_parameter *parameter = rtk_items(self, RTK_ANIMATOR_PARAMETERS);
+    rtk_name key = rtk_name_of(name);
+    for (uint32_t left = rtk_item_count(self, RTK_ANIMATOR_PARAMETERS); left; left--, parameter++) {
+        if (parameter->name == key && parameter->type == RTK_PARAMETER_FLOAT) {
+            assign(&(rtk_animator_view){.animator = self}, parameter, number, 0, 0);
+            return true;
+        }
+    }
+    return false;
+}
+
 rtk_status rtk_animator_set(rtk_world *world, rtk_animator animator, const char *name,
                             rtk_value value) {
+    if (value.type == RTK_TYPE_NUMBER && steer(world, animator, name, value.number))
+        return RTK_OK;
     rtk_animator_view view;
     RTK_TRY(rtk_animator_open(world, animator, &view));
     return rtk_animator_close(&view, set(&view, name, value));

@@ -44,3 +44,41 @@ scenario("they make no garbage", function(t)
   collectgarbage("restart")
   t:equal(after, before)
 end)
+
+scenario("a handle whose methods are called often behaves as any other", function(t)
+  local world = t:world()
+  local busy = world:spawn { name = "busy", properties = { health = 3 } }
+  local other = world:spawn()
+  for i = 1, 100 do
+    busy:set_position(i, 0, 0)
+    world:step()
+  end
+  t:equal(busy.position, retake.vec3(100, 0, 0))
+  t:equal(other.position, retake.vec3(0, 0, 0))
+  busy.health = 4
+  t:equal(busy.health, 4)
+  t:equal(getmetatable(busy), "entity")
+  t:equal(getmetatable(world), "world")
+  t:equal(tostring(busy), "entity 'busy'")
+  t:raises(function() return busy.positoin end, "position")
+  t:raises(function() return busy[1] end, "unknown property")
+  t:raises(function() busy.set_position = 1 end, "is read-only")
+  busy:destroy()
+  t:raises(function() busy:set_position(0, 0, 0) end, "entity 'busy' has been destroyed")
+end)
+
+scenario("a world whose methods were called often is still collected", function(t)
+  local alive = setmetatable({}, { __mode = "k" })
+  local function play()
+    local world = retake.world()
+    for _ = 1, 100 do
+      world:step()
+    end
+    alive[world] = true
+  end
+  play()
+  for _ = 1, 3 do
+    collectgarbage()
+  end
+  t:equal(next(alive), nil)
+end)
