@@ -324,10 +324,21 @@ void rtk_struct_defaults(const rtk_struct *table, void *instance) {
     }
 }
 
+/* Goals are checked on every tick, and are mostly weights in their range and names left out. */
+static inline bool is_plainly_valid(const rtk_field *field, const void *instance) {
+    const void *place = (const char *)instance + field->offset;
+    if (field->flags)
+        return false;
+    if (field->type == RTK_FIELD_TEXT)
+        return true;
+    return field->type == RTK_FIELD_FLOAT && *(const float *)place >= field->min &&
+           *(const float *)place <= rtk_min(field->max, FLT_MAX) && field->min >= -FLT_MAX;
+}
+
 rtk_status rtk_struct_check(const rtk_struct *table, const void *instance, rtk_error *error) {
     for (size_t i = 0; i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
-        if (!rtk_field_holds_data(field))
+        if (is_plainly_valid(field, instance) || !rtk_field_holds_data(field))
             continue;
         if (field->nested) {
             RTK_TRY_AT(

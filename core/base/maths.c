@@ -170,9 +170,12 @@ rtk_transform rtk_mat4_to_transform(const rtk_mat4 *matrix) {
         x = rtk_vec3_scale(x, -1);
     }
     /* An axis of zero scale has no direction of its own: the other two give it one. */
-    x = rtk_vec3_unit_or(x, rtk_vec3_unit_or(rtk_vec3_cross(y, z), RTK_X));
-    y = rtk_vec3_unit_or(y, rtk_vec3_unit_or(rtk_vec3_cross(z, x), rtk_vec3_perpendicular(x)));
-    z = rtk_vec3_unit_or(z, rtk_vec3_cross(x, y));
+    if (rtk_vec3_equal(x, RTK_ZERO))
+        x = rtk_vec3_unit_or(rtk_vec3_cross(y, z), RTK_X);
+    if (rtk_vec3_equal(y, RTK_ZERO))
+        y = rtk_vec3_unit_or(rtk_vec3_cross(z, x), rtk_vec3_perpendicular(x));
+    if (rtk_vec3_equal(z, RTK_ZERO))
+        z = rtk_vec3_cross(x, y);
     return (rtk_transform){column(matrix, 3), rtk_quat_from_axes(x, y, z), scale};
 }
 

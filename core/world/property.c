@@ -1,7 +1,7 @@
 #include "world/property.h"
 
-#include "base/maths.h"
 #include "base/field.h"
+#include "base/maths.h"
 #include "world/events.h"
 #include "world/reserved.h"
 

@@ -115,7 +115,8 @@ static int component_named(lua_State *L, rtk_type type) {
 
 static int vector_index(lua_State *L) {
     rtk_value self = {0};
-    read_vector(lua_touserdata(L, 1), &self); /* Scripts cannot call a metamethod on anything else. */
+    read_vector(lua_touserdata(L, 1),
+                &self); /* Scripts cannot call a metamethod on anything else. */
     int component = component_named(L, self.type);
     if (component >= 0)
         return return_number(L, self.floats[component]);

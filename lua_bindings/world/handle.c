@@ -29,8 +29,8 @@ rtk_label rtkl_handle_label(lua_State *L, int index) {
 }
 
 static RTK_NO_INLINE _Noreturn void refuse_kind(lua_State *L, int index, const rtk_kind *kind) {
-    rtkl_error(L, "expected %s, got %s%s", kind ? kind->name : "an object", rtkl_type_name(L, index),
-               index == 1 ? " (a method is called with a colon)" : "");
+    rtkl_error(L, "expected %s, got %s%s", kind ? kind->name : "an object",
+               rtkl_type_name(L, index), index == 1 ? " (a method is called with a colon)" : "");
 }
 
 static inline const rtkl_handle *check_handle(lua_State *L, int index, const rtk_kind *kind) {
@@ -226,7 +226,8 @@ static int unwrap_member(lua_State *L) {
 }
 
 /* Resolves the key at 2. What every object of the kind has is kept among the members. */
-static RTK_NO_INLINE rtk_property find_property(lua_State *L, rtk_world *world, const void *object) {
+static RTK_NO_INLINE rtk_property find_property(lua_State *L, rtk_world *world,
+                                                const void *object) {
     size_t length = 0;
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
     rtk_property property;

@@ -9,14 +9,14 @@ rtk_status rtk_find_joint(const rtk_model *model, const char *name, int32_t *joi
     if (!name || !model)
         return rtk_fail(error, RTK_INVALID, name ? "the entity has no model" : "must be given");
     const rtk_avatar *avatar = rtk_model_avatar(model);
-    int bone = avatar ? rtk_index_of(rtk_bone_names, name) : -1;
-    int32_t node = rtk_model_find_node(model, name, 0);
-    *joint = bone >= 0 ? avatar->joints[bone] : RTK_NO_INDEX;
-    if (*joint == RTK_NO_INDEX && node != RTK_NO_INDEX)
+    rtk_bone bone = rtk_bone_named(name);
+    *joint = avatar && bone != RTK_NO_BONE ? avatar->joints[bone] : RTK_NO_INDEX;
+    int32_t node = *joint == RTK_NO_INDEX ? rtk_model_find_node(model, name, 0) : RTK_NO_INDEX;
+    if (node != RTK_NO_INDEX)
         *joint = model->skeleton.joint_of_node[node];
     if (*joint != RTK_NO_INDEX)
         return RTK_OK;
-    if (rtk_index_of(rtk_bone_names, name) >= 0)
+    if (bone != RTK_NO_BONE)
         return rtk_fail(error, RTK_NOT_FOUND, "'%s' is a humanoid bone, but model '%s' %s", name,
                         model->asset.name, avatar ? "lacks it" : "has no avatar");
     rtk_suggestion suggestion = {.wrong = name};

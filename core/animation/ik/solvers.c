@@ -7,12 +7,40 @@ static rtk_transform placed(const rtk_skeleton *skeleton, const float *pose, int
                                  : rtk_place_joint(skeleton, pose, joint, RTK_NO_INDEX);
 }
 
-static void set_rotation(const rtk_skeleton *skeleton, float *pose, int32_t joint,
-                         rtk_quat rotation) {
+/* How a joint's parent is turned and mirrored in model space. */
+typedef struct parent_axes {
+    rtk_quat rotation;
+    rtk_vec3 scale;
+} parent_axes;
+
+static inline parent_axes axes_within(parent_axes outer, parent_axes inner) {
+    return (parent_axes){
+        rtk_quat_mul(outer.rotation, rtk_quat_reflect(inner.rotation, outer.scale)),
+        rtk_vec3_mul(outer.scale, inner.scale)};
+}
+
+static parent_axes axes_above(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
     rtk_transform parent = placed(skeleton, pose, rtk_joint_parent(skeleton, joint));
-    rtk_transform local = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-    local.rotation = rtk_quat_normalize(rtk_local_rotation(&parent, rotation));
-    rtk_joint_set(skeleton, pose, (uint32_t)joint, &local);
+    return (parent_axes){parent.rotation, parent.scale};
+}
+
+static inline rtk_quat local_rotation_of(const float *pose, int32_t joint) {
+    const float *r = pose + 4 * (size_t)joint;
+    return (rtk_quat){r[0], r[1], r[2], r[3]};
+}
+
+static inline rtk_quat rotation_of(const float *pose, int32_t joint, parent_axes parent) {
+    return axes_within(parent, (parent_axes){local_rotation_of(pose, joint)}).rotation;
+}
+
+static void set_rotation(float *pose, int32_t joint, parent_axes parent, rtk_quat rotation) {
+    rtk_quat local =
+        rtk_local_rotation(&(rtk_transform){RTK_ZERO, parent.rotation, parent.scale}, rotation);
+    memcpy(pose + 4 * (size_t)joint, &local, sizeof local);
+}
+
+static void turn_under(float *pose, int32_t joint, parent_axes parent, rtk_quat turn) {
+    set_rotation(pose, joint, parent, rtk_quat_mul(turn, rotation_of(pose, joint, parent)));
 }
 
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move) {
@@ -24,7 +52,7 @@ void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rt
 }
 
 void rtk_turn_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat turn) {
-    set_rotation(skeleton, pose, joint, rtk_quat_mul(turn, placed(skeleton, pose, joint).rotation));
+    turn_under(pose, joint, axes_above(skeleton, pose, joint), turn);
 }
 
 /* ---- Two bones ---- */
@@ -41,8 +69,10 @@ static double softened(double distance, double longest, double softness) {
 static rtk_vec3 bend_axis(rtk_vec3 upper, rtk_vec3 lower, rtk_vec3 hinge, float weight) {
     const float nearly_straight = 0.25F;
     rtk_vec3 own = rtk_vec3_cross(upper, lower);
+    float sine = rtk_vec3_length(own), doubt = nearly_straight - sine;
+    if (doubt <= 0)
+        return rtk_vec3_scale(own, 1 / sine);
     hinge = rtk_vec3_unit_or(rtk_vec3_flatten(hinge, upper), rtk_vec3_perpendicular(upper));
-    float doubt = rtk_maxf(nearly_straight - rtk_vec3_length(own), 0);
     return rtk_vec3_unit_or(rtk_vec3_add_scaled(own, hinge, doubt * weight), hinge);
 }
 
@@ -59,49 +89,95 @@ static rtk_quat twist_to_hint(const rtk_limb_reach *reach, rtk_vec3 root, rtk_ve
     return rtk_quat_axis_angle(along, rtk_degrees(angle) * reach->hint_weight * trust);
 }
 
-static void bend_and_swing(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach) {
-    rtk_transform root = placed(skeleton, pose, reach->upper);
-    rtk_vec3 middle = placed(skeleton, pose, reach->lower).position;
-    rtk_vec3 end = placed(skeleton, pose, reach->end).position;
-    rtk_vec3 upper = rtk_vec3_sub(middle, root.position), lower = rtk_vec3_sub(end, middle);
+enum { UPPER, LOWER, END, LIMB_JOINTS };
+
+typedef struct placed_limb {
+    rtk_vec3 positions[LIMB_JOINTS];
+    parent_axes parents[LIMB_JOINTS];
+} placed_limb;
+
+/* One climb from the end to the root places all three joints. */
+static placed_limb place_limb(const rtk_skeleton *skeleton, const float *pose,
+                              const rtk_limb_reach *reach) {
+    const int32_t joints[] = {reach->upper, reach->lower, reach->end};
+    const int last = reach->end_is_detached ? LOWER : END;
+    placed_limb limb;
+    rtk_lifted lifted = {0};
+    for (int i = last; i >= UPPER; i--) {
+        const float *position = pose + skeleton->layout.positions + 4 * (size_t)joints[i];
+        lifted.x[i] = position[0];
+        lifted.y[i] = position[1];
+        lifted.z[i] = position[2];
+        lifted.rotation = RTK_IDENTITY;
+        lifted.scale = RTK_ONE;
+        rtk_lift(skeleton, pose, rtk_joint_parent(skeleton, joints[i]),
+                 i > UPPER ? rtk_joint_parent(skeleton, joints[i - 1]) : RTK_NO_INDEX, &lifted);
+        limb.parents[i] = (parent_axes){lifted.rotation, lifted.scale};
+    }
+    for (int i = UPPER; i <= END; i++)
+        limb.positions[i] = rtk_lifted_point(&lifted, (size_t)i);
+    limb.parents[LOWER] = axes_within(limb.parents[UPPER], limb.parents[LOWER]);
+    if (reach->end_is_detached) {
+        limb.positions[END] = placed(skeleton, pose, reach->end).position;
+        limb.parents[END] = axes_above(skeleton, pose, reach->end);
+    } else {
+        limb.parents[END] = axes_within(limb.parents[LOWER], limb.parents[END]);
+    }
+    return limb;
+}
+
+/* Returns how far it has turned the lower joint, in model space. */
+static rtk_quat bend_and_swing(float *pose, const rtk_limb_reach *reach, const placed_limb *limb) {
+    rtk_vec3 root = limb->positions[UPPER], middle = limb->positions[LOWER];
+    rtk_vec3 end = limb->positions[END];
+    rtk_vec3 upper = rtk_vec3_sub(middle, root), lower = rtk_vec3_sub(end, middle);
     double a = rtk_vec3_exact_length(upper), b = rtk_vec3_exact_length(lower);
     rtk_vec3 to_target =
-        rtk_vec3_sub(rtk_vec3_lerp(end, reach->position, reach->position_weight), root.position);
+        rtk_vec3_sub(rtk_vec3_lerp(end, reach->position, reach->position_weight), root);
     if (!(a * b > 0) || !rtk_vec3_finite(to_target))
-        return;
+        return RTK_IDENTITY;
 
     double distance =
         softened(rtk_vec3_exact_length(to_target), a + b, reach->softness * reach->position_weight);
-    double bend = rtk_degrees(rtk_acos((distance * distance - a * a - b * b) / (2 * a * b)));
+    double cosine = rtk_clamp((distance * distance - a * a - b * b) / (2 * a * b), -1, 1);
     rtk_vec3 direction = rtk_vec3_unit_or(upper, RTK_Y);
-    rtk_vec3 axis = bend_axis(direction, rtk_vec3_unit_or(lower, RTK_Y),
-                              rtk_quat_rotate(root.rotation, reach->hinge), reach->position_weight);
-    rtk_vec3 bent =
-        rtk_vec3_scale(rtk_quat_rotate(rtk_quat_axis_angle(axis, bend), direction), (float)b);
-    rtk_turn_joint(skeleton, pose, reach->lower, rtk_quat_between(lower, bent));
+    rtk_vec3 hinge =
+        rtk_quat_rotate(rotation_of(pose, reach->upper, limb->parents[UPPER]), reach->hinge);
+    rtk_vec3 axis =
+        bend_axis(direction, rtk_vec3_unit_or(lower, RTK_Y), hinge, reach->position_weight);
+    rtk_vec3 bent = rtk_vec3_add_scaled(rtk_vec3_scale(direction, (float)(b * cosine)),
+                                        rtk_vec3_cross(axis, direction),
+                                        (float)(b * sqrt(1 - cosine * cosine)));
+    rtk_quat bend = rtk_quat_between(lower, bent);
+    turn_under(pose, reach->lower, limb->parents[LOWER], bend);
 
     rtk_quat swing = rtk_quat_between(rtk_vec3_add(upper, bent), to_target);
     if (reach->hint_weight > 0)
-        swing =
-            rtk_quat_mul(twist_to_hint(reach, root.position, rtk_vec3_unit_or(to_target, direction),
-                                       rtk_quat_rotate(swing, axis)),
-                         swing);
-    rtk_turn_joint(skeleton, pose, reach->upper, swing);
+        swing = rtk_quat_mul(twist_to_hint(reach, root, rtk_vec3_unit_or(to_target, direction),
+                                           rtk_quat_rotate(swing, axis)),
+                             swing);
+    turn_under(pose, reach->upper, limb->parents[UPPER], swing);
+    return rtk_quat_mul(swing, bend);
 }
 
 void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach) {
-    rtk_quat before = placed(skeleton, pose, reach->end).rotation;
+    const placed_limb limb = place_limb(skeleton, pose, reach);
+    parent_axes parent = limb.parents[END];
+    bool turns_end = reach->end_stays_level || reach->rotation_weight != 0;
+    rtk_quat before = turns_end ? rotation_of(pose, reach->end, parent) : RTK_IDENTITY;
     rtk_joint_hold hold;
     if (reach->end_is_detached)
         hold = rtk_hold_joint(skeleton, pose, reach->end, reach->lower);
     if (reach->position_weight > 0 || reach->hint_weight > 0)
-        bend_and_swing(skeleton, pose, reach);
-    if (reach->end_is_detached)
+        parent.rotation = rtk_quat_mul(bend_and_swing(pose, reach, &limb), parent.rotation);
+    if (reach->end_is_detached) {
         rtk_carry_joint(skeleton, pose, &hold);
-    if (!reach->end_stays_level && reach->rotation_weight == 0)
+        parent = axes_above(skeleton, pose, reach->end);
+    }
+    if (!turns_end)
         return;
-    rtk_quat from = reach->end_stays_level ? before : placed(skeleton, pose, reach->end).rotation;
-    set_rotation(skeleton, pose, reach->end,
+    rtk_quat from = reach->end_stays_level ? before : rotation_of(pose, reach->end, parent);
+    set_rotation(pose, reach->end, parent,
                  rtk_quat_slerp(from, reach->rotation, reach->rotation_weight));
 }
 

@@ -10,8 +10,8 @@ static rtk_parameter *edit(const rtk_animator_view *view, const rtk_parameter *p
     return (rtk_parameter *)parameter;
 }
 
-static inline void assign(const rtk_animator_view *view, const rtk_parameter *parameter, double value,
-                   double target, double seconds) {
+static inline void assign(const rtk_animator_view *view, const rtk_parameter *parameter,
+                          double value, double target, double seconds) {
     if (parameter->value != value || parameter->target != target || parameter->seconds != seconds)
         *edit(view, parameter) =
             (rtk_parameter){parameter->name, value + 0.0, target + 0.0, seconds, parameter->type};
@@ -235,7 +235,8 @@ static rtk_status set_trigger(rtk_animator_view *view, const char *name, bool ar
 /* Steering a crowd sets floats that exist to numbers that are finite, and then nothing can fail. */
 static bool steer(rtk_world *world, rtk_animator animator, const char *name, double number) {
     const rtk_animator_data *self = rtk_lookup(world, animator.id, &rtk_animator_kind);
-    bool must_settle = !rtk_is_busy(world) && (world->events.count || world->deferred.status != RTK_OK);
+    bool must_settle =
+        !rtk_is_busy(world) && (world->events.count || world->deferred.status != RTK_OK);
     if (!self || !isfinite(number) || must_settle)
         return false;
     const rtk_parameter *parameter = rtk_items(self, RTK_ANIMATOR_PARAMETERS);

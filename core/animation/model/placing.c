@@ -1,15 +1,40 @@
 #include "animation/model/placing.h"
 
+void rtk_lift(const rtk_skeleton *skeleton, const float *restrict pose, int32_t joint,
+              int32_t above, rtk_lifted *restrict self) {
+    for (; joint != above; joint = rtk_joint_parent(skeleton, joint)) {
+        const float *r = pose + 4 * (size_t)joint;
+        const float *p = r + skeleton->layout.positions, *s = r + skeleton->layout.scales;
+        RTK_UNROLL(1)
+        for (size_t i = 0; i < RTK_LIFTED_POINTS; i++) {
+            float x = self->x[i] * s[0], y = self->y[i] * s[1], z = self->z[i] * s[2];
+            float a = r[1] * z - r[2] * y, b = r[2] * x - r[0] * z, c = r[0] * y - r[1] * x;
+            a += a, b += b, c += c;
+            self->x[i] = p[0] + ((x + a * r[3]) + (r[1] * c - r[2] * b));
+            self->y[i] = p[1] + ((y + b * r[3]) + (r[2] * a - r[0] * c));
+            self->z[i] = p[2] + ((z + c * r[3]) + (r[0] * b - r[1] * a));
+        }
+        rtk_vec3 scale = {s[0], s[1], s[2]};
+        if (rtk_minf(rtk_minf(s[0], s[1]), s[2]) < 0)
+            self->rotation = rtk_quat_reflect(self->rotation, scale);
+        self->rotation = rtk_quat_mul((rtk_quat){r[0], r[1], r[2], r[3]}, self->rotation);
+        self->scale = rtk_vec3_mul(scale, self->scale);
+    }
+}
+
 rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
                               int32_t above) {
     if (joint == above)
         return RTK_NO_TRANSFORM;
-    rtk_transform placed = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-    while ((joint = rtk_joint_parent(skeleton, joint)) != above) {
-        rtk_transform parent = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-        placed = rtk_transform_mul(&parent, &placed);
-    }
-    return placed;
+    rtk_transform own = rtk_joint_get(skeleton, pose, (uint32_t)joint);
+    int32_t parent = rtk_joint_parent(skeleton, joint);
+    if (parent == above)
+        return own;
+    rtk_lifted lifted = {
+        {own.position.x}, {own.position.y}, {own.position.z}, own.rotation, own.scale};
+    rtk_lift(skeleton, pose, parent, above, &lifted);
+    return (rtk_transform){rtk_lifted_point(&lifted, 0), rtk_quat_normalize(lifted.rotation),
+                           lifted.scale};
 }
 
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above) {

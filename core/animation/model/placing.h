@@ -26,6 +26,25 @@ static inline uint32_t rtk_joint_occurrence(const rtk_model *model, int32_t join
 /* In the space of the joint `above`, or with RTK_NO_INDEX in model space. */
 rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
                               int32_t above);
+
+enum { RTK_LIFTED_POINTS = 4 };
+
+/* Some points and a set of axes, in the space of one joint. The points lie side by side, so that
+ * moving all of them costs what moving one does. */
+typedef struct rtk_lifted {
+    float x[RTK_LIFTED_POINTS], y[RTK_LIFTED_POINTS], z[RTK_LIFTED_POINTS];
+    rtk_quat rotation;
+    rtk_vec3 scale;
+} rtk_lifted;
+
+/* Takes them from the space of `joint` into that of `above`, which is the same or an ancestor. */
+void rtk_lift(const rtk_skeleton *skeleton, const float *pose, int32_t joint, int32_t above,
+              rtk_lifted *self);
+
+static inline rtk_vec3 rtk_lifted_point(const rtk_lifted *self, size_t index) {
+    return (rtk_vec3){self->x[index], self->y[index], self->z[index]};
+}
+
 /* Strictly. */
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above);
 

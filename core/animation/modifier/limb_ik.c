@@ -31,6 +31,17 @@ static const rtk_field limb_ik_goal_fields[] = {
     RTK_INT(limb_ik_goal, given, ""),
 };
 
+/* It is RTK_NO_BONE unless the joint is a humanoid's hand or foot. */
+static rtk_bone limb_end_at(const rtk_avatar *avatar, int32_t joint) {
+    const rtk_bone ends[] = {RTK_FOOT, rtk_sided(RTK_FOOT, RTK_RIGHT), RTK_HAND,
+                             rtk_sided(RTK_HAND, RTK_RIGHT)};
+    for (size_t i = 0; avatar && i < RTK_COUNT(ends); i++) {
+        if (avatar->joints[ends[i]] == joint)
+            return ends[i];
+    }
+    return RTK_NO_BONE;
+}
+
 /* A detached hand or foot counts as lying under its limb. */
 static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
     if (rtk_joint_is_under(&model->skeleton, joint, above))
@@ -43,8 +54,8 @@ static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
 
 rtk_limb_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
     const rtk_avatar *avatar = model->avatar;
-    rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joints[0]) : RTK_NO_BONE;
-    if (rtk_bone_ends_limb(bone) && avatar->joints[bone - 1] == joints[1] &&
+    rtk_bone bone = limb_end_at(avatar, joints[0]);
+    if (bone != RTK_NO_BONE && avatar->joints[bone - 1] == joints[1] &&
         avatar->joints[bone - 2] == joints[2])
         return rtk_reach_of_bone(avatar, bone);
     const rtk_skeleton *skeleton = &model->skeleton;
@@ -69,8 +80,10 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
     rtk_limb_reach reach =
         rtk_reach_of_limb(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
     reach.position = rtk_goal_target(&self->goal, pass);
-    reach.hint = rtk_point_in_model(&pass->space, self->hint);
-    reach.rotation = rtk_local_rotation(&pass->space.entity, self->rotation);
+    if (self->hint_weight != 0)
+        reach.hint = rtk_point_in_model(&pass->space, self->hint);
+    if (self->rotation_weight != 0)
+        reach.rotation = rtk_local_rotation(&pass->space.entity, self->rotation);
     reach.position_weight = weight * self->position_weight;
     reach.rotation_weight = weight * self->rotation_weight;
     reach.hint_weight = weight * self->hint_weight;
@@ -103,11 +116,11 @@ static rtk_status find_limb(const rtk_model *model, const rtk_limb_goal *def, in
                             rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
     const rtk_avatar *avatar = rtk_model_avatar(model);
-    rtk_bone bone = avatar ? rtk_avatar_bone_at(avatar, joints[0]) : RTK_NO_BONE;
+    rtk_bone bone = limb_end_at(avatar, joints[0]);
     const char *given[] = {NULL, def->lower, def->upper};
     for (int i = 1; i < 3; i++) {
-        bool by_bone = avatar && rtk_bone_ends_limb(bone);
-        joints[i] = by_bone ? avatar->joints[bone - i] : rtk_joint_parent(skeleton, joints[i - 1]);
+        joints[i] = bone != RTK_NO_BONE ? avatar->joints[bone - i]
+                                        : rtk_joint_parent(skeleton, joints[i - 1]);
         if (given[i])
             RTK_TRY_AT(rtk_find_joint(model, given[i], &joints[i], error), error,
                        i == 1 ? "lower: " : "upper: ");

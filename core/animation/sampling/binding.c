@@ -36,7 +36,7 @@ static inline const float *take_floats(const float *from, bool present, float *t
     return present ? from + count : from;
 }
 
-void rtk_binding_write_constants(const rtk_binding *self, float *pose) {
+static void write_constants(const rtk_binding *self, float *pose) {
     static const float ones[] = {1, 1, 1, 1};
     const rtk_pose_layout layout = self->model->skeleton.layout;
     const uint8_t *still_channels = self->keys->still_channels;
@@ -94,6 +94,36 @@ static void place_tracks(rtk_binding *self, uint32_t *places) {
         places[i] = loose_place(self, targets[i], keys->loose[i].width);
 }
 
+/* `places` has room for every rotation, position and scale, and marks the driven ones at first. */
+static void list_undriven(rtk_binding *self, uint32_t *places) {
+    const rtk_skeleton *skeleton = &self->model->skeleton;
+    const rtk_clip_keys *keys = self->keys;
+    const uint32_t joints = skeleton->layout.joints;
+    memset(places, 0, 3 * sizeof *places * joints);
+    for (uint32_t node = 0; node < keys->node_count; node++) {
+        if (self->joints[node] == RTK_NO_INDEX)
+            continue;
+        uint32_t *rotation = places + self->joints[node];
+        rotation[0] |= keys->still_channels[node] & RTK_STILL_ROTATION;
+        rotation[joints] |= keys->still_channels[node] & RTK_STILL_POSITION;
+        rotation[2 * (size_t)joints] |=
+            keys->still_channels[node] & (RTK_STILL_SCALE | RTK_UNIT_SCALE);
+    }
+    for (uint32_t i = 0; i < keys->moving_count; i++) {
+        rtk_track_target target = keys->targets[i];
+        if (target.channel != RTK_CHANNEL_MORPH_WEIGHTS &&
+            self->joints[target.node] != RTK_NO_INDEX)
+            places[transform_place(&skeleton->layout, self->joints, target) / 4] = 1;
+    }
+    for (uint32_t start = 0; start < 3 * joints; start += joints) {
+        for (uint32_t i = start; i < start + skeleton->joint_count; i++) {
+            if (!places[i])
+                places[self->undriven_count++] = 4 * i;
+        }
+    }
+    self->undriven_places = places;
+}
+
 const char *rtk_retargeting_hint(const rtk_clip *clip, const rtk_model *model) {
     bool would_help = clip->avatar && model->avatar && !clip->keys->muscle_track_count;
     return would_help ? "; to play it on another body, use clip:with { humanoid = true }" : "";
@@ -104,7 +134,7 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
                             rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
     size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->moving_count +
-                   (size_t)PADDED_RUNS * RTK_LANES;
+                   (size_t)PADDED_RUNS * RTK_LANES + skeleton->layout.morph_weights / 4;
     /* One block, not cleared: a first binding happens in the middle of play. */
     rtk_binding *self =
         rtk_reallocate(allocator, NULL, 1, sizeof *self + POSE_ALIGNMENT + words * sizeof(float));
@@ -123,8 +153,10 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
                         rtk_retargeting_hint(clip, model));
     }
     memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
-    rtk_binding_write_constants(self, base);
-    place_tracks(self, (void *)(joints + keys->node_count));
+    write_constants(self, base);
+    uint32_t *places = (void *)(joints + keys->node_count);
+    list_undriven(self, places);
+    place_tracks(self, places + self->undriven_count);
     rtk_retain(model);
     rtk_retain(keys);
     *out = self;

@@ -25,6 +25,9 @@ typedef struct rtk_binding {
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
     const uint32_t *sparse_rotation_places, *sparse_vector_places;
+    /* The clip has no track for these rotations, positions and scales. */
+    const uint32_t *undriven_places;
+    uint32_t undriven_count;
     struct rtk_root_path *root_path;     /* If the clip has root motion. */
     struct rtk_body_motion *body_motion; /* If it is humanoid. */
 } rtk_binding;
@@ -38,7 +41,6 @@ const char *rtk_retargeting_hint(const rtk_clip *clip, const rtk_model *model);
 bool rtk_binding_plays(const rtk_binding *binding, const rtk_clip *clip);
 /* Takes NULL too. */
 void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding);
-void rtk_binding_write_constants(const rtk_binding *self, float *pose);
 /* Writes the whole pose. The time is in the clip's seconds, and does not loop. */
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose);

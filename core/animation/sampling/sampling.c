@@ -72,11 +72,20 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
         rtk_remove_travel(binding, time, is_on_base, pose);
 }
 
+static void show_beneath(const rtk_binding *binding, const float *beneath, float *pose) {
+    const rtk_pose_layout *layout = &binding->model->skeleton.layout;
+    const uint32_t *places = binding->undriven_places;
+    for (uint32_t i = 0, count = binding->undriven_count; i < count; i++)
+        memcpy(pose + places[i], beneath + places[i], 4 * sizeof *pose);
+    memcpy(pose + layout->morph_weights, beneath + layout->morph_weights,
+           (layout->spare - layout->morph_weights) * sizeof *pose);
+}
+
 void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
                              double time, const float *beneath, float *pose) {
-    kernels->copy(&binding->model->skeleton.layout, pose, beneath ? beneath : binding->base);
+    kernels->copy(&binding->model->skeleton.layout, pose, binding->base);
     if (beneath)
-        rtk_binding_write_constants(binding, pose);
+        show_beneath(binding, beneath, pose);
     sample_moving(binding, kernels, time, !beneath, pose, NULL);
 }
 

@@ -4,9 +4,26 @@
 #include "base/maths.h"
 #include "base/suggest.h"
 
+#include <string.h>
+
 #define BONE(name) name,
 const char *const rtk_bone_names[] = {"hips", RTK_BONES_BUT_HIPS(BONE) NULL};
 _Static_assert(RTK_COUNT(rtk_bone_names) == RTK_BONE_COUNT + 1, "every bone has a name");
+
+rtk_bone rtk_bone_named(const char *name) {
+#define LENGTH(name) sizeof(name) - 1,
+    static const uint8_t lengths[] = {LENGTH("hips") RTK_BONES_BUT_HIPS(LENGTH)};
+    size_t length = strlen(name);
+    /* Goals name their bones on every tick, and few names have the same length. */
+    for (const uint8_t *at = lengths; length <= UINT8_MAX; at++) {
+        at = memchr(at, (int)length, (size_t)(lengths + RTK_BONE_COUNT - at));
+        if (!at)
+            break;
+        if (memcmp(rtk_bone_names[at - lengths], name, length) == 0)
+            return (rtk_bone)(at - lengths);
+    }
+    return RTK_NO_BONE;
+}
 
 #define DIAGONAL 0.70710678F
 
@@ -77,7 +94,7 @@ rtk_vec3 rtk_bone_hinge(rtk_bone bone) {
 
 rtk_status rtk_bone_find(const char *name, rtk_bone *out, rtk_error *error) {
     rtk_suggestion suggestion = {.wrong = name ? name : ""};
-    *out = rtk_index_of(rtk_bone_names, suggestion.wrong);
+    *out = rtk_bone_named(suggestion.wrong);
     if (*out != RTK_NO_BONE)
         return RTK_OK;
     rtk_suggest_each(&suggestion, rtk_bone_names);

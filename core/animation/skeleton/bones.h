@@ -67,6 +67,8 @@ static inline rtk_bone rtk_finger_bone(rtk_side side, int finger, int place) {
 
 /* Ending in NULL. */
 extern const char *const rtk_bone_names[];
+/* It gives RTK_NO_BONE for any other name. */
+rtk_bone rtk_bone_named(const char *name);
 
 rtk_bone rtk_bone_parent(rtk_bone bone);
 bool rtk_bone_is_required(rtk_bone bone);
