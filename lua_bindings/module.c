@@ -46,6 +46,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_animators(L);
     rtkl_open_characters(L);
     rtkl_open_entity_poses(L);
+    rtkl_open_detail(L);
     rtkl_open_springs(L);
 
     rtkl_open_recorders(L);

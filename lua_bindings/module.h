@@ -37,6 +37,7 @@ void rtkl_open_controllers(lua_State *L);
 void rtkl_open_animators(lua_State *L);
 void rtkl_open_characters(lua_State *L);
 void rtkl_open_entity_poses(lua_State *L);
+void rtkl_open_detail(lua_State *L);
 void rtkl_open_springs(lua_State *L);
 
 void rtkl_open_recorders(lua_State *L);

@@ -34,6 +34,7 @@
     X(rtk_windings_kind)                                                                           \
     X(rtk_springs_kind)                                                                            \
     X(rtk_socket_kind)                                                                             \
+    X(rtk_detail_choice_kind)                                                                      \
     X(rtk_vcam_order_kind)                                                                         \
     X(rtk_brain_kind)                                                                              \
     X(rtk_override_kind)                                                                           \
@@ -78,6 +79,7 @@
     X(rtk_constraint_def, rtk_constraint_options)                                                  \
     X(rtk_spring, rtk_spring_options)                                                              \
     X(rtk_spring_collider, rtk_spring_collider_options)                                            \
+    X(rtk_detail_level, rtk_detail_level_table)                                                    \
     X(rtk_lens, rtk_lens_table)                                                                    \
     X(rtk_camera, rtk_camera_table)                                                                \
     X(rtk_blend_def, rtk_blend_table)                                                              \

@@ -2,16 +2,64 @@
 
 #include "animation/posing/socket.h"
 
+/* ---- A level that the host chose ---- */
+
+RTK_STATE_BEGIN
+typedef struct detail_choice {
+    rtk_object object;
+    uint8_t unused[8]; /* As its identity, this makes it a value of the entity that owns it. */
+    int32_t level;
+    uint8_t unused_end[4];
+} detail_choice;
+RTK_STATE_END
+
+static const rtk_field choice_fields[] = {
+    RTK_PADDING(detail_choice, unused),
+    RTK_STATE(detail_choice, level),
+    RTK_PADDING(detail_choice, unused_end),
+};
+
+const rtk_kind rtk_detail_choice_kind = {
+    .name = "detail choice",
+    .flags = RTK_KIND_UNHASHED,
+    .size = sizeof(detail_choice),
+    .fields = RTK_TABLE(detail_choice, choice_fields),
+    .identity_size = sizeof(uint64_t),
+};
+
+int32_t rtk_chosen_level(const rtk_world *world, rtk_id entity) {
+    const detail_choice *choice = rtk_first_owned(world, entity, &rtk_detail_choice_kind);
+    return choice && choice->level >= 0 ? choice->level : -1;
+}
+
+rtk_status rtk_choose_level(rtk_world *world, rtk_id entity, int32_t level) {
+    const detail_choice *choice = rtk_first_owned(world, entity, &rtk_detail_choice_kind);
+    if (level < 0) {
+        if (choice)
+            rtk_remove(choice);
+        return RTK_OK;
+    }
+    if (!choice && !(choice = rtk_create(world, &rtk_detail_choice_kind, NULL, entity)))
+        return world->error.status;
+    rtk_write(choice, &choice->level, &level, sizeof level);
+    return RTK_OK;
+}
+
 /* ---- The world's levels ---- */
 
 static void count_frame(rtk_observer *observer) {
-    ((rtk_detail *)observer)->frame++;
+    rtk_detail *self = (rtk_detail *)observer;
+    self->frame++;
+    self->tick = self->world->root->tick;
 }
 
-/* A rewind restores on its ticks, and moves as little in each as play does. A seek jumps. */
+/* A rewind restores on every frame, but moves about as little in each as play does. A seek jumps.
+ */
 static void notice_restore(rtk_observer *observer) {
     rtk_detail *self = (rtk_detail *)observer;
-    self->era += !self->world->in_tick;
+    const int64_t longest_stride = 8, stride = self->world->root->tick - self->tick;
+    self->era += !self->world->driver || stride > longest_stride || stride < -longest_stride;
+    self->tick += stride;
 }
 
 static void open_detail(rtk_world *world, void *context) {
@@ -50,6 +98,7 @@ const rtk_detail *rtk_detail_for_drawing(rtk_world *world) {
         return NULL;
     for (size_t i = 0; i < self->viewpoints.count; i++)
         self->find_viewpoint(world, self->fov, &self->viewpoints.items[i]);
+    self->has_choices = rtk_first(world, &rtk_detail_choice_kind) != NULL;
     self->has_sockets = rtk_first(world, &rtk_socket_kind) != NULL;
     return self;
 }
@@ -84,7 +133,8 @@ rtk_pose_detail rtk_choose_detail(const rtk_detail *self, const rtk_entity_state
     if (!self)
         return (rtk_pose_detail){0};
     const rtk_id id = entity->object.id;
-    uint32_t level = level_by_distance(self, entity);
+    int32_t chosen = self->has_choices ? rtk_chosen_level(self->world, id) : -1;
+    uint32_t level = chosen >= 0 ? (uint32_t)chosen : level_by_distance(self, entity);
     /* A socket is exact, so a sword would leave a hand that lagged behind. */
     if (!level || (self->has_sockets && holds_socket(self->world, id)))
         return (rtk_pose_detail){0};

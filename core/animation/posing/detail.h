@@ -22,6 +22,7 @@ typedef void rtk_viewpoint_finder(rtk_world *world, float fov, rtk_viewpoint *vi
 typedef struct rtk_detail {
     rtk_observer observer;
     rtk_world *world;
+    int64_t tick; /* It is the world's, as of the last frame or restore. */
     uint32_t frame;
     uint32_t era; /* It rises whenever no held pose may be shown any more. */
     RTK_ARRAY(rtk_detail_rule) levels;
@@ -44,5 +45,9 @@ rtk_detail *rtk_detail_of(rtk_world *world);
 const rtk_detail *rtk_detail_for_drawing(rtk_world *world);
 /* `self` may be NULL. Only the world's own thread may call it. */
 rtk_pose_detail rtk_choose_detail(const rtk_detail *self, const rtk_entity_state *entity);
+
+/* The level that an entity was given, or -1; and giving it one, or taking it away with -1. */
+int32_t rtk_chosen_level(const rtk_world *world, rtk_id entity);
+rtk_status rtk_choose_level(rtk_world *world, rtk_id entity, int32_t level);
 
 #endif

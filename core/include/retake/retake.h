@@ -10,6 +10,7 @@
 #include <retake/catalog.h>
 #include <retake/character.h>
 #include <retake/constraints.h>
+#include <retake/detail.h>
 #include <retake/divergence.h>
 #include <retake/draw.h>
 #include <retake/humanoid.h>
