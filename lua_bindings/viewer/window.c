@@ -37,6 +37,21 @@ static int capture_mouse(lua_State *L) {
     return 0;
 }
 
+/* It is off while playing, or an input method would swallow the keys. */
+static int take_text(lua_State *L) {
+    if (lua_toboolean(L, 2))
+        SDL_StartTextInput();
+    else
+        SDL_StopTextInput();
+    return 0;
+}
+
+static int key_at(lua_State *L) {
+    SDL_Scancode position = SDL_GetScancodeFromName(luaL_checkstring(L, 2));
+    lua_pushstring(L, SDL_GetKeyName(SDL_GetKeyFromScancode(position)));
+    return 1;
+}
+
 static void set_number(lua_State *L, const char *key, double number) {
     lua_pushnumber(L, number);
     lua_setfield(L, -2, key);
@@ -48,19 +63,24 @@ static void set_flag(lua_State *L, const char *key, bool flag) {
 }
 
 /* "Left Shift" becomes "left_shift". */
-static void push_event(lua_State *L, const char *prefix, const char *name, double value) {
+static void set_name(lua_State *L, const char *key, const char *prefix, const char *name) {
     char control[64];
     snprintf(control, sizeof control, "%s%s", prefix, name ? name : "");
     for (char *at = control; *at; at++)
         *at = (char)(*at == ' ' ? '_' : tolower((unsigned char)*at));
-    lua_newtable(L);
     lua_pushstring(L, control);
-    lua_setfield(L, -2, "control");
+    lua_setfield(L, -2, key);
+}
+
+static void push_event(lua_State *L, const char *prefix, const char *name, double value) {
+    lua_newtable(L);
+    set_name(L, "control", prefix, name);
     set_number(L, "value", value);
 }
 
 static void push_key(lua_State *L, const SDL_KeyboardEvent *key) {
     push_event(L, "", SDL_GetKeyName(key->keysym.sym), key->state == SDL_PRESSED);
+    set_name(L, "position", "", SDL_GetScancodeName(key->keysym.scancode));
     set_flag(L, "repeated", key->repeat);
     set_flag(L, "ctrl", key->keysym.mod & (KMOD_CTRL | KMOD_GUI));
     set_flag(L, "shift", key->keysym.mod & KMOD_SHIFT);
@@ -85,6 +105,11 @@ static bool push_translated(lua_State *L, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         push_key(L, &event->key);
+        return true;
+    case SDL_TEXTINPUT:
+        push_event(L, "", "text", 1);
+        lua_pushstring(L, event->text.text);
+        lua_setfield(L, -2, "text");
         return true;
     case SDL_MOUSEMOTION:
         push_mouse(L, "", 0, event->motion.x, event->motion.y);
@@ -136,11 +161,7 @@ static int events(lua_State *L) {
 }
 
 const luaL_Reg rtkv_window_methods[] = {
-    {"size", size},
-    {"present", present},
-    {"set_title", set_title},
-    {"copy", copy},
-    {"events", events},
-    {"capture_mouse", capture_mouse},
-    {0},
+    {"size", size},           {"present", present}, {"set_title", set_title},
+    {"copy", copy},           {"events", events},   {"capture_mouse", capture_mouse},
+    {"take_text", take_text}, {"key_at", key_at},   {0},
 };

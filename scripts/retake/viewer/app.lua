@@ -1,10 +1,11 @@
 --- What the viewer's window can do. window.lua decides when, and draws it.
 local Controls = require "retake.viewer.controls"
-local Panel = require "retake.viewer.panel"
-local Session = require "retake.viewer.session"
-local Sources = require "retake.viewer.sources"
-local Tuning = require "retake.viewer.tuning"
-local scene = require "retake.viewer.scene"
+local Editor = require "retake.viewer.editor"
+local Flight = require "retake.viewer.flight"
+local Loader = require "retake.viewer.loader"
+local Preview = require "retake.viewer.preview"
+local new_panes = require "retake.viewer.panes"
+local outline = require "retake.viewer.edit.outline"
 local script = require "retake.script"
 local system = require "retake.system"
 local viewer = require "retake.viewer"
@@ -24,10 +25,14 @@ local MOST_LAG = 0.25 -- Seconds. A machine that falls further behind plays in s
 ---@field canvas retake.viewer.Canvas
 ---@field options retake.viewer.AppOptions
 ---@field session? retake.viewer.Session The last that loaded.
----@field sources retake.viewer.Sources
+---@field preview? retake.viewer.Preview While a sequence's own timeline is open.
+---@field loader retake.viewer.Loader
 ---@field controls retake.viewer.Controls
----@field tuning retake.viewer.Tuning
----@field panel retake.viewer.Panel
+---@field editor retake.viewer.Editor
+---@field flight retake.viewer.Flight
+---@field panes retake.viewer.Panes
+---@field field? retake.viewer.Field The number that is being typed.
+---@field card? string A report, which stays until it is dismissed.
 ---@field shown table<string, boolean> Overlays and panels.
 ---@field mode retake.viewer.Mode
 ---@field failure? string
@@ -45,11 +50,14 @@ App.__index = App
 ---@return retake.viewer.App
 function App.new(canvas, options)
   local self = setmetatable({
-    canvas = canvas, options = options, sources = Sources.start(), controls = Controls.new(),
-    tuning = Tuning.new(), panel = Panel.new(), shown = { status = true, timeline = true },
+    canvas = canvas, options = options,
+    loader = Loader.new(canvas, options.path, options.arguments),
+    controls = Controls.new(), flight = Flight.new(), panes = new_panes(),
+    shown = { status = true, timeline = true },
     mode = options.take and "reviewing" or "playing", loads = 0, load_seconds = 0, lag = 0,
     captured = false, closed = false,
   }, App)
+  self.editor = Editor.new(self)
   self:reload()
   self:say "F1 shows the keys"
   return self
@@ -58,6 +66,43 @@ end
 ---@param text string
 function App:say(text)
   self.notice = { text = text, expires = system.now() + NOTICE_SECONDS }
+end
+
+--- Puts Lua on the clipboard. It is printed too, as a clipboard may not outlive the window.
+---@param lua string
+---@return boolean copied
+function App:offer(lua)
+  io.stdout:write(lua):flush()
+  return self.canvas:copy(lua)
+end
+
+--- Shows what is too long or too important for a notice.
+---@param text string
+---@param lua? string To be pasted into the script.
+function App:report(text, lua)
+  io.stdout:write(text, "\n"):flush()
+  self.card = text
+  if lua and lua ~= "" then
+    self.card = ("%s\nThis Lua was %s, for you to paste:\n%s"):format(text,
+      self:offer(lua) and "copied" or "printed", lua)
+  end
+end
+
+--- Gives the keyboard to a field, or with nil takes it back and ends the step that the field made.
+---@param field retake.viewer.Field?
+function App:type_into(field)
+  self.field = field
+  self.canvas:take_text(field ~= nil)
+  if not field then
+    self.editor:finish()
+  end
+end
+
+--- What has been played.
+---@return retake.Take
+function App:take()
+  return self.preview and self.preview.take
+    or assert(self.session, "nothing has been played"):take()
 end
 
 --- Runs what may fail because of the script. A failure is shown until the next world loads.
@@ -72,39 +117,93 @@ function App:try(body)
   return succeeded
 end
 
+---@class retake.viewer.Reload
+---@field fresh? boolean It drops the take.
+---@field ghost? retake.viewer.History To compare with, in place of the last world's.
+---@field quietly? boolean
+---@field without_preview? boolean
+
 --- Builds a fresh world, replays the take in it, and lands on the same tick.
----@param how? { fresh?: boolean, ghost?: retake.viewer.History } `fresh` drops the take.
+---@param how? retake.viewer.Reload
 function App:reload(how)
   how = how or {}
   local old, started = self.session, system.now()
-  self.sources:refresh()
-  self:try(function()
-    local tick = old and not how.fresh and old.world.tick or -math.huge
-    local take = not how.fresh and (old and old:take() or self.options.take) or nil
-    self.sources:unload()
-    viewer.bindings = {}
-    local world = scene.load(self.canvas, self.options.path, self.options.arguments)
-    if take and take.tick_rate ~= world.tick_rate then
-      error(("the take was played at %d ticks a second, and the world now runs at %d. "
-        .. "Ctrl+N starts a new take."):format(take.tick_rate, world.tick_rate), 0)
+  self.loader.sources:refresh()
+  local has_loaded = self:try(function()
+    local tick = self.preview and self.preview.tick or old and old.world.tick
+    local take = not how.fresh and (old and self:take() or self.options.take) or nil
+    local session = self.loader:load(self.editor.tuning, take)
+    self.preview = not (how.fresh or how.without_preview) and self.preview or nil
+    -- Before its first frame a world has no picture, and a pause would never run that frame.
+    if self.mode ~= "playing" and session.recorder.last_tick == session.recorder.first_tick then
+      session:step()
     end
-    local session = Session.new(world, self.tuning, take)
-    session:seek(tick)
+    session:seek(not how.fresh and tick or -math.huge)
     session.ghost = take and old and (how.ghost or old.history) or nil
     self.session, self.failure, self.loads = session, nil, self.loads + 1
     self.controls:rebind(viewer.bindings)
+    if self.preview then
+      self.preview:enter(session)
+      self.preview:show(session, self.preview.time)
+    end
     self.load_seconds = system.now() - started
-    self:say(("Loaded in %.0f ms"):format(1000 * self.load_seconds))
+    if not how.quietly then
+      self:say(("Loaded in %.0f ms"):format(1000 * self.load_seconds))
+    end
     if old then
       old.world:destroy()
     end
   end)
+  if old and not has_loaded then
+    old.definitions:activate()
+  end
+end
+
+--- Opens a sequence's own timeline, or goes back to the take.
+function App:toggle_preview()
+  local session = assert(self.session)
+  self.mode = "paused"
+  if self.preview then
+    return self:reload { without_preview = true, quietly = true, ghost = session.ghost }
+  end
+  self.preview = Preview.open(session)
+  if not self.preview then
+    return self:say "The script has made no sequence"
+  end
+  self.preview:enter(session)
+  self:scrub(self.preview.time)
+end
+
+---@param step integer
+function App:choose_sequence(step)
+  if self.preview then
+    self.preview:choose(assert(self.session), step)
+    self.mode = "paused"
+    self:reload { quietly = true }
+  end
+end
+
+--- Shows a time of the sequence that is being previewed.
+---@param time number
+function App:scrub(time)
+  self.mode = "paused"
+  assert(self.preview):show(assert(self.session), time)
+end
+
+---@package
+---@return retake.viewer.Outline?
+function App:previewed()
+  local definition = self.preview and self.preview:definition(assert(self.session))
+  return definition and outline.of(definition)
 end
 
 ---@param mode retake.viewer.Mode
 function App:set_mode(mode)
-  local session = self.session
-  if mode == "reviewing" and session and session.world.tick == session.recorder.last_tick then
+  local session, previewed = self.session, self:previewed()
+  if previewed then
+    local time = assert(self.preview).time
+    self:scrub(mode ~= "paused" and time >= previewed.duration and 0 or time)
+  elseif mode == "reviewing" and session and session.world.tick == session.recorder.last_tick then
     self:seek(-math.huge)
   end
   self.mode, self.lag = mode, 0
@@ -112,6 +211,9 @@ end
 
 ---@param tick number
 function App:seek(tick)
+  if self.preview then
+    return self:scrub(tick) -- Only Home and End seek here, and those are infinite in any unit.
+  end
   self.mode = "paused"
   self:try(function() return self.session and self.session:seek(tick) end)
 end
@@ -126,11 +228,13 @@ function App:play_frame(session)
   end
 end
 
---- Steps through what is recorded, and past its end runs new ticks.
+--- Steps through what is recorded, and past its end runs new ticks. A preview steps by frames.
 ---@param ticks integer
 function App:step_by(ticks)
-  local session = self.session
-  if session then
+  local session, previewed = self.session, self:previewed()
+  if previewed then
+    self:scrub((math.floor(self.preview.time * previewed.rate + 0.5) + ticks) / previewed.rate)
+  elseif session and not self.preview then
     local wanted = session.world.tick + ticks
     self:seek(wanted)
     for _ = 1, (wanted - session.world.tick) * select(2, session:frame_length()) do
@@ -143,11 +247,15 @@ end
 ---@param seconds number
 function App:advance(seconds)
   local session = self.session
-  if not session or self.mode ~= "playing" then
+  if not session or self.mode ~= "playing" or self.preview then
     self.controls:forget()
   end
   if not session or self.mode == "paused" then
     return
+  elseif self.preview then
+    local time = self.preview.time + math.min(seconds, MOST_LAG)
+    self.preview:show(session, time, true)
+    return self.preview.time < time and self:scrub(time) or nil
   end
   local length = self.mode == "playing" and session:frame_length() or 1 / session.world.tick_rate
   self.lag = math.min(self.lag + seconds, math.max(MOST_LAG, length))
@@ -165,49 +273,25 @@ end
 
 ---@param captured boolean
 function App:capture(captured)
-  self.captured, self.shown.keys = captured, false
+  self.captured, self.shown.keys, self.card = captured, false, nil
   self.canvas:capture_mouse(captured)
 end
 
 ---@param step integer
 function App:choose_vcam(step)
-  if self.session then
-    self.panel:choose(self.session.world, self.shown.panel and step or 0)
-    self.shown.panel = true
-  end
-end
-
---- As it is at the start of the take, before play has moved its angles or its progress. It is
---- printed too, as a clipboard may not outlive the window.
-function App:copy_vcam()
-  local session = self.session
-  local vcam = session and self.panel:vcam(session.world)
-  if session and vcam then
-    local text, tick = Tuning.as_lua(vcam), session.world.tick
-    session:seek(-math.huge)
-    text = vcam.alive and Tuning.as_lua(vcam) or text
-    session:seek(tick)
-    io.stdout:write(text):flush()
-    self:say(self.canvas:copy(text) and "Copied the vcam as Lua" or "Printed the vcam as Lua")
-  end
-end
-
-function App:undo_tuning()
-  self.tuning.changes = {}
-  self:reload()
+  self.editor:choose((self.shown.panel or self.shown.director) and step or 0)
+  self.shown.panel = self.shown.panel or not self.shown.director
 end
 
 --- Beside the script, under a name that is not in use, unless --record gave one.
 function App:save_take()
-  local session, path = self.session, self.options.record
+  local path = self.options.record
   local stem, number = self.options.path:gsub("%.%w+$", ""), 1
   while not path do
     local name = number == 1 and stem .. ".take" or ("%s-%d.take"):format(stem, number)
     path, number = not system.kind_of(name) and name or nil, number + 1
   end
-  local saved, failure = pcall(function()
-    assert(session, "nothing has been played"):take():save(path)
-  end)
+  local saved, failure = pcall(function() self:take():save(path) end)
   self:say(saved and "Saved " .. path or tostring(failure))
   io.stdout:write(self.notice.text, "\n"):flush()
 end

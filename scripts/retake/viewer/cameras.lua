@@ -13,19 +13,39 @@ function cameras.vcams(world)
   return table.move(world:objects "vcam", 1, MOST_VCAMS, 1, {})
 end
 
----@type table<any, string>
-local numbered = setmetatable({}, { __mode = "k" })
+---@type table<any, { given: string?, name: string }>
+local names = setmetatable({}, { __mode = "k" })
 
---- What to call an object, which is the same after a reload.
+--- What to call an object, which is the same after a reload. One that has no name, or the name of
+--- an older one, is numbered.
 ---@param object any
 ---@return string
 function cameras.name_of(object)
-  if not object.name and not numbered[object] then
+  if not names[object] or names[object].given ~= object.name then
+    local counts = {}
     for index, each in ipairs(object.world:objects(object.kind)) do
-      numbered[each] = ("%s %d"):format(object.kind, index)
+      local given = each.name
+      local count = (counts[given or ""] or 0) + 1
+      counts[given or ""] = count
+      names[each] = names[each] and names[each].given == given and names[each] or {
+        given = given,
+        name = not given and ("%s %d"):format(object.kind, index)
+          or count > 1 and ("%s (%d)"):format(given, count) or given,
+      }
     end
   end
-  return object.name or numbered[object]
+  return names[object].name
+end
+
+---@param world retake.World
+---@param name string As `name_of` gives it.
+---@return any vcam
+function cameras.named(world, name)
+  for _, vcam in ipairs(cameras.vcams(world)) do
+    if cameras.name_of(vcam) == name then
+      return vcam
+    end
+  end
 end
 
 --- A brain's picture; nil if there is no brain, or it has never had a camera to show.

@@ -4,12 +4,13 @@ local retake = require "retake"
 local STICK_DEAD_ZONE = 0.15
 local DEGREES_A_PIXEL = 0.2
 
+--- A letter after "@" is the key in that position on a US keyboard, whatever is printed on it.
 local stock = {
-  move = { left = "a", right = "d", forward = "w", back = "s" },
+  move = { left = "@a", right = "@d", forward = "@w", back = "@s" },
   look = { left = "left", right = "right", forward = "up", back = "down" },
   jump = { "space", "pad_a" },
-  fire = { "mouse_left", "f", "pad_righttrigger" },
-  rewind = { "r", "pad_leftshoulder" },
+  fire = { "mouse_left", "@f", "pad_righttrigger" },
+  rewind = { "@r", "pad_leftshoulder" },
 }
 local sticks = { move = "pad_left", look = "pad_right" }
 
@@ -60,9 +61,11 @@ function Controls:notice(event)
     self.wheel = self.wheel + event.value
   else
     local value = math.abs(event.value) < STICK_DEAD_ZONE and 0 or event.value
-    self.values[event.control] = value
-    if value == 1 and not event.repeated then
-      self.tapped[event.control] = value
+    for _, control in ipairs { event.control, event.position and "@" .. event.position } do
+      self.values[control] = value
+      if value == 1 and not event.repeated then
+        self.tapped[control] = value
+      end
     end
   end
 end

@@ -1,8 +1,8 @@
 --- The director's view: the scene from outside, with every camera, its trail and its rail.
 local cameras = require "retake.viewer.cameras"
-local picture = require "retake.viewer.picture"
 local retake = require "retake"
 local drawings = require "retake.viewer.drawings"
+local space = require "retake.viewer.edit.space"
 local ui = require "retake.viewer.ui"
 
 local vec3 = retake.vec3
@@ -10,39 +10,7 @@ local vec3 = retake.vec3
 local TRAIL_SECONDS = 10
 local SPLINE_STEPS = 96
 
----@class retake.viewer.Director It orbits what the oldest brain is showing.
----@field package yaw number
----@field package pitch number
----@field package zoom number
----@field package offset retake.Vec3
----@field package reach? number The scene's scale, as first seen.
----@field package camera? retake.viewer.Camera
 local Director = {}
-Director.__index = Director
-
----@return retake.viewer.Director
-function Director.new()
-  return setmetatable({ yaw = -60, pitch = -28, zoom = 1, offset = vec3() }, Director)
-end
-
----@param dx number Pixels.
----@param dy number
-function Director:turn(dx, dy)
-  self.yaw, self.pitch = self.yaw - 0.3 * dx, math.max(-89, math.min(30, self.pitch - 0.3 * dy))
-end
-
----@param dx number
----@param dy number
-function Director:pan(dx, dy)
-  if self.camera then
-    self.offset = self.offset + self.camera.rotation * vec3(-dx, dy, 0) * (self.camera.near / 9)
-  end
-end
-
----@param clicks number
-function Director:dolly(clicks)
-  self.zoom = math.max(0.01, math.min(100, self.zoom * 0.88 ^ clicks))
-end
 
 --- A small pyramid, or a box for an orthographic lens, with a peak to show which way is up.
 ---@param canvas retake.viewer.Canvas
@@ -83,15 +51,6 @@ local function draw_spline(canvas, spline, place)
   canvas:path(points, ui.faded(ui.text, 0.7), 2.5)
 end
 
----@param entity retake.Entity
----@param point retake.Vec3 In the entity's space.
----@return retake.Vec3
-local function to_world(entity, point)
-  local m = entity:matrix()
-  return vec3(m[1], m[2], m[3]) * point.x + vec3(m[5], m[6], m[7]) * point.y
-    + vec3(m[9], m[10], m[11]) * point.z + vec3(m[13], m[14], m[15])
-end
-
 ---@param canvas retake.viewer.Canvas
 ---@param sequencer retake.Sequencer
 ---@param sequence retake.Sequence
@@ -99,11 +58,7 @@ end
 local function draw_sequence_splines(canvas, sequencer, sequence, seen)
   ---@param point retake.Vec3
   local function place(point)
-    point = sequencer.origin_position + sequencer.origin_rotation * point
-    local origin = sequencer.origin
-    if not origin then return point end
-    if sequencer.use_origin_scale then return to_world(origin, point) end
-    return origin.render_position + origin.render_rotation * point
+    return space.to_world(sequencer, point)
   end
   seen[sequence] = true
   for _, track in ipairs(sequence.tracks) do
@@ -150,7 +105,7 @@ local function outline_solid(canvas, entity)
     local angle = 2 * math.pi * (side + 0.5) / sides
     for level, ring in ipairs(rings) do
       local corner = vec3(stretch * math.sin(angle), 2 * level - 3, stretch * math.cos(angle))
-      ring[side + 1] = to_world(entity, center + half * corner)
+      ring[side + 1] = space.from_entity(entity, center + half * corner)
     end
     if side % (sides // 4) == 0 then
       canvas:path({ rings[1][side + 1], rings[2][side + 1] }, 0x7EDC9A90)
@@ -208,17 +163,13 @@ end
 
 ---@param stage retake.viewer.Stage
 ---@param area retake.viewer.Rect
+---@param camera retake.viewer.Camera
 ---@param session retake.viewer.Session
 ---@param overlays retake.viewer.Overlays
-function Director:draw(stage, area, session, overlays)
+function Director.draw(stage, area, camera, session, overlays)
   local canvas, world, aspect = stage.canvas, stage.world, area.width / area.height
-  local brain = world:objects("brain")[1]
-  local shown = cameras.shown_by(brain) or cameras.framing(stage, 1)
-  self.reach = self.reach or math.max(4, cameras.focus(shown, stage.low, stage.high))
-  local middle = shown.position:lerp(shown.subject or shown.position, 0.6)
-  local distance = 4 * self.reach * self.zoom
-  self.camera = cameras.orbit(middle + self.offset, distance, self.yaw, self.pitch)
-  canvas:shot(area, self.camera, aspect, distance)
+  local distance = camera.position:distance(assert(camera.subject))
+  canvas:shot(area, camera, aspect, distance)
 
   canvas:clip(area)
   drawings.paint(canvas, area, stage.drawings, function(item) return item.space == "world" end)
@@ -236,14 +187,6 @@ function Director:draw(stage, area, session, overlays)
     math.min(session.recorder.last_tick, world.tick + span))
   draw_cameras(canvas, world, distance / 22)
   canvas:clip()
-
-  if brain then
-    local height = math.min(area.height / 3, area.width / 3 / brain.aspect)
-    local width = height * brain.aspect
-    local inset = ui.rect(area.x + area.width - width - 10, area.y + 10, width, height)
-    picture.draw_brain(stage, inset, brain, overlays)
-    ui.outline(canvas, inset, ui.accent)
-  end
 end
 
 return Director

@@ -1,20 +1,11 @@
 --- What is laid over a brain's picture: composition guides, and what is playing.
 local cameras = require "retake.viewer.cameras"
 local ui = require "retake.viewer.ui"
+local zones = require "retake.viewer.zones"
 
 local guides = {}
 
 local MOST_ANIMATORS, MOST_CLIPS = 3, 4
-
----@param view retake.viewer.Rect
----@param center retake.Vec3 On screen, as is the size.
----@param size retake.Vec3
----@return retake.viewer.Rect
-local function zone_rect(view, center, size)
-  local width, height = math.min(size.x, 4) * view.width, math.min(size.y, 4) * view.height
-  return ui.rect(view.x + (0.5 + center.x) * view.width - width / 2,
-    view.y + (0.5 - center.y) * view.height - height / 2, width, height)
-end
 
 --- Tints what is inside one rectangle and outside another.
 ---@param canvas retake.viewer.Canvas
@@ -33,20 +24,20 @@ end
 ---@param view retake.viewer.Rect
 ---@param vcam retake.Vcam
 local function draw_zones(canvas, view, vcam)
-  for _, slot in ipairs { "aim", "body" } do
-    local component = vcam[slot]
-    if component and cameras.optional(component, "dead_zone") then
-      local soft = zone_rect(view, component.screen, component.soft_zone)
-      local dead = zone_rect(view, component.screen, component.dead_zone)
-      tint_between(canvas, view, soft, ui.faded(ui.red, 0.07))
-      tint_between(canvas, soft, dead, ui.faded(ui.blue, 0.05))
-      ui.outline(canvas, soft, ui.faded(ui.red, 0.7))
-      if dead.width > 0 or dead.height > 0 then
-        ui.outline(canvas, dead, ui.blue)
-      end
-      return
-    end
+  local component = zones.owner(vcam)
+  if not component then
+    return
   end
+  local soft = zones.rect(view, component.screen, component.soft_zone)
+  local dead = zones.rect(view, component.screen, component.dead_zone)
+  tint_between(canvas, view, soft, ui.faded(ui.red, 0.07))
+  tint_between(canvas, soft, dead, ui.faded(ui.blue, 0.05))
+  ui.outline(canvas, soft, ui.faded(ui.red, 0.7))
+  -- A dead zone that is too small to see is drawn large enough to drag.
+  local x, y = zones.center(view, component.screen)
+  local width, height = math.max(dead.width, 16), math.max(dead.height, 16)
+  ui.outline(canvas, ui.rect(x - width / 2, y - height / 2, width, height),
+    ui.faded(ui.blue, dead.width + dead.height > 0 and 1 or 0.5))
 end
 
 --- Thirds, the live vcam's zones, and the point that it tracks.

@@ -1,8 +1,11 @@
 --- The viewer's own keys, and the card that lists them. A script's bindings win over them.
+local cameras = require "retake.viewer.cameras"
 local retake = require "retake"
 local ui = require "retake.viewer.ui"
 
 local keys = {}
+
+local LINE = 16
 
 local sticks = { move = "  Left stick", look = "  Right stick" }
 
@@ -11,6 +14,7 @@ local sticks = { move = "  Left stick", look = "  Right stick" }
 ---@field help string
 ---@field run fun(app: retake.viewer.App, event: retake.viewer.Event)
 ---@field repeats? boolean
+---@field edits? boolean It needs a world.
 
 ---@param name string
 ---@return fun(app: retake.viewer.App)
@@ -24,6 +28,28 @@ local function step(direction)
   return function(app, event) app:step_by(direction * (event.shift and 10 or 1)) end
 end
 
+--- The director's view must be open, or the camera's place would be a surprise.
+---@param edit fun(editor: retake.viewer.Editor, camera: retake.viewer.Camera)
+---@return fun(app: retake.viewer.App)
+local function from_view(edit)
+  return function(app)
+    if not app.shown.director then
+      return app:say "First open the director's view with V, and fly to the place"
+    end
+    app.flight.is_following = false
+    edit(app.editor, app.flight:camera())
+  end
+end
+
+---@param app retake.viewer.App
+local function look_through(app)
+  local vcam = app.editor:vcam()
+  if vcam then
+    app.flight:look_through(vcam.state)
+    app.shown.director, app.editor.chosen = true, cameras.name_of(vcam)
+  end
+end
+
 ---@type retake.viewer.Shortcut[]
 local shortcuts = {
   { "p", "pad_start", help = "Pause, or play on from here", run = function(app)
@@ -33,7 +59,7 @@ local shortcuts = {
     app:set_mode(app.mode == "reviewing" and "paused" or "reviewing")
   end },
   { ",", help = "A tick back; ten with Shift", run = step(-1), repeats = true },
-  { ".", help = "A tick on; ten with Shift", run = step(1), repeats = true },
+  { ".", ";", help = "A tick on; ten with Shift", run = step(1), repeats = true },
   { "home", help = "To the start", run = function(app) app:seek(-math.huge) end },
   { "end", help = "To the end", run = function(app) app:seek(math.huge) end },
   { "f1", "h", help = "These keys", run = toggle "keys" },
@@ -41,27 +67,59 @@ local shortcuts = {
   { "f3", "i", help = "Live camera, animator states", run = toggle "status" },
   { "f4", "k", help = "Skeletons", run = toggle "skeletons" },
   { "f5", help = "Reload", run = function(app) app:reload() end },
-  { "f6", "v", help = "Director's view", run = toggle "director" },
+  { "f6", "v", help = "Director's view", run = function(app)
+    app.shown.director, app.flight.is_following = not app.shown.director, true
+  end },
   { "f7", "t", help = "Tuning panel", run = toggle "panel" },
   { "f8", "l", help = "Timeline", run = toggle "timeline" },
   { "f9", "m", help = "Capture the mouse", run = function(app) app:capture(not app.captured) end },
-  { "escape", help = "Release the mouse", run = function(app) app:capture(false) end },
-  { "tab", help = "Tune the next vcam", run = function(app, event)
+  { "f10", "u", help = "A sequence's own timeline", edits = true, run = function(app)
+    app:toggle_preview()
+  end },
+  { "pagedown", "pageup", help = "Another sequence", run = function(app, event)
+    app:choose_sequence(event.control == "pageup" and -1 or 1)
+  end },
+  { "escape", help = "Release the mouse, close a card", run = function(app)
+    app:capture(false)
+  end },
+  { "tab", help = "Choose the next vcam", edits = true, run = function(app, event)
     app:choose_vcam(event.shift and -1 or 1)
   end },
-  { "ctrl+c", help = "Copy the vcam as Lua", run = function(app) app:copy_vcam() end },
-  { "ctrl+z", help = "Undo all tuning", run = function(app) app:undo_tuning() end },
+  { "c", help = "Make a vcam from the view", edits = true, run = from_view(function(editor, camera)
+    editor:add_vcam(camera)
+  end) },
+  { "b", help = "Bring the vcam to the view", edits = true, run = from_view(function(editor, camera)
+    editor:move_vcam(camera)
+  end) },
+  { "o", help = "Look through the vcam", edits = true, run = look_through },
+  { "x", help = "Film the shot with the vcam", edits = true, run = function(app)
+    app.panes.tracks:assign(app, (app.editor:vcam()))
+  end },
+  { "ctrl+w", help = "Write changes to the script", edits = true, run = function(app)
+    app.editor:write()
+  end },
+  { "ctrl+c", help = "Copy the vcam as Lua", edits = true, run = function(app)
+    app.editor:copy_vcam()
+  end },
+  { "ctrl+z", help = "Undo; with Shift, redo", run = function(app, event)
+    app.editor:step(event.shift and 1 or -1)
+  end },
+  { "ctrl+y", help = "Redo", run = function(app) app.editor:step(1) end },
   { "ctrl+s", help = "Save the take", run = function(app) app:save_take() end },
   { "ctrl+n", help = "Start a new take", run = function(app) app:reload { fresh = true } end },
   { "ctrl+q", "quit", help = "Quit", run = function(app) app.closed = true end },
 }
 
+--- A shortcut goes by the letter on its key. Where that is not Latin, it goes by the position.
 ---@param event retake.viewer.Event
 ---@param controls retake.viewer.Controls
+---@param is_playing? boolean Then the keys that move win over a shortcut in their position.
 ---@return retake.viewer.Shortcut?
-function keys.find(event, controls)
-  local name = event.ctrl and "ctrl+" .. event.control
-    or not controls:is_bound(event.control) and event.control
+function keys.find(event, controls, is_playing)
+  local latin = event.control:find "[\x80-\xFF]" and event.position or event.control
+  local is_bound = controls:is_bound(event.control)
+    or is_playing and event.position and controls:is_bound("@" .. event.position)
+  local name = event.ctrl and "ctrl+" .. latin or not is_bound and latin
   for _, shortcut in ipairs(event.value == 1 and shortcuts or {}) do
     for _, key in ipairs(shortcut) do
       if key == name and (shortcut.repeats or not event.repeated) then
@@ -71,13 +129,15 @@ function keys.find(event, controls)
   end
 end
 
+---@param canvas retake.viewer.Canvas
 ---@param controls table
 ---@return string
-local function spell(controls)
+local function spell(canvas, controls)
   local names = #controls > 0 and controls
     or { controls.forward or "", controls.left or "", controls.back or "", controls.right or "" }
-  local text = table.concat(names, "  "):gsub("  quit", ""):gsub("%f[%w]%l", string.upper)
-  return (text:gsub("_", " "))
+  local text = table.concat(names, "  "):gsub("  quit", "")
+    :gsub("@(%a)", function(position) return canvas:key_at(position) end)
+  return (text:gsub("%f[%w]%l", string.upper):gsub("_", " "))
 end
 
 ---@param canvas retake.viewer.Canvas
@@ -86,19 +146,21 @@ end
 function keys.draw(canvas, area, controls)
   local game, own = { { "Right-drag", "look" } }, {}
   for action, bound in retake.pairs(controls.bindings) do
-    game[#game + 1] = { spell(bound) .. (#bound == 0 and sticks[action] or ""), action }
+    game[#game + 1] = { spell(canvas, bound) .. (#bound == 0 and sticks[action] or ""), action }
   end
   game[#game + 1] = { "Drag, Shift+drag, wheel", "director's camera" }
+  local flying = spell(canvas, { "@w", "@a", "@s", "@d", "@q", "@e" })
+  game[#game + 1] = { "Right-drag with  " .. flying, "fly it" }
   for index, shortcut in ipairs(shortcuts) do
-    own[index] = { spell(shortcut), shortcut.help }
+    own[index] = { spell(canvas, shortcut), shortcut.help }
   end
-  local width, height = 730, 17 * math.max(#game, #own) + 26
+  local width, height = 760, LINE * math.max(#game, #own) + 26
   local x = area.x + math.max(0, area.width - width) // 2
   local y = area.y + math.max(0, area.height - height) // 2
   canvas:rect(x, y, width, height, ui.background, 8)
-  for _, column in ipairs { { own, x + 18, 100 }, { game, x + 350, 240 } } do
+  for _, column in ipairs { { own, x + 18, 130 }, { game, x + 380, 240 } } do
     for index, row in ipairs(column[1]) do
-      local left, room, middle = column[2], column[3], y + 4 + 17 * index
+      local left, room, middle = column[2], column[3], y + 4 + LINE * index
       canvas:text(ui.fit(canvas, row[1], 12, room - 6), left, middle, 12, ui.accent)
       canvas:text(row[2], left + room, middle, 12, ui.text)
     end

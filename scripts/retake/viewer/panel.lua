@@ -1,23 +1,25 @@
---- The tuning panel: a row for each of a vcam's settings. Numbers are dragged, the rest clicked.
+--- The tuning panel: a row for each of a vcam's settings, to drag, to type into or to click.
+local Field = require "retake.viewer.field"
 local Tuning = require "retake.viewer.tuning"
 local cameras = require "retake.viewer.cameras"
-local retake = require "retake"
+local literal = require "retake.viewer.source.literal"
 local ui = require "retake.viewer.ui"
+local values = require "retake.viewer.edit.values"
 
 local WIDTH, MARGIN, ROW, HEADER, FOOTER = 330, 10, 21, 34, 66
 local NAME_WIDTH = 128
+local CLICK = 2 -- Pixels. A press that moves no further is a click.
 
 ---@class retake.viewer.Cell What can be clicked or dragged.
 ---@field area retake.viewer.Rect
 ---@field setting retake.viewer.Setting
 ---@field part? integer Of a vector.
 
----@class retake.viewer.Panel
----@field area? retake.viewer.Rect
----@field package chosen? string A vcam's name. Until one is chosen, it is the live one.
+---@class retake.viewer.Panel: retake.viewer.Pane
 ---@field package scroll number
+---@field package drawn? string The name of the vcam whose cells these are.
 ---@field package cells retake.viewer.Cell[]
-local Panel = { width = WIDTH }
+local Panel = { side = "right" }
 Panel.__index = Panel
 
 local part_counts = { number = 1, integer = 1, vec2 = 2, vec3 = 3, damping = 3, quat = 3 }
@@ -27,31 +29,22 @@ function Panel.new()
   return setmetatable({ scroll = 0, cells = {} }, Panel)
 end
 
----@param world retake.World
----@return any vcam
----@return integer index
-function Panel:vcam(world)
-  local vcams, brain = cameras.vcams(world), world:objects("brain")[1]
-  for index, vcam in ipairs(vcams) do
-    if cameras.name_of(vcam) == self.chosen or not self.chosen and brain and brain.live == vcam then
-      return vcam, index
-    end
-  end
-  return vcams[1], 1
+---@param app retake.viewer.App
+---@return boolean
+function Panel.is_shown(_, app)
+  return app.shown.panel == true
 end
 
----@param world retake.World
----@param step integer 0 keeps to the one that is shown.
-function Panel:choose(world, step)
-  local vcams, _, index = cameras.vcams(world), self:vcam(world)
-  if #vcams > 0 then
-    self.chosen = cameras.name_of(vcams[(index - 1 + step) % #vcams + 1])
-  end
+---@return number
+function Panel.size()
+  return WIDTH
 end
 
----@param rows number
-function Panel:scroll_by(rows)
-  self.scroll = self.scroll + rows * 2 * ROW
+---@param event retake.viewer.Event
+---@return boolean taken
+function Panel:wheel(_, event)
+  self.scroll = self.scroll - event.value * 2 * ROW
+  return true
 end
 
 --- A value as the numbers that are shown for it. A rotation is a camera's yaw, pitch and roll.
@@ -60,11 +53,24 @@ end
 ---@return number[]
 local function parts_of(field, value)
   if field.type == "quat" then
-    return { (value * retake.quat(0, 1, 0, 0)):angles() }
+    local angles = values.camera_angles(value)
+    return { angles.yaw, angles.pitch, angles.roll }
   elseif type(value) == "number" then
+    value = values.tidy(value)
     return field.type == "damping" and { value, value, value } or { value }
   end
-  return { value.x, value.y, field.type ~= "vec2" and value.z or nil }
+  local z = field.type ~= "vec2" and values.tidy(value.z) or nil
+  return { values.tidy(value.x), values.tidy(value.y), z }
+end
+
+---@param field retake.Field
+---@param parts number[]
+---@return any
+local function value_of(field, parts)
+  if field.type == "quat" then
+    return { yaw = parts[1], pitch = parts[2], roll = parts[3] }
+  end
+  return #parts == 1 and parts[1] or { table.unpack(parts) }
 end
 
 --- How much a pixel of dragging is worth: more for large numbers, and a round amount.
@@ -79,23 +85,24 @@ local function step_of(field, from)
   return 10 ^ math.floor(math.log(size, 10) - 2 + 1e-9)
 end
 
---- Gives a function from how far the mouse has been dragged to the setting's new value.
----@param cell retake.viewer.Cell
----@param value any
----@return fun(pixels: number): any
-local function dragger(cell, value)
-  local field, parts = cell.setting.field, parts_of(cell.setting.field, value)
-  local from = math.max(-1e6, math.min(1e6, parts[cell.part]))
+---@param field retake.Field
+---@param from number
+---@param pixels number
+---@return number
+local function dragged(field, from, pixels)
+  from = math.max(-1e6, math.min(1e6, from))
   local step = field.type == "integer" and 1 or step_of(field, from)
-  return function(pixels)
-    local steps = (from / step + (field.type == "integer" and pixels / 8 or pixels) + 0.5) // 1
-    local low, high = field.min or -math.huge, field.max or math.huge
-    parts[cell.part] = math.max(low, math.min(high, steps * step))
-    if field.type == "quat" then
-      return { yaw = parts[1], pitch = parts[2], roll = parts[3] }
-    end
-    return #parts == 1 and parts[1] or { table.unpack(parts) }
-  end
+  local steps = (from / step + (field.type == "integer" and pixels / 8 or pixels) + 0.5) // 1
+  local number = values.round(steps * step, 6)
+  return math.max(field.min or -math.huge, math.min(field.max or math.huge, number))
+end
+
+---@param vcam retake.Vcam
+---@param cell retake.viewer.Cell
+---@return string
+local function id_of(vcam, cell)
+  return Tuning.title { vcam = cameras.name_of(vcam), path = cell.setting.path }
+    .. (cell.part or "")
 end
 
 ---@param x number
@@ -109,29 +116,53 @@ function Panel:cell_at(x, y)
   end
 end
 
---- What a press does: gives the setting, and its new value for each distance dragged.
----@param world retake.World
----@param x number
----@param y number
----@return any[]? path
----@return (fun(pixels: number): any)?
-function Panel:press(world, x, y)
-  local cell, vcam = self:cell_at(x, y), self:vcam(world)
-  if y < self.area.y + HEADER then
-    self:choose(world, x < self.area.x + WIDTH / 2 and -1 or 1)
+--- A drag changes a number, and a click opens it for typing.
+---@param app retake.viewer.App
+---@param vcam retake.Vcam
+---@param cell retake.viewer.Cell
+---@param press retake.viewer.Event
+---@return retake.viewer.Drag
+local function press_number(app, vcam, cell, press)
+  local name, id, path, field = cameras.name_of(vcam), id_of(vcam, cell), cell.setting.path,
+    cell.setting.field
+  local parts, has_moved = parts_of(field, Tuning.read(vcam, path)), false
+  local from = parts[cell.part]
+  ---@param number number
+  local function set(number)
+    parts[cell.part] = number
+    app.editor:tune(name, { { path = path, value = value_of(field, parts) } })
   end
-  if not cell or not vcam then
+  return function(event, released)
+    has_moved = has_moved or math.abs(event.x - press.x) > CLICK
+    if has_moved then
+      set(dragged(field, from, event.x - press.x))
+    elseif released then
+      app:type_into(Field.new(id, (literal.number(from):gsub("math.huge", "inf")), set))
+    end
+  end
+end
+
+---@param app retake.viewer.App
+---@param press retake.viewer.Event
+---@return retake.viewer.Drag?
+function Panel:press(app, press)
+  if press.control ~= "mouse_left" then
+    return nil
+  elseif press.y < self.area.y + HEADER then
+    return app.editor:choose(press.x < self.area.x + WIDTH / 2 and -1 or 1)
+  end
+  local cell, vcam = self:cell_at(press.x, press.y), app.editor:vcam()
+  if not cell or not vcam or cameras.name_of(vcam) ~= self.drawn then
     return nil
   end
-  self:choose(world, 0)
-  local field, value = cell.setting.field, Tuning.read(vcam, cell.setting.path)
+  app.editor:choose(0)
   if cell.part then
-    return cell.setting.path, dragger(cell, value)
+    return press_number(app, vcam, cell, press)
   end
-  local choices = field.choices or { true, false }
+  local path, choices = cell.setting.path, cell.setting.field.choices or { true, false }
   for index, choice in ipairs(choices) do
-    if choice == value then
-      return cell.setting.path, function() return choices[index % #choices + 1] end
+    if choice == Tuning.read(vcam, path) then
+      return app.editor:tune(self.drawn, { { path = path, value = choices[index % #choices + 1] } })
     end
   end
 end
@@ -166,9 +197,9 @@ end
 ---@package
 ---@param canvas retake.viewer.Canvas
 ---@param vcam retake.Vcam
----@param tuning retake.viewer.Tuning
+---@param editor retake.viewer.Editor
 ---@param list retake.viewer.Rect
-function Panel:draw_settings(canvas, vcam, tuning, list)
+function Panel:draw_settings(canvas, vcam, editor, list)
   local groups, rows = Tuning.groups(vcam), 0
   for _, group in ipairs(groups) do
     rows = rows + 1 + #group.settings
@@ -181,7 +212,7 @@ function Panel:draw_settings(canvas, vcam, tuning, list)
     y = y + ROW
     for _, setting in ipairs(group.settings) do
       if y > list.y - ROW / 2 and y < list.y + list.height - ROW / 2 then
-        local changed = tuning.changes[Tuning.key(vcam, setting.path)]
+        local changed = editor:has_changed(vcam, setting.path)
         self:draw_setting(canvas, setting, Tuning.read(vcam, setting.path), y,
           changed and ui.accent or ui.text)
       end
@@ -195,26 +226,29 @@ function Panel:draw_settings(canvas, vcam, tuning, list)
   canvas:clip()
 end
 
----@param canvas retake.viewer.Canvas
+---@param app retake.viewer.App
 ---@param area retake.viewer.Rect
----@param world retake.World
----@param tuning retake.viewer.Tuning
 ---@param mouse { x: number, y: number }
-function Panel:draw(canvas, area, world, tuning, mouse)
-  self.area, self.cells = area, {}
+function Panel:draw(app, area, mouse)
+  local canvas, vcam, middle = app.canvas, app.editor:vcam(), area.y + HEADER / 2
+  self.cells, self.drawn = {}, vcam and cameras.name_of(vcam)
   canvas:rect(area.x, area.y, area.width, area.height, ui.panel)
-  local vcam, middle = self:vcam(world), area.y + HEADER / 2
-  local name = ui.fit(canvas, vcam and cameras.name_of(vcam) or "no vcam", 15, WIDTH - 70)
+  local name = ui.fit(canvas, self.drawn or "no vcam", 15, WIDTH - 70)
   canvas:text("◀", area.x + MARGIN, middle, 12, ui.dim)
   canvas:text("▶", area.x + WIDTH - MARGIN - 10, middle, 12, ui.dim)
   canvas:text(name, area.x + (WIDTH - canvas:text(name, 0, 0, 15, 0)) / 2, middle, 15, ui.text)
   if vcam then
     local height = math.max(0, area.height - HEADER - FOOTER)
-    self:draw_settings(canvas, vcam, tuning, ui.rect(area.x, area.y + HEADER, WIDTH, height))
+    self:draw_settings(canvas, vcam, app.editor, ui.rect(area.x, area.y + HEADER, WIDTH, height))
+  end
+  for _, cell in ipairs(app.field and self.cells or {}) do
+    if id_of(vcam, cell) == app.field.id then
+      app.field:draw(canvas, cell.area)
+    end
   end
   local cell, y = self:cell_at(mouse.x, mouse.y), area.y + area.height - FOOTER
-  local help = cell and cell.setting.field.help
-    or "Drag a number, or click a choice. Tab: next vcam. Ctrl+C: copy as Lua. Ctrl+Z: undo all."
+  local help = cell and cell.setting.field.help or "Drag a number, or click it and type. "
+    .. "Tab: next vcam. Ctrl+W: write to the script. Ctrl+C: copy as Lua. Ctrl+Z: undo."
   canvas:rect(area.x + MARGIN, y + 2, WIDTH - 2 * MARGIN, 1, ui.well)
   for index, line in ipairs(ui.wrap(canvas, help, 11, WIDTH - 2 * MARGIN)) do
     canvas:text(index <= 3 and line or "", area.x + MARGIN, y + 16 * index, 11, ui.dim)

@@ -10,6 +10,8 @@ local SMOOTH_RATE = 60
 ---@field recorder retake.Recorder The viewer's own, which covers the whole world.
 ---@field history retake.viewer.History
 ---@field ghost? retake.viewer.History Of the session before.
+---@field definitions retake.viewer.Definitions What its script has defined.
+---@field texts retake.viewer.Texts Of the Lua files that its script has loaded.
 ---@field package tuning retake.viewer.Tuning
 ---@field package known_take? retake.Take Until another frame runs.
 local Session = {}
@@ -18,14 +20,20 @@ Session.__index = Session
 ---@param world retake.World Fresh from its script.
 ---@param tuning retake.viewer.Tuning
 ---@param take? retake.Take To replay, to its end.
+---@param observe? fun(world: retake.World) It is called before each frame, and at the end.
 ---@return retake.viewer.Session
-function Session.new(world, tuning, take)
+function Session.new(world, tuning, take, observe)
   tuning:apply(world)
   local self = setmetatable({
     world = world, tuning = tuning, recorder = world:recorder {}, history = History.new(),
   }, Session)
   local next_frame = drive.frames(world, { input = take, seconds = not take and 0 or nil })
-  repeat until not self:run_frame(next_frame)
+  repeat until not self:run_frame(function()
+    if observe then
+      observe(world)
+    end
+    return next_frame()
+  end)
   return self
 end
 

@@ -1,14 +1,34 @@
 --- The files that a script has loaded, and whether any has been saved since.
 local internal = require("retake.core").internal
+local lexer = require "retake.viewer.source.lexer"
 local native = require "retake.viewer.native"
 local retake = require "retake"
 
+-- The viewer's own reading goes past the spies.
+local open, load_file = io.open, loadfile
+
 ---@class retake.viewer.Sources
+---@field texts retake.viewer.Texts Of the Lua files that were loaded since `unload`.
+---@field substitute? fun(path: string, text: string): string Gives the text to run for a Lua file.
 ---@field package stamps table<string, string|false> By path; false while it is missing.
 ---@field package written table<string, true> By the script itself, which must not set off reloads.
 ---@field package modules string[] The script's own, which a reload must load again.
 local Sources = {}
 Sources.__index = Sources
+
+---@param path string
+---@return string?
+function Sources.read(path)
+  local file <close> = open(path, "rb")
+  return file and file:read "a"
+end
+
+---@param path string
+---@return boolean
+function Sources.is_writable(path)
+  local file <close> = open(path, "r+b")
+  return file ~= nil
+end
 
 ---@param path any
 function Sources:add(path)
@@ -29,10 +49,45 @@ function Sources:add_asset(path)
   end
 end
 
+--- As `loadfile`. It keeps the text, so that a later write can tell if the file has changed.
+---@package
+---@param path any
+---@param ... any
+---@return function? chunk
+---@return string? failure
+function Sources:load(path, ...)
+  self:add(path)
+  local chunk, failure = load_file(path, ...)
+  local text = chunk and type(path) == "string" and not self.written[path] and Sources.read(path)
+  if not text or text:find "^\27" then
+    return chunk, failure
+  end
+  self.texts[path] = text
+  if self.substitute then
+    text = self.substitute(path, text)
+    return load(text:sub(lexer.start_of_code(text)), "@" .. path, ...)
+  end
+  return chunk
+end
+
+--- The spies report to this one.
+---@type retake.viewer.Sources?
+local watching
+
 --- From now on, notes each file that Lua or Retake is asked to read.
 ---@return retake.viewer.Sources
 function Sources.start()
-  local self = setmetatable({ stamps = {}, written = {}, modules = {} }, Sources)
+  if not watching then
+    watching = setmetatable({}, Sources)
+    watching:spy()
+  end
+  watching.stamps, watching.written, watching.texts = {}, {}, {}
+  watching.modules = watching.modules or {}
+  return watching
+end
+
+---@package
+function Sources:spy()
   ---@param holder table
   ---@param name string
   ---@param notice function
@@ -58,9 +113,14 @@ function Sources.start()
       self:add_asset(resolved)
     end
   end
-  for name, holder in pairs { loadfile = _G, dofile = _G, lines = io } do
-    spy_on(holder, name, function(path) self:add(path) end)
+  ---@param path any
+  local function must_load(path)
+    local chunk, failure = self:load(path)
+    return chunk or error(failure, 0)
   end
+  rawset(_G, "loadfile", function(...) return self:load(...) end)
+  rawset(_G, "dofile", function(path) return must_load(path)() end)
+  spy_on(io, "lines", function(path) self:add(path) end)
   spy_on(io, "open", on_open)
   spy_on(retake, "load_model", on_asset)
   spy_on(retake, "load_take", on_asset)
@@ -68,11 +128,10 @@ function Sources.start()
     local path = name ~= "retake" and not name:find "^retake%."
       and package.searchpath(name, package.path)
     if path then
-      self:add(path)
       table.insert(self.modules, name)
+      return must_load(path), path
     end
   end)
-  return self
 end
 
 --- Call it before the script runs again.
@@ -80,7 +139,7 @@ function Sources:unload()
   for _, name in ipairs(self.modules) do
     package.loaded[name] = nil
   end
-  self.modules = {}
+  self.modules, self.texts = {}, {}
 end
 
 --- Takes the files as they are now to be the ones that were loaded.

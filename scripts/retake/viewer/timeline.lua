@@ -12,13 +12,12 @@ local SHORTEST_SPAN, LONGEST_SPAN = 10, 60 -- Seconds.
 ---@field last integer
 ---@field name string
 
----@class retake.viewer.Timeline
----@field area? retake.viewer.Rect
+---@class retake.viewer.Timeline: retake.viewer.Pane
 ---@field package first number The ticks at its two ends.
 ---@field package last number
 ---@field package tracks { name: string, blocks: retake.viewer.Block[] }[]
 ---@field package described table<any, table[]> Each sequence's tracks.
-local Timeline = {}
+local Timeline = { side = "bottom" }
 Timeline.__index = Timeline
 
 ---@return retake.viewer.Timeline
@@ -95,10 +94,26 @@ function Timeline:add_tracks(session, playheads)
   end
 end
 
+---@param app retake.viewer.App
+---@return boolean
+function Timeline.is_shown(_, app)
+  return app.shown.timeline and not app.preview
+end
+
+---@param app retake.viewer.App
+---@param press retake.viewer.Event
+---@return retake.viewer.Drag?
+function Timeline:press(app, press)
+  return press.control == "mouse_left" and function(event)
+    app:seek(self:tick_at(event.x))
+  end or nil
+end
+
 --- Chooses the ticks to show, and gives the height that it needs.
----@param session retake.viewer.Session
+---@param app retake.viewer.App
 ---@return number height
-function Timeline:prepare(session)
+function Timeline:size(app)
+  local session = assert(app.session)
   local recorder, tick, rate = session.recorder, session.world.tick, session.world.tick_rate
   local seconds = (recorder.last_tick - recorder.first_tick) / rate
   local span = rate * math.min(LONGEST_SPAN, SHORTEST_SPAN * (seconds // SHORTEST_SPAN + 1))
@@ -218,12 +233,10 @@ function Timeline:draw_ruler(canvas, world)
   end
 end
 
----@param canvas retake.viewer.Canvas
+---@param app retake.viewer.App
 ---@param area retake.viewer.Rect
----@param session retake.viewer.Session
----@param mode string
-function Timeline:draw(canvas, area, session, mode)
-  self.area = area
+function Timeline:draw(app, area)
+  local canvas, session, mode = app.canvas, assert(app.session), app.mode
   local world, left = session.world, area.x + MARGIN
   local last = math.min(session.recorder.last_tick, math.ceil(self.last))
   canvas:rect(area.x, area.y, area.width, area.height, ui.panel)

@@ -1,112 +1,53 @@
---- Settings changed in the viewer, which are laid over each fresh world; and a vcam as Lua.
+--- What was changed in the viewer and is not in the script yet. It is laid over each fresh world.
+local Definitions = require "retake.viewer.edit.definitions"
 local cameras = require "retake.viewer.cameras"
+local copy = require "retake.viewer.edit.copy"
+local literal = require "retake.viewer.source.literal"
 local retake = require "retake"
+local settings = require "retake.viewer.edit.settings"
+local values = require "retake.viewer.edit.values"
 
----@class retake.viewer.Setting One field of a vcam, its lens or one of its components.
----@field path any[] The keys that lead to it from the vcam.
----@field field retake.Field
-
----@class retake.viewer.Group
----@field title string
----@field path any[]
----@field settings retake.viewer.Setting[]
-
+--- A new value for a vcam's property, or for an option of a sequence or a spline. With an empty
+--- path it is a new vcam, and the value is its options.
 ---@class retake.viewer.Change
----@field vcam string
+---@field vcam? string
+---@field definition? string The key of the sequence or spline.
 ---@field path any[]
 ---@field value any
----@field scripted any What the script gave, once it is known.
+---@field scripted? string What the script gave, once that is known.
+
+---@alias retake.viewer.Changes table<string, retake.viewer.Change>
+
+---@class retake.viewer.Revision
+---@field path any[]
+---@field value any
 
 ---@class retake.viewer.Tuning
----@field changes table<string, retake.viewer.Change>
+---@field changes retake.viewer.Changes A change is replaced, never altered, so undo can share it.
 ---@field package applied table<retake.viewer.Change, any> To which world.
-local Tuning = {}
+local Tuning = { groups = settings.of_vcam, read = settings.read, as_lua = copy.vcam }
 Tuning.__index = Tuning
 
+---@param changes? retake.viewer.Changes
 ---@return retake.viewer.Tuning
-function Tuning.new()
-  return setmetatable({ changes = {}, applied = {} }, Tuning)
+function Tuning.new(changes)
+  local applied = setmetatable({}, { __mode = "k" })
+  return setmetatable({ changes = values.copy(changes), applied = applied }, Tuning)
 end
 
----@param vcam retake.Vcam
----@param path any[]
----@return any holder
----@return any key
-local function locate(vcam, path)
-  local holder = vcam
-  for step = 1, #path - 1 do
-    holder = holder[path[step]]
-  end
-  return holder, path[#path]
-end
-
----@param vcam retake.Vcam
----@param path any[]
----@return any
-function Tuning.read(vcam, path)
-  local holder, key = locate(vcam, path)
-  return holder[key]
-end
-
----@param vcam retake.Vcam
----@param path any[]
----@param value any
-local function write(vcam, path, value)
-  local holder, key = locate(vcam, path)
-  holder[key] = value
-end
-
----@param path any[]
----@param key any
----@return any[]
-local function extended(path, key)
-  local longer = { table.unpack(path) }
-  longer[#longer + 1] = key
-  return longer
-end
-
----@param groups retake.viewer.Group[]
----@param title string
----@param path any[]
----@param fields retake.Field[]
----@param skipped table<string, any>
-local function add_group(groups, title, path, fields, skipped)
-  local group = { title = title, path = path, settings = {} }
-  groups[#groups + 1] = group
-  for _, field in ipairs(fields) do
-    if field.option and field.writable and not skipped[field.name] then
-      if field.fields then
-        add_group(groups, field.name, extended(path, field.name), field.fields, {})
-      else
-        table.insert(group.settings, { path = extended(path, field.name), field = field })
-      end
-    end
-  end
-end
-
---- All of a vcam's options, from the field tables.
----@param vcam retake.Vcam
----@return retake.viewer.Group[]
-function Tuning.groups(vcam)
-  local groups = {}
-  -- Where a body, an aim or children decide the place, it is a result and not a setting.
-  local is_manager = vcam.kind ~= "vcam"
-  add_group(groups, vcam.kind, {}, retake.fields(vcam), {
-    name = true, body = true, aim = true, noise = true,
-    position = is_manager or vcam.body, rotation = is_manager or vcam.aim,
-  })
-  for _, each in ipairs(cameras.components(vcam)) do
-    local component = each.component
-    add_group(groups, component.kind, each.path, retake.fields(component), { name = true })
-  end
-  return groups
-end
-
----@param vcam retake.Vcam
----@param path any[]
+--- Such as "vcam 'chase': lens.fov". It is also the change's key.
+---@param change { vcam?: string, definition?: string, path: any[] }
 ---@return string
-function Tuning.key(vcam, path)
-  return cameras.name_of(vcam) .. "\0" .. table.concat(path, ".")
+function Tuning.title(change)
+  local subject = change.definition or ("vcam '%s'"):format(change.vcam)
+  return #change.path == 0 and subject or subject .. ": " .. literal.path(change.path):sub(2)
+end
+
+---@package
+---@param change retake.viewer.Change
+---@param described string Its value, in the form of `scripted`.
+function Tuning:remember(change, described)
+  self.changes[Tuning.title(change)] = described ~= change.scripted and change or nil
 end
 
 --- Writes to the live vcam, and remembers. A value that the vcam refuses raises its error.
@@ -114,128 +55,87 @@ end
 ---@param path any[]
 ---@param value any
 function Tuning:set(vcam, path, value)
-  write(vcam, path, value)
-  local key = Tuning.key(vcam, path)
-  local change = self.changes[key] or { vcam = cameras.name_of(vcam), path = path }
-  change.value, self.changes[key], self.applied[change] = value, change, vcam.world
+  settings.write(vcam, path, value)
+  local change = { vcam = cameras.name_of(vcam), path = path, value = value }
+  local earlier = self.changes[Tuning.title(change)]
+  local added = self.changes[Tuning.title { vcam = change.vcam, path = {} }]
+  if added then
+    change.path, change.value = {}, Definitions.with(added.value, path, value)
+  end
+  change.scripted, self.applied[change] = earlier and earlier.scripted, vcam.world
+  self:remember(change, Definitions.describe(settings.read(vcam, path)))
 end
 
---- A change lasts until the script itself gives that setting a new value, or loses it.
+--- Adds a vcam to each world from the next frame on.
+---@param options table With a name that is not in use.
+function Tuning:add(options)
+  local change = { vcam = options.name, path = {}, value = options }
+  self.changes[Tuning.title(change)] = change
+end
+
+--- Changes options of a sequence or a spline. If it refuses any of them, none is changed.
+---@param definition retake.viewer.Definition
+---@param revisions retake.viewer.Revision[]
+function Tuning:revise(definition, revisions)
+  local options = definition.current
+  for _, revision in ipairs(revisions) do
+    options = Definitions.with(options, revision.path, revision.value)
+  end
+  definition.revised, definition.current = Definitions.make(definition.maker, options), options
+  for _, revision in ipairs(revisions) do
+    self:remember({
+      definition = definition.key, path = revision.path, value = revision.value,
+      scripted = Definitions.describe(Definitions.at(definition.options, revision.path)),
+    }, Definitions.describe(Definitions.at(options, revision.path)))
+  end
+end
+
+--- The options of a sequence or a spline with their changes. A change lasts until the script
+--- itself gives that option a new value, or loses it.
+---@param key string
+---@param scripted table
+---@return table
+function Tuning:patch(key, scripted)
+  local options = scripted
+  for title, change in retake.pairs(self.changes) do
+    if change.definition == key then
+      local owner = table.move(change.path, 1, math.min(#change.path - 1,
+        change.path[1] == "tracks" and 3 or 2), 1, {})
+      local fits, patched = pcall(Definitions.with, options, change.path, change.value)
+      if fits and Definitions.at(scripted, owner)
+        and Definitions.describe(Definitions.at(scripted, change.path)) == change.scripted then
+        options = patched
+      else
+        self.changes[title] = nil
+      end
+    end
+  end
+  return options
+end
+
 ---@param change retake.viewer.Change
 ---@param vcam retake.Vcam
 local function apply_change(change, vcam)
-  local scripted = Tuning.read(vcam, change.path)
+  local scripted = Definitions.describe(settings.read(vcam, change.path))
   assert(change.scripted == nil or change.scripted == scripted)
-  write(vcam, change.path, change.value)
+  settings.write(vcam, change.path, change.value)
   change.scripted = scripted
 end
 
 --- Call it before each frame of a fresh world, as a vcam may be made at any time.
 ---@param world retake.World
 function Tuning:apply(world)
-  for key, change in retake.pairs(self.changes) do
-    for _, vcam in ipairs(self.applied[change] ~= world and cameras.vcams(world) or {}) do
-      if cameras.name_of(vcam) == change.vcam then
-        self.applied[change] = world
-        self.changes[key] = pcall(apply_change, change, vcam) and change or nil
-        break
+  for title, change in retake.pairs(self.changes) do
+    if change.vcam and self.applied[change] ~= world then
+      local vcam, is_new = cameras.named(world, change.vcam), #change.path == 0
+      if vcam then
+        self.changes[title] = not is_new and pcall(apply_change, change, vcam) and change or nil
+      elseif is_new then
+        vcam = world:vcam(change.value)
       end
+      self.applied[change] = vcam and world
     end
   end
-end
-
----@param ... number
----@return string
-local function list(...)
-  local texts = {}
-  for index, number in ipairs { ... } do
-    texts[index] = ("%.6g"):format(number)
-  end
-  return #texts == 1 and texts[1] or "{ " .. table.concat(texts, ", ") .. " }"
-end
-
----@param field retake.Field
----@param value any
----@return string
-function Tuning.literal(field, value)
-  if type(value) == "number" then
-    return math.abs(value) == math.huge and (value < 0 and "-" or "") .. "math.huge" or list(value)
-  elseif field.type == "names" and value then
-    return ("{ " .. ("%q"):rep(#value, ", ") .. " }"):format(table.unpack(value))
-  elseif type(value) ~= "userdata" then
-    return type(value) == "function" and "nil --[[a function]]" or type(value) == "table"
-      and "nil --[[a table]]" or ("%q"):format(value)
-  elseif field.type == "vec2" then
-    return list(value.x, value.y)
-  elseif field.type == "quat" then
-    return "retake.quat(" .. list(value:unpack()):sub(3, -3) .. ")"
-  elseif field.type == "object" then
-    return value.name and ("world:find %q"):format(value.name) or "nil --[[no name]]"
-  elseif field.type == "asset" or field.type == "curve" then
-    -- An asset cannot be written out, so this is the variable that most likely holds it.
-    return (value.name or ""):match "^[%a_][%w_]*$" or field.name
-  end
-  return list(value:unpack())
-end
-
---- The settings that differ from their defaults, with those of the structs inside.
----@param vcam retake.Vcam
----@param groups retake.viewer.Group[]
----@param index integer
----@return string[]
-local function options_of(vcam, groups, index)
-  local options, group = {}, groups[index]
-  for _, setting in ipairs(group.settings) do
-    local field, value = setting.field, Tuning.read(vcam, setting.path)
-    local default = field.default
-    if field.type == "damping" and type(value) == "number" then
-      default = default.x == default.y and default.y == default.z and default.x
-    end
-    -- A lens that was given no focal length has one that follows from its `fov`.
-    local follows = field.name == "focal_length" and not vcam.lens.physical
-    if value ~= nil and value ~= default and not follows then
-      options[#options + 1] = ("%s = %s"):format(field.name, Tuning.literal(field, value))
-    end
-  end
-  for inner, other in ipairs(groups) do
-    local is_inside = table.concat(other.path, ".")
-      == table.concat(extended(group.path, other.title), ".")
-    local nested = is_inside and options_of(vcam, groups, inner) or {}
-    if #nested > 0 then
-      options[#options + 1] = ("%s = { %s }"):format(other.title, table.concat(nested, ", "))
-    end
-  end
-  return options
-end
-
---- The call that would make the vcam as it is now.
----@param vcam retake.Vcam
----@return string
-function Tuning.as_lua(vcam)
-  local groups = Tuning.groups(vcam)
-  local lines, extensions = options_of(vcam, groups, 1), {}
-  if vcam.name then
-    table.insert(lines, 1, ("name = %q"):format(vcam.name))
-  end
-  for index, group in ipairs(groups) do
-    if group.title:find "%." then
-      local options = table.concat(options_of(vcam, groups, index), ", ")
-      local call = "retake." .. group.title .. (#options > 0 and " { " .. options .. " }" or " {}")
-      if group.path[1] == "extensions" then
-        extensions[#extensions + 1] = "    " .. call .. ",\n"
-      else
-        lines[#lines + 1] = group.path[1] .. " = " .. call
-      end
-    end
-  end
-  if vcam.kind ~= "vcam" then
-    lines[#lines + 1] = "-- and its children, as before"
-  end
-  if #extensions > 0 then
-    lines[#lines + 1] = "extensions = {\n" .. table.concat(extensions) .. "  }"
-  end
-  return ("world:%s {\n  %s%s}\n"):format(vcam.kind, table.concat(lines, ",\n  "),
-    #lines > 0 and ",\n" or "")
 end
 
 return Tuning

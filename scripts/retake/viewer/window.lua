@@ -1,70 +1,63 @@
---- The viewer's window: its loop, its layout, and where the mouse's presses go.
+--- The viewer's window: its loop, its layout, and where each event goes.
 local App = require "retake.viewer.app"
-local Director = require "retake.viewer.director"
-local Timeline = require "retake.viewer.timeline"
+local View = require "retake.viewer.view"
+local cards = require "retake.viewer.cards"
 local keys = require "retake.viewer.keys"
-local picture = require "retake.viewer.picture"
 local system = require "retake.system"
 local ui = require "retake.viewer.ui"
 
 local SHORTEST_FRAME, WATCH_PERIOD = 1 / 120, 0.1
-local QUICK_RELOAD = 0.15 -- Seconds. Quicker than this, a drag in a pause replays as it goes.
-
---- Follows the mouse from a press to its release.
----@alias retake.viewer.Drag fun(event: retake.viewer.Event, released: boolean)
 
 ---@class retake.viewer.Window
----@field package app retake.viewer.App
----@field package timeline retake.viewer.Timeline
----@field package director retake.viewer.Director
+---@field app retake.viewer.App
+---@field view retake.viewer.View
 ---@field package mouse { x: number, y: number }
 ---@field package drag? retake.viewer.Drag
----@field package looking boolean
+---@field package button? string The one that began the drag.
+---@field package looking boolean The right button is down over the picture.
 ---@field package shifted boolean
----@field package retuned? retake.viewer.History A replay is due, with this as its ghost.
 ---@field package saving boolean A file has changed, and may not be whole yet.
 ---@field package title? string
 local Window = {}
 Window.__index = Window
 
---- A change is written at once, and the take is then replayed with it from the start.
+---@param app retake.viewer.App
+---@return retake.viewer.Window
+function Window.new(app)
+  return setmetatable({ app = app, view = View.new(), mouse = { x = 0, y = 0 } }, Window)
+end
+
 ---@package
----@param session retake.viewer.Session
----@param press retake.viewer.Event
----@return retake.viewer.Drag?
-function Window:start_tuning(session, press)
-  local app = self.app
-  local path, value_at = app.panel:press(session.world, press.x, press.y)
-  return path and value_at and function(event, released)
-    local vcam = app.panel:vcam(app.session.world)
-    local value = value_at(event.x - press.x)
-    local accepted, refusal = pcall(app.tuning.set, app.tuning, vcam, path, value)
-    if not accepted then
-      app:say(tostring(refusal))
-    end
-    if released or app.mode ~= "playing" and app.load_seconds < QUICK_RELOAD then
-      self.retuned = session.history
+---@return retake.viewer.Pane?
+function Window:pane_under_mouse()
+  for _, pane in ipairs(self.app.panes) do
+    if pane:is_shown(self.app) and ui.contains(pane.area, self.mouse.x, self.mouse.y) then
+      return pane
     end
   end
+end
+
+---@package
+---@return boolean
+function Window:is_flying()
+  return self.looking and self.app.shown.director == true
 end
 
 ---@package
 ---@param press retake.viewer.Event
 ---@return retake.viewer.Drag? drag Nil if the press is the game's.
 function Window:start_drag(press)
-  local app, session = self.app, self.app.session
-  if app.captured or not session then
-    return nil
-  elseif app.shown.timeline and ui.contains(self.timeline.area, press.x, press.y) then
-    return function(event) app:seek(self.timeline:tick_at(event.x)) end
-  elseif app.shown.panel and ui.contains(app.panel.area, press.x, press.y) then
-    return self:start_tuning(session, press) or function() end
-  elseif app.shown.director then
-    return function(event)
-      local move = self.shifted and self.director.pan or self.director.turn
-      move(self.director, event.dx or 0, event.dy or 0)
-    end
+  local app = self.app
+  if app.field then
+    app.field:commit(app)
+    app:type_into(nil)
   end
+  app.card = nil
+  local pane = self:pane_under_mouse()
+  if pane then
+    return pane.press and pane:press(app, press) or function() end
+  end
+  return press.control == "mouse_left" and self.view:press(app, press) or nil
 end
 
 ---@package
@@ -72,116 +65,114 @@ end
 ---@return boolean taken Whether the game is not to see it.
 function Window:handle_mouse(event)
   local app, control = self.app, event.control
-  self.mouse = event.x and event or self.mouse
-  if control == "mouse_right" then
-    self.looking = event.value == 1
-  elseif control == "mouse_left" and event.value == 1 then
-    self.drag = self:start_drag(event)
+  self.mouse, event.shift = event.x and event or self.mouse, self.shifted
+  if app.captured or not app.session then
+    return false
+  elseif control == "wheel" then
+    local pane = self:pane_under_mouse() or self.view
+    event.x, event.y = self.mouse.x, self.mouse.y
+    return pane.wheel ~= nil and pane:wheel(app, event)
+  elseif control ~= "mouse" and event.value == 1 and not self.drag then
+    self.drag, self.button = self:start_drag(event), control
   end
-  local drag = self.drag
-  if drag and (control == "mouse" or control == "mouse_left") then
-    local released = control == "mouse_left" and event.value == 0
-    self.drag = not released and drag or nil
+  local drag, released = self.drag, control == self.button and event.value == 0
+  if drag and (control == "mouse" or control == self.button) then
     drag(event, released)
+    if released then
+      self.drag = nil
+      app.editor:finish()
+    end
     return true
-  elseif control ~= "wheel" then
-    return control == "mouse" and not (self.looking or app.captured)
-  elseif app.shown.panel and ui.contains(app.panel.area, self.mouse.x, self.mouse.y) then
-    app.panel:scroll_by(-event.value)
-    return true
-  elseif app.shown.director then
-    self.director:dolly(event.value)
+  elseif control == "mouse_right" then
+    self.looking = event.value == 1
+  elseif control == "mouse" and self:is_flying() then
+    app.flight:look(event.dx, event.dy)
     return true
   end
-  return false
+  return control == "mouse" and not self.looking
 end
 
----@package
-function Window:replay_if_retuned()
-  if self.retuned then
-    self.app:reload { ghost = self.retuned }
-    self.retuned = nil
-  end
-end
-
+--- A key that is let go always reaches the game, or it would seem to be held for ever.
 ---@package
 ---@param event retake.viewer.Event
-function Window:handle(event)
+---@return boolean taken
+function Window:handle_key(event)
   local app = self.app
-  if event.shift ~= nil then
-    self.shifted = event.shift
+  if app.field and (event.text or event.position and event.value == 1) then
+    if app.field:handle(app, event) then
+      app:type_into(nil)
+    end
+    return true
+  elseif event.text or app.flight:steer(event, self:is_flying()) then
+    return true
   end
-  local shortcut = keys.find(event, app.controls)
-  if shortcut then
-    self:replay_if_retuned()
+  local shortcut = keys.find(event, app.controls, app.mode == "playing" and not app.preview)
+  if shortcut and (app.session or not shortcut.edits) then
+    self.drag = nil
+    app.editor:finish()
     shortcut.run(app, event)
-  elseif not self:handle_mouse(event) then
-    app.controls:notice(event)
   end
+  return shortcut ~= nil
 end
 
----@param canvas retake.viewer.Canvas
----@param area retake.viewer.Rect
----@param failure string
-local function draw_failure(canvas, area, failure)
-  local lines = ui.wrap(canvas, failure:gsub("\t", "    "), 14, area.width - 64)
-  local count = math.min(#lines, 12)
-  canvas:rect(area.x + 16, area.y + 40, area.width - 32, 20 * count + 20, 0x5A1218F0, 8)
-  for index = 1, count do
-    canvas:text(lines[index], area.x + 32, area.y + 40 + 20 * index, 14, ui.text)
+---@param event retake.viewer.Event
+function Window:handle(event)
+  if event.position then
+    self.shifted = event.shift
+  end
+  local is_mouse = event.control == "wheel" or event.control:find "^mouse"
+  if not (is_mouse and self.handle_mouse or self.handle_key)(self, event) then
+    self.app.controls:notice(event)
   end
 end
 
 --- Gives the area that is left for the picture.
 ---@package
----@param area retake.viewer.Rect
----@param session retake.viewer.Session
+---@param room retake.viewer.Rect
 ---@return retake.viewer.Rect
-function Window:draw_session(area, session)
-  local app, canvas, shown = self.app, self.app.canvas, self.app.shown
-  local below = shown.timeline and self.timeline:prepare(session) or 0
-  local beside = shown.panel and app.panel.width or 0
-  local view = ui.rect(0, 0, math.max(1, area.width - beside), math.max(1, area.height - below))
-  -- A failing draw callback must not close the window. The next frame reports its error.
-  local drawn, drawings = pcall(session.world.drawings, session.world)
-  local stage = picture.stage(canvas, session.world, drawn and drawings or {})
-  if shown.director then
-    self.director:draw(stage, view, session, shown)
-  else
-    picture.draw(stage, view, shown)
+function Window:draw_session(room)
+  local app, shown = self.app, {}
+  for _, pane in ipairs(app.panes) do
+    if pane:is_shown(app) then
+      local size, width, height = pane:size(app, room), room.width, room.height
+      local is_right = pane.side == "right"
+      room = ui.rect(0, 0, math.max(1, is_right and width - size or width),
+        math.max(1, is_right and height or height - size))
+      pane.area = is_right and ui.rect(room.width, 0, size, height)
+        or ui.rect(0, room.height, width, size)
+      shown[#shown + 1] = pane
+    end
   end
-  if shown.timeline then
-    self.timeline:draw(canvas, ui.rect(0, view.height, view.width, below), session, app.mode)
+  self.view:draw(app, room, self.mouse)
+  for _, pane in ipairs(shown) do
+    pane:draw(app, pane.area, self.mouse)
   end
-  if shown.panel then
-    app.panel:draw(canvas, ui.rect(view.width, 0, beside, area.height), session.world, app.tuning,
-      self.mouse)
-  end
-  return view
+  return room
 end
 
 ---@package
+---@return string
+function Window:describe()
+  local app = self.app
+  local moment = app.preview and ("%.3f s of %s"):format(app.preview.time, app.preview.key)
+    or ("tick %d"):format(app.session and app.session.world.tick or 0)
+  return ("%s%s: %s at %s, version %d%s - Retake"):format(
+    next(app.editor.tuning.changes) and "*" or "", app.options.path:match "[^/]*$", app.mode,
+    moment, app.loads, app.failure and ", error" or "")
+end
+
 function Window:draw()
   local app, canvas = self.app, self.app.canvas
   local width, height = canvas:size()
   local whole = ui.rect(0, 0, width, height)
-  canvas:begin(width, height, ui.background, app.mode ~= "paused" or self.drag ~= nil)
-  local view = app.session and self:draw_session(whole, app.session) or whole
-  if app.notice then
-    local text_width = canvas:text(app.notice.text, 0, 0, 12, 0)
-    ui.label(canvas, app.notice.text, math.max(0, view.width - text_width - 22), view.height - 18)
-  end
-  if app.failure then
-    draw_failure(canvas, view, app.failure)
-  end
+  canvas:begin(width, height, ui.background,
+    app.mode ~= "paused" or self.drag ~= nil or self:is_flying())
+  cards.draw(app, app.session and self:draw_session(whole) or whole)
   if app.shown.keys then
     keys.draw(canvas, whole, app.controls)
   end
   canvas:present()
-
-  local title = ("%s: %s at tick %d, version %d%s - Retake"):format(app.options.path:match "[^/]*$",
-    app.mode, app.session and app.session.world.tick or 0, app.loads,
-    app.failure and ", error" or "")
+  local title = self:describe()
   if title ~= self.title then
     self.title = title
     canvas:set_title(title)
@@ -192,10 +183,12 @@ end
 ---@package
 ---@return boolean reloaded
 function Window:watch_files()
-  local changed, was_saving = self.app.sources:refresh(), self.saving
+  local changed, was_saving = self.app.loader.sources:refresh(), self.saving
   self.saving = changed
   if was_saving and not changed then
+    self.drag = nil
     self.app:reload()
+    self.app.editor:finish()
   end
   return was_saving and not changed
 end
@@ -205,18 +198,16 @@ end
 ---@param options retake.viewer.AppOptions
 function Window.run(canvas, options)
   local app = App.new(canvas, options)
-  local self = setmetatable({
-    app = app, timeline = Timeline.new(), director = Director.new(), mouse = { x = 0, y = 0 },
-  }, Window)
+  local self = Window.new(app)
   local last_frame, last_watch, stale = system.now(), 0, true
   while not app.closed do
-    local is_still = app.mode == "paused" or not app.session
+    local is_still = (app.mode == "paused" or not app.session) and not self:is_flying()
     local period = is_still and not stale and WATCH_PERIOD or SHORTEST_FRAME
     for _, event in ipairs(canvas:events(last_frame + period - system.now())) do
       self:handle(event)
       stale = true
     end
-    self:replay_if_retuned()
+    app.editor:catch_up()
     local now = system.now()
     if now - last_watch >= WATCH_PERIOD then
       last_watch, stale = now, self:watch_files() or stale
@@ -224,11 +215,16 @@ function Window.run(canvas, options)
     if app.notice and now > app.notice.expires then
       app.notice, stale = nil, true
     end
-    app:advance(is_still and 0 or now - last_frame)
+    local seconds = is_still and 0 or now - last_frame
+    app.flight:fly(self:is_flying() and math.min(seconds, 0.25) or 0, self.shifted)
+    app:advance(seconds)
     if stale or not is_still then
       self:draw()
     end
     last_frame, stale = now, false
+  end
+  if next(app.editor.tuning.changes) then
+    io.stdout:write("-- These changes were not written to the script.\n", app.editor:unwritten())
   end
 end
 

@@ -111,7 +111,9 @@ scenario("keys, the mouse and a gamepad feed actions, and a script binds more", 
   controls:rebind(retake.viewer.bindings)
   local function frame(events)
     for _, event in ipairs(events) do
-      controls:notice { control = event[1], value = event[2], dx = event.dx, dy = event.dy }
+      controls:notice {
+        control = event[1], position = event[1], value = event[2], dx = event.dx, dy = event.dy,
+      }
     end
     controls:feed(world.input)
     world:step()

@@ -1,0 +1,173 @@
+--- Finds the text that gave an option its value. In a traced run every table constructor reports
+--- the table that it made, so a value is found through any variable, function or module.
+local Definitions = require "retake.viewer.edit.definitions"
+local Document = require "retake.viewer.source.document"
+local internal = require("retake.core").internal
+local literal = require "retake.viewer.source.literal"
+local retake = require "retake"
+local values = require "retake.viewer.edit.values"
+
+local HOOK = "RETAKE_NOTE_TABLE"
+
+---@class retake.viewer.Site
+---@field document retake.viewer.Document
+---@field open integer The constructor's brace.
+
+---@class retake.viewer.Trace
+---@field documents retake.viewer.Document[]
+---@field package sites table<table, retake.viewer.Site>
+local Trace = {}
+Trace.__index = Trace
+
+--- Close it when the traced run is over.
+---@return retake.viewer.Trace
+function Trace.start()
+  local self = setmetatable({ documents = {}, sites = setmetatable({}, { __mode = "k" }) }, Trace)
+  ---@param number integer
+  ---@param open integer
+  ---@param made table
+  local function note(number, open, made)
+    self.sites[made] = { document = self.documents[number], open = open }
+    return made
+  end
+  internal.leave_alone(note)
+  rawset(_G, HOOK, note)
+  return self
+end
+
+function Trace.__close()
+  rawset(_G, HOOK, nil)
+end
+
+---@param path string?
+---@return retake.viewer.Document?
+---@return integer number
+function Trace:document(path)
+  for number, document in ipairs(self.documents) do
+    if document.path == path then
+      return document, number
+    end
+  end
+  return nil, #self.documents + 1
+end
+
+--- The text to run in place of a file's.
+---@param path string
+---@param text string
+---@return string
+function Trace:instrument(path, text)
+  local document, number = self:document(path)
+  self.documents[number] = document or Document.parse(path, text)
+  return self.documents[number]:instrumented(HOOK, number)
+end
+
+---@param items retake.viewer.Item[]
+---@param key any
+---@return retake.viewer.Item?
+local function item_with(items, key)
+  for index = #items, 1, -1 do
+    if items[index].key == key then
+      return items[index]
+    end
+  end
+end
+
+--- Whether the new table only changes or adds to the old one's fields.
+---@param old any
+---@param new any
+---@return boolean
+local function extends(old, new)
+  if type(old) ~= "table" or type(new) ~= "table" or #old ~= #new then
+    return false
+  end
+  for key in pairs(old) do
+    if new[key] == nil then
+      return false
+    end
+  end
+  return true
+end
+
+--- The bracket of a call such as `vec3(1, 2, 3)`, if that is the whole expression.
+---@param expression retake.viewer.Expression
+---@return integer?
+local function arguments_of_vec3(expression)
+  local document = expression.document
+  for open = expression.from + 1, expression.to do
+    if document.closers[open] == expression.to then
+      local callee = document:slice(expression.from, open - 1)
+      return (callee == "vec3" or callee == "retake.vec3") and #document:items(open) == 3
+        and open or nil
+    end
+  end
+end
+
+---@param expression retake.viewer.Expression
+---@return retake.viewer.Site?
+local function site_of(expression)
+  local document, open = expression.document, expression.from
+  return document:kind(open) == "{" and { document = document, open = open } or nil
+end
+
+--- Changes the text of `old` so that it gives `new`, or raises an error that says why it cannot.
+---@param draft retake.viewer.Draft
+---@param old any
+---@param new any
+---@param expression? retake.viewer.Expression What gave it, if that is known.
+function Trace:rewrite(draft, old, new, expression)
+  expression = expression and expression.document:resolve(expression)
+  local inner = Definitions.of(old)
+  local arguments = expression and getmetatable(old) == "vec3" and arguments_of_vec3(expression)
+  if old == new then
+    return
+  elseif inner then
+    self:rewrite_definition(draft, inner, assert(Definitions.of(new)).current)
+  elseif extends(old, new) then
+    local site = self.sites[values.original(old)] or expression and site_of(expression)
+    self:rewrite_fields(draft, old, new, site)
+  elseif expression and arguments then
+    self:rewrite_fields(draft, { old:unpack() }, { new:unpack() },
+      { document = expression.document, open = arguments })
+  elseif expression then
+    draft:replace(expression, new)
+  else
+    error("it does not come straight from a table in the script", 0)
+  end
+end
+
+---@package
+---@param draft retake.viewer.Draft
+---@param old table
+---@param new table
+---@param site? retake.viewer.Site
+function Trace:rewrite_fields(draft, old, new, site)
+  local items = site and site.document:items(site.open) or {}
+  for key, value in retake.pairs(new) do
+    local item = item_with(items, key)
+    if site and old[key] == nil and not item then
+      draft:add(site.document, site.open, { [key] = value })
+    else
+      self:rewrite(draft, old[key], value, item)
+    end
+  end
+end
+
+--- A call that has no table of options is given one.
+---@param draft retake.viewer.Draft
+---@param definition retake.viewer.Definition
+---@param options table What its options should be.
+function Trace:rewrite_definition(draft, definition, options)
+  if definition.current then
+    return self:rewrite(draft, definition.current, options)
+  end
+  local document = self:document(definition.file)
+  local name = definition.maker:match "[^.]*$"
+  local callee = document and document:find(assert(definition.line), name)
+  if not document or not callee or document:kind(callee + 1) ~= "(" then
+    error(("the call of `%s` that needs %s was not found")
+      :format(definition.maker, literal.of(options)), 0)
+  end
+  draft:add(document, callee + 1, { options })
+end
+
+return Trace

@@ -1,0 +1,45 @@
+--- Runs the script from its start, with the viewer's changes, and replays a take in its world.
+local Definitions = require "retake.viewer.edit.definitions"
+local Session = require "retake.viewer.session"
+local Sources = require "retake.viewer.sources"
+local scene = require "retake.viewer.scene"
+local viewer = require "retake.viewer"
+
+---@class retake.viewer.Loader
+---@field path string
+---@field sources retake.viewer.Sources
+---@field package canvas retake.viewer.Canvas
+---@field package arguments string[]
+local Loader = {}
+Loader.__index = Loader
+
+---@param canvas retake.viewer.Canvas
+---@param path string
+---@param arguments string[]
+---@return retake.viewer.Loader
+function Loader.new(canvas, path, arguments)
+  return setmetatable({
+    canvas = canvas, path = path, arguments = arguments, sources = Sources.start(),
+  }, Loader)
+end
+
+---@param tuning retake.viewer.Tuning
+---@param take? retake.Take
+---@param observe? fun(world: retake.World) It is called before each frame of the take.
+---@return retake.viewer.Session
+function Loader:load(tuning, take, observe)
+  local definitions = Definitions.new(function(key, options) return tuning:patch(key, options) end)
+  definitions:activate()
+  self.sources:unload()
+  viewer.bindings = {}
+  local world = scene.load(self.canvas, self.path, self.arguments)
+  if take and take.tick_rate ~= world.tick_rate then
+    error(("the take was played at %d ticks a second, and the world now runs at %d. "
+      .. "Ctrl+N starts a new take."):format(take.tick_rate, world.tick_rate), 0)
+  end
+  local session = Session.new(world, tuning, take, observe)
+  session.definitions, session.texts = definitions, self.sources.texts
+  return session
+end
+
+return Loader
