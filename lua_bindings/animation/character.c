@@ -322,4 +322,5 @@ void rtkl_open_characters(lua_State *L) {
     rtkl_extend(L, animator_kind(), members);
     rtkl_extend(L, foot_placement_kind(), foot_placement_members);
     rtkl_add_functions(L, "internal", internal_functions);
+    rtkl_open_gaits(L);
 }

@@ -85,6 +85,20 @@ local function root_travel(model, clip, trunk, least)
 end
 
 ---@param model retake.Model
+---@param clip retake.Clip
+---@return table?
+local function gait_of(model, clip)
+  if not model.avatar then
+    return nil
+  end
+  local gait = clip:gait(model)
+  return {
+    speed = gait.speed, velocity = { gait.velocity:unpack() }, in_place = gait.in_place,
+    footfalls = gait.footfalls,
+  }
+end
+
+---@param model retake.Model
 ---@return table
 local function humanoid_of(model)
   local mapped, avatar = pcall(retake.avatar, { model = model })
@@ -146,7 +160,7 @@ function inspect_model.summarize(path, model)
     clips = each(model.clips, function(clip)
       return {
         name = clip.name, duration = clip.duration, bytes = clip.bytes,
-        root_travel = root_travel(model, clip, trunk, least),
+        root_travel = root_travel(model, clip, trunk, least), gait = gait_of(model, clip),
       }
     end),
   }

@@ -22,6 +22,7 @@ rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk
 static void free_bound(rtk_world *world, rtk_bound *self) {
     rtk_binding_destroy(&world->allocator, self->binding);
     rtk_free(&world->allocator, self->rotations);
+    rtk_release(self->gait);
     rtk_release(self->asset);
     rtk_free(&world->allocator, self);
 }
@@ -58,6 +59,17 @@ rtk_status rtk_rig_clip(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
     rtk_bound *found = NULL;
     RTK_TRY(find_bound(world, rig, clip, &found));
     *out = found->binding;
+    return RTK_OK;
+}
+
+rtk_status rtk_rig_gait(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
+                        const rtk_gait **out) {
+    rtk_bound *found = NULL;
+    RTK_TRY(find_bound(world, rig, clip, &found));
+    if (!found->gait && rig->model->avatar)
+        RTK_TRY(rtk_gait_of_binding(&world->allocator, clip, found->binding, &found->gait,
+                                    &world->error));
+    *out = found->gait;
     return RTK_OK;
 }
 

@@ -1,5 +1,5 @@
-/* Characters that move through the world and reach for things: root motion, matching a target, and
- * inverse kinematics. */
+/* Characters that move through the world and reach for things: root motion, matching a target,
+ * inverse kinematics and gaits. */
 #ifndef RETAKE_CHARACTER_H
 #define RETAKE_CHARACTER_H
 
@@ -110,6 +110,38 @@ RTK_API rtk_aim_goal rtk_aim_goal_default(void);
 /* Turns one node or bone of any rig. A NULL goal removes it. */
 RTK_API rtk_status rtk_animator_aim(rtk_world *world, rtk_animator animator, const char *node,
                                     const rtk_aim_goal *goal);
+
+/* ---- Gaits: how fast a clip covers ground, and when its feet are down ---- */
+
+/* An asset. It is found from the poses of one clip on one humanoid. */
+typedef struct rtk_gait rtk_gait;
+
+typedef enum rtk_foot { RTK_LEFT_FOOT, RTK_RIGHT_FOOT } rtk_foot;
+
+typedef struct rtk_footfall {
+    double down;   /* The foot lands at this time, in the clip's seconds. */
+    double up;     /* It leaves at this time, which may lie beyond the end of a cycle. */
+    rtk_foot foot; /* This says which foot it is. */
+} rtk_footfall;
+
+typedef struct rtk_gait_info {
+    /* This is the mean speed along the clip's path, in the model's units a second. For a clip that
+     * runs in place, it is the speed at which the planted feet would stand still. */
+    float speed;
+    rtk_vec3 velocity; /* This is the mean velocity in the model's space. Its y is 0. */
+    bool in_place;     /* The body stays where it is, with or without root motion. */
+    /* These are in order of `down`, and last as long as the gait. A foot that is down from the
+     * start has not landed, so a clip that only stands has none. */
+    const rtk_footfall *footfalls;
+    uint32_t footfall_count;
+} rtk_gait_info;
+
+/* The model must have an avatar. With NULL, it is the rig that the clip came with. */
+RTK_API rtk_status rtk_gait_create(const rtk_allocator *allocator, const rtk_model *model,
+                                   const rtk_clip *clip, rtk_gait **out, rtk_error *error);
+RTK_API rtk_gait_info rtk_gait_describe(const rtk_gait *gait);
+/* The time is in the clip's seconds, and is clamped to its length. */
+RTK_API bool rtk_gait_is_planted(const rtk_gait *gait, rtk_foot foot, double time);
 
 /* ---- Foot placement ---- */
 

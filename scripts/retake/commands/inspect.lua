@@ -6,6 +6,9 @@ local retake = require "retake"
 --- Deeper nodes are indented no further, so that a long chain prints in proportion to its length.
 local DEEPEST_INDENT = 24
 
+--- A long capture has hundreds, which the JSON lists in full.
+local MOST_FOOTFALLS = 6
+
 ---@param bytes integer
 ---@return string
 local function size(bytes)
@@ -98,6 +101,47 @@ local function root_travel(travel)
   return travel and ("travels %.2f on %s"):format(travel.distance, shown(travel.node)) or "in place"
 end
 
+---@param velocity number[]
+---@return string
+local function direction(velocity)
+  local degrees = math.floor(math.deg(math.atan(velocity[1], velocity[3])) + 0.5)
+  if degrees == 0 or math.abs(degrees) == 180 then
+    return degrees == 0 and "along +Z" or "along -Z"
+  end
+  return ("at %d° from +Z to %sX"):format(math.abs(degrees), degrees > 0 and "+" or "-")
+end
+
+---@param footfalls retake.Footfall[]
+---@return string
+local function steps(footfalls)
+  local shown_steps = {}
+  for i, step in ipairs(footfalls) do
+    if i > MOST_FOOTFALLS then
+      shown_steps[i] = ("and %d more"):format(#footfalls - MOST_FOOTFALLS)
+      break
+    end
+    shown_steps[i] = ("%s %.2f-%.2f"):format(step.foot, step.down, step.up)
+  end
+  return #footfalls > 0 and "footfalls: " .. table.concat(shown_steps, ", ") or "no footfalls"
+end
+
+---@param clips table[]
+local function print_gaits(clips)
+  local moving = {}
+  for _, clip in ipairs(clips) do
+    if clip.gait and (clip.gait.speed > 0 or #clip.gait.footfalls > 0) then
+      moving[#moving + 1] = clip
+    end
+  end
+  print_section("Gaits", moving, function(clip)
+    local gait = clip.gait
+    return {
+      shown(clip.name), ("%.2f a second"):format(gait.speed),
+      gait.speed > 0 and direction(gait.velocity) or "", steps(gait.footfalls),
+    }
+  end)
+end
+
 ---@param humanoid table
 local function print_humanoid(humanoid)
   if not humanoid.mapped then
@@ -150,6 +194,7 @@ local function print_model(model)
       root_travel(clip.root_travel),
     }
   end)
+  print_gaits(model.clips)
   print_humanoid(model.humanoid)
   print_section("Warnings", model.warnings, function(warning) return { shown(warning) } end)
 end
