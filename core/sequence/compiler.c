@@ -227,6 +227,16 @@ static rtk_value sample_keyed(const rtk_sampling *sampling) {
     return rtk_shift_value(value, outlet->component, sampling->pass->sequencer->shifted);
 }
 
+/* A track that lacks the option has been warned of it, and must not act on it. */
+static bool takes_until_released(const rtk_compiler *compiler) {
+    rtk_track_options options = rtk_track_type_describe(compiler->track->type)->section;
+    for (size_t i = 0; i < options.count; i++) {
+        if (options.items[i].field.offset == offsetof(rtk_section_def, until_released))
+            return true;
+    }
+    return false;
+}
+
 rtk_status rtk_compiler_section(rtk_compiler *compiler, const rtk_section_def *def,
                                 const rtk_keyed *keyed, rtk_section **out) {
     rtk_section *section = rtk_arena_new(&compiler->sequence->asset.arena, rtk_section, 1);
@@ -238,6 +248,9 @@ rtk_status rtk_compiler_section(rtk_compiler *compiler, const rtk_section_def *d
                               def->ease_out, def->weight, def->mode};
     for (size_t i = 0; i < RTK_COUNT(numbers); i++)
         rtk_compiler_digest(compiler, numbers[i]);
+    section->until_released = def->until_released && takes_until_released(compiler);
+    if (section->until_released)
+        digest_word(compiler, true);
     if (def->curve != rtk_stock_curve("linear"))
         RTK_TRY(rtk_compiler_use(compiler, def->curve));
     *out = section;

@@ -2,6 +2,7 @@
 #include "base/key.h"
 #include "base/scalar.h"
 #include "sequence/compiler.h"
+#include "sequence/waits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static double end_of_section(const rtk_track_kind *kind, const rtk_section_def *
     if (isfinite(def->stop))
         return def->stop;
     double end = def->start + (kind->natural_length ? kind->natural_length(def) : 0);
-    const rtk_keyed *keyed[] = {&def->value, &def->position, &def->rotation, &def->scale};
+    const rtk_keyed *keyed[] = {&def->value, &def->position, &def->rotation, &def->scale, &def->volume};
     for (size_t i = 0; i < RTK_COUNT(keyed); i++) {
         if (keyed[i]->keys.count && keyed[i]->keys.times)
             end = later(end, keyed[i]->keys.times[keyed[i]->keys.count - 1]);
@@ -151,7 +152,7 @@ static rtk_status build(rtk_compiler *compiler, const rtk_sequence_def *def) {
         RTK_TRY(rtk_place_spawnable(compiler, &spawnable_rows[i]));
     for (size_t i = 0; i < def->track_count; i++)
         RTK_TRY(rtk_compile_track(compiler, &def->tracks[i], i + 1, &rows[i]));
-    if (!rtk_spans_build(sequence))
+    if (!rtk_spans_build(sequence) || !rtk_find_wait_points(sequence))
         return rtk_out_of_memory(compiler->error);
     return rtk_check_root_motion(sequence, compiler->error);
 }

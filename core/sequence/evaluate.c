@@ -136,7 +136,9 @@ static void play_through(const rtk_pass *pass, rtk_placements *rest, rtk_player_
         const rtk_track_channel *channel = rtk_channel_at(pass, rest->items[0]);
         if (channel->player->stage > last)
             return;
-        channel->player->play(pass, channel, rtk_next_channel_placements(pass, rest));
+        rtk_placements own = rtk_next_channel_placements(pass, rest);
+        if (channel->player->play)
+            channel->player->play(pass, channel, own);
     }
 }
 
@@ -159,10 +161,11 @@ static rtk_status evaluate(const rtk_pass *pass) {
 static void note_stride(const rtk_pass *pass) {
     const rtk_sequencer_state *self = pass->sequencer;
     rtk_flicks stride = pass->is_tick ? self->now - pass->range_from : 0;
-    if (stride == self->stride && !self->lag)
+    if (stride == self->stride && pass->waited == self->wait_stride && !self->lag)
         return;
     rtk_sequencer_state *changed = rtk_edit(self);
     changed->stride = stride;
+    changed->wait_stride = pass->waited;
     changed->lag = 0;
 }
 

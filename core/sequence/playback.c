@@ -3,6 +3,7 @@
 #include "sequence/cast.h"
 #include "sequence/player.h"
 #include "sequence/shot.h"
+#include "sequence/waits.h"
 #include "world/events.h"
 
 #include <math.h>
@@ -41,6 +42,7 @@ static void stand_at(const rtk_pass *pass, rtk_flicks time) {
 
 static void jump(rtk_pass *pass, rtk_flicks from, rtk_flicks to) {
     stand_at(pass, to);
+    rtk_forget_waits(pass);
     edit(pass)->fresh = true;
     rtk_cross_custom_sections(pass, from, to, false);
 }
@@ -131,6 +133,23 @@ static void begin_lap(rtk_pass *pass, rtk_play_range bounds) {
     jump(pass, RTK_NOWHERE, end_ahead(bounds, -rtk_sequencer_direction(self)));
 }
 
+/* Plays up to a point at which it must wait, if the distance reaches one. False if it does not. */
+static bool reach_wait(rtk_pass *pass, rtk_flicks end, rtk_wide distance) {
+    const rtk_sequencer_state *self = pass->sequencer;
+    if (rtk_sequencer_direction(self) < 0) {
+        rtk_rearm_waits(pass);
+        return false;
+    }
+    const rtk_wait_point *point = rtk_next_wait_point(pass, end);
+    if (!point || rtk_wide_less(distance, rtk_wide_of(point->time - self->playhead)))
+        return false;
+    distance = rtk_wide_sub(distance, rtk_wide_of(point->time - self->playhead));
+    edit(pass)->playhead = point->time;
+    if (travel(pass, point->time))
+        rtk_wait_at(pass, point, distance);
+    return true;
+}
+
 /* One range for each lap that it touches. True if it has come to its end. */
 static bool advance(rtk_pass *pass, rtk_wide distance) {
     const rtk_sequencer_state *self = pass->sequencer;
@@ -140,6 +159,8 @@ static bool advance(rtk_pass *pass, rtk_wide distance) {
     for (int laps = 1;; laps++) {
         int32_t direction = rtk_sequencer_direction(self);
         rtk_flicks end = end_ahead(bounds, direction), room = (end - self->playhead) * direction;
+        if (pass->sequence->wait_points.count && reach_wait(pass, end, distance))
+            return false;
         if (rtk_wide_less(distance, rtk_wide_of(room))) {
             edit(pass)->playhead += direction * rtk_wide_narrow(distance);
             travel(pass, time_to_show(pass));
@@ -177,6 +198,7 @@ static void end(rtk_pass *pass) {
     edit(pass)->status = RTK_SEQUENCER_STOPPED;
     rtk_let_go(pass);
     rtk_cast_clear(pass);
+    rtk_forget_waits(pass);
     edit(pass)->residue = 0;
     edit(pass)->fresh = false;
 }
@@ -343,6 +365,18 @@ rtk_status rtk_sequencer_pause(rtk_world *world, rtk_sequencer sequencer) {
 
 rtk_status rtk_sequencer_stop(rtk_world *world, rtk_sequencer sequencer) {
     return control(world, sequencer, stop);
+}
+
+rtk_status rtk_sequencer_release(rtk_world *world, rtk_sequencer sequencer, bool *released) {
+    bool unwanted;
+    released = released ? released : &unwanted;
+    *released = false;
+    const rtk_sequencer_state *self = rtk_require(world, sequencer.id, &rtk_sequencer_kind);
+    if (!self)
+        return world->error.status;
+    rtk_pass pass = rtk_pass_of(world, self);
+    RTK_TRY(rtk_sequencer_check_free(&pass));
+    return self->status == RTK_SEQUENCER_STOPPED ? RTK_OK : rtk_release_wait(&pass, released);
 }
 
 rtk_status rtk_sequencer_skip(rtk_world *world, rtk_sequencer sequencer) {

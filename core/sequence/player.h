@@ -16,7 +16,7 @@ typedef enum rtk_player_stage {
     RTK_PLAYER_STAGES
 } rtk_player_stage;
 
-/* All but `play` are optional. */
+/* All the functions are optional. */
 struct rtk_player {
     rtk_player_stage stage;
     /* Whether an object can take what the channel does. It changes nothing. */
@@ -40,6 +40,8 @@ struct rtk_player {
 /* Fires the events from one time to another, and says where it got to: `to`, or a hold. With no
  * `held` it is a skip, which passes holds and leaves out the skippable. */
 rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to, bool *held);
+/* Fires the events that looping clips have passed while the sequencer waited in this tick. */
+void rtk_fire_waiting_clip_events(const rtk_pass *pass);
 /* Queues one of the sequencer's own events, with up to two arguments. */
 void rtk_sequencer_emit(const rtk_pass *pass, const char *name, uint32_t count, rtk_value first,
                         rtk_value second);

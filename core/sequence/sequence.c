@@ -15,6 +15,7 @@ static void destroy(void *asset) {
     rtk_array_free(allocator, &self->scopes);
     rtk_array_free(allocator, &self->placements);
     rtk_array_free(allocator, &self->cues);
+    rtk_array_free(allocator, &self->wait_points);
     rtk_array_free(allocator, &self->warnings);
 }
 

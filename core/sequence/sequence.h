@@ -52,6 +52,7 @@ typedef struct rtk_section {
     bool is_optional;
     bool accumulates;    /* Its value goes by the sequencer's `wraps` as well as by its time. */
     bool follows_origin; /* The sequencer's origin places its value. */
+    bool until_released; /* The sequencer waits in it; see waits.h. */
 } rtk_section;
 
 /* One use of a sequence within the outermost, whose own scope is the first. */
@@ -77,6 +78,12 @@ typedef struct rtk_cue {
     const rtk_sequence_event *event;
     uint32_t order; /* Among those of one time. */
 } rtk_cue;
+
+/* A time at which a sequencer waits until it is released. */
+typedef struct rtk_wait_point {
+    rtk_flicks time;
+    uint32_t placement;
+} rtk_wait_point;
 
 /* Some placements by index, in order. */
 typedef struct rtk_placements {
@@ -108,6 +115,7 @@ struct rtk_sequence {
     /* By player and channel; within a channel the deepest first, then by start. */
     RTK_ARRAY(rtk_placement) placements;
     RTK_ARRAY(rtk_cue) cues;
+    RTK_ARRAY(rtk_wait_point) wait_points; /* They are in order of time. */
     const uint32_t *by_stop; /* Each channel's range of placements again, in order of stopping. */
     rtk_spans spans;
     /* It has no world until it is played, so its warnings wait here, with its sub-sequences'. */

@@ -3,6 +3,7 @@
 #include "base/scalar.h"
 #include "sequence/cast.h"
 #include "sequence/claim.h"
+#include "sequence/waits.h"
 #include "world/property.h"
 
 static const rtk_sequence *sequence_of(const rtk_world *world, const rtk_sequencer_state *self) {
@@ -19,6 +20,14 @@ rtk_pass rtk_pass_of(rtk_world *world, const rtk_sequencer_state *sequencer) {
                       previous,
                       sequencer->now,
                       sequencer->wraps};
+}
+
+double rtk_sequencer_speed(const rtk_pass *pass) {
+    const rtk_sequencer_state *self = pass->sequencer;
+    if (self->status != RTK_SEQUENCER_PLAYING)
+        return 0;
+    return fabs(self->def.rate) * rtk_sequencer_direction(self) *
+           rtk_clock_speed(pass->world, self->def.unscaled);
 }
 
 rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_status status) {
@@ -71,6 +80,11 @@ static rtk_value get_duration(rtk_world *world, const void *object) {
 static rtk_value get_direction(rtk_world *world, const void *object) {
     (void)world;
     return rtk_integer_value(rtk_sequencer_direction(object));
+}
+
+static rtk_value get_waiting(rtk_world *world, const void *object) {
+    (void)world;
+    return rtk_bool_value(rtk_is_waiting(object));
 }
 
 static rtk_status check_options(const void *instance, rtk_error *error) {
@@ -135,6 +149,8 @@ static const rtk_field sequencer_fields[] = {
     RTK_GETTER(RTK_FIELD_DOUBLE, "subframe", get_subframe, "How far into that frame, from 0 to 1."),
     RTK_GETTER(RTK_FIELD_DOUBLE, "duration", get_duration, "Of its sequence, in seconds."),
     RTK_GETTER(RTK_FIELD_INT, "direction", get_direction, "1 forwards, -1 backwards."),
+    RTK_GETTER(RTK_FIELD_BOOL, "waiting", get_waiting,
+               "Whether a section with `until_released` is keeping its time still."),
     RTK_ENUM(rtk_sequencer_state, status, rtk_sequencer_status_names, "What it is doing.",
              .flags = RTK_READ_ONLY),
     RTK_INT64(rtk_sequencer_state, lap, "Passes completed since it started.",
@@ -147,6 +163,7 @@ static const rtk_field sequencer_fields[] = {
     RTK_STATE(rtk_sequencer_state, residue),
     RTK_STATE(rtk_sequencer_state, stride),
     RTK_STATE(rtk_sequencer_state, lag),
+    RTK_STATE(rtk_sequencer_state, wait_stride),
     RTK_STATE_STRUCT(rtk_sequencer_state, placed_origin, &origin_table),
     RTK_STATE_STRUCT(rtk_sequencer_state, shown_origin, &origin_table),
     RTK_STATE(rtk_sequencer_state, fresh),
@@ -209,13 +226,15 @@ const rtk_kind rtk_sequencer_kind = {
                                .check = check_options, .shift = shift_origin},
     .def_offset = offsetof(rtk_sequencer_state, def),
     .fields = &(const rtk_struct){RTK_STRUCT("sequencer", rtk_sequencer_state, sequencer_fields)},
-    .lists = {[RTK_SEQUENCER_SPAWNED] = {"spawned", sizeof(rtk_role), &rtk_role_table}},
+    .lists = {[RTK_SEQUENCER_SPAWNED] = {"spawned", sizeof(rtk_role), &rtk_role_table},
+              [RTK_SEQUENCER_WAITS] = {"waits", sizeof(rtk_wait), &rtk_wait_table}},
     .events =
         (const rtk_event_type[]){
             {"event", "name: string, payload: any", "It has passed an event."},
             {"clip_event", "name: string, payload: any, target: retake.Entity?",
              "It has passed an event of an animation section's clip."},
             {"looped", "lap: integer", "A pass has ended, and another begins."},
+            {"waiting", "section: string?", "It has begun to wait until it is released."},
             {"finished", "", "It has reached its end, or was skipped."},
             {"lost", "target: string", "An object that a track needs has been destroyed."},
             {0}},

@@ -23,6 +23,7 @@ typedef struct rtk_sequencer_state {
     int64_t residue;     /* The part of a flick that it is ahead or behind by. */
     /* How far its last tick came, and how far back `interpolate` has shown its cameras. */
     rtk_flicks stride, lag;
+    rtk_flicks wait_stride; /* It spent this much of its last tick waiting to be released. */
     rtk_origin_place placed_origin, shown_origin; /* What its tracks, and its cameras, last used. */
     int64_t lap;
     int64_t wraps;    /* From its end to its start since it was last sought, less the other way. */
@@ -45,7 +46,7 @@ RTK_STATE_END
 
 enum { RTK_LOSS_REPORTED = 1, RTK_LOSS_BY_THE_GAME = 2 };
 
-enum { RTK_SEQUENCER_SPAWNED }; /* Its list, of roles. */
+enum { RTK_SEQUENCER_SPAWNED, RTK_SEQUENCER_WAITS }; /* It has a list of roles, and one of waits. */
 
 extern const rtk_kind rtk_sequencer_kind;
 extern const rtk_system rtk_sequence_system;
@@ -90,6 +91,7 @@ typedef struct rtk_pass {
     rtk_flicks previous;   /* What was last evaluated, or RTK_NOWHERE. */
     rtk_flicks range_from; /* Where the last stretch of its travel began. */
     int64_t previous_wraps;
+    rtk_flicks waited; /* It has spent this much of the tick waiting to be released. */
     bool jumped;
     bool is_tick;      /* It is the sequencers' stage, and physics is still to run. */
     bool is_idle;      /* It is paused, and only holds its values. */
@@ -108,6 +110,14 @@ static inline const rtk_track_channel *rtk_channel_at(const rtk_pass *pass, uint
 static inline int32_t rtk_sequencer_direction(const rtk_sequencer_state *self) {
     return (self->def.rate < 0) != self->returning ? -1 : 1;
 }
+
+/* The seconds that pass for an object in a real second. */
+static inline double rtk_clock_speed(const rtk_world *world, bool unscaled) {
+    return world->paused ? 0 : unscaled ? 1 : world->root->def.time_scale;
+}
+
+/* The seconds of its sequence that pass in a real second, unless it is waiting. */
+double rtk_sequencer_speed(const rtk_pass *pass);
 
 /* Puts the sequencer, the track and then the world's error into one message. */
 rtk_status rtk_blame(const rtk_pass *pass, const rtk_track_info *track, rtk_status status);

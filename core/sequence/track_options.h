@@ -56,9 +56,12 @@ extern const char *const rtk_section_mode_names[];
         "What it does outside its keys.")}
 #define RTK_SECTION_PLAYBACK \
     {RTK_OPTION_TIME, RTK_DOUBLE(rtk_section_def, offset, \
-        "How far into its clip or sequence it starts.", RTK_ANY_TIME)}, \
-    {RTK_OPTION_PLAIN, RTK_DOUBLE(rtk_section_def, rate, "The speed of its clip or sequence.", \
+        "How far into its clip, file or sequence it starts.", RTK_ANY_TIME)}, \
+    {RTK_OPTION_PLAIN, RTK_DOUBLE(rtk_section_def, rate, "The speed of its clip, file or sequence.", \
         .initial = {1}, RTK_RANGE(-1e6, 1e6))}
+#define RTK_SECTION_UNTIL_RELEASED \
+    {RTK_OPTION_PLAIN, RTK_BOOL(rtk_section_def, until_released, \
+        "It loops, and the sequencer waits in it, until `release` is called.")}
 /* clang-format on */
 
 #endif

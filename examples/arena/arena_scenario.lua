@@ -110,7 +110,8 @@ scenario("the captain's cutscene waits for an answer", function(t)
   strike_down(world, { "guard 1", "guard 2", "guard 3" })
   t:run(6.5)
   local cutscene = world:find "cutscene"
-  t:equal({ cutscene.status, cutscene.time }, { "paused", 3.4 })
+  t:equal({ cutscene.waiting, world:subtitles()[1].speaker }, { true, "Captain" })
+  t:near(cutscene.time, 3.4, 1e-8)
   t:press "fire"
   t:run(2.7)
   t:equal(cutscene.status, "stopped")

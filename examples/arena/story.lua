@@ -5,7 +5,7 @@ local track = retake.track
 
 local GUARD, CAPTAIN = { 0.75, 0.3, 0.25 }, { 0.4, 0.3, 0.6 }
 
---- The captain walks in and throws down a challenge. The sequence holds until it is answered.
+--- The captain walks in and throws down a challenge. The sequence waits until it is answered.
 ---@param clips table<string, retake.Clip>
 ---@return retake.Sequence
 local function entrance(clips)
@@ -25,7 +25,10 @@ local function entrance(clips)
         { vcam = "captain_medium", start = 4.2, ease_out = 0.8 },
       },
       track.fade { { stop = 0.6, keys = { { 0, 1 }, { 0.6, 0 } } } },
-      track.event { { 3.4, "challenge", hold = true } },
+      track.subtitle {
+        { speaker = "Captain", text = "Three of my best. Will you try me?   [attack]",
+          start = 2.8, stop = 3.4, until_released = true },
+      },
     },
   }
 end
@@ -45,11 +48,9 @@ local function meet_the_captain(game)
 
   local cutscene = world:sequencer { name = "cutscene", sequence = entrance(game.kit.clips) }
   cutscene:play()
-  retake.wait_for(cutscene, "event")
-  game.line = "Three of my best. Will you try me?   [attack]"
+  retake.wait_for(cutscene, "waiting")
   retake.wait_until(function() return world.input:pressed "fire" end)
-  game.line = nil
-  cutscene:play()
+  cutscene:release()
   retake.wait_for(cutscene, "finished")
   game.in_cutscene = false
 end

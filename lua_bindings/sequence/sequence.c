@@ -104,6 +104,19 @@ static int get_markers(lua_State *L) {
     return 1;
 }
 
+static void set_media(lua_State *L, const rtk_section_info *section) {
+    rtkl_set_text(L, "text", section->text);
+    rtkl_set_text(L, "speaker", section->speaker);
+    if (section->until_released)
+        rtkl_set_value(L, NULL, "until_released", rtk_bool_value(true));
+    if (!section->file)
+        return;
+    rtkl_set_text(L, "file", section->file);
+    rtkl_set_number(L, "offset", section->offset);
+    rtkl_set_number(L, "rate", section->rate);
+    rtkl_set_value(L, NULL, "loop", rtk_bool_value(section->loop));
+}
+
 static void push_sections(lua_State *L, const rtk_track_info *track) {
     lua_createtable(L, (int)track->section_count, 0);
     for (size_t i = 0; i < track->section_count; i++) {
@@ -116,6 +129,7 @@ static void push_sections(lua_State *L, const rtk_track_info *track) {
         rtkl_set_number(L, "ease_out", section->ease_out);
         rtkl_set_value(L, NULL, "sequence", rtk_asset_value(section->sequence));
         rtkl_set_value(L, NULL, "spline", rtk_asset_value(section->spline));
+        set_media(L, section);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
@@ -162,4 +176,5 @@ void rtkl_open_sequences(lua_State *L) {
     rtkl_open_frame_time(L);
     rtkl_open_tracks(L);
     rtkl_open_sequencers(L);
+    rtkl_open_sounds(L);
 }

@@ -61,6 +61,7 @@ void rtkl_push_shallow_copy(lua_State *L, int table);
 void rtkl_open_frame_time(lua_State *L);
 void rtkl_open_tracks(lua_State *L);
 void rtkl_open_sequencers(lua_State *L);
+void rtkl_open_sounds(lua_State *L);
 
 /* Each sets a field of the table on top of the stack. */
 

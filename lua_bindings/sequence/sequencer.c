@@ -97,6 +97,15 @@ static int skip(lua_State *L) {
     return control(L, rtk_sequencer_skip);
 }
 
+static int release(lua_State *L) {
+    rtk_world *world;
+    rtk_sequencer self = {check_self(L, &world)->id};
+    bool released;
+    rtkl_try(L, world, rtk_sequencer_release(world, self, &released));
+    lua_pushboolean(L, released);
+    return 1;
+}
+
 /* Opens a reader for one of the sequencer's arguments, which it leaves on top of the stack. */
 typedef struct argument {
     rtkl_reader reader;
@@ -372,6 +381,8 @@ static const rtkl_member sequencer_members[] = {
                   "Jumps to a time or a marker and evaluates at once, firing no events."),
     RTKL_FUNCTION("skip", skip, "fun()",
                   "Fires the remaining events but for the skippable, evaluates the end, finishes."),
+    RTKL_FUNCTION("release", release, "fun(): boolean",
+                  "Lets an active section with `until_released` end. False if none needed that."),
     RTKL_FUNCTION("bind", bind, "fun(target: string, objects: any)", "Sets one of its `bindings`."),
     RTKL_FUNCTION("explain", explain, "fun(): table[]",
                   "Each active section, what it is bound to and what it wrote. It can be printed."),

@@ -89,6 +89,19 @@ local makers = {
     return track.custom(several({ on_enter = options.on_enter, on_exit = options.on_exit,
       update = options.update or function() end }, function() return spanned {} end))
   end,
+  function(_, options)
+    return track.subtitle(several({}, function()
+      return eased { text = "line " .. random(99),
+        until_released = options.waits and random(2) == 1 }
+    end))
+  end,
+  function(_, options)
+    return track.audio(several({ target = pick { false, "a" } or nil }, function()
+      return eased { file = "sound " .. random(99), offset = pick { 0, 1 }, rate = pick { 1, 0.6 },
+        volume = keys(random), loop = random(2) == 1,
+          until_released = options.waits and random(4) == 1 }
+    end))
+  end,
   function(finish, options, depth)
     local child = depth < 2 and random_sequence.sequence(options, depth + 1) or retake.sequence {}
     local section = eased { sequence = child, rate = pick { 1, 2, 0.7 }, offset = pick { 0, 1 } }
@@ -96,7 +109,8 @@ local makers = {
   end,
 }
 
---- `options` may hold the functions of custom sections, and `restores` to keep nothing.
+--- `options` may hold the functions of custom sections, `restores` to keep nothing, and `waits` for
+--- sections that last until they are released.
 function random_sequence.sequence(options, depth)
   local tracks = {}
   for i = 1, random(4, 9) do
@@ -124,6 +138,12 @@ function random_sequence.stage(t, tick_rate)
     for _, entity in ipairs(world:entities()) do
       seen[#seen + 1] = ("%s %s %s %s %s %.17g"):format(entity.name, entity.position,
         entity.rotation, entity.visible, entity.parent, entity.properties.level or 0)
+    end
+    for _, subtitle in ipairs(world:subtitles()) do
+      seen[#seen + 1] = ("%s %.9g"):format(subtitle.text, subtitle.weight)
+    end
+    for _, sound in ipairs(world:sounds()) do
+      seen[#seen + 1] = ("%s %.17g %.9g"):format(sound.file, sound.time, sound.volume)
     end
     return table.concat(seen, "\n")
   end

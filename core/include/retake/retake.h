@@ -22,6 +22,7 @@
 #include <retake/rollback.h>
 #include <retake/sequence.h>
 #include <retake/shots.h>
+#include <retake/sound.h>
 #include <retake/springs.h>
 #include <retake/world.h>
 

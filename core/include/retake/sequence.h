@@ -95,7 +95,7 @@ typedef struct rtk_section_def {
     bool loop, root_motion;              /* Animation. `loop` counts, whatever the clip says. */
     const rtk_clip *clip;                /* Animation. */
     double clip_start, clip_stop;        /* Animation: the part of the clip to play. */
-    double offset, rate;                 /* Animation, sub-sequence. */
+    double offset, rate;                 /* Animation, audio, sub-sequence. */
     const rtk_sequence *sequence;        /* Sub-sequence. */
     const rtk_alias *bindings;           /* Sub-sequence: from its targets to this sequence's. */
     size_t binding_count;
@@ -105,6 +105,16 @@ typedef struct rtk_section_def {
     rtk_section_handler *handler; /* Custom: called with the context of `context`, or NULL. */
     const rtk_host_value *context;
     rtk_value payload; /* Custom. */
+    /* A property that holds an object, such as "focus_target", is set to this target. */
+    const char *object;
+    const char *text;    /* A subtitle shows this UTF-8. */
+    const char *speaker; /* This is who says a subtitle's text, or NULL. */
+    const char *file;    /* An audio section plays the sound that the host knows by this name. */
+    rtk_keyed volume;    /* An audio section's samples are multiplied by this; by 1 if it is empty. */
+    bool loop_sound;     /* An audio section's file repeats. Its option is named "loop". */
+    /* An animation, audio or subtitle section with this loops, and does not end until
+     * rtk_sequencer_release is called. */
+    bool until_released;
 } rtk_section_def;
 
 /* The whole sequence, at full weight, with linear eases. */
@@ -124,6 +134,8 @@ typedef enum rtk_track_type {
     RTK_TRACK_TIME_SCALE,
     RTK_TRACK_FADE,
     RTK_TRACK_CUSTOM,
+    RTK_TRACK_SUBTITLE,
+    RTK_TRACK_AUDIO,
 } rtk_track_type;
 
 typedef struct rtk_sequence_event {
@@ -233,10 +245,15 @@ RTK_API rtk_status rtk_sequence_create(const rtk_allocator *allocator, const rtk
 
 /* A section, or an event, as a timeline draws it. */
 typedef struct rtk_section_info {
-    const char *name; /* Its own, or its event's, clip's, vcam's or sub-sequence's; or NULL. */
+    const char *name; /* This is its own, or that of what it plays or shows; or NULL. */
     double start, stop, ease_in, ease_out;
     const rtk_sequence *sequence; /* The sub-sequence, if it is one. */
     const rtk_spline *spline;     /* The one that it moves along, if any. */
+    const char *text, *speaker;   /* A subtitle has these, though it may have no speaker. */
+    const char *file;             /* An audio section plays this. */
+    double offset, rate;          /* It starts these seconds into its file, and has this speed. */
+    bool loop;                    /* Its file repeats. */
+    bool until_released;          /* The sequencer waits in it until it is released. */
 } rtk_section_info;
 
 typedef struct rtk_track_info {
@@ -267,11 +284,11 @@ RTK_API rtk_status rtk_sequence_def_time(const rtk_sequence_def *def, const char
 
 /* ---- Sequencers ----
  *
- * Besides these options, rtk_get gives "time", "frame", "subframe", "status", "lap", "direction"
- * and "duration". Its events are "event" (name, payload), "clip_event" (name, payload, target),
- * "looped" (lap), "finished" and "lost" (target), which with no handler is a warning of the
- * world's. When a handler stops or seeks it, the events that it had passed later in the same tick
- * are dropped. */
+ * Besides these options, rtk_get gives "time", "frame", "subframe", "status", "lap", "direction",
+ * "duration" and "waiting". Its events are "event" (name, payload), "clip_event" (name, payload,
+ * target), "looped" (lap), "waiting" (section), "finished" and "lost" (target), which with no
+ * handler is a warning of the world's. When a handler stops or seeks it, the events that it had
+ * passed later in the same tick are dropped. */
 
 typedef struct rtk_sequencer_def {
     RTK_HELD(char, name);
@@ -333,6 +350,11 @@ RTK_API rtk_status rtk_sequencer_seek(rtk_world *world, rtk_sequencer sequencer,
  * does nothing to one that has just finished. */
 RTK_API rtk_status rtk_sequencer_skip(rtk_world *world, rtk_sequencer sequencer);
 
+/* A sequencer waits at the last moment before a section with `until_released` eases out. Its time
+ * stands still there, and looping clips and sounds go on. This call ends that wait, or, if it comes
+ * earlier in the section, prevents it. `released`, which may be NULL, tells whether it did. */
+RTK_API rtk_status rtk_sequencer_release(rtk_world *world, rtk_sequencer sequencer, bool *released);
+
 /* An active section, and one object that it is bound to. */
 typedef struct rtk_explanation {
     const rtk_track_info *track;
@@ -348,6 +370,24 @@ typedef struct rtk_explanation {
 /* Writes up to `capacity` of them, and to `count` how many there are. */
 RTK_API rtk_status rtk_sequencer_explain(rtk_world *world, rtk_sequencer sequencer,
                                          rtk_explanation *out, size_t capacity, size_t *count);
+
+/* ---- Subtitles. <retake/sound.h> lists the sections of audio tracks in the same way. ---- */
+
+typedef struct rtk_subtitle {
+    rtk_sequencer sequencer; /* This sequencer shows it. */
+    uint32_t section;        /* This tells that sequencer's sections apart. */
+    const char *text;        /* This UTF-8 lasts as long as the sequence. */
+    const char *speaker;     /* This is who says it, or NULL. */
+    double time;             /* The sequencer is at this second. */
+    double start, stop;      /* It shows between these seconds of the sequencer's time. */
+    double rate;             /* `time` changes by this much in a real second; by 0 in a pause. */
+    float weight;            /* This follows its eases, so it can serve as an opacity. */
+} rtk_subtitle;
+
+/* Lists what should be showing now, from the oldest sequencer to the newest. It writes up to
+ * `capacity` of them, and to `count` how many there are. */
+RTK_API rtk_status rtk_world_subtitles(rtk_world *world, rtk_subtitle *out, size_t capacity,
+                                       size_t *count);
 
 /* ---- The fade ---- */
 

@@ -8,13 +8,14 @@
 #include "sequence/cast.h"
 #include "sequence/claim.h"
 #include "sequence/player.h"
+#include "sequence/waits.h"
 
 /* ---- A clip's time ---- */
 
 rtk_clip_play rtk_clip_play_of(const rtk_section_def *def) {
     double length = rtk_min(def->clip_stop, def->clip->duration) - def->clip_start;
     double offset = def->rate < 0 ? length - def->offset : def->offset;
-    return (rtk_clip_play){def->clip, def->clip_start, length, offset, def->rate, def->loop};
+    return (rtk_clip_play){def->clip, def->clip_start, length, offset, def->rate, def->loop || def->until_released};
 }
 
 rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, bool is_last) {
@@ -27,8 +28,13 @@ rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, b
                             play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
 }
 
-double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time) {
-    return rtk_clip_place_after(play, time - section->start, time >= section->stop).time;
+double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time, double lead) {
+    return rtk_clip_place_after(play, time - section->start + lead, time >= section->stop).time;
+}
+
+double rtk_clip_lead(const rtk_pass *pass, const rtk_placement *placement,
+                     const rtk_clip_play *play) {
+    return play->loop ? rtk_own_time_waited(pass, placement) : 0;
 }
 
 static double own_time(const rtk_pass *pass, const rtk_placement *placement, rtk_flicks time) {
@@ -36,8 +42,9 @@ static double own_time(const rtk_pass *pass, const rtk_placement *placement, rtk
 }
 
 static double clip_time(const rtk_pass *pass, const rtk_placement *placement, rtk_flicks time) {
-    return rtk_clip_time_in(placement->section->detail, placement->section,
-                            own_time(pass, placement, time));
+    const rtk_clip_play *play = placement->section->detail;
+    return rtk_clip_time_in(play, placement->section, own_time(pass, placement, time),
+                            rtk_clip_lead(pass, placement, play));
 }
 
 /* How far the clip has come in this tick, while its section was playing. */
@@ -48,8 +55,10 @@ static double clip_stride(const rtk_pass *pass, const rtk_placement *placement) 
     double to = own_time(pass, placement, now) - section->start;
     double from = own_time(pass, placement, now - pass->sequencer->stride) - section->start;
     from = rtk_clamp(from, 0, rtk_max(section->stop - section->start, to));
+    double waited = rtk_flicks_to_seconds(pass->sequencer->wait_stride) *
+                    pass->sequence->scopes.items[placement->scope].scale;
     if (play->loop)
-        return (to - from) * play->rate;
+        return (to - from + waited) * play->rate;
     return rtk_clip_place_after(play, to, false).time -
            rtk_clip_place_after(play, from, false).time;
 }
@@ -278,6 +287,7 @@ static const rtk_track_option section_options[] = {
     {RTK_OPTION_PLAIN, RTK_BOOL(rtk_section_def, root_motion,
                                 "Whether a clip that gives up its root's travel moves the entity.",
                                 .initial = {true})},
+    RTK_SECTION_UNTIL_RELEASED,
 };
 
 const rtk_track_kind rtk_animation_track = {

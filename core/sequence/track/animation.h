@@ -22,8 +22,14 @@ typedef struct rtk_clip_place {
 rtk_clip_play rtk_clip_play_of(const rtk_section_def *def);
 /* The very end of a lap belongs to that lap only if `is_last`. */
 rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, bool is_last);
-/* The clip's time at a time of the section's own sequence. */
-double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time);
+/* The clip's time at a time of the section's own sequence. `lead` is from rtk_clip_lead. */
+double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time,
+                        double lead);
+
+/* A clip that loops goes on while its sequencer waits, so it is these seconds of the section's own
+ * sequence ahead. */
+double rtk_clip_lead(const rtk_pass *pass, const rtk_placement *placement,
+                     const rtk_clip_play *play);
 
 /* Adds the travel of the track's clips to its target's position and rotation. */
 rtk_status rtk_add_root_motion(rtk_compiler *compiler, const rtk_section_def *sections);
@@ -44,5 +50,7 @@ typedef struct rtk_clip_cue {
 /* Lists in the context's `clip_cues`, by time, those from `low` to `high` inclusive. It lists none
  * if nothing would hear them. */
 rtk_status rtk_find_clip_cues(const rtk_pass *pass, rtk_flicks low, rtk_flicks high);
+/* Does the same for those that looping clips have passed while the sequencer waited in this tick. */
+rtk_status rtk_find_waiting_clip_cues(const rtk_pass *pass);
 
 #endif

@@ -23,7 +23,8 @@ static rtk_value sample(const rtk_sampling *sampling) {
     rtk_value value = {.type = rtk_outlet_type(sampling->outlet), .floats = {0, 0, 0, 1}};
     if (!suits(self->keys, value.type))
         return rtk_nil_value();
-    rtk_keys_sample(self->keys, rtk_clip_time_in(self->play, sampling->section, sampling->time),
+    double lead = rtk_clip_lead(sampling->pass, sampling->placement, self->play);
+    rtk_keys_sample(self->keys, rtk_clip_time_in(self->play, sampling->section, sampling->time, lead),
                     value.floats);
     if (value.type == RTK_TYPE_QUAT)
         return rtk_quat_value(rtk_quat_normalize(value.quat));

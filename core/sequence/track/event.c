@@ -128,6 +128,11 @@ static void fire_clip_cues(const rtk_pass *pass, rtk_flicks until, size_t *fired
     }
 }
 
+void rtk_fire_waiting_clip_events(const rtk_pass *pass) {
+    rtk_defer(pass->world, rtk_find_waiting_clip_cues(pass));
+    fire_clip_cues(pass, pass->sequencer->now, &(size_t){0});
+}
+
 rtk_flicks rtk_fire_events(const rtk_pass *pass, rtk_flicks from, rtk_flicks to, bool *held) {
     const rtk_sequence *sequence = pass->sequence;
     int32_t direction = rtk_sequencer_direction(pass->sequencer);

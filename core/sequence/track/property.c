@@ -1,5 +1,24 @@
 /* Property track: any property of any object, or a parameter of an animator. */
+#include "sequence/cast.h"
 #include "sequence/compiler.h"
+#include "sequence/values.h"
+
+static rtk_value sample_object(const rtk_sampling *sampling) {
+    return rtk_object_value(rtk_living_object(sampling->pass, sampling->placement->operand));
+}
+
+/* A sequence belongs to no world, so it names an object by a target. */
+static rtk_status drive_with_object(rtk_compiler *compiler, const rtk_section_def *def,
+                                    rtk_track_channel channel) {
+    if (!rtk_keyed_is_empty(&def->value))
+        return rtk_fail(compiler->error, RTK_INVALID, "give an object or a value, not both");
+    uint32_t object;
+    rtk_section *section;
+    RTK_TRY(rtk_compiler_target(compiler, def->object, NULL, &object));
+    RTK_TRY(rtk_compiler_section(compiler, def, NULL, &section));
+    section->sample = sample_object;
+    return rtk_compiler_place(compiler, section, channel, object);
+}
 
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
     uint32_t target;
@@ -7,6 +26,8 @@ static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def
     if (compiler->track->parameter)
         RTK_TRY(rtk_compiler_parameter_path(compiler, &path));
     RTK_TRY(rtk_compiler_target(compiler, compiler->track->target, NULL, &target));
+    if (def->object)
+        return drive_with_object(compiler, def, rtk_value_channel(target, path));
     return rtk_compiler_drive(compiler, def, &def->value, target, path);
 }
 
@@ -31,6 +52,8 @@ static const rtk_track_option section_options[] = {
     RTK_SECTION_EASES,
     RTK_SECTION_MIXING,
     {RTK_OPTION_KEYED_ANY, RTK_UNTYPED(rtk_section_def, value, "What the property is set to.")},
+    {RTK_OPTION_TARGET,
+     RTK_TEXT(rtk_section_def, object, "The target that a property such as `follow` is set to.")},
 };
 
 const rtk_track_kind rtk_property_track = {

@@ -72,7 +72,26 @@ static const char *title_of(const rtk_section_def *def) {
         return def->name;
     if (asset)
         return rtk_asset_name(asset);
-    return def->vcam ? def->vcam : def->parent;
+    const char *const others[] = {def->vcam, def->parent, def->object, def->text, def->file};
+    for (size_t i = 0; i < RTK_COUNT(others); i++) {
+        if (others[i])
+            return others[i];
+    }
+    return NULL;
+}
+
+static rtk_status describe_media(rtk_compiler *compiler, const rtk_section_def *def,
+                                 rtk_section_info *row) {
+    row->text = def->text;
+    row->speaker = def->speaker;
+    row->file = def->file;
+    row->offset = def->offset;
+    row->rate = def->rate;
+    row->loop = def->file && (def->loop_sound || def->until_released);
+    row->until_released = def->until_released;
+    RTK_TRY(rtk_compiler_text(compiler, &row->text));
+    RTK_TRY(rtk_compiler_text(compiler, &row->speaker));
+    return rtk_compiler_text(compiler, &row->file);
 }
 
 static rtk_status describe_sections(rtk_compiler *compiler, const rtk_section_def *sections,
@@ -88,6 +107,7 @@ static rtk_status describe_sections(rtk_compiler *compiler, const rtk_section_de
         const rtk_section_def *each = &sections[i];
         *row = (rtk_section_info){title_of(each), each->start,    each->stop,  each->ease_in,
                                   each->ease_out, each->sequence, each->spline};
+        RTK_TRY(describe_media(compiler, each, row));
         RTK_TRY(rtk_compiler_use(compiler, row->spline));
         RTK_TRY(rtk_compiler_use(compiler, row->sequence));
         RTK_TRY(rtk_compiler_text(compiler, &row->name));

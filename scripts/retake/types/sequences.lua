@@ -52,6 +52,31 @@
 ---@field target any
 ---@field sequencer retake.Sequencer
 
+--- A row of `world:subtitles()`. Its times are the sequencer's.
+---@class retake.Subtitle
+---@field text string
+---@field speaker string?
+---@field weight number It follows the section's eases.
+---@field time number
+---@field start number
+---@field stop number
+---@field rate number `time` changes by this much in a real second.
+---@field sequencer retake.Sequencer
+---@field section integer It tells the sequencer's sections apart.
+
+--- A row of `world:sounds()`. Its times are seconds into the file.
+---@class retake.PlayingSound
+---@field file string
+---@field time number
+---@field from number It starts at this `time`.
+---@field to number It stops at this `time`.
+---@field rate number `time` changes by this much in a real second.
+---@field volume number It includes the section's eases.
+---@field loop boolean
+---@field target retake.Entity? The sound comes from this entity.
+---@field source any This is the sequencer or the one-shot sound that plays it.
+---@field section integer It tells a sequencer's sections apart.
+
 -- Scripts may name these shared parts in their own annotations. A new track needs no line here.
 
 ---@class retake.KeyedSection: retake.KeysOptions

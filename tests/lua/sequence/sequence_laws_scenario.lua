@@ -17,7 +17,8 @@ end
 scenario("one large step equals many small ones", function(t)
   for_seeds(100, function()
     local options = {
-      sequence = random_sequence.sequence {}, rate = (random(2) * 2 - 3) * (0.2 + random() * 9),
+      sequence = random_sequence.sequence { waits = true },
+      rate = (random(2) * 2 - 3) * (0.2 + random() * 9),
       repeats = random(0, 5), ping_pong = random(2) == 1, frame_locked = random(4) == 1,
       finish = random(2) == 1 and "keep" or "restore",
     }
@@ -32,6 +33,7 @@ scenario("one large step equals many small ones", function(t)
         local state = ("%s at %.17g of lap %d\n%s"):format(heard(), player.time, player.lap, look())
         expected[second] = expected[second] or state
         t:equal(state, expected[second])
+        player:release()
       end
     end
   end)
@@ -76,14 +78,14 @@ scenario("any callback may play, seek, stop or destroy, and it all still rewinds
       local player = data.players[slot]
       if not (player and player.alive) then
         player = world:sequencer { sequence = sequence, repeats = 1, rate = world:random(1, 9) }
-        for _, event in ipairs { "event", "looped", "finished" } do
+        for _, event in ipairs { "event", "looped", "waiting", "finished" } do
           player:on(event, act)
         end
         data.players[slot] = player
         return player:play()
       end
-      local action = ({ "play", "pause", "seek", "stop", "skip", "reverse",
-        "destroy" })[world:random(7)]
+      local action = ({ "play", "pause", "seek", "stop", "skip", "reverse", "release",
+        "destroy" })[world:random(8)]
       player[action](player, world:random() * 4)
     end
     local function counting(change)
@@ -93,7 +95,7 @@ scenario("any callback may play, seek, stop or destroy, and it all still rewinds
       end
     end
     sequence = random_sequence.sequence {
-      restores = true, update = act, on_enter = counting(1), on_exit = counting(-1),
+      restores = true, waits = true, update = act, on_enter = counting(1), on_exit = counting(-1),
     }
     local ticking = world:on("tick", function()
       data.budget = 8

@@ -28,6 +28,9 @@ local sequence = retake.sequence {
     },
     track.attach { target = "lamp", { start = 0.7, stop = 1.3, parent = "hero", node = "body" } },
     track.event { { 0.4, "bang", { size = 3 } }, { 1.1, "ask", hold = true } },
+    track.subtitle { { start = 0.2, stop = 0.8, text = "Who goes there?", until_released = true } },
+    track.audio { { stop = 1.2, file = "wind.ogg", loop = true, ease_in = 0.4 } },
+    track.property { target = "fixed", property = "focus_target", { stop = 0.9, object = "lamp" } },
     track.sequence { { start = 0.5, stop = 1, sequence = inner, rate = 2 } },
   },
 }
@@ -48,8 +51,12 @@ return {
       player:play()
     end,
     on_sequencer(function(player, dice)
-      player[dice.among { "play", "play", "pause", "stop", "skip", "destroy" }](player)
+      player[dice.among { "play", "release", "release", "pause", "stop", "skip",
+        "destroy" }](player)
     end),
+    function(world, dice)
+      world:sound { file = "bang.wav", target = world:find "hero", duration = dice.number(0, 1) }
+    end,
     on_sequencer(function(player, dice) player:seek(dice.number(0, 1.5)) end),
     on_sequencer(function(player, dice) player.rate = dice.among { 1, 2, -1, 0.3 } end),
   },
@@ -57,5 +64,7 @@ return {
     see(world:find "lamp".glow, world:find "hero".glow, world.data.cue)
     see(world:find "hero":node "body")
     for _, player in ipairs(world:objects "sequencer") do see(player.status, player.time) end
+    for _, sound in ipairs(world:sounds()) do see(sound.file, sound.time, sound.volume) end
+    for _, subtitle in ipairs(world:subtitles()) do see(subtitle.text) end
   end,
 }
