@@ -1,11 +1,13 @@
 /* `world:export`. */
 #include "lua_bindings/module.h"
-#include "lua_bindings/reader.h"
+#include "lua_bindings/sequence/sequence.h"
 #include "world/world.h"
 
 #include <retake/io.h>
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 enum { USUAL_SECONDS = 10 };
 
@@ -22,7 +24,7 @@ static void check(lua_State *L, rtk_status status, const rtk_error *error) {
 }
 
 /* It is destroyed when the call ends, by an error or not. */
-static rtk_exporter *push_exporter(lua_State *L, rtk_world *world) {
+static rtk_exporter *push_exporter(lua_State *L, rtk_world *world, const rtk_exporter_def *def) {
     rtk_exporter **exporter = lua_newuserdatauv(L, sizeof(rtk_exporter *), 0);
     *exporter = NULL;
     lua_createtable(L, 0, 1);
@@ -31,7 +33,7 @@ static rtk_exporter *push_exporter(lua_State *L, rtk_world *world) {
     lua_setmetatable(L, -2);
     lua_toclose(L, -1);
     rtk_error error;
-    check(L, rtk_exporter_create(NULL, world, exporter, &error), &error);
+    check(L, rtk_exporter_create_with(NULL, world, def, exporter, &error), &error);
     return *exporter;
 }
 
@@ -46,13 +48,45 @@ static bool call_step(lua_State *L, int step, double *time) {
     return more;
 }
 
+static bool ends_with(const char *path, const char *ending) {
+    size_t length = strlen(path), count = strlen(ending);
+    bool matches = length >= count;
+    for (size_t i = 0; matches && i < count; i++)
+        matches = tolower((unsigned char)path[length - count + i]) == ending[i];
+    return matches;
+}
+
+static rtk_exporter_def read_def(rtkl_reader *reader, int options, const char *path) {
+    static const rtk_field fields[] = {RTK_BOOL(rtk_exporter_def, shots, "")};
+    static const rtk_struct table = {RTK_STRUCT("export", rtk_exporter_def, fields)};
+    rtk_exporter_def def = rtk_exporter_default();
+    rtkl_read_struct(reader, options, &table, &def, RTKL_KEYS("seconds", "step", "rate"));
+    if (rtkl_enter(reader, options, "rate")) {
+        def.rate = rtkl_read_frame_rate(reader);
+        rtkl_leave(reader);
+    }
+    if (ends_with(path, ".srt"))
+        def.format = RTK_EXPORT_SRT;
+    if (ends_with(path, ".otio"))
+        def.format = RTK_EXPORT_OTIO;
+    return def;
+}
+
+static void push_warnings(lua_State *L, const rtk_exporter *exporter) {
+    lua_newtable(L);
+    for (size_t i = 0; rtk_exporter_warning(exporter, i); i++) {
+        lua_pushstring(L, rtk_exporter_warning(exporter, i));
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 static int world_export(lua_State *L) {
     static const rtk_field not_negative = {.type = RTK_FIELD_DOUBLE, RTK_RANGE(0, 1e5)};
     rtk_world *world = rtkl_check_world(L, 1);
     const char *path = rtkl_check_text(L, 2, "export: path");
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, world, "export", 3);
-    rtkl_read_struct(&reader, 3, NULL, NULL, RTKL_KEYS("seconds", "step"));
+    rtk_exporter_def def = read_def(&reader, 3, path);
     int step = lua_getfield(L, 3, "step") == LUA_TNIL ? 0 : lua_gettop(L);
     if (step && !lua_isfunction(L, step))
         rtkl_error(L, "export: step: expected a function, got %s", rtkl_type_name(L, step));
@@ -64,7 +98,7 @@ static int world_export(lua_State *L) {
     rtk_value rate;
     rtkl_try(L, world, rtk_get(world, rtk_world_id(world), "tick_rate", &rate));
 
-    rtk_exporter *exporter = push_exporter(L, world);
+    rtk_exporter *exporter = push_exporter(L, world, &def);
     rtk_error error;
     double time = 0, dt = 1 / (double)rate.integer;
     check(L, rtk_exporter_capture(exporter, time, &error), &error);
@@ -81,15 +115,16 @@ static int world_export(lua_State *L) {
     rtkl_check_world(L, 1);
     check(L, rtk_exporter_save(exporter, path, &error), &error);
     lua_pushnumber(L, time);
-    return 1;
+    push_warnings(L, exporter);
+    return 2;
 }
 
 static const rtkl_member world_members[] = {
     RTKL_FUNCTION(
         "export", world_export,
-        "fun(path: string, options?: {seconds?: number, step?: fun(): number?}): number",
-        "Steps the world and bakes its cameras, entities and motion into a .glb; gives "
-        "the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil."),
+        "fun(path: string, options?: {seconds?: number, shots?: boolean, rate?: number|string, step?: fun(): number?}): number, string[]",
+        "Steps the world and saves its scene as a .glb, its subtitles as an .srt, or its cuts as an .otio; gives "
+        "the seconds baked, and warnings. A `step` runs each frame itself and returns the seconds so far, or nil."),
     {0},
 };
 

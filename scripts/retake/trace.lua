@@ -46,11 +46,11 @@ local function add_rows(world, rows)
     end
   end
   for _, brain in ipairs(world:objects "brain") do
-    local output, blend, active = brain.output, brain.blend, brain.active
+    local output, blend, live = brain.output, brain.blend, brain.live
     rows[#rows + 1] = ("%s,brain,%s,%s,%.7g,%s"):format(clock, cell(brain.name),
       place(output.position, output.rotation), output.fov,
       blend and change(blend.from and blend.from.name, blend.to and blend.to.name, blend.weight)
-        or change(active and active.name))
+        or change(live and live.name))
   end
 end
 

@@ -43,6 +43,24 @@ RTK_API rtk_status rtk_model_load(const rtk_allocator *allocator, const char *pa
 
 typedef struct rtk_exporter rtk_exporter;
 
+typedef enum rtk_export_format {
+    RTK_EXPORT_GLB,  /* The file holds the scene, as binary glTF. */
+    RTK_EXPORT_SRT,  /* The file holds the subtitles that were shown, as SubRip. */
+    RTK_EXPORT_OTIO, /* The file holds the cut list, as OpenTimelineIO. */
+} rtk_export_format;
+
+typedef struct rtk_exporter_def {
+    rtk_export_format format; /* This says what kind of file is saved. */
+    /* A .glb also gets a camera for each vcam that goes live, and the cuts in its scene's extras. */
+    bool shots;
+    rtk_frame_rate rate; /* A cut list counts this many frames a second; 30 by default. */
+} rtk_exporter_def;
+
+RTK_API rtk_exporter_def rtk_exporter_default(void);
+RTK_API rtk_status rtk_exporter_create_with(const rtk_allocator *allocator, rtk_world *world,
+                                            const rtk_exporter_def *def, rtk_exporter **out,
+                                            rtk_error *error);
+/* Does the same with the defaults. */
 RTK_API rtk_status rtk_exporter_create(const rtk_allocator *allocator, rtk_world *world,
                                        rtk_exporter **out, rtk_error *error);
 RTK_API void rtk_exporter_destroy(rtk_exporter *exporter);
@@ -51,6 +69,9 @@ RTK_API void rtk_exporter_destroy(rtk_exporter *exporter);
 RTK_API rtk_status rtk_exporter_capture(rtk_exporter *exporter, double time, rtk_error *error);
 /* Ends the capturing. On failure the old file stays whole, and it may be called again. */
 RTK_API rtk_status rtk_exporter_save(rtk_exporter *exporter, const char *path, rtk_error *error);
+/* After saving, this gives what the file's reader may get wrong or miss, or NULL past the last. The
+ * text lasts as long as the exporter. */
+RTK_API const char *rtk_exporter_warning(const rtk_exporter *exporter, size_t index);
 /* All of that: steps the world for the unscaled seconds, capturing every tick. */
 RTK_API rtk_status rtk_world_export(const rtk_allocator *allocator, rtk_world *world,
                                     const char *path, double seconds, rtk_error *error);

@@ -1,4 +1,4 @@
-/* Gives entities and brains their nodes, meshes and channels. */
+/* Gives entities and cameras their nodes, meshes and channels. */
 #include "base/key.h"
 #include "io/export/exporter.h"
 #include "io/export/meshes.h"
@@ -36,7 +36,8 @@ static rtk_actor *find_or_start(rtk_exporter *self, rtk_id id, uint64_t look, co
     if (!entry)
         return NULL;
     if (!entry->number) {
-        rtk_value name = rtk_exporter_get(self, id, "name");
+        const char *listed = rtk_cut_list_name(&self->cuts, id);
+        rtk_value name = listed ? rtk_text_value(listed) : rtk_exporter_get(self, id, "name");
         rtk_actor actor = {.id = id, .first_channel = self->channels.count};
         actor.node = add_moving_node(self, name.type == RTK_TYPE_TEXT ? name.text : kind);
         rtk_glb_attach(glb, actor.node, RTK_NO_INDEX);
@@ -165,22 +166,22 @@ rtk_actor *rtk_actor_of_entity(rtk_exporter *self, rtk_id entity) {
     return finish(self, actor);
 }
 
-/* ---- Brains ---- */
+/* ---- Cameras ---- */
 
-rtk_actor *rtk_actor_of_brain(rtk_exporter *self, rtk_id brain, bool orthographic, bool has_far) {
+rtk_actor *rtk_actor_of_camera(rtk_exporter *self, rtk_id camera, bool orthographic, bool has_far) {
     rtk_glb *glb = &self->glb;
-    rtk_actor *actor = find_or_start(self, brain, orthographic, "camera");
+    rtk_actor *actor = find_or_start(self, camera, orthographic, "camera");
     if (!actor || actor->end_channel)
         return actor;
     const char *type = orthographic ? "orthographic" : "perspective";
     json_t *node = rtk_glb_node(glb, actor->node);
     json_t *json =
         json_pack("{sO*sss{}}", "name", json_object_get(node, "name"), "type", type, type);
-    int32_t camera = rtk_glb_append(glb, glb->root, "cameras", json);
-    rtk_glb_set(glb, node, "camera", json_integer(camera));
+    int32_t index = rtk_glb_append(glb, glb->root, "cameras", json);
+    rtk_glb_set(glb, node, "camera", json_integer(index));
     const char *paths[] = {orthographic ? "ymag" : "yfov", orthographic ? "xmag" : "aspectRatio",
                            "znear", "zfar"};
     for (int i = 0; i < (orthographic || has_far ? 4 : 3); i++)
-        add_channel(self, (rtk_baked_channel){paths[i], camera, 1, type}, RTK_NO_INDEX);
+        add_channel(self, (rtk_baked_channel){paths[i], index, 1, type}, RTK_NO_INDEX);
     return finish(self, actor);
 }

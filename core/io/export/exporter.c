@@ -3,24 +3,37 @@
 
 #include "base/maths.h"
 
-#include <retake/camera.h>
-
-/* glTF has no endless orthographic lens, and no perspective one that starts at the eye. */
-#define FARTHEST 1e6F
-#define NEAREST 1e-4F
 /* In seconds. glTF keeps times as floats, which by then are 8 ms apart. */
 #define LONGEST 1e5
 
+rtk_exporter_def rtk_exporter_default(void) {
+    return (rtk_exporter_def){RTK_EXPORT_GLB, .rate = {30, 1}};
+}
+
 rtk_status rtk_exporter_create(const rtk_allocator *allocator, rtk_world *world, rtk_exporter **out,
                                rtk_error *error) {
-    if (!world || !out)
+    rtk_exporter_def def = rtk_exporter_default();
+    return rtk_exporter_create_with(allocator, world, &def, out, error);
+}
+
+rtk_status rtk_exporter_create_with(const rtk_allocator *allocator, rtk_world *world,
+                                    const rtk_exporter_def *def, rtk_exporter **out,
+                                    rtk_error *error) {
+    if (!world || !def || !out)
         return rtk_fail(error, RTK_INVALID, "an export needs a world, and a place to go");
+    if ((unsigned)def->format > RTK_EXPORT_OTIO)
+        return rtk_fail(error, RTK_INVALID, "format: %d is not a format", (int)def->format);
+    if (def->format == RTK_EXPORT_OTIO && (def->rate.numerator < 1 || def->rate.denominator < 1))
+        return rtk_fail(error, RTK_INVALID, "rate: must be greater than 0, not %d/%d",
+                        def->rate.numerator, def->rate.denominator);
     rtk_exporter *self = rtk_allocate(allocator, 1, sizeof *self);
     if (!self)
         return rtk_out_of_memory(error);
     self->world = world;
     rtk_glb_open(&self->glb, allocator);
+    self->def = *def;
     self->arena.allocator = self->glb.allocator;
+    self->cuts.arena.allocator = self->subtitles.arena.allocator = self->glb.allocator;
     *out = self;
     return RTK_OK;
 }
@@ -39,6 +52,9 @@ void rtk_exporter_destroy(rtk_exporter *self) {
     rtk_array_free(&allocator, &self->ids);
     rtk_map_free(&allocator, &self->actors_by_look);
     rtk_map_free(&allocator, &self->shapes_by_look);
+    rtk_array_free(&allocator, &self->warnings);
+    rtk_cut_list_free(&self->cuts);
+    rtk_subtitle_log_free(&self->subtitles);
     rtk_arena_free(&self->arena);
     rtk_glb_close(&self->glb);
     rtk_free(&allocator, self);
@@ -46,17 +62,17 @@ void rtk_exporter_destroy(rtk_exporter *self) {
 
 /* ---- Capturing ---- */
 
-static void sample(rtk_exporter *self, size_t channel, bool jump, const void *floats) {
+void rtk_exporter_sample(rtk_exporter *self, size_t channel, bool jump, const void *floats) {
     rtk_baked_frame frame = self->frame;
     frame.jump = jump;
     rtk_channel_sample(&self->glb, &self->channels.items[channel], frame, floats);
 }
 
-static void sample_transform(rtk_exporter *self, size_t channel, bool jump, rtk_transform now) {
+void rtk_exporter_sample_transform(rtk_exporter *self, size_t channel, bool jump, rtk_transform now) {
     now.rotation = rtk_quat_normalize(now.rotation);
-    sample(self, channel, jump, &now.position);
-    sample(self, channel + 1, jump, &now.rotation);
-    sample(self, channel + 2, jump, &now.scale);
+    rtk_exporter_sample(self, channel, jump, &now.position);
+    rtk_exporter_sample(self, channel + 1, jump, &now.rotation);
+    rtk_exporter_sample(self, channel + 2, jump, &now.scale);
 }
 
 /* With no pose, it is at rest. */
@@ -65,12 +81,12 @@ static void sample_model(rtk_exporter *self, const rtk_actor *actor, const rtk_p
     const rtk_model_def *model = rtk_model_contents(actor->model);
     size_t channel = actor->first_channel + RTK_TRANSFORM_CHANNELS;
     for (int32_t i = 0; i < (int32_t)model->node_count; i++, channel += RTK_TRANSFORM_CHANNELS)
-        sample_transform(self, channel, jump,
+        rtk_exporter_sample_transform(self, channel, jump,
                          pose ? rtk_pose_local(pose, i) : model->nodes[i].rest);
     for (; channel < actor->end_channel; channel++) {
         int32_t node = self->morphed_nodes.items[channel];
         uint32_t count;
-        sample(self, channel, jump,
+        rtk_exporter_sample(self, channel, jump,
                pose ? rtk_pose_morph_weights(pose, node, &count)
                     : model->nodes[node].morph_weights);
     }
@@ -102,33 +118,10 @@ static rtk_status capture_entity(rtk_exporter *self, rtk_id id, rtk_error *error
                            (rtk_baked_frame){0}, &RTK_ZERO);
     bool shown = is_shown(self, id), jump = shown != actor->shown;
     place.scale = shown ? place.scale : RTK_ZERO;
-    sample_transform(self, actor->first_channel, jump, place);
+    rtk_exporter_sample_transform(self, actor->first_channel, jump, place);
     if (actor->model)
         sample_model(self, actor, pose, jump);
     actor->shown = shown;
-    actor->seen = self->captures;
-    return RTK_OK;
-}
-
-static rtk_status capture_brain(rtk_exporter *self, rtk_id id, rtk_error *error) {
-    rtk_camera camera;
-    RTK_TRY(world_failure(self, rtk_brain_output(self->world, (rtk_brain){id}, &camera), error));
-    const rtk_lens *lens = &camera.lens;
-    bool flat = lens->projection == RTK_ORTHOGRAPHIC;
-    rtk_actor *actor = rtk_actor_of_brain(self, id, flat, isfinite(lens->far_plane));
-    if (!actor)
-        return rtk_glb_error(&self->glb, error);
-    bool jump = rtk_exporter_get(self, id, "jumped").boolean;
-    float aspect = (float)rtk_exporter_get(self, id, "aspect").number;
-    float height = flat ? lens->ortho_size : (float)rtk_radians(lens->fov);
-    const float numbers[] = {height, flat ? height * aspect : aspect,
-                             rtk_maxf(lens->near_plane, NEAREST),
-                             isfinite(lens->far_plane) ? lens->far_plane : FARTHEST};
-    sample_transform(self, actor->first_channel, jump,
-                     (rtk_transform){camera.position, camera.rotation, RTK_ONE});
-    size_t first = actor->first_channel + RTK_TRANSFORM_CHANNELS;
-    for (size_t i = 0; i < RTK_COUNT(numbers) && first + i < actor->end_channel; i++)
-        sample(self, first + i, jump, &numbers[i]);
     actor->seen = self->captures;
     return RTK_OK;
 }
@@ -145,6 +138,24 @@ static rtk_status capture_all(rtk_exporter *self, const char *kind,
     return RTK_OK;
 }
 
+static rtk_status capture_brains(rtk_exporter *self, rtk_error *error) {
+    RTK_TRY(capture_all(self, "brain", rtk_capture_brain, error));
+    self->has_filmed = true;
+    return RTK_OK;
+}
+
+static rtk_status capture_entities(rtk_exporter *self, rtk_error *error) {
+    RTK_TRY(capture_all(self, "entity", capture_entity, error));
+    for (size_t i = 0; i < self->actors.count; i++) {
+        rtk_actor *actor = &self->actors.items[i];
+        if (actor->shown && actor->seen != self->captures) {
+            rtk_exporter_sample(self, actor->first_channel + 2, true, &RTK_ZERO);
+            actor->shown = false;
+        }
+    }
+    return rtk_glb_error(&self->glb, error);
+}
+
 static rtk_status check_open(const rtk_exporter *self, rtk_error *error) {
     if (self->saved)
         return rtk_fail(error, RTK_BUSY, "this export has been saved: start another");
@@ -159,19 +170,16 @@ rtk_status rtk_exporter_capture(rtk_exporter *self, double time, rtk_error *erro
     if (self->captures && (float)time <= self->frame.time)
         return RTK_OK;
     self->frame = (rtk_baked_frame){(float)rtk_max(time, 0), self->frame.time};
+    self->previous_time = self->captures ? self->time : rtk_max(time, 0);
+    self->time = rtk_max(time, 0);
     self->captures++;
+    if (self->def.format == RTK_EXPORT_SRT)
+        return rtk_subtitle_log_note(&self->subtitles, self->world, self->time, self->previous_time,
+                                     error);
     /* Until the world's first frame, no camera has been placed. */
     if (self->captures > 1 || rtk_world_tick(self->world) > 0)
-        RTK_TRY(capture_all(self, "brain", capture_brain, error));
-    RTK_TRY(capture_all(self, "entity", capture_entity, error));
-    for (size_t i = 0; i < self->actors.count; i++) {
-        rtk_actor *actor = &self->actors.items[i];
-        if (actor->shown && actor->seen != self->captures) {
-            sample(self, actor->first_channel + 2, true, &RTK_ZERO);
-            actor->shown = false;
-        }
-    }
-    return rtk_glb_error(&self->glb, error);
+        RTK_TRY(capture_brains(self, error));
+    return self->def.format == RTK_EXPORT_GLB ? capture_entities(self, error) : RTK_OK;
 }
 
 /* ---- Saving ---- */
@@ -188,15 +196,45 @@ static void write_animation(rtk_exporter *self) {
         json_decref(animation);
 }
 
+void rtk_exporter_warn(rtk_exporter *self, const char *warning) {
+    const char *copy = rtk_arena_text(&self->arena, warning);
+    rtk_glb_check(&self->glb, copy && rtk_array_push(&self->glb.allocator, &self->warnings, copy));
+}
+
+const char *rtk_exporter_warning(const rtk_exporter *self, size_t index) {
+    return index < self->warnings.count ? self->warnings.items[index] : NULL;
+}
+
+static void finish(rtk_exporter *self) {
+    if (self->def.format == RTK_EXPORT_SRT && !self->subtitles.shown.count)
+        rtk_exporter_warn(self, "no subtitle was shown, so the file is empty");
+    if (self->def.format == RTK_EXPORT_OTIO && !self->cuts.cuts.count)
+        rtk_exporter_warn(self, "no brain showed a vcam, so the timeline is empty");
+    if (self->def.format != RTK_EXPORT_GLB)
+        return;
+    rtk_warn_of_changing_lenses(self);
+    write_animation(self);
+    if (self->cuts.cuts.count)
+        rtk_cut_list_write_extras(&self->cuts, &self->glb);
+}
+
 rtk_status rtk_exporter_save(rtk_exporter *self, const char *path, rtk_error *error) {
     if (!path || !*path)
         return rtk_fail(error, RTK_INVALID, "an export needs a path");
-    if (!self->saved && self->captures == 1)
-        RTK_TRY(capture_all(self, "brain", capture_brain, error));
+    if (!self->saved && self->captures && !self->has_filmed && self->def.format != RTK_EXPORT_SRT)
+        RTK_TRY(capture_brains(self, error));
     if (!self->saved && self->glb.status == RTK_OK)
-        write_animation(self);
+        finish(self);
     self->saved = true;
-    return rtk_glb_save(&self->glb, path, error);
+    RTK_TRY(rtk_glb_error(&self->glb, error));
+    switch (self->def.format) {
+    case RTK_EXPORT_SRT:
+        return rtk_subtitle_log_save_srt(&self->subtitles, path, error);
+    case RTK_EXPORT_OTIO:
+        return rtk_cut_list_save_otio(&self->cuts, path, self->time, self->def.rate, error);
+    default:
+        return rtk_glb_save(&self->glb, path, error);
+    }
 }
 
 static rtk_status bake(rtk_exporter *self, double seconds, rtk_error *error) {

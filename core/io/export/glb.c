@@ -42,16 +42,20 @@ json_t *rtk_glb_floats(rtk_glb *glb, const void *floats, size_t count) {
     return list;
 }
 
+json_t *rtk_json_text(const rtk_allocator *allocator, const char *text) {
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : rtk_allocate(allocator, strlen(text) + 1, 1);
+    for (size_t i = 0; plain && text[i]; i++)
+        plain[i] = (char)((unsigned char)text[i] < 0x80 ? text[i] : '?');
+    string = string ? string : json_string(plain);
+    rtk_free(allocator, plain);
+    return string;
+}
+
 json_t *rtk_glb_named(rtk_glb *glb, const char *name) {
     json_t *object = json_object();
-    if (!name || !*name)
-        return object;
-    json_t *text = json_string(name);
-    char *plain = text ? NULL : rtk_allocate(&glb->allocator, strlen(name) + 1, 1);
-    for (size_t i = 0; plain && name[i]; i++)
-        plain[i] = (char)((unsigned char)name[i] < 0x80 ? name[i] : '?');
-    rtk_glb_set(glb, object, "name", text ? text : json_string(plain));
-    rtk_free(&glb->allocator, plain);
+    if (name && *name)
+        rtk_glb_set(glb, object, "name", rtk_json_text(&glb->allocator, name));
     return object;
 }
 

@@ -39,7 +39,9 @@ void rtk_glb_set(rtk_glb *glb, json_t *owner, const char *key, json_t *value);
 int32_t rtk_glb_append(rtk_glb *glb, json_t *owner, const char *key, json_t *value);
 
 json_t *rtk_glb_floats(rtk_glb *glb, const void *floats, size_t count);
-/* An object with that name, if there is one. Bytes that are not UTF-8 become '?'. */
+/* In text that is not UTF-8, each byte past ASCII becomes '?'. NULL when out of memory. */
+json_t *rtk_json_text(const rtk_allocator *allocator, const char *text);
+/* An object with that name, if there is one. */
 json_t *rtk_glb_named(rtk_glb *glb, const char *name);
 int32_t rtk_glb_view(rtk_glb *glb, const void *bytes, size_t size, rtk_glb_use use);
 int32_t rtk_glb_accessor(rtk_glb *glb, rtk_glb_array array);
