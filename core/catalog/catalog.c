@@ -31,7 +31,7 @@
     X(rtk_pose_editor_kind)                                                                        \
     X(rtk_overlay_kind)                                                                            \
     X(rtk_previous_pose_kind)                                                                      \
-    X(rtk_inertia_kind) \
+    X(rtk_inertia_kind)                                                                            \
     X(rtk_windings_kind)                                                                           \
     X(rtk_springs_kind)                                                                            \
     X(rtk_socket_kind)                                                                             \
@@ -47,7 +47,7 @@
     X(rtk_original_kind)                                                                           \
     X(rtk_track_shot_kind)                                                                         \
     X(rtk_fade_kind)                                                                               \
-    X(rtk_sound_kind) \
+    X(rtk_sound_kind)                                                                              \
     X(rtk_recorder_kind)                                                                           \
     X(rtk_snapshot_kind)                                                                           \
     X(rtk_host_state_kind)                                                                         \

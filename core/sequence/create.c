@@ -22,7 +22,8 @@ static double end_of_section(const rtk_track_kind *kind, const rtk_section_def *
     if (isfinite(def->stop))
         return def->stop;
     double end = def->start + (kind->natural_length ? kind->natural_length(def) : 0);
-    const rtk_keyed *keyed[] = {&def->value, &def->position, &def->rotation, &def->scale, &def->volume};
+    const rtk_keyed *keyed[] = {&def->value, &def->position, &def->rotation, &def->scale,
+                                &def->volume};
     for (size_t i = 0; i < RTK_COUNT(keyed); i++) {
         if (keyed[i]->keys.count && keyed[i]->keys.times)
             end = later(end, keyed[i]->keys.times[keyed[i]->keys.count - 1]);

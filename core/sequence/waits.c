@@ -8,8 +8,9 @@
 #define LONGEST_WAIT ((rtk_flicks)RTK_MAX_SEQUENCE_SECONDS * RTK_FLICKS_A_SECOND)
 
 static const rtk_field wait_fields[] = {
-    RTK_STATE(rtk_wait, time),        RTK_STATE(rtk_wait, length),   RTK_STATE(rtk_wait, is_waiting),
-    RTK_STATE(rtk_wait, is_released), RTK_PADDING(rtk_wait, unused),
+    RTK_STATE(rtk_wait, time),       RTK_STATE(rtk_wait, length),
+    RTK_STATE(rtk_wait, is_waiting), RTK_STATE(rtk_wait, is_released),
+    RTK_PADDING(rtk_wait, unused),
 };
 
 const rtk_struct rtk_wait_table = {RTK_STRUCT("wait", rtk_wait, wait_fields)};
@@ -114,7 +115,8 @@ void rtk_wait_at(rtk_pass *pass, const rtk_wait_point *point, rtk_wide distance)
                            rtk_nil_value());
     rtk_flicks before = wait->length;
     wait->is_waiting = true;
-    wait->length = longer_by(before, rtk_wide_fits(distance) ? rtk_wide_narrow(distance) : INT64_MAX);
+    wait->length =
+        longer_by(before, rtk_wide_fits(distance) ? rtk_wide_narrow(distance) : INT64_MAX);
     pass->waited = wait->length - before;
     rtk_fire_waiting_clip_events(pass);
 }

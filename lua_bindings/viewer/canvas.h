@@ -2,6 +2,7 @@
 #ifndef RTKV_CANVAS_H
 #define RTKV_CANVAS_H
 
+#include "lua_bindings/viewer/depth_of_field.h"
 #include "lua_bindings/viewer/paint.h"
 #include "lua_bindings/viewer/scene.h"
 
@@ -25,6 +26,7 @@ typedef struct rtkv_canvas {
     rtkv_target smooth, rough; /* A shot is drawn into one, and copied into the picture. */
     rtkv_stage stage;
     rtkv_scene scene;
+    rtkv_depth_of_field depth_of_field;
     rtkv_paint paint;
 } rtkv_canvas;
 

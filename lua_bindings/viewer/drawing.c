@@ -41,6 +41,16 @@ static rtkv_rect check_rect(lua_State *L, int index, float least_size) {
     return rect;
 }
 
+static void read_focus(lua_State *L, int index, rtk_camera *camera) {
+    camera->lens.focal_length = number_field(L, index, "focal_length");
+    camera->lens.aperture = number_field(L, index, "aperture");
+    camera->lens.focus_distance = number_field(L, index, "focus_distance");
+    camera->has_focus = lua_getfield(L, index, "focus") != LUA_TNIL;
+    lua_getfield(L, index, "sensor");
+    camera->lens.sensor.height = number_field(L, -1, "height");
+    lua_pop(L, 2);
+}
+
 static rtk_camera check_camera(lua_State *L, int index) {
     rtk_camera camera = {0};
     lua_getfield(L, index, "position");
@@ -63,6 +73,7 @@ static rtk_camera check_camera(lua_State *L, int index) {
     camera.lens.shift = pop_vector(L).vec2;
     camera.lens.flatness = number_field(L, index, "flatness");
     camera.lens.flat_depth = number_field(L, index, "flat_depth");
+    read_focus(L, index, &camera);
     return camera;
 }
 
@@ -113,9 +124,14 @@ static int shot(lua_State *L) {
                        canvas->is_rough ? 0 : canvas->samples);
     rtkv_scene_draw(L, &canvas->scene, &canvas->stage, &wanted, target->framebuffer);
     int bottom = canvas->picture.height - view.y - view.height;
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->picture.framebuffer);
-    glBlitFramebuffer(0, 0, view.width, view.height, view.x, bottom, view.x + view.width,
-                      bottom + view.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (rtkv_has_depth_of_field(&wanted.camera) && !lua_toboolean(L, 6)) {
+        rtkv_draw_depth_of_field(L, &canvas->depth_of_field, &wanted, target->framebuffer,
+                                 canvas->picture.framebuffer, view.x, bottom, canvas->is_rough);
+    } else {
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->picture.framebuffer);
+        glBlitFramebuffer(0, 0, view.width, view.height, view.x, bottom, view.x + view.width,
+                          bottom + view.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
     canvas->paint.to_clip = rtkv_shot_matrix(&wanted);
     canvas->paint.view = view;
     return 0;

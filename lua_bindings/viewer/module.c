@@ -1,5 +1,6 @@
 /* retake.viewer_core. Its functions are described in scripts/retake/types/viewer_core.lua. */
 #include "lua_bindings/viewer/canvas.h"
+#include "lua_bindings/viewer/sound.h"
 
 RTK_API int luaopen_retake_viewer_core(lua_State *L);
 
@@ -16,6 +17,8 @@ int luaopen_retake_viewer_core(lua_State *L) {
 
     lua_newtable(L);
     luaL_setfuncs(L, rtkv_system_functions, 0);
+    rtkv_open_sounds(L);
+    rtkv_open_mixer(L);
     lua_pushcfunction(L, rtkv_canvas_open);
     lua_setfield(L, -2, "open");
     return 1;

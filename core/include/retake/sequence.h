@@ -110,8 +110,8 @@ typedef struct rtk_section_def {
     const char *text;    /* A subtitle shows this UTF-8. */
     const char *speaker; /* This is who says a subtitle's text, or NULL. */
     const char *file;    /* An audio section plays the sound that the host knows by this name. */
-    rtk_keyed volume;    /* An audio section's samples are multiplied by this; by 1 if it is empty. */
-    bool loop_sound;     /* An audio section's file repeats. Its option is named "loop". */
+    rtk_keyed volume; /* An audio section's samples are multiplied by this; by 1 if it is empty. */
+    bool loop_sound;  /* An audio section's file repeats. Its option is named "loop". */
     /* An animation, audio or subtitle section with this loops, and does not end until
      * rtk_sequencer_release is called. */
     bool until_released;

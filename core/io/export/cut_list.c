@@ -45,7 +45,8 @@ static rtk_id vcam_shown_by(rtk_world *world, rtk_brain brain, bool *is_blending
     *is_blending = rtk_brain_blend(world, brain, &blend);
     rtk_value live = get(world, brain.id, "live");
     rtk_vcam vcam = {live.type == RTK_TYPE_OBJECT ? live.object : 0};
-    for (int depth = 0; depth < RTK_MAX_CAMERA_DEPTH && rtk_manager_children(world, vcam, NULL, 0); depth++) {
+    for (int depth = 0; depth < RTK_MAX_CAMERA_DEPTH && rtk_manager_children(world, vcam, NULL, 0);
+         depth++) {
         rtk_value child = get(world, vcam.id, "active");
         if (child.type != RTK_TYPE_OBJECT)
             break;
@@ -77,7 +78,8 @@ bool rtk_cut_list_note(rtk_cut_list *list, rtk_world *world, rtk_brain brain, do
     }
     if (!vcam)
         return true;
-    if (!rtk_cut_list_name(list, vcam) && !rtk_array_push(&list->arena.allocator, &list->vcams, vcam))
+    if (!rtk_cut_list_name(list, vcam) &&
+        !rtk_array_push(&list->arena.allocator, &list->vcams, vcam))
         return false;
     rtk_cut cut = {brain.id, vcam, .time = time, .has_settled = !is_blending};
     cut.brain_name = unique_name(list, world, brain.id, "camera");

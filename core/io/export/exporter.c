@@ -68,7 +68,8 @@ void rtk_exporter_sample(rtk_exporter *self, size_t channel, bool jump, const vo
     rtk_channel_sample(&self->glb, &self->channels.items[channel], frame, floats);
 }
 
-void rtk_exporter_sample_transform(rtk_exporter *self, size_t channel, bool jump, rtk_transform now) {
+void rtk_exporter_sample_transform(rtk_exporter *self, size_t channel, bool jump,
+                                   rtk_transform now) {
     now.rotation = rtk_quat_normalize(now.rotation);
     rtk_exporter_sample(self, channel, jump, &now.position);
     rtk_exporter_sample(self, channel + 1, jump, &now.rotation);
@@ -82,13 +83,13 @@ static void sample_model(rtk_exporter *self, const rtk_actor *actor, const rtk_p
     size_t channel = actor->first_channel + RTK_TRANSFORM_CHANNELS;
     for (int32_t i = 0; i < (int32_t)model->node_count; i++, channel += RTK_TRANSFORM_CHANNELS)
         rtk_exporter_sample_transform(self, channel, jump,
-                         pose ? rtk_pose_local(pose, i) : model->nodes[i].rest);
+                                      pose ? rtk_pose_local(pose, i) : model->nodes[i].rest);
     for (; channel < actor->end_channel; channel++) {
         int32_t node = self->morphed_nodes.items[channel];
         uint32_t count;
         rtk_exporter_sample(self, channel, jump,
-               pose ? rtk_pose_morph_weights(pose, node, &count)
-                    : model->nodes[node].morph_weights);
+                            pose ? rtk_pose_morph_weights(pose, node, &count)
+                                 : model->nodes[node].morph_weights);
     }
 }
 

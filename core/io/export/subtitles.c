@@ -24,7 +24,8 @@ static bool is_showing_of(const rtk_shown_subtitle *shown, const rtk_subtitle *s
 /* A subtitle begins between two captures, and its sequencer's time tells where. */
 static rtk_shown_subtitle *begin(rtk_subtitle_log *log, const rtk_subtitle *subtitle, double time,
                                  double previous_time) {
-    double start = time + seconds_to(subtitle, subtitle->rate < 0 ? subtitle->stop : subtitle->start);
+    double start =
+        time + seconds_to(subtitle, subtitle->rate < 0 ? subtitle->stop : subtitle->start);
     bool came_by_playing = start >= previous_time - RTK_TIME_TOLERANCE && start <= time;
     const char *speaker = subtitle->speaker ? subtitle->speaker : "";
     rtk_shown_subtitle shown = {subtitle->sequencer.id,

@@ -15,7 +15,8 @@
 rtk_clip_play rtk_clip_play_of(const rtk_section_def *def) {
     double length = rtk_min(def->clip_stop, def->clip->duration) - def->clip_start;
     double offset = def->rate < 0 ? length - def->offset : def->offset;
-    return (rtk_clip_play){def->clip, def->clip_start, length, offset, def->rate, def->loop || def->until_released};
+    return (rtk_clip_play){def->clip, def->clip_start, length,
+                           offset,    def->rate,       def->loop || def->until_released};
 }
 
 rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, bool is_last) {
@@ -28,7 +29,8 @@ rtk_clip_place rtk_clip_place_after(const rtk_clip_play *play, double seconds, b
                             play->from + rtk_clamp(elapsed - laps * play->length, 0, play->length)};
 }
 
-double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time, double lead) {
+double rtk_clip_time_in(const rtk_clip_play *play, const rtk_section *section, double time,
+                        double lead) {
     return rtk_clip_place_after(play, time - section->start + lead, time >= section->stop).time;
 }
 

@@ -24,7 +24,8 @@ static rtk_value sample(const rtk_sampling *sampling) {
     if (!suits(self->keys, value.type))
         return rtk_nil_value();
     double lead = rtk_clip_lead(sampling->pass, sampling->placement, self->play);
-    rtk_keys_sample(self->keys, rtk_clip_time_in(self->play, sampling->section, sampling->time, lead),
+    rtk_keys_sample(self->keys,
+                    rtk_clip_time_in(self->play, sampling->section, sampling->time, lead),
                     value.floats);
     if (value.type == RTK_TYPE_QUAT)
         return rtk_quat_value(rtk_quat_normalize(value.quat));

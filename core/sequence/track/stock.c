@@ -12,8 +12,8 @@
     X(RTK_TRACK_ATTACH, rtk_attach_track)                                                          \
     X(RTK_TRACK_TIME_SCALE, rtk_time_scale_track)                                                  \
     X(RTK_TRACK_FADE, rtk_fade_track)                                                              \
-    X(RTK_TRACK_CUSTOM, rtk_custom_track) \
-    X(RTK_TRACK_SUBTITLE, rtk_subtitle_track) \
+    X(RTK_TRACK_CUSTOM, rtk_custom_track)                                                          \
+    X(RTK_TRACK_SUBTITLE, rtk_subtitle_track)                                                      \
     X(RTK_TRACK_AUDIO, rtk_audio_track)
 
 #define DECLARE(type, kind) extern const rtk_track_kind kind;

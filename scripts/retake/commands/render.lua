@@ -37,6 +37,7 @@ return {
     { name = "fps", value = "N", parse = parse_fps, help = "Of a video (30; 25 for a GIF)." },
     { name = "sheet", help = "Twelve labelled frames, and a map of the paths." },
     { name = "guides", help = "Shows thirds, zones, the live camera and animator states." },
+    { name = "sharp", help = "Leaves out the lens's depth of field." },
   },
   run = function(call)
     local flags, path = call.flags, call.operands[1]
@@ -55,7 +56,7 @@ return {
       canvas = canvas, world = scene.load(canvas, path, call.arguments),
       title = path:match "[^/]*$", output = flags.output, format = format,
       at = flags.at, seconds = flags.seconds, input = take,
-      size = flags.size, fps = flags.fps, guides = flags.guides,
+      size = flags.size, fps = flags.fps, guides = flags.guides, sharp = flags.sharp,
     }
   end,
 }

@@ -1,5 +1,6 @@
 --- Drives a world and writes what it shows: a picture, a contact sheet or a video.
 local Sheet = require "retake.viewer.sheet"
+local Soundtrack = require "retake.viewer.soundtrack"
 local Video = require "retake.viewer.video"
 local cameras = require "retake.viewer.cameras"
 local drive = require "retake.drive"
@@ -23,6 +24,7 @@ local film = {}
 ---@field size? integer[]
 ---@field fps? number
 ---@field guides? boolean
+---@field sharp? boolean
 
 local TIME_TOLERANCE = 1e-6
 
@@ -45,7 +47,7 @@ end
 
 --- Gives a function that drives the world on to a time, and how long the job goes on after `at`.
 ---@param job retake.viewer.Job
----@param after_frame? function
+---@param after_frame? fun(seconds: number) It is told how long the frame was.
 ---@return fun(seconds: number) advance_to
 ---@return number seconds
 local function start(job, after_frame)
@@ -55,9 +57,10 @@ local function start(job, after_frame)
   return function(seconds)
     while elapsed + half_tick <= seconds + TIME_TOLERANCE
       or elapsed == 0 and is_before_first_frame(job.world) do
+      local before = elapsed
       elapsed = assert(next_frame())
       if after_frame then
-        after_frame()
+        after_frame(elapsed - before)
       end
     end
   end, job.seconds or job.input and math.max(0, usual - (job.at or 0)) or usual
@@ -68,7 +71,7 @@ end
 local function draw(job, size)
   job.canvas:begin(size[1], size[2], 0x000000FF)
   picture.draw(picture.stage(job.canvas, job.world), ui.rect(0, 0, size[1], size[2]),
-    { guides = job.guides, status = job.guides })
+    { guides = job.guides, status = job.guides, sharp = job.sharp })
 end
 
 --- At `at`; without that, after `seconds`, or at the end of the take, or at once.
@@ -91,7 +94,7 @@ function film.sheet(job)
   local first = job.at or 0
   advance_to(first)
   sheet = Sheet.new(job.canvas, job.world, job.title, job.size or Sheet.default_size(job.world),
-    { guides = job.guides })
+    { guides = job.guides, sharp = job.sharp })
   sheet:note()
   for frame = 1, Sheet.frames do
     local time = first + seconds * (frame - 1) / (Sheet.frames - 1)
@@ -105,16 +108,27 @@ end
 
 ---@param job retake.viewer.Job
 function film.video(job)
-  local advance_to, seconds = start(job)
   local size = job.size or default_size(job.world, job.format == "gif" and 640 or 1280)
   local fps = job.fps or Video.formats[job.format].fps
   local video <close> = Video.open(job.output, job.format, size, fps)
+  local first, soundtrack = job.at or 0, nil
+  local advance_to, seconds = start(job, function(dt)
+    return soundtrack and video:add_sound(soundtrack:advance(dt), soundtrack.heard)
+  end)
+  if first > 0 then
+    advance_to(first)
+  end
+  soundtrack = Video.formats[job.format].sound and Soundtrack.new(job.world) or nil
   local frames = math.max(1, math.floor(seconds * fps + 0.5))
   for frame = 1, frames do
-    advance_to((job.at or 0) + (frame - 1) / fps)
+    advance_to(first + (frame - 1) / fps)
     draw(job, size)
     video:add(job.canvas:pixels())
     show_progress(frame, frames, "frames")
+  end
+  -- The sound goes on for as long as the last picture is shown.
+  if soundtrack and soundtrack.heard then
+    advance_to(first + frames / fps)
   end
   video:finish()
 end

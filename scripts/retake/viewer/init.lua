@@ -7,6 +7,16 @@ local viewer = {}
 ---@type table<string, string[]|table<string, string>>
 viewer.bindings = {}
 
+---@class retake.viewer.GeneratedSound
+---@field seconds number
+---@field sample fun(time: number): number
+
+--- The sounds that the script has defined, by name.
+---@type table<string, retake.viewer.GeneratedSound>
+viewer.sounds = {}
+
+local LONGEST_GENERATED_SOUND = 3600
+
 local named_controls = {}
 for name in ([[
   space return tab escape backspace delete insert home end pageup pagedown up down left right
@@ -58,6 +68,20 @@ function viewer.bind(actions)
   for action, controls in pairs(checked) do
     viewer.bindings[action] = controls
   end
+end
+
+--- Makes a sound that a `file` can name. Its function gives the sample, from -1 to 1, at a time.
+---@param name string
+---@param seconds number
+---@param sample fun(time: number): number
+function viewer.define_sound(name, seconds, sample)
+  if type(name) ~= "string" or type(seconds) ~= "number" or type(sample) ~= "function" then
+    internal.fail "define_sound: expected a name, a number of seconds and a function"
+  elseif not (seconds >= 0 and seconds <= LONGEST_GENERATED_SOUND) then
+    internal.fail(("define_sound: seconds: must be from 0 to %d, not %g")
+      :format(LONGEST_GENERATED_SOUND, seconds))
+  end
+  viewer.sounds[name] = { seconds = seconds, sample = sample }
 end
 
 return viewer

@@ -2,6 +2,7 @@
 local cameras = require "retake.viewer.cameras"
 local drawings = require "retake.viewer.drawings"
 local guides = require "retake.viewer.guides"
+local subtitles = require "retake.viewer.subtitles"
 local ui = require "retake.viewer.ui"
 
 local picture = {}
@@ -10,6 +11,7 @@ local picture = {}
 ---@field guides? boolean Thirds, zones and the tracked point.
 ---@field status? boolean The live camera and blend, and animator states.
 ---@field skeletons? boolean
+---@field sharp? boolean It leaves out depth of field.
 
 --- What every shot of one moment shares.
 ---@class retake.viewer.Stage
@@ -81,7 +83,7 @@ end
 function picture.draw_brain(stage, view, brain, overlays)
   local canvas, aspect = stage.canvas, brain and brain.aspect or view.width / view.height
   local camera = cameras.shown_by(brain) or cameras.framing(stage, aspect)
-  canvas:shot(view, camera, aspect, cameras.focus(camera, stage.low, stage.high))
+  canvas:shot(view, camera, aspect, cameras.focus(camera, stage.low, stage.high), overlays.sharp)
   canvas:clip(view)
   local amount, color = stage.world:fade()
   if amount > 0 then
@@ -90,6 +92,7 @@ function picture.draw_brain(stage, view, brain, overlays)
   drawings.paint(canvas, view, stage.drawings, function(item)
     return item.brain == nil or item.brain == brain
   end)
+  subtitles.paint(canvas, view, stage.world:subtitles())
   if overlays.skeletons then
     canvas:bones(ui.glass, 4)
     canvas:bones(0x7EF0C8FF, 1.5)

@@ -1,6 +1,7 @@
 --- The world that `view` and `render` show: a script's, or one made to look at a model file.
 local retake = require "retake"
 local script = require "retake.script"
+local sounds = require "retake.viewer.sounds"
 
 local scene = {}
 
@@ -32,6 +33,7 @@ end
 ---@param arguments string[]
 ---@return retake.World world
 function scene.load(canvas, path, arguments)
+  sounds.begin_scene(path)
   if model_endings[path:lower():match "%.(%w+)$"] then
     return preview(canvas, path, arguments[1])
   end

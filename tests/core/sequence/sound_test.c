@@ -4,8 +4,7 @@
 #include <retake/sound.h>
 
 /* A question that waits for an answer, over a looping wind and a bell that rings once. */
-static rtk_status start_scene(rtk_world *world,
-                              rtk_sequencer *player) {
+static rtk_status start_scene(rtk_world *world, rtk_sequencer *player) {
     rtk_section_def line = rtk_section_default(), wind = line;
     line.text = "Wer da?";
     line.speaker = "Wächter";

@@ -1,0 +1,182 @@
+/* Decodes WAV and Ogg Vorbis files, and measures them for waveforms. */
+#include "lua_bindings/viewer/sound.h"
+
+#define STB_VORBIS_HEADER_ONLY
+#include <stb_vorbis.h>
+
+enum { PEAK_BLOCK = 256, CHUNK_FRAMES = 4096 };
+
+/* ---- Decoding ---- */
+
+/* It is a to-be-closed value, so an error frees all that it holds. */
+typedef struct decoder {
+    void *file;
+    size_t file_size;
+    Uint8 *wave;
+    stb_vorbis *vorbis;
+    SDL_AudioStream *stream;
+} decoder;
+
+static int close_decoder(lua_State *L) {
+    decoder *self = lua_touserdata(L, 1);
+    SDL_FreeAudioStream(self->stream);
+    stb_vorbis_close(self->vorbis);
+    SDL_FreeWAV(self->wave);
+    SDL_free(self->file);
+    return 0;
+}
+
+static decoder *push_decoder(lua_State *L) {
+    decoder *self = lua_newuserdatauv(L, sizeof *self, 0);
+    *self = (decoder){0};
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, close_decoder);
+    lua_setfield(L, -2, "__close");
+    lua_setmetatable(L, -2);
+    lua_toclose(L, -1);
+    return self;
+}
+
+static bool open_stream(decoder *self, SDL_AudioFormat format, int channels, int rate) {
+    self->stream = SDL_NewAudioStream(format, (Uint8)channels, rate, AUDIO_F32SYS, RTKV_CHANNELS,
+                                      RTKV_SAMPLE_RATE);
+    return self->stream != NULL;
+}
+
+/* These give NULL, or the reason why they failed. */
+
+static const char *decode_wave(decoder *self) {
+    SDL_AudioSpec spec;
+    Uint32 size;
+    SDL_RWops *source = SDL_RWFromConstMem(self->file, (int)self->file_size);
+    bool ok = SDL_LoadWAV_RW(source, true, &spec, &self->wave, &size) &&
+              open_stream(self, spec.format, spec.channels, spec.freq) &&
+              (!size || SDL_AudioStreamPut(self->stream, self->wave, (int)size) == 0);
+    return ok ? NULL : SDL_GetError();
+}
+
+/* stb mixes the channels down itself, because Vorbis orders them differently from SDL. */
+static const char *decode_vorbis(decoder *self) {
+    self->vorbis = stb_vorbis_open_memory(self->file, (int)self->file_size, NULL, NULL);
+    if (!self->vorbis)
+        return "the Ogg file is damaged, or holds another codec than Vorbis, such as Opus";
+    int rate = (int)stb_vorbis_get_info(self->vorbis).sample_rate;
+    bool ok = open_stream(self, AUDIO_S16SYS, RTKV_CHANNELS, rate);
+    short chunk[CHUNK_FRAMES][RTKV_CHANNELS];
+    for (int count = 1; ok && count;) {
+        count = stb_vorbis_get_samples_short_interleaved(self->vorbis, RTKV_CHANNELS, chunk[0],
+                                                         CHUNK_FRAMES * RTKV_CHANNELS);
+        ok = SDL_AudioStreamPut(self->stream, chunk, count * (int)sizeof chunk[0]) == 0;
+    }
+    return ok ? NULL : SDL_GetError();
+}
+
+static const char *decode(decoder *self, const char *path) {
+    self->file = SDL_LoadFile(path, &self->file_size);
+    if (!self->file)
+        return SDL_GetError();
+    if (self->file_size > INT_MAX / 16)
+        return "it is past the limit of 128 MiB for a sound";
+    bool is_ogg = self->file_size >= 4 && memcmp(self->file, "OggS", 4) == 0;
+    const char *failure = is_ogg ? decode_vorbis(self) : decode_wave(self);
+    return failure || SDL_AudioStreamFlush(self->stream) == 0 ? failure : SDL_GetError();
+}
+
+/* ---- Sounds ---- */
+
+static rtkv_sound *push_sound(lua_State *L, size_t count) {
+    size_t size = count * sizeof(rtkv_frame) + (count / PEAK_BLOCK + 1) * sizeof(float);
+    rtkv_sound *sound = lua_newuserdatauv(L, sizeof *sound + size, 0);
+    memset(sound, 0, sizeof *sound + size);
+    sound->count = count;
+    luaL_setmetatable(L, RTKV_SOUND);
+    return sound;
+}
+
+static float peak_of(rtkv_frame frame) {
+    return glm_max(fabsf(frame.left), fabsf(frame.right));
+}
+
+/* One sample that is not finite would spoil everything that it is mixed with. */
+static void finish_sound(rtkv_sound *sound) {
+    float *peaks = (float *)(sound->frames + sound->count);
+    for (size_t i = 0; i < sound->count; i++) {
+        if (!isfinite(sound->frames[i].left + sound->frames[i].right))
+            sound->frames[i] = (rtkv_frame){0};
+        peaks[i / PEAK_BLOCK] = glm_max(peaks[i / PEAK_BLOCK], peak_of(sound->frames[i]));
+    }
+    sound->peaks = peaks;
+}
+
+static int load_sound(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    decoder *self = push_decoder(L);
+    const char *failure = decode(self, path);
+    if (failure) {
+        luaL_pushfail(L);
+        lua_pushstring(L, failure);
+        return 2;
+    }
+    int size = SDL_AudioStreamAvailable(self->stream);
+    rtkv_sound *sound = push_sound(L, (size_t)size / sizeof(rtkv_frame));
+    SDL_AudioStreamGet(self->stream, sound->frames, size);
+    finish_sound(sound);
+    return 1;
+}
+
+static int generate_sound(lua_State *L) {
+    double seconds = luaL_checknumber(L, 1);
+    luaL_argcheck(L, seconds >= 0 && seconds <= 3600, 1, "expected from 0 to 3600 seconds");
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    rtkv_sound *sound = push_sound(L, (size_t)llround(seconds * RTKV_SAMPLE_RATE));
+    for (size_t i = 0; i < sound->count; i++) {
+        lua_pushvalue(L, 2);
+        lua_pushnumber(L, (double)i / RTKV_SAMPLE_RATE);
+        lua_call(L, 1, 1);
+        if (lua_type(L, -1) != LUA_TNUMBER)
+            luaL_error(L, "its function must return a number, not %s", luaL_typename(L, -1));
+        float sample = (float)lua_tonumber(L, -1);
+        sound->frames[i] = (rtkv_frame){sample, sample};
+        lua_pop(L, 1);
+    }
+    finish_sound(sound);
+    return 1;
+}
+
+static int duration(lua_State *L) {
+    const rtkv_sound *sound = luaL_checkudata(L, 1, RTKV_SOUND);
+    lua_pushnumber(L, (double)sound->count / RTKV_SAMPLE_RATE);
+    return 1;
+}
+
+static size_t check_frame(lua_State *L, int index, const rtkv_sound *sound) {
+    double frame = ceil(luaL_checknumber(L, index) * RTKV_SAMPLE_RATE);
+    return frame >= (double)sound->count ? sound->count : frame > 0 ? (size_t)frame : 0;
+}
+
+static int peak(lua_State *L) {
+    const rtkv_sound *sound = luaL_checkudata(L, 1, RTKV_SOUND);
+    float loudest = 0;
+    for (size_t at = check_frame(L, 2, sound), end = check_frame(L, 3, sound); at < end;) {
+        bool is_block = at % PEAK_BLOCK == 0 && end - at >= PEAK_BLOCK;
+        loudest =
+            glm_max(loudest, is_block ? sound->peaks[at / PEAK_BLOCK] : peak_of(sound->frames[at]));
+        at += is_block ? PEAK_BLOCK : 1;
+    }
+    lua_pushnumber(L, loudest);
+    return 1;
+}
+
+void rtkv_open_sounds(lua_State *L) {
+    static const luaL_Reg methods[] = {{"duration", duration}, {"peak", peak}, {0}};
+    static const luaL_Reg functions[] = {
+        {"load_sound", load_sound}, {"generate_sound", generate_sound}, {0}};
+    luaL_newmetatable(L, RTKV_SOUND);
+    lua_newtable(L);
+    luaL_setfuncs(L, methods, 0);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+    lua_pushinteger(L, RTKV_SAMPLE_RATE);
+    lua_setfield(L, -2, "sample_rate");
+}
