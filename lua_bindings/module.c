@@ -48,6 +48,7 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_entity_poses(L);
     rtkl_open_detail(L);
     rtkl_open_springs(L);
+    rtkl_open_motion_matching(L);
 
     rtkl_open_recorders(L);
     rtkl_open_rewind_check(L);

@@ -39,6 +39,7 @@ void rtkl_open_characters(lua_State *L);
 void rtkl_open_entity_poses(lua_State *L);
 void rtkl_open_detail(lua_State *L);
 void rtkl_open_springs(lua_State *L);
+void rtkl_open_motion_matching(lua_State *L);
 
 void rtkl_open_recorders(lua_State *L);
 void rtkl_open_rewind_check(lua_State *L);

@@ -33,6 +33,7 @@
     X(rtk_previous_pose_kind)                                                                      \
     X(rtk_inertia_kind)                                                                            \
     X(rtk_windings_kind)                                                                           \
+    X(rtk_matcher_kind)                                                                            \
     X(rtk_springs_kind)                                                                            \
     X(rtk_socket_kind)                                                                             \
     X(rtk_detail_choice_kind)                                                                      \
@@ -61,6 +62,7 @@
     X(rtk_mask_kind)                                                                               \
     X(rtk_avatar_kind)                                                                             \
     X(rtk_blend_tree_kind)                                                                         \
+    X(rtk_motion_database_kind)                                                                    \
     X(rtk_controller_kind)                                                                         \
     X(rtk_spline_kind)                                                                             \
     X(rtk_polygon_kind)                                                                            \
@@ -70,6 +72,9 @@
 /* A public struct, and its table. */
 #define STRUCTS(X)                                                                                 \
     X(rtk_blend_child, rtk_blend_child_fields)                                                     \
+    X(rtk_motion_database_def, rtk_motion_database_options)                                        \
+    X(rtk_database_clip, rtk_database_clip_options)                                                \
+    X(rtk_steering, rtk_steering_options)                                                          \
     X(rtk_layer_def, rtk_layer_fields)                                                             \
     X(rtk_state_def, rtk_state_fields)                                                             \
     X(rtk_transition_def, rtk_transition_fields)                                                   \

@@ -92,10 +92,19 @@ static void read_node(rtkl_reader *reader, rtk_root_motion_def *def) {
     def->node = rtkl_read_text(reader, -1);
 }
 
+static void read_smoothing(rtkl_reader *reader, rtk_root_motion_def *def) {
+    def->smoothing = (float)rtkl_read_number(reader, -1);
+}
+
+static void read_velocity(rtkl_reader *reader, rtk_root_motion_def *def) {
+    def->velocity = rtkl_read_value(reader, -1, rtk_field_for_type(RTK_TYPE_VEC3)).vec3;
+}
+
 static rtk_root_motion_def read_settings(rtkl_reader *reader) {
-    static const char *const keys[] = {"node", "bake", "based_on", "offset", NULL};
-    void (*const readers[])(rtkl_reader *, rtk_root_motion_def *) = {read_node, read_bake,
-                                                                     read_based_on, read_offset};
+    static const char *const keys[] = {"node",      "bake",     "based_on", "offset",
+                                       "smoothing", "velocity", NULL};
+    void (*const readers[])(rtkl_reader *, rtk_root_motion_def *) = {
+        read_node, read_bake, read_based_on, read_offset, read_smoothing, read_velocity};
     rtk_root_motion_def def = {0};
     if (lua_type(reader->L, -1) == LUA_TSTRING)
         read_node(reader, &def);

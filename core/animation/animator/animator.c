@@ -74,9 +74,11 @@ static const rtk_field parameter_fields[] = {
 };
 
 static const rtk_field head_fields[] = {
-    RTK_STATE_ASSET(rtk_head, motion), RTK_STATE(rtk_head, laps),     RTK_STATE(rtk_head, fraction),
-    RTK_STATE(rtk_head, state),        RTK_STATE(rtk_head, fresh),    RTK_STATE(rtk_head, entered),
-    RTK_STATE(rtk_head, frozen),       RTK_PADDING(rtk_head, unused),
+    RTK_STATE_ASSET(rtk_head, motion),   RTK_STATE(rtk_head, laps),
+    RTK_STATE(rtk_head, fraction),       RTK_STATE(rtk_head, state),
+    RTK_STATE(rtk_head, fresh),          RTK_STATE(rtk_head, entered),
+    RTK_STATE(rtk_head, frozen),         RTK_STATE(rtk_head, clip),
+    RTK_STATE_IN(rtk_head, tempo, 0, 2), RTK_PADDING(rtk_head, unused),
 };
 
 static const rtk_struct head_table = {RTK_STRUCT("head", rtk_head, head_fields)};

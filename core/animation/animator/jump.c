@@ -4,6 +4,7 @@
 #include "animation/machine/context.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
+#include "animation/machine/matcher.h"
 #include "animation/posing/settling.h"
 
 enum { POSES_A_SIDE = 4 };
@@ -180,6 +181,7 @@ static void add_spans(rtk_animator_view *view, uint32_t layer, const rtk_head *h
                                     .from = time,
                                     .to = time + rate * RTK_OFFSET_STEP,
                                     .weight = sample->weight,
+                                    .warp = sample->is_matched ? rtk_warp_of(view, layer) : NULL,
                                     .layer = layer});
     }
 }

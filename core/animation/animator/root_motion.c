@@ -1,6 +1,7 @@
 #include "animation/animator/root_motion.h"
 
 #include "animation/machine/context.h"
+#include "animation/matching/warp.h"
 #include "animation/posing/overlay.h"
 #include "world/events.h"
 
@@ -82,6 +83,8 @@ static inline rtk_travel chord_of_step(run spans, double from, double to) {
         double length = span->to - span->from;
         rtk_travel own = rtk_clip_chord(span->path, span->clip->loop, span->from + length * from,
                                         span->from + length * to);
+        if (span->warp)
+            own = rtk_warp_travel(span->warp, own, length * (to - from));
         sum = rtk_chord_add(sum, own, span->weight + span->weight_change * ((from + to - 1) / 2));
     }
     return sum;

@@ -3,6 +3,7 @@
 #include "animation/animator/match.h"
 #include "animation/animator/root_motion.h"
 #include "animation/animator/steady.h"
+#include "animation/animator/steering.h"
 #include "animation/animator/tick.h"
 #include "animation/machine/context.h"
 #include "animation/posing/flips.h"
@@ -77,6 +78,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_start_socket_paths(world, step);
     rtk_relist_modifiers(world);
     rtk_drop_spent_windings(world);
+    rtk_run_matchers(world, step);
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         tick_animator(system, step_of(world, animator, step));

@@ -1,5 +1,6 @@
 /* Builds a controller: its parameters and layers. */
 #include "animation/controller/builder.h"
+#include "animation/matching/database.h"
 #include "base/field.h"
 #include "base/scalar.h"
 
@@ -15,6 +16,7 @@ static void controller_destroy(void *asset) {
     rtk_map_free(allocator, &self->parameters_by_name);
     rtk_map_free(allocator, &self->states_by_name);
     rtk_array_free(allocator, &self->clips);
+    rtk_array_free(allocator, &self->databases);
 }
 
 const rtk_asset_kind rtk_controller_kind = {
@@ -111,6 +113,11 @@ static rtk_status note_motion(rtk_builder *builder, const rtk_motion *motion) {
     const rtk_blend_tree *tree = rtk_as_tree(motion);
     if (!is_new)
         return RTK_OK;
+    if (rtk_as_database(motion))
+        return rtk_array_push(rtk_builder_allocator(builder), &builder->controller->databases,
+                              motion)
+                   ? RTK_OK
+                   : rtk_out_of_memory(builder->error);
     if (!tree)
         return rtk_array_push(rtk_builder_allocator(builder), &builder->controller->clips, motion)
                    ? RTK_OK

@@ -43,7 +43,7 @@ static void print_state(printer *self, int32_t index, int indent) {
     const rtk_motion *motion = state->def.motion;
     print(self, "%*sstate_%d [label=\"", indent, "", index);
     print_escaped(self, state->def.name);
-    if (motion && !rtk_as_tree(motion))
+    if (rtk_asset_is(motion, &rtk_clip_kind))
         motion = rtk_controller_clip(self->controller, motion);
     if (motion) {
         print(self, "\\n(");

@@ -1,11 +1,12 @@
 /* Lays a layer's states and sub-machines out in one list, and finds them by path. */
 #include "animation/controller/builder.h"
+#include "animation/matching/database.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static const rtk_field state_fields[] = {
-    RTK_ASSET(rtk_state_def, motion, "motion", "A clip or a blend tree."),
+    RTK_ASSET(rtk_state_def, motion, "motion", "A clip, a blend tree or a motion database."),
     RTK_DOUBLE(rtk_state_def, speed, "Negative plays the motion backwards.", .initial = {1},
                RTK_RANGE(-1e9, 1e9)),
     RTK_TEXT(rtk_state_def, speed_parameter, "A parameter that multiplies the speed."),
@@ -199,6 +200,9 @@ static rtk_status sync_state(rtk_builder *builder, const rtk_controller_layer *l
         def->on_enter || def->on_update || def->on_exit)
         return rtk_fail(builder->error, RTK_INVALID,
                         "motion: that is all that a synced layer gives a state");
+    if (rtk_as_database(def->motion))
+        return rtk_fail(builder->error, RTK_INVALID,
+                        "motion: a motion database cannot follow another layer");
     if (def->motion && rtk_state_is_machine(&builder->controller->states[state]))
         return rtk_fail(builder->error, RTK_INVALID, "motion: a sub-machine has none of its own");
     RTK_TRY(rtk_builder_keep_motion(builder, def->motion));

@@ -3,6 +3,7 @@
 #include "animation/machine/context.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
+#include "animation/machine/matcher.h"
 #include "animation/machine/queue.h"
 #include "animation/machine/windows.h"
 
@@ -73,7 +74,8 @@ static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_
             (rtk_span){sample->clip, rtk_sample_position(sample, played->pace->phase) * seconds,
                        rtk_sample_position(sample, played->to) * seconds,
                        sample->weight * played->weight.mean, sample->weight * played->weight.change,
-                       view->now, layer, played->seconds});
+                       view->now, layer, played->seconds,
+                       .warp = sample->is_matched ? rtk_warp_of(view, layer) : NULL});
         rtk_note_clip(view, sample->clip);
     }
     const rtk_sample *heaviest = view->has_events ? rtk_heaviest_sample(view->weighing, mix) : NULL;
@@ -157,6 +159,8 @@ static void start_layer(rtk_animator_view *view, uint32_t index) {
     if (head->fresh && rtk_head_phase(head) == 0)
         head->state = rtk_enter_state(view, view->controller->layers[index].root, true);
     view->drives_values = true;
+    if (rtk_head_database(view, head))
+        rtk_defer(view->world, rtk_match_first_frame(view, index, head));
     rtk_notice_enter(view, index, &RTK_NO_HEAD, head);
 }
 

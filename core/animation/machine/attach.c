@@ -2,13 +2,24 @@
 
 #include "animation/machine/context.h"
 #include "animation/machine/machine.h"
+#include "animation/machine/matcher.h"
 #include "animation/machine/parameters.h"
 #include "animation/machine/windows.h"
 
 /* ---- Motions ---- */
 
+static rtk_status check_database(const rtk_animator_view *view, const rtk_controller *controller,
+                                 const rtk_motion_database *database) {
+    RTK_TRY(rtk_check_database(view, database));
+    for (size_t i = 0; i < database->clips.count; i++)
+        RTK_TRY(rtk_check_tracks(view, controller, database->clips.items[i].clip));
+    return RTK_OK;
+}
+
 static rtk_status check_part(void *context, const rtk_motion *motion) {
     rtk_animator_view *view = context;
+    if (rtk_as_database(motion))
+        return check_database(view, view->controller, motion);
     return rtk_as_tree(motion) ? RTK_OK : rtk_check_tracks(view, view->controller, motion);
 }
 
@@ -23,7 +34,10 @@ static rtk_status declare_part(void *context, const rtk_motion *motion) {
     const rtk_blend_tree *tree = rtk_as_tree(motion);
     for (uint32_t i = 0; tree && i < tree->parameter_count; i++)
         RTK_TRY(declare(view, tree->parameters[i]));
-    if (tree || view->controller)
+    const rtk_motion_database *database = rtk_as_database(motion);
+    for (size_t i = 0; database && i < database->clips.count; i++)
+        RTK_TRY(declare_part(view, database->clips.items[i].clip));
+    if (tree || database || view->controller)
         return RTK_OK;
     const rtk_clip_keys *keys = ((const rtk_clip *)motion)->keys;
     for (uint32_t i = 0; i < keys->value_track_count; i++) {
@@ -196,6 +210,11 @@ rtk_status rtk_attach_controller(rtk_animator_view *view, const rtk_controller *
     for (size_t i = 0; controller && i < controller->clips.count; i++)
         RTK_TRY(rtk_check_tracks(view, controller,
                                  rtk_controller_clip(controller, controller->clips.items[i])));
+    for (size_t i = 0; controller && i < controller->databases.count; i++) {
+        RTK_TRY(check_database(view, controller, controller->databases.items[i]));
+        if (!rtk_require_matcher(view))
+            return world->error.status;
+    }
     rtk_asset_key key;
     RTK_TRY(rtk_hold(world, controller, &key));
     if (view->layer_count &&

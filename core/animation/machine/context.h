@@ -19,6 +19,7 @@ typedef struct rtk_span {
     uint32_t layer;
     double seconds;                   /* It lasts this many of the animator's seconds. */
     const struct rtk_root_path *path; /* Measuring root motion fills this in. */
+    const struct rtk_root_warp *warp; /* It is NULL unless a motion database plays the clip. */
 } rtk_span;
 
 /* The chord of the travel that inertia gave the root in a tick, on top of that of the spans. */

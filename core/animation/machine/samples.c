@@ -1,5 +1,6 @@
 #include "animation/machine/samples.h"
 
+#include "animation/machine/matcher.h"
 #include "animation/machine/parameters.h"
 
 typedef struct weigher {
@@ -133,6 +134,18 @@ static inline bool weigh_two_clips(const weigher *self, const rtk_blend_tree *tr
     return true;
 }
 
+static void weigh_database(const weigher *self, const rtk_motion_database *database,
+                           const rtk_head *head, const rtk_sample *share) {
+    rtk_database_place place = rtk_head_place(database, head);
+    bool has_clip = rtk_head_has_clip(database, head);
+    push_sample(self->view, (rtk_sample){.clip = database->clips.items[place.clip].clip,
+                                         .weight = share->weight,
+                                         .speed = has_clip ? head->tempo : 1,
+                                         .offset = has_clip ? 0 : place.fraction,
+                                         .plants_feet = share->plants_feet,
+                                         .is_matched = true});
+}
+
 /* Returns where its samples start. */
 static inline size_t weigh_head(rtk_animator_view *view, uint32_t layer, const rtk_head *head,
                                 double weight) {
@@ -145,7 +158,11 @@ static inline size_t weigh_head(rtk_animator_view *view, uint32_t layer, const r
                               .offset = state ? state->def.cycle_offset : 0,
                               .plants_feet =
                                   view->animator->def.foot_ik || (state && state->def.foot_ik)};
-    if (!weigh_two_clips(&self, rtk_as_tree(motion), &share))
+    if (weigh_two_clips(&self, rtk_as_tree(motion), &share))
+        return self.first;
+    if (rtk_as_database(motion))
+        weigh_database(&self, motion, head, &share);
+    else
         weigh_motion(&self, motion, share);
     return self.first;
 }

@@ -12,6 +12,7 @@ typedef struct rtk_sample {
     /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
     bool adds;
     bool plants_feet;
+    bool is_matched; /* It is from a motion database, whose warp its travel takes. */
     rtk_coast coast; /* Only while it is being frozen. */
 } rtk_sample;
 

@@ -21,6 +21,10 @@ typedef struct rtk_head {
     bool entered; /* Scripts have been told of it. */
     bool frozen;  /* An interrupted blend, whose clips are among the frozen samples. */
     uint8_t unused;
+    /* A head of a motion database plays this one of its clips, from 1, and its phase is then that
+     * clip's. Both are 0 until the first search, and for any other motion. */
+    uint32_t clip;
+    float tempo;
 } rtk_head;
 
 typedef struct rtk_layer {

@@ -1,6 +1,7 @@
 /* Starting and ending fades. An interrupted fade is frozen as it stands, so nothing pops. */
 #include "animation/machine/context.h"
 #include "animation/machine/inertia.h"
+#include "animation/machine/matcher.h"
 #include "animation/machine/windings.h"
 #include "animation/machine/windows.h"
 
@@ -167,7 +168,8 @@ static rtk_status switch_heads(rtk_animator_view *view, uint32_t index, const rt
     return RTK_OK;
 }
 
-rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+static rtk_status switch_to_head(rtk_animator_view *view, uint32_t index,
+                                 const rtk_switch *change) {
     if (change->fade <= RTK_TIME_TOLERANCE) {
         rtk_drop_inertia(view, index);
         return switch_heads(view, index, change, true);
@@ -180,4 +182,12 @@ rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_s
     rtk_end_jump(view, &jump, change->fade);
     rtk_edit_layer(view, index)->transition = change->transition;
     return RTK_OK;
+}
+
+rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+    if (change->head.clip || !rtk_head_database(view, &change->head))
+        return switch_to_head(view, index, change);
+    rtk_switch matched = *change;
+    RTK_TRY(rtk_match_first_frame(view, index, &matched.head));
+    return switch_to_head(view, index, &matched);
 }

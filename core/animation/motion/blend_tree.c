@@ -1,6 +1,7 @@
 /* Checks and builds blend trees. */
 #include "animation/motion/blend_tree.h"
 
+#include "animation/matching/database.h"
 #include "base/error.h"
 #include "base/scalar.h"
 
@@ -47,7 +48,7 @@ rtk_polar rtk_polar_of(double x, double y) {
 }
 
 rtk_status rtk_motion_check(const rtk_motion *motion, rtk_error *error) {
-    if (rtk_as_tree(motion) || rtk_asset_is(motion, &rtk_clip_kind))
+    if (rtk_as_tree(motion) || rtk_as_database(motion) || rtk_asset_is(motion, &rtk_clip_kind))
         return RTK_OK;
     return rtk_fail(error, RTK_INVALID, "expected a clip or a blend tree, got %s",
                     motion ? rtk_asset_kind_name(motion) : "nothing");
@@ -68,6 +69,8 @@ static const char *parameter_of(const rtk_blend_tree_def *def, uint32_t index) {
 static rtk_status check_child(const rtk_blend_tree_def *def, const rtk_blend_child *child,
                               rtk_error *error) {
     RTK_TRY(rtk_struct_check(&rtk_blend_child_fields, child, error));
+    if (rtk_as_database(child->motion))
+        return rtk_fail(error, RTK_INVALID, "motion: a motion database has no cycle to blend by");
     if (fabs(child->speed) < 1e-9)
         return rtk_fail(error, RTK_INVALID, "speed: at 0 it could not stay in phase");
     if ((def->mode == RTK_BLEND_DIRECT) != (child->parameter != NULL))

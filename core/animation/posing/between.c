@@ -56,7 +56,8 @@ typedef struct layer_interval {
 } layer_interval;
 
 static bool plays_the_same(const rtk_head *a, const rtk_head *b) {
-    return a->motion == b->motion && a->state == b->state && !a->frozen && !b->frozen;
+    return a->motion == b->motion && a->state == b->state && a->clip == b->clip && !a->frozen &&
+           !b->frozen;
 }
 
 /* The cycles that a head covers in the whole tick, at its present pace. */

@@ -4,6 +4,7 @@
 #include "animation/humanoid/part.h"
 #include "animation/sampling/root_bone.h"
 #include "animation/sampling/root_path.h"
+#include "animation/sampling/root_smoothing.h"
 #include "base/error.h"
 
 #include <float.h>
@@ -18,6 +19,11 @@ rtk_status rtk_root_motion_create(const rtk_allocator *allocator, const rtk_root
                                   rtk_root_motion **out, rtk_error *error) {
     if (!rtk_vec3_finite(def->offset) || !isfinite(def->turn))
         return rtk_fail(error, RTK_INVALID, "offset: it is NaN or infinite");
+    if (!rtk_vec3_finite(def->velocity))
+        return rtk_fail(error, RTK_INVALID, "velocity: it is NaN or infinite");
+    if (!(def->smoothing >= 0 && def->smoothing <= 4))
+        return rtk_fail(error, RTK_INVALID, "smoothing: must be from 0 to 4 seconds, not %g",
+                        def->smoothing);
     const rtk_root_reference references[] = {def->ground, def->height, def->turning};
     for (size_t i = 0; i < RTK_COUNT(references); i++) {
         if ((unsigned)references[i] > RTK_BASED_ON_FEET)
@@ -32,6 +38,9 @@ rtk_status rtk_root_motion_create(const rtk_allocator *allocator, const rtk_root
                              def->ground,   def->height,   def->turning, def->offset.x,
                              def->offset.y, def->offset.z, def->turn};
     self->asset.digest = rtk_hash_bytes(self->asset.digest, content, sizeof content);
+    const float additions[] = {def->smoothing, def->velocity.x, def->velocity.y, def->velocity.z};
+    if (def->smoothing != 0 || !rtk_vec3_equal(def->velocity, RTK_ZERO))
+        self->asset.digest = rtk_hash_bytes(self->asset.digest, additions, sizeof additions);
     *out = self;
     return RTK_OK;
 }
@@ -151,6 +160,15 @@ static void trace(const traveller *source, rtk_root_path *path) {
     }
 }
 
+static void add_velocity(rtk_root_path *path) {
+    rtk_vec3 velocity = path->settings->def.velocity;
+    path->velocity = (rtk_travel){velocity.x, velocity.y, velocity.z};
+    path->runs_in_place = !rtk_vec3_equal(velocity, RTK_ZERO);
+    for (uint32_t step = 0; path->runs_in_place && step <= path->step_count; step++)
+        path->steps[step].place = rtk_chord_add(path->steps[step].place, path->velocity,
+                                                path->duration * step / path->step_count);
+}
+
 rtk_status rtk_bind_root_path(const rtk_allocator *allocator, const rtk_clip *clip,
                               rtk_binding *binding, rtk_error *error) {
     const rtk_model *model = binding->model;
@@ -175,11 +193,14 @@ rtk_status rtk_bind_root_path(const rtk_allocator *allocator, const rtk_clip *cl
         path->parent_moves = moves_above(binding, path->joint);
         path->space = rtk_root_space_in(&model->skeleton, binding->base, path->joint);
         trace(&source, path);
-        rtk_retain(path->settings);
-        binding->root_path = path;
-    } else {
-        rtk_free(allocator, path);
+        if (rtk_smooth_root_path(allocator, path, clip->loop, path->settings->def.smoothing)) {
+            add_velocity(path);
+            rtk_retain(path->settings);
+            binding->root_path = path;
+        }
     }
+    if (!binding->root_path)
+        rtk_free(allocator, path);
     rtk_root_bone_close(&source.bone);
     rtk_free(allocator, pose);
     return binding->root_path ? RTK_OK : rtk_out_of_memory(error);

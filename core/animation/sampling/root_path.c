@@ -158,6 +158,14 @@ static void remove_in(const rtk_root_space *space, waypoint entity, float *restr
     }
 }
 
+static inline waypoint travel_in_pose(const rtk_root_path *path, double time) {
+    waypoint entity = waypoint_at(path, time);
+    if (path->runs_in_place)
+        entity.place =
+            rtk_chord_add(entity.place, path->velocity, -rtk_clamp(time, 0, path->duration));
+    return entity;
+}
+
 void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base, float *pose) {
     const rtk_skeleton *skeleton = &binding->model->skeleton;
     const rtk_root_path *path = binding->root_path;
@@ -168,5 +176,5 @@ void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base,
         space = &moved;
     }
     float *rotation = pose + 4 * (size_t)path->joint;
-    remove_in(space, waypoint_at(path, time), rotation, rotation + skeleton->layout.positions);
+    remove_in(space, travel_in_pose(path, time), rotation, rotation + skeleton->layout.positions);
 }

@@ -65,6 +65,8 @@ typedef struct rtk_root_path {
     const rtk_root_motion *settings;
     int32_t joint; /* This joint gives up the travel. */
     bool parent_moves;
+    bool runs_in_place;   /* The path then has travel that was never in the pose. */
+    rtk_travel velocity;  /* This is that travel for each second. */
     rtk_root_space space; /* It is that of the binding's base pose. */
     double duration, steps_a_second;
     uint32_t step_count;

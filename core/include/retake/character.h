@@ -28,6 +28,12 @@ typedef struct rtk_root_motion_def {
     rtk_root_reference ground, height, turning;
     rtk_vec3 offset; /* Moves the whole clip from its reference... */
     float turn;      /* ...and turns it, in degrees. */
+    /* The path is averaged over this many seconds each way, and its turning over twice as many. The
+     * sway of each step then stays in the pose. */
+    float smoothing;
+    /* The clip travels by this as well, in the model's space and units a second. It is for a clip
+     * that runs in place. */
+    rtk_vec3 velocity;
 } rtk_root_motion_def;
 
 /* All zeros is the default. The result is for rtk_clip_options. */

@@ -15,6 +15,7 @@
 #include <retake/draw.h>
 #include <retake/humanoid.h>
 #include <retake/maths.h>
+#include <retake/motion_matching.h>
 #include <retake/nodes.h>
 #include <retake/physics.h>
 #include <retake/replay.h>

@@ -4,6 +4,8 @@
 ---@alias retake.RootReference "original"|"body"|"feet"
 
 ---@class retake.RootMotion
+---@field smoothing? number Seconds each way over which the path is averaged.
+---@field velocity? retake.Vector Travel to add, for a clip that runs in place.
 ---@field node? string By default a humanoid's centre of mass, or the highest node that moves.
 ---@field bake? ("x"|"y"|"z"|"xz"|"position"|"rotation")[] What stays in the pose.
 ---@field based_on? retake.RootReference|table<"xz"|"y"|"rotation", retake.RootReference>

@@ -1,7 +1,7 @@
 ---@meta
 -- The nested tables of controllers and blend trees. Their plain options are generated.
 
----@alias retake.Motion retake.Clip|retake.BlendTree
+---@alias retake.Motion retake.Clip|retake.BlendTree|retake.MotionDatabase
 
 --- Nodes, each with all below it; `name = weight` for those that are not whole.
 ---@alias retake.Mask string|string[]|table<string|integer, string|number|boolean>

@@ -2,6 +2,7 @@
 local cameras = require "retake.viewer.cameras"
 local drawings = require "retake.viewer.drawings"
 local guides = require "retake.viewer.guides"
+local matching = require "retake.viewer.matching"
 local subtitles = require "retake.viewer.subtitles"
 local ui = require "retake.viewer.ui"
 
@@ -93,6 +94,9 @@ function picture.draw_brain(stage, view, brain, overlays)
     return item.brain == nil or item.brain == brain
   end)
   subtitles.paint(canvas, view, stage.world:subtitles())
+  if overlays.guides or overlays.status then
+    matching.paths(canvas, stage.world)
+  end
   if overlays.skeletons then
     canvas:bones(ui.glass, 4)
     canvas:bones(0x7EF0C8FF, 1.5)

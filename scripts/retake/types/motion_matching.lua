@@ -1,0 +1,55 @@
+---@meta
+--- The tables that motion matching takes and gives.
+
+--- They are weights in a database's options, and the parts of a cost in an explanation.
+---@class retake.MotionTerms
+---@field foot_position? number Where the feet are.
+---@field foot_velocity? number How fast the feet move.
+---@field body_velocity? number How fast the body moves.
+---@field path? number Where the character goes in the next second.
+---@field facing? number How it turns in the next second.
+---@field penalty? number A clip's `cost`, its end being near, and restless hands while it stands.
+
+---@class retake.DatabaseClip
+---@field [1]? retake.Clip
+---@field clip? retake.Clip
+---@field tags? string|string[] What `steer` can ask for it by.
+---@field cost? number Added to each frame's, so that it plays less often.
+---@field mirror? boolean Whether its mirror image is searched too.
+---@field keep_root_motion? boolean Whether it keeps the root motion that it has.
+---@field velocity? retake.Vector How it travels, if it runs in place.
+
+---@class retake.MotionDatabaseDefinition
+---@field name? string
+---@field model retake.Model What the clips will play on.
+---@field clips (retake.Clip|retake.DatabaseClip)[]
+---@field mirror? boolean Whether each clip's mirror image is searched too.
+---@field feet? string[] The two nodes that stand for the feet, on a model that is no humanoid.
+---@field weights? retake.MotionTerms Each is 1 by default.
+---@field interval? number Seconds between searches.
+---@field blend_time? number Seconds for the pose to settle after a jump.
+---@field damping? number Seconds for the wanted path to take up a new steering.
+---@field jump_cost? number How much less than playing on a frame must cost.
+---@field warp? boolean Whether tempo, stride and turning are adjusted to follow the steering.
+
+---@class retake.PathPoint
+---@field position retake.Vec3
+---@field facing retake.Vec3
+
+---@class retake.MotionChoice
+---@field database retake.MotionDatabase
+---@field clip retake.Clip The playing clip, as the database prepared it.
+---@field name string
+---@field index integer Its place in the database's `clips`.
+---@field mirrored boolean
+---@field time number In the clip's seconds.
+---@field reason "start"|"better"|"clip_end"|"tags"|"stuck" Why the last jump was made.
+---@field age number Seconds since that jump.
+---@field chosen_cost number Of the frame that it went to.
+---@field rejected_cost number Of playing on instead.
+---@field cost number Of the present frame.
+---@field costs retake.MotionTerms The parts of that cost.
+---@field tempo number
+---@field stride number
+---@field wanted retake.PathPoint[] Now, and after each third of the next second.
+---@field matched retake.PathPoint[]
