@@ -66,7 +66,7 @@ check_aarch64() {
 }
 
 (($#)) || set -- deb rock static fetch_content core_only aarch64
-install_packages build test packages
+install_packages build test packages aarch64
 for way in "$@"; do
   echo "== $way (at $SECONDS s)"
   "check_$way"

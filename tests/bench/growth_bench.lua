@@ -1,4 +1,6 @@
 -- What ten times the work costs. No case should take more than 12 times as long.
+-- Each is run at four sizes, since the step at which a scene outgrows a cache costs more than that
+-- for any program. The first case shows by how much: it does nothing but visit plain tables.
 local retake = require "retake"
 
 local function spawn_many(world, count, options)
@@ -41,6 +43,16 @@ local function bullets(world, count)
 end
 
 local cases = {
+  { "plain Lua tables", 1000, function(_, count)
+    local all = {}
+    for i = 1, count do all[i] = { data = { ("x"):rep(300):byte(1, 24) } } end
+    return function()
+      for i = 1, count do
+        local data = all[i * 7919 % count + 1].data
+        data[1], data[12], data[24] = data[24], data[1], data[12]
+      end
+    end
+  end },
   { "find by path", 1000, function(world, count)
     spawn_many(world, count, function(i)
       return { name = "gun", parent = world:spawn { name = "enemy" .. i } }
@@ -91,7 +103,7 @@ local cases = {
 
 local function best_seconds(prepare, count)
   local best = math.huge
-  for _ = 1, 3 do
+  for _ = 1, count < 50000 and 7 or 3 do
     local world = retake.world()
     local work = prepare(world, count)
     collectgarbage()
@@ -103,9 +115,13 @@ local function best_seconds(prepare, count)
   return best
 end
 
-print(("%-22s%8s%10s%8s"):format("", "count", "ms", "x10"))
+print(("%-22s%8s%10s%9s%9s%9s"):format("", "count", "ms", "up to it", "x10", "x100"))
 for _, case in ipairs(cases) do
   local name, count, prepare = table.unpack(case)
-  local few, many = best_seconds(prepare, count), best_seconds(prepare, 10 * count)
-  print(("%-22s%8d%10.2f%8.1f"):format(name, count, few * 1e3, many / few))
+  local times = {}
+  for step, size in ipairs { count // 10, count, count * 10, count * 100 } do
+    times[step] = best_seconds(prepare, size)
+  end
+  print(("%-22s%8d%10.2f%9.1f%9.1f%9.1f"):format(name, count, times[2] * 1e3,
+    times[2] / times[1], times[3] / times[2], times[4] / times[3]))
 end

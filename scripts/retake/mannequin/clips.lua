@@ -3,6 +3,7 @@
 
 local retake = require "retake"
 local make_clip = require "retake.mannequin.posing"
+local math = retake.math
 local vec3 = retake.vec3
 
 ---@param cycles number
@@ -68,7 +69,7 @@ local function stepping_foot(gait, phase)
     z = gait.reach - stride * gait.contact * (1 - ramp(t, 0, 1)) - drift,
     lift = gait.lift * 27 / 4 * t * (1 - t) ^ 2 + 0.02 * math.sin(math.pi * t) ^ 2,
     tip = gait.push + (gait.strike - gait.push) * ramp(t, 0.05, 1)
-      + gait.push * t * (1 - t) ^ 4 * 3,
+      + gait.push * t * math.pow(1 - t, 4) * 3,
   }
 end
 
@@ -147,7 +148,7 @@ local function crouching(gap, span)
   local fall = TIPTOE_HEIGHT + CROUCH_DEPTH
   local deepest = 2 * fall / LAUNCH_SPEED * 0.8
   if gap < deepest then
-    return fall * (1 - gap / deepest) ^ 1.6 - CROUCH_DEPTH
+    return fall * math.pow(1 - gap / deepest, 1.6) - CROUCH_DEPTH
   end
   return -CROUCH_DEPTH * (1 - ramp(gap, deepest, span))
 end

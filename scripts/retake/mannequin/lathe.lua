@@ -2,6 +2,7 @@
 
 local retake = require "retake"
 local skeleton = require "retake.mannequin.skeleton"
+local math = retake.math
 local vec3 = retake.vec3
 
 local RINGS, SEGMENTS = 16, 16
@@ -42,8 +43,8 @@ end
 local function section(shape, ring)
   local angle, power = math.pi * ring / RINGS, 2 / (shape.blunt or 2)
   local cosine = math.cos(angle)
-  local along = 0.5 - 0.5 * math.abs(cosine) ^ power * (cosine < 0 and -1 or 1)
-  local swell = ring % RINGS == 0 and 0 or math.sin(angle) ^ power
+  local along = 0.5 - 0.5 * math.pow(math.abs(cosine), power) * (cosine < 0 and -1 or 1)
+  local swell = ring % RINGS == 0 and 0 or math.pow(math.sin(angle), power)
   local width, depth = bezier(shape.width, along), bezier(shape.depth or shape.width, along)
   return along, swell * width, swell * depth
 end

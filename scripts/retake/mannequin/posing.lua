@@ -3,6 +3,7 @@
 
 local retake = require "retake"
 local skeleton = require "retake.mannequin.skeleton"
+local math = retake.math
 local vec3, rest = retake.vec3, skeleton.rest
 
 local X, Y, Z = vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)
