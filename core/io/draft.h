@@ -11,7 +11,12 @@
 #define RTK_DEEPEST_FILE_NESTING 512
 
 typedef struct rtk_draft {
-    rtk_arena arena;     /* Holds all that the definitions point to. */
+    rtk_arena arena; /* Holds all that the definitions point to. */
+    /* Other files come from the host's function if there is one, or else from this folder. It is
+     * empty or ends with a slash. With neither, no file is opened. */
+    rtk_file_supplier *read_file;
+    void *read_context;
+    const char *folder;
     rtk_model_def model; /* Without its name, clips and warnings. */
     double unit;         /* The metres in one of the file's lengths; 1 where it names none. */
     const rtk_clip_def *clips;
@@ -35,11 +40,11 @@ rtk_status rtk_draft_rescale(rtk_draft *draft, double factor, rtk_error *error);
 rtk_status rtk_draft_build(rtk_draft *draft, const char *name, double tolerance, rtk_model **out,
                            rtk_error *error);
 
-/* The readers. `folder` is as for rtk_uri_read. */
-rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
-rtk_status rtk_read_fbx(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error);
+/* The readers. */
+rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, rtk_error *error);
+rtk_status rtk_read_fbx(rtk_draft *draft, rtk_bytes file, rtk_error *error);
 rtk_status rtk_read_bvh(rtk_draft *draft, rtk_bytes file, rtk_error *error);
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
-                                const char *folder, rtk_error *error);
+                                rtk_error *error);
 
 #endif

@@ -30,14 +30,14 @@ static const char *folder_prefix(rtk_arena *arena, const char *folder, const cha
 }
 
 static rtk_status read_format(rtk_draft *draft, const char *path, rtk_bytes file,
-                              const char *folder, rtk_error *error) {
+                              rtk_error *error) {
     if (!file.size)
         return rtk_fail(error, RTK_MALFORMED, "the file is empty");
     if (rtk_text_starts(file, "version https://git-lfs"))
         return rtk_fail(error, RTK_MALFORMED, "a Git LFS pointer, not a model: run git lfs pull");
     rtk_format format = rtk_format_of(path, file);
     if (format == RTK_FORMAT_GLTF)
-        return rtk_read_gltf(draft, file, folder, error);
+        return rtk_read_gltf(draft, file, error);
     if (format == RTK_FORMAT_UNKNOWN)
         return rtk_fail(error, RTK_MALFORMED, "it is not glTF, FBX, BVH or COLLADA");
     if (!rtk_text_to_utf8(&draft->arena, &file))
@@ -45,11 +45,12 @@ static rtk_status read_format(rtk_draft *draft, const char *path, rtk_bytes file
     if (rtk_text_starts(file, "\xEF\xBB\xBF"))
         file = rtk_text_skip(file, 3);
     if (format == RTK_FORMAT_FBX)
-        return rtk_read_fbx(draft, file, folder, error);
+        return rtk_read_fbx(draft, file, error);
     if (format == RTK_FORMAT_BVH)
         return rtk_read_bvh(draft, file, error);
 #ifdef RTK_ASSIMP_LIBRARY
-    return rtk_read_with_assimp(draft, format, file, folder, error);
+    draft->read_file = NULL; /* The host's function must not run in a child process. */
+    return rtk_read_with_assimp(draft, format, file, error);
 #else
     return rtk_fail(error, RTK_IO, ".%s files need Assimp: build Retake with -DRETAKE_ASSIMP=ON",
                     rtk_format_extension(format));
@@ -65,7 +66,10 @@ static rtk_status decode(rtk_draft *draft, const rtk_import_def *def, rtk_bytes 
     const char *folder = folder_prefix(&draft->arena, def->folder, def->path);
     if (!name || !folder)
         return rtk_out_of_memory(error);
-    RTK_TRY(read_format(draft, def->path, file, def->bytes && !def->folder ? NULL : folder, error));
+    draft->folder = def->bytes && !def->folder ? NULL : folder;
+    draft->read_file = def->read_file;
+    draft->read_context = def->read_context;
+    RTK_TRY(read_format(draft, def->path, file, error));
     RTK_TRY(rtk_draft_rescale(draft, draft->unit * def->scale, error));
     return rtk_draft_build(draft, name, def->reduce, out, error);
 }

@@ -12,20 +12,17 @@ const char *rtk_texture_file_name(const char *path) {
 }
 
 /* Where the path leads nowhere, the image often lies beside the model. */
-static rtk_status read_file(rtk_arena *arena, const char *folder, const char *path, rtk_bytes *out,
-                            rtk_error *error) {
-    rtk_status status = rtk_uri_read(arena, folder, path, out, error);
+static rtk_status read_file(rtk_draft *draft, const char *path, rtk_bytes *out, rtk_error *error) {
+    rtk_status status = rtk_uri_read(draft, path, out, error);
     if (status == RTK_OK || status == RTK_NO_MEMORY)
         return status;
-    return rtk_uri_read(arena, folder, rtk_texture_file_name(path), out, error);
+    return rtk_uri_read(draft, rtk_texture_file_name(path), out, error);
 }
 
-bool rtk_texture_read(rtk_draft *draft, const char *folder, const char *path, rtk_bytes embedded,
-                      rtk_image *out) {
+bool rtk_texture_read(rtk_draft *draft, const char *path, rtk_bytes embedded, rtk_image *out) {
     rtk_bytes bytes = embedded;
     rtk_error cause;
-    rtk_status status =
-        bytes.data ? RTK_OK : read_file(&draft->arena, folder, path, &bytes, &cause);
+    rtk_status status = bytes.data ? RTK_OK : read_file(draft, path, &bytes, &cause);
     *out = (rtk_image){0};
     if (status == RTK_NO_MEMORY)
         return false;

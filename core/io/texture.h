@@ -7,9 +7,8 @@
 /* Returns what follows the last separator of any system. */
 const char *rtk_texture_file_name(const char *path);
 /* Makes an image of the `embedded` bytes or, if their data is NULL, of the file. One that cannot be
- * used is a warning, and leaves `out->bytes` NULL. `folder` is as for rtk_uri_read. Returns false
+ * used is a warning, and leaves `out->bytes` NULL. Returns false
  * when out of memory. */
-bool rtk_texture_read(rtk_draft *draft, const char *folder, const char *path, rtk_bytes embedded,
-                      rtk_image *out);
+bool rtk_texture_read(rtk_draft *draft, const char *path, rtk_bytes embedded, rtk_image *out);
 
 #endif

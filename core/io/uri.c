@@ -95,8 +95,26 @@ static bool unescape_path(const char *uri, char *path) {
     return true;
 }
 
-static rtk_status read_relative(rtk_arena *arena, const char *folder, const char *uri,
-                                rtk_bytes *out, rtk_error *error) {
+static rtk_status ask_host(rtk_draft *draft, const char *name, rtk_bytes *out, rtk_error *error) {
+    rtk_bytes given = {0};
+    rtk_error cause = {RTK_NOT_FOUND, "the host has no such file"};
+    rtk_status status = draft->read_file(draft->read_context, name, &given, &cause);
+    if (status != RTK_OK)
+        return rtk_fail(error, status, "%.200s: %s", name, cause.message);
+    if (given.size > RTK_MAX_FILE_BYTES)
+        return rtk_fail(error, RTK_LIMIT, "%.200s: it is past the limit of 2 GiB for a file", name);
+    uint8_t *copy = rtk_arena_allocate(&draft->arena, given.size + 1, 1);
+    if (!copy)
+        return rtk_out_of_memory(error);
+    if (given.size)
+        memcpy(copy, given.data, given.size);
+    *out = (rtk_bytes){copy, given.size};
+    return RTK_OK;
+}
+
+static rtk_status read_relative(rtk_draft *draft, const char *uri, rtk_bytes *out,
+                                rtk_error *error) {
+    const char *folder = draft->folder;
     char name[RTK_PATH_SIZE], path[RTK_PATH_SIZE], verbatim[RTK_PATH_SIZE];
     if ((size_t)snprintf(verbatim, sizeof verbatim, "%s%s", folder ? folder : "", uri) >=
         RTK_PATH_SIZE)
@@ -109,6 +127,8 @@ static rtk_status read_relative(rtk_arena *arena, const char *folder, const char
                         "\"%.200s\" is refused: a URI must be a relative path or data:, "
                         "not a network or absolute one",
                         uri);
+    if (draft->read_file)
+        return ask_host(draft, name, out, error);
     if (!folder)
         return rtk_fail(error, RTK_IO, "\"%.200s\" is a file, and no folder was given to look in",
                         uri);
@@ -118,12 +138,11 @@ static rtk_status read_relative(rtk_arena *arena, const char *folder, const char
     rtk_os_file_info unused;
     bool is_verbatim =
         !rtk_os_path_describe(path, &unused) && rtk_os_path_describe(verbatim, &unused);
-    return rtk_file_read(arena, is_verbatim ? verbatim : path, out, error);
+    return rtk_file_read(&draft->arena, is_verbatim ? verbatim : path, out, error);
 }
 
-rtk_status rtk_uri_read(rtk_arena *arena, const char *folder, const char *uri, rtk_bytes *out,
-                        rtk_error *error) {
+rtk_status rtk_uri_read(rtk_draft *draft, const char *uri, rtk_bytes *out, rtk_error *error) {
     if (rtk_os_equal_ignoring_case(uri, "data:", strlen("data:")))
-        return read_data(arena, uri, out, error);
-    return read_relative(arena, folder, uri, out, error);
+        return read_data(&draft->arena, uri, out, error);
+    return read_relative(draft, uri, out, error);
 }

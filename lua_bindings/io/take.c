@@ -51,6 +51,25 @@ static int save(lua_State *L) {
     return 0;
 }
 
+static int serialize(lua_State *L) {
+    const rtk_take *take = check_take(L, 1);
+    size_t room = rtk_take_encode_bound(take);
+    luaL_Buffer buffer;
+    char *bytes = luaL_buffinitsize(L, &buffer, room);
+    luaL_pushresultsize(&buffer, rtk_take_encode(take, bytes, room));
+    return 1;
+}
+
+static int deserialize(lua_State *L) {
+    if (lua_type(L, 1) != LUA_TSTRING)
+        rtkl_error(L, "deserialize_take: bytes: expected a string, got %s", rtkl_type_name(L, 1));
+    rtk_take *take;
+    rtk_error error;
+    rtk_status status =
+        rtk_take_decode(NULL, NULL, lua_tostring(L, 1), lua_rawlen(L, 1), &take, &error);
+    return rtkl_push_built(L, status, &take, &error);
+}
+
 /* ---- Reading ---- */
 
 #define INTEGER_GETTER(member)                                                                     \
@@ -254,6 +273,8 @@ static int sequence(lua_State *L) {
 static const rtkl_member functions[] = {
     RTKL_FUNCTION("load_take", load, "fun(path: string): retake.Take",
                   "Reads a take, from beside the script or else the working folder."),
+    RTKL_FUNCTION("deserialize_take", deserialize, "fun(bytes: string): retake.Take",
+                  "Reads a take from what `take:serialize` gave, or from a file's contents."),
     {0},
 };
 
@@ -276,6 +297,7 @@ static const rtkl_member take_members[] = {
                   "{ kind: string, name: string, fields: string[] }[]",
                   "The entities, animators and brains that it recorded."),
     RTKL_FUNCTION("save", save, "fun(path: string)", "Writes it; a failure keeps any old file."),
+    RTKL_FUNCTION("serialize", serialize, "fun(): string", "The bytes that `save` would write."),
     RTKL_FUNCTION("value", value_at, "fun(subject: string, field: string, tick: integer): any",
                   "What a field of the oldest subject of that name was at a tick."),
     RTKL_FUNCTION("frame", frame, "fun(number: integer): integer, number",

@@ -17,6 +17,12 @@
 
 RTK_BEGIN_DECLS
 
+/* Points `out` at a file that a model names, by its path relative to the model, with escapes undone
+ * and forward slashes. The path may hold "..". The bytes are copied at once. On failure it may
+ * leave the cause in `error`. */
+typedef rtk_status rtk_file_supplier(void *context, const char *path, rtk_bytes *out,
+                                     rtk_error *error);
+
 typedef struct rtk_import_def {
     /* The file to read or, with `bytes`, only what to call it. The model is named after it. */
     const char *path;
@@ -27,6 +33,9 @@ typedef struct rtk_import_def {
     const char *folder;
     double scale;  /* Multiplies every length, after the file's own unit; 1 by default. */
     double reduce; /* If above 0, every clip is reduced to this bound: see rtk_clip_reduce. */
+    /* Optional: it gives the buffers and images of a glTF or an FBX, in place of the folder. */
+    rtk_file_supplier *read_file;
+    void *read_context; /* It is passed to `read_file`. */
 } rtk_import_def;
 
 RTK_API rtk_import_def rtk_import_default(void);

@@ -49,6 +49,10 @@ RTK_API rtk_status rtk_take_record(const rtk_allocator *allocator, rtk_world *wo
                                    rtk_recorder recorder, rtk_take **out, rtk_error *error);
 /* A failure leaves any old file whole. */
 RTK_API rtk_status rtk_take_save(const rtk_take *take, const char *path, rtk_error *error);
+/* Writes what that file would hold, and returns its size. The buffer needs room for
+ * rtk_take_encode_bound bytes: with less, nothing is written and the size is 0. */
+RTK_API size_t rtk_take_encode(const rtk_take *take, void *buffer, size_t capacity);
+RTK_API size_t rtk_take_encode_bound(const rtk_take *take);
 /* A file that is cut short, damaged or from a later release is refused. */
 RTK_API rtk_status rtk_take_load(const rtk_allocator *allocator, const char *path, rtk_take **out,
                                  rtk_error *error);

@@ -32,7 +32,7 @@ static rtk_status find_image(rtk_assimp *self, rtk_image *images, const char *pa
         embedded.data = rtk_arena_copy(&self->draft->arena, texture->pcData, embedded.size, 1);
     }
     if ((texture && !embedded.data) ||
-        !rtk_texture_read(self->draft, self->folder, path, embedded, &images[*count]))
+        !rtk_texture_read(self->draft, path, embedded, &images[*count]))
         return rtk_out_of_memory(self->error);
     if (images[*count].bytes)
         *out = (int32_t)(*count)++;

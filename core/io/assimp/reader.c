@@ -115,10 +115,9 @@ rtk_status rtk_assimp_convert(rtk_assimp *self) {
 }
 
 rtk_status rtk_read_with_assimp(rtk_draft *draft, rtk_format format, rtk_bytes file,
-                                const char *folder, rtk_error *error) {
+                                rtk_error *error) {
     RTK_TRY(rtk_assimp_screen(format, file, error));
-    rtk_assimp self = {
-        .draft = draft, .format = format, .file = file, .folder = folder, .error = error};
+    rtk_assimp self = {.draft = draft, .format = format, .file = file, .error = error};
     RTK_TRY(load_library(&self));
     return rtk_assimp_convert_apart(&self);
 }

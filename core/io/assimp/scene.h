@@ -30,7 +30,6 @@ typedef struct rtk_assimp {
     rtk_draft *draft;
     rtk_format format;
     rtk_bytes file;
-    const char *folder; /* As for rtk_uri_read. */
     rtk_error *error;
     const struct aiScene *scene;
     uint64_t decoded_bytes; /* Asked of rtk_assimp_allocate. */

@@ -77,8 +77,7 @@ static int32_t image_of(rtk_fbx *fbx, const rtk_fbx_object *texture) {
         return known ? (int32_t)known->number - 2 : (rtk_fbx_out_of_memory(document), RTK_NO_INDEX);
     rtk_fbx_spend_on_search(document, video);
     rtk_image image;
-    if (!rtk_texture_read(document->draft, fbx->folder, path,
-                          embedded_bytes(fbx, content_of(video)), &image))
+    if (!rtk_texture_read(document->draft, path, embedded_bytes(fbx, content_of(video)), &image))
         rtk_fbx_out_of_memory(document);
     bool kept = image.bytes && rtk_fbx_push(document, &fbx->images, image);
     known->number = kept ? fbx->images.count + 1 : 1;

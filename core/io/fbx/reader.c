@@ -77,8 +77,8 @@ static void close_reader(rtk_fbx *fbx) {
         rtk_map_free(allocator, maps[i]);
 }
 
-rtk_status rtk_read_fbx(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error) {
-    rtk_fbx fbx = {.document = {.draft = draft, .file = file}, .folder = folder};
+rtk_status rtk_read_fbx(rtk_draft *draft, rtk_bytes file, rtk_error *error) {
+    rtk_fbx fbx = {.document = {.draft = draft, .file = file}};
     bool ok = rtk_fbx_parse(&fbx.document) && rtk_fbx_read_objects(&fbx.document, &fbx.objects) &&
               read_settings(&fbx) && rtk_fbx_read_curves(&fbx) && rtk_fbx_read_nodes(&fbx) &&
               rtk_fbx_read_cameras(&fbx) && rtk_fbx_read_materials(&fbx) &&

@@ -65,7 +65,6 @@ typedef struct rtk_fbx_node {
 typedef struct rtk_fbx {
     rtk_fbx_document document;
     rtk_fbx_objects objects;
-    const char *folder; /* It is as for rtk_uri_read. */
     double ticks_per_second;
     bool from_blender;
 

@@ -21,7 +21,7 @@ static bool read_buffer(rtk_gltf *gltf, uint32_t index, rtk_bytes *out) {
         return true;
 
     rtk_error cause;
-    if (uri && rtk_uri_read(&gltf->draft->arena, gltf->folder, uri, out, &cause) != RTK_OK)
+    if (uri && rtk_uri_read(gltf->draft, uri, out, &cause) != RTK_OK)
         return rtk_gltf_fail_with(gltf, buffer, "uri", &cause);
     if (uri && !rtk_gltf_charge(gltf, buffer, out->size))
         return false;

@@ -12,7 +12,6 @@
 
 typedef struct rtk_gltf {
     rtk_draft *draft;
-    const char *folder; /* For relative URIs; may be NULL. */
     rtk_error error;
     uint64_t decoded_bytes;
     uint64_t merged_bytes;   /* Copies of instanced meshes have taken this much. */

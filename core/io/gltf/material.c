@@ -19,7 +19,7 @@ static bool read_image(rtk_gltf *gltf, const json_t *json, rtk_image *image) {
     const char *uri = rtk_gltf_text(gltf, json, "uri");
     rtk_bytes bytes = view == RTK_NO_INDEX ? (rtk_bytes){0} : gltf->views[view].bytes;
     rtk_error cause;
-    if (uri && rtk_uri_read(&gltf->draft->arena, gltf->folder, uri, &bytes, &cause) != RTK_OK) {
+    if (uri && rtk_uri_read(gltf->draft, uri, &bytes, &cause) != RTK_OK) {
         if (cause.status == RTK_NO_MEMORY)
             return rtk_gltf_fail_with(gltf, json, "uri", &cause);
         rtk_error_prepend(&cause, "left out: ");

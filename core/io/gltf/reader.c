@@ -1,7 +1,7 @@
 #include "io/gltf/reader.h"
 
-rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, const char *folder, rtk_error *error) {
-    rtk_gltf gltf = {.draft = draft, .folder = folder};
+rtk_status rtk_read_gltf(rtk_draft *draft, rtk_bytes file, rtk_error *error) {
+    rtk_gltf gltf = {.draft = draft};
     bool ok = rtk_gltf_open(&gltf, file) && rtk_gltf_read_views(&gltf) &&
               rtk_gltf_read_accessors(&gltf) && rtk_gltf_read_nodes(&gltf) &&
               rtk_gltf_read_vrm(&gltf) && rtk_gltf_read_cameras(&gltf) &&

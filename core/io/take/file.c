@@ -37,23 +37,35 @@ static void write_u32(uint8_t *at, size_t number) {
         at[i] = (uint8_t)(number >> (8 * i));
 }
 
-rtk_status rtk_take_save(const rtk_take *take, const char *path, rtk_error *error) {
-    if (!path)
-        return rtk_fail(error, RTK_INVALID, "a take needs a path to be saved to");
-    const rtk_allocator *allocator = &take->asset.arena.allocator;
-    int room = LZ4_compressBound((int)take->body.size);
-    uint8_t *file = rtk_allocate(allocator, HEADER_SIZE + (size_t)room + CHECKSUM_SIZE, 1);
-    if (!file)
-        return rtk_out_of_memory(error);
+size_t rtk_take_encode_bound(const rtk_take *take) {
+    return HEADER_SIZE + (size_t)LZ4_compressBound((int)take->body.size) + CHECKSUM_SIZE;
+}
+
+size_t rtk_take_encode(const rtk_take *take, void *buffer, size_t capacity) {
+    if (!buffer || capacity < rtk_take_encode_bound(take))
+        return 0;
+    uint8_t *file = buffer;
+    int size = (int)take->body.size;
     size_t packed = (size_t)LZ4_compress_default(
-        (const char *)take->body.data, (char *)file + HEADER_SIZE, (int)take->body.size, room);
+        (const char *)take->body.data, (char *)file + HEADER_SIZE, size, LZ4_compressBound(size));
     memcpy(file, magic, sizeof magic);
     write_u32(file + VERSION_AT, take->info.version);
     write_u32(file + PACKED_SIZE_AT, packed);
     write_u32(file + BODY_SIZE_AT, take->body.size);
     write_u32(file + HEADER_SIZE + packed, checksum(file, HEADER_SIZE + packed));
+    return HEADER_SIZE + packed + CHECKSUM_SIZE;
+}
+
+rtk_status rtk_take_save(const rtk_take *take, const char *path, rtk_error *error) {
+    if (!path)
+        return rtk_fail(error, RTK_INVALID, "a take needs a path to be saved to");
+    const rtk_allocator *allocator = &take->asset.arena.allocator;
+    size_t room = rtk_take_encode_bound(take);
+    uint8_t *file = rtk_allocate(allocator, room, 1);
+    if (!file)
+        return rtk_out_of_memory(error);
     rtk_status status =
-        rtk_file_write(path, &(rtk_bytes){file, HEADER_SIZE + packed + CHECKSUM_SIZE}, 1, error);
+        rtk_file_write(path, &(rtk_bytes){file, rtk_take_encode(take, file, room)}, 1, error);
     rtk_free(allocator, file);
     return status;
 }

@@ -27,6 +27,7 @@
 ---@field timecode (fun(frame: integer, rate: number|string, drop_frame?: boolean): string) # A frame as "hh:mm:ss:ff", or with drop-frame "hh:mm:ss;ff".
 ---@field timecode_frame (fun(timecode: string, rate: number|string): integer) # The frame that a timecode names.
 ---@field load_take (fun(path: string): retake.Take) # Reads a take, from beside the script or else the working folder.
+---@field deserialize_take (fun(bytes: string): retake.Take) # Reads a take from what `take:serialize` gave, or from a file's contents.
 ---@field load_model (fun(path: string, options?: retake.LoadModelOptions): retake.Model) # Reads a glTF, VRM, FBX, BVH or COLLADA file: beside the calling script, or else from the working folder.
 
 --- What every object of a world has.
@@ -152,6 +153,7 @@
 ---@field solid_at (fun(self: retake.World, position: retake.Vector, options?: retake.Filter): retake.Entity?) # The solid that a point is inside, which may be a closed mesh.
 ---@field animator (fun(self: retake.World, options: retake.AnimatorOptions): retake.Animator) # Animates an entity, with a controller or without.
 ---@field update_poses (fun(self: retake.World)) # Builds every stale pose now, on all threads, and not when each is read.
+---@field set_detail (fun(self: retake.World, levels?: { [integer]: retake.DetailLevelOptions, brain?: retake.Brain|retake.Brain[], fov?: number })) # Draws far characters with fewer joints and fewer updates.
 ---@field recorder (fun(self: retake.World, options?: retake.RecorderOptions|{ only?: table, except?: table }): retake.Recorder) # Records the world now and after every tick, until it is destroyed.
 ---@field snapshot (fun(self: retake.World): retake.Snapshot) # Saves the world as it is, in memory.
 ---@field include (fun(self: retake.World, state: { record: (fun(): any), restore: fun(value: any), name?: string }): retake.HostState) # Makes state of the script's own part of the hash, snapshots, saves and history.
@@ -167,7 +169,10 @@
 ---@field sequencer (fun(self: retake.World, options: retake.SequencerOptions): retake.Sequencer) # A new, stopped player of a sequence.
 ---@field fade (fun(self: retake.World): number, retake.Color) # How much of the picture the fade hides, from 0 to 1, and with what colour.
 ---@field set_fade (fun(self: retake.World, amount: number, color?: retake.Color|number[])) # Sets the fade, as a fade track does.
----@field export (fun(self: retake.World, path: string, options?: {seconds?: number, step?: fun(): number?}): number) # Steps the world and bakes its cameras, entities and motion into a .glb; gives the seconds baked. A `step` runs each frame itself and returns the seconds so far, or nil.
+---@field sound (fun(self: retake.World, options: retake.SoundOptions): retake.Sound) # Starts a sound that plays once.
+---@field sounds (fun(self: retake.World): retake.PlayingSound[]) # What should be sounding now: sections of audio tracks, and one-shot sounds.
+---@field subtitles (fun(self: retake.World): retake.Subtitle[]) # The subtitles that should be showing now.
+---@field export (fun(self: retake.World, path: string, options?: {seconds?: number, shots?: boolean, rate?: number|string, step?: fun(): number?}): number, string[]) # Steps the world and saves its scene as a .glb, its subtitles as an .srt, or its cuts as an .otio; gives the seconds baked, and warnings. A `step` runs each frame itself and returns the seconds so far, or nil.
 ---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"origin_shifted"|"warning"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), origin_shifted(offset: retake.Vec3), warning(message: string).
 
 ---@class retake.WorldOptions: retake.ObjectOptions
@@ -237,6 +242,7 @@
 ---@field physics retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field hidden_meshes string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
+---@field detail integer? # Its detail level at any distance; 0 is the full pose. With nil, distance decides.
 ---@field springs retake.Springs? # What swings its model's springs, if that has any.
 ---@field emit (fun(self: retake.Entity, event: string, ...: any)) # Calls the handlers of a declared event at once, with up to four arguments.
 ---@field children (fun(self: retake.Entity): retake.Entity[]) # Oldest first.
@@ -258,6 +264,7 @@
 ---@field skin_matrices (fun(self: retake.Entity, skin?: integer|string|table, out?: number[]): number[]) # Sixteen numbers for each joint: world space, interpolated, column-major.
 ---@field set_mesh_visible (fun(self: retake.Entity, name: string, visible: boolean)) # Takes one name out of `hidden_meshes`, or puts it in.
 ---@field mesh_visible (fun(self: retake.Entity, mesh: integer): boolean) # Whether a host should draw the mesh at that index in `model.meshes`.
+---@field drawn_detail (fun(self: retake.Entity): integer, integer, integer?) # The level that it is drawn at, how many joints are posed, and a number that stays the same while its pose is held.
 ---@field vcam (fun(self: retake.Entity, camera?: string|integer, options?: retake.VcamOptions): retake.Vcam) # One of its model's cameras as a vcam, with the file's lens and motion.
 ---@field on (fun(self: retake.Entity, event: "tick"|"late_tick"|"frame"|"draw"|"enter"|"exit"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), enter(other: retake.Entity), exit(other: retake.Entity).
 
@@ -284,6 +291,7 @@
 ---@field physics? retake.Physics|retake.PhysicsOptions|nil # Makes it fall, and bounce off solids.
 ---@field avatar? retake.Avatar? # Its model's. Setting it gives the entity `model:with { avatar }`.
 ---@field hidden_meshes? string[] # The meshes that are not drawn, by their names or their nodes'. Reads as a copy.
+---@field detail? integer? # Its detail level at any distance; 0 is the full pose. With nil, distance decides.
 
 --- What a "draw" callback draws with.
 ---@class retake.Draw: retake.Object
@@ -345,6 +353,7 @@
 ---@field bytes integer # The memory it takes with its keys.
 ---@field humanoid boolean # Whether it is in muscles, and so plays on any avatar.
 ---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
+---@field gait (fun(self: retake.Clip, model: retake.Model?): retake.Gait) # Finds its ground speed and its footfalls, on a humanoid or on its own rig.
 
 ---@class retake.Model: retake.Asset
 ---@field nodes table[] # In the file's order: `name`, `parent` (an index into this list), and the rest `position`, `rotation`, `scale`, `visible` and `morph_weights`, and any `extras`.
@@ -490,6 +499,7 @@
 ---@field duration? number # In seconds; 0.25 by default.
 ---@field duration_cycles? number # Or in cycles of its source.
 ---@field offset? number # Where the new state starts, in cycles. (0; from 0 to 1e+09)
+---@field blend? "default"|"crossfade"|"inertial" # How the new state takes over; by default as the controller says. ("default")
 ---@field interrupt? "any"|"source"|"destination"|"source_then_destination"|"destination_then_source"|"none" # Whose transitions may cut it short. ("any")
 ---@field ordered? boolean # Whether only earlier ones of its source may. (true)
 ---@field to_self? boolean # Whether it may restart what is already playing. (false)
@@ -524,6 +534,11 @@
 ---@class retake.ModifierFootPlacementOptions: retake.ObjectOptions
 ---@field reach? number # How far above and below the entity to look for ground. (0.5; at least 0)
 ---@field damping? number # Seconds for a foot to settle on a new height. (0.15; at least 0)
+
+---@class retake.DetailLevelOptions
+---@field distance? number # It begins this far from the nearest brain. (0; at least 0)
+---@field interval? integer # The pose is built once in this many frames. (1; from 1 to 1000)
+---@field joint_size? number # A joint may stay at rest if all that it carries is this near to it. (0; at least 0)
 
 --- Swings the springs of an entity's model.
 ---@class retake.Springs: retake.Object
@@ -1681,6 +1696,7 @@
 ---@field subframe number # How far into that frame, from 0 to 1.
 ---@field duration number # Of its sequence, in seconds.
 ---@field direction integer # 1 forwards, -1 backwards.
+---@field waiting boolean # Whether a section with `until_released` is keeping its time still.
 ---@field status "stopped"|"playing"|"paused" # What it is doing.
 ---@field lap integer # Passes completed since it started.
 ---@field bindings table<string, any> # By target: an object, a list of them, a path, false for nothing, or `{ optional = true }`. Reads as what is bound or spawned at present.
@@ -1692,11 +1708,12 @@
 ---@field stop (fun(self: retake.Sequencer)) # Restores or keeps what it animated, and goes back to its start.
 ---@field seek (fun(self: retake.Sequencer, time: number|string)) # Jumps to a time or a marker and evaluates at once, firing no events.
 ---@field skip (fun(self: retake.Sequencer)) # Fires the remaining events but for the skippable, evaluates the end, finishes.
+---@field release (fun(self: retake.Sequencer): boolean) # Lets an active section with `until_released` end. False if none needed that.
 ---@field bind (fun(self: retake.Sequencer, target: string, objects: any)) # Sets one of its `bindings`.
 ---@field explain (fun(self: retake.Sequencer): table[]) # Each active section, what it is bound to and what it wrote. It can be printed.
 ---@field after (fun(self: retake.Sequencer, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function once, later. The timer rewinds and dies with its owner.
 ---@field every (fun(self: retake.Sequencer, seconds: number, handler: function, options?: retake.TimerOptions): retake.Timer) # Calls the function again and again, without drift.
----@field on (fun(self: retake.Sequencer, event: "event"|"clip_event"|"looped"|"finished"|"lost", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), clip_event(name: string, payload: any, target: retake.Entity?), looped(lap: integer), finished(), lost(target: string).
+---@field on (fun(self: retake.Sequencer, event: "event"|"clip_event"|"looped"|"waiting"|"finished"|"lost", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), clip_event(name: string, payload: any, target: retake.Entity?), looped(lap: integer), waiting(section: string?), finished(), lost(target: string).
 
 ---@class retake.SequencerOptions: retake.ObjectOptions
 ---@field name? string # What `world:find` and messages know it by.
@@ -1719,6 +1736,28 @@
 ---@field range? (number|string)[] # The part that it plays, as `{from, to}`: times or markers.
 ---@field data? table # A plain table for the script's own state, recorded and hashed.
 
+--- A sound that plays once.
+---@class retake.Sound: retake.Object
+---@field name string # What `world:find` and messages know it by.
+---@field file string # What the host plays, such as a WAV or Ogg file.
+---@field target retake.Entity|nil # The entity that it comes from.
+---@field offset number # How many seconds into the file it starts. (0; from 0 to 1e+06)
+---@field rate number # Its speed, which also changes its pitch. (1; from 0.001 to 1000)
+---@field duration number # The seconds after which it destroys itself. (10; from 0 to 1e+06)
+---@field volume number # What its samples are multiplied by. (1; at least 0)
+---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
+---@field time number # How many seconds into the file it has come.
+
+---@class retake.SoundOptions: retake.ObjectOptions
+---@field name? string # What `world:find` and messages know it by.
+---@field file? string # What the host plays, such as a WAV or Ogg file.
+---@field target? retake.Entity # The entity that it comes from.
+---@field offset? number # How many seconds into the file it starts. (0; from 0 to 1e+06)
+---@field rate? number # Its speed, which also changes its pitch. (1; from 0.001 to 1000)
+---@field duration? number # The seconds after which it destroys itself. (10; from 0 to 1e+06)
+---@field volume? number # What its samples are multiplied by. (1; at least 0)
+---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
+
 ---@class retake.Take: retake.Asset
 ---@field version integer # Of its file's format.
 ---@field tick_rate integer # Of the world that made it.
@@ -1730,6 +1769,7 @@
 ---@field actions string[] # The input actions that it uses.
 ---@field subjects { kind: string, name: string, fields: string[] }[] # The entities, animators and brains that it recorded.
 ---@field save (fun(self: retake.Take, path: string)) # Writes it; a failure keeps any old file.
+---@field serialize (fun(self: retake.Take): string) # The bytes that `save` would write.
 ---@field value (fun(self: retake.Take, subject: string, field: string, tick: integer): any) # What a field of the oldest subject of that name was at a tick.
 ---@field frame (fun(self: retake.Take, number: integer): integer, number) # The tick at which a frame began, and its dt.
 ---@field replay (fun(self: retake.Take, world: retake.World, frame?: integer)) # Runs one of its frames with its input, or all from the world's tick on.
@@ -1751,6 +1791,8 @@
 ---@field time_scale (fun(track: retake.TimeScaleTrackOptions): retake.Track) # Slows or speeds the world.
 ---@field fade (fun(track: retake.FadeTrackOptions): retake.Track) # Fades the picture to a colour.
 ---@field custom (fun(track: retake.CustomTrackOptions): retake.Track) # Calls `on_enter`, `update` and `on_exit` for its sections.
+---@field subtitle (fun(track: retake.SubtitleTrackOptions): retake.Track) # Says which lines of text should be showing.
+---@field audio (fun(track: retake.AudioTrackOptions): retake.Track) # Says which files should be sounding.
 
 ---@class retake.PropertyTrackOptions
 ---@field name? string # What messages call it.
@@ -1775,6 +1817,7 @@
 ---@field wrap? "clamp"|"loop"|"ping_pong" # What it does outside its keys. ("clamp")
 ---@field value? any # What the property is set to.
 ---@field keys? retake.Keys # Keys of `{time, value}`, in place of one `value`.
+---@field object? string # The target that a property such as `follow` is set to.
 
 ---@class retake.TransformTrackOptions
 ---@field name? string # What messages call it.
@@ -1836,10 +1879,11 @@
 ---@field curve? retake.Easing # The shape of its eases. ("linear")
 ---@field clip? retake.Clip # The clip to play.
 ---@field range? retake.Time[] # The part of the clip to play, as `{from, to}`.
----@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
----@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+---@field offset? retake.Time # How far into its clip, file or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip, file or sequence. (1; from -1e+06 to 1e+06)
 ---@field loop? boolean # Whether the clip repeats. (true)
 ---@field root_motion? boolean # Whether a clip that gives up its root's travel moves the entity. (true)
+---@field until_released? boolean # It loops, and the sequencer waits in it, until `release` is called. (false)
 
 ---@class retake.CameraTrackOptions
 ---@field name? string # What messages call it.
@@ -1886,8 +1930,8 @@
 ---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
 ---@field curve? retake.Easing # The shape of its eases. ("linear")
 ---@field sequence? retake.Sequence # The sub-sequence to play.
----@field offset? retake.Time # How far into its clip or sequence it starts. (0; from -1e+09 to 1e+09)
----@field rate? number # The speed of its clip or sequence. (1; from -1e+06 to 1e+06)
+---@field offset? retake.Time # How far into its clip, file or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip, file or sequence. (1; from -1e+06 to 1e+06)
 ---@field bindings? table<string, string> # Our targets, by the sub-sequence's names for them.
 
 ---@class retake.AttachTrackOptions
@@ -1971,6 +2015,46 @@
 ---@field update? (fun(section: retake.SectionUpdate, target: any)) # It is called each time a section is evaluated.
 ---@field on_enter? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is entered.
 ---@field on_exit? (fun(section: retake.SectionUpdate, target: any)) # It is called when a section is left.
+
+---@class retake.SubtitleTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field [integer]? retake.SubtitleSectionOptions # Its sections.
+
+---@class retake.SubtitleSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field text? string # What is said, in UTF-8.
+---@field speaker? string # Who says it.
+---@field until_released? boolean # It loops, and the sequencer waits in it, until `release` is called. (false)
+
+---@class retake.AudioTrackOptions
+---@field name? string # What messages call it.
+---@field mute? boolean # It does nothing. (false)
+---@field target? string # The name or path of the entity that it comes from.
+---@field optional? boolean # What it names need not exist. (false)
+---@field [integer]? retake.AudioSectionOptions # Its sections.
+
+---@class retake.AudioSectionOptions
+---@field name? string # What listings call it.
+---@field start? retake.Time # Its first moment. (0; from -1e+09 to 1e+09)
+---@field stop? retake.Time # The moment after its last. (inf)
+---@field weight? number # Its share. (1; from 0 to 1e+06)
+---@field ease_in? retake.Time # How long its weight takes to rise. (0; at least 0)
+---@field ease_out? retake.Time # How long its weight takes to fall. (0; at least 0)
+---@field curve? retake.Easing # The shape of its eases. ("linear")
+---@field file? string # What the host plays, such as a WAV or Ogg file.
+---@field offset? retake.Time # How far into its clip, file or sequence it starts. (0; from -1e+09 to 1e+09)
+---@field rate? number # The speed of its clip, file or sequence. (1; from -1e+06 to 1e+06)
+---@field volume? number|retake.Keys # What its samples are multiplied by; 1 unless given.
+---@field interpolation? "linear"|"step"|"cubic" # From each key to the next. ("linear")
+---@field loop? boolean # Whether the file repeats. (false)
+---@field until_released? boolean # It loops, and the sequencer waits in it, until `release` is called. (false)
 
 ---@class retake
 ---@field math retake.MathFunctions

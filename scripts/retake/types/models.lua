@@ -117,6 +117,8 @@
 
 ---@class retake.LoadModelOptions
 ---@field reduce? number|boolean Drops keys that move nothing by more than this distance.
+---@field bytes? string The file's contents. The path is then only its name, and no file is opened.
+---@field files? table<string, string>|fun(path: string): string? The other files that it names.
 
 ---@class retake.AvatarOptions
 ---@field [1]? retake.Model

@@ -30,7 +30,7 @@ scenario("under the command, math and ^ are retake.math's", function(t)
   for name, own in pairs(retake.math) do
     t:equal(math[name], own, name)
   end
-  -- The C library rounds about one of these in 500 the other way.
+  -- glibc rounds 68 of these the other way.
   for i = 1, 20000 do
     local base, exponent = i / 7, i % 13 - 6.1
     assert(base ^ exponent == retake.math.pow(base, exponent))
