@@ -55,7 +55,8 @@ const rtk_clip *rtkl_apply_reduce(rtkl_reader *reader, int table, const rtk_clip
         return clip;
     if (!lua_istable(reader->L, -1))
         rtkl_reader_expected(reader, -1, "{ model =, tolerance = }");
-    rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "model", "tolerance"));
+    rtkl_read_struct(reader, -1, NULL, NULL,
+                     RTKL_KEYS(RTKL_LIST_PART, "model", "tolerance", "distance"));
     rtkl_enter_either(reader, -1, "model", 1);
     const rtk_model *model = read_asset(reader, model_kind(), "a model to measure the error on");
     rtkl_leave(reader);
@@ -63,11 +64,15 @@ const rtk_clip *rtkl_apply_reduce(rtkl_reader *reader, int table, const rtk_clip
                            ? rtkl_read_tolerance(reader, -1)
                            : USUAL_TOLERANCE;
     rtkl_leave(reader);
+    rtk_reduce_def def = {model, tolerance};
+    if (rtkl_enter(reader, -1, "distance")) {
+        def.distance = rtkl_read_number(reader, -1);
+        rtkl_leave(reader);
+    }
     rtkl_leave(reader);
     rtk_clip *made = NULL;
     rtk_error error;
-    return keep(reader, rtk_clip_reduce(NULL, clip, model, tolerance, &made, &error), &made,
-                &error);
+    return keep(reader, rtk_clip_reduce_with(NULL, clip, &def, &made, &error), &made, &error);
 }
 
 static rtk_additive_def read_reference(rtkl_reader *reader) {

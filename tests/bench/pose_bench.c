@@ -204,10 +204,9 @@ static void describe(const bench *self) {
     for (size_t i = 0; i < 2; i++) {
         const rtk_clip_keys *keys = self->clips[i]->keys;
         printf(
-            "clip %zu: %zu bytes, %u frames; tracks: %u constant, %u packed, %u sparse, %u loose\n",
+            "clip %zu: %zu bytes, %u frames; tracks: %u constant, %u packed, %u quantized, %u loose\n",
             i + 1, rtk_clip_bytes(self->clips[i]), keys->frames.count, keys->constant_count,
-            keys->rotation_count + keys->vector_count,
-            rtk_sparse_count(keys->sparse_rotations) + rtk_sparse_count(keys->sparse_vectors),
+            keys->rotation_count + keys->vector_count, rtk_quantized_count(keys->quantized),
             keys->loose_count);
     }
     printf("\n%-34s", "ns a joint");

@@ -217,11 +217,11 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
 
 rtk_status rtk_clip_create(const rtk_allocator *allocator, const rtk_clip_def *def, rtk_clip **out,
                            rtk_error *error) {
-    return rtk_clip_pack(allocator, def, RTK_PACK_FOR_SPEED, out, error);
+    return rtk_clip_pack(allocator, def, NULL, out, error);
 }
 
 rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
-                         rtk_packing packing, rtk_clip **out, rtk_error *error) {
+                         const rtk_quantized_tracks *quantized, rtk_clip **out, rtk_error *error) {
     if (!isfinite(def->duration))
         return rtk_fail(error, RTK_INVALID, "duration: it is NaN or infinite");
     RTK_TRY(rtk_clip_check_tracks(def->tracks, def->track_count, error));
@@ -234,7 +234,7 @@ rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def
                                 .window_count = def->window_count};
     RTK_TRY(check_options(&options, duration, error));
     rtk_clip_keys *keys =
-        rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count, packing);
+        rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count, quantized);
     if (!keys)
         return rtk_out_of_memory(error);
     rtk_status status = assemble(allocator, keys, duration, &options, out, error);

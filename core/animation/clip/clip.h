@@ -23,9 +23,9 @@ struct rtk_clip {
 
 extern const rtk_asset_kind rtk_clip_kind;
 
-/* As rtk_clip_create, which packs for speed. */
+/* As rtk_clip_create, but see rtk_clip_keys_create for `quantized`. */
 rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def,
-                         rtk_packing packing, rtk_clip **out, rtk_error *error);
+                         const rtk_quantized_tracks *quantized, rtk_clip **out, rtk_error *error);
 
 /* Refuses tracks that a clip cannot hold, and says which. */
 rtk_status rtk_clip_check_tracks(const rtk_clip_track *tracks, uint32_t count, rtk_error *error);

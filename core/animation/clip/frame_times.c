@@ -6,9 +6,8 @@
 
 /* How far a key may be from the line between two frames, in its own units, and count as on it. */
 #define LINE_TOLERANCE 2e-5
-/* Packed tracks sample twice as fast as sparse ones, and many times as fast as loose ones. Where
- * speed counts, that is worth this many times their size. */
-enum { WORTH_OF_PACKING = 8, PACKED_KEY_BYTES = 8, SPARSE_KEY_BYTES = 10 };
+/* Packed tracks sample many times as fast as loose ones, which is worth eight times their size. */
+enum { PACKED_KEY_BYTES = 8, LOOSE_KEY_COST = 8 * 24 };
 
 typedef struct moment {
     double time;
@@ -22,8 +21,7 @@ typedef struct chooser {
     RTK_ARRAY(moment) moments;
     double *times;
     uint32_t count;
-    uint32_t misfit_cost; /* Of each key of a track that the frames do not suit. */
-    uint32_t quorum;      /* A moment is common if more tracks than this have it. */
+    uint32_t quorum; /* A moment is common if more tracks than this have it. */
 } chooser;
 
 bool rtk_keys_are_polyline(const rtk_keys *keys) {
@@ -152,7 +150,7 @@ static uint64_t cost_of_quorum(chooser *self, uint32_t quorum) {
     for (uint32_t i = 0; i < self->track_count; i++)
         cost += reproduces(self, self->tracks[i])
                     ? (uint64_t)self->count * PACKED_KEY_BYTES
-                    : (uint64_t)self->tracks[i]->count * self->misfit_cost;
+                    : (uint64_t)self->tracks[i]->count * LOOSE_KEY_COST;
     return cost;
 }
 
@@ -182,7 +180,7 @@ static void choose(chooser *self, bool *fits) {
             misfit_keys += self->tracks[i]->count;
         }
     }
-    if (added_frames * self->track_count * PACKED_KEY_BYTES > misfit_keys * self->misfit_cost)
+    if (added_frames * self->track_count * PACKED_KEY_BYTES > misfit_keys * LOOSE_KEY_COST)
         return;
     take_moments(self);
     for (uint32_t i = 0; i < self->track_count; i++)
@@ -190,9 +188,8 @@ static void choose(chooser *self, bool *fits) {
 }
 
 bool rtk_frame_times_choose(const rtk_allocator *allocator, const rtk_keys *const *tracks,
-                            uint32_t count, rtk_packing packing, bool *fits, rtk_frame_times *out) {
+                            uint32_t count, bool *fits, rtk_frame_times *out) {
     chooser self = {.tracks = tracks, .track_count = count};
-    self.misfit_cost = SPARSE_KEY_BYTES * (packing == RTK_PACK_FOR_SPEED ? WORTH_OF_PACKING : 1);
     if (gather_moments(&self, allocator))
         self.times = rtk_allocate(allocator, self.moments.count, sizeof *self.times);
     if (self.times) {

@@ -151,11 +151,7 @@ static bool is_packed(const rtk_track_plan *p) {
     return p->sort == RTK_PACKED_ROTATION || p->sort == RTK_PACKED_VECTOR;
 }
 
-static rtk_track_sort sparse_sort(bool rotation) {
-    return rotation ? RTK_SPARSE_ROTATION : RTK_SPARSE_VECTOR;
-}
-
-/* Chooses the frames, and makes sparse, for now, whatever they do not suit. */
+/* Chooses the frames, and makes loose whatever they do not suit. */
 static bool choose_frames(rtk_clip_plan *self) {
     const rtk_keys **tracks = rtk_arena_new(&self->scratch, const rtk_keys *, self->count);
     bool *fits = rtk_arena_new(&self->scratch, bool, self->count);
@@ -164,79 +160,26 @@ static bool choose_frames(rtk_clip_plan *self) {
     uint32_t count = 0;
     double reach = reach_of(self);
     for (rtk_track_plan *p = self->tracks; p < self->tracks + self->count; p++) {
-        p->sort = best_sort(p, reach);
+        p->sort =
+            p < self->tracks + self->quantized_count ? RTK_QUANTIZED_TRACK : best_sort(p, reach);
         if (is_packed(p))
             tracks[count++] = &p->track.keys;
     }
     if (count >= FEWEST_PACKED_TRACKS) {
         rtk_frame_times *frames = &self->frames;
-        if (!rtk_frame_times_choose(&self->scratch.allocator, tracks, count, self->packing, fits,
-                                    frames))
+        if (!rtk_frame_times_choose(&self->scratch.allocator, tracks, count, fits, frames))
             return false;
         void *chosen = (void *)frames->times;
         frames->times = rtk_arena_copy(&self->scratch, chosen, frames->count, sizeof(double));
         rtk_free(&self->scratch.allocator, chosen);
         if (!frames->times)
             return false;
-        self->start = frames->times[0];
-        self->end = frames->times[frames->count - 1];
     }
     for (rtk_track_plan *p = self->tracks; p < self->tracks + self->count; p++) {
         if (is_packed(p) && !*fits++)
-            p->sort = self->frames.count ? sparse_sort(p->track.keys.rotation) : RTK_LOOSE_TRACK;
-    }
-    return true;
-}
-
-static uint32_t count_of(const rtk_clip_plan *self, rtk_track_sort sort) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < self->count; i++)
-        count += self->tracks[i].sort == sort;
-    return count;
-}
-
-static bool stamp(rtk_clip_plan *self, rtk_track_plan *p) {
-    return rtk_keys_stamp(&self->scratch, &p->track.keys, self->start, self->end, &p->stamped);
-}
-
-/* Ties go by name, so that the order of the tracks changes nothing. */
-static rtk_track_plan *with_fewest_keys(const rtk_clip_plan *self, rtk_track_sort sort) {
-    rtk_track_plan *best = NULL;
-    for (rtk_track_plan *p = self->tracks; p < self->tracks + self->count; p++) {
-        if (p->sort == sort &&
-            (!best || p->track.keys.count < best->track.keys.count ||
-             (p->track.keys.count == best->track.keys.count &&
-              (p->node_key ^ p->track.channel) < (best->node_key ^ best->track.channel))))
-            best = p;
-    }
-    return best;
-}
-
-/* Kernels work on RTK_LANES tracks at once. Where the sparse tracks have lanes to spare for the
- * last few packed ones, that saves a round. */
-static bool fill_lanes(rtk_clip_plan *self, rtk_track_sort packed, rtk_track_sort sparse) {
-    uint32_t spare = -count_of(self, sparse) % RTK_LANES, odd = count_of(self, packed) % RTK_LANES;
-    for (; odd && odd <= spare; odd--) {
-        rtk_track_plan *p = with_fewest_keys(self, packed);
-        if (!stamp(self, p))
-            return false;
-        if (!p->stamped.count)
-            break;
-        p->sort = sparse;
-    }
-    return true;
-}
-
-/* Makes loose what does not suit being sparse either. */
-static bool choose_sparse(rtk_clip_plan *self, bool rotations) {
-    const rtk_track_sort sparse = sparse_sort(rotations);
-    for (rtk_track_plan *p = self->tracks; p < self->tracks + self->count; p++) {
-        if (p->sort == sparse && !stamp(self, p))
-            return false;
-        if (p->sort == sparse && !p->stamped.count)
             p->sort = RTK_LOOSE_TRACK;
     }
-    return fill_lanes(self, rotations ? RTK_PACKED_ROTATION : RTK_PACKED_VECTOR, sparse);
+    return true;
 }
 
 static int compare_swiftness(const void *left, const void *right) {
@@ -275,5 +218,5 @@ static bool sort_tracks(rtk_clip_plan *self) {
 
 bool rtk_clip_plan_make(rtk_clip_plan *self, const rtk_clip_track *tracks, uint32_t count) {
     return list_tracks(self, tracks, count) && list_nodes(self) && choose_frames(self) &&
-           choose_sparse(self, true) && choose_sparse(self, false) && sort_tracks(self);
+           sort_tracks(self);
 }

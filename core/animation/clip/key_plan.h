@@ -9,8 +9,7 @@ typedef enum rtk_track_sort {
     RTK_CONSTANT_TRACK,
     RTK_PACKED_ROTATION,
     RTK_PACKED_VECTOR,
-    RTK_SPARSE_ROTATION,
-    RTK_SPARSE_VECTOR,
+    RTK_QUANTIZED_TRACK,
     RTK_LOOSE_TRACK,
     RTK_VALUE_TRACK,
     RTK_MUSCLE_TRACK,
@@ -23,13 +22,12 @@ typedef struct rtk_track_plan {
     uint32_t node;
     rtk_track_sort sort;
     double swiftest; /* Of a packed rotation: its widest turn between two keys, as a 4D chord. */
-    float least[3], most[3];  /* Of a position or a scale. */
-    rtk_stamped_keys stamped; /* Of a sparse track. */
+    float least[3], most[3]; /* Of a position or a scale. */
 } rtk_track_plan;
 
 typedef struct rtk_clip_plan {
-    rtk_arena scratch; /* Give it an allocator, and free it when done. */
-    rtk_packing packing;
+    rtk_arena scratch;        /* Give it an allocator, and free it when done. */
+    uint32_t quantized_count; /* So many of the first tracks are stored already. */
     rtk_track_plan *tracks;
     uint32_t count;
     rtk_track_plan *sorted[RTK_TRACK_SORTS]; /* Runs of one list. */
@@ -37,7 +35,6 @@ typedef struct rtk_clip_plan {
     const rtk_track_plan **nodes; /* The first track of each. */
     uint32_t node_count, swift_count;
     rtk_frame_times frames;
-    double start, end; /* Of the packed and the sparse tracks. */
 } rtk_clip_plan;
 
 /* From checked tracks. False when out of memory. */

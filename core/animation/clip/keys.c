@@ -14,7 +14,12 @@ static const rtk_asset_kind clip_keys_kind = {.name = "clip keys", .size = sizeo
 typedef struct packer {
     rtk_clip_keys *keys;
     rtk_arena *arena;
+    const rtk_quantized_tracks *quantized;
     rtk_clip_plan plan;
+    /* These three are in the plan's scratch, until their size is known. */
+    rtk_clip_nodes nodes;
+    const rtk_compressed_nodes *compressed;
+    const uint8_t *still_channels;
 } packer;
 
 /* A sum, so that the order of the tracks changes nothing. */
@@ -31,7 +36,10 @@ static uint64_t digest_of(const packer *self) {
         hash = rtk_hash_bytes(hash, keys->tangents, keys->tangents ? 2 * bytes : 0);
         sum += rtk_hash_bytes(hash, keys->modes, keys->modes ? keys->count : 0);
     }
-    return sum;
+    for (uint32_t i = 0; i < self->plan.quantized_count; i++)
+        sum =
+            rtk_hash_word(sum, self->plan.tracks[i].node_key + self->plan.tracks[i].track.channel);
+    return self->quantized ? rtk_hash_bytes(sum, self->quantized, self->quantized->size) : sum;
 }
 
 static void take_counts(rtk_clip_keys *keys, const rtk_clip_plan *plan) {
@@ -78,19 +86,20 @@ static size_t packed_numbers(const rtk_clip_keys *keys) {
     return keys->frames.count * rtk_packed_frame_size(keys) + RTK_LANES;
 }
 
-/* One block for all but the sparse and the float keys: the arena's own guesses would add a tenth to
- * a clip. */
+/* One block for all but the float keys: the arena's own guesses would add a tenth to a clip. */
 static bool reserve_room(packer *self) {
     const rtk_clip_keys *keys = self->keys;
+    const bool is_plain = !self->compressed, has_frames = keys->frames.count;
     const size_t sizes[] = {
-        keys->node_count * sizeof *keys->node_keys,
-        name_bytes(self),
+        is_plain ? keys->node_count * sizeof *keys->node_keys : self->compressed->size,
+        is_plain ? name_bytes(self) : strlen(self->nodes.names) + 1,
+        is_plain ? constant_floats(self) * sizeof *keys->constants : 0,
         keys->moving_count * sizeof *keys->targets,
         keys->node_count * sizeof *keys->still_channels,
-        constant_floats(self) * sizeof *keys->constants,
-        range_floats(keys) * sizeof *keys->ranges,
-        packed_numbers(keys) * sizeof *keys->packed,
+        has_frames ? range_floats(keys) * sizeof *keys->ranges : 0,
+        has_frames ? packed_numbers(keys) * sizeof *keys->packed : 0,
         keys->frames.count * sizeof *keys->frames.times,
+        rtk_quantized_count(self->quantized) ? self->quantized->size : 0,
     };
     size_t room = 0;
     for (size_t i = 0; i < RTK_COUNT(sizes); i++)
@@ -98,13 +107,13 @@ static bool reserve_room(packer *self) {
     return rtk_arena_reserve(self->arena, room);
 }
 
-static bool store_nodes(packer *self) {
-    uint64_t *keys = rtk_arena_new(self->arena, uint64_t, self->keys->node_count);
-    char *names = rtk_arena_new(self->arena, char, name_bytes(self));
+static bool list_names(packer *self) {
+    uint64_t *keys = rtk_arena_new(&self->plan.scratch, uint64_t, self->keys->node_count);
+    char *names = rtk_arena_new(&self->plan.scratch, char, name_bytes(self) + 1);
     if (!keys || !names)
         return false;
-    self->keys->node_keys = keys;
-    self->keys->node_names = names;
+    self->nodes.keys = keys;
+    self->nodes.names = names;
     for (uint32_t i = 0; i < self->keys->node_count; i++) {
         keys[i] = self->plan.nodes[i]->node_key;
         const char *name = self->plan.nodes[i]->track.target;
@@ -113,6 +122,31 @@ static bool store_nodes(packer *self) {
         names += size;
     }
     return true;
+}
+
+static bool compress_nodes(packer *self) {
+    if (self->quantized)
+        self->compressed =
+            rtk_nodes_compress(&self->plan.scratch, &self->nodes, self->keys->node_count,
+                               name_bytes(self), constant_floats(self));
+    return self->compressed || !self->quantized;
+}
+
+static bool store_nodes(packer *self) {
+    rtk_clip_keys *keys = self->keys;
+    keys->still_channels = rtk_arena_copy(self->arena, self->still_channels, keys->node_count, 1);
+    if (self->compressed) {
+        keys->compressed_nodes =
+            rtk_arena_copy(self->arena, self->compressed, self->compressed->size, 1);
+        keys->node_names = rtk_arena_text(self->arena, self->nodes.names);
+        return keys->still_channels && keys->compressed_nodes && keys->node_names;
+    }
+    keys->node_keys =
+        rtk_arena_copy(self->arena, self->nodes.keys, keys->node_count, sizeof(uint64_t));
+    keys->node_names = rtk_arena_copy(self->arena, self->nodes.names, name_bytes(self), 1);
+    keys->constants =
+        rtk_arena_copy(self->arena, self->nodes.constants, constant_floats(self), sizeof(float));
+    return keys->still_channels && keys->node_keys && keys->node_names && keys->constants;
 }
 
 static bool store_targets(packer *self) {
@@ -132,23 +166,27 @@ static int compare_targets(const void *left, const void *right) {
     return (a->track.channel > b->track.channel) - (a->track.channel < b->track.channel);
 }
 
-static bool store_constants(packer *self) {
+static bool list_constants(packer *self) {
     rtk_track_plan *first = self->plan.sorted[RTK_CONSTANT_TRACK],
                    *end = first + self->plan.counts[RTK_CONSTANT_TRACK];
     qsort(first, self->plan.counts[RTK_CONSTANT_TRACK], sizeof *first, compare_targets);
-    uint8_t *channels = rtk_arena_new(self->arena, uint8_t, self->keys->node_count);
-    float *next = rtk_arena_new(self->arena, float, constant_floats(self));
+    uint8_t *channels = rtk_arena_new(&self->plan.scratch, uint8_t, self->keys->node_count);
+    float *next = rtk_arena_new(&self->plan.scratch, float, constant_floats(self));
     if (!channels || !next)
         return false;
-    self->keys->still_channels = channels;
-    self->keys->constants = next;
+    self->still_channels = channels;
+    self->nodes.constants = next;
     for (const rtk_track_plan *p = first; p < end; p++) {
         if (is_unit_scale(&p->track)) {
             channels[p->node] |= RTK_UNIT_SCALE;
             continue;
         }
         channels[p->node] |= 1 << p->track.channel;
-        rtk_keys_sample(&p->track.keys, p->track.keys.times[0], next);
+        /* Making a rounded rotation unit would undo the rounding, so that waits for its use. */
+        if (self->quantized)
+            memcpy(next, p->track.keys.values, p->track.keys.width * sizeof *next);
+        else
+            rtk_keys_sample(&p->track.keys, p->track.keys.times[0], next);
         next += p->track.keys.width;
     }
     return true;
@@ -202,18 +240,11 @@ static bool store_packed(packer *self) {
     return true;
 }
 
-static bool store_sparse(packer *self, rtk_track_sort sort, const rtk_sparse_tracks **out) {
-    uint32_t count = self->plan.counts[sort];
-    if (!count)
+static bool store_quantized(packer *self) {
+    if (!rtk_quantized_count(self->quantized))
         return true;
-    rtk_stamped_keys *tracks = rtk_arena_new(&self->plan.scratch, rtk_stamped_keys, count);
-    if (!tracks)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        tracks[i] = self->plan.sorted[sort][i].stamped;
-    *out =
-        rtk_sparse_pack(self->arena, tracks, count, sort == RTK_SPARSE_ROTATION, self->plan.start);
-    return *out != NULL;
+    self->keys->quantized = rtk_arena_copy(self->arena, self->quantized, self->quantized->size, 1);
+    return self->keys->quantized != NULL;
 }
 
 static bool store_loose(packer *self) {
@@ -255,21 +286,19 @@ static bool store_values(packer *self) {
 
 static bool store(packer *self) {
     take_counts(self->keys, &self->plan);
-    return reserve_room(self) && store_nodes(self) && store_targets(self) &&
-           store_constants(self) && store_packed(self) &&
-           store_sparse(self, RTK_SPARSE_ROTATION, &self->keys->sparse_rotations) &&
-           store_sparse(self, RTK_SPARSE_VECTOR, &self->keys->sparse_vectors) &&
-           store_loose(self) && store_values(self);
+    return list_names(self) && list_constants(self) && compress_nodes(self) && reserve_room(self) &&
+           store_nodes(self) && store_targets(self) && store_packed(self) &&
+           store_quantized(self) && store_loose(self) && store_values(self);
 }
 
 rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *name,
                                     const rtk_clip_track *tracks, uint32_t count,
-                                    rtk_packing packing) {
+                                    const rtk_quantized_tracks *quantized) {
     rtk_clip_keys *keys = rtk_asset_create(allocator, &clip_keys_kind, name);
     if (!keys)
         return NULL;
     rtk_arena *arena = &keys->asset.arena;
-    packer self = {keys, arena, {.scratch = {.allocator = arena->allocator}, .packing = packing}};
+    packer self = {keys, arena, quantized, {{arena->allocator}, rtk_quantized_count(quantized)}};
     bool ok = rtk_clip_plan_make(&self.plan, tracks, count) && store(&self);
     if (ok) {
         keys->asset.digest = digest_of(&self);
@@ -280,4 +309,24 @@ rtk_clip_keys *rtk_clip_keys_create(const rtk_allocator *allocator, const char *
     if (!ok)
         rtk_release(keys);
     return ok ? keys : NULL;
+}
+
+bool rtk_clip_open_nodes(const rtk_clip_keys *keys, rtk_arena *scratch, rtk_clip_nodes *out) {
+    *out = (rtk_clip_nodes){keys->node_keys, keys->node_names, keys->constants};
+    if (!keys->compressed_nodes)
+        return true;
+    if (!rtk_nodes_expand(scratch, keys->compressed_nodes, out))
+        return false;
+    float *next = (float *)out->constants;
+    for (uint32_t node = 0; node < keys->node_count; node++) {
+        const unsigned still = keys->still_channels[node];
+        next += still & RTK_STILL_POSITION ? 3 : 0;
+        if (still & RTK_STILL_ROTATION) {
+            rtk_quat unit = rtk_key_rotation(next);
+            memcpy(next, &unit, sizeof unit);
+            next += 4;
+        }
+        next += still & RTK_STILL_SCALE ? 3 : 0;
+    }
+    return true;
 }

@@ -1,18 +1,14 @@
 #include "animation/clip/tracks.h"
 
 #include "animation/clip/packed_rotation.h"
-#include "animation/skeleton/skeleton.h"
 #include "base/curve.h"
 #include "base/error.h"
 #include "base/maths.h"
 
-static rtk_clip_track empty_track(const rtk_clip_keys *keys, const char *const *names,
+static rtk_clip_track empty_track(const rtk_clip_nodes *nodes, const char *const *names,
                                   rtk_track_target target) {
-    rtk_clip_track track = {(rtk_channel)target.channel, names[target.node]};
-    rtk_name name = rtk_name_of(track.target);
-    while (track.occurrence < RTK_MAX_NODES &&
-           rtk_node_key(name, track.occurrence) != keys->node_keys[target.node])
-        track.occurrence++;
+    rtk_clip_track track = {(rtk_channel)target.channel, names[target.node],
+                            rtk_node_occurrence(names[target.node], nodes->keys[target.node])};
     track.keys.rotation = track.channel == RTK_CHANNEL_ROTATION;
     track.keys.width = track.keys.rotation ? 4 : 3;
     return track;
@@ -40,33 +36,29 @@ static bool unpack_frames(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t 
     return value != NULL;
 }
 
-/* `index` is that of its target. */
-static bool unpack_moving(rtk_arena *arena, const rtk_clip_keys *keys, uint32_t index,
-                          rtk_keys *out) {
-    if (index < keys->rotation_count + keys->vector_count)
-        return unpack_frames(arena, keys, index, out);
-    index -= keys->rotation_count + keys->vector_count;
-    const rtk_sparse_tracks *runs[] = {keys->sparse_rotations, keys->sparse_vectors};
-    for (size_t i = 0; i < RTK_COUNT(runs); index -= rtk_sparse_count(runs[i++])) {
-        if (index < rtk_sparse_count(runs[i]))
-            return rtk_sparse_unpack(arena, runs[i], index, out);
+/* The tracks are in the order of their targets. */
+static bool unpack_moving(rtk_arena *arena, const rtk_clip_keys *keys, rtk_clip_track *tracks) {
+    for (uint32_t i = 0; i < keys->rotation_count + keys->vector_count; i++, tracks++) {
+        if (!unpack_frames(arena, keys, i, &tracks->keys))
+            return false;
     }
-    *out = keys->loose[index];
-    return true;
+    for (uint32_t i = 0; i < keys->loose_count; i++)
+        tracks[rtk_quantized_count(keys->quantized) + i].keys = keys->loose[i];
+    return !keys->quantized || rtk_quantized_unpack(arena, keys->quantized, tracks);
 }
 
-static void unpack_constants(const rtk_clip_keys *keys, const char *const *names,
-                             rtk_clip_track *out) {
+static void unpack_constants(const rtk_clip_keys *keys, const rtk_clip_nodes *nodes,
+                             const char *const *names, rtk_clip_track *out) {
     static const double start = 0;
     static const float ones[] = {1, 1, 1};
-    const float *constant = keys->constants;
+    const float *constant = nodes->constants;
     for (uint32_t node = 0; node < keys->node_count; node++) {
         unsigned still = keys->still_channels[node];
         for (unsigned channel = 0; channel <= RTK_CHANNEL_SCALE; channel++) {
             bool is_unit = channel == RTK_CHANNEL_SCALE && still & RTK_UNIT_SCALE;
             if (!is_unit && !(still & 1U << channel))
                 continue;
-            *out = empty_track(keys, names, (rtk_track_target){node, channel});
+            *out = empty_track(nodes, names, (rtk_track_target){node, channel});
             out->keys.count = 1;
             out->keys.times = &start;
             out->keys.values = is_unit ? ones : constant;
@@ -85,20 +77,18 @@ bool rtk_tracks_unpack(rtk_tracks *tracks, const rtk_allocator *allocator, const
         tracks->arena.allocator = *allocator;
     tracks->items = rtk_arena_new(&tracks->arena, rtk_clip_track, tracks->count);
     const char **names = rtk_arena_new(&tracks->arena, const char *, keys->node_count);
-    if (!tracks->items || !names)
+    rtk_clip_nodes nodes;
+    if (!tracks->items || !names || !rtk_clip_open_nodes(keys, &tracks->arena, &nodes))
         return false;
     for (uint32_t i = 0; i < keys->node_count; i++)
-        names[i] = i ? rtk_next_node_name(names[i - 1]) : keys->node_names;
-    unpack_constants(keys, names, tracks->items);
+        names[i] = i ? rtk_next_node_name(names[i - 1]) : nodes.names;
+    unpack_constants(keys, &nodes, names, tracks->items);
     rtk_clip_track *track = tracks->items + keys->constant_count;
-    for (uint32_t i = 0; i < moving; i++, track++) {
-        *track = empty_track(keys, names, keys->targets[i]);
-        if (!unpack_moving(&tracks->arena, keys, i, &track->keys))
-            return false;
-    }
+    for (uint32_t i = 0; i < moving; i++)
+        track[i] = empty_track(&nodes, names, keys->targets[i]);
     for (uint32_t i = 0; i < others; i++)
-        track[i] = keys->value_tracks[i];
-    return true;
+        track[moving + i] = keys->value_tracks[i];
+    return unpack_moving(&tracks->arena, keys, track);
 }
 
 rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,
@@ -110,7 +100,7 @@ rtk_status rtk_tracks_pack(const rtk_tracks *tracks, double duration,
     def.tracks = tracks->items;
     def.track_count = tracks->count;
     rtk_clip *plain;
-    RTK_TRY(rtk_clip_pack(allocator, &def, tracks->packing, &plain, error));
+    RTK_TRY(rtk_clip_pack(allocator, &def, tracks->quantized, &plain, error));
     rtk_status status = rtk_clip_derive(allocator, plain, options, out, error);
     rtk_release(plain);
     return status;

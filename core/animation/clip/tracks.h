@@ -8,7 +8,7 @@ typedef struct rtk_tracks {
     rtk_arena arena; /* Free it when done. The tracks also point into the clip. */
     rtk_clip_track *items;
     uint32_t count;
-    rtk_packing packing;
+    const rtk_quantized_tracks *quantized; /* It is for packing; see rtk_clip_keys_create. */
 } rtk_tracks;
 
 /* In the order of their storage, from the constant on. False when out of memory. */

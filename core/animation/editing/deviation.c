@@ -1,87 +1,41 @@
 #include "animation/editing/deviation.h"
 
-#include "animation/clip/tracks.h"
-#include "animation/model/model.h"
-#include "base/error.h"
 #include "base/maths.h"
 
-typedef struct comparison {
-    const rtk_clip *clips[2];
-    rtk_pose *poses[2];
-    const rtk_yardstick *stick;
-    bool near;
-} comparison;
+enum { NEWTON_STEPS = 7 };
 
-bool rtk_clip_is_measurable(const rtk_clip *clip) {
-    for (uint32_t i = 0; i < clip->keys->loose_count; i++) {
-        const rtk_keys *keys = &clip->keys->loose[i];
-        if (keys->interpolation == RTK_CUBIC || keys->modes || keys->wrap != RTK_WRAP_CLAMP)
-            return false;
-    }
-    return clip->keys->moving_count > clip->keys->loose_count;
+static rtk_vec3 column_apart(const rtk_mat4 *a, const rtk_mat4 *b, size_t column) {
+    const float *p = a->m + 4 * column, *q = b->m + 4 * column;
+    return (rtk_vec3){p[0] - q[0], p[1] - q[1], p[2] - q[2]};
 }
 
-/* No point of the ball moves farther than this. */
-static double gap(const rtk_mat4 *a, const rtk_mat4 *b, double radius) {
-    double turned = 0, moved = 0;
-    for (int i = 0; i < 16; i++) {
-        double difference = (double)a->m[i] - b->m[i];
-        *(i < 12 ? &turned : &moved) += difference * difference;
-    }
-    return sqrt(moved) + radius * sqrt(turned);
+/* Gives the most that a matrix stretches any vector, squared, as a share of the sum of its squares.
+ * That is the largest root of a cubic, and Newton's method comes down to it from above. */
+static double largest_stretch(rtk_vec3 x, rtk_vec3 y, rtk_vec3 z, float squares) {
+    const float scale = 1 / sqrtf(squares);
+    x = rtk_vec3_scale(x, scale);
+    y = rtk_vec3_scale(y, scale);
+    z = rtk_vec3_scale(z, scale);
+    rtk_vec3 xy = rtk_vec3_cross(x, y), yz = rtk_vec3_cross(y, z), zx = rtk_vec3_cross(z, x);
+    double areas = rtk_vec3_dot(xy, xy) + rtk_vec3_dot(yz, yz) + rtk_vec3_dot(zx, zx);
+    double volume = rtk_vec3_dot(xy, z), root = 1.001;
+    for (int i = 0; i < NEWTON_STEPS; i++)
+        root -= (((root - 1) * root + areas) * root - volume * volume) /
+                ((3 * root - 2) * root + areas);
+    return root;
 }
 
-static rtk_status compare(comparison *self, const double *times, uint32_t count, bool *strays,
-                          rtk_error *error) {
-    const rtk_yardstick *stick = self->stick;
-    for (uint32_t half = 0; half + 1 < 2 * count && (self->near || strays); half++) {
-        double time = (times[half / 2] + times[(half + 1) / 2]) / 2;
-        for (int i = 0; i < 2; i++)
-            RTK_TRY(rtk_pose_sample(self->poses[i], self->clips[i], time, error));
-        bool near = true;
-        for (int32_t node = 0; node < (int32_t)stick->model->contents.node_count && near; node++) {
-            rtk_mat4 a = rtk_pose_matrix(self->poses[0], node);
-            rtk_mat4 b = rtk_pose_matrix(self->poses[1], node);
-            near = gap(&a, &b, stick->radii[node]) <= stick->tolerance;
-        }
-        self->near = self->near && near;
-        if (strays)
-            strays[half / 2] = !near || (half % 2 && strays[half / 2]);
+void rtk_measure_deviation(const rtk_pose *a, const rtk_pose *b, const float *radii, float *worst) {
+    for (uint32_t joint = 0; joint < a->model->skeleton.joint_count; joint++) {
+        const rtk_mat4 *p = &a->matrices[joint], *q = &b->matrices[joint];
+        rtk_vec3 x = column_apart(p, q, 0), y = column_apart(p, q, 1), z = column_apart(p, q, 2);
+        rtk_vec3 way = column_apart(p, q, 3);
+        float squares = rtk_vec3_dot(x, x) + rtk_vec3_dot(y, y) + rtk_vec3_dot(z, z);
+        float moved = sqrtf(rtk_vec3_dot(way, way)), turned = radii[joint] * sqrtf(squares);
+        if (moved + turned <= worst[joint])
+            continue;
+        if (squares > 1e-30F)
+            turned *= (float)sqrt(largest_stretch(x, y, z, squares));
+        worst[joint] = isnan(moved + turned) ? INFINITY : rtk_maxf(worst[joint], moved + turned);
     }
-    return RTK_OK;
-}
-
-/* At the keys of the tracks that are not on the source's frames. */
-static rtk_status compare_between_frames(comparison *self, rtk_error *error) {
-    const rtk_clip_keys *keys = self->stick->source->keys;
-    uint32_t first = keys->rotation_count + keys->vector_count;
-    if (first == keys->moving_count)
-        return RTK_OK;
-    rtk_tracks tracks;
-    rtk_status status = rtk_tracks_unpack(&tracks, self->stick->allocator, self->stick->source)
-                            ? RTK_OK
-                            : rtk_out_of_memory(error);
-    for (uint32_t i = first; i < keys->moving_count && status == RTK_OK; i++) {
-        const rtk_keys *own = &tracks.items[keys->constant_count + i].keys;
-        status = compare(self, own->times, own->count, NULL, error);
-    }
-    rtk_arena_free(&tracks.arena);
-    return status;
-}
-
-rtk_status rtk_clip_stays_near(const rtk_yardstick *stick, const rtk_clip *clip, bool *strays,
-                               bool *out, rtk_error *error) {
-    const rtk_clip_keys *keys = stick->source->keys;
-    comparison self = {{stick->source, clip}, {NULL}, stick, true};
-    rtk_status status = RTK_OK;
-    for (int i = 0; i < 2 && status == RTK_OK; i++)
-        status = rtk_pose_create(stick->allocator, stick->model, &self.poses[i], error);
-    if (status == RTK_OK)
-        status = compare(&self, keys->frames.times, keys->frames.count, strays, error);
-    if (status == RTK_OK)
-        status = compare_between_frames(&self, error);
-    rtk_pose_destroy(self.poses[0]);
-    rtk_pose_destroy(self.poses[1]);
-    *out = self.near;
-    return status;
 }

@@ -157,8 +157,7 @@ rtk_status rtk_clip_fit(const rtk_allocator *allocator, const rtk_clip *clip,
     if (status == RTK_OK && clip->keys->muscle_track_count)
         status = rtk_retarget_tracks(&tracks, clip, model, error);
     if (status == RTK_OK)
-        keys =
-            rtk_clip_keys_create(allocator, NULL, tracks.items, tracks.count, RTK_PACK_FOR_SPEED);
+        keys = rtk_clip_keys_create(allocator, NULL, tracks.items, tracks.count, NULL);
     rtk_arena_free(&tracks.arena);
     if (!keys)
         return status == RTK_OK ? rtk_out_of_memory(error) : status;

@@ -105,59 +105,41 @@ INLINE void quad_scatter(float *base, const uint32_t *places, quad value) {
     scatter_two(base, places + 3, pairs.w);
 }
 
-typedef struct spans {
-    quad from, to;
-    lane elapsed, length;
-} spans;
-
-INLINE lane low_halves(lane bits) {
-    return _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_castps_si256(bits), _mm256_set1_epi32(1)));
+INLINE lane lane_from_high_halves(const uint16_t *from) {
+    __m256i words = _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+    return _mm256_castsi256_ps(_mm256_slli_epi32(words, 16));
 }
 
-INLINE lane high_halves(lane bits) {
-    return _mm256_cvtepi32_ps(_mm256_srai_epi32(_mm256_castps_si256(bits), 16));
+INLINE lane lane_from_bytes(const int8_t *from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)from)));
 }
 
-/* The place, in bytes, of the stamp that ends one track's span. A stamp's sign is in its odd byte.
- */
-INLINE size_t find_span(const rtk_sparse_moment *moment, __m256i now, size_t next) {
-    __m256i passed =
-        _mm256_sub_epi16(now, _mm256_loadu_si256((const void *)(moment->stamps + next)));
-    uint64_t later = (uint32_t)_mm256_movemask_epi8(passed) & 0xAAAAAAAAU;
-    return 2 * next + (size_t)rtk_trailing_zeros64(later) - 1;
+/* A shuffle gives each lane the four bytes in which its number starts. One shift then takes the
+ * number to the top, and another brings it down with its sign. */
+typedef struct fields {
+    __m256i bytes, up, down;
+    size_t offset;
+} fields;
+
+INLINE fields fields_of(rtk_bit_plane plane, size_t first) {
+    (void)first;
+    const __m256i each_byte = _mm256_setr_epi32(0, 0x01010101, 0x02020202, 0x03030303, 0x04040404,
+                                                0x05050505, 0x06060606, 0x07070707);
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    const uint64_t down = 32 * ones - plane.widths;
+    /* A number of no bits is shifted out whole. */
+    const uint64_t up = (down - (plane.starts & 7 * ones)) | (down & 32 * ones);
+    const __m256i bytes = _mm256_set1_epi64x((int64_t)(plane.starts >> 3 & 15 * ones));
+    return (fields){
+        _mm256_add_epi8(_mm256_shuffle_epi8(bytes, each_byte), _mm256_set1_epi32(0x03020100)),
+        _mm256_cvtepu8_epi32(_mm_set_epi64x(0, (int64_t)up)),
+        _mm256_cvtepu8_epi32(_mm_set_epi64x(0, (int64_t)down)), plane.byte};
 }
 
-INLINE int32_t stamps_of(const rtk_sparse_moment *moment, size_t span) {
-    int32_t both;
-    memcpy(&both, (const char *)(moment->stamps - 1) + span, sizeof both);
-    return both;
-}
-
-INLINE lane keys_of(const rtk_sparse_moment *moment, size_t low, size_t high) {
-    const char *keys = (const char *)(moment->values - 4);
-    return _mm256_castsi256_ps(
-        _mm256_loadu2_m128i((const void *)(keys + 4 * high), (const void *)(keys + 4 * low)));
-}
-
-INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
-    const __m256i now = _mm256_set1_epi16((int16_t)moment->stamp);
-    size_t at[LANES];
-    int32_t stamps[LANES];
-    RTK_UNROLL(8)
-    for (size_t i = 0; i < LANES; i++) {
-        at[i] = find_span(moment, now, next[i]);
-        stamps[i] = stamps_of(moment, at[i]);
-    }
-    quad keys = transposed((quad){keys_of(moment, at[0], at[4]), keys_of(moment, at[1], at[5]),
-                                  keys_of(moment, at[2], at[6]), keys_of(moment, at[3], at[7])});
-    lane passed = _mm256_castsi256_ps(
-        _mm256_sub_epi16(now, _mm256_setr_epi32(stamps[0], stamps[1], stamps[2], stamps[3],
-                                                stamps[4], stamps[5], stamps[6], stamps[7])));
-    return (spans){
-        {low_halves(keys.x), high_halves(keys.x), low_halves(keys.y), high_halves(keys.y)},
-        {low_halves(keys.z), high_halves(keys.z), low_halves(keys.w), high_halves(keys.w)},
-        low_halves(passed),
-        low_halves(passed) - high_halves(passed)};
+INLINE lane fields_read(fields self, const uint8_t *row) {
+    __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(row + self.offset)));
+    __m256i words = _mm256_shuffle_epi8(bytes, self.bytes);
+    return _mm256_cvtepi32_ps(_mm256_srav_epi32(_mm256_sllv_epi32(words, self.up), self.down));
 }
 
 INLINE lane twice(const float *column) {

@@ -2,7 +2,7 @@
  * the same operations in the same order at any width, which is why the bits agree.
  *
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
- * and quad_ functions, `spans`, spans_at() and concatenate(). */
+ * and quad_ functions, `fields` with its two functions, and concatenate(). */
 
 /* A joint's local pose and matrix are 7/4 of a cache line. Memory keeps up only if the next pose's
  * are asked for evenly, so each step asks for a share as long as it takes. */
@@ -139,50 +139,89 @@ KERNEL void sample_vectors(const rtk_frame_pair *pair, const float *ranges, floa
     }
 }
 
-INLINE lane share_of(spans found, float fraction) {
-    return (found.elapsed + fraction) / found.length;
+/* ---- Quantized tracks ---- */
+
+/* Finds the plane that starts at `bit` of a row, and moves that past it. */
+INLINE rtk_bit_plane next_plane(const uint8_t *nibbles, size_t *bit) {
+    uint32_t both;
+    memcpy(&both, nibbles, sizeof both);
+    const uint64_t widths = (both | (uint64_t)both << 28) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    /* This product gives each byte the sum of those up to it. */
+    const uint64_t ends = (widths + *bit % 8) * UINT64_C(0x0101010101010101);
+    const rtk_bit_plane plane = {*bit / 8, ends - widths, widths};
+    *bit = 8 * plane.byte + (size_t)(ends >> 56);
+    return plane;
 }
 
-/* The first term of even_share, which is within 0.003 degrees on turns of up to 45. */
-INLINE lane gently_even_share(lane share, lane cosine) {
-    lane u = (share + share) - 1.0F;
-    return share + (1.0F - cosine) * (u * (u * u - 1.0F) * (1.0F / 12));
+typedef struct key_pair {
+    lane from, to;
+} key_pair;
+
+INLINE key_pair coordinate(const rtk_quantized_moment *moment, rtk_bit_plane plane, size_t axis,
+                           size_t at) {
+    const size_t count = moment->count;
+    const lane step = lane_from_high_halves(moment->scales + at);
+    const lane unit = lane_from_high_halves(moment->scales + count + at);
+    const int8_t *anchors = moment->anchors + axis * count + at;
+    const lane start = lane_from_bytes(anchors) * unit;
+    const lane rise = lane_from_bytes(anchors + 3 * count) * unit - start;
+    const fields found = fields_of(plane, at % RTK_LANES);
+    return (key_pair){(start + rise * moment->from_along) + fields_read(found, moment->from) * step,
+                      (start + rise * moment->to_along) + fields_read(found, moment->to) * step};
 }
 
-INLINE pending between_keys(const rtk_sparse_moment *moment, size_t at) {
-    spans found = spans_at(moment, moment->next + at);
-    lane cosine = dot(found.from, found.to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE));
-    lane share = gently_even_share(share_of(found, moment->fraction), cosine);
-    return weighted_sum(found.from, 1.0F - share, found.to, share);
+/* Undoing the projection gives (x, y, z, 1 - length), which has this length. */
+INLINE lane unprojected_length(lane x, lane y, lane z) {
+    return ((x * x + y * y) + (z * z + 1.0F)) * 0.5F;
 }
 
-KERNEL void sample_sparse_rotations(const rtk_sparse_moment *at, float *pose) {
-    const rtk_sparse_moment moment = *at;
-    pending last = between_keys(&moment, 0);
-    size_t i = 0;
-    for (; i + LANES < moment.count; i += LANES) {
-        pending next = between_keys(&moment, i + LANES);
-        quad_scatter(pose, moment.places + i, unit(last));
-        last = next;
-    }
-    quad_scatter(pose, moment.places + i, unit(last));
+INLINE void store_rotations(const rtk_quantized_moment *moment, even_turn turn, key_pair x,
+                            key_pair y, key_pair z, size_t at, float *pose) {
+    const lane from_length = unprojected_length(x.from, y.from, z.from);
+    const lane to_length = unprojected_length(x.to, y.to, z.to);
+    const quad from = {x.from, y.from, z.from, 1.0F - from_length};
+    const quad to = {x.to, y.to, z.to, 1.0F - to_length};
+    const lane cosine = dot(from, to) / (from_length * to_length);
+    const lane share = even_share(turn, lane_flip(cosine, cosine));
+    /* Each is weighted by the other's length, in place of being divided by its own. */
+    const lane of_from = (1.0F - share) * to_length, of_to = lane_flip(share, cosine) * from_length;
+    const quad sum = {from.x * of_from + to.x * of_to, from.y * of_from + to.y * of_to,
+                      from.z * of_from + to.z * of_to, from.w * of_from + to.w * of_to};
+    const uint16_t *bases = (const uint16_t *)moment->bases + at;
+    const size_t plane = moment->rotation_count;
+    const quad turned = product(product(unpack_rotations(bases, plane), sum),
+                                unpack_rotations(bases + 4 * plane, plane));
+    const pending result = {turned, 1.0F / lane_sqrt(dot(turned, turned) + 1e-30F)};
+    quad_scatter(pose, moment->rotation_places + at, unit(result));
 }
 
-INLINE lane in_range(lane steps, const float *middle, size_t plane) {
-    return lane_load(middle) + steps * lane_load(middle + 3 * plane);
+INLINE void store_vectors(const rtk_quantized_moment *moment, key_pair x, key_pair y, key_pair z,
+                          size_t at, float *pose) {
+    const size_t plane = moment->count - moment->rotation_count;
+    const float *centers = moment->centers + at - moment->rotation_count;
+    const lane share = lane_splat(moment->share);
+    quad value = {lane_load(centers) + lerp(x.from, x.to, share),
+                  lane_load(centers + plane) + lerp(y.from, y.to, share),
+                  lane_load(centers + 2 * plane) + lerp(z.from, z.to, share), lane_splat(1)};
+    quad_scatter(pose, moment->vector_places + at, value);
 }
 
-KERNEL void sample_sparse_vectors(const rtk_sparse_moment *at, const float *ranges, float *pose) {
-    const rtk_sparse_moment moment = *at;
-    const size_t plane = moment.count;
-    for (size_t i = 0; i < plane; i += LANES) {
-        spans found = spans_at(&moment, moment.next + i);
-        lane share = share_of(found, moment.fraction);
-        quad value = {in_range(lerp(found.from.x, found.to.x, share), ranges + i, plane),
-                      in_range(lerp(found.from.y, found.to.y, share), ranges + plane + i, plane),
-                      in_range(lerp(found.from.z, found.to.z, share), ranges + 2 * plane + i, plane),
-                      lane_splat(1)};
-        quad_scatter(pose, moment.places + i, value);
+/* Rotations and vectors share groups, since most clips move only a vector or two. */
+KERNEL void sample_quantized(const rtk_quantized_moment *restrict moment, float *restrict pose) {
+    const even_turn turn = even_turn_at(lane_splat(moment->share));
+    const uint8_t *widths = moment->widths;
+    size_t bit = 0;
+    for (size_t group = 0; group < moment->count; group += RTK_LANES, widths += 12) {
+        const rtk_bit_plane xs = next_plane(widths, &bit), ys = next_plane(widths + 4, &bit);
+        const rtk_bit_plane zs = next_plane(widths + 8, &bit);
+        for (size_t at = group; at < group + RTK_LANES && at < moment->count; at += LANES) {
+            const key_pair x = coordinate(moment, xs, 0, at), y = coordinate(moment, ys, 1, at);
+            const key_pair z = coordinate(moment, zs, 2, at);
+            if (at + LANES > moment->rotation_count && moment->count > moment->rotation_count)
+                store_vectors(moment, x, y, z, at, pose);
+            if (at < moment->rotation_count)
+                store_rotations(moment, turn, x, y, z, at, pose);
+        }
     }
 }
 
@@ -278,6 +317,6 @@ KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_ma
 
 #define KERNEL_SET(set_name)                                                                       \
     {                                                                                              \
-        (set_name), copy, sample_rotations, sample_vectors, sample_sparse_rotations,               \
-            sample_sparse_vectors, mix, subtract, add, to_matrices, concatenate                    \
+        (set_name), copy, sample_rotations, sample_vectors, sample_quantized,               \
+            mix, subtract, add, to_matrices, concatenate                    \
     }

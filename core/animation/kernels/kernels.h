@@ -7,6 +7,8 @@
 
 #include <retake/base.h>
 
+#include <string.h>
+
 /* The most lanes of any set. What a kernel walks is padded to a multiple of it. */
 enum { RTK_LANES = 8 };
 
@@ -37,20 +39,42 @@ typedef struct rtk_frame_pair {
     const uint32_t *places; /* Each track's offset in the pose; the padding's is the spare. */
 } rtk_frame_pair;
 
-enum { RTK_SPARSE_WINDOW = 16 };
+/* Two rows of quantized tracks (see quantized_tracks.h), and where their values go. Kernels read up
+ * to RTK_LANES items past the end of any plane, and 16 bytes past a row. */
+typedef struct rtk_quantized_moment {
+    /* For each group of RTK_LANES tracks, a row has their x, then y, then z, from its lowest bit.
+     */
+    const uint8_t *from, *to;
+    /* Each such plane has four bytes. Their low halves are the widths of its first four numbers. */
+    const uint8_t *widths;
+    const int8_t
+        *anchors; /* These are three planes for the segment's start, and three for its end. */
+    /* These two planes are the steps and the anchors' units, as the high halves of floats. */
+    const uint16_t *scales;
+    const float *centers; /* The vectors have three planes. Kernels read before them too. */
+    const int16_t *bases; /* The rotations have eight planes: `left`, and then `right`. */
+    /* Each has a place for every track, padded. The other sort of track gets the spare. */
+    const uint32_t *rotation_places, *vector_places;
+    uint32_t count, rotation_count;
+    float from_along, to_along; /* They say where the rows are between the two anchors. */
+    float share;
+} rtk_quantized_moment;
 
-/* A time in some sparse tracks (see sparse_tracks.h), and where their values go. */
-typedef struct rtk_sparse_moment {
-    /* For each track, padded: a key from which the first that is later than `stamp` is within the
-     * window. Kernels read the whole window. */
-    const uint32_t *next;
-    const uint16_t *stamps;
-    const int16_t *values; /* Four a key. */
-    const uint32_t *places;
-    uint32_t count; /* At least 1. */
-    uint16_t stamp;
-    float fraction; /* Of the way to the next stamp. */
-} rtk_sparse_moment;
+/* Where the numbers of one plane are, with a byte for each of its RTK_LANES lanes. */
+typedef struct rtk_bit_plane {
+    size_t byte;             /* The plane starts in this byte of a row. */
+    uint64_t starts, widths; /* Both are in bits, and `starts` counts from that byte. */
+} rtk_bit_plane;
+
+/* Reads one lane's number, for kernels that have no shuffle of bytes. */
+static inline int32_t rtk_bit_plane_read(rtk_bit_plane plane, const uint8_t *row, size_t index) {
+    const uint32_t start = (uint8_t)(plane.starts >> 8 * index);
+    const uint32_t range = 1U << (uint8_t)(plane.widths >> 8 * index);
+    uint32_t word;
+    memcpy(&word, row + plane.byte + start / 8, sizeof word);
+    word = word >> start % 8 & (range - 1);
+    return (int32_t)(word ^ range / 2) - (int32_t)(range / 2);
+}
 
 /* A mask may be NULL, and so may a prefetcher. */
 typedef struct rtk_pose_kernels {
@@ -60,9 +84,7 @@ typedef struct rtk_pose_kernels {
     void (*sample_rotations)(const rtk_frame_pair *frames, float *pose, rtk_prefetcher *meanwhile);
     /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
     void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
-    void (*sample_sparse_rotations)(const rtk_sparse_moment *moment, float *pose);
-    void (*sample_sparse_vectors)(const rtk_sparse_moment *moment, const float *ranges,
-                                  float *pose);
+    void (*sample_quantized)(const rtk_quantized_moment *moment, float *pose);
     /* A share of the way from one pose, which may be `pose`, to another. */
     void (*mix)(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
                 float share, const float *mask, rtk_prefetcher *meanwhile);

@@ -68,23 +68,29 @@ INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const floa
     memcpy(to->m + 12, positions, 4 * sizeof *positions);
 }
 
-/* The keys on either side of a moment, and the whole stamps from the first to it and to the other.
- */
-typedef struct spans {
-    quad from, to;
-    lane elapsed, length;
-} spans;
+INLINE lane lane_from_high_halves(const uint16_t *from) {
+    uint32_t bits = (uint32_t)*from << 16;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
-INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
-    size_t key = *next;
-    while ((int16_t)(moment->stamp - moment->stamps[key]) >= 0)
-        key++;
-    const int16_t *from = moment->values + 4 * (key - 1), *to = from + 4;
-    uint16_t since = moment->stamps[key - 1];
-    return (spans){{from[0], from[1], from[2], from[3]},
-                   {to[0], to[1], to[2], to[3]},
-                   (uint16_t)(moment->stamp - since),
-                   (uint16_t)(moment->stamps[key] - since)};
+INLINE lane lane_from_bytes(const int8_t *from) {
+    return (float)*from;
+}
+
+/* LANES of a plane's numbers, from its lane `first`, ready to be read from any row. */
+typedef struct fields {
+    rtk_bit_plane plane;
+    size_t first;
+} fields;
+
+INLINE fields fields_of(rtk_bit_plane plane, size_t first) {
+    return (fields){plane, first};
+}
+
+INLINE lane fields_read(fields self, const uint8_t *row) {
+    return (float)rtk_bit_plane_read(self.plane, row, self.first);
 }
 
 KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {

@@ -89,44 +89,28 @@ INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const floa
         lane_store(to[i].m + 12, lane_load(positions + 4 * i));
 }
 
-typedef struct spans {
-    quad from, to;
-    lane elapsed, length;
-} spans;
-
-INLINE lane low_halves(lane bits) {
-    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_slli_epi32(_mm_castps_si128(bits), 16), 16));
+INLINE lane lane_from_high_halves(const uint16_t *from) {
+    __m128i words = _mm_loadl_epi64((const void *)from);
+    return _mm_castsi128_ps(_mm_unpacklo_epi16(_mm_setzero_si128(), words));
 }
 
-INLINE lane high_halves(lane bits) {
-    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_castps_si128(bits), 16));
+INLINE lane lane_from_bytes(const int8_t *from) {
+    int32_t four;
+    memcpy(&four, from, sizeof four);
+    __m128i bytes = _mm_cvtsi32_si128(four), words = _mm_unpacklo_epi8(bytes, bytes);
+    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(words, words), 24));
 }
 
-/* Returns the two keys of one track's span, and gives their stamps. */
-INLINE lane load_span(const rtk_sparse_moment *moment, __m128i now, size_t next, __m128i *stamps) {
-    const __m128i *window = (const void *)(moment->stamps + next);
-    __m128i passed = _mm_packs_epi16(_mm_sub_epi16(now, _mm_loadu_si128(window)),
-                                     _mm_sub_epi16(now, _mm_loadu_si128(window + 1)));
-    size_t key = next + (size_t)rtk_trailing_zeros32((unsigned)_mm_movemask_epi8(passed)) - 1;
-    int32_t both;
-    memcpy(&both, moment->stamps + key, sizeof both);
-    *stamps = _mm_cvtsi32_si128(both);
-    return _mm_castsi128_ps(_mm_loadu_si128((const void *)(moment->values + 4 * key)));
+typedef rtk_bit_plane fields;
+
+INLINE fields fields_of(rtk_bit_plane plane, size_t first) {
+    return (fields){plane.byte, plane.starts >> 8 * first, plane.widths >> 8 * first};
 }
 
-INLINE spans spans_at(const rtk_sparse_moment *moment, const uint32_t *next) {
-    const __m128i now = _mm_set1_epi16((int16_t)moment->stamp);
-    __m128i a, b, c, d;
-    quad keys = transposed(
-        (quad){load_span(moment, now, next[0], &a), load_span(moment, now, next[1], &b),
-               load_span(moment, now, next[2], &c), load_span(moment, now, next[3], &d)});
-    lane passed = _mm_castsi128_ps(
-        _mm_sub_epi16(now, _mm_unpacklo_epi64(_mm_unpacklo_epi32(a, b), _mm_unpacklo_epi32(c, d))));
-    return (spans){
-        {low_halves(keys.x), high_halves(keys.x), low_halves(keys.y), high_halves(keys.y)},
-        {low_halves(keys.z), high_halves(keys.z), low_halves(keys.w), high_halves(keys.w)},
-        low_halves(passed),
-        low_halves(passed) - high_halves(passed)};
+INLINE lane fields_read(fields self, const uint8_t *row) {
+    return _mm_cvtepi32_ps(
+        _mm_setr_epi32(rtk_bit_plane_read(self, row, 0), rtk_bit_plane_read(self, row, 1),
+                       rtk_bit_plane_read(self, row, 2), rtk_bit_plane_read(self, row, 3)));
 }
 
 INLINE lane turned(quad axes, const float *column) {

@@ -97,14 +97,19 @@ rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, cons
     const rtk_binding *binding;
     RTK_TRY(rig_for(world, entity, &rig));
     RTK_TRY(rtk_rig_clip(world, rig, clip, &binding));
-    const rtk_clip_keys *keys = binding->keys;
-    const char *name = keys->node_names;
-    for (uint32_t i = 0; binding->unmatched_count && i < keys->node_count; i++) {
+    if (!binding->unmatched_count)
+        return RTK_OK;
+    rtk_arena scratch = {.allocator = world->allocator};
+    rtk_clip_nodes nodes;
+    bool opened = rtk_clip_open_nodes(binding->keys, &scratch, &nodes);
+    const char *name = nodes.names;
+    for (uint32_t i = 0; opened && i < binding->keys->node_count; i++) {
         if (binding->joints[i] == RTK_NO_INDEX)
             rtk_warn_of_track(world, entity, clip, "node", name);
         name = rtk_next_node_name(name);
     }
-    return RTK_OK;
+    rtk_arena_free(&scratch);
+    return opened ? RTK_OK : rtk_out_of_memory(&world->error);
 }
 
 void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,

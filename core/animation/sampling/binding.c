@@ -9,11 +9,11 @@
 
 enum { POSE_ALIGNMENT = 32, PADDED_RUNS = 4 };
 
-static uint32_t match_nodes(const rtk_skeleton *skeleton, const rtk_clip_keys *keys,
+static uint32_t match_nodes(const rtk_skeleton *skeleton, const uint64_t *keys, uint32_t count,
                             int32_t *joints) {
     uint32_t unmatched = 0;
-    for (uint32_t i = 0; i < keys->node_count; i++) {
-        const rtk_map_entry *entry = rtk_map_find(&skeleton->joints_by_key, keys->node_keys[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        const rtk_map_entry *entry = rtk_map_find(&skeleton->joints_by_key, keys[i]);
         joints[i] = entry ? (int32_t)entry->number : RTK_NO_INDEX;
         unmatched += !entry;
     }
@@ -36,12 +36,11 @@ static inline const float *take_floats(const float *from, bool present, float *t
     return present ? from + count : from;
 }
 
-static void write_constants(const rtk_binding *self, float *pose) {
+static void write_constants(const rtk_binding *self, const float *next, float *pose) {
     static const float ones[] = {1, 1, 1, 1};
     const rtk_pose_layout layout = self->model->skeleton.layout;
     const uint8_t *still_channels = self->keys->still_channels;
     const int32_t *joints = self->joints;
-    const float *next = self->keys->constants;
     for (uint32_t node = 0, count = self->keys->node_count; node < count; node++) {
         bool matched = joints[node] != RTK_NO_INDEX;
         float *rotation = pose + (matched ? 4 * (size_t)joints[node] : layout.spare);
@@ -70,6 +69,18 @@ static const uint32_t *place_run(const rtk_binding *self, uint32_t count,
     return run;
 }
 
+/* Both of the kernel's lists have a place for every quantized track. */
+static const uint32_t *place_quantized(const rtk_binding *self, const rtk_track_target *targets,
+                                       bool rotations, uint32_t **places) {
+    const uint32_t count = rtk_quantized_count(self->keys->quantized);
+    uint32_t *run = *places;
+    for (uint32_t i = 0; i < rtk_align_up(count, RTK_LANES); i++, ++*places)
+        run[i] = i < count && (targets[i].channel == RTK_CHANNEL_ROTATION) == rotations
+                     ? transform_place(&self->model->skeleton.layout, self->joints, targets[i])
+                     : self->model->skeleton.layout.spare;
+    return run;
+}
+
 static uint32_t loose_place(const rtk_binding *self, rtk_track_target target, uint32_t width) {
     const rtk_skeleton *skeleton = &self->model->skeleton;
     if (target.channel != RTK_CHANNEL_MORPH_WEIGHTS)
@@ -85,10 +96,9 @@ static void place_tracks(rtk_binding *self, uint32_t *places) {
     const rtk_track_target *targets = keys->targets;
     self->rotation_places = place_run(self, keys->rotation_count, &targets, &places);
     self->vector_places = place_run(self, keys->vector_count, &targets, &places);
-    self->sparse_rotation_places =
-        place_run(self, rtk_sparse_count(keys->sparse_rotations), &targets, &places);
-    self->sparse_vector_places =
-        place_run(self, rtk_sparse_count(keys->sparse_vectors), &targets, &places);
+    self->quantized_rotation_places = place_quantized(self, targets, true, &places);
+    self->quantized_vector_places = place_quantized(self, targets, false, &places);
+    targets += rtk_quantized_count(keys->quantized);
     self->loose_places = places;
     for (uint32_t i = 0; i < keys->loose_count; i++)
         places[i] = loose_place(self, targets[i], keys->loose[i].width);
@@ -129,12 +139,13 @@ const char *rtk_retargeting_hint(const rtk_clip *clip, const rtk_model *model) {
     return would_help ? "; to play it on another body, use clip:with { humanoid = true }" : "";
 }
 
-static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *model,
-                            const rtk_clip *clip, const rtk_clip_keys *keys, rtk_binding **out,
-                            rtk_error *error) {
+static rtk_status bind_nodes(const rtk_allocator *allocator, const rtk_model *model,
+                             const rtk_clip *clip, const rtk_clip_keys *keys,
+                             const rtk_clip_nodes *nodes, rtk_binding **out, rtk_error *error) {
     const rtk_skeleton *skeleton = &model->skeleton;
     size_t words = (size_t)skeleton->layout.size + keys->node_count + keys->moving_count +
-                   (size_t)PADDED_RUNS * RTK_LANES + skeleton->layout.morph_weights / 4;
+                   rtk_quantized_count(keys->quantized) + (size_t)PADDED_RUNS * RTK_LANES +
+                   skeleton->layout.morph_weights / 4;
     /* One block, not cleared: a first binding happens in the middle of play. */
     rtk_binding *self =
         rtk_reallocate(allocator, NULL, 1, sizeof *self + POSE_ALIGNMENT + words * sizeof(float));
@@ -144,7 +155,7 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
     float *base = (void *)(room + -(uintptr_t)room % POSE_ALIGNMENT);
     int32_t *joints = (void *)(base + skeleton->layout.size);
     *self = (rtk_binding){.model = model, .keys = keys, .base = base, .joints = joints};
-    self->unmatched_count = match_nodes(skeleton, keys, joints);
+    self->unmatched_count = match_nodes(skeleton, nodes->keys, keys->node_count, joints);
     if (keys->node_count && self->unmatched_count == keys->node_count) {
         rtk_free(allocator, self);
         return rtk_fail(error, RTK_NOT_FOUND,
@@ -153,7 +164,7 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
                         rtk_retargeting_hint(clip, model));
     }
     memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
-    write_constants(self, base);
+    write_constants(self, nodes->constants, base);
     uint32_t *places = (void *)(joints + keys->node_count);
     list_undriven(self, places);
     place_tracks(self, places + self->undriven_count);
@@ -161,6 +172,18 @@ static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *mod
     rtk_retain(keys);
     *out = self;
     return RTK_OK;
+}
+
+static rtk_status bind_keys(const rtk_allocator *allocator, const rtk_model *model,
+                            const rtk_clip *clip, const rtk_clip_keys *keys, rtk_binding **out,
+                            rtk_error *error) {
+    rtk_arena scratch = {.allocator = allocator ? *allocator : (rtk_allocator){0}};
+    rtk_clip_nodes nodes;
+    rtk_status status = rtk_clip_open_nodes(keys, &scratch, &nodes)
+                            ? bind_nodes(allocator, model, clip, keys, &nodes, out, error)
+                            : rtk_out_of_memory(error);
+    rtk_arena_free(&scratch);
+    return status;
 }
 
 static rtk_status bind_fitted(const rtk_allocator *allocator, const rtk_model *model,

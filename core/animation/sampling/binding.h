@@ -24,7 +24,7 @@ typedef struct rtk_binding {
     uint32_t unmatched_count;
     /* Offsets in a pose: the spare place for a track with nothing to drive. */
     const uint32_t *rotation_places, *vector_places, *loose_places;
-    const uint32_t *sparse_rotation_places, *sparse_vector_places;
+    const uint32_t *quantized_rotation_places, *quantized_vector_places;
     /* The clip has no track for these rotations, positions and scales. */
     const uint32_t *undriven_places;
     uint32_t undriven_count;

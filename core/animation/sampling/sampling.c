@@ -27,6 +27,16 @@ static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kern
         kernels->sample_vectors(&pair, keys->ranges, pose);
 }
 
+static void sample_quantized(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                             double time, float *pose) {
+    float share;
+    uint32_t frame = rtk_quantized_locate(binding->keys->quantized, time, &share);
+    rtk_quantized_moment moment = rtk_quantized_span(binding->keys->quantized, frame, share);
+    moment.rotation_places = binding->quantized_rotation_places;
+    moment.vector_places = binding->quantized_vector_places;
+    kernels->sample_quantized(&moment, pose);
+}
+
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose) {
     rtk_binding_sample_over(binding, kernels, time, NULL, pose);
@@ -52,16 +62,8 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
     const rtk_clip_keys *keys = binding->keys;
     if (keys->packed)
         sample_packed(binding, kernels, time, pose, meanwhile);
-    if (keys->sparse_rotations) {
-        rtk_sparse_moment moment =
-            rtk_sparse_moment_at(keys->sparse_rotations, time, binding->sparse_rotation_places);
-        kernels->sample_sparse_rotations(&moment, pose);
-    }
-    if (keys->sparse_vectors) {
-        rtk_sparse_moment moment =
-            rtk_sparse_moment_at(keys->sparse_vectors, time, binding->sparse_vector_places);
-        kernels->sample_sparse_vectors(&moment, keys->sparse_vectors->ranges, pose);
-    }
+    if (keys->quantized)
+        sample_quantized(binding, kernels, time, pose);
     for (uint32_t i = 0; i < keys->loose_count; i++) {
         if (binding->loose_places[i] != binding->model->skeleton.layout.spare)
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);

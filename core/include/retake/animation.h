@@ -322,8 +322,19 @@ RTK_API rtk_status rtk_clip_make_additive(const rtk_allocator *allocator, const 
                                           const rtk_additive_def *def, rtk_clip **out,
                                           rtk_error *error);
 
-/* Drops keys while every node of the model stays within `tolerance` of its path, in model space.
- * Cubic runs become linear or constant where they can; a step is never smoothed. */
+typedef struct rtk_reduce_def {
+    const rtk_model *model; /* The error is measured on it, in its space and its units. */
+    double tolerance;       /* No point near a node strays farther than this from its path. */
+    /* Points count up to this far from their node. With 0 it is 0.03, or a fortieth of the longest
+     * bone if that is more. All of a mesh that has no skin counts too. */
+    double distance;
+} rtk_reduce_def;
+
+/* Stores the clip in as few bytes as the tolerance allows. A step is never smoothed. */
+RTK_API rtk_status rtk_clip_reduce_with(const rtk_allocator *allocator, const rtk_clip *source,
+                                        const rtk_reduce_def *def, rtk_clip **out,
+                                        rtk_error *error);
+/* This is the same, with the usual `distance`. */
 RTK_API rtk_status rtk_clip_reduce(const rtk_allocator *allocator, const rtk_clip *source,
                                    const rtk_model *model, double tolerance, rtk_clip **out,
                                    rtk_error *error);

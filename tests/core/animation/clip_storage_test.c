@@ -96,51 +96,18 @@ START_TEST(a_clip_with_most_keys_dropped_is_still_packed) {
 }
 END_TEST
 
-START_TEST(tracks_with_times_of_their_own_are_sparse_and_as_exact) {
+START_TEST(tracks_with_times_of_their_own_are_as_exact) {
     rig self;
     open_rig(&self, JOINTS);
     scatter_keys(&self, 10);
     rtk_binding *binding = bind_clip(&self, &self.clip_def);
-    const rtk_clip_keys *keys = binding->keys;
-    ck_assert_uint_eq(rtk_sparse_count(keys->sparse_rotations), JOINTS);
-    ck_assert_uint_eq(rtk_sparse_count(keys->sparse_vectors), 3 + 1);
-    ck_assert_uint_eq(keys->frames.count, 0);
     assert_plays_the_definition(&self, binding, 14);
     rtk_binding_destroy(NULL, binding);
     close_rig(&self);
 }
 END_TEST
 
-START_TEST(a_sparse_track_is_found_on_and_beside_every_key_of_a_burst) {
-    enum { KEYS = 200, STAMPS_APART = 300 };
-    rig self;
-    open_rig(&self, JOINTS);
-    double times[KEYS];
-    float zigzag[KEYS][3] = {0};
-    for (size_t key = 0; key < KEYS; key++) {
-        times[key] = (double)(key * STAMPS_APART + key % 7) / RTK_STAMPS_A_SECOND;
-        zigzag[key][0] = 0.02F * (float)(key % 2);
-    }
-    scatter_keys(&self, 0);
-    self.tracks[0].keys = (rtk_keys){.count = KEYS, .width = 3, .times = times, .values = *zigzag};
-    rtk_binding *binding = bind_clip(&self, &self.clip_def);
-    ck_assert_uint_eq(rtk_sparse_count(binding->keys->sparse_vectors), 3 + 1);
-    for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++) {
-        for (size_t step = 0; step < 3 * (size_t)KEYS; step++) {
-            double time = times[step / 3] + ((double)(step % 3) - 1) * 1e-4;
-            float pose[POSE_FLOATS], expected[3];
-            rtk_binding_sample(binding, *set, time, pose);
-            rtk_keys_sample(&self.tracks[0].keys, time, expected);
-            ck_assert_float_eq_tol(rtk_joint_get(self.skeleton, pose, 0).position.x, expected[0],
-                                   1e-6);
-        }
-    }
-    rtk_binding_destroy(NULL, binding);
-    close_rig(&self);
-}
-END_TEST
-
-START_TEST(a_clip_made_from_a_sparse_one_has_its_motion) {
+START_TEST(a_clip_made_from_one_with_scattered_keys_has_its_motion) {
     rig self;
     open_rig(&self, JOINTS);
     scatter_keys(&self, 2);
@@ -293,9 +260,8 @@ END_TEST
 TEST_MAIN(a_baked_clip_is_packed_and_stays_within_half_a_millimetre,
           dropped_and_added_keys_leave_a_clip_on_its_grid,
           a_clip_with_most_keys_dropped_is_still_packed,
-          tracks_with_times_of_their_own_are_sparse_and_as_exact,
-          a_sparse_track_is_found_on_and_beside_every_key_of_a_burst,
-          a_clip_made_from_a_sparse_one_has_its_motion,
+          tracks_with_times_of_their_own_are_as_exact,
+          a_clip_made_from_one_with_scattered_keys_has_its_motion,
           reducing_leaves_each_track_only_the_keys_that_it_needs,
           tracks_that_packing_would_spoil_keep_their_float_keys,
           packed_keys_turn_evenly_and_the_right_way_up_to_a_half_turn,
