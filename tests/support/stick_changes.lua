@@ -34,8 +34,8 @@ return function(world, entity, options)
   for change = 1, options.changes do
     local speed = change % 5 == 0 and 0 or (options.top_speed or 3) * random()
     local velocity = direction(random) * speed
-    entity.animator:steer { velocity = velocity,
-      facing = options.strafes and direction(random) or nil }
+    local facing = options.strafes and direction(random) or nil
+    entity.animator:steer { velocity = velocity, facing = facing }
     local start
     for tick = 1, SETTLE_TICKS + MEASURED_TICKS do
       world:step()

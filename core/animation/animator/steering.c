@@ -8,7 +8,8 @@
 
 /* ---- The tick ---- */
 
-/* A clip is left while it still has this many seconds, so that a fade out of it can finish. */
+/* A clip is left while it still has this many seconds, since its pose would stop dead at its end.
+ */
 #define LAST_SECONDS 0.1
 
 /* This is one head that plays a database, for the length of a tick. */
@@ -116,6 +117,15 @@ static void steer_head(const steered_head *self, bool is_latest) {
                         &self->own->warp, &self->head->tempo);
 }
 
+/* The world lets go of bindings that have long been unused. Retargeting a clip again at the jump to
+ * it would make a hitch. */
+static void keep_clips_bound(const rtk_animator_view *view, const rtk_motion_database *database) {
+    rtk_asset_key model = rtk_animated_entity(view)->def.model_key;
+    const rtk_rig *rig = model ? rtk_map_get(&view->system->rigs.by_model, model) : NULL;
+    for (size_t i = 0; rig && i < database->clips.count; i++)
+        rtk_rig_find(view->world, rig, database->clips.items[i].clip);
+}
+
 static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uint32_t layer,
                         double seconds) {
     bool fades = rtk_layer_fades(&view->layers[layer]);
@@ -125,6 +135,8 @@ static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uin
         /* A layer's first state is entered later in its first tick. */
         if (!database || head->frozen || !head->entered)
             continue;
+        if (*rtk_bound_epoch_of(matcher) != view->world->resources.epoch)
+            keep_clips_bound(view, database);
         rtk_layer *edited = rtk_edit_layer(view, layer);
         steered_head self = {view,
                              database,
@@ -154,6 +166,7 @@ void rtk_run_matchers(rtk_world *world, const rtk_step *step) {
             if (view.layers[layer].leader == layer)
                 steer_layer(&view, matcher, layer, seconds);
         }
+        *rtk_bound_epoch_of(matcher) = world->resources.epoch;
         rtk_defer(world, rtk_animator_view_status(&view));
     }
 }
@@ -189,15 +202,18 @@ static rtk_status check_tags(rtk_world *world, const rtk_motion_database *databa
 
 /* The tags must suit one of the databases that the animator plays or has in its controller. */
 static rtk_status check_tags_of_any(const rtk_animator_view *view, const rtk_steering *steering) {
-    const rtk_controller *controller = view->controller;
-    size_t count = view->layer_count + (controller ? controller->databases.count : 0);
     rtk_status status = RTK_OK;
-    for (size_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < view->layer_count; i++) {
         const rtk_motion_database *database =
-            i < view->layer_count ? rtk_head_database(view, rtk_layer_latest(&view->layers[i]))
-                                  : controller->databases.items[i - view->layer_count];
-        if (database && (status = check_tags(view->world, database, steering)) == RTK_OK)
-            break;
+            rtk_head_database(view, rtk_layer_latest(&view->layers[i]));
+        status = database ? check_tags(view->world, database, steering) : status;
+        if (database && status == RTK_OK)
+            return RTK_OK;
+    }
+    for (size_t i = 0; view->controller && i < view->controller->databases.count; i++) {
+        status = check_tags(view->world, view->controller->databases.items[i], steering);
+        if (status == RTK_OK)
+            return RTK_OK;
     }
     return status;
 }
@@ -209,23 +225,22 @@ static bool differs_much(rtk_vec3 a, rtk_vec3 b) {
 static rtk_status steer(const rtk_animator_view *view, const rtk_steering *steering) {
     rtk_world *world = view->world;
     RTK_TRY(rtk_struct_check(&rtk_steering_options, steering, &world->error));
-    rtk_name tags, without;
-    RTK_TRY(rtk_intern(world, steering->tags, &tags));
-    RTK_TRY(rtk_intern(world, steering->without, &without));
-    const rtk_matcher *self = rtk_require_matcher(view);
-    if (!self)
-        return world->error.status;
-    bool has_new_tags = tags != self->tags || without != self->without;
+    rtk_matcher next = {.velocity = steering->velocity,
+                        .facing = rtk_vec3_unit_or(steering->facing, RTK_ZERO)};
+    RTK_TRY(rtk_intern(world, steering->tags, &next.tags));
+    RTK_TRY(rtk_intern(world, steering->without, &next.without));
+    const rtk_matcher *self = rtk_matcher_of(view);
+    bool has_new_tags = !self || next.tags != self->tags || next.without != self->without;
     if (has_new_tags)
         RTK_TRY(check_tags_of_any(view, steering));
-    rtk_matcher next = {
-        self->object, {0},    steering->velocity, rtk_vec3_unit_or(steering->facing, RTK_ZERO),
-        tags,         without};
-    if (has_new_tags || differs_much(self->velocity, next.velocity) ||
-        differs_much(self->facing, next.facing)) {
-        for (uint32_t i = 0; i < rtk_item_count(self, 0); i++)
-            ((rtk_layer_matcher *)rtk_edit_items(self, 0))[i].is_urgent = true;
-    }
+    self = self ? self : rtk_require_matcher(view);
+    if (!self)
+        return world->error.status;
+    bool is_urgent = has_new_tags || differs_much(self->velocity, next.velocity) ||
+                     differs_much(self->facing, next.facing);
+    for (uint32_t i = 0; is_urgent && i < rtk_item_count(self, 0); i++)
+        ((rtk_layer_matcher *)rtk_edit_items(self, 0))[i].is_urgent = true;
+    next.object = self->object;
     rtk_write(self, self, &next, sizeof next);
     return RTK_OK;
 }

@@ -49,8 +49,8 @@ struct rtk_controller {
     rtk_transition *transitions;
     uint32_t parameter_count, layer_count, state_count, transition_count;
     RTK_ARRAY(const rtk_clip *) clips; /* Each once, before overrides. */
-    RTK_ARRAY(const struct rtk_motion_database *)
-    databases; /* Overrides leave their clips alone. */
+    /* Overrides leave the clips of these alone. */
+    RTK_ARRAY(const struct rtk_motion_database *) databases;
     rtk_map parameters_by_name, states_by_name;
     bool has_update_callbacks;
     bool is_inertial; /* Its default blend is inertial. */

@@ -31,6 +31,7 @@ const rtk_kind rtk_matcher_kind = {
     .fields = RTK_TABLE(rtk_matcher, matcher_fields),
     .lists = {RTK_LIST("layers", rtk_layer_matcher, layer_fields)},
     .identity_size = sizeof(uint64_t),
+    .derived_size = sizeof(uint64_t),
     .owned_by = "animator",
 };
 
@@ -157,18 +158,17 @@ rtk_status rtk_match_first_frame(rtk_animator_view *view, uint32_t layer, rtk_he
     RTK_TRY(measure_layer(view, layer, database, &pose));
 
     const rtk_head *before = rtk_layer_latest(&view->layers[layer]);
-    bool carries_on = rtk_head_database(view, before) && before->tempo > 0;
+    bool carries_on = database->def.warp && rtk_head_database(view, before) && before->tempo > 0;
     rtk_layer_matcher *own = (rtk_layer_matcher *)rtk_edit_items(matcher, 0) + layer;
     rtk_motion_goal goal = rtk_goal_of(view, matcher, database);
     rtk_vec2 pace = rtk_choose_pace(database, &goal, (rtk_vec2){0});
     rtk_features query = rtk_make_query(database, &pose, &goal, pace);
     rtk_nearest found = rtk_find_frame(database, &query, &(rtk_frame_filter){&goal}, INFINITY);
-    *own = (rtk_layer_matcher){carries_on && database->def.warp ? own->warp : RTK_NO_WARP, pace,
+    *own = (rtk_layer_matcher){carries_on ? own->warp : RTK_NO_WARP, pace,
                                .chosen_cost = found.distance, .reason = RTK_JUMP_START};
-    head->tempo = carries_on && database->def.warp ? before->tempo : 1;
-    rtk_place_head(head,
-                   rtk_place_of_frame(database, found.id == RTK_NO_POINT ? database->resting_frame
-                                                                         : found.id));
+    head->tempo = carries_on ? before->tempo : 1;
+    uint32_t frame = found.id == RTK_NO_POINT ? database->resting_frame : found.id;
+    rtk_place_head(head, rtk_place_of_frame(database, frame));
     return RTK_OK;
 }
 

@@ -35,6 +35,11 @@ static inline const rtk_matcher *rtk_matcher_of(const rtk_animator_view *view) {
     return rtk_first_owned(view->world, view->animator->object.id, &rtk_matcher_kind);
 }
 
+/* This is its derived data: the epoch of the world's resources in which it last used its clips. */
+static inline uint64_t *rtk_bound_epoch_of(const rtk_matcher *matcher) {
+    return rtk_derived(matcher);
+}
+
 /* It is made if need be. It is NULL, with the world's error set, on failure. */
 const rtk_matcher *rtk_require_matcher(const rtk_animator_view *view);
 /* It is NULL for a layer that has never played a database. */

@@ -25,13 +25,11 @@ static inline bool rtk_goal_stands(const rtk_motion_goal *goal) {
 
 /* Gives the velocity to search for, as the character will face. It is the nearest one that the
  * clips can keep up, and warping makes up the difference. Searching for a speed that lies between
- * two gaits would play starts and stops in turn. `held` is the last answer, which wins a near tie.
- */
+ * two gaits would play starts and stops in turn. The last answer, `held`, wins a near tie. */
 rtk_vec2 rtk_choose_pace(const rtk_motion_database *database, const rtk_motion_goal *goal,
                          rtk_vec2 held);
 
-/* Gives how far the wanted path has come after some seconds, as one velocity gives way to another.
- */
+/* Gives the wanted path's travel in some seconds, as one velocity gives way to another. */
 rtk_vec2 rtk_wanted_travel(const rtk_motion_database *database, rtk_vec2 from, rtk_vec2 to,
                            double seconds);
 double rtk_wanted_turn(const rtk_motion_database *database, const rtk_motion_goal *goal,

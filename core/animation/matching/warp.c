@@ -97,9 +97,8 @@ void rtk_adjust_warp(const rtk_motion_database *database, const rtk_features *fr
 
     /* People change their speed about equally by cadence and by stride. */
     const double ratio = RTK_WARP_RATIO_STEP, degree = RTK_WARP_DEGREE_STEP;
-    *tempo =
-        (float)(ratio * approach(floor(*tempo / ratio + 0.5), rtk_clamp(sqrt(usual), 0.65, 1.5),
-                                 ratio, TEMPO_DAMPING, seconds));
+    double cadence = rtk_clamp(sqrt(usual), 0.65, 1.5), present = floor(*tempo / ratio + 0.5);
+    *tempo = (float)(ratio * approach(present, cadence, ratio, TEMPO_DAMPING, seconds));
     warp->stride = approach(warp->stride, wanted_gain / *tempo, ratio, STRIDE_DAMPING, seconds);
     double laps = floor((warp->veer * degree - veer) / 360 + 0.5);
     warp->veer = approach(warp->veer - laps * 360 / degree, veer, degree, VEER_DAMPING, seconds);

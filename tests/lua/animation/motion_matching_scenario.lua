@@ -5,14 +5,21 @@ local vec3 = retake.vec3
 
 local model = retake.mannequin
 local idle, walk, run, jump = model.clips.idle, model.clips.walk, model.clips.run, model.clips.jump
-local database = retake.motion_database { model = model, clips = { idle, walk, run } }
+local short_walk = { walk:with { loop = false }, velocity = { 0, 0, 1.4 } }
+
+-- Every scenario loads this file, so each builds only the database that it needs.
+local function database_of(clips, options)
+  options = options or {}
+  options.model, options.clips = model, clips
+  return retake.motion_database(options)
+end
 
 local function character(world, motion, options)
   options = options or {}
   options.model = options.model or model
   local hero = world:spawn(options)
   local animator = world:animator { entity = hero, root_motion = true }
-  animator:play(motion or database)
+  animator:play(motion)
   return hero, animator
 end
 
@@ -36,7 +43,7 @@ end
 
 scenario("it goes at any velocity, faces that way, and picks the nearest gait", function(t)
   local world = retake.world()
-  local hero, animator = character(world)
+  local hero, animator = character(world, database_of { idle, walk, run })
   for _, step in ipairs {
     { vec3(0, 0, 0.4), "walk" }, { vec3(-1.8, 0, 0), "walk" }, { vec3(2.4, 0, -1.8), "run" },
     { vec3(0, 0, 5), "run" },
@@ -50,8 +57,7 @@ scenario("it goes at any velocity, faces that way, and picks the nearest gait", 
 end)
 
 scenario("asked to stand, it neither moves nor turns, even with no idle to play", function(t)
-  for _, motion in ipairs { database,
-    retake.motion_database { model = model, clips = { walk } } } do
+  for _, motion in ipairs { database_of { idle, walk }, database_of { walk } } do
     local world = retake.world()
     local hero, animator = character(world, motion)
     animator:steer { velocity = { 1, 0, 1 } }
@@ -67,7 +73,7 @@ end)
 
 scenario("`facing` makes it strafe, and turn on the spot", function(t)
   local world = retake.world()
-  local hero, animator = character(world)
+  local hero, animator = character(world, database_of { idle, walk })
   animator:steer { velocity = { 1, 0, 1 }, facing = { 0, 0, 7 } }
   world:run(2)
   t:near(velocity_of(world, hero), { 1, 0, 1 }, 0.03)
@@ -82,7 +88,7 @@ scenario("the steering is in the world, under any parent and after a shift", fun
   for _, scale in ipairs { { 2, 2, 2 }, { -1, 1, 1 } } do
     local world = retake.world()
     local deck = world:spawn { position = { 900, 0, 0 }, rotation = { yaw = 70 }, scale = scale }
-    local hero, animator = character(world, database, { parent = deck })
+    local hero, animator = character(world, database_of { walk }, { parent = deck })
     animator:steer { velocity = { 0, 9, -2 } }
     world:run(1)
     world:shift_origin { 900, 0, 0 }
@@ -95,7 +101,7 @@ end)
 scenario("it follows at 10 ticks a second as it does at 240", function(t)
   for _, rate in ipairs { 10, 240 } do
     local world = retake.world { tick_rate = rate }
-    local hero, animator = character(world)
+    local hero, animator = character(world, database_of { walk, run })
     animator:steer { velocity = { -2, 0, -2 } }
     world:run(2.5)
     t:near(velocity_of(world, hero), { -2, 0, -2 }, 0.05)
@@ -104,18 +110,17 @@ end)
 
 scenario("with `warp = false` the clips keep their own speed", function(t)
   local world = retake.world()
-  local hero, animator = character(world,
-    retake.motion_database { model = model, clips = { idle, walk, run }, warp = false })
+  local hero, animator = character(world, database_of({ walk, run }, { warp = false }))
   animator:steer { velocity = { 0, 0, 1.8 } }
   world:run(2)
   t:near(velocity_of(world, hero), { 0, 0, 1.4 }, 0.03)
 end)
 
 scenario("a jump does not pop, on ticks or between them", function(t)
-  local function jolt(blend_time)
+  local function jolt(seconds)
     local world = retake.world { interpolate = true }
-    local hero, animator = character(world,
-      retake.motion_database { model = model, clips = { idle, walk }, blend_time = blend_time })
+    local database = database_of({ idle, walk }, { blend_time = seconds })
+    local hero, animator = character(world, database)
     local foot = hero:socket "left_foot"
     world:run(0.5)
     world:update(1 / 240)
@@ -134,10 +139,10 @@ end)
 scenario("tags choose among the clips, and a cost keeps one away", function(t)
   local sneak, limp = walk:with { name = "sneak" }, walk:with { name = "limp" }
   local world = retake.world()
-  local _, animator = character(world, retake.motion_database {
-    model = model,
-    clips = { { limp, cost = 5, tags = { "low", "hurt" } }, { walk, tags = "tall" },
-      { clip = sneak, tags = "low" } },
+  local _, animator = character(world, database_of {
+    { limp, cost = 5, tags = { "low", "hurt" } },
+    { walk, tags = "tall" },
+    { clip = sneak, tags = "low" },
   })
   for _, step in ipairs {
     { {}, "walk" }, { { tags = "low" }, "sneak" }, { { tags = { "hurt", "low" } }, "limp" },
@@ -189,10 +194,7 @@ end)
 
 scenario("a clip that ends is left in time, and `explain` says why", function(t)
   local world = retake.world()
-  local hero, animator = character(world, retake.motion_database {
-    model = model, jump_cost = 1e9,
-      clips = { { walk:with { loop = false }, velocity = { 0, 0, 1.4 } } },
-  })
+  local hero, animator = character(world, database_of({ short_walk }, { jump_cost = 1e9 }))
   animator:steer { velocity = { 0, 0, 1.4 } }
   t:equal(animator:explain().reason, "start")
   world:run(3)
@@ -212,7 +214,7 @@ scenario("it takes over from a clip at the same point of the stride", function(t
     local _, animator = character(world, walk)
     world:run(time)
     animator:steer { velocity = { 0, 0, 1.4 } }
-    animator:crossfade(database, 0.2)
+    animator:crossfade(database_of { walk, run }, 0.2)
     t:equal(animator:explain().name, "walk")
     t:near(animator:explain().time, time, 1 / 30)
   end
@@ -220,19 +222,19 @@ end)
 
 for _, blend in ipairs { "crossfade", "inertial" } do
   scenario("a state plays it, and leaves and comes back by a " .. blend, function(t)
-    local leap = jump:with { root_motion =
-      { bake = { "position", "rotation" }, velocity = { 0, 0, 3 } } }
-    local world = retake.world()
-    local hero = world:spawn { model = model }
-    local animator =
-      world:animator { entity = hero, root_motion = true, controller = retake.controller {
-      parameters = { leap = "trigger" }, default = "move",
-        states = { move = database, leap = leap },
+    local travel = { bake = { "position", "rotation" }, velocity = { 0, 0, 3 } }
+    local controller = retake.controller {
+      parameters = { leap = "trigger" },
+      default = "move",
+      states = { move = database_of { idle, walk }, leap = jump:with { root_motion = travel } },
       transitions = {
         { from = "move", to = "leap", when = "leap", duration = 0.2, blend = blend },
         { from = "leap", to = "move", exit_time = 0.8, blend = blend },
       },
-    } }
+    }
+    local world = retake.world()
+    local hero = world:spawn { model = model }
+    local animator = world:animator { entity = hero, root_motion = true, controller = controller }
     local entered, steps = {}, 0
     animator:on("enter", function(state) entered[#entered + 1] = state end)
     animator:on("event", function(name) steps = steps + (name == "step" and 1 or 0) end)
@@ -243,8 +245,8 @@ for _, blend in ipairs { "crossfade", "inertial" } do
     t:equal(steps >= 3, true)
     animator:trigger "leap"
     -- The speed rises evenly from that of the shortened stride to that of the leap.
-    t:equal(worst_jolt(20, function() world:step() end,
-      function() return hero.position end) < 0.5 / 60, true)
+    local jolt = worst_jolt(20, function() world:step() end, function() return hero.position end)
+    t:equal(jolt < 0.5 / 60, true)
     t:near(animator.delta_position * 60, { 0, 0, 3 }, 1e-3)
     t:equal(animator:explain(), nil)
     world:run(3)
@@ -254,9 +256,8 @@ for _, blend in ipairs { "crossfade", "inertial" } do
 end
 
 for _, partly in ipairs { false, true } do
-  scenario(partly and "`only` takes it back to before it was steered" or "it rewinds exactly",
-    function(t)
-    local world = retake.world()
+  scenario(partly and "`only` takes it back to before it began" or "it rewinds exactly", function(t)
+    local world, database = retake.world(), database_of { short_walk, run }
     local hero = world:spawn { model = model }
     local animator = world:animator { entity = hero, root_motion = true }
     local recorder = world:recorder { only = partly and { hero } or nil }
@@ -291,9 +292,8 @@ scenario("a model that is no humanoid needs its feet named", function(t)
   t:raises(function() retake.motion_database { model = stilts, clips = { glide } } end,
     "feet: model")
   local world = retake.world()
-  local hero, animator = character(world,
-    retake.motion_database { model = stilts, clips = { glide }, feet = { "a", "b" } },
-      { model = stilts })
+  local database = retake.motion_database { model = stilts, clips = { glide }, feet = { "a", "b" } }
+  local hero, animator = character(world, database, { model = stilts })
   animator:steer { velocity = { 1.5, 0, 0 } }
   world:run(2.5)
   t:near(velocity_of(world, hero), { 1.5, 0, 0 }, 0.03)
@@ -316,9 +316,10 @@ scenario("mistakes are refused with their cause", function(t)
   } do
     t:raises(function() retake.motion_database(options) end, message)
   end
+  local database = database_of { walk }
   t:raises(function() retake.blend_1d { parameter = "x", { 0, database } } end,
     "no cycle to blend by")
-  local _, animator = character(retake.world())
+  local _, animator = character(retake.world(), database)
   t:raises(function() animator:steer { velocity = { 0 / 0, 0, 0 } } end, "velocity")
   t:raises(function() animator:steer { velocty = { 0, 0, 1 } } end, "did you mean 'velocity'")
 end)
