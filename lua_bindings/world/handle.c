@@ -375,6 +375,19 @@ void rtkl_push_class(lua_State *L, const rtk_kind *kind) {
     add_members(L, kind, rtkl_object_members);
 }
 
+int rtkl_replace_method(lua_State *L) {
+    rtk_world *world;
+    const rtk_kind *kind = rtk_kind_of(rtkl_check_self(L, 1, NULL, &world));
+    const char *name = luaL_checkstring(L, 2);
+    luaL_checktype(L, 3, LUA_TFUNCTION);
+    rtkl_push_class(L, kind);
+    lua_rawgeti(L, -1, RTKL_CLASS_MEMBERS);
+    lua_pushvalue(L, 3);
+    wrap_if_unreserved(L, kind, name);
+    lua_setfield(L, -2, name);
+    return 0;
+}
+
 void rtkl_extend(lua_State *L, const rtk_kind *kind, const rtkl_member *members) {
     rtkl_push_class(L, kind);
     add_members(L, kind, members);

@@ -20,4 +20,8 @@ bool rtkl_is_reserved(const rtk_kind *kind, const char *name);
 
 int rtkl_destroy(lua_State *L);
 
+/* Takes an object, the name of a method and a function. A handle that has cached the method keeps
+ * the old one. */
+int rtkl_replace_method(lua_State *L);
+
 #endif

@@ -2,6 +2,7 @@
  * the hash as it is, and go on through rewinds. */
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/handle.h"
 
 typedef struct watcher {
     rtk_observer observer;
@@ -67,6 +68,9 @@ static const rtkl_member functions[] = {
         "watch", watch,
         "fun(world: retake.World, functions: { tick?: function, frame?: function })",
         "Calls them after each tick and frame, with the frame's dt and its ticks so far."),
+    RTKL_FUNCTION("replace_method", rtkl_replace_method,
+                  "fun(object: any, name: string, method: function)",
+                  "Replaces a method for all objects of that kind, so that a tool sees its calls."),
     {0},
 };
 

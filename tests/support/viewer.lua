@@ -74,6 +74,15 @@ function Viewer:save(text)
   file:write(text)
 end
 
+-- In a process of its own, where nothing of the viewer's is in place.
+function Viewer:expect_take_to_match(t)
+  local test = self.folder:write("take_scenario.lua", ([[
+    require "retake.scenario"("matches", function(t) t:load %q; t:matches_take %q end)]])
+    :format(self.folder.path .. "/scene.lua", self.folder.path .. "/scene.take"))
+  local status, output = command.run("test", test)
+  t:equal(status, 0, output)
+end
+
 function Viewer:__close()
   rawset(io, "stdout", self.stdout)
   self.folder:__close()

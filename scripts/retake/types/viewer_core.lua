@@ -27,6 +27,8 @@
 ---@field y number
 ---@field dx number
 ---@field dy number
+---@field position? string Of a key: the name of the key in that place on a US keyboard.
+---@field text? string What was typed, while the canvas takes text. Its control is "text".
 ---@field repeated? boolean
 ---@field ctrl? boolean
 ---@field shift? boolean
@@ -38,8 +40,8 @@
 ---@field begin fun(self, width: integer, height: integer, color: integer, hurry?: boolean)
 --- Takes in what is visible in a world, and gives its bounds if there is anything.
 ---@field stage fun(self, world: any): retake.Vec3?, retake.Vec3?
---- Draws the stage. `focus` is how far away the interest lies.
----@field shot fun(self, view: table, camera: retake.viewer.Camera, aspect: number, focus: number)
+--- Draws the stage. `focus` is how far away the interest lies. `sharp` leaves out depth of field.
+---@field shot fun(self, view: table, camera: table, aspect: number, focus: number, sharp?: boolean)
 --- These three go by the last shot. A `false` breaks a path.
 ---@field path fun(self, points: retake.viewer.Point[], color: integer, width?: number)
 ---@field bones fun(self, color: integer, width: number)
@@ -56,6 +58,8 @@
 ---@field events fun(self, patience: number): retake.viewer.Event[]
 ---@field set_title fun(self, title: string)
 ---@field copy fun(self, text: string): boolean
+---@field take_text fun(self, wanted: boolean)
+---@field key_at fun(self, position: string): string The key's name in the present layout.
 ---@field capture_mouse fun(self, captured: boolean)
 
 ---@class retake.viewer.Core

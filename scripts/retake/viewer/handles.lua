@@ -19,6 +19,7 @@ local MOST_POINTS = 200
 ---@field definition? retake.viewer.Definition Of a point, as are the next two.
 ---@field path? any[]
 ---@field sequencer? retake.Sequencer In whose space it is written.
+---@field previous? retake.Vec3 The key before a position key.
 
 ---@param list retake.viewer.Handle[]
 ---@param definition retake.viewer.Definition
@@ -65,6 +66,7 @@ local function add_sequence(list, definition, sequencer)
       local is_keyed = type(keys) == "table" and type(keys[1]) == "table" and #keys <= MOST_POINTS
       for key = 1, is_keyed and (section.mode or "absolute") == "absolute" and #keys or 0 do
         add_point(list, definition, values.extended(path, "position", key, 2), sequencer)
+        list[#list].previous = key > 1 and list[#list - 1].position or nil
       end
       if type(section.spline) == "table" then
         add_spline(list, definition, values.extended(path, "spline"), sequencer)
@@ -169,6 +171,9 @@ function handles.draw(canvas, list, viewport, chosen, mouse)
   for _, handle in ipairs(list) do
     local x, y = viewport:project(handle.position)
     local radius, vcam = handle == hovered and 6 or 4, handle.vcam
+    if handle.previous then
+      canvas:path({ handle.previous, handle.position }, ui.faded(ui.text, 0.4))
+    end
     if x and vcam then
       ui.dot(canvas, x, y, radius + 2, vcam == chosen and ui.text or ui.glass)
       ui.dot(canvas, x, y, radius, ui.color_of(cameras.name_of(vcam)))

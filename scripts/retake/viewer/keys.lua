@@ -66,6 +66,7 @@ local shortcuts = {
   { "f2", "g", help = "Thirds and zones", run = toggle "guides" },
   { "f3", "i", help = "Live camera, animator states", run = toggle "status" },
   { "f4", "k", help = "Skeletons", run = toggle "skeletons" },
+  { "f11", "j", help = "Depth of field", run = toggle "sharp" },
   { "f5", help = "Reload", run = function(app) app:reload() end },
   { "f6", "v", help = "Director's view", run = function(app)
     app.shown.director, app.flight.is_following = not app.shown.director, true

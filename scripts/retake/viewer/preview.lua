@@ -34,7 +34,7 @@ function Preview.open(session)
     end
   end
   return chosen and chosen.key and setmetatable({
-    key = chosen.key, time = time, take = session:take(), tick = session.world.tick,
+    key = chosen.key, time = time, tick = session.world.tick,
   }, Preview) or nil
 end
 
@@ -80,7 +80,7 @@ local function outer_time(outer, inner, time)
   local steps = assert(space.nesting(outer, inner))
   for index = #steps, 1, -1 do
     local step = steps[index]
-    local info = step.sequence.tracks[step.track].sections[step.section]
+    local info = step.info
     local given = Definitions.at(step.sequence, { "tracks", step.track, step.section }) or {}
     local options = assert(Definitions.of(info.sequence)).current or {}
     local offset = outline.seconds_of(options, given.offset or 0)
@@ -111,6 +111,7 @@ end
 ---@param session retake.viewer.Session
 function Preview:enter(session)
   local world = session.world
+  self.take = session:take()
   world.paused, world.interpolate, self.sequencer = true, false, nil
   for _, brain in ipairs(world:objects "brain") do
     brain.update, brain.blend_update = "late", "late"

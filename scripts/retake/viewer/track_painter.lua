@@ -1,6 +1,7 @@
 --- Draws the parts of a sequence's timeline. Every type of track is drawn in the same way.
 local literal = require "retake.viewer.source.literal"
 local ui = require "retake.viewer.ui"
+local waveform = require "retake.viewer.waveform"
 
 local track_painter = {}
 
@@ -58,6 +59,8 @@ local function draw_section(canvas, row, section, y, tracks)
   local box = ui.rect(left, y + 1, math.max(2, right // 1 - left // 1 - 1), tracks.row_height - 2)
   local color, bottom = ui.color_of(info.name or row.kind), box.y + box.height
   canvas:rect(box.x, box.y, box.width, box.height, ui.faded(color, row.muted and 0.12 or 0.4), 3)
+  waveform.draw(canvas, box, info, tracks:time_at(box.x), tracks:time_at(box.x + box.width),
+    ui.faded(color, 0.7))
   if info.ease_in > 0 then
     canvas:line(tracks:x_of(start), bottom, tracks:x_of(start + info.ease_in), box.y, 0xFFFFFF70)
   end

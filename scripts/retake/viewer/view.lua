@@ -54,7 +54,8 @@ function View:draw_director(app, stage, mouse)
   end
   if chosen and not (brain and brain.live == chosen) then
     local frame, name = inset(area, aspect, #self.pictures), cameras.name_of(chosen)
-    canvas:shot(frame, chosen.state, aspect, cameras.focus(chosen.state, stage.low, stage.high))
+    canvas:shot(frame, chosen.state, aspect, cameras.focus(chosen.state, stage.low, stage.high),
+      app.shown.sharp)
     ui.label(canvas, name, frame.x + 8, frame.y + 18, ui.color_of(name))
     ui.outline(canvas, frame, ui.color_of(name))
   end

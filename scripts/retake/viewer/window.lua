@@ -1,5 +1,6 @@
 --- The viewer's window: its loop, its layout, and where each event goes.
 local App = require "retake.viewer.app"
+local Speaker = require "retake.viewer.speaker"
 local View = require "retake.viewer.view"
 local cards = require "retake.viewer.cards"
 local keys = require "retake.viewer.keys"
@@ -198,7 +199,13 @@ end
 ---@param options retake.viewer.AppOptions
 function Window.run(canvas, options)
   local app = App.new(canvas, options)
-  local self = Window.new(app)
+  local self, speaker = Window.new(app), Speaker.new(function(text) app:say(text) end)
+  -- However the loop ends, even by an error, the work is not lost.
+  local _ <close> = setmetatable({}, { __close = function()
+    if next(app.editor.tuning.changes) then
+      io.stdout:write("-- These changes were not written to the script.\n", app.editor:unwritten())
+    end
+  end })
   local last_frame, last_watch, stale = system.now(), 0, true
   while not app.closed do
     local is_still = (app.mode == "paused" or not app.session) and not self:is_flying()
@@ -218,13 +225,11 @@ function Window.run(canvas, options)
     local seconds = is_still and 0 or now - last_frame
     app.flight:fly(self:is_flying() and math.min(seconds, 0.25) or 0, self.shifted)
     app:advance(seconds)
+    speaker:follow(app.mode ~= "paused" and app.session and app.session.world or nil, seconds)
     if stale or not is_still then
       self:draw()
     end
     last_frame, stale = now, false
-  end
-  if next(app.editor.tuning.changes) then
-    io.stdout:write("-- These changes were not written to the script.\n", app.editor:unwritten())
   end
 end
 

@@ -144,7 +144,7 @@ scenario("the wheel zooms about the mouse", function(t)
 end)
 
 scenario("a spawned vcam is tuned in the sequence's own space, and a shot takes a vcam", function(t)
-  local viewer <close> = open(t, SCENE)
+  local viewer <close> = open(t, SCENE, 20)
   viewer:key "u"
   viewer:tune("close", { "position" }, { 103, 1, 0 })
   viewer:tune("close", { "aim", "damping" }, 0.5)
@@ -156,6 +156,15 @@ scenario("a spawned vcam is tuned in the sequence's own space, and a shot takes 
     ["{ 0, 0, 2 }"] = "{ 0, 1, 3 }", ["composer {}"] = "composer { damping = 0.5 }",
     ['vcam = "wide"'] = 'vcam = "close"',
   })
+end)
+
+scenario("a take that is saved from the timeline has the changes that were made there", function(t)
+  local viewer <close> = open(t, SCENE)
+  viewer:key "u"
+  viewer:tune("wide", { "lens", "fov" }, 33)
+  viewer:key "ctrl+s"
+  viewer:key "ctrl+w"
+  viewer:expect_take_to_match(t)
 end)
 
 scenario("a section with a computed time is not half written", function(t)

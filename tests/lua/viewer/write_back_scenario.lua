@@ -199,10 +199,6 @@ return world]], 20)
   viewer:tune("rail", { "body", "speed" }, 3)
   viewer:key "ctrl+s"
   viewer:key "ctrl+w"
-  local test = viewer.folder:write("a_scenario.lua", ([[
-    require "retake.scenario"("matches", function(t) t:load %q; t:matches_take %q end)]])
-    :format(viewer.folder.path .. "/scene.lua", viewer.folder.path .. "/scene.take"))
-  local status, output = command.run("test", test)
-  t:equal(status, 0, output)
+  viewer:expect_take_to_match(t)
   command.expect(viewer:text(), "speed = 3 }")
 end)

@@ -193,20 +193,21 @@ local function spy_on_assets()
 end
 
 local function spy_on_vcams()
-  local spare, spies = retake.world(), {}
+  local spare = retake.world()
   for _, name in ipairs(WORLD_METHODS) do
     local make = spare[name]
-    install(spies, name, function(world, options)
+    ---@param world retake.World
+    ---@param options any
+    local function spy(world, options)
       local definition = note_call(name, options)
       if name == "vcam" then
         definition, outer_call = outer_call or definition, nil
       end
       return keep(definition, make(world, options))
-    end)
+    end
+    internal.leave_alone(spy)
+    internal.replace_method(spare, name, spy)
   end
-  local metatable = debug.getmetatable(spare)
-  local index = metatable.__index
-  metatable.__index = function(world, key) return spies[key] or index(world, key) end
   spare:destroy()
 
   for _, family in ipairs { "rigs", "shots" } do

@@ -51,21 +51,47 @@ function space.rotation(sequencer)
   return origin and origin.render_rotation * sequencer.origin_rotation or sequencer.origin_rotation
 end
 
+--- A section that plays a sub-sequence.
+---@class retake.viewer.Nested
+---@field sequence retake.Sequence The one that has the section.
+---@field track integer
+---@field section integer
+---@field info table Its entry in `sequence.tracks`.
+
+--- Describing a sequence makes many tables, and the viewer asks on every frame.
+---@type table<retake.Sequence, retake.viewer.Nested[]>
+local nested_in = setmetatable({}, { __mode = "k" })
+
+---@param sequence retake.Sequence
+---@return retake.viewer.Nested[]
+local function sub_sequences(sequence)
+  if not nested_in[sequence] then
+    nested_in[sequence] = {}
+    for track, described in ipairs(sequence.tracks) do
+      for index, info in ipairs(described.sections) do
+        if info.sequence then
+          table.insert(nested_in[sequence],
+            { sequence = sequence, track = track, section = index, info = info })
+        end
+      end
+    end
+  end
+  return nested_in[sequence]
+end
+
 --- The sub-sequence sections that lead from one sequence down to another, or nil.
 ---@param sequence retake.Sequence
 ---@param wanted retake.Sequence
----@return { sequence: retake.Sequence, track: integer, section: integer }[]?
+---@return retake.viewer.Nested[]?
 function space.nesting(sequence, wanted)
   if sequence == wanted then
     return {}
   end
-  for track, info in ipairs(sequence.tracks) do
-    for index, section in ipairs(info.sections) do
-      local steps = section.sequence and space.nesting(section.sequence, wanted)
-      if steps then
-        table.insert(steps, 1, { sequence = sequence, track = track, section = index })
-        return steps
-      end
+  for _, nested in ipairs(sub_sequences(sequence)) do
+    local steps = space.nesting(nested.info.sequence, wanted)
+    if steps then
+      table.insert(steps, 1, nested)
+      return steps
     end
   end
 end
