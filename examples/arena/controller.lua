@@ -27,6 +27,7 @@ return function(kit)
   local attacks = { "slash", "backhand", "chop" }
   return retake.controller {
     name = "fighter",
+    blend = "inertial",
     parameters = {
       speed = "float", attack = "trigger", roll = "trigger", hurt = "trigger", dead = "bool",
     },
@@ -53,8 +54,8 @@ return function(kit)
       { from = "backhand", to = "chop", when = "attack and in_window('cancel')", duration = 0.1 },
       { from = "roll", to = "slash", when = "attack", between = { 0.8, 1 }, duration = 0.1 },
       { from = { "slash", "backhand", "chop", "flinch" }, to = "move", exit_time = 0.9,
-        duration = 0.15, interrupt = "destination" },
-      { from = "roll", to = "move", exit_time = 1, duration = 0.1, interrupt = "destination" },
+        duration = 0.15 },
+      { from = "roll", to = "move", exit_time = 1, duration = 0.1 },
     },
   }
 end

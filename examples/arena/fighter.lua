@@ -45,8 +45,7 @@ function Fighter:take_sword(kit, foe)
   local function strike(other)
     if self.animator:in_window "hit" and not struck[other] then
       struck[other] = true
-      local state = self.animator:state()
-      local move = state.next or state.name
+      local move = self.animator:state().name
       other:emit("damaged", DAMAGE[move] * self.strength, move == "chop")
     end
   end

@@ -137,13 +137,19 @@ static void read_play_options(rtkl_animator_call *call, int index, rtk_play_def 
     rtkl_reader *reader = &call->reader;
     if (lua_isnil(reader->L, index))
         return;
-    rtkl_read_struct(reader, index, NULL, NULL, RTKL_KEYS("layer", "time", "fade"));
+    rtkl_read_struct(reader, index, NULL, NULL,
+                     RTKL_KEYS("layer", "time", "fade", "blend", "sync"));
+    def->blend = rtkl_read_transition_blend(reader, index);
     if (rtkl_enter(reader, index, "layer")) {
         def->layer = rtkl_read_layer_name(call, -1);
         rtkl_leave(reader);
     }
     if (rtkl_enter(reader, index, "time")) {
         def->time = rtkl_read_value(reader, -1, &seconds_field).number;
+        rtkl_leave(reader);
+    }
+    if (rtkl_enter(reader, index, "sync")) {
+        def->sync = rtkl_read_value(reader, -1, &(rtk_field){.type = RTK_FIELD_BOOL}).boolean;
         rtkl_leave(reader);
     }
     if (rtkl_enter(reader, index, "fade")) {
@@ -229,7 +235,7 @@ static const rtkl_member world_members[] = {
 };
 
 #define PLAYABLE "string|retake.Clip|retake.BlendTree"
-#define PLAY_OPTIONS "options?: { layer?: string|integer, time?: number, fade?: number }"
+#define PLAY_OPTIONS "options?: retake.CrossfadeOptions"
 
 static const rtkl_member members[] = {
     RTKL_FUNCTION("set", set,
@@ -246,7 +252,7 @@ static const rtkl_member members[] = {
                   "The same, fading over some seconds: 0.25 by default."),
     RTKL_FUNCTION("queue", queue, "fun(what: " PLAYABLE ", seconds?: number, " PLAY_OPTIONS ")",
                   "Plays it once what is playing, and all queued before it, has ended a cycle."),
-    RTKL_FUNCTION("stop", stop, "fun(seconds?: number, options?: { layer?: string|integer })",
+    RTKL_FUNCTION("stop", stop, "fun(seconds?: number, " PLAY_OPTIONS ")",
                   "Cuts or fades a layer to nothing, so that what lies beneath it shows."),
     RTKL_FUNCTION("add_layer", add_layer, "fun(options?: retake.LayerOptions): integer",
                   "A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number."),

@@ -30,9 +30,26 @@ static void read_position(rtkl_reader *reader, rtk_blend_mode mode, rtk_blend_ch
     rtkl_leave(reader);
 }
 
+static const rtk_field motion_field = {
+    .type = RTK_FIELD_ASSET, .refers_to = "motion", .flags = RTK_REQUIRED};
+
+/* Where thresholds are found, a child is a clip, or a table that starts with one. */
+static rtk_blend_child read_unplaced_child(rtkl_reader *reader) {
+    rtk_blend_child child = rtk_blend_child_default();
+    if (!lua_istable(reader->L, -1)) {
+        child.motion = rtkl_read_value(reader, -1, &motion_field).asset;
+        return child;
+    }
+    if (lua_rawlen(reader->L, -1) > 1)
+        rtkl_reader_error(reader, "with `thresholds`, give a clip without a threshold");
+    rtkl_read_struct(reader, -1, child_fields(), &child, RTKL_KEYS(RTKL_LIST_PART, "motion"));
+    rtkl_enter_either(reader, -1, "motion", 1);
+    child.motion = rtkl_read_value(reader, -1, &motion_field).asset;
+    rtkl_leave(reader);
+    return child;
+}
+
 static rtk_blend_child read_child(rtkl_reader *reader, rtk_blend_mode mode) {
-    static const rtk_field motion = {
-        .type = RTK_FIELD_ASSET, .refers_to = "motion", .flags = RTK_REQUIRED};
     const char *place = mode == RTK_BLEND_DIRECT ? "parameter"
                         : mode == RTK_BLEND_1D   ? "threshold"
                                                  : "position";
@@ -47,17 +64,41 @@ static rtk_blend_child read_child(rtkl_reader *reader, rtk_blend_mode mode) {
         read_position(reader, mode, &child);
     }
     rtkl_enter_either(reader, -1, "motion", 2);
-    child.motion = rtkl_read_value(reader, -1, &motion).asset;
+    child.motion = rtkl_read_value(reader, -1, &motion_field).asset;
     rtkl_leave(reader);
     return child;
 }
 
+#define TREE_KEYS RTKL_LIST_PART, "name", "sync", "model"
+
+static void read_gait_options(rtkl_reader *reader, rtk_blend_tree_def *def) {
+    static const char *const sources[] = {"speed", NULL};
+    static const rtk_field source = {.type = RTK_FIELD_ENUM, .choices = sources};
+    static const rtk_field flag = {.type = RTK_FIELD_BOOL};
+    static const rtk_field model = {.type = RTK_FIELD_ASSET, .refers_to = "model"};
+    if (rtkl_enter(reader, 1, "thresholds")) {
+        rtkl_read_value(reader, -1, &source);
+        def->thresholds_from_speed = true;
+        rtkl_leave(reader);
+    }
+    if (rtkl_enter(reader, 1, "sync")) {
+        def->sync = rtkl_read_value(reader, -1, &flag).boolean;
+        rtkl_leave(reader);
+    }
+    if (rtkl_enter(reader, 1, "model")) {
+        def->model = rtkl_read_value(reader, -1, &model).asset;
+        rtkl_leave(reader);
+    }
+}
+
 static int push_tree(rtkl_reader *reader, rtk_blend_tree_def *def) {
+    read_gait_options(reader, def);
     def->child_count = (uint32_t)rtkl_read_length(reader, 1);
     rtk_blend_child *children = rtkl_scratch(reader, def->child_count, sizeof *children);
     for (uint32_t i = 0; i < def->child_count; i++) {
         rtkl_enter_item(reader, 1, i + 1);
-        children[i] = read_child(reader, def->mode);
+        children[i] = def->thresholds_from_speed ? read_unplaced_child(reader)
+                                                 : read_child(reader, def->mode);
         rtkl_leave(reader);
     }
     def->children = children;
@@ -75,7 +116,7 @@ static int push_tree(rtkl_reader *reader, rtk_blend_tree_def *def) {
 static int blend_1d(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "blend_1d", 1);
-    rtkl_read_struct(&reader, 1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "name", "parameter"));
+    rtkl_read_struct(&reader, 1, NULL, NULL, RTKL_KEYS(TREE_KEYS, "parameter", "thresholds"));
     rtk_blend_tree_def def = rtk_blend_tree_default();
     if (rtkl_enter(&reader, 1, "parameter")) {
         def.parameters[0] = rtkl_read_text(&reader, -1);
@@ -100,7 +141,7 @@ static int blend_2d(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "blend_2d", 1);
     rtkl_read_struct(&reader, 1, NULL, NULL,
-                     RTKL_KEYS(RTKL_LIST_PART, "name", "parameters", "mode"));
+                     RTKL_KEYS(TREE_KEYS, "parameters", "mode", "thresholds"));
     rtk_blend_tree_def def = {.mode = read_plane_mode(&reader)};
     if (!rtkl_enter(&reader, 1, "parameters") || rtkl_read_length(&reader, -1) != 2)
         rtkl_reader_error(&reader, "it needs two `parameters`, as {\"x\", \"y\"}");
@@ -119,7 +160,7 @@ static int blend_direct(lua_State *L) {
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "blend_direct", 1);
     rtk_blend_tree_def def = {.mode = RTK_BLEND_DIRECT};
-    rtkl_read_struct(&reader, 1, &options, &def, RTKL_KEYS(RTKL_LIST_PART, "name"));
+    rtkl_read_struct(&reader, 1, &options, &def, RTKL_KEYS(TREE_KEYS));
     return push_tree(&reader, &def);
 }
 

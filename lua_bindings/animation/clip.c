@@ -163,6 +163,27 @@ static void read_windows(rtkl_reader *reader, int table, rtk_clip_options *optio
     rtkl_leave(reader);
 }
 
+static void read_markers(rtkl_reader *reader, int table, rtk_clip_options *options) {
+    if (!rtkl_enter(reader, table, "markers"))
+        return;
+    rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
+    options->marker_count = (uint32_t)rtkl_read_length(reader, -1);
+    rtk_clip_marker *markers = rtkl_scratch(reader, options->marker_count, sizeof *markers);
+    for (uint32_t i = 0; i < options->marker_count; i++) {
+        rtkl_enter_item(reader, -1, i + 1);
+        rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART, "time", "name"));
+        rtkl_enter_either(reader, -1, "time", 1);
+        markers[i].time = rtkl_read_number(reader, -1);
+        rtkl_leave(reader);
+        rtkl_enter_either(reader, -1, "name", 2);
+        markers[i].name = rtkl_read_text(reader, -1);
+        rtkl_leave(reader);
+        rtkl_leave(reader);
+    }
+    options->markers = markers;
+    rtkl_leave(reader);
+}
+
 static rtk_value read_option(rtkl_reader *reader, int table, const char *key,
                              const rtk_field *field, rtk_value otherwise) {
     if (!rtkl_enter(reader, table, key))
@@ -178,6 +199,7 @@ static void read_options(rtkl_reader *reader, int table, rtk_clip_options *optio
     options->loop =
         read_option(reader, table, "loop", &flag, rtk_bool_value(options->loop)).boolean;
     read_windows(reader, table, options);
+    read_markers(reader, table, options);
     if (!rtkl_enter(reader, table, "events"))
         return;
     rtkl_read_struct(reader, -1, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
@@ -198,8 +220,9 @@ static int clip_new(lua_State *L) {
     static const rtk_field seconds = {.type = RTK_FIELD_DOUBLE, RTK_AT_LEAST(0)};
     rtkl_reader reader;
     rtkl_reader_open_table(&reader, L, NULL, "clip", 1);
-    rtkl_read_struct(&reader, 1, NULL, NULL,
-                     RTKL_KEYS("name", "duration", "loop", "tracks", "events", "windows"));
+    rtkl_read_struct(
+        &reader, 1, NULL, NULL,
+        RTKL_KEYS("name", "duration", "loop", "tracks", "events", "windows", "markers"));
     rtk_clip_def def = rtk_clip_default();
     rtk_clip_options options = {.loop = def.loop};
     read_options(&reader, 1, &options);
@@ -209,6 +232,8 @@ static int clip_new(lua_State *L) {
     def.event_count = options.event_count;
     def.windows = options.windows;
     def.window_count = options.window_count;
+    def.markers = options.markers;
+    def.marker_count = options.marker_count;
     def.duration =
         read_option(&reader, 1, "duration", &seconds, rtk_number_value(def.duration)).number;
     read_tracks(&reader, 1, &def);
@@ -244,7 +269,7 @@ static int clip_with(lua_State *L) {
     reader.name = *rtk_asset_name(source) ? rtk_asset_name(source) : NULL;
     rtkl_read_struct(&reader, 2, NULL, NULL,
                      RTKL_KEYS("name", "loop", "events", "range", "reduce", "additive", "humanoid",
-                               "mirror", "root_motion", "windows", "tracks"));
+                               "mirror", "root_motion", "windows", "markers", "tracks"));
     source = rtkl_apply_range(&reader, 2, source);
     source = add_tracks(&reader, 2, source);
     source = rtkl_apply_reduce(&reader, 2, source);
@@ -313,10 +338,24 @@ static int clip_windows(lua_State *L) {
     return 1;
 }
 
+static int clip_markers(lua_State *L) {
+    rtk_clip_options options = rtk_clip_get_options(check_clip(L));
+    lua_createtable(L, (int)options.marker_count, 0);
+    for (uint32_t i = 0; i < options.marker_count; i++) {
+        lua_createtable(L, 0, 2);
+        lua_pushnumber(L, options.markers[i].time);
+        lua_setfield(L, -2, "time");
+        lua_pushstring(L, options.markers[i].name);
+        lua_setfield(L, -2, "name");
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 static const rtkl_member functions[] = {
     RTKL_FUNCTION("clip", clip_new, "fun(options: retake.ClipOptions): retake.Clip",
                   "A clip from `tracks` of keys, with a `name`, `duration`, `loop`, "
-                  "`events` and `windows`."),
+                  "`events`, `windows` and `markers`."),
     {0},
 };
 
@@ -329,10 +368,13 @@ static const rtkl_member members[] = {
                   "Each has a `time`, a `name` and any `payload`, in order of time."),
     RTKL_PROPERTY("windows", clip_windows, NULL, "table[]",
                   "Each has a `start`, a `stop` and a `name`."),
+    RTKL_PROPERTY("markers", clip_markers, NULL, "table[]",
+                  "The sync markers that it was given. Each has a `time` and a `name`."),
     RTKL_PROPERTY("bytes", clip_bytes, NULL, "integer", "The memory it takes with its keys."),
-    RTKL_FUNCTION("with", clip_with, "fun(options: retake.ClipChanges): retake.Clip",
-                  "Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, "
-                  "`additive`, `reduce`, `humanoid`, `mirror` or `root_motion`."),
+    RTKL_FUNCTION(
+        "with", clip_with, "fun(options: retake.ClipChanges): retake.Clip",
+        "Another clip: `name`, `loop`, `events`, `windows`, `markers`, `tracks`, `range`, "
+        "`additive`, `reduce`, `humanoid`, `mirror` or `root_motion`."),
     {0},
 };
 

@@ -78,7 +78,7 @@ static const rtk_field head_fields[] = {
     RTK_STATE(rtk_head, fraction),       RTK_STATE(rtk_head, state),
     RTK_STATE(rtk_head, fresh),          RTK_STATE(rtk_head, entered),
     RTK_STATE(rtk_head, frozen),         RTK_STATE(rtk_head, clip),
-    RTK_STATE_IN(rtk_head, tempo, 0, 2), RTK_PADDING(rtk_head, unused),
+    RTK_STATE_IN(rtk_head, tempo, 0, 2), RTK_STATE(rtk_head, event_source),
 };
 
 static const rtk_struct head_table = {RTK_STRUCT("head", rtk_head, head_fields)};
@@ -96,6 +96,8 @@ static const rtk_field layer_fields[] = {
     RTK_STATE(rtk_layer, in_model_space),
     RTK_STATE(rtk_layer, additive),
     RTK_STATE(rtk_layer, has_ik),
+    RTK_STATE(rtk_layer, in_step),
+    RTK_PADDING(rtk_layer, unused),
 };
 
 static const rtk_field still_fields[] = {
@@ -114,6 +116,7 @@ static const rtk_field queued_fields[] = {
     RTK_STATE(rtk_queued, fade),
     RTK_STATE(rtk_queued, layer),
     RTK_STATE(rtk_queued, is_inertial),
+    RTK_STATE(rtk_queued, syncs),
     RTK_PADDING(rtk_queued, unused),
 };
 

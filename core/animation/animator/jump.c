@@ -173,7 +173,7 @@ static void add_spans(rtk_animator_view *view, uint32_t layer, const rtk_head *h
             time = sample->time + sample->coast.lead + rate * leader->fade_elapsed;
         } else {
             time = rtk_sample_position(sample, pace.phase) * sample->clip->duration;
-            rate = (sample->speed > 0 ? pace.rate : -pace.rate) * sample->clip->duration;
+            rate = rtk_sample_rate(sample, pace.phase, pace.rate) * sample->clip->duration;
         }
         time -= rate * look_back;
         RTK_CONTEXT_PUSH(view, spans,
@@ -282,7 +282,8 @@ void rtk_end_jump(rtk_animator_view *view, const rtk_jump *jump, double seconds)
         status = keep_differences(view, jump, seconds);
     if (status != RTK_OK || cuts)
         rtk_drop_inertia(view, jump->layer);
-    /* A pose that cannot be built is an error for whoever reads it. */
-    if (status == RTK_NO_MEMORY)
+    /* A pose that cannot be built is an error for whoever reads it. The view's own want of
+     * memory is reported by whoever opened it. */
+    if (status == RTK_NO_MEMORY && !view->out_of_memory)
         rtk_defer(view->world, status);
 }

@@ -114,7 +114,8 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
         return RTK_OK;
     }
     rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX,
-                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend)};
+                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend),
+                         .syncs = def->sync};
     change.head.frozen = false;
     if (def->time >= 0 || !plays(view, &layer->current, &wanted))
         RTK_TRY(new_head(view, &wanted, def->time, &change.head));
@@ -129,7 +130,8 @@ static rtk_status queue(rtk_animator_view *view, const rtk_play_def *def) {
     RTK_TRY(find_target(view, def, &wanted));
     rtk_queued queued = {.fade = def->fade,
                          .layer = wanted.layer,
-                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend)};
+                         .is_inertial = rtk_blend_is_inertial(view->controller, def->blend),
+                         .syncs = def->sync};
     RTK_TRY(new_head(view, &wanted, def->time, &queued.head));
     return rtk_append_item(view->animator, RTK_ANIMATOR_QUEUE, &queued);
 }

@@ -31,6 +31,7 @@ static double plan_layer(rtk_animator_view *view, uint32_t index, double *rate) 
     /* Stopping well short leaves the transition's own tick, and all rounding, to the full path. */
     double early = *rate != 0 ? 2 * RTK_CYCLE_TOLERANCE / fabs(*rate) : 0;
     double wait = rtk_next_switch(view, index, paces, INFINITY, false).wait;
+    wait = rtk_min(wait, rtk_pace_holds(paces));
     return isinf(wait) ? wait : rtk_max(0.9 * (wait - early), 0);
 }
 

@@ -95,6 +95,19 @@ static rtk_status check_window(const rtk_clip_window *window, double duration, r
     return RTK_OK;
 }
 
+static rtk_status check_markers(const rtk_clip_options *options, double duration,
+                                rtk_error *error) {
+    if (options->marker_count && !options->markers)
+        return rtk_fail(error, RTK_INVALID, "markers: the list is missing");
+    if (options->marker_count > RTK_MAX_MARKERS)
+        return rtk_fail(error, RTK_LIMIT, "markers: past the limit of %d", RTK_MAX_MARKERS);
+    for (uint32_t i = 0; i < options->marker_count; i++) {
+        const rtk_clip_event event = {options->markers[i].time, options->markers[i].name};
+        RTK_TRY_AT(check_event(&event, duration, error), error, "markers[%u]: ", i + 1);
+    }
+    return RTK_OK;
+}
+
 static rtk_status check_options(const rtk_clip_options *options, double duration,
                                 rtk_error *error) {
     if (options->event_count && !options->events)
@@ -106,7 +119,7 @@ static rtk_status check_options(const rtk_clip_options *options, double duration
     for (uint32_t i = 0; i < options->window_count; i++)
         RTK_TRY_AT(check_window(&options->windows[i], duration, error), error,
                    "windows[%u]: ", i + 1);
-    return RTK_OK;
+    return check_markers(options, duration, error);
 }
 
 static double natural_duration(const rtk_clip_def *def) {
@@ -187,6 +200,26 @@ static bool keep_windows(rtk_clip *clip, const rtk_clip_window *given, uint32_t 
     return true;
 }
 
+static bool keep_markers(rtk_clip *clip, const rtk_clip_marker *given, uint32_t count) {
+    rtk_asset *asset = &clip->asset;
+    if (!count)
+        return true;
+    rtk_clip_marker *markers = rtk_arena_new(&asset->arena, rtk_clip_marker, count);
+    if (!markers)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        double time = rtk_min(given[i].time + 0.0, clip->duration);
+        markers[i] = (rtk_clip_marker){time, rtk_arena_text(&asset->arena, given[i].name)};
+        if (!markers[i].name)
+            return false;
+        asset->digest = rtk_hash_bytes(rtk_hash_word(asset->digest, rtk_name_of(given[i].name)),
+                                       &time, sizeof time);
+    }
+    clip->markers = markers;
+    clip->marker_count = count;
+    return true;
+}
+
 static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *keys,
                            double duration, const rtk_clip_options *options, rtk_clip **out,
                            rtk_error *error) {
@@ -207,7 +240,8 @@ static rtk_status assemble(const rtk_allocator *allocator, const rtk_clip_keys *
         !rtk_asset_use(&clip->asset, clip->root_motion) ||
         (clip->additive_reference && !rtk_asset_use(&clip->asset, clip->additive_reference)) ||
         !keep_events(clip, options->events, options->event_count) ||
-        !keep_windows(clip, options->windows, options->window_count)) {
+        !keep_windows(clip, options->windows, options->window_count) ||
+        !keep_markers(clip, options->markers, options->marker_count)) {
         rtk_release(clip);
         return rtk_out_of_memory(error);
     }
@@ -231,7 +265,9 @@ rtk_status rtk_clip_pack(const rtk_allocator *allocator, const rtk_clip_def *def
                                 def->events,
                                 def->event_count,
                                 .windows = def->windows,
-                                .window_count = def->window_count};
+                                .window_count = def->window_count,
+                                .markers = def->markers,
+                                .marker_count = def->marker_count};
     RTK_TRY(check_options(&options, duration, error));
     rtk_clip_keys *keys =
         rtk_clip_keys_create(allocator, def->name, def->tracks, def->track_count, quantized);
@@ -252,7 +288,9 @@ rtk_clip_options rtk_clip_get_options(const rtk_clip *clip) {
                               .mirror = clip->mirror,
                               .root_motion = clip->root_motion,
                               .windows = clip->windows,
-                              .window_count = clip->window_count};
+                              .window_count = clip->window_count,
+                              .markers = clip->markers,
+                              .marker_count = clip->marker_count};
 }
 
 rtk_status rtk_clip_derive(const rtk_allocator *allocator, const rtk_clip *source,

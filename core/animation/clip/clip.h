@@ -15,10 +15,12 @@ struct rtk_clip {
     uint32_t window_count;
     const rtk_clip_window *windows;     /* From 0 to the duration, as given. */
     const rtk_name *window_names;       /* The key of each one's name. */
+    const rtk_clip_marker *markers;     /* They are from 0 to the duration, as given. */
     const rtk_clip *additive_reference; /* Or NULL: an additive layer then takes its first frame. */
     const struct rtk_avatar *avatar;    /* Of the humanoid that it came with, or NULL. */
     const rtk_root_motion *root_motion; /* Or NULL. */
     bool mirror;
+    uint32_t marker_count;
 };
 
 extern const rtk_asset_kind rtk_clip_kind;

@@ -22,6 +22,7 @@ static const rtk_field transition_fields[] = {
                RTK_RANGE(0, 1e9)),
     RTK_ENUM(rtk_transition_def, blend, rtk_transition_blend_names,
              "How the new state takes over; by default as the controller says."),
+    RTK_BOOL(rtk_transition_def, sync, "Whether the new state starts in step with the old one."),
     RTK_ENUM(rtk_transition_def, interrupt, interrupt_names, "Whose transitions may cut it short."),
     RTK_BOOL(rtk_transition_def, ordered, "Whether only earlier ones of its source may.",
              .initial = {true}),

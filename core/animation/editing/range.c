@@ -91,6 +91,20 @@ static bool cut_windows(rtk_arena *arena, rtk_clip_options *options, double star
     return kept != NULL;
 }
 
+static bool cut_markers(rtk_arena *arena, rtk_clip_options *options, double start, double stop) {
+    rtk_clip_marker *kept = rtk_arena_new(arena, rtk_clip_marker, options->marker_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; kept && i < options->marker_count; i++) {
+        rtk_clip_marker marker = options->markers[i];
+        if (marker.time >= start - RTK_TIME_TOLERANCE && marker.time <= stop + RTK_TIME_TOLERANCE)
+            kept[count++] =
+                (rtk_clip_marker){rtk_clamp(marker.time - start, 0, stop - start), marker.name};
+    }
+    options->markers = kept;
+    options->marker_count = count;
+    return kept != NULL;
+}
+
 rtk_status rtk_clip_cut(const rtk_allocator *allocator, const rtk_clip *source, double start,
                         double stop, rtk_clip **out, rtk_error *error) {
     /* Durations are quoted to the millisecond, so an end that was rounded up is the end. */
@@ -102,7 +116,8 @@ rtk_status rtk_clip_cut(const rtk_allocator *allocator, const rtk_clip *source, 
     rtk_tracks tracks;
     bool ok = rtk_tracks_unpack(&tracks, allocator, source) &&
               cut_events(&tracks.arena, &options, start, stop) &&
-              cut_windows(&tracks.arena, &options, start, stop);
+              cut_windows(&tracks.arena, &options, start, stop) &&
+              cut_markers(&tracks.arena, &options, start, stop);
     for (uint32_t i = 0; ok && i < tracks.count; i++)
         ok = cut_keys(&tracks.arena, &tracks.items[i].keys, start, stop);
     rtk_status status = ok ? rtk_tracks_pack(&tracks, stop - start, &options, out, error)

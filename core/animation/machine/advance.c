@@ -1,10 +1,13 @@
 /* Moves a layer through a tick. The tick is cut wherever a transition starts, a fade ends or a
- * window opens or closes, so that one large step does just what many small ones would. */
+ * window opens or closes, and at sync markers, so that one large step does just what many small
+ * ones would. */
 #include "animation/machine/context.h"
+#include "animation/machine/in_step.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/matcher.h"
 #include "animation/machine/queue.h"
+#include "animation/machine/tree_events.h"
 #include "animation/machine/windows.h"
 
 static double timed_duration(rtk_animator_view *view, uint32_t layer, const rtk_head *head,
@@ -24,6 +27,27 @@ static double timed_duration(rtk_animator_view *view, uint32_t layer, const rtk_
 
 double rtk_head_duration(rtk_animator_view *view, uint32_t layer, const rtk_head *head) {
     return timed_duration(view, layer, head, rtk_weigh(view, layer, head, 1).duration);
+}
+
+/* Each step of a synced tree lasts the weighted mean of that step in its clips. So a clip that has
+ * all the weight keeps its own rhythm, however uneven. */
+static void pace_by_markers(const rtk_animator_view *view, rtk_pace *pace) {
+    double mean = 0, present = 0, cycles_left = INFINITY;
+    for (size_t i = pace->mix.first; i < pace->mix.end; i++) {
+        const rtk_sample *sample = &view->weighing->samples.items[i];
+        if (!sample->clip)
+            continue;
+        rtk_sync_step step = sample->sync ? rtk_sample_step(sample, pace->phase, pace->rate)
+                                          : (rtk_sync_step){1, INFINITY};
+        double seconds = sample->weight * sample->clip->duration / fabs(sample->speed);
+        mean += seconds / rtk_sample_cycles(sample);
+        present += seconds * step.slope;
+        cycles_left = rtk_min(cycles_left, step.cycles_left);
+    }
+    if (!(present > 0) || pace->rate == 0)
+        return;
+    pace->rate *= mean / present;
+    pace->holds_for = cycles_left / fabs(pace->rate);
 }
 
 rtk_pace rtk_pace_of(rtk_animator_view *view, uint32_t layer, const rtk_head *head) {
@@ -46,6 +70,8 @@ rtk_pace rtk_pace_of(rtk_animator_view *view, uint32_t layer, const rtk_head *he
         pace.phase = head->fresh && pace.phase == 0 ? 1 : rtk_min(pace.phase, 1);
     else if (!pace.mix.loops && pace.rate > 0)
         pace.phase = rtk_max(pace.phase, 0);
+    if (pace.mix.is_synced)
+        pace_by_markers(view, &pace);
     return pace;
 }
 
@@ -62,8 +88,9 @@ typedef struct stretch {
     share weight;
 } stretch;
 
-static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_motion *mix,
-                     const stretch *played) {
+/* Returns the head's next `event_source`. */
+static uint8_t play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_motion *mix,
+                        const stretch *played) {
     for (size_t i = mix->first; i < mix->end; i++) {
         const rtk_sample *sample = &view->weighing->samples.items[i];
         if (!sample->clip)
@@ -79,13 +106,12 @@ static void play_mix(rtk_animator_view *view, uint32_t layer, const rtk_weighed_
         rtk_note_clip(view, sample->clip);
     }
     const rtk_sample *heaviest = view->has_events ? rtk_heaviest_sample(view->weighing, mix) : NULL;
-    if (heaviest && heaviest->clip->event_count && view->layers[layer].weight > 0)
-        rtk_notice_events(
-            view, heaviest->clip,
-            &(rtk_passage){rtk_sample_position(heaviest, played->pace->phase),
-                           rtk_sample_position(heaviest, played->to),
-                           heaviest->speed > 0 ? played->pace->rate : -played->pace->rate,
-                           played->head->fresh});
+    /* Two motions that are in step would fire each footstep together. */
+    const rtk_layer *leader = &view->layers[view->layers[layer].leader];
+    if (!heaviest || !heaviest->clip->event_count || view->layers[layer].weight == 0 ||
+        (leader->in_step && played->head == &leader->current))
+        return 0;
+    return rtk_notice_head_events(view, layer, played->head, heaviest, played->pace, played->to);
 }
 
 static void move_head(rtk_animator_view *view, uint32_t layer, rtk_head *head, const rtk_pace *pace,
@@ -99,7 +125,7 @@ static void move_head(rtk_animator_view *view, uint32_t layer, rtk_head *head, c
     moved.fresh = false;
 
     stretch played = {head, pace, rtk_head_phase(&moved), seconds, weight};
-    play_mix(view, layer, &pace->mix, &played);
+    moved.event_source = play_mix(view, layer, &pace->mix, &played);
     for (uint32_t i = layer + 1; i < view->layer_count; i++) {
         if (view->layers[i].leader == (int32_t)layer) {
             rtk_weighed_motion synced = rtk_weigh(view, i, head, 1);
@@ -194,6 +220,8 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         rtk_pace paces[2];
         paces[0] = rtk_pace_of(view, index, &layer->current);
         paces[1] = fades ? rtk_pace_of(view, index, &layer->next) : (rtk_pace){.rate = 0};
+        if (layer->in_step)
+            rtk_keep_in_step(view, index, paces);
         double left = rtk_max(seconds - view->now, 0);
         double fade_left = seconds_of_transition(view, index);
         double span = rtk_min(left, fade_left);
@@ -201,6 +229,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         if (paces[fades].mix.has_windows || view->animator->windows ||
             index + 1 < view->layer_count)
             edge = rtk_update_windows(view, index, &paces[fades], span);
+        edge = rtk_min(edge, rtk_min(rtk_pace_holds(&paces[0]), rtk_pace_holds(&paces[1])));
         bool meets_edge = edge <= span && edges++ < RTK_MAX_WINDOW_EDGES;
         span = meets_edge ? edge : span;
 

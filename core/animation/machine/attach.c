@@ -121,6 +121,7 @@ static void carry_heads(refit *self, uint32_t old_index, uint32_t index) {
     layer->next = carried.next;
     layer->fade_elapsed = carried.fade_elapsed;
     layer->fade_duration = carried.fade_duration;
+    layer->in_step = carried.in_step;
     self->new_place[old_index] = (int16_t)index;
 }
 

@@ -197,8 +197,10 @@ rtk_switch rtk_follow_transition(const rtk_animator_view *view, const rtk_choice
     int32_t target = last->target;
     if (last->exits && states[target].parent != RTK_NO_INDEX)
         target = states[target].parent;
-    return (rtk_switch){
-        rtk_head_at(rtk_enter_state(view, target, true), 0, offset), fade < 0 ? default_fade : fade,
-        (int32_t)(first - view->controller->transitions), .keeps_source = !choice->leaves_next,
-        .is_inertial = rtk_blend_is_inertial(view->controller, blend)};
+    return (rtk_switch){rtk_head_at(rtk_enter_state(view, target, true), 0, offset),
+                        fade < 0 ? default_fade : fade,
+                        (int32_t)(first - view->controller->transitions),
+                        .keeps_source = !choice->leaves_next,
+                        .is_inertial = rtk_blend_is_inertial(view->controller, blend),
+                        .syncs = first->def.sync || last->def.sync};
 }

@@ -174,8 +174,8 @@ void rtk_apply_inertia(const rtk_inertia *self, const rtk_skeleton *skeleton, do
                        double seconds, float *pose) {
     if (!(seconds < self->duration - RTK_TIME_TOLERANCE))
         return;
-    rtk_decay decay = {(float)seconds, (float)self->duration, self->swing, self->stiffness,
-                       (float)rtk_inertia_scale(self, layer_weight)};
+    rtk_offset_decay decay = {(float)seconds, (float)self->duration, self->swing, self->stiffness,
+                              (float)rtk_inertia_scale(self, layer_weight)};
     rtk_add_turn_offsets(skeleton, rtk_items(self, RTK_INERTIA_TURNS),
                          rtk_item_count(self, RTK_INERTIA_TURNS), decay, pose);
     rtk_add_vector_offsets(skeleton, rtk_items(self, RTK_INERTIA_VECTORS),

@@ -24,7 +24,7 @@ typedef struct rtk_inertia {
     float root_yaw_rate;
     int32_t root_joint;
     float weight;           /* The layer had this weight at the jump. */
-    float swing, stiffness; /* These are as in rtk_decay. */
+    float swing, stiffness; /* These are as in rtk_offset_decay. */
 } rtk_inertia;
 
 /* A property or a parameter that clips drive fades from what it was. An offset could take it out of

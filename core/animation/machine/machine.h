@@ -25,7 +25,13 @@ typedef struct rtk_pace {
     rtk_weighed_motion mix;
     double phase;
     double rate; /* Cycles for each of the animator's seconds. */
+    double
+        holds_for; /* A sync marker changes the rate after this many seconds. It is 0 for never. */
 } rtk_pace;
+
+static inline double rtk_pace_holds(const rtk_pace *pace) {
+    return pace->holds_for > 0 ? pace->holds_for : INFINITY;
+}
 
 /* Appends the head's samples. */
 rtk_pace rtk_pace_of(rtk_animator_view *view, uint32_t layer, const rtk_head *head);
@@ -57,6 +63,7 @@ typedef struct rtk_switch {
     int32_t transition;
     bool keeps_source; /* If it interrupts a fade, the blend goes by its source's name. */
     bool is_inertial;  /* It cuts, and the layer settles for the seconds of `fade`. */
+    bool syncs;        /* The head starts in step with the one before. */
     double ahead;      /* The layers beneath have already come this many seconds further. */
 } rtk_switch;
 

@@ -29,7 +29,8 @@ rtk_switch rtk_dequeue(const rtk_animator_view *view, uint32_t layer) {
     int32_t index = first_queued(view, layer);
     rtk_queued next = ((const rtk_queued *)rtk_items(view->animator, RTK_ANIMATOR_QUEUE))[index];
     rtk_remove_item(view->animator, RTK_ANIMATOR_QUEUE, (size_t)index);
-    return (rtk_switch){next.head, next.fade, RTK_NO_INDEX, .is_inertial = next.is_inertial};
+    return (rtk_switch){next.head, next.fade, RTK_NO_INDEX, .is_inertial = next.is_inertial,
+                        .syncs = next.syncs};
 }
 
 void rtk_clear_queue(const rtk_animator_view *view, uint32_t layer) {

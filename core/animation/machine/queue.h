@@ -9,8 +9,8 @@ typedef struct rtk_queued {
     rtk_head head;
     double fade;
     uint32_t layer;
-    bool is_inertial;
-    uint8_t unused[3];
+    bool is_inertial, syncs;
+    uint8_t unused[2];
 } rtk_queued;
 RTK_STATE_END
 

@@ -7,6 +7,7 @@ typedef struct weigher {
     rtk_animator_view *view;
     const rtk_controller *overrider; /* NULL unless clips may have replacements. */
     size_t first;
+    const rtk_blend_tree *synced; /* It is the outermost synced tree around the motion, or NULL. */
 } weigher;
 
 static inline void push_sample(rtk_animator_view *view, rtk_sample sample) {
@@ -18,13 +19,15 @@ static inline void push_sample(rtk_animator_view *view, rtk_sample sample) {
 /* Equal samples are merged, so that a clip is sampled once. */
 static inline void add_sample(const weigher *self, rtk_sample sample) {
     rtk_weighing *weighing = self->view->weighing;
+    if (self->synced && sample.clip)
+        sample.sync = rtk_sync_track_of(self->synced, sample.clip);
     if (self->overrider)
         sample.clip = rtk_controller_clip(self->overrider, sample.clip);
     for (size_t i = self->first; i < weighing->samples.count; i++) {
         rtk_sample *other = &weighing->samples.items[i];
         if (other->clip == sample.clip && other->speed == sample.speed &&
             other->offset == sample.offset && other->adds == sample.adds &&
-            other->plants_feet == sample.plants_feet) {
+            other->plants_feet == sample.plants_feet && other->sync == sample.sync) {
             other->weight += sample.weight;
             return;
         }
@@ -93,6 +96,10 @@ static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
 
 /* A line, by far the commonest, needs no list of weights. */
 static void weigh_tree(const weigher *self, const rtk_blend_tree *tree, const rtk_sample *share) {
+    if (tree->sync && !self->synced) {
+        weigh_tree(&(weigher){self->view, self->overrider, self->first, tree}, tree, share);
+        return;
+    }
     if (tree->mode != RTK_BLEND_1D) {
         weigh_all_children(self, tree, share);
         return;
@@ -120,7 +127,7 @@ static inline bool is_clip(const rtk_blend_child *child) {
 static inline bool weigh_two_clips(const weigher *self, const rtk_blend_tree *tree,
                                    const rtk_sample *share) {
     rtk_weighing *weighing = self->view->weighing;
-    if (!tree || tree->mode != RTK_BLEND_1D || self->overrider ||
+    if (!tree || tree->mode != RTK_BLEND_1D || tree->sync || self->overrider ||
         self->first + 2 > weighing->samples.capacity)
         return false;
     rtk_neighbours pair = rtk_neighbours_of(tree, value_of(self, tree->parameter_keys[0]));
@@ -176,7 +183,12 @@ rtk_weighed_motion rtk_weigh(rtk_animator_view *view, uint32_t layer, const rtk_
         const rtk_sample *sample = &view->weighing->samples.items[i];
         if (!sample->clip || sample->clip->duration == 0)
             continue;
-        mix.duration += sample->weight * sample->clip->duration / fabs(sample->speed);
+        double seconds = sample->weight * sample->clip->duration / fabs(sample->speed);
+        if (sample->sync) {
+            seconds /= rtk_sample_cycles(sample);
+            mix.is_synced = true;
+        }
+        mix.duration += seconds;
         mix.loops |= sample->clip->loop;
         mix.has_windows |= sample->clip->window_count > 0;
         timed_weight += sample->weight;
@@ -210,9 +222,10 @@ void rtk_sample_head(rtk_animator_view *view, uint32_t layer, const rtk_head *he
     size_t first = weigh_head(view, layer, head, weight);
     for (size_t i = first; i < view->weighing->samples.count; i++) {
         rtk_sample *sample = &view->weighing->samples.items[i];
-        if (sample->clip)
-            sample->time =
-                rtk_sample_time(sample, sample->clip->loop ? head->fraction : rtk_head_phase(head));
+        if (!sample->clip)
+            continue;
+        bool repeats = sample->clip->loop && !sample->sync;
+        sample->time = rtk_sample_time(sample, repeats ? head->fraction : rtk_head_phase(head));
     }
 }
 

@@ -12,8 +12,9 @@ typedef struct rtk_sample {
     /* From a direct tree: it takes no share of the blend, and its change is added afterwards. */
     bool adds;
     bool plants_feet;
-    bool is_matched; /* It is from a motion database, whose warp its travel takes. */
-    rtk_coast coast; /* Only while it is being frozen. */
+    bool is_matched;            /* It is from a motion database, whose warp its travel takes. */
+    rtk_coast coast;            /* Only while it is being frozen. */
+    const rtk_sync_track *sync; /* It is NULL unless a synced tree bends its time. */
 } rtk_sample;
 
 /* The working lists of one thread. */
@@ -29,6 +30,7 @@ typedef struct rtk_weighed_motion {
     double duration; /* Of a cycle. 0 if nothing in it has any length. */
     bool loops;
     bool has_windows;
+    bool is_synced; /* Some of its samples have a sync track. */
 } rtk_weighed_motion;
 
 /* Appends the samples of what a head plays on a layer, which is its own or one synced to it. */
@@ -59,7 +61,32 @@ static inline double rtk_cycle_seconds(double duration) {
 /* Where a head's phase puts the sample in its clip, in cycles, neither wrapped nor clamped. */
 static inline double rtk_sample_position(const rtk_sample *sample, double phase) {
     double forwards = phase + sample->offset;
-    return sample->speed > 0 ? forwards : !sample->clip->loop - forwards;
+    double even = sample->speed > 0 ? forwards : !sample->clip->loop - forwards;
+    return sample->sync ? rtk_sync_position(sample->sync, even) : even;
+}
+
+/* The inverse of that, for a loop. */
+static inline double rtk_sample_phase(const rtk_sample *sample, double position) {
+    double even = sample->sync ? rtk_sync_phase(sample->sync, position) : position;
+    return (sample->speed > 0 ? even : -even) - sample->offset;
+}
+
+/* The cycles of its head that one of its clip's lasts. */
+static inline double rtk_sample_cycles(const rtk_sample *sample) {
+    return sample->sync ? (double)sample->sync->count / sample->sync->steps : 1;
+}
+
+/* The step that a synced sample is about to play, while its head moves at that rate. */
+static inline rtk_sync_step rtk_sample_step(const rtk_sample *sample, double phase, double rate) {
+    double forwards = phase + sample->offset;
+    return rtk_sync_step_at(sample->sync, sample->speed > 0 ? forwards : -forwards,
+                            (rate < 0) != (sample->speed < 0));
+}
+
+/* How fast its position changes, while its head moves at that rate. */
+static inline double rtk_sample_rate(const rtk_sample *sample, double phase, double rate) {
+    double even = sample->speed > 0 ? rate : -rate;
+    return sample->sync ? even * rtk_sample_step(sample, phase, rate).slope : even;
 }
 
 /* floor(), which is many instructions on plain x86-64, and is mostly 0. */

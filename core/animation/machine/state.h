@@ -17,10 +17,10 @@ typedef struct rtk_head {
     rtk_asset_key motion;
     double laps, fraction; /* Apart, so that a day's play costs the fraction no precision. */
     int32_t state;
-    bool fresh;   /* It has not moved yet, so what lies exactly here is still to come. */
-    bool entered; /* Scripts have been told of it. */
-    bool frozen;  /* An interrupted blend, whose clips are among the frozen samples. */
-    uint8_t unused;
+    bool fresh;           /* It has not moved yet, so what lies exactly here is still to come. */
+    bool entered;         /* Scripts have been told of it. */
+    bool frozen;          /* An interrupted blend, whose clips are among the frozen samples. */
+    uint8_t event_source; /* Its tree's source that fires events, from 1; see tree_events.h. */
     /* A head of a motion database plays this one of its clips, from 1, and its phase is then that
      * clip's. Both are 0 until the first search, and for any other motion. */
     uint32_t clip;
@@ -38,6 +38,8 @@ typedef struct rtk_layer {
     bool in_model_space;
     bool additive;
     bool has_ik;
+    bool in_step; /* The two sides of its fade keep one cadence; see in_step.h. */
+    uint8_t unused[7];
 } rtk_layer;
 
 _Static_assert(RTK_MAX_LAYERS <= UINT8_MAX + 1, "a layer's `leader` is one byte");

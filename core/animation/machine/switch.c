@@ -1,5 +1,6 @@
 /* Starting and ending fades. An interrupted fade is frozen as it stands, so nothing pops. */
 #include "animation/machine/context.h"
+#include "animation/machine/in_step.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/matcher.h"
 #include "animation/machine/windings.h"
@@ -78,8 +79,8 @@ static void sample_coasting(rtk_animator_view *view, uint32_t layer, const rtk_h
             sample->coast.lead +=
                 (float)(sign * sample->coast.rate * view->layers[leader].fade_elapsed);
         else if (sample->clip)
-            sample->coast.rate =
-                (float)((sample->speed > 0 ? cycles : -cycles) * sample->clip->duration);
+            sample->coast.rate = (float)(rtk_sample_rate(sample, rtk_head_phase(head), cycles) *
+                                         sample->clip->duration);
     }
 }
 
@@ -126,6 +127,7 @@ static void settle_on(rtk_animator_view *view, uint32_t index, rtk_head head) {
     layer->next = RTK_NO_HEAD;
     layer->fade_elapsed = layer->fade_duration = 0;
     layer->transition = RTK_NO_INDEX;
+    layer->in_step = false;
 }
 
 void rtk_finish_fade(rtk_animator_view *view, uint32_t layer) {
@@ -164,6 +166,7 @@ static rtk_status switch_heads(rtk_animator_view *view, uint32_t index, const rt
     layer->next = head;
     layer->fade_elapsed = 0;
     layer->fade_duration = change->fade;
+    layer->in_step = change->syncs;
     layer->transition = change->transition;
     return RTK_OK;
 }
@@ -185,9 +188,10 @@ static rtk_status switch_to_head(rtk_animator_view *view, uint32_t index,
 }
 
 rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
-    if (change->head.clip || !rtk_head_database(view, &change->head))
-        return switch_to_head(view, index, change);
-    rtk_switch matched = *change;
-    RTK_TRY(rtk_match_first_frame(view, index, &matched.head));
-    return switch_to_head(view, index, &matched);
+    rtk_switch placed = *change;
+    bool is_matched = rtk_head_database(view, &change->head) != NULL;
+    if (is_matched && !change->head.clip)
+        RTK_TRY(rtk_match_first_frame(view, index, &placed.head));
+    placed.syncs = change->syncs && !is_matched && rtk_fall_into_step(view, index, &placed.head);
+    return switch_to_head(view, index, &placed);
 }

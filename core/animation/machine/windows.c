@@ -47,7 +47,7 @@ static place place_of(rtk_animator_view *view, uint32_t layer, const rtk_pace *p
     double cycles = rtk_sample_position(sample, pace->phase) +
                     (backwards ? -RTK_CYCLE_TOLERANCE : RTK_CYCLE_TOLERANCE);
     return (place){sample->clip, sample->clip->loop ? cycles - floor(cycles) : cycles,
-                   backwards ? -fabs(pace->rate) : fabs(pace->rate)};
+                   rtk_sample_rate(sample, pace->phase, pace->rate)};
 }
 
 static bool is_inside(const place *at, uint32_t window) {
@@ -182,10 +182,54 @@ static bool is_open(rtk_animator_view *view, rtk_name name) {
     return is_recorded(view, RTK_NO_INDEX, name);
 }
 
+typedef struct name_search {
+    rtk_suggestion suggestion;
+    bool is_found;
+} name_search;
+
+static rtk_status search_windows(void *context, const rtk_motion *motion) {
+    name_search *search = context;
+    const rtk_clip *clip = rtk_asset_is(motion, &rtk_clip_kind) ? motion : NULL;
+    for (uint32_t i = 0; clip && i < clip->window_count; i++) {
+        search->is_found |= strcmp(clip->windows[i].name, search->suggestion.wrong) == 0;
+        rtk_suggest(&search->suggestion, clip->windows[i].name);
+    }
+    return RTK_OK;
+}
+
+/* It is no error, because a clip that has the window may yet be played. With no controller that is
+ * usual, so only a near miss is warned of. Each name is settled once for a controller. */
+static rtk_status warn_if_misspelt(rtk_animator_view *view, const char *name) {
+    rtk_world *world = view->world;
+    const rtk_controller *controller = view->controller;
+    rtk_map *settled = &view->system->rigs.warned;
+    uint64_t key = rtk_hash_word(rtk_name_of(name), controller ? controller->asset.digest : 0) | 1;
+    if (rtk_map_find(settled, key))
+        return RTK_OK;
+    name_search search = {{.wrong = name}};
+    for (size_t i = 0; controller && i < controller->clips.count; i++)
+        search_windows(&search, rtk_controller_clip(controller, controller->clips.items[i]));
+    for (uint32_t i = 0; i < view->layer_count; i++)
+        RTK_TRY(rtk_motion_visit(&world->allocator,
+                                 rtk_held(world, rtk_layer_latest(&view->layers[i])->motion),
+                                 search_windows, &search, &world->error));
+    const char *nearest = search.suggestion.best;
+    if (!search.is_found && !controller && !nearest)
+        return RTK_OK;
+    if (!rtk_map_insert(&world->allocator, settled, key))
+        return rtk_out_of_memory(&world->error);
+    if (search.is_found)
+        return RTK_OK;
+    rtk_error unknown = {0};
+    rtk_error_set_unknown(&unknown, "window", &search.suggestion);
+    rtk_warn(world, "%s: in_window: %s", rtk_label_of(view->animator).text, unknown.message);
+    return RTK_OK;
+}
+
 rtk_status rtk_animator_in_window(rtk_world *world, rtk_animator animator, const char *name,
                                   bool *out) {
     rtk_animator_view view;
     RTK_TRY(rtk_animator_open(world, animator, &view));
     *out = name && is_open(&view, rtk_name_of(name));
-    return rtk_animator_close(&view, RTK_OK);
+    return rtk_animator_close(&view, name && !*out ? warn_if_misspelt(&view, name) : RTK_OK);
 }

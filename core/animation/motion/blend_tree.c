@@ -2,11 +2,21 @@
 #include "animation/motion/blend_tree.h"
 
 #include "animation/matching/database.h"
+#include "animation/motion/tree_gaits.h"
 #include "base/error.h"
 #include "base/scalar.h"
 
-const rtk_asset_kind rtk_blend_tree_kind = {
-    .name = "blend tree", .family = "motion", .size = sizeof(rtk_blend_tree)};
+#include <string.h>
+
+static void destroy_tree(void *asset) {
+    rtk_blend_tree *tree = asset;
+    rtk_map_free(&tree->asset.arena.allocator, &tree->sync_tracks);
+}
+
+const rtk_asset_kind rtk_blend_tree_kind = {.name = "blend tree",
+                                            .family = "motion",
+                                            .size = sizeof(rtk_blend_tree),
+                                            .destroy = destroy_tree};
 
 static const rtk_field child_fields[] = {
     RTK_ASSET(rtk_blend_child, motion, "motion", "A clip or another tree.", .flags = RTK_REQUIRED),
@@ -37,7 +47,9 @@ rtk_blend_tree_def rtk_blend_tree_contents(const rtk_blend_tree *tree) {
                               .mode = tree->mode,
                               .children = tree->children,
                               .child_count = tree->child_count,
-                              .normalize = tree->normalize};
+                              .normalize = tree->normalize,
+                              .sync = tree->sync,
+                              .model = tree->model};
     for (uint32_t i = 0; tree->mode != RTK_BLEND_DIRECT && i < tree->parameter_count; i++)
         def.parameters[i] = tree->parameters[i];
     return def;
@@ -108,8 +120,7 @@ static rtk_status check_places(const rtk_allocator *allocator, const rtk_blend_t
     return RTK_OK;
 }
 
-static rtk_status check_def(const rtk_allocator *allocator, const rtk_blend_tree_def *def,
-                            rtk_error *error) {
+static rtk_status check_def(const rtk_blend_tree_def *def, rtk_error *error) {
     if ((unsigned)def->mode > RTK_BLEND_DIRECT)
         return rtk_fail(error, RTK_INVALID, "mode: it is unknown");
     if (!def->child_count || !def->children)
@@ -120,10 +131,7 @@ static rtk_status check_def(const rtk_allocator *allocator, const rtk_blend_tree
         if (!parameter_of(def, i) || !*parameter_of(def, i))
             return rtk_fail(error, RTK_INVALID, "parameter: a name is missing");
     }
-    rtk_map taken = {0};
-    rtk_status status = check_places(allocator, def, &taken, error);
-    rtk_map_free(allocator, &taken);
-    return status;
+    return RTK_OK;
 }
 
 /* ---- Building ---- */
@@ -188,21 +196,53 @@ static bool keep_children(rtk_blend_tree *tree, const rtk_blend_tree_def *def) {
     return true;
 }
 
-rtk_status rtk_blend_tree_create(const rtk_allocator *allocator, const rtk_blend_tree_def *def,
-                                 rtk_blend_tree **out, rtk_error *error) {
-    RTK_TRY(check_def(allocator, def, error));
+static rtk_status fill(rtk_blend_tree *tree, const rtk_blend_tree_def *def, rtk_error *error) {
+    tree->mode = def->mode;
+    tree->normalize = def->normalize;
+    tree->sync = def->sync;
+    tree->model = def->model;
+    RTK_TRY(measure(tree, def, error));
+    if (!keep_parameters(tree, def) || !keep_children(tree, def) ||
+        (def->model && !rtk_asset_use(&tree->asset, def->model)))
+        return rtk_out_of_memory(error);
+    if (def->sync)
+        RTK_TRY_AT(rtk_sync_tree(tree, error), error, "sync: ");
+    return rtk_list_event_sources(tree) ? RTK_OK : rtk_out_of_memory(error);
+}
+
+/* The children have their places by now. */
+static rtk_status create(const rtk_allocator *allocator, const rtk_blend_tree_def *def,
+                         rtk_blend_tree **out, rtk_error *error) {
+    rtk_map taken = {0};
+    rtk_status status = check_places(allocator, def, &taken, error);
+    rtk_map_free(allocator, &taken);
+    RTK_TRY(status);
     rtk_blend_tree *tree = rtk_asset_create(allocator, &rtk_blend_tree_kind, def->name);
     if (!tree)
         return rtk_out_of_memory(error);
-    tree->mode = def->mode;
-    tree->normalize = def->normalize;
-    rtk_status status = measure(tree, def, error);
-    if (status == RTK_OK && !(keep_parameters(tree, def) && keep_children(tree, def)))
-        status = rtk_out_of_memory(error);
+    status = fill(tree, def, error);
     if (status == RTK_OK)
         *out = tree;
     else
         rtk_release(tree);
+    return status;
+}
+
+rtk_status rtk_blend_tree_create(const rtk_allocator *allocator, const rtk_blend_tree_def *def,
+                                 rtk_blend_tree **out, rtk_error *error) {
+    RTK_TRY(check_def(def, error));
+    if (!def->thresholds_from_speed)
+        return create(allocator, def, out, error);
+    rtk_blend_child *children = rtk_allocate(allocator, def->child_count, sizeof *children);
+    if (!children)
+        return rtk_out_of_memory(error);
+    memcpy(children, def->children, def->child_count * sizeof *children);
+    rtk_blend_tree_def placed = *def;
+    placed.children = children;
+    rtk_status status = rtk_place_by_speed(allocator, def, children, error);
+    if (status == RTK_OK)
+        status = create(allocator, &placed, out, error);
+    rtk_free(allocator, children);
     return status;
 }
 

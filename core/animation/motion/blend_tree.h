@@ -2,7 +2,7 @@
 #ifndef RTK_ANIMATION_BLEND_TREE_H
 #define RTK_ANIMATION_BLEND_TREE_H
 
-#include "animation/clip/clip.h"
+#include "animation/motion/sync.h"
 #include "base/key.h"
 #include "base/map.h"
 
@@ -11,10 +11,18 @@ typedef struct rtk_polar {
     double angle, length;
 } rtk_polar;
 
+/* A looping clip anywhere in a tree, and how it keeps to the tree's phase. */
+typedef struct rtk_event_source {
+    const rtk_clip *clip;
+    const rtk_sync_track *sync; /* It may be NULL. */
+    double offset;
+    bool backwards;
+} rtk_event_source;
+
 struct rtk_blend_tree {
     rtk_asset asset;
     rtk_blend_mode mode;
-    bool normalize;
+    bool normalize, sync;
     const rtk_blend_child *children;
     const rtk_polar *polar;
     uint32_t child_count;
@@ -23,6 +31,10 @@ struct rtk_blend_tree {
     const rtk_name *parameter_keys;
     uint32_t parameter_count;
     uint32_t depth, expanded_size;
+    const rtk_model *model;
+    rtk_map sync_tracks;                   /* It leads from a clip's address to its track. */
+    const rtk_event_source *event_sources; /* These are the first 255, which a byte can number. */
+    uint32_t event_source_count;
 };
 
 extern const rtk_asset_kind rtk_blend_tree_kind;
@@ -31,6 +43,12 @@ extern const rtk_struct rtk_blend_child_fields;
 /* NULL for a clip. */
 static inline const rtk_blend_tree *rtk_as_tree(const rtk_motion *motion) {
     return rtk_asset_is(motion, &rtk_blend_tree_kind) ? motion : NULL;
+}
+
+/* It is NULL for a clip with no markers, which keeps to the tree's phase evenly. */
+static inline const rtk_sync_track *rtk_sync_track_of(const rtk_blend_tree *tree,
+                                                      const rtk_clip *clip) {
+    return rtk_map_get(&tree->sync_tracks, (uintptr_t)clip);
 }
 
 /* The children of a 1D tree on each side of a value. Past the ends, one of them is NULL. */

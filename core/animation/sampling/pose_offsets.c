@@ -100,10 +100,10 @@ bool rtk_measure_vector(const rtk_pose_layout *layout, const rtk_moving_pose *fr
         rtk_vec3_sub(move_in_a_step(from, place, is_scalar), move_in_a_step(to, place, is_scalar));
     rtk_vec3 velocity = rtk_vec3_scale(step, (float)(1 / RTK_OFFSET_STEP));
     *out = (rtk_vector_offset){place, without_rounding(offset, velocity), velocity};
-    /* Blending leaves noise in the last bits even of a bone whose length never changes. */
-    float noise = 1e-6F * rtk_vec3_length(vector_at(to->now + place, is_scalar));
+    /* Exporters leave noise in the last digits even of a bone whose length never changes. */
+    float noise = 2e-6F + 2e-5F * rtk_vec3_length(vector_at(to->now + place, is_scalar));
     return rtk_vec3_finite(offset) && rtk_vec3_finite(velocity) &&
-           (rtk_vec3_length(offset) > noise || rtk_vec3_length(step) > noise);
+           (rtk_vec3_length(offset) > noise || rtk_vec3_length(step) > noise / 16);
 }
 
 /* ---- Dying away ---- */
@@ -121,7 +121,7 @@ double rtk_share_left_integral(double progress) {
 /* The share that is left of an offset which begins to close at `rate` shares a second. It is a
  * quintic that never passes 0: when the offset closes fast it brakes from the start, and when even
  * that is not enough it ends early. */
-static float closing_share(float rate, rtk_decay decay) {
+static float closing_share(float rate, rtk_offset_decay decay) {
     const float steepest = 5;
     float slope = rtk_minf(rate * decay.duration, steepest);
     float u = rtk_minf(decay.seconds * rtk_maxf(1 / decay.duration, rate / steepest), 1);
@@ -131,12 +131,12 @@ static float closing_share(float rate, rtk_decay decay) {
 }
 
 /* How far a velocity of 1 has carried an offset that it must bring back to where it began. */
-static float swing_of(rtk_decay decay) {
+static float swing_of(rtk_offset_decay decay) {
     float u = rtk_minf(decay.seconds / decay.swing, 1), left = 1 - u;
     return decay.seconds * left * left * left * (1 + (3 - 4 * decay.stiffness) * u);
 }
 
-static rtk_vec3 decayed(rtk_vec3 offset, rtk_vec3 velocity, rtk_decay decay, float swing) {
+static rtk_vec3 decayed(rtk_vec3 offset, rtk_vec3 velocity, rtk_offset_decay decay, float swing) {
     if (decay.seconds <= 0)
         return rtk_vec3_scale(rtk_vec3_add_scaled(offset, velocity, decay.seconds), decay.scale);
     float square = rtk_vec3_dot(offset, offset), inwards = -rtk_vec3_dot(offset, velocity);
@@ -151,7 +151,7 @@ static rtk_vec3 unpack(const int16_t parts[3], float unit) {
 }
 
 void rtk_add_turn_offsets(const rtk_skeleton *skeleton, const rtk_turn_offset *offsets,
-                          uint32_t count, rtk_decay decay, float *pose) {
+                          uint32_t count, rtk_offset_decay decay, float *pose) {
     float swing = swing_of(decay);
     for (const rtk_turn_offset *each = offsets; count > 0; each++, count--) {
         if (each->joint >= skeleton->joint_count)
@@ -166,7 +166,7 @@ void rtk_add_turn_offsets(const rtk_skeleton *skeleton, const rtk_turn_offset *o
 }
 
 void rtk_add_vector_offsets(const rtk_skeleton *skeleton, const rtk_vector_offset *offsets,
-                            uint32_t count, rtk_decay decay, float *pose) {
+                            uint32_t count, rtk_offset_decay decay, float *pose) {
     const rtk_pose_layout *layout = &skeleton->layout;
     float swing = swing_of(decay);
     for (const rtk_vector_offset *each = offsets; count > 0; each++, count--) {

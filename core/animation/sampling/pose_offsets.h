@@ -44,18 +44,18 @@ static inline uint32_t rtk_place_stride(const rtk_pose_layout *layout, uint32_t 
 }
 
 /* A moment in the life of some offsets. Before 0 they move at their first velocity. */
-typedef struct rtk_decay {
+typedef struct rtk_offset_decay {
     float seconds, duration;
     float swing; /* A velocity that does not lead to the new pose is spent in so many seconds. */
     float stiffness; /* At 0 they start with no acceleration, and at 1 with the most there is. */
     float scale;     /* Every offset is multiplied by this. */
-} rtk_decay;
+} rtk_offset_decay;
 
 /* An offset whose joint or place the skeleton lacks is skipped. */
 void rtk_add_turn_offsets(const rtk_skeleton *skeleton, const rtk_turn_offset *offsets,
-                          uint32_t count, rtk_decay decay, float *pose);
+                          uint32_t count, rtk_offset_decay decay, float *pose);
 void rtk_add_vector_offsets(const rtk_skeleton *skeleton, const rtk_vector_offset *offsets,
-                            uint32_t count, rtk_decay decay, float *pose);
+                            uint32_t count, rtk_offset_decay decay, float *pose);
 
 /* The share that is left of an offset that began at rest, at some progress from 0 to 1. */
 double rtk_share_left(double progress);

@@ -52,6 +52,14 @@ typedef struct rtk_clip_window {
     const char *name; /* Several windows may have the same name. */
 } rtk_clip_window;
 
+#define RTK_MAX_MARKERS 64 /* A clip has at most this many sync markers. */
+
+/* A named moment of a loop, such as a footfall. Clips that are synced reach it together. */
+typedef struct rtk_clip_marker {
+    double time;      /* It is in the clip's seconds. */
+    const char *name; /* Found footfalls are called "left" and "right". */
+} rtk_clip_marker;
+
 typedef struct rtk_clip_def {
     const char *name;
     double duration; /* Negative, the default: up to the last key or event. */
@@ -63,6 +71,8 @@ typedef struct rtk_clip_def {
     uint32_t event_count;
     const rtk_clip_window *windows; /* They may come in any order, and overlap. */
     uint32_t window_count;
+    const rtk_clip_marker *markers; /* They may come in any order. */
+    uint32_t marker_count;
 } rtk_clip_def;
 
 RTK_API rtk_clip_def rtk_clip_default(void);
@@ -83,6 +93,8 @@ typedef struct rtk_clip_options {
     const rtk_root_motion *root_motion; /* With NULL, its travel stays in the pose. */
     const rtk_clip_window *windows;     /* They stay in the order given. */
     uint32_t window_count;
+    const rtk_clip_marker *markers; /* They stay in the order given. */
+    uint32_t marker_count;
 } rtk_clip_options;
 
 RTK_API rtk_clip_options rtk_clip_get_options(const rtk_clip *clip);
@@ -374,6 +386,11 @@ typedef struct rtk_blend_tree_def {
     const rtk_blend_child *children; /* In any order. */
     uint32_t child_count;
     bool normalize; /* A direct tree's weights are shares of their sum. */
+    /* Its clips reach their markers together. A clip with none uses its footfalls or its events. */
+    bool sync;
+    /* Each child is placed at its clip's ground speed, or at its velocity along X and Z. */
+    bool thresholds_from_speed;
+    const rtk_model *model; /* Gaits are found on it, or with NULL on each clip's own rig. */
 } rtk_blend_tree_def;
 
 RTK_API rtk_blend_child rtk_blend_child_default(void);
@@ -448,6 +465,7 @@ typedef struct rtk_transition_def {
     const char *const *also_from;
     uint32_t also_from_count;
     rtk_transition_blend blend; /* It says how the new state takes over. */
+    bool sync; /* The new state starts in step with the old one, by their markers. */
 } rtk_transition_def;
 
 typedef struct rtk_state_def rtk_state_def;
@@ -593,6 +611,7 @@ typedef struct rtk_play_def {
     double fade;       /* Seconds to cross-fade. */
     double time;       /* Seconds into the motion. With RTK_UNSET, what is playing goes on. */
     rtk_transition_blend blend; /* It says how the seconds of `fade` are used. */
+    bool sync;                  /* It starts in step with what is playing, by their markers. */
 } rtk_play_def;
 
 RTK_API rtk_play_def rtk_play_default(void);
@@ -635,7 +654,7 @@ typedef struct rtk_layer_info {
 RTK_API rtk_status rtk_animator_state(rtk_world *world, rtk_animator animator, const char *layer,
                                       rtk_layer_info *out);
 /* Whether a window of that name is open in what any layer plays or is fading to. The "window" event
- * gives the name and whether it opens. */
+ * gives the name and whether it opens. A name that seems to be misspelt is warned of once. */
 RTK_API rtk_status rtk_animator_in_window(rtk_world *world, rtk_animator animator, const char *name,
                                           bool *out);
 RTK_API bool rtk_state_has_tag(const rtk_state_info *state, const char *tag);

@@ -42,40 +42,45 @@
 ---@field time? number Seconds into the motion at which it starts.
 ---@field fade? number Seconds that the transition takes.
 ---@field blend? retake.TransitionBlend
+---@field sync? boolean Whether it starts in step with what is playing.
 
 ---@class retake.ControllerChanges
 ---@field name? string
 ---@field clips? table<string|retake.Clip, retake.Clip> Keyed by the old clips, or their names.
 
+---@class retake.BlendTreeOptions
+---@field name? string
+---@field sync? boolean Whether its clips reach their markers together.
+---@field model? retake.Model Gaits are found on it; by default on each clip's own rig.
+
 ---@class retake.Blend1dChild: retake.BlendChildOptions
----@field [1]? number Its threshold.
+---@field [1]? number|retake.Clip Its threshold, or with `thresholds` its clip.
 ---@field [2]? retake.Motion
 ---@field threshold? number
 
----@class retake.Blend1dOptions
----@field [integer] retake.Blend1dChild
+---@class retake.Blend1dOptions: retake.BlendTreeOptions
+---@field [integer] retake.Blend1dChild|retake.Clip
 ---@field parameter string
----@field name? string
+---@field thresholds? "speed" Places each clip at its ground speed.
 
 ---@class retake.Blend2dChild: retake.BlendChildOptions
----@field [1]? number[] Its position, as {x, y}.
+---@field [1]? number[]|retake.Clip Its position, as {x, y}, or with `thresholds` its clip.
 ---@field [2]? retake.Motion
 ---@field position? number[]|{ x: number, y: number }
 
----@class retake.Blend2dOptions
----@field [integer] retake.Blend2dChild
+---@class retake.Blend2dOptions: retake.BlendTreeOptions
+---@field [integer] retake.Blend2dChild|retake.Clip
 ---@field parameters string[] Those that give x and y.
 ---@field mode? "freeform_directional"|"simple_directional"|"freeform_cartesian"
----@field name? string
+---@field thresholds? "speed" Places each clip at its velocity along X and Z.
 
 ---@class retake.BlendDirectChild: retake.BlendChildOptions
 ---@field [1]? string The parameter that gives its weight.
 ---@field [2]? retake.Motion
 
----@class retake.BlendDirectOptions
+---@class retake.BlendDirectOptions: retake.BlendTreeOptions
 ---@field [integer] retake.BlendDirectChild
 ---@field normalize? boolean Whether the weights become shares of their sum.
----@field name? string
 
 --- From `animator:state`. The `next` fields and `progress` are there only in a transition.
 ---@class retake.LayerState

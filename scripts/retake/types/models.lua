@@ -29,6 +29,12 @@
 ---@field name? string
 ---@field payload? any
 
+---@class retake.ClipMarker A moment that synced clips reach together: `{ time, name }`.
+---@field [1]? number
+---@field [2]? string
+---@field time? number
+---@field name? string
+
 ---@class retake.ClipWindow A named stretch of a clip: `{ start, stop, name }`, in seconds.
 ---@field [1]? number
 ---@field [2]? number
@@ -44,6 +50,7 @@
 ---@field tracks? retake.ClipTrack[]
 ---@field events? retake.ClipEvent[]
 ---@field windows? retake.ClipWindow[]
+---@field markers? retake.ClipMarker[]
 
 ---@class retake.HumanoidOptions
 ---@field avatar? retake.Avatar|retake.Model The rig that the clip was made for.
@@ -54,6 +61,7 @@
 ---@field loop? boolean
 ---@field events? retake.ClipEvent[]
 ---@field windows? retake.ClipWindow[]
+---@field markers? retake.ClipMarker[]
 ---@field tracks? retake.ClipTrack[] Added to its own. Each replaces any with the same target.
 ---@field range? number[]|{ start?: number, stop?: number } The seconds to keep.
 ---@field reduce? { model?: retake.Model, tolerance?: number } Drops the keys that are not needed.

@@ -25,6 +25,8 @@ static rtk_status make_clip(const rtk_allocator *allocator, const char *name, fl
     def.name = name;
     def.tracks = &track;
     def.track_count = 1;
+    def.markers = &(rtk_clip_marker){0, "start"};
+    def.marker_count = 1;
     return rtk_clip_create(allocator, &def, out, NULL);
 }
 
@@ -39,6 +41,7 @@ static rtk_status make_motions(const rtk_allocator *allocator, scene *self) {
     def.parameters[0] = "speed";
     def.children = children;
     def.child_count = 2;
+    def.sync = true;
     return rtk_blend_tree_create(allocator, &def, &self->tree, NULL);
 }
 
@@ -111,6 +114,22 @@ START_TEST(a_trigger_fades_a_blend_into_another_state) {
     rtk_value jump;
     assert_ok(rtk_animator_get(s.world, s.animator, "jump", &jump));
     ck_assert(!jump.boolean);
+    free_scene(&s);
+}
+END_TEST
+
+START_TEST(an_inertial_transition_cuts_and_settles) {
+    scene s = {0};
+    assert_ok(make_scene((rtk_allocator){0}, &s));
+    rtk_play_def play = {.state = "air", .fade = 1, .blend = RTK_TRANSITION_INERTIAL};
+    assert_ok(rtk_animator_play(s.world, s.animator, &play));
+    assert_ok(rtk_world_run(s.world, 0.4));
+    rtk_layer_info info;
+    assert_ok(rtk_animator_state(s.world, s.animator, NULL, &info));
+    ck_assert_str_eq(info.current.name, "air");
+    assert_near(body_x(&s), 10 * 0.064 * (10 - 15 * 0.4 + 6 * 0.16), 1e-5);
+    play.blend = (rtk_transition_blend)9;
+    ck_assert_int_eq(rtk_animator_play(s.world, s.animator, &play), RTK_INVALID);
     free_scene(&s);
 }
 END_TEST
@@ -203,6 +222,8 @@ static rtk_status interrupt_a_transition(const scene *s) {
     RTK_TRY(rtk_animator_trigger(s->world, s->animator, "jump", INFINITY));
     RTK_TRY(rtk_world_step(s->world, 30));
     RTK_TRY(rtk_animator_play(s->world, s->animator, &back));
+    rtk_play_def jump = {.motion = s->tree, .fade = 1, .blend = RTK_TRANSITION_INERTIAL};
+    RTK_TRY(rtk_animator_play(s->world, s->animator, &jump));
     rtk_layer_def layer = rtk_layer_default();
     rtk_entity socket;
     RTK_TRY(rtk_animator_add_layer(s->world, s->animator, &layer));
@@ -239,5 +260,5 @@ END_TEST
 TEST_MAIN(an_overlay_blends_over_the_controller_or_the_rest_pose_and_leaves_no_trace,
           swapping_to_an_override_binds_only_the_new_clip,
           a_trigger_fades_a_blend_into_another_state, parameters_are_properties_by_path,
-          a_steady_tick_and_its_poses_allocate_nothing,
+          an_inertial_transition_cuts_and_settles, a_steady_tick_and_its_poses_allocate_nothing,
           any_failed_allocation_is_reported_and_leaks_nothing)

@@ -1,5 +1,6 @@
 local retake = require "retake"
 local scenario = require "retake.scenario"
+local slider = require "tests.support.slider"
 
 local function clip(name, windows, loop)
   return retake.clip { name = name, duration = 1, loop = loop or false, windows = windows }
@@ -227,5 +228,24 @@ scenario("mistakes in windows and times are named", function(t)
     ["from: unknown state 'lop'"] = function() return combo { from = { "swing", "lop" } } end,
   } do
     t:raises(make, message)
+  end
+end)
+
+scenario("asking for a misspelt window is warned of, once", function(t)
+  local cut = slider.clip("swing", 0):with { windows = { { 0.5, 0.6, "damage" } } }
+  for _, controller in ipairs { { states = { swing = cut } }, false } do
+    local world, animator = slider.scene(t, controller or nil)
+    local warnings = {}
+    world:on("warning", function(text) warnings[#warnings + 1] = text end)
+    if not controller then
+      -- A script may ask before it has played the clip.
+      t:equal(animator:in_window "damage", false)
+      animator:play(cut)
+    end
+    for _, name in ipairs { "damage", "damgae", "damgae" } do
+      t:equal(animator:in_window(name), false)
+    end
+    t:equal(#warnings, 1)
+    assert(warnings[1]:find("unknown window 'damgae' (did you mean 'damage'?)", 1, true))
   end
 end)

@@ -2,10 +2,16 @@ local retake = require "retake"
 local slider = require "tests.support.slider"
 
 local walk = slider.clip("walk", 0, 1, { events = { { 0.2, "step" }, { 0.7, "step" } } })
-local run = slider.clip("run", 2, 5, { duration = 0.7 })
+local run = slider.clip("run", 2, 5,
+  { duration = 0.7, events = { { 0.2, "step" }, { 0.6, "step" } } })
+local synced = retake.blend_1d { parameter = "speed", sync = true, { 0, walk }, { 1, run } }
 local jump = slider.clip("jump", 9, 3, { duration = 0.5, loop = false })
   :with { windows = { { 0.1, 0.35, "air" } } }
 local wave = slider.clip("wave", -1, 1, { nodes = { "arm" }, duration = 0.4 })
+local spin = retake.clip { duration = 1, tracks = {
+  { node = "arm", property = "rotation", keys = { { 0, { yaw = 40 } }, { 1, { pitch = 80 } } } },
+  { property = "color", keys = { { 0, { 1, 0, 0 } } } },
+} }
 
 local controller = retake.controller {
   parameters = { speed = "float", jump = "trigger" },
@@ -16,7 +22,8 @@ local controller = retake.controller {
   },
   transitions = {
     { from = "move", to = "jump", when = "jump", duration = 0.3 },
-    { from = "jump", to = "move", when = "jump and in_window('air')", between = { 0.5, 0.8 } },
+    { from = "jump", to = "move", when = "jump and in_window('air')", between = { 0.5, 0.8 },
+      blend = "inertial" },
     { from = "jump", to = "move", exit_time = 0.9 },
   },
   layers = { { name = "wave", mask = { "arm" }, states = { wave = { motion = wave } } } },
@@ -50,7 +57,12 @@ return {
       animator:trigger("jump", dice.chance(0.5) and { expires = 0.2 } or nil)
     end),
     on_animator(function(animator, dice)
-      animator:crossfade(dice.among { "move", "jump", run }, dice.number(0.1, 1))
+      animator:crossfade(dice.among { "move", "jump", run, synced }, dice.number(0.1, 1),
+        { sync = dice.chance(0.5) })
+    end),
+    on_animator(function(animator, dice)
+      local options = { blend = "inertial", layer = dice.among(animator.layers) }
+      animator:crossfade(dice.among { run, wave, spin }, dice.number(0.1, 1), options)
     end),
     on_animator(function(animator, dice) animator:play("move", { time = dice.number(0, 1) }) end),
     on_animator(function(animator, dice) animator:set_layer_weight("wave", dice.number(0, 1)) end),
