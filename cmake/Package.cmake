@@ -17,7 +17,7 @@ if(RETAKE_ASSIMP)
 endif()
 if(TARGET retake_viewer)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+      "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core, fonts-droid-fallback")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 endif()
 

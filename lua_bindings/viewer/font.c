@@ -2,15 +2,35 @@
 
 #include <SDL.h>
 
+static void add_face(rtkv_font *font, const char *path) {
+    if (font->face_count == RTK_COUNT(font->faces))
+        return;
+    rtkv_typeface *face = &font->faces[font->face_count];
+    size_t size = 0;
+    face->file = SDL_LoadFile(path, &size);
+    int start = face->file && size >= 16 ? stbtt_GetFontOffsetForIndex(face->file, 0) : -1;
+    if (start >= 0 && stbtt_InitFont(&face->info, face->file, start))
+        font->face_count++;
+    else
+        SDL_free(face->file);
+}
+
+static const stbtt_fontinfo *face_for(const rtkv_font *font, uint32_t codepoint) {
+    for (size_t i = 0; i < font->face_count; i++) {
+        if (stbtt_FindGlyphIndex(&font->faces[i].info, (int)codepoint))
+            return &font->faces[i].info;
+    }
+    return &font->faces[0].info;
+}
+
 void rtkv_font_open(lua_State *L, rtkv_font *font) {
     const char *chosen = getenv("RETAKE_FONT");
     const char *const *font_paths = rtk_os_font_paths();
-    size_t size = 0;
-    font->file = chosen ? SDL_LoadFile(chosen, &size) : NULL;
-    for (size_t i = 0; !chosen && !font->file && font_paths[i]; i++)
-        font->file = SDL_LoadFile(font_paths[i], &size);
-    int start = font->file && size >= 16 ? stbtt_GetFontOffsetForIndex(font->file, 0) : -1;
-    if (start < 0 || !stbtt_InitFont(&font->info, font->file, start))
+    if (chosen)
+        add_face(font, chosen);
+    for (size_t i = 0; (!chosen || font->face_count) && font_paths[i]; i++)
+        add_face(font, font_paths[i]);
+    if (!font->face_count)
         rtkv_error(L, "cannot read the font %s: install fonts-dejavu-core, or set RETAKE_FONT",
                    chosen ? chosen : font_paths[0]);
 
@@ -24,7 +44,8 @@ void rtkv_font_open(lua_State *L, rtkv_font *font) {
 }
 
 void rtkv_font_free(rtkv_font *font) {
-    SDL_free(font->file);
+    for (size_t i = 0; i < font->face_count; i++)
+        SDL_free(font->faces[i].file);
 }
 
 void rtkv_font_clear(rtkv_font *font) {
@@ -55,13 +76,14 @@ const rtkv_glyph *rtkv_font_glyph(rtkv_font *font, uint32_t codepoint, int size)
         if (font->glyphs[slot].key == key)
             return &font->glyphs[slot];
     }
-    float scale = stbtt_ScaleForMappingEmToPixels(&font->info, (float)size);
+    const stbtt_fontinfo *face = face_for(font, codepoint);
+    float scale = stbtt_ScaleForMappingEmToPixels(face, (float)size);
     int advance;
-    stbtt_GetCodepointHMetrics(&font->info, (int)codepoint, &advance, NULL);
+    stbtt_GetCodepointHMetrics(face, (int)codepoint, &advance, NULL);
     rtkv_glyph glyph = {.key = key, .advance = scale * (float)advance};
     rtkv_rect *texels = &glyph.texels;
     uint8_t *bitmap =
-        stbtt_GetCodepointBitmap(&font->info, scale, scale, (int)codepoint, &texels->width,
+        stbtt_GetCodepointBitmap(face, scale, scale, (int)codepoint, &texels->width,
                                  &texels->height, &glyph.left, &glyph.top);
     bool fits = find_room(font, texels);
     if (fits && bitmap) {

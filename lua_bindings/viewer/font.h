@@ -1,4 +1,4 @@
-/* Glyphs from a TrueType font, drawn into one texture as they are first needed. */
+/* Glyphs from TrueType fonts, drawn into one texture as they are first needed. */
 #ifndef RTKV_FONT_H
 #define RTKV_FONT_H
 
@@ -16,9 +16,14 @@ typedef struct rtkv_glyph {
     float advance;
 } rtkv_glyph;
 
-typedef struct rtkv_font {
+typedef struct rtkv_typeface {
     void *file;
     stbtt_fontinfo info;
+} rtkv_typeface;
+
+typedef struct rtkv_font {
+    rtkv_typeface faces[4]; /* A letter comes from the first that has it. */
+    size_t face_count;
     GLuint atlas;
     rtkv_glyph glyphs[RTKV_GLYPH_SLOTS];
     int glyph_count, pen_x, pen_y, row_height;

@@ -5,6 +5,7 @@
 #include <stb_vorbis.h>
 
 enum { PEAK_BLOCK = 256, CHUNK_FRAMES = 4096 };
+enum { LONGEST_SOUND = 3600 }; /* SDL counts a sound's bytes in an int, which these seconds fit. */
 
 /* ---- Decoding ---- */
 
@@ -14,13 +15,17 @@ typedef struct decoder {
     size_t file_size;
     Uint8 *wave;
     stb_vorbis *vorbis;
+    RTKV_ARRAY(short) samples; /* These are what has been decoded of a Vorbis file. */
     SDL_AudioStream *stream;
+    SDL_AudioSpec source; /* The stream takes samples of this kind. */
+    size_t frames; /* The sound has this many of them for each channel. */
 } decoder;
 
 static int close_decoder(lua_State *L) {
     decoder *self = lua_touserdata(L, 1);
     SDL_FreeAudioStream(self->stream);
     stb_vorbis_close(self->vorbis);
+    free(self->samples.items);
     SDL_FreeWAV(self->wave);
     SDL_free(self->file);
     return 0;
@@ -37,49 +42,64 @@ static decoder *push_decoder(lua_State *L) {
     return self;
 }
 
-static bool open_stream(decoder *self, SDL_AudioFormat format, int channels, int rate) {
-    self->stream = SDL_NewAudioStream(format, (Uint8)channels, rate, AUDIO_F32SYS, RTKV_CHANNELS,
-                                      RTKV_SAMPLE_RATE);
-    return self->stream != NULL;
+/* Each step of decoding gives NULL, or the reason why it failed. */
+
+/* The samples go in all at once, because SDL's resampler slips a little at the end of each piece.
+ * It also keeps back the last frames even when it is flushed, so silence pushes them out. */
+static const char *convert(decoder *self, const void *samples, size_t size) {
+    const SDL_AudioSpec *source = &self->source;
+    self->stream = SDL_NewAudioStream(source->format, source->channels, source->freq, AUDIO_F32SYS,
+                                      RTKV_CHANNELS, RTKV_SAMPLE_RATE);
+    if (!self->stream)
+        return SDL_GetError();
+    size_t frame_size = (size_t)SDL_AUDIO_BITSIZE(source->format) / 8 * source->channels;
+    self->frames = size / frame_size;
+    if (self->frames / (size_t)source->freq >= LONGEST_SOUND)
+        return "it is past the limit of an hour for a sound";
+    bool ok = !size || SDL_AudioStreamPut(self->stream, samples, (int)size) == 0;
+    Uint8 silence[CHUNK_FRAMES];
+    memset(silence, source->silence, sizeof silence);
+    size_t count = sizeof silence / frame_size;
+    for (size_t frames = 0; ok && frames < CHUNK_FRAMES; frames += count)
+        ok = SDL_AudioStreamPut(self->stream, silence, (int)(count * frame_size)) == 0;
+    return ok && SDL_AudioStreamFlush(self->stream) == 0 ? NULL : SDL_GetError();
 }
 
-/* These give NULL, or the reason why they failed. */
-
 static const char *decode_wave(decoder *self) {
-    SDL_AudioSpec spec;
     Uint32 size;
     SDL_RWops *source = SDL_RWFromConstMem(self->file, (int)self->file_size);
-    bool ok = SDL_LoadWAV_RW(source, true, &spec, &self->wave, &size) &&
-              open_stream(self, spec.format, spec.channels, spec.freq) &&
-              (!size || SDL_AudioStreamPut(self->stream, self->wave, (int)size) == 0);
-    return ok ? NULL : SDL_GetError();
+    if (!SDL_LoadWAV_RW(source, true, &self->source, &self->wave, &size))
+        return SDL_GetError();
+    return convert(self, self->wave, size);
 }
 
 /* stb mixes the channels down itself, because Vorbis orders them differently from SDL. */
-static const char *decode_vorbis(decoder *self) {
+static const char *decode_vorbis(lua_State *L, decoder *self) {
     self->vorbis = stb_vorbis_open_memory(self->file, (int)self->file_size, NULL, NULL);
     if (!self->vorbis)
         return "the Ogg file is damaged, or holds another codec than Vorbis, such as Opus";
     int rate = (int)stb_vorbis_get_info(self->vorbis).sample_rate;
-    bool ok = open_stream(self, AUDIO_S16SYS, RTKV_CHANNELS, rate);
-    short chunk[CHUNK_FRAMES][RTKV_CHANNELS];
-    for (int count = 1; ok && count;) {
-        count = stb_vorbis_get_samples_short_interleaved(self->vorbis, RTKV_CHANNELS, chunk[0],
-                                                         CHUNK_FRAMES * RTKV_CHANNELS);
-        ok = SDL_AudioStreamPut(self->stream, chunk, count * (int)sizeof chunk[0]) == 0;
+    self->source = (SDL_AudioSpec){.freq = rate, .format = AUDIO_S16SYS, .channels = RTKV_CHANNELS};
+    short chunk[CHUNK_FRAMES * RTKV_CHANNELS];
+    for (size_t count = 1; count;) {
+        count = RTKV_CHANNELS * (size_t)stb_vorbis_get_samples_short_interleaved(
+                                    self->vorbis, RTKV_CHANNELS, chunk, RTK_COUNT(chunk));
+        memcpy(RTKV_APPEND(L, &self->samples, count), chunk, count * sizeof *chunk);
     }
-    return ok ? NULL : SDL_GetError();
+    return convert(self, self->samples.items, self->samples.count * sizeof *chunk);
 }
 
-static const char *decode(decoder *self, const char *path) {
+static const char *decode(lua_State *L, decoder *self, const char *path) {
+    rtk_os_file_info file;
+    if (!rtk_os_path_describe(path, &file) || file.type != RTK_OS_REGULAR)
+        return "it is not a file";
+    if (!file.size || file.size > INT_MAX)
+        return file.size ? "it is past the limit of 2 GiB for a file" : "the file is empty";
     self->file = SDL_LoadFile(path, &self->file_size);
     if (!self->file)
         return SDL_GetError();
-    if (self->file_size > INT_MAX / 16)
-        return "it is past the limit of 128 MiB for a sound";
     bool is_ogg = self->file_size >= 4 && memcmp(self->file, "OggS", 4) == 0;
-    const char *failure = is_ogg ? decode_vorbis(self) : decode_wave(self);
-    return failure || SDL_AudioStreamFlush(self->stream) == 0 ? failure : SDL_GetError();
+    return is_ogg ? decode_vorbis(L, self) : decode_wave(self);
 }
 
 /* ---- Sounds ---- */
@@ -111,22 +131,22 @@ static void finish_sound(rtkv_sound *sound) {
 static int load_sound(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     decoder *self = push_decoder(L);
-    const char *failure = decode(self, path);
+    const char *failure = decode(L, self, path);
     if (failure) {
         luaL_pushfail(L);
         lua_pushstring(L, failure);
         return 2;
     }
-    int size = SDL_AudioStreamAvailable(self->stream);
-    rtkv_sound *sound = push_sound(L, (size_t)size / sizeof(rtkv_frame));
-    SDL_AudioStreamGet(self->stream, sound->frames, size);
+    uint64_t count = (uint64_t)self->frames * RTKV_SAMPLE_RATE / (uint64_t)self->source.freq;
+    rtkv_sound *sound = push_sound(L, (size_t)count);
+    SDL_AudioStreamGet(self->stream, sound->frames, (int)(count * sizeof(rtkv_frame)));
     finish_sound(sound);
     return 1;
 }
 
 static int generate_sound(lua_State *L) {
     double seconds = luaL_checknumber(L, 1);
-    luaL_argcheck(L, seconds >= 0 && seconds <= 3600, 1, "expected from 0 to 3600 seconds");
+    luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_SOUND, 1, "expected from 0 to 3600 seconds");
     luaL_checktype(L, 2, LUA_TFUNCTION);
     rtkv_sound *sound = push_sound(L, (size_t)llround(seconds * RTKV_SAMPLE_RATE));
     for (size_t i = 0; i < sound->count; i++) {
