@@ -82,9 +82,8 @@ const rtkv_glyph *rtkv_font_glyph(rtkv_font *font, uint32_t codepoint, int size)
     stbtt_GetCodepointHMetrics(face, (int)codepoint, &advance, NULL);
     rtkv_glyph glyph = {.key = key, .advance = scale * (float)advance};
     rtkv_rect *texels = &glyph.texels;
-    uint8_t *bitmap =
-        stbtt_GetCodepointBitmap(face, scale, scale, (int)codepoint, &texels->width,
-                                 &texels->height, &glyph.left, &glyph.top);
+    uint8_t *bitmap = stbtt_GetCodepointBitmap(face, scale, scale, (int)codepoint, &texels->width,
+                                               &texels->height, &glyph.left, &glyph.top);
     bool fits = find_room(font, texels);
     if (fits && bitmap) {
         glBindTexture(GL_TEXTURE_2D, font->atlas);

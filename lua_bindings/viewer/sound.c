@@ -18,7 +18,7 @@ typedef struct decoder {
     RTKV_ARRAY(short) samples; /* These are what has been decoded of a Vorbis file. */
     SDL_AudioStream *stream;
     SDL_AudioSpec source; /* The stream takes samples of this kind. */
-    size_t frames; /* The sound has this many of them for each channel. */
+    size_t frames;        /* The sound has this many of them for each channel. */
 } decoder;
 
 static int close_decoder(lua_State *L) {
@@ -146,7 +146,8 @@ static int load_sound(lua_State *L) {
 
 static int generate_sound(lua_State *L) {
     double seconds = luaL_checknumber(L, 1);
-    luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_SOUND, 1, "expected from 0 to 3600 seconds");
+    luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_SOUND, 1,
+                  "expected from 0 to 3600 seconds");
     luaL_checktype(L, 2, LUA_TFUNCTION);
     rtkv_sound *sound = push_sound(L, (size_t)llround(seconds * RTKV_SAMPLE_RATE));
     for (size_t i = 0; i < sound->count; i++) {
