@@ -92,6 +92,8 @@ rtk_status rtk_pose_near(const rtk_animator_view *view, uint32_t last,
     pose.local = out;
     rtk_composition self = {world,          view->system, &posers->own, rtk_animated_entity(view),
                             view->animator, .pose = &pose};
+    if (!self.entity)
+        return RTK_DEAD;
     RTK_TRY(rtk_rig_of(world, &view->system->rigs, self.entity->def.model_key, &self.rig));
     rtk_animator_view moved = *view;
     moved.weighing = &self.poser->weighing;
