@@ -97,9 +97,7 @@ static int drawn_detail(lua_State *L) {
 }
 
 static const rtkl_member world_members[] = {
-    RTKL_FUNCTION("set_detail", set_detail,
-                  "fun(levels?: { [integer]: retake.DetailLevelOptions, brain?: "
-                  "retake.Brain|retake.Brain[], fov?: number })",
+    RTKL_FUNCTION("set_detail", set_detail, "fun(levels?: retake.DetailLevels)",
                   "Draws far characters with fewer joints and fewer updates."),
     {0},
 };

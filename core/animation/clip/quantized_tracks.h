@@ -25,7 +25,8 @@ typedef struct rtk_quantized_tracks {
     double start, rate;             /* They give the first frame, and the frames in a second. */
     uint32_t size;                  /* It counts the whole block. */
     uint32_t count, rotation_count; /* The rotations come first. */
-    uint32_t frame_count, segment_length;
+    uint32_t swift_count;           /* So many of those turn evenly; see rtk_frame_pair. */
+    uint32_t frame_count, segment_length, unused;
     /* These are offsets in the block; see rtk_quantized_moment. Even frames have no `times`. */
     uint32_t times, segments, centers, bases, scales, anchors, widths;
 } rtk_quantized_tracks;
@@ -74,6 +75,7 @@ static inline rtk_quantized_moment rtk_quantized_span(const rtk_quantized_tracks
         .bases = rtk_quantized_part(self, self->bases),
         .count = self->count,
         .rotation_count = self->rotation_count,
+        .swift_count = self->swift_count,
         .from_along = rtk_share_of_segment(times, first, last, frame),
         .to_along = rtk_share_of_segment(times, first, last, frame + 1),
         .share = share};

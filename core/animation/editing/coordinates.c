@@ -4,20 +4,27 @@
 
 enum { JACOBI_TURNS = 12 };
 
-static void project(rtk_quat q, float *out) {
-    float scale = (q.w < 0 ? -1.0F : 1.0F) / (1 + fabsf(q.w));
-    out[0] = q.x * scale;
-    out[1] = q.y * scale;
-    out[2] = q.z * scale;
+/* The projection runs off to infinity at w = -1, which is a whole turn from the mean. */
+#define LOWEST_W (-0.6F)
+
+/* `before` is the last frame's rotation, or the identity, and is updated. Staying on its side keeps
+ * the coordinates smooth, until a rotation has turned so far that they must jump. */
+static void project(rtk_quat q, rtk_quat *before, float *out) {
+    q = rtk_on_side_of(*before, q);
+    *before = q = q.w < LOWEST_W ? rtk_on_side_of(RTK_IDENTITY, q) : q;
+    out[0] = q.x / (1 + q.w);
+    out[1] = q.y / (1 + q.w);
+    out[2] = q.z / (1 + q.w);
 }
 
 static rtk_quat mean_of(const rtk_quat *rotations, uint32_t count) {
-    rtk_quat sum = rotations[0];
+    rtk_quat sum = rotations[0], q = sum;
     for (uint32_t i = 1; i < count; i++) {
-        rtk_quat q = rtk_on_side_of(sum, rotations[i]);
+        q = rtk_on_side_of(q, rotations[i]);
         sum = (rtk_quat){sum.x + q.x, sum.y + q.y, sum.z + q.z, sum.w + q.w};
     }
-    return rtk_quat_normalize(sum);
+    /* Whole spins cancel out, and have no mean. */
+    return rtk_quat_dot(sum, sum) > 0.01F ? rtk_quat_normalize(sum) : rotations[0];
 }
 
 /* Jacobi's method: it gives the rotation whose axes make the symmetric matrix diagonal. */
@@ -47,8 +54,9 @@ static rtk_quat diagonalize(double matrix[3][3]) {
 static rtk_quat principal_axes(const rtk_quat *rotations, uint32_t count, rtk_quat mean) {
     double spread[3][3] = {{0}};
     float before[3] = {0}, now[3];
+    rtk_quat side = RTK_IDENTITY;
     for (uint32_t frame = 0; frame < count; frame++) {
-        project(rtk_quat_mul(rtk_quat_inverse(mean), rotations[frame]), now);
+        project(rtk_quat_mul(rtk_quat_inverse(mean), rotations[frame]), &side, now);
         for (int i = 0; frame && i < 9; i++)
             spread[i / 3][i % 3] +=
                 (double)(now[i / 3] - before[i / 3]) * (now[i % 3] - before[i % 3]);
@@ -70,9 +78,10 @@ static void find_for_rotation(rtk_track_coordinates *self, const rtk_quat *rotat
     rtk_quat mean = mean_of(rotations, count), axes = principal_axes(rotations, count, mean);
     rtk_quat left = keep_in_basis(rtk_quat_mul(mean, axes), self->basis);
     rtk_quat right = keep_in_basis(rtk_quat_inverse(axes), self->basis + 4);
+    rtk_quat side = RTK_IDENTITY;
     for (uint32_t frame = 0; frame < count; frame++)
         project(rtk_quat_normalize(rtk_quat_mul(rtk_quat_mul(left, rotations[frame]), right)),
-                self->frames[frame]);
+                &side, self->frames[frame]);
 }
 
 static void center_vector(rtk_track_coordinates *self, uint32_t count) {

@@ -32,7 +32,7 @@ enum {
 typedef struct search {
     const rtk_reduction *job;
     rtk_tracks source; /* Those that go on the frames come first. */
-    uint32_t frame_tracks;
+    uint32_t frame_tracks, swift_count;
     uint64_t key_count; /* It counts their keys. */
     bool has_curves;
     int32_t *joints; /* Each track moves this one, or RTK_NO_INDEX. */
@@ -106,6 +106,20 @@ static bool list_frames(search *self, uint32_t pieces) {
     return rtk_times_settle(self->job->allocator, &self->frames, pieces);
 }
 
+/* At a tenth of a millimetre it shows whether a rotation turns evenly between frames, so each does
+ * as its source did. The tracks are still in the order in which the source stores them. */
+static uint32_t swift_count_of(const search *self) {
+    const rtk_clip_keys *keys = self->job->source->keys;
+    uint32_t rotations = 0;
+    while (rotations < self->frame_tracks && self->source.items[rotations].keys.rotation)
+        rotations++;
+    if (!self->has_curves && rotations == keys->rotation_count)
+        return keys->swift_count;
+    if (!self->has_curves && keys->quantized && rotations == keys->quantized->rotation_count)
+        return keys->quantized->swift_count;
+    return rotations;
+}
+
 static bool fit_to_frames(search *self) {
     rtk_arena_free(&self->on_frames);
     self->quantizer = (rtk_quantizer){0};
@@ -121,8 +135,8 @@ static bool fit_to_frames(search *self) {
             return false;
     }
     const double rate = (frames - 1) / (times[frames - 1] - times[0]);
-    self->quantizer =
-        (rtk_quantizer){{is_even ? NULL : times, frames, rate}, times[0], tracks, count};
+    self->quantizer = (rtk_quantizer){
+        {is_even ? NULL : times, frames, rate}, times[0], tracks, self->swift_count, count};
     return rtk_quantizer_prepare(&self->quantizer, &self->on_frames);
 }
 
@@ -278,9 +292,36 @@ static void adjust_prices(const search *self, bool are_free, bool all_passed) {
     }
 }
 
+static void take_off_frames(search *self, uint32_t index) {
+    const rtk_clip_track track = self->source.items[index];
+    const int32_t joint = self->joints[index];
+    self->swift_count -= index < self->swift_count;
+    for (self->frame_tracks--; index < self->frame_tracks; index++) {
+        self->source.items[index] = self->source.items[index + 1];
+        self->joints[index] = self->joints[index + 1];
+    }
+    self->source.items[index] = track;
+    self->joints[index] = joint;
+}
+
+/* A root that spins round and round, or leaps far, can need more bits than a row has for it. It
+ * then keeps float keys, so that the rest of the clip can still be reduced. */
+static bool fit_what_can_be(search *self) {
+    if (!fit_to_frames(self))
+        return false;
+    set_prices(self, 1);
+    rtk_levers_weigh(&self->levers, self->prices);
+    const uint32_t count = self->frame_tracks;
+    for (uint32_t i = count; i-- > 0;) {
+        if (self->joints[i] != RTK_NO_INDEX &&
+            rtk_quantizer_finest_step(&self->quantizer, i) > 2 * wanted_step(self, i))
+            take_off_frames(self, i);
+    }
+    return self->frame_tracks == count || fit_to_frames(self);
+}
+
 /* Cuts curves into frames until straight lines leave half the tolerance for rounding. */
 static rtk_status choose_frames(search *self, rtk_error *error) {
-    set_prices(self, HIGHEST_PRICE);
     for (uint32_t pieces = 1; pieces <= MOST_PIECES; pieces *= 2) {
         if (!list_frames(self, pieces))
             return rtk_out_of_memory(error);
@@ -289,8 +330,9 @@ static rtk_status choose_frames(search *self, rtk_error *error) {
             break;
         rtk_release(self->best);
         self->best = NULL;
-        if (!fit_to_frames(self) || !list_probes(self))
+        if (!fit_what_can_be(self) || !list_probes(self))
             return rtk_out_of_memory(error);
+        set_prices(self, HIGHEST_PRICE);
         double share;
         RTK_TRY(play_round(self, &share, error));
         if (share <= 0.5 || !self->has_curves)
@@ -306,6 +348,7 @@ static rtk_status run(search *self, rtk_error *error) {
         !(self->prices = rtk_arena_new(arena, double, job->model->skeleton.joint_count)) ||
         !(self->worst = rtk_arena_new(arena, float, job->model->skeleton.joint_count)))
         return rtk_out_of_memory(error);
+    self->swift_count = swift_count_of(self);
     self->on_frames.allocator = arena->allocator;
     for (size_t i = 0; i < RTK_COUNT(self->poses); i++)
         RTK_TRY(rtk_pose_create(job->allocator, job->model, &self->poses[i], error));

@@ -160,6 +160,10 @@ static float allowed_step(const rtk_track_lines *lines, float step) {
     return storable(rtk_maxf(step, lines->farthest / MOST_STEPS));
 }
 
+float rtk_quantizer_finest_step(const rtk_quantizer *self, uint32_t track) {
+    return allowed_step(&self->choices[0].tracks[track], 0);
+}
+
 /* A cost is in bits: those that are stored, and those that the errors are worth. */
 static double cost_of(const rtk_quantizer *self, const rtk_segmentation *cut,
                       const rtk_track_lines *lines, float step, float wanted) {
@@ -267,7 +271,8 @@ static uint32_t lay_out(writer *self, uint64_t *size) {
     head->segments = take_room(size, segments * sizeof(rtk_segment_rows));
     head->centers = take_room(size, 3 * vectors * sizeof(float));
     head->bases = take_room(size, 8 * sizeof(int16_t) * (uint64_t)head->rotation_count);
-    head->scales = take_room(size, 2 * count * sizeof(uint16_t));
+    /* The padding is zeros, since stray bytes would make denormal numbers, which are slow. */
+    head->scales = take_room(size, (count + rtk_align_up(count, RTK_LANES)) * sizeof(uint16_t));
     head->anchors = take_room(size, (segments + 1) * 3 * count);
     head->widths = take_room(size, segments * rtk_segment_widths_size(head->count));
     uint32_t rows = take_room(size, ROW_PADDING);
@@ -351,6 +356,7 @@ const rtk_quantized_tracks *rtk_quantizer_pack(const rtk_quantizer *self, rtk_ar
         steps[i] = choose_step(self, out.cut, i, steps[i]);
         if (steps[i] == 0)
             continue;
+        out.head.swift_count += i < self->swift_count;
         out.head.rotation_count += self->tracks[i].is_rotation;
         out.tracks[out.head.count++] =
             (moving_track){&self->tracks[i], &out.cut->tracks[i], steps[i], 1 / steps[i],

@@ -17,6 +17,7 @@ typedef struct rtk_quantizer {
     rtk_frame_times frames; /* Its `times` are NULL for even frames. */
     double start;
     const rtk_track_coordinates *tracks; /* The rotations come first. */
+    uint32_t swift_count;                /* See rtk_quantized_tracks. */
     uint32_t count;
     rtk_segmentation choices[RTK_SEGMENT_LENGTHS];
     uint32_t choice_count;
@@ -24,6 +25,9 @@ typedef struct rtk_quantizer {
 
 /* Set the members up to `count` first. False when out of memory. */
 bool rtk_quantizer_prepare(rtk_quantizer *self, rtk_arena *arena);
+
+/* A track that jumps far within a few frames cannot have a finer step than this. */
+float rtk_quantizer_finest_step(const rtk_quantizer *self, uint32_t track);
 
 /* `steps` comes with the size of step that each track should have, and leaves with a near one that
  * wastes fewer bits. A track that may as well stand at its first value gets 0, and is left out of

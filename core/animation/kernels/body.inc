@@ -170,33 +170,47 @@ INLINE key_pair coordinate(const rtk_quantized_moment *moment, rtk_bit_plane pla
                       (start + rise * moment->to_along) + fields_read(found, moment->to) * step};
 }
 
+typedef struct span {
+    key_pair x, y, z;
+} span;
+
 /* Undoing the projection gives (x, y, z, 1 - length), which has this length. */
 INLINE lane unprojected_length(lane x, lane y, lane z) {
     return ((x * x + y * y) + (z * z + 1.0F)) * 0.5F;
 }
 
-INLINE void store_rotations(const rtk_quantized_moment *moment, even_turn turn, key_pair x,
-                            key_pair y, key_pair z, size_t at, float *pose) {
+/* The result is not unit, and is still between its `left` and its `right`. */
+INLINE quad between_rows(const span *keys, even_turn turn, size_t swift_lanes) {
+    static const float ones_first[2 * RTK_LANES] = {1, 1, 1, 1, 1, 1, 1, 1};
+    const key_pair x = keys->x, y = keys->y, z = keys->z;
     const lane from_length = unprojected_length(x.from, y.from, z.from);
     const lane to_length = unprojected_length(x.to, y.to, z.to);
     const quad from = {x.from, y.from, z.from, 1.0F - from_length};
     const quad to = {x.to, y.to, z.to, 1.0F - to_length};
-    const lane cosine = dot(from, to) / (from_length * to_length);
-    const lane share = even_share(turn, lane_flip(cosine, cosine));
+    const lane side = dot(from, to);
+    lane share = turn.share;
+    if (swift_lanes) {
+        const lane gap = 1.0F - lane_flip(side, side) / (from_length * to_length);
+        const size_t gentle_lanes = swift_lanes < RTK_LANES ? RTK_LANES - swift_lanes : 0;
+        share = even_share(turn, 1.0F - gap * lane_load(ones_first + gentle_lanes));
+    }
     /* Each is weighted by the other's length, in place of being divided by its own. */
-    const lane of_from = (1.0F - share) * to_length, of_to = lane_flip(share, cosine) * from_length;
-    const quad sum = {from.x * of_from + to.x * of_to, from.y * of_from + to.y * of_to,
-                      from.z * of_from + to.z * of_to, from.w * of_from + to.w * of_to};
+    const lane of_from = (1.0F - share) * to_length, of_to = lane_flip(share, side) * from_length;
+    return (quad){from.x * of_from + to.x * of_to, from.y * of_from + to.y * of_to,
+                  from.z * of_from + to.z * of_to, from.w * of_from + to.w * of_to};
+}
+
+INLINE pending in_basis(const rtk_quantized_moment *moment, quad sum, size_t at) {
     const uint16_t *bases = (const uint16_t *)moment->bases + at;
     const size_t plane = moment->rotation_count;
     const quad turned = product(product(unpack_rotations(bases, plane), sum),
                                 unpack_rotations(bases + 4 * plane, plane));
-    const pending result = {turned, 1.0F / lane_sqrt(dot(turned, turned) + 1e-30F)};
-    quad_scatter(pose, moment->rotation_places + at, unit(result));
+    return (pending){turned, 1.0F / lane_sqrt(dot(turned, turned) + 1e-30F)};
 }
 
-INLINE void store_vectors(const rtk_quantized_moment *moment, key_pair x, key_pair y, key_pair z,
-                          size_t at, float *pose) {
+INLINE void store_vectors(const rtk_quantized_moment *moment, const span *keys, size_t at,
+                          float *pose) {
+    const key_pair x = keys->x, y = keys->y, z = keys->z;
     const size_t plane = moment->count - moment->rotation_count;
     const float *centers = moment->centers + at - moment->rotation_count;
     const lane share = lane_splat(moment->share);
@@ -206,22 +220,51 @@ INLINE void store_vectors(const rtk_quantized_moment *moment, key_pair x, key_pa
     quad_scatter(pose, moment->vector_places + at, value);
 }
 
+enum { TRACKS_A_BATCH = 8 * RTK_LANES };
+
+/* Reads the tracks from `first` up to `end`, which start at `bit` of the rows. */
+INLINE void read_rows(const rtk_quantized_moment *moment, size_t first, size_t end, size_t *bit,
+                      span *out) {
+    const uint8_t *widths = moment->widths + first / RTK_LANES * 12;
+    for (size_t group = first; group < end; group += RTK_LANES, widths += 12) {
+        const rtk_bit_plane xs = next_plane(widths, bit), ys = next_plane(widths + 4, bit);
+        const rtk_bit_plane zs = next_plane(widths + 8, bit);
+        for (size_t index = 0; index < RTK_LANES && group + index < end; index += LANES, out++) {
+            out->x = coordinate(moment, xs, 0, group + index);
+            out->y = coordinate(moment, ys, 1, group + index);
+            out->z = coordinate(moment, zs, 2, group + index);
+        }
+    }
+}
+
+/* Each step of a rotation waits for the one before. In short loops, the processor can work on
+ * several groups at once. */
+INLINE void store_rotations(const rtk_quantized_moment *moment, const span *keys, size_t first,
+                            size_t end, float *pose) {
+    const even_turn turn = even_turn_at(lane_splat(moment->share));
+    const size_t count = (end - first + LANES - 1) / LANES;
+    pending results[TRACKS_A_BATCH / LANES];
+    const size_t swift = moment->swift_count;
+    for (size_t i = 0, at = first; i < count; i++, at += LANES)
+        results[i].sum = between_rows(&keys[i], turn, swift > at ? swift - at : 0);
+    for (size_t i = 0; i < count; i++)
+        results[i] = in_basis(moment, results[i].sum, first + i * LANES);
+    for (size_t i = 0; i < count; i++)
+        quad_scatter(pose, moment->rotation_places + first + i * LANES, unit(results[i]));
+}
+
 /* Rotations and vectors share groups, since most clips move only a vector or two. */
 KERNEL void sample_quantized(const rtk_quantized_moment *restrict moment, float *restrict pose) {
-    const even_turn turn = even_turn_at(lane_splat(moment->share));
-    const uint8_t *widths = moment->widths;
-    size_t bit = 0;
-    for (size_t group = 0; group < moment->count; group += RTK_LANES, widths += 12) {
-        const rtk_bit_plane xs = next_plane(widths, &bit), ys = next_plane(widths + 4, &bit);
-        const rtk_bit_plane zs = next_plane(widths + 8, &bit);
-        for (size_t at = group; at < group + RTK_LANES && at < moment->count; at += LANES) {
-            const key_pair x = coordinate(moment, xs, 0, at), y = coordinate(moment, ys, 1, at);
-            const key_pair z = coordinate(moment, zs, 2, at);
-            if (at + LANES > moment->rotation_count && moment->count > moment->rotation_count)
-                store_vectors(moment, x, y, z, at, pose);
-            if (at < moment->rotation_count)
-                store_rotations(moment, turn, x, y, z, at, pose);
-        }
+    const size_t count = moment->count, rotations = moment->rotation_count;
+    span keys[TRACKS_A_BATCH / LANES];
+    for (size_t first = 0, bit = 0; first < count; first += TRACKS_A_BATCH) {
+        const size_t end = first + TRACKS_A_BATCH < count ? first + TRACKS_A_BATCH : count;
+        read_rows(moment, first, end, &bit, keys);
+        if (first < rotations)
+            store_rotations(moment, keys, first, rotations < end ? rotations : end, pose);
+        const size_t vectors = rotations > first ? rotations / LANES * LANES : first;
+        for (size_t at = vectors; rotations < end && at < end; at += LANES)
+            store_vectors(moment, &keys[(at - first) / LANES], at, pose);
     }
 }
 

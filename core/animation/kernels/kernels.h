@@ -56,6 +56,7 @@ typedef struct rtk_quantized_moment {
     /* Each has a place for every track, padded. The other sort of track gets the spare. */
     const uint32_t *rotation_places, *vector_places;
     uint32_t count, rotation_count;
+    uint32_t swift_count;       /* It is as in rtk_frame_pair, but may be any number. */
     float from_along, to_along; /* They say where the rows are between the two anchors. */
     float share;
 } rtk_quantized_moment;

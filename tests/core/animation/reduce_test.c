@@ -58,6 +58,19 @@ START_TEST(any_rig_stays_within_the_tolerance_with_the_same_bits_from_every_kern
 }
 END_TEST
 
+START_TEST(a_rig_with_more_tracks_than_the_kernels_take_at_once_is_as_near) {
+    enum { MANY = 70 };
+    rig self = {.seed = 5};
+    self.model_def = random_skeleton(&self.arena, &self.seed, MANY);
+    self.clip_def = random_motion(&self.arena, &self.seed, &self.model_def, 9);
+    assert_ok(rtk_model_create(NULL, &self.model_def, &self.model, NULL));
+    pair clips = reduce_within(&self, 2e-3, 0);
+    ck_assert_uint_gt(rtk_quantized_count(clips.reduced->keys->quantized), MANY);
+    release_pair(clips);
+    close_rig(&self);
+}
+END_TEST
+
 START_TEST(a_longer_distance_is_kept_to_and_costs_bytes) {
     rig self;
     open_rig(&self, FEW_JOINTS);
@@ -99,10 +112,13 @@ START_TEST(a_root_may_spin_and_travel_far) {
     }
     self.tracks[0].keys.values = *places;
     self.tracks[1].keys.values = &turns->x;
-    pair clips = reduce_within(&self, 5e-4, 0);
-    ck_assert_uint_eq(clips.reduced->keys->loose_count, 0);
-    ck_assert_ptr_nonnull(clips.reduced->keys->quantized);
-    release_pair(clips);
+    /* The finer tolerance is past what 15 bits give where the spin's coordinates jump. */
+    for (int is_fine = 0; is_fine < 2; is_fine++) {
+        pair clips = reduce_within(&self, is_fine ? 1e-4 : 2e-3, 0);
+        ck_assert_uint_eq(clips.reduced->keys->loose_count, is_fine);
+        ck_assert_ptr_nonnull(clips.reduced->keys->quantized);
+        release_pair(clips);
+    }
     close_rig(&self);
 }
 END_TEST
@@ -169,6 +185,7 @@ START_TEST(a_tolerance_too_fine_to_meet_gives_the_same_keys) {
 END_TEST
 
 TEST_MAIN(any_rig_stays_within_the_tolerance_with_the_same_bits_from_every_kernel,
+          a_rig_with_more_tracks_than_the_kernels_take_at_once_is_as_near,
           a_longer_distance_is_kept_to_and_costs_bytes,
           curves_steps_and_uneven_keys_stay_within_the_tolerance, a_root_may_spin_and_travel_far,
           a_loop_that_closes_still_closes_exactly,
