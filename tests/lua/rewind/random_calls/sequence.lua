@@ -35,8 +35,14 @@ local sequence = retake.sequence {
   },
 }
 
+-- Other random calls may destroy a target, and then a sequencer rightly refuses to start again.
 local function on_sequencer(call)
-  return function(_, dice) dice.with("sequencer", function(player) call(player, dice) end) end
+  return function(_, dice)
+    dice.with("sequencer", function(player)
+      local ok, problem = pcall(call, player, dice)
+      assert(ok or problem:find("bound to an object that has been destroyed", 1, true), problem)
+    end)
+  end
 end
 
 return {
