@@ -118,6 +118,20 @@ local function for_lens(vcam, revision)
   return { path = { "lens", "focal_length" }, value = values.round(vcam.lens.focal_length) }
 end
 
+--- The track that is writing a setting at this moment, and so hides any change to it.
+---@param vcam retake.Vcam
+---@param path any[]
+---@return string?
+local function track_driving(vcam, path)
+  for _, sequencer in ipairs(vcam.world:objects "sequencer") do
+    for _, row in ipairs(sequencer:explain()) do
+      if row.object == vcam and row.property == table.concat(path, ".") then
+        return row.track
+      end
+    end
+  end
+end
+
 --- Whether a setting has a value that is not in the script.
 ---@param vcam retake.Vcam
 ---@param path any[]
@@ -140,6 +154,10 @@ function Editor:tune(name, revisions)
     local sequence, target = self:spawner_of(vcam)
     for _, given in ipairs(revisions) do
       local revision = for_lens(vcam, given)
+      local track = track_driving(vcam, revision.path)
+      if track then
+        self.app:say(("The change is hidden here, as the track '%s' sets it"):format(track))
+      end
       if sequence then
         settings.write(vcam, revision.path, revision.value)
         self.tuning:revise(sequence, { as_spawnable(vcam, sequence, target, revision) })

@@ -32,7 +32,8 @@ end
 ---@param middle retake.Vec3
 ---@param reach number The scene's scale.
 function Flight:follow(middle, reach)
-  self.pivot, self.distance = self.is_following and middle or self.pivot, self.distance or 4 * reach
+  self.pivot = self.is_following and middle or self.pivot
+  self.distance = self.distance or (4 * reach)
 end
 
 ---@return retake.viewer.Camera

@@ -58,7 +58,8 @@ end
 function Sources:load(path, ...)
   self:add(path)
   local chunk, failure = load_file(path, ...)
-  local text = chunk and type(path) == "string" and not self.written[path] and Sources.read(path)
+  local is_source = chunk and type(path) == "string" and not self.written[path]
+  local text = is_source and Sources.read(path) or nil
   if not text or text:find "^\27" then
     return chunk, failure
   end

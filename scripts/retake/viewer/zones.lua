@@ -77,14 +77,17 @@ function zones.drag(editor, view, vcam, press)
     return nil
   end
   local option, across, down = grip_at(view, component, press)
-  local name, start = cameras.name_of(vcam), option and component[option]
+  if not option then
+    return nil
+  end
+  local name, start = cameras.name_of(vcam), component[option]
   ---@param from number
   ---@param by number
   local function moved(from, by)
     local to = by == 0 and values.tidy(from) or values.round(from + by)
     return option == "screen" and math.max(-0.5, math.min(0.5, to)) or math.max(0, to)
   end
-  return option and function(event)
+  return function(event)
     local value = {
       moved(start.x, across * (event.x - press.x)), moved(start.y, down * (event.y - press.y)),
     }

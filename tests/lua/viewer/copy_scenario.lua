@@ -9,8 +9,9 @@ local function scene(camera)
 local retake = require "retake"
 local world = retake.world()
 world:brain { name = "main" }
-local ann = world:spawn { name = "ann", model = retake.mannequin }
-local bob = world:spawn { name = "bob", model = retake.mannequin, position = { 2, 0, -6 } }
+local figure = retake.model { nodes = { { name = "head", position = { 0, 1.6, 0 } } } }
+local ann = world:spawn { name = "ann", model = figure }
+local bob = world:spawn { name = "bob", model = figure, position = { 2, 0, -6 } }
 local crate, twin = world:spawn { position = { 5, 1, 1 } }, world:spawn { name = "ann" }
 ann:socket "head"
 local lift = 3

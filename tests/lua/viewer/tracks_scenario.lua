@@ -158,6 +158,15 @@ scenario("a spawned vcam is tuned in the sequence's own space, and a shot takes 
   })
 end)
 
+scenario("a change that a track hides is pointed out", function(t)
+  local text = SCENE:gsub('transform { target = "ball"', 'transform { target = "wide"')
+  local viewer <close> = open(t, text)
+  viewer:key "u"
+  scrub(viewer, 2)
+  viewer:tune("wide", { "position" }, { 1, 1, 1 })
+  command.expect(viewer.app.notice.text, "the track 'transform' sets it")
+end)
+
 scenario("a take that is saved from the timeline has the changes that were made there", function(t)
   local viewer <close> = open(t, SCENE)
   viewer:key "u"

@@ -95,13 +95,14 @@ scenario("the window plays, scrubs, reloads, outlives a broken save, tunes and s
   -- The first row of the panel is the priority, at 0.01 a pixel.
   xdotool "key v g k t sleep 0.2 key period"
   wait_for("paused", scrubbed + 1)
-  xdotool "mousemove 470 64 mousedown 1 mousemove 620 64 mouseup 1 key ctrl+c ctrl+s key p"
+  xdotool "mousemove 470 64 mousedown 1 mousemove 620 64 mouseup 1 key ctrl+c ctrl+s ctrl+w p"
   wait_for "playing"
   xdotool "key ctrl+q"
   local output = viewer.pipe:read "a"
   t:equal(select(3, viewer.pipe:close()), 0, output)
   command.expect(output, "scene.lua:3: entity 'ball': shape")
   command.expect(output, "priority = 1.5,")
+  t:equal(folder:read "scene.lua", (SCENE:gsub("6 } } }", "6 } }, priority = 1.5 }")))
 
   local take = retake.load_take(folder.path .. "/scene.take")
   t:equal(take.last_tick, last)

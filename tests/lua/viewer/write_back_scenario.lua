@@ -72,6 +72,8 @@ scenario("a value is found through modules, variables, calls and later assignmen
 local WIDTH, FOV <const> = 2, 50
 local make = require "rig"
 make(world, "a", { 1, 2, 3 })
+local settings = require "settings"
+world:vcam { name = "e", weight = settings.close.share }
 world:vcam { name = "b", lens = { fov = FOV }, position = retake.vec3(WIDTH, 1, WIDTH) }
 local c = world:vcam { name = "c", lens = { fov = 20 }, rotation = { pitch = -10 } }
 c.lens.fov = 30
@@ -79,7 +81,10 @@ c:add(retake.extension.offset { offset = { x = 1 } })
 retake.shots.close_up(world:spawn { model = retake.mannequin }, { name = "d", angle = "low" })]]
   local rig = "return function(world, name, place)\n"
     .. "  world:vcam { name = name, position = place, lens = { fov = 10 } }\nend"
-  local viewer <close> = open(t, { ["scene.lua"] = main, ["rig.lua"] = rig })
+  local viewer <close> = open(t, {
+    ["scene.lua"] = main, ["rig.lua"] = rig, ["settings.lua"] = "return { close = { share = 2 } }",
+  })
+  viewer:tune("e", { "weight" }, 3)
   viewer:tune("a", { "position" }, { 1, 2, -4 })
   viewer:tune("a", { "lens", "fov" }, 11)
   viewer:tune("b", { "lens", "fov" }, 55)
@@ -100,6 +105,7 @@ retake.shots.close_up(world:spawn { model = retake.mannequin }, { name = "d", an
   end
   t:equal(viewer.app.card, nil)
   t:equal({ viewer:text(), viewer:text "rig.lua" }, { main, replaced(rig, "10", "11") })
+  t:equal(viewer:text "settings.lua", "return { close = { share = 3 } }")
 end)
 
 scenario("a computed or shared value is left alone, and the Lua that is offered works", function(t)
@@ -113,6 +119,9 @@ make "first"
 world:after(0.1, function() make "late" end)
 world:spawn { name = "lamp", position = spot }
 world:vcam { name = "lit", position = spot, weight = SPEED, focus_damping = 1 }
+local game = { reach = 6 }
+world:vcam { name = "far", weight = game.reach }
+hero:on("tick", function() hero.data.reach = game.reach end)
 retake.rigs.third_person(hero)]]
   local viewer <close> = open(t, text, 10)
   local changes = {
@@ -121,6 +130,7 @@ retake.rigs.third_person(hero)]]
     { "first", { "lens", "near" }, 0.25, "would also change vcam 'late': lens.near" },
     { "lit", { "position" }, { 1, 2, 4 }, "would also change entity 'lamp': position" },
     { "lit", { "weight" }, 2, "computes it, as `SPEED`" },
+    { "far", { "weight" }, 2, "computes it, as `game.reach`" },
     { "third_person", { "body", "radius" }, 7, "retake.rigs.third_person sets it" },
   }
   for _, change in ipairs(changes) do

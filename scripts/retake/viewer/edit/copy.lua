@@ -60,9 +60,10 @@ local function function_text(original)
   local text = path and Sources.read(path)
   local document = text and load(text:sub(lexer.start_of_code(text))) and Document.parse(path, text)
   local found = {}
-  for index, token in ipairs(document and document.tokens or {}) do
-    if token.kind == "function" and token.line == info.linedefined
-      and assert(document).tokens[document.closers[index]].line == info.lastlinedefined then
+  for index, close in pairs(document and document.closers or {}) do
+    local tokens = assert(document).tokens
+    if tokens[index].kind == "function" and tokens[index].line == info.linedefined
+      and tokens[close].line == info.lastlinedefined then
       found[#found + 1] = index
     end
   end

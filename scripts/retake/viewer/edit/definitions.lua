@@ -183,8 +183,9 @@ local function spy_on_assets()
       install(retake[slot], name, function(options)
         -- A list of points becomes a spline here, so that every rail has a definition.
         if type(options) == "table" and type(options.spline) == "table" then
+          local spline = retake.spline(options.spline)
           options = values.copy(options)
-          options.spline = retake.spline(options.spline)
+          options.spline = spline
         end
         return keep(note_call(maker, options), make(options))
       end)

@@ -109,18 +109,39 @@ local function site_of(expression)
   return document:kind(open) == "{" and { document = document, open = open } or nil
 end
 
+--- Follows a name such as `FOV` or `settings.fov` to its literal, if nothing else reads it.
+---@package
+---@param expression retake.viewer.Expression
+---@param value any What it gave.
+---@return retake.viewer.Expression
+function Trace:resolve(expression, value)
+  local document = expression.document
+  local path = document:slice(expression.from, expression.to)
+  local holder, key = path:match "([%a_][%w_]*)%.([%a_][%w_]*)$"
+  if not holder or path:find "[^%w_.]" then
+    return document:resolve(expression)
+  end
+  local reads, fields = 0, {}
+  for _, each in ipairs(self.documents) do
+    reads = reads + each:count_reads(holder, key)
+    fields = values.extended(fields, table.unpack(each:fields_with(key, value)))
+  end
+  return reads == 1 and #fields == 1 and fields[1] or expression
+end
+
 --- Changes the text of `old` so that it gives `new`, or raises an error that says why it cannot.
 ---@param draft retake.viewer.Draft
 ---@param old any
 ---@param new any
 ---@param expression? retake.viewer.Expression What gave it, if that is known.
 function Trace:rewrite(draft, old, new, expression)
-  expression = expression and expression.document:resolve(expression)
-  local inner = Definitions.of(old)
-  local arguments = expression and getmetatable(old) == "vec3" and arguments_of_vec3(expression)
   if old == new then
     return
-  elseif inner then
+  end
+  expression = expression and self:resolve(expression, old)
+  local inner = Definitions.of(old)
+  local arguments = expression and getmetatable(old) == "vec3" and arguments_of_vec3(expression)
+  if inner then
     self:rewrite_definition(draft, inner, assert(Definitions.of(new)).current)
   elseif extends(old, new) then
     local site = self.sites[values.original(old)] or expression and site_of(expression)

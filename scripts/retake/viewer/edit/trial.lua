@@ -46,7 +46,7 @@ end
 local function observer(result)
   local has_started = false
   return function(world)
-    for _, vcam in ipairs(cameras.vcams(world)) do
+    for _, vcam in ipairs(world:objects "vcam") do
       local name = cameras.name_of(vcam)
       if not result.vcams[name] then
         local kinds = {}
@@ -74,8 +74,7 @@ end
 ---@return retake.viewer.Trial
 function trial.run(loader, changes, take, substitute)
   local tuning, print_ = Tuning.new(changes), print
-  ---@type retake.viewer.Trial
-  local result = { facts = {}, vcams = {}, changes = tuning.changes, session = nil --[[@as any]] }
+  local result = { facts = {}, vcams = {}, changes = tuning.changes }
   local _ <close> = setmetatable({}, { __close = function()
     loader.sources.substitute = nil
     rawset(_G, "print", print_)

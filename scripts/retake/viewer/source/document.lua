@@ -173,6 +173,36 @@ function Document:resolve(expression)
   return #uses == 2 and uses[2] == expression.from and self:initializer(uses[1]) or expression
 end
 
+--- How often the file reads a field of a table, as in `settings.fov`.
+---@param holder string
+---@param key string
+---@return integer count
+function Document:count_reads(holder, key)
+  local count = 0
+  for index, token in ipairs(self.tokens) do
+    if token.text == key and self:kind(index - 1) == "."
+      and self.tokens[index - 2].text == holder then
+      count = count + 1
+    end
+  end
+  return count
+end
+
+--- The constructors' fields that have this key and this literal value.
+---@param key string
+---@param value any
+---@return retake.viewer.Expression[]
+function Document:fields_with(key, value)
+  local found = {}
+  for index, token in ipairs(self.tokens) do
+    if token.text == key and before_key[self:kind(index - 1)] and self:kind(index + 1) == "=" then
+      local field = self:expression(index + 2)
+      found[#found + 1] = self:literal(field.from, field.to) == value and field or nil
+    end
+  end
+  return found
+end
+
 --- The first token on that line that has this text.
 ---@param line integer
 ---@param text string

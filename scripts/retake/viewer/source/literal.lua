@@ -19,7 +19,7 @@ function literal.number(number)
   local text
   for digits = 1, 17 do
     text = ("%." .. digits .. "g"):format(number)
-    if string.unpack(size, string.pack(size, tonumber(text))) == number then
+    if string.unpack(size, string.pack(size, text + 0.0)) == number then
       break
     end
   end
@@ -117,8 +117,10 @@ function literal.of(value, other, depth)
   elseif has_parts[getmetatable(value)] then
     return ("retake.%s(%s)"):format(getmetatable(value),
       table.concat(literal.fields { value:unpack() }, ", "))
+  elseif other and type(value) ~= "boolean" and value ~= nil then
+    return other(value)
   end
-  return (type(value) == "boolean" or value == nil or not other) and tostring(value) or other(value)
+  return tostring(value)
 end
 
 --- A new value in the style of the text that it replaces: hexadecimal, `2.0` or single quotes.
