@@ -155,11 +155,18 @@ function keys.draw(canvas, area, controls)
   for index, shortcut in ipairs(shortcuts) do
     own[index] = { spell(canvas, shortcut), shortcut.help }
   end
-  local width, height = 760, LINE * math.max(#game, #own) + 26
+  -- The last shortcuts go under the game's keys, so that the card fits a small window.
+  local kept = (#own + #game + 2) // 2
+  if kept < #own then
+    game[#game + 1] = { "", "" }
+    table.move(own, kept + 1, #own, #game + 1, game)
+    own = table.move(own, 1, kept, 1, {})
+  end
+  local width, height = 800, LINE * math.max(#game, #own) + 26
   local x = area.x + math.max(0, area.width - width) // 2
   local y = area.y + math.max(0, area.height - height) // 2
   canvas:rect(x, y, width, height, ui.background, 8)
-  for _, column in ipairs { { own, x + 18, 130 }, { game, x + 380, 240 } } do
+  for _, column in ipairs { { own, x + 18, 130 }, { game, x + 380, 220 } } do
     for index, row in ipairs(column[1]) do
       local left, room, middle = column[2], column[3], y + 4 + LINE * index
       canvas:text(ui.fit(canvas, row[1], 12, room - 6), left, middle, 12, ui.accent)
