@@ -93,7 +93,9 @@ function Fighter.new(game, options)
   local self = setmetatable({
     entity = entity, health = options.health, most_health = options.health,
     strength = options.strength or 1, is_steady = options.is_steady or false,
-    animator = world:animator { entity = entity, controller = game.controller, root_motion = true },
+    animator = world:animator {
+      entity = entity, controller = game.controller, root_motion = true, foot_lock = true,
+    },
   }, Fighter)
   self:take_sword(kit, options.side == "hero" and "enemy" or "hero")
   entity:on("damaged", function(amount, is_heavy) self:take_damage(amount, is_heavy) end)

@@ -7,6 +7,7 @@
 #include "animation/machine/context.h"
 #include "animation/machine/parameters.h"
 #include "animation/machine/queue.h"
+#include "animation/posing/modifier.h"
 #include "animation/posing/socket.h"
 #include "world/events.h"
 #include "world/property.h"
@@ -23,6 +24,14 @@ static rtk_status set_controller(rtk_world *world, const void *object, rtk_value
     if (status == RTK_OK)
         rtk_show_change(&view);
     return status;
+}
+
+static rtk_status set_foot_lock(rtk_world *world, const void *object, rtk_value value) {
+    const rtk_animator_data *self = object;
+    if (value.boolean)
+        RTK_TRY(rtk_start_foot_lock(world, self));
+    rtk_write(self, &self->def.foot_lock, &value.boolean, sizeof value.boolean);
+    return RTK_OK;
 }
 
 static rtk_value get_parameters(rtk_world *world, const void *object) {
@@ -48,6 +57,14 @@ static const rtk_field animator_options[] = {
     RTK_BOOL(rtk_animator_def, unscaled, "Whether it ignores the world's `time_scale`."),
     RTK_BOOL(rtk_animator_def, root_motion, "Whether its clips' travel moves the entity."),
     RTK_BOOL(rtk_animator_def, foot_ik, "As a state's `foot_ik`, for all that it plays."),
+    RTK_BOOL(rtk_animator_def, foot_lock, "Holds a humanoid's planted feet where they landed.",
+             .set = set_foot_lock),
+    RTK_BOOL(rtk_animator_def, stride_warping,
+             "With `foot_lock`, fits the length of the steps to the entity's real speed.",
+             .initial = {1}),
+    RTK_BOOL(rtk_animator_def, orientation_warping,
+             "With `foot_lock`, turns the hips and the steps to the entity's real direction.",
+             .initial = {1}),
 };
 
 static const rtk_field animator_fields[] = {
@@ -193,6 +210,8 @@ static rtk_status equip(rtk_world *world, rtk_animator_data *self,
     self->def.controller_key = 0;
     rtk_animator_view view = rtk_animator_view_of(world, self);
     RTK_TRY_AT(rtk_attach_controller(&view, controller), &world->error, "controller: ");
+    if (self->def.foot_lock)
+        RTK_TRY_AT(rtk_start_foot_lock(world, self), &world->error, "foot_lock: ");
     rtk_move_sockets_of(world, rtk_animated_entity(&view));
     return RTK_OK;
 }

@@ -4,7 +4,7 @@
  * under each foot, raises or lowers the foot by the difference, and sinks the hips as far as the
  * lower foot needs. It does so through IK goals, which an "ik" callback can then change. */
 #include "animation/humanoid/avatar.h"
-#include "animation/modifier/stock.h"
+#include "animation/modifier/foot_lock.h"
 
 #include <retake/character.h>
 #include <retake/physics.h>
@@ -111,7 +111,9 @@ static rtk_status place_foot(const foot_placement *self, const rtk_modifier_step
     RTK_TRY(rtk_entity_node(world, entity,
                             model->skeleton.node_of_joint[model->avatar->joints[foot]], &ankle));
     double reach = self->def.reach;
-    rtk_ray down = {{ankle.position.x, (float)(floor + reach), ankle.position.z},
+    rtk_vec3 shown = ankle.position;
+    RTK_TRY(rtk_foresee_ankle(step, foot != RTK_FOOT, &shown));
+    rtk_ray down = {{shown.x, (float)(floor + reach), shown.z},
                     {0, -1, 0},
                     (float)(2 * reach),
                     .filter = {&entity, 1}};
@@ -169,6 +171,14 @@ const rtk_modifier_type rtk_foot_placement_modifier = {
                       .def_offset = offsetof(foot_placement, def), .fields = &field_table),
     .step[RTK_BEFORE_IK] = place_feet,
 };
+
+bool rtk_placed_ground(const rtk_animator_data *animator, rtk_side side, double *height) {
+    const foot_placement *self = rtk_modifier_of(animator, &rtk_foot_placement_modifier);
+    if (!self || !self->has_begun)
+        return false;
+    *height = side == RTK_LEFT ? self->left : self->right;
+    return true;
+}
 
 rtk_foot_placement_def rtk_foot_placement_default(void) {
     rtk_foot_placement_def def;

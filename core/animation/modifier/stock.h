@@ -14,6 +14,7 @@
     each(aim_ik) \
     each(chain_ik) \
     each(limb_ik) \
+    each(foot_lock) \
     each(constraints) \
     each(pose_edits)
 /* clang-format on */

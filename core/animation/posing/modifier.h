@@ -68,6 +68,8 @@ static inline const void *rtk_modifier_at(const rtk_animator_data *animator, uin
 /* A partial rewind can take an animator's list back to before a modifier that it leaves alive. This
  * lists those again. It is defined beside the stock modifiers, whose order it needs. */
 void rtk_relist_modifiers(rtk_world *world);
+/* Gives an animator the modifier behind `foot_lock`, which leaves once it is off and has let go. */
+rtk_status rtk_start_foot_lock(rtk_world *world, const rtk_animator_data *animator);
 
 /* Runs the phase's step of each busy modifier. A step may add and remove modifiers. */
 void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase);

@@ -581,6 +581,9 @@ typedef struct rtk_animator_def {
     bool unscaled;
     bool root_motion; /* Its clips' travel moves the entity. */
     bool foot_ik;     /* As a state's, for all that it plays. */
+    bool foot_lock;   /* It holds a humanoid's planted feet where they landed. */
+    /* With `foot_lock`, these fit the steps to the entity's real speed, and to its direction. */
+    bool stride_warping, orientation_warping;
 } rtk_animator_def;
 
 RTK_API rtk_animator_def rtk_animator_default(void);
