@@ -1,5 +1,6 @@
 --- Draws what a world's brains show. The window and every file go through here.
 local cameras = require "retake.viewer.cameras"
+local colliders = require "retake.viewer.colliders"
 local drawings = require "retake.viewer.drawings"
 local guides = require "retake.viewer.guides"
 local matching = require "retake.viewer.matching"
@@ -100,6 +101,9 @@ function picture.draw_brain(stage, view, brain, overlays)
   if overlays.skeletons then
     canvas:bones(ui.glass, 4)
     canvas:bones(0x7EF0C8FF, 1.5)
+  end
+  if overlays.skeletons or overlays.guides then
+    colliders.draw(canvas, stage.world)
   end
   if overlays.guides then
     guides.composition(canvas, view, brain)
