@@ -4,6 +4,8 @@
 local footwork = require "tests.support.footwork"
 local retake = require "retake"
 
+local ROW = "%-24s %.3f  %.3f   %4.1f %4.1f   %4.1f %4.1f    %4.1f %4.1f    %.2f %.2f"
+
 local pattern = ... or ""
 local shared = (os.getenv "RETAKE_SHARED_DIR" or "../shared") .. "/models/"
 local universal = retake.load_model(shared .. "universal.glb")
@@ -38,7 +40,7 @@ local drivers = {
   { name = "root motion", speed = 2, root_motion = true },
 }
 
--- It gives the worst of each figure over all courses.
+-- It gives the worst of each figure over the five courses, but the mean of `down`.
 local function worst_of(character, driver, foot_lock)
   local model, idle, walk, run = character.model, table.unpack(character.clips)
   if driver.root_motion then
@@ -69,9 +71,8 @@ for _, character in ipairs(characters) do
     local is_retargeted = character.clips[1].humanoid
     if name:find(pattern) and not (driver.root_motion and is_retargeted) then
       local free, locked = worst_of(character, driver, false), worst_of(character, driver, true)
-      print(("%-24s %.3f  %.3f   %4.1f %4.1f   %4.1f %4.1f    %4.1f %4.1f    %.2f %.2f"):format(name,
-        free.slide, locked.slide, free.knee, locked.knee, free.pop, locked.pop, free.hips,
-        locked.hips, free.down, locked.down))
+      print(ROW:format(name, free.slide, locked.slide, free.knee, locked.knee, free.pop, locked.pop,
+        free.hips, locked.hips, free.down, locked.down))
     end
   end
 end

@@ -44,7 +44,8 @@ end
 
 local girl = retake.load_model(shared .. "/vrm/Godette_vrm_v4.vrm")
 local springs = girl.springs
-compare(("%d springs and %d colliders on %d nodes"):format(#springs, #springs.colliders, #girl.nodes),
+compare(("%d springs and %d colliders on %d nodes"):format(#springs, #springs.colliders,
+  #girl.nodes),
   girl, function() end)
 compare("foot_lock on universal.glb", retake.load_model(shared .. "/models/universal.glb"),
   function(_, animator) animator.foot_lock = true end)

@@ -3,11 +3,11 @@
 
 #include "animation/modifier/foot_lock_footing.h"
 #include "animation/modifier/foot_lock_steps.h"
-#include "animation/sampling/sole.h"
 #include "animation/modifier/goals.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/model_space.h"
 #include "animation/posing/overlay.h"
+#include "animation/sampling/sole.h"
 
 /* NULL unless the model is a humanoid whose legs have a length. */
 static const rtk_avatar *avatar_of(const rtk_animator_view *view) {
@@ -24,10 +24,12 @@ static rtk_ground_motion motion_of(const rtk_foot_lock_state *self, const rtk_an
 
 /* ---- Anchors ---- */
 
-/* It gives a planted foot the offset and the twist that keep it on its anchor. True if it pivots. */
+/* It gives a planted foot the offset and the twist that keep it on its anchor. True if it pivots.
+ */
 static bool hold(rtk_locked_foot *foot, const rtk_posed_leg *leg, const rtk_model_space *space,
                  const rtk_foot_anchor *anchor) {
-    foot->offset = rtk_from_above(rtk_vec3_sub(rtk_point_in_model(space, anchor->point), leg->warped));
+    foot->offset =
+        rtk_from_above(rtk_vec3_sub(rtk_point_in_model(space, anchor->point), leg->warped));
     float heading = rtk_bearing(rtk_vector_in_model(space, anchor->heading));
     float twist = (float)rtk_wrap_degrees(heading - leg->heading);
     foot->twist = rtk_clampf(twist, -RTK_WIDEST_TWIST, RTK_WIDEST_TWIST);
@@ -101,7 +103,7 @@ static bool has_goal(const rtk_animator_data *animator, int32_t joint) {
 
 /* Foot placement's goals only follow the ground, but any other goal says where the foot is. */
 static void read_goals(rtk_foot_lock *lock, const rtk_footing *footing,
- const rtk_animator_view *view, rtk_feet_step *feet) {
+                       const rtk_animator_view *view, rtk_feet_step *feet) {
     const rtk_entity_state *entity = rtk_animated_entity(view);
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         double height = 0;
@@ -138,7 +140,10 @@ static rtk_status advance(const rtk_foot_lock_state *self, const rtk_modifier_st
     rtk_feet_step feet = {.dt = (float)step->dt};
     if (feet.dt > 0)
         RTK_TRY(rtk_read_stride(&view, rtk_derived(self), step->dt, &feet.stride));
-    rtk_footing_step footing = {step->world, entity, &motion, step->dt,
+    rtk_footing_step footing = {step->world,
+                                entity,
+                                &motion,
+                                step->dt,
                                 avatar->leg_length + fabsf(avatar->ankle_height),
                                 rtk_vec3_length(feet.stride.velocity) > 0.1F * avatar->leg_length};
     RTK_TRY(rtk_find_footing(&next->footing, &footing));
@@ -181,7 +186,7 @@ static rtk_status end_tick(const void *object, const rtk_modifier_step *step) {
     rtk_foot_lock_state next = *self;
     if (!avatar || avatar->leg_length != self->leg_length)
         next = (rtk_foot_lock_state){self->object, .leg_length = avatar ? avatar->leg_length : 0,
-                               .ball_height = avatar ? rtk_ball_height(avatar) : 0};
+                                     .ball_height = avatar ? rtk_ball_height(avatar) : 0};
     rtk_status status = avatar ? advance(self, step, &next) : RTK_OK;
     if (!rtk_is_alive(self))
         return status;
@@ -218,7 +223,8 @@ const rtk_modifier_type rtk_foot_lock_modifier = {
 rtk_status rtk_start_foot_lock(rtk_world *world, const rtk_animator_data *animator) {
     rtk_animator_view view = rtk_animator_view_of(world, animator);
     if (!avatar_of(&view))
-        return rtk_refuse(world, RTK_INVALID, "the entity's model has no avatar, so it has no feet");
+        return rtk_refuse(world, RTK_INVALID,
+                          "the entity's model has no avatar, so it has no feet");
     if (rtk_modifier_of(animator, &rtk_foot_lock_modifier))
         return RTK_OK;
     return rtk_modifier_add(world, animator, &rtk_foot_lock_modifier, NULL) ? RTK_OK

@@ -56,8 +56,8 @@ static void judge_parent(rtk_footing *self, const rtk_footing_step *step) {
 
 /* It looks from the knees to a step's height below the feet. */
 static rtk_status look_down(const rtk_footing_step *step, rtk_vec3 position, rtk_hit *hit) {
-    rtk_vec3 hips = rtk_entity_vector_to_world(step->world, step->entity,
-                                               (rtk_vec3){0, step->hip_height, 0});
+    rtk_vec3 hips =
+        rtk_entity_vector_to_world(step->world, step->entity, (rtk_vec3){0, step->hip_height, 0});
     rtk_entity entity = {step->entity->object.id};
     rtk_ray ray = {rtk_vec3_add_scaled(position, hips, 0.5F), rtk_vec3_scale(hips, -1),
                    0.9F * rtk_vec3_length(hips), .filter = {&entity, 1}};

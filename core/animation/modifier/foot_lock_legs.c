@@ -1,8 +1,8 @@
 #include "animation/modifier/foot_lock_legs.h"
 
-#include "animation/sampling/sole.h"
 #include "animation/humanoid/detached.h"
 #include "animation/ik/solvers.h"
+#include "animation/sampling/sole.h"
 
 static rtk_quat yaw_by(float degrees) {
     return degrees == 0 ? RTK_IDENTITY : rtk_quat_axis_angle(RTK_Y, degrees);
@@ -27,7 +27,7 @@ static rtk_vec3 turned_about(rtk_vec3 pivot, rtk_quat turn, rtk_vec3 point) {
 }
 
 rtk_posed_leg rtk_leg_of(const rtk_foot_lock *lock, const rtk_avatar *avatar, const float *pose,
-                   rtk_side side) {
+                         rtk_side side) {
     rtk_bone upper = rtk_sided(RTK_UPPER_LEG, side), lower = rtk_sided(RTK_LOWER_LEG, side);
     rtk_bone foot = rtk_sided(RTK_FOOT, side);
     rtk_transform hips = place_bone(avatar, pose, RTK_HIPS);
@@ -40,10 +40,10 @@ rtk_posed_leg rtk_leg_of(const rtk_foot_lock *lock, const rtk_avatar *avatar, co
     rtk_vec3 warped = rtk_vec3_add_scaled(ball, rtk_on_floor(lock->warp.per_x), reach.x);
     warped = rtk_vec3_add_scaled(warped, rtk_on_floor(lock->warp.per_z), reach.z);
     rtk_quat yaw = yaw_by(lock->warp.yaw);
-    rtk_posed_leg leg = {turned_about(hips.position, yaw, hip.position),
-                   turned_about(hips.position, yaw, ball),
-                   rtk_quat_rotate(yaw, rtk_vec3_sub(ankle.position, ball)),
-                   turned_about(hips.position, yaw, warped), rtk_quat_mul(yaw, ankle.rotation)};
+    rtk_posed_leg leg = {
+        turned_about(hips.position, yaw, hip.position), turned_about(hips.position, yaw, ball),
+        rtk_quat_rotate(yaw, rtk_vec3_sub(ankle.position, ball)),
+        turned_about(hips.position, yaw, warped), rtk_quat_mul(yaw, ankle.rotation)};
     /* The axis across a foot keeps its direction however far the toes point down. */
     rtk_vec3 across = rtk_quat_rotate(rtk_quat_mul(leg.rotation, avatar->frames[foot]), RTK_X);
     leg.heading = rtk_bearing(across) - 90;
@@ -77,7 +77,8 @@ static rtk_vec3 ball_of(const rtk_locked_foot *foot, const rtk_posed_leg *leg) {
  * and less so the further the foot is moved. */
 static float farthest_reach(const rtk_posed_leg *leg, rtk_vec3 ball) {
     const float easy = 0.98F;
-    return rtk_maxf(easy * leg->length, leg->extension - 0.25F * rtk_vec3_distance(ball, leg->ball));
+    return rtk_maxf(easy * leg->length,
+                    leg->extension - 0.25F * rtk_vec3_distance(ball, leg->ball));
 }
 
 /* The heel starts to rise well before the leg is at its farthest, so the knee comes to rest gently.
@@ -125,7 +126,8 @@ static rtk_vec3 drawn_in(const rtk_locked_foot *foot, const rtk_posed_leg *leg, 
     float excess = rtk_vec3_length(span) - reach, far = rtk_vec3_length(rtk_level(span));
     if (!(excess > 0 && far > 0))
         return RTK_ZERO;
-    return rtk_vec3_scale(rtk_level(span), -rtk_minf(far - side_of(reach, span.y), 3 * excess) / far);
+    return rtk_vec3_scale(rtk_level(span),
+                          -rtk_minf(far - side_of(reach, span.y), 3 * excess) / far);
 }
 
 rtk_foot_place rtk_place_foot(const rtk_locked_foot *foot, const rtk_posed_leg *leg, float drop) {
@@ -217,7 +219,7 @@ static void pose_leg(const rtk_model *model, float *pose, rtk_side side, const r
 
 void rtk_pose_legs(const rtk_foot_lock *lock, const rtk_model *model, float *pose) {
     const rtk_posed_leg legs[] = {rtk_leg_of(lock, model->avatar, pose, RTK_LEFT),
-                            rtk_leg_of(lock, model->avatar, pose, RTK_RIGHT)};
+                                  rtk_leg_of(lock, model->avatar, pose, RTK_RIGHT)};
     move_trunk(lock, model, pose);
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         rtk_foot_place place = rtk_place_foot(&lock->feet[side], &legs[side], lock->drop);

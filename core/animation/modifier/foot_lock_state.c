@@ -16,18 +16,12 @@ static const rtk_field foot_fields[] = {
 };
 
 static const rtk_field footing_fields[] = {
-    RTK_STATE_OBJECT(rtk_footing, ground),
-    RTK_STATE_OBJECT(rtk_footing, parent),
-    RTK_STATE_POINT(rtk_footing, position),
-    RTK_STATE_POINT(rtk_footing, ground_position),
-    RTK_STATE(rtk_footing, ground_rotation),
-    RTK_STATE(rtk_footing, seat),
-    RTK_STATE(rtk_footing, climb),
-    RTK_STATE(rtk_footing, warps),
-    RTK_STATE(rtk_footing, parent_role),
-    RTK_STATE(rtk_footing, falling_ticks),
-    RTK_STATE(rtk_footing, is_known),
-    RTK_PADDING(rtk_footing, unused),
+    RTK_STATE_OBJECT(rtk_footing, ground),   RTK_STATE_OBJECT(rtk_footing, parent),
+    RTK_STATE_POINT(rtk_footing, position),  RTK_STATE_POINT(rtk_footing, ground_position),
+    RTK_STATE(rtk_footing, ground_rotation), RTK_STATE(rtk_footing, seat),
+    RTK_STATE(rtk_footing, climb),           RTK_STATE(rtk_footing, warps),
+    RTK_STATE(rtk_footing, parent_role),     RTK_STATE(rtk_footing, falling_ticks),
+    RTK_STATE(rtk_footing, is_known),        RTK_PADDING(rtk_footing, unused),
 };
 
 static const rtk_struct foot_table = {RTK_STRUCT("locked foot", rtk_stored_foot, foot_fields)};

@@ -27,7 +27,7 @@ typedef struct rtk_gait_warp {
 typedef struct rtk_foot_lock {
     rtk_locked_foot feet[2];
     rtk_gait_warp warp;
-    float drop; /* The hips sink by this, so that the planted feet are within reach. */
+    float drop;         /* The hips sink by this, so that the planted feet are within reach. */
     bool holds_hand[2]; /* It has a goal, so it must not move with the hips. */
     float leg_length, ball_height; /* These are of the model that it was last stepped for. */
 } rtk_foot_lock;

@@ -43,7 +43,8 @@ static void find_contacts(stepper *self) {
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         const rtk_posed_leg *leg = &step->legs[side];
         /* A character that lies or sits on the floor does not stand on its feet. */
-        bool is_under_hip = leg->hip.y - leg->ball.y + leg->ball_gap > lowest_hip * self->leg_length;
+        bool is_under_hip =
+            leg->hip.y - leg->ball.y + leg->ball_gap > lowest_hip * self->leg_length;
         self->is_off[side] = step->is_off[side] || !is_under_hip;
         /* Clips that disagree leave it to the pose which foot bears the weight. So does a step
          * that they do not know of. */
@@ -123,8 +124,8 @@ static void let_go(const stepper *self, rtk_side side) {
     float hurry = foot->is_stepping ? rtk_minf(self->step->speed / self->leg_length / 3, 1) : 0;
     foot->swing_rate = (1 + hurry) / swing_seconds;
     rtk_vec3 moved = creep_of(self, side);
-    float speed = rtk_minf(rtk_vec3_length(moved) / self->step->dt,
-                           (1 + self->pace) * self->leg_length);
+    float speed =
+        rtk_minf(rtk_vec3_length(moved) / self->step->dt, (1 + self->pace) * self->leg_length);
     foot->drift =
         rtk_from_above(rtk_vec3_scale(rtk_vec3_unit_or(moved, RTK_ZERO), speed / foot->swing_rate));
     foot->offset = self->step->last_offsets[side];

@@ -17,7 +17,8 @@ typedef struct rtk_feet_step {
 /* A foot that is turned further than this pivots on its ball. */
 #define RTK_WIDEST_TWIST 35.0F
 
-/* It updates the feet and the drop. Planted feet already have the offsets and twists that hold them. */
+/* It updates the feet and the drop. Planted feet already have the offsets and twists that hold
+ * them. */
 void rtk_step_feet(rtk_foot_lock *lock, const rtk_feet_step *step);
 
 #endif

@@ -183,8 +183,9 @@ static rtk_vec3 wanted_change(const rtk_warp_step *step, float yaw, rtk_vec3 alo
 
 typedef struct easing {
     double seconds; /* The gap shrinks by a factor of e in this time. */
-    double fastest; /* A value changes by at most this in a second, or a foot in the air would pop. */
-    float near;     /* It rests this near its target, so steady motion leaves nothing to record. */
+    double
+        fastest; /* A value changes by at most this in a second, or a foot in the air would pop. */
+    float near;  /* It rests this near its target, so steady motion leaves nothing to record. */
 } easing;
 
 static void settle(float *value, float target, const easing *by, double dt) {

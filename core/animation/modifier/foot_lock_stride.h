@@ -2,8 +2,8 @@
 #ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_STRIDE_H
 #define RTK_ANIMATION_MODIFIER_FOOT_LOCK_STRIDE_H
 
-#include "animation/modifier/foot_lock_state.h"
 #include "animation/machine/state.h"
+#include "animation/modifier/foot_lock_state.h"
 
 enum { RTK_NOTED_CLIPS = 12 };
 

@@ -21,19 +21,19 @@ static rtk_trail_frame frame_at(const rtk_binding *binding, double time, float b
     const rtk_skeleton *skeleton = &binding->model->skeleton;
     rtk_binding_sample(binding, rtk_fastest_kernels(), time, pose);
     rtk_trail_frame frame;
-    frame.points[RTK_TRAIL_HIPS] =
+    frame.points[RTK_GAIT_HIPS] =
         rtk_place_joint(skeleton, pose, avatar->joints[RTK_HIPS], RTK_NO_INDEX).position;
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         rtk_transform ankle = rtk_place_joint(
             skeleton, pose, avatar->joints[rtk_sided(RTK_FOOT, side)], RTK_NO_INDEX);
         rtk_vec3 ball = rtk_ball_of_foot(avatar, pose, side, &ankle);
-        frame.points[RTK_TRAIL_ANKLE + side] =
+        frame.points[RTK_GAIT_ANKLE + side] =
             rtk_vec3_add_scaled(ankle.position, RTK_Y, -avatar->ankle_height);
-        frame.points[RTK_TRAIL_BALL + side] = rtk_vec3_add_scaled(ball, RTK_Y, -ball_height);
+        frame.points[RTK_GAIT_BALL + side] = rtk_vec3_add_scaled(ball, RTK_Y, -ball_height);
     }
     if (binding->root_path) {
         rtk_transform entity = rtk_travel_transform(rtk_root_place(binding->root_path, time));
-        for (int point = 0; point < RTK_TRAIL_POINTS; point++)
+        for (int point = 0; point < RTK_GAIT_POINTS; point++)
             frame.points[point] = rtk_transform_point(&entity, frame.points[point]);
     }
     return frame;
@@ -52,7 +52,7 @@ static float quantile(float *values, uint32_t count, double share) {
 
 static float height_of_foot(const rtk_trail *self, uint32_t frame, rtk_side side) {
     const rtk_vec3 *points = self->frames[frame].points;
-    return rtk_minf(points[RTK_TRAIL_ANKLE + side].y, points[RTK_TRAIL_BALL + side].y);
+    return rtk_minf(points[RTK_GAIT_ANKLE + side].y, points[RTK_GAIT_BALL + side].y);
 }
 
 /* The floor is the model's own unless the clip shows another. Feet that dip a little only sink into
@@ -106,7 +106,7 @@ static rtk_vec3 moved(const rtk_trail *self, int point, uint32_t from, uint32_t 
 }
 
 rtk_vec3 rtk_trail_travel(const rtk_trail *self) {
-    return level(moved(self, RTK_TRAIL_HIPS, 0, self->steps));
+    return level(moved(self, RTK_GAIT_HIPS, 0, self->steps));
 }
 
 /* Chords of about a stride's time follow the path, and not the sway from foot to foot. */
@@ -117,21 +117,21 @@ float rtk_trail_distance(const rtk_trail *self) {
     float distance = 0, farthest = 0;
     for (uint32_t i = 1, from = 0; i <= chords; i++) {
         uint32_t to = (uint32_t)((uint64_t)self->steps * i / chords);
-        distance += rtk_vec3_length(level(moved(self, RTK_TRAIL_HIPS, from, to)));
-        farthest = rtk_maxf(farthest, rtk_vec3_length(level(moved(self, RTK_TRAIL_HIPS, 0, to))));
+        distance += rtk_vec3_length(level(moved(self, RTK_GAIT_HIPS, from, to)));
+        farthest = rtk_maxf(farthest, rtk_vec3_length(level(moved(self, RTK_GAIT_HIPS, 0, to))));
         from = to;
     }
     return farthest > 0.3F * self->leg_length ? distance : 0;
 }
 
 bool rtk_trail_is_cycle(const rtk_trail *self) {
-    rtk_vec3 hips = moved(self, RTK_TRAIL_HIPS, 0, self->steps);
+    rtk_vec3 hips = moved(self, RTK_GAIT_HIPS, 0, self->steps);
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         const rtk_vec3 *first = self->frames[0].points, *last = self->frames[self->steps].points;
-        int ankle = RTK_TRAIL_ANKLE + side;
+        int ankle = RTK_GAIT_ANKLE + side;
         /* Distances and heights stay the same in a cycle that turns. */
-        float reach = rtk_vec3_length(level(rtk_vec3_sub(last[ankle], last[RTK_TRAIL_HIPS]))) -
-                      rtk_vec3_length(level(rtk_vec3_sub(first[ankle], first[RTK_TRAIL_HIPS])));
+        float reach = rtk_vec3_length(level(rtk_vec3_sub(last[ankle], last[RTK_GAIT_HIPS]))) -
+                      rtk_vec3_length(level(rtk_vec3_sub(first[ankle], first[RTK_GAIT_HIPS])));
         float rise = last[ankle].y - first[ankle].y - hips.y;
         if (fabsf(reach) + fabsf(rise) > 0.2F * self->leg_length)
             return false;
@@ -154,8 +154,8 @@ static rtk_vec3 velocity_of(const rtk_trail *self, int point, uint32_t frame) {
 static int bearing_point(const rtk_trail *self, uint32_t frame, rtk_side side) {
     const rtk_vec3 *points = self->frames[frame].points;
     bool on_heel =
-        points[RTK_TRAIL_ANKLE + side].y + self->clearance / 4 < points[RTK_TRAIL_BALL + side].y;
-    return (on_heel ? RTK_TRAIL_ANKLE : RTK_TRAIL_BALL) + side;
+        points[RTK_GAIT_ANKLE + side].y + self->clearance / 4 < points[RTK_GAIT_BALL + side].y;
+    return (on_heel ? RTK_GAIT_ANKLE : RTK_GAIT_BALL) + side;
 }
 
 static bool is_low(const rtk_trail *self, uint32_t frame, rtk_side side, float clearances) {
@@ -190,7 +190,7 @@ rtk_vec3 rtk_trail_implied_velocity(const rtk_trail *self) {
 bool rtk_trail_is_planted(const rtk_trail *self, uint32_t frame, rtk_side side, rtk_vec3 implied) {
     rtk_vec3 slip =
         rtk_vec3_add(velocity_of(self, bearing_point(self, frame, side), frame), implied);
-    rtk_vec3 body = rtk_vec3_add(level(velocity_of(self, RTK_TRAIL_HIPS, frame)), implied);
+    rtk_vec3 body = rtk_vec3_add(level(velocity_of(self, RTK_GAIT_HIPS, frame)), implied);
     float speed = rtk_vec3_length(body), least = creeping * self->leg_length;
     if (!is_low(self, frame, side, 1))
         return speed > least && rtk_vec3_length(slip) < motionless * self->leg_length;

@@ -6,11 +6,11 @@
 #include "animation/skeleton/bones.h"
 
 /* The points that are followed. A foot's side is added to the first two. */
-enum { RTK_TRAIL_ANKLE = 0, RTK_TRAIL_BALL = 2, RTK_TRAIL_HIPS = 4, RTK_TRAIL_POINTS };
+enum { RTK_GAIT_ANKLE = 0, RTK_GAIT_BALL = 2, RTK_GAIT_HIPS = 4, RTK_GAIT_POINTS };
 
 /* The points have the clip's root motion in them. A foot's are 0 high when it stands flat. */
 typedef struct rtk_trail_frame {
-    rtk_vec3 points[RTK_TRAIL_POINTS];
+    rtk_vec3 points[RTK_GAIT_POINTS];
 } rtk_trail_frame;
 
 typedef struct rtk_trail {

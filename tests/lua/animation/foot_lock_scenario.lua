@@ -65,7 +65,7 @@ local function yaw_of(hero, left, right)
   return math.deg(math.atan(-across.z, across.x))
 end
 
--- Holding ------------------------------------------------------------------------------------------
+-- Holding -----------------------------------------------------------------------------------------
 
 for name, course in retake.pairs(courses) do
   scenario("feet hold through the course " .. name .. ", and jolt no more than a run", function(t)
@@ -157,7 +157,7 @@ scenario("feet hold at other tick rates, sizes and speeds of play", function(t)
   assert_planted(footwork.measure(world, mirrored, 2.5))
 end)
 
--- Warping ------------------------------------------------------------------------------------------
+-- Warping -----------------------------------------------------------------------------------------
 
 scenario("the stride follows the real speed, unless that is turned off", function(t)
   local function length_at(speed, options)
@@ -200,7 +200,7 @@ scenario("a walk that is moved backwards keeps its hips to the front", function(
   t:near(yaw_of(hero, "left_upper_leg", "right_upper_leg"), 0, 7)
 end)
 
--- The ground ---------------------------------------------------------------------------------------
+-- The ground --------------------------------------------------------------------------------------
 
 local function sailing(deck)
   deck:on("tick", function(dt)
@@ -215,7 +215,8 @@ scenario("feet hold on a platform that carries them", function(t)
   local deck = sailing(world:spawn {
     shape = { box = { 30, 1, 30 }, center = { 0, -0.5, 0 } }, solid = true, carries = true,
   })
-  local hero, animator = spawn(world, { shape = { capsule = { 0.2, 1.8 }, center = { 0, 0.9, 0 } } })
+  local capsule = { capsule = { 0.2, 1.8 }, center = { 0, 0.9, 0 } }
+  local hero, animator = spawn(world, { shape = capsule })
   animator:play "walk"
   hero:on("tick", function(dt) hero:move(hero.forward * 1.2 * dt - UP * dt) end)
   world:run(0.2)
@@ -287,7 +288,7 @@ scenario("a warp or a shift of the origin does not show in the legs", function(t
   assert_same_legs(t, legs_after(function(_, hero) hero.position = { 50, 0, 0 } end), plain, 0.03)
 end)
 
--- With the other features --------------------------------------------------------------------------
+-- With the other features -------------------------------------------------------------------------
 
 scenario("a planted toe is drawn still between ticks", function(t)
   local world = t:world { interpolate = true, tick_rate = 30 }
@@ -362,7 +363,8 @@ end)
 scenario("it needs a humanoid, and bears a change of model", function(t)
   local world = t:world()
   local door = retake.model { nodes = { { name = "hips" } } }
-  t:raises(function() spawn(world, { model = door }) end, "foot_lock: the entity's model has no avatar")
+  t:raises(function() spawn(world, { model = door }) end,
+    "foot_lock: the entity's model has no avatar")
   local _, other = spawn(world, { model = door }, { foot_lock = false })
   t:raises(function() other.foot_lock = true end, "no avatar")
   t:equal(other.foot_lock, false)

@@ -35,7 +35,9 @@ return {
     on_walker(function(animator, dice) animator:set("speed", dice.number(0, 4)) end),
     on_walker(function(animator, dice) animator.foot_lock = dice.chance(0.7) end),
     on_walker(function(animator, dice) animator.stride_warping = dice.chance(0.7) end),
-    on_walker(function(animator, dice) animator.entity.rotation = { yaw = dice.number(0, 360) } end),
+    on_walker(function(animator, dice)
+      animator.entity.rotation = { yaw = dice.number(0, 360) }
+    end),
   },
   observe = function(world, see)
     for _, animator in ipairs(walkers(world)) do
