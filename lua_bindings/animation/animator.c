@@ -234,7 +234,7 @@ static const rtkl_member world_members[] = {
     {0},
 };
 
-#define PLAYABLE "string|retake.Clip|retake.BlendTree"
+#define PLAYABLE "string|retake.Clip|retake.BlendTree|retake.MotionDatabase"
 #define PLAY_OPTIONS "options?: retake.CrossfadeOptions"
 
 static const rtkl_member members[] = {

@@ -44,14 +44,19 @@ static void jump_to(const steered_head *self, rtk_database_place place) {
         rtk_end_jump(self->view, &jump, seconds);
 }
 
-/* A head that must leave its clip takes the best frame that there is. */
+/* A head that must leave its clip keeps to its gait if it can, and to anything if it cannot. */
 static rtk_nearest find_way_out(const steered_head *self, const rtk_features *query,
                                 const rtk_database_place *playing) {
-    rtk_nearest found =
-        rtk_find_frame(self->database, query, &(rtk_frame_filter){&self->goal, playing}, INFINITY);
-    if (found.id != RTK_NO_POINT)
-        return found;
-    return rtk_find_frame(self->database, query, &(rtk_frame_filter){&self->goal}, INFINITY);
+    rtk_vec2 pace = self->own->pace;
+    const rtk_frame_filter filters[] = {
+        {&self->goal, playing, pace, rtk_pace_tolerance(self->database, pace)},
+        {&self->goal, playing},
+        {&self->goal},
+    };
+    rtk_nearest found = {RTK_NO_POINT};
+    for (size_t i = 0; i < RTK_COUNT(filters) && found.id == RTK_NO_POINT; i++)
+        found = rtk_find_frame(self->database, query, &filters[i], INFINITY);
+    return found;
 }
 
 static void search(const steered_head *self, const rtk_motion_frame *frame,

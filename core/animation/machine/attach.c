@@ -37,7 +37,7 @@ static rtk_status declare_part(void *context, const rtk_motion *motion) {
     const rtk_motion_database *database = rtk_as_database(motion);
     for (size_t i = 0; database && i < database->clips.count; i++)
         RTK_TRY(declare_part(view, database->clips.items[i].clip));
-    if (tree || database || view->controller)
+    if (!rtk_asset_is(motion, &rtk_clip_kind) || view->controller)
         return RTK_OK;
     const rtk_clip_keys *keys = ((const rtk_clip *)motion)->keys;
     for (uint32_t i = 0; i < keys->value_track_count; i++) {

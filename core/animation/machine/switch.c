@@ -81,6 +81,9 @@ static void sample_coasting(rtk_animator_view *view, uint32_t layer, const rtk_h
         else if (sample->clip)
             sample->coast.rate = (float)(rtk_sample_rate(sample, rtk_head_phase(head), cycles) *
                                          sample->clip->duration);
+        /* A frozen sample has no warp, so its rate takes on the stride. */
+        if (sample->is_matched && rtk_warp_of(view, layer))
+            sample->coast.rate *= (float)rtk_warp_stride(rtk_warp_of(view, layer));
     }
 }
 

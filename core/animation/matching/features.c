@@ -107,7 +107,7 @@ static const term terms[] = {
      true},
     {offsetof(rtk_motion_terms, body_velocity), offsetof(rtk_features, velocity), 1, true},
     {offsetof(rtk_motion_terms, path), offsetof(rtk_features, path), 0.4F, true},
-    {offsetof(rtk_motion_terms, facing), offsetof(rtk_features, turns), 0.6F, false},
+    {offsetof(rtk_motion_terms, facing), offsetof(rtk_features, turns), 0.5F, false},
     {offsetof(rtk_motion_terms, penalty), offsetof(rtk_features, penalty), 1, false},
 };
 

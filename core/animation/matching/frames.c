@@ -56,14 +56,17 @@ static double hand_speed(const rtk_prepared_clip *clip, const rtk_landmarks *mar
 }
 
 /* Feet and path cannot tell a calm idle from one that waves its arms. A jump also shows most on a
- * character that stands, so there the end of a clip counts from further off. */
+ * character that stands, so there the end of a clip counts from further off. As a moving clip
+ * begins, its root is smoothed from one side only, and so is less true. */
 static double penalty_of(const rtk_prepared_clip *clip, const rtk_landmarks *marks, uint32_t index,
                          const rtk_motion_frame *frame) {
     double travel = rtk_ground_length(frame->features.path[RTK_FUTURE_POINTS - 1]);
     double standing = rtk_max(1 - travel / (0.25 * clip->figure->size), 0);
     double ending = (1 + standing / 2) * rtk_max(1 - frame->runway / (1 + 2 * standing), 0);
     double restless = standing > 0 ? standing * rtk_min(2 * hand_speed(clip, marks, index), 1) : 0;
-    return 3 * (ending * ending + restless);
+    double age = clip->clip->loop ? INFINITY : rtk_time_of_frame(clip, index);
+    double beginning = (1 - standing) * rtk_max(1 - age / 0.5, 0);
+    return 3 * (ending * ending + beginning * beginning + restless);
 }
 
 bool rtk_measure_frames(const rtk_prepared_clip *clip, float cost, rtk_motion_frame *frames) {

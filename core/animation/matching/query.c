@@ -75,12 +75,16 @@ float rtk_cost_of(const rtk_motion_database *database, const rtk_features *query
     return rtk_squared_distance(query->all, rtk_features_scaled(features, &database->scales).all);
 }
 
+double rtk_pace_tolerance(const rtk_motion_database *database, rtk_vec2 pace) {
+    return 0.35 * rtk_ground_length(pace) + 0.1 * database->figure.size;
+}
+
 double rtk_stuck_gap(const rtk_motion_database *database, const rtk_features *frame,
                      rtk_vec2 pace) {
     rtk_vec2 later = rtk_final_velocity(frame);
     double gap = rtk_ground_distance(later, pace);
-    double speed = rtk_max(rtk_ground_length(later), rtk_ground_length(pace));
-    bool is_far = gap > 0.35 * speed + 0.1 * database->figure.size;
+    bool is_far =
+        gap > rtk_max(rtk_pace_tolerance(database, pace), rtk_pace_tolerance(database, later));
     bool is_changing = rtk_ground_distance(later, rtk_on_ground(frame->velocity)) > 0.3 * gap ||
                        fabs(rtk_bearing_of(frame->turns[RTK_FUTURE_POINTS - 1])) > 30;
     return is_far && !is_changing ? gap : 0;
@@ -98,9 +102,9 @@ static bool allows_frame(const void *context, uint32_t index) {
     const rtk_matched_clip *clip = &database->clips.items[frame->clip];
     if (!rtk_goal_allows(filter->goal, clip))
         return false;
-    if (filter->widest_gap > 0)
-        return rtk_ground_distance(rtk_final_velocity(&frame->features), filter->pace) <
-               filter->widest_gap;
+    if (filter->widest_gap > 0 && rtk_ground_distance(rtk_final_velocity(&frame->features),
+                                                      filter->pace) >= filter->widest_gap)
+        return false;
     if (!filter->playing || filter->playing->clip != frame->clip)
         return true;
     /* A loop comes round to all of its frames by itself. */

@@ -41,6 +41,9 @@ rtk_features rtk_make_query(const rtk_motion_database *database, const rtk_featu
 float rtk_cost_of(const rtk_motion_database *database, const rtk_features *query,
                   const rtk_features *features);
 
+/* A velocity within this distance of a pace belongs to the same gait. */
+double rtk_pace_tolerance(const rtk_motion_database *database, rtk_vec2 pace);
+
 /* Gives how far the frame's velocity will be from a pace after a second, if it makes no progress
  * towards it, and otherwise 0. Among cycles with no starts or stops, playing on always costs least,
  * so a character would never leave its idle. */

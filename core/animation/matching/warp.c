@@ -53,7 +53,7 @@ static double veer_for(const rtk_features *frame, const rtk_motion_goal *goal, r
         rtk_ground_length(frame->path[0]) / (rtk_future_seconds(0) * rtk_ground_length(pace)), 1);
     double left_to_turn = goal->turn * rtk_max(1 - fabs(goal->turn) / 60, 0);
     return rtk_bearing_of(goal->velocity) - goal->turn - paced +
-           under_way * rtk_clamp(rtk_wrap_degrees(paced - matched) + left_to_turn, -20, 20);
+           under_way * rtk_clamp(rtk_wrap_degrees(paced - matched) + left_to_turn, -25, 25);
 }
 
 /* Gives the degrees a second that make up for what the clip will not have turned by a point. */

@@ -255,6 +255,17 @@ for _, blend in ipairs { "crossfade", "inertial" } do
   end)
 end
 
+scenario("a fade out of it that is interrupted keeps the shortened stride", function(t)
+  local world = retake.world()
+  local hero, animator = character(world, database_of { walk })
+  animator:steer { velocity = { 0, 0, 0.35 } }
+  world:run(2)
+  animator:crossfade(jump, 10)
+  world:step()
+  animator:crossfade(idle, 10)
+  t:near(velocity_of(world, hero), { 0, 0, 0.35 }, 0.02)
+end)
+
 for _, partly in ipairs { false, true } do
   scenario(partly and "`only` takes it back to before it began" or "it rewinds exactly", function(t)
     local world, database = retake.world(), database_of { short_walk, run }
