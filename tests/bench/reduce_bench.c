@@ -5,6 +5,7 @@
  * Bytes are all that the allocator gave and has not got back. The error is measured 3 cm from each
  * node, 1,000 times a second. */
 #include "animation/sampling/binding.h"
+#include "base/error.h"
 #include "support/bench.h"
 #include "support/clip_error.h"
 

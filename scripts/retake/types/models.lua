@@ -64,7 +64,7 @@
 ---@field markers? retake.ClipMarker[]
 ---@field tracks? retake.ClipTrack[] Added to its own. Each replaces any with the same target.
 ---@field range? number[]|{ start?: number, stop?: number } The seconds to keep.
----@field reduce? { model?: retake.Model, tolerance?: number } Drops the keys that are not needed.
+---@field reduce? { model?: retake.Model, tolerance?: number, distance?: number } Compresses it.
 ---@field additive? boolean|retake.Pose|retake.Clip|{ clip?: retake.Clip, time?: number }
 ---@field humanoid? boolean|retake.Avatar|retake.Model|retake.HumanoidOptions Turns it into muscles.
 ---@field mirror? boolean Swaps left and right.
@@ -124,7 +124,7 @@
 ---@field avatar? retake.Avatar
 
 ---@class retake.LoadModelOptions
----@field reduce? number|boolean Drops keys that move nothing by more than this distance.
+---@field reduce? number|boolean Compresses the clips, with at most this error.
 ---@field bytes? string The file's contents. The path is then only its name, and no file is opened.
 ---@field files? table<string, string>|fun(path: string): string? The other files that it names.
 
