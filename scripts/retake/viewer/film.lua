@@ -6,6 +6,7 @@ local cameras = require "retake.viewer.cameras"
 local drive = require "retake.drive"
 local internal = require("retake.core").internal
 local native = require "retake.viewer.native"
+local layout = require "retake.viewer.layout"
 local picture = require "retake.viewer.picture"
 local show_progress = require "retake.progress"
 local ui = require "retake.viewer.ui"
@@ -32,7 +33,7 @@ local TIME_TOLERANCE = 1e-6
 ---@param longest integer
 ---@return integer[] size
 local function default_size(world, longest)
-  local aspect = picture.aspect(world)
+  local aspect = layout.aspect(world)
   local width = math.min(longest, longest * aspect * 3 / 4)
   return { math.max(16, math.floor(width + 0.5)), math.max(16, math.floor(width / aspect + 0.5)) }
 end

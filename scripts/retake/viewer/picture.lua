@@ -4,6 +4,7 @@ local colliders = require "retake.viewer.colliders"
 local drawings = require "retake.viewer.drawings"
 local guides = require "retake.viewer.guides"
 local matching = require "retake.viewer.matching"
+local layout = require "retake.viewer.layout"
 local subtitles = require "retake.viewer.subtitles"
 local ui = require "retake.viewer.ui"
 
@@ -23,8 +24,6 @@ local picture = {}
 ---@field low? retake.Vec3 The bounds of all that is visible.
 ---@field high? retake.Vec3
 
-local MOST_VIEWPORTS = 16
-
 ---@param canvas retake.viewer.Canvas
 ---@param world retake.World
 ---@param list? retake.Drawing[] It stands in for the world's drawings.
@@ -33,48 +32,6 @@ function picture.stage(canvas, world, list)
   local low, high = canvas:stage(world)
   list = list or world:drawings()
   return { canvas = canvas, world = world, low = low, high = high, drawings = list }
-end
-
---- The largest rectangle of that shape in the middle of the area.
----@param area retake.viewer.Rect
----@param aspect number
----@return retake.viewer.Rect
-local function letterbox(area, aspect)
-  local width = math.min(area.width, (area.height * aspect + 0.5) // 1)
-  local height = math.min(area.height, (area.width / aspect + 0.5) // 1)
-  -- A bar of one pixel would look like a fault.
-  width = area.width - width <= 2 and area.width or width
-  height = area.height - height <= 2 and area.height or height
-  return ui.rect(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2,
-    width, height)
-end
-
---- The columns and rows that show pictures of this shape largest.
----@param area retake.viewer.Rect
----@param count integer
----@param aspect number
----@return integer columns
----@return integer rows
-local function best_grid(area, count, aspect)
-  local best, largest = 1, 0
-  for columns = 1, count do
-    local size = math.min(area.width / columns / aspect, area.height / math.ceil(count / columns))
-    if size >= largest then
-      best, largest = columns, size
-    end
-  end
-  return best, math.ceil(count / best)
-end
-
---- The shape that holds all of a world's viewports without bars.
----@param world retake.World
----@return number
-function picture.aspect(world)
-  local brains = world:objects "brain"
-  local aspect = brains[1] and brains[1].aspect or 16 / 9
-  local count = math.max(1, math.min(#brains, MOST_VIEWPORTS))
-  local columns, rows = best_grid(ui.rect(0, 0, 16, 9), count, aspect)
-  return aspect * columns / rows
 end
 
 --- With no brain, or one that has no camera to show, the viewer frames the whole scene.
@@ -120,22 +77,15 @@ end
 ---@param area retake.viewer.Rect
 ---@param overlays retake.viewer.Overlays
 function picture.draw(stage, area, overlays)
-  local brains, first = stage.world:objects "brain", area
-  local count = math.max(1, math.min(#brains, MOST_VIEWPORTS))
-  local columns, rows = best_grid(area, count, brains[1] and brains[1].aspect or 1)
-  local width, height = area.width / columns, area.height / rows
-  for index = 1, count do
-    local column, row = (index - 1) % columns, (index - 1) // columns
-    local cell = ui.rect(area.x + column * width, area.y + row * height, width, height)
-    local view = brains[index] and letterbox(cell, brains[index].aspect) or cell
-    picture.draw_brain(stage, view, brains[index], overlays)
-    if count > 1 then
-      ui.outline(stage.canvas, view, ui.background)
+  local views = layout.views(stage.world, area)
+  for _, view in ipairs(views) do
+    picture.draw_brain(stage, view.area, view.brain, overlays)
+    if #views > 1 then
+      ui.outline(stage.canvas, view.area, ui.background)
     end
-    first = index == 1 and view or first
   end
   if overlays.status then
-    guides.animators(stage.canvas, first, stage.world)
+    guides.animators(stage.canvas, views[1].area, stage.world)
   end
 end
 

@@ -3,6 +3,7 @@ local Director = require "retake.viewer.director"
 local History = require "retake.viewer.history"
 local cameras = require "retake.viewer.cameras"
 local guides = require "retake.viewer.guides"
+local layout = require "retake.viewer.layout"
 local picture = require "retake.viewer.picture"
 local retake = require "retake"
 local ui = require "retake.viewer.ui"
@@ -32,7 +33,7 @@ Sheet.__index = Sheet
 ---@return integer[] size
 function Sheet.default_size(world)
   local width = 1600
-  local height = (width - GAP) / COLUMNS / math.max(picture.aspect(world), 0.75)
+  local height = (width - GAP) / COLUMNS / math.max(layout.aspect(world), 0.75)
   return { width, math.floor(HEADER + ROWS * (height + CAPTION + GAP / 2)) }
 end
 
