@@ -59,7 +59,7 @@ INLINE quad transposed(quad q) {
                   _mm256_shuffle_ps(xy_high, zw_high, 0xEE)};
 }
 
-/* So the lanes hold joints 0, 2, 4, 6, 1, 3, 5, 7, which the two stores below undo. */
+/* So the lanes hold joints 0, 2, 4, 6, 1, 3, 5, 7, which the store below undoes. */
 INLINE quad quad_load(const float *from) {
     return transposed(
         (quad){lane_load(from), lane_load(from + 8), lane_load(from + 16), lane_load(from + 24)});
@@ -71,24 +71,6 @@ INLINE void quad_store(float *to, quad value) {
     lane_store(to + 8, pairs.y);
     lane_store(to + 16, pairs.z);
     lane_store(to + 24, pairs.w);
-}
-
-INLINE void store_two_matrices(rtk_mat4 *to, lane x, lane y, lane z, const float *positions) {
-    lane position = lane_load(positions);
-    lane_store(to[0].m, _mm256_permute2f128_ps(x, y, 0x20));
-    lane_store(to[0].m + 8, _mm256_permute2f128_ps(z, position, 0x20));
-    lane_store(to[1].m, _mm256_permute2f128_ps(x, y, 0x31));
-    lane_store(to[1].m + 8, _mm256_permute2f128_ps(z, position, 0x31));
-}
-
-INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const float *positions) {
-    x = transposed(x);
-    y = transposed(y);
-    z = transposed(z);
-    store_two_matrices(to, x.x, y.x, z.x, positions);
-    store_two_matrices(to + 2, x.y, y.y, z.y, positions + 8);
-    store_two_matrices(to + 4, x.z, y.z, z.z, positions + 16);
-    store_two_matrices(to + 6, x.w, y.w, z.w, positions + 24);
 }
 
 INLINE void scatter_two(float *base, const uint32_t *places, lane pair) {
@@ -142,37 +124,60 @@ INLINE lane fields_read(fields self, const uint8_t *row) {
     return _mm256_cvtepi32_ps(_mm256_srav_epi32(_mm256_sllv_epi32(words, self.up), self.down));
 }
 
-INLINE lane twice(const float *column) {
-    __m128 half = _mm_loadu_ps(column);
-    return _mm256_set_m128(half, half);
+/* Matrices are made for two neighbouring joints at once, one in each half of a lane. */
+
+#define SPREAD(value, which) _mm256_permute_ps((value), 0x55 * (which))
+/* Gives each of a pair's axes in its whole half. A shuffle needs its lane as a constant. */
+#define AXIS(axes, pair)                                                                           \
+    (quad){SPREAD((axes).x, pair), SPREAD((axes).y, pair), SPREAD((axes).z, pair)}
+
+INLINE lane turned(quad axes, quad by) {
+    return (axes.x * by.x + axes.y * by.y) + axes.z * by.z;
 }
 
-/* One float of each of two columns, four times over. Given the intrinsic, compilers load the
- * columns first; the instruction can take them straight from memory. */
-#define SPREAD(out, columns, which)                                                                \
-    __asm__("vpermilps %2, %1, %0" : "=x"(out) : "m"(*(const float(*)[8])(columns)), "i"(which))
-
-INLINE lane two_turned(quad axes, const float *columns) {
-    lane x, y, z;
-    SPREAD(x, columns, 0x00);
-    SPREAD(y, columns, 0x55);
-    SPREAD(z, columns, 0xAA);
-    return (axes.x * x + axes.y * y) + axes.z * z;
+INLINE quad under(quad parent, quad x, quad y, quad z, const float *positions) {
+    lane at = lane_load(positions);
+    return (quad){turned(parent, x), turned(parent, y), turned(parent, z),
+                  turned(parent, (quad){SPREAD(at, 0), SPREAD(at, 1), SPREAD(at, 2)}) + parent.w};
 }
 
-KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
-    /* The one number that changes no bit of what it is added to. */
-    const lane nothing = lane_splat(-0.0F);
-    RTK_UNROLL(4)
-    for (size_t i = first; i < end; i++) {
-        const float *p = (const void *)((const char *)matrices + parents[i]);
-        quad parent = {twice(p), twice(p + 4), twice(p + 8),
-                       _mm256_blend_ps(nothing, lane_load(p + 8), 0xF0)};
-        float *m = matrices[i].m;
-        lane first_two = two_turned(parent, m), last_two = two_turned(parent, m + 8);
-        lane_store(m, first_two);
-        lane_store(m + 8, last_two + parent.w);
-    }
+INLINE lane halves(const float *low, const float *high) {
+    return _mm256_loadu2_m128(high, low);
+}
+
+INLINE quad two_matrices(const float *low, const float *high) {
+    return (quad){halves(low, high), halves(low + 4, high + 4), halves(low + 8, high + 8),
+                  halves(low + 12, high + 12)};
+}
+
+/* The second joint is the child of the first, so the first must be placed before it. */
+INLINE quad parent_and_first(const float *parent, quad x, quad y, quad z, const float *positions) {
+    quad both = two_matrices(parent, parent), first = under(both, x, y, z, positions);
+    return (quad){_mm256_permute2f128_ps(both.x, first.x, 0x20),
+                  _mm256_permute2f128_ps(both.y, first.y, 0x20),
+                  _mm256_permute2f128_ps(both.z, first.z, 0x20),
+                  _mm256_permute2f128_ps(both.w, first.w, 0x20)};
+}
+
+INLINE void place_two(rtk_mat4 *matrices, size_t joint, const uint32_t *parents, quad x, quad y,
+                      quad z, const float *positions) {
+    const float *low = (const void *)((const char *)matrices + parents[0]);
+    const float *high = (const void *)((const char *)matrices + parents[1]);
+    float *m = matrices[joint].m;
+    quad parent = high == m ? parent_and_first(low, x, y, z, positions) : two_matrices(low, high);
+    quad placed = under(parent, x, y, z, positions);
+    _mm256_storeu2_m128(m + 16, m, placed.x);
+    _mm256_storeu2_m128(m + 20, m + 4, placed.y);
+    _mm256_storeu2_m128(m + 24, m + 8, placed.z);
+    _mm256_storeu2_m128(m + 28, m + 12, placed.w);
+}
+
+INLINE void place_under_parents(rtk_mat4 *matrices, size_t first, const uint32_t *parents, quad x,
+                                quad y, quad z, const float *positions) {
+    place_two(matrices, first, parents, AXIS(x, 0), AXIS(y, 0), AXIS(z, 0), positions);
+    place_two(matrices, first + 2, parents + 2, AXIS(x, 1), AXIS(y, 1), AXIS(z, 1), positions + 8);
+    place_two(matrices, first + 4, parents + 4, AXIS(x, 2), AXIS(y, 2), AXIS(z, 2), positions + 16);
+    place_two(matrices, first + 6, parents + 6, AXIS(x, 3), AXIS(y, 3), AXIS(z, 3), positions + 24);
 }
 
 #include "animation/kernels/body.inc"

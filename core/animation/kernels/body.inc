@@ -2,14 +2,14 @@
  * the same operations in the same order at any width, which is why the bits agree.
  *
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
- * and quad_ functions, `fields` with its two functions, and concatenate(). */
+ * and quad_ functions, `fields` with its two functions, and place_under_parents(). */
 
 /* A joint's local pose and matrix are 7/4 of a cache line. Memory keeps up only if the next pose's
  * are asked for evenly, so each step asks for a share as long as it takes. */
 enum {
     LINES_WHILE_SAMPLING = (3 * LANES + 7) / 8,
-    LINES_WHILE_MIXING = (5 * LANES + 7) / 8,
-    LINES_WHILE_CONVERTING = (5 * LANES + 7) / 8,
+    LINES_WHILE_MIXING = (3 * LANES + 7) / 8,
+    LINES_WHILE_CONVERTING = (7 * LANES + 7) / 8,
 };
 
 /* This way round, `to` can come straight from memory. */
@@ -339,10 +339,15 @@ KERNEL void add(const rtk_pose_layout *layout, float *pose, const float *differe
 
 /* ---- Matrices ---- */
 
-KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices,
-                        rtk_prefetcher *meanwhile) {
+/* A joint's own axes stay in their lanes, so only its model-space matrix is ever stored. */
+KERNEL void to_model(const rtk_pose_layout *layout, const rtk_lineage *lineage, uint32_t count,
+                     const float *pose, rtk_mat4 *matrices, rtk_prefetcher *meanwhile) {
+    static const rtk_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    for (size_t i = 0; i < lineage->root_count; i++)
+        matrices[i] = identity;
     const float *positions = pose + layout->positions, *scales = pose + layout->scales;
-    const size_t joints = layout->joints;
+    const size_t joints = (count + (size_t)RTK_LANES - 1) / RTK_LANES * RTK_LANES;
+    const uint32_t *parents = lineage->parents;
     const lane zero = lane_splat(0);
     for (size_t i = 0; i < joints; i += LANES) {
         rtk_prefetch_more(meanwhile, LINES_WHILE_CONVERTING);
@@ -354,12 +359,12 @@ KERNEL void to_matrices(const rtk_pose_layout *layout, const float *pose, rtk_ma
         quad x = {(1.0F - (yy + zz)) * s.x, (xy + wz) * s.x, (xz - wy) * s.x, zero};
         quad y = {(xy - wz) * s.y, (1.0F - (xx + zz)) * s.y, (yz + wx) * s.y, zero};
         quad z = {(xz + wy) * s.z, (yz - wx) * s.z, (1.0F - (xx + yy)) * s.z, zero};
-        quad_store_matrices(matrices + i, x, y, z, positions + 4 * i);
+        place_under_parents(matrices, i, parents + i, x, y, z, positions + 4 * i);
     }
 }
 
 #define KERNEL_SET(set_name)                                                                       \
     {                                                                                              \
         (set_name), copy, sample_rotations, sample_vectors, sample_quantized,               \
-            mix, subtract, add, to_matrices, concatenate                    \
+            mix, subtract, add, to_model                    \
     }

@@ -77,6 +77,14 @@ static inline int32_t rtk_bit_plane_read(rtk_bit_plane plane, const uint8_t *row
     return (int32_t)(word ^ range / 2) - (int32_t)(range / 2);
 }
 
+/* Each joint comes after its parent. */
+typedef struct rtk_lineage {
+    /* Each joint's parent, as an offset in bytes among the matrices. A root has its own offset, and
+     * the padding has 0. */
+    const uint32_t *parents;
+    uint32_t root_count; /* The roots come first, and there is at least one. */
+} rtk_lineage;
+
 /* A mask may be NULL, and so may a prefetcher. */
 typedef struct rtk_pose_kernels {
     const char *name;
@@ -94,12 +102,9 @@ typedef struct rtk_pose_kernels {
     /* Adds a share of such a difference, from 0 to 1. */
     void (*add)(const rtk_pose_layout *layout, float *pose, const float *difference, float share,
                 const float *mask);
-    /* Writes layout->joints matrices, each in its parent's space. */
-    void (*to_matrices)(const rtk_pose_layout *layout, const float *pose, rtk_mat4 *matrices,
-                        rtk_prefetcher *meanwhile);
-    /* In order, multiplies each matrix from `first` up to `end` by its parent's, which
-     * `parents` gives as an offset in bytes. */
-    void (*concatenate)(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices);
+    /* Writes the model-space matrices of the first `count` joints, and of their padding. */
+    void (*to_model)(const rtk_pose_layout *layout, const rtk_lineage *lineage, uint32_t count,
+                     const float *pose, rtk_mat4 *matrices, rtk_prefetcher *meanwhile);
 } rtk_pose_kernels;
 
 #ifdef RTK_X86_KERNELS

@@ -61,13 +61,6 @@ INLINE void quad_scatter(float *base, const uint32_t *places, quad value) {
     quad_store(base + *places, value);
 }
 
-INLINE void quad_store_matrices(rtk_mat4 *to, quad x, quad y, quad z, const float *positions) {
-    quad_store(to->m, x);
-    quad_store(to->m + 4, y);
-    quad_store(to->m + 8, z);
-    memcpy(to->m + 12, positions, 4 * sizeof *positions);
-}
-
 INLINE lane lane_from_high_halves(const uint16_t *from) {
     uint32_t bits = (uint32_t)*from << 16;
     float value;
@@ -93,17 +86,17 @@ INLINE lane fields_read(fields self, const uint8_t *row) {
     return (float)rtk_bit_plane_read(self.plane, row, self.first);
 }
 
-KERNEL void concatenate(const uint32_t *parents, uint32_t first, uint32_t end, rtk_mat4 *matrices) {
-    for (size_t i = first; i < end; i++) {
-        const float *parent = (const void *)((const char *)matrices + parents[i]);
-        for (size_t column = 0; column < 4; column++) {
-            float *out = matrices[i].m + 4 * column;
-            const quad local = quad_load(out);
-            for (size_t row = 0; row < 4; row++) {
-                float sum =
-                    (parent[row] * local.x + parent[4 + row] * local.y) + parent[8 + row] * local.z;
-                out[row] = column == 3 ? sum + parent[12 + row] : sum;
-            }
+/* Writes the matrices of LANES joints from `first` on, whose own axes and positions are given. */
+INLINE void place_under_parents(rtk_mat4 *matrices, size_t first, const uint32_t *parents, quad x,
+                                quad y, quad z, const float *positions) {
+    const rtk_mat4 above = *(const rtk_mat4 *)((const char *)matrices + *parents);
+    const quad columns[] = {x, y, z, quad_load(positions)};
+    for (size_t column = 0; column < 4; column++) {
+        const quad local = columns[column];
+        for (size_t row = 0; row < 4; row++) {
+            const float *parent = above.m + row;
+            float sum = (parent[0] * local.x + parent[4] * local.y) + parent[8] * local.z;
+            matrices[first].m[4 * column + row] = column == 3 ? sum + parent[12] : sum;
         }
     }
 }

@@ -463,11 +463,7 @@ rtk_status rtk_compose(rtk_composition *self) {
     if (self->rig->model->contents.springs)
         rtk_apply_springs(self->world, self->entity,
                           self->interval ? self->interval->share : 1 - self->spring_lag, local);
-    rtk_pose_layout posed = skeleton->layout;
-    posed.joints = (uint32_t)rtk_align_up(self->pose->posed_count, RTK_LANES);
-    self->pose->kernels->to_matrices(&posed, local, self->pose->matrices,
-                                     &self->poser->sampler.next_pose);
-    self->pose->kernels->concatenate(skeleton->parent_offsets, skeleton->root_count,
-                                     self->pose->posed_count, self->pose->matrices);
+    self->pose->kernels->to_model(&skeleton->layout, &skeleton->lineage, self->pose->posed_count, local,
+                                  self->pose->matrices, &self->poser->sampler.next_pose);
     return RTK_OK;
 }

@@ -43,7 +43,7 @@ static bool order_by_depth(rtk_skeleton *self, rtk_arena *arena, const rtk_node 
     uint16_t *joint_of_node = rtk_arena_new(arena, uint16_t, count);
     uint16_t *node_of_joint = rtk_arena_new(arena, uint16_t, count);
     uint16_t *parents = rtk_arena_new(arena, uint16_t, count);
-    uint32_t *parent_offsets = rtk_arena_new(arena, uint32_t, count);
+    uint32_t *parent_offsets = rtk_arena_new(arena, uint32_t, self->layout.joints);
     if (!joint_of_node || !node_of_joint || !parents || !parent_offsets)
         return false;
     for (uint32_t node = 0; node < count; node++)
@@ -61,8 +61,8 @@ static bool order_by_depth(rtk_skeleton *self, rtk_arena *arena, const rtk_node 
             parents[joint_of_node[node]] = joint_of_node[nodes[node].parent];
     }
     for (uint32_t joint = 0; joint < count; joint++)
-        parent_offsets[joint] = parents[joint] * (uint32_t)sizeof(rtk_mat4);
-    self->parent_offsets = parent_offsets;
+        parent_offsets[joint] = (joint < self->root_count ? joint : parents[joint]) * (uint32_t)sizeof(rtk_mat4);
+    self->lineage = (rtk_lineage){parent_offsets, count ? self->root_count : 1};
     self->joint_of_node = joint_of_node;
     self->node_of_joint = node_of_joint;
     self->parents = parents;
@@ -170,6 +170,5 @@ void rtk_mask_set(const rtk_skeleton *skeleton, float *mask, uint32_t joint, flo
 
 void rtk_skeleton_to_model(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                            const float *pose, rtk_mat4 *matrices) {
-    kernels->to_matrices(&skeleton->layout, pose, matrices, NULL);
-    rtk_skeleton_concatenate(skeleton, kernels, matrices);
+    kernels->to_model(&skeleton->layout, &skeleton->lineage, skeleton->layout.joints, pose, matrices, NULL);
 }

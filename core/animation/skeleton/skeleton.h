@@ -19,10 +19,10 @@ typedef struct rtk_skeleton {
     uint32_t root_count; /* The first joints, which have no parent. */
     rtk_pose_layout layout;
     const uint16_t *joint_of_node, *node_of_joint;
-    const uint16_t *parents;        /* By joint, as are the next three. */
-    const uint32_t *parent_offsets; /* In bytes, among the matrices. */
+    const uint16_t *parents; /* By joint, as are the next two. */
     const rtk_morph_span *morphs;
     const float *rest;     /* A pose. */
+    rtk_lineage lineage;
     rtk_map joints_by_key; /* From rtk_node_key. */
 } rtk_skeleton;
 
@@ -41,13 +41,6 @@ void rtk_joint_set(const rtk_skeleton *skeleton, float *pose, uint32_t joint,
                    const rtk_transform *local);
 /* A mask is layout.size floats. This sets all of one joint's, its morph weights' included. */
 void rtk_mask_set(const rtk_skeleton *skeleton, float *mask, uint32_t joint, float weight);
-
-/* Takes each matrix from its parent's space to the model's. */
-static inline void rtk_skeleton_concatenate(const rtk_skeleton *skeleton,
-                                            const rtk_pose_kernels *kernels, rtk_mat4 *matrices) {
-    kernels->concatenate(skeleton->parent_offsets, skeleton->root_count, skeleton->joint_count,
-                         matrices);
-}
 
 /* Writes layout.joints model-space matrices, by joint. */
 void rtk_skeleton_to_model(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
