@@ -65,9 +65,13 @@ static const rtk_group *groups_of(const rtk_index *index, uint64_t key) {
 }
 
 const void *rtk_first_owned(const rtk_world *world, rtk_id owner, const rtk_kind *kind) {
+    /* In a large world the owner's groups are seldom in the cache, and many pools are empty. */
+    const rtk_pool *pool = rtk_pool_of(world, kind);
+    if (!pool || !pool->count)
+        return NULL;
     for (const rtk_group *group = groups_of(&world->store.owners, owner); group;
          group = group->next) {
-        if (group->pool->kind == kind)
+        if (group->pool == pool)
             return rtk_living_from(group->chain.first, RTK_BY_OWNER);
     }
     return NULL;

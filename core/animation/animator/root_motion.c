@@ -50,7 +50,7 @@ const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *
 enum { BLENDS_A_SECOND = 60, BLENDS_A_CLIP_SECOND = 30, FINER_IN_A_FADE = 4, MOST_BLENDS = 1024 };
 
 typedef struct gauge {
-    const rtk_animator_view *view;
+    rtk_animator_view *view;
     rtk_rig *rig;
     int32_t joint;     /* This one travels. */
     size_t first_span; /* The system's spans count from this one on. */
@@ -60,6 +60,13 @@ typedef struct run {
     const rtk_span *first, *end;
     uint32_t layer; /* Those of layers that are synced to it lie between its own. */
 } run;
+
+/* Binding is for the world's own thread. */
+static inline bool can_use(const gauge *self, const void *asset) {
+    return !self->view->is_early ||
+           (self->rig && rtk_rig_find(self->view->world, self->rig, asset)) ||
+           !rtk_gives_up(self->view);
+}
 
 static rtk_travel chord_then(rtk_travel first, rtk_travel second) {
     return rtk_chord_add(rtk_travel_turned(first, rtk_heading_of(-second.yaw / 2)),
@@ -107,7 +114,8 @@ static bool drives_root(const gauge *self, const rtk_clip *clip) {
     if (clip->root_motion)
         return true;
     const rtk_binding *binding = NULL;
-    if (rtk_rig_clip(self->view->world, self->rig, clip, &binding) != RTK_OK)
+    if (!can_use(self, clip) ||
+        rtk_rig_clip(self->view->world, self->rig, clip, &binding) != RTK_OK)
         return false;
     for (uint32_t i = 0; i < binding->keys->node_count; i++) {
         if (binding->joints[i] == self->joint)
@@ -149,7 +157,9 @@ static double share_of(const gauge *self, const rtk_layer *layer) {
         return layer->weight;
     rtk_world *world = self->view->world;
     const float *mask = NULL;
-    rtk_defer(world, rtk_rig_mask(world, self->rig, rtk_held(world, layer->mask), &mask));
+    const rtk_mask *asset = rtk_held(world, layer->mask);
+    if (can_use(self, asset))
+        rtk_defer(world, rtk_rig_mask(world, self->rig, asset, &mask));
     size_t place = self->rig->model->skeleton.layout.positions + 4 * (size_t)self->joint;
     return layer->weight * (mask ? mask[place] : 1);
 }
@@ -167,10 +177,12 @@ static double share_of_overlay(const gauge *self, const rtk_overlay *overlay) {
 }
 
 static inline rtk_travel chord_of_layers(gauge *self) {
-    const rtk_animator_view *view = self->view;
+    rtk_animator_view *view = self->view;
     for (size_t i = view->system->spans.count; i-- > self->first_span;) {
         rtk_span *span = &view->system->spans.items[i];
-        span->path = path_on(view->world, self->rig, span->clip);
+        span->path = span->clip->root_motion && can_use(self, span->clip)
+                         ? path_on(view->world, self->rig, span->clip)
+                         : NULL;
         self->joint = span->path ? span->path->joint : self->joint;
     }
     rtk_travel total = {0};
@@ -189,7 +201,7 @@ static inline rtk_travel chord_of_layers(gauge *self) {
     return total;
 }
 
-rtk_travel rtk_chord_of_spans(const rtk_animator_view *view, size_t first, int32_t *joint) {
+rtk_travel rtk_chord_of_spans(rtk_animator_view *view, size_t first, int32_t *joint) {
     gauge self = {view, rig_of(view->world, view->system, rtk_animated_entity(view)), RTK_NO_INDEX,
                   first};
     rtk_travel total = chord_of_layers(&self);
@@ -197,8 +209,12 @@ rtk_travel rtk_chord_of_spans(const rtk_animator_view *view, size_t first, int32
     return total;
 }
 
-static rtk_travel travel_of_tick(const rtk_animator_view *view, const rtk_entity_state *entity) {
-    gauge self = {view, rig_of(view->world, view->system, entity), RTK_NO_INDEX};
+static rtk_travel travel_of_tick(rtk_animator_view *view, const rtk_entity_state *entity) {
+    gauge self = {view, NULL, RTK_NO_INDEX};
+    if (!view->is_early)
+        self.rig = rig_of(view->world, view->system, entity);
+    else if (entity)
+        self.rig = rtk_map_get(&view->system->rigs.by_model, entity->def.model_key);
     rtk_travel total = chord_of_layers(&self);
     if (view->drifts && self.rig) {
         total = rtk_chord_add(total, view->system->drift.travel, 1);
@@ -222,13 +238,21 @@ void rtk_measure_root_motion(rtk_animator_view *view) {
     /* An entity that is mirrored across X or Z turns the other way. */
     if (yaw != 0 && entity && (entity->def.scale.x < 0) != (entity->def.scale.z < 0))
         yaw = -yaw;
-    const rtk_animator_data *animator = view->animator;
-    if (!rtk_vec3_finite(delta) ||
-        (rtk_vec3_equal(delta, animator->delta_position) && yaw == animator->delta_yaw))
+    if (!rtk_vec3_finite(delta))
+        return;
+    if (view->is_early)
+        view->system->early_delta = (rtk_root_delta){delta, yaw};
+    else
+        rtk_set_root_delta(view->animator, (rtk_root_delta){delta, yaw});
+}
+
+void rtk_set_root_delta(const rtk_animator_data *animator, rtk_root_delta delta) {
+    if (rtk_vec3_equal(delta.position, animator->delta_position) &&
+        delta.yaw == animator->delta_yaw)
         return;
     rtk_animator_data *self = rtk_edit(animator);
-    self->delta_position = delta;
-    self->delta_yaw = yaw;
+    self->delta_position = delta.position;
+    self->delta_yaw = delta.yaw;
 }
 
 /* ---- Applying ---- */

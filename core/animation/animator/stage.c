@@ -1,11 +1,13 @@
 /* The animators' stage of a tick. */
 #include "animation/animator/callbacks.h"
+#include "animation/animator/early_ticks.h"
 #include "animation/animator/match.h"
 #include "animation/animator/root_motion.h"
 #include "animation/animator/steady.h"
 #include "animation/animator/steering.h"
 #include "animation/animator/tick.h"
 #include "animation/machine/context.h"
+#include "animation/posing/fetch_ahead.h"
 #include "animation/posing/flips.h"
 #include "animation/posing/poser.h"
 #include "animation/posing/previous.h"
@@ -29,7 +31,7 @@ static void watch_fades(rtk_world *world, const rtk_animator_data *animator, dou
         rtk_watch_for_flips(world, rtk_lookup(world, animator->object.owner, &rtk_entity_kind));
 }
 
-static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
+static void tick_animator(rtk_animation *system, rtk_early_ticks *early, rtk_modifier_step step) {
     const rtk_animator_data *animator = step.animator;
     double seconds = step.dt * fabs(animator->def.speed);
     if (step.world->root->def.interpolate)
@@ -39,8 +41,12 @@ static void tick_animator(rtk_animation *system, rtk_modifier_step step) {
     else if (rtk_steady_tick(animator, seconds))
         return;
     bool was_left_alone = rtk_steady_of(animator)->revision == rtk_revision(animator);
-    rtk_animator_view view = rtk_animator_view_in(step.world, system, animator);
-    rtk_tick_in_full(&view, seconds, step.dt);
+    system->full_ticks++;
+    rtk_fetch_next_animators(step.world, animator);
+    if (!rtk_take_early_tick(early, animator)) {
+        rtk_animator_view view = rtk_animator_view_in(step.world, system, animator);
+        rtk_tick_in_full(&view, seconds, step.dt);
+    }
     if (rtk_is_alive(animator))
         watch_fades(step.world, animator, seconds);
     rtk_steady_plan(step.world, animator, was_left_alone && rtk_is_alive(animator));
@@ -79,9 +85,11 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_relist_modifiers(world);
     rtk_drop_spent_windings(world);
     rtk_run_matchers(world, step);
+    rtk_early_ticks *early = rtk_run_early_ticks(world, step, system->full_ticks);
+    system->full_ticks = 0;
     bool any_unfinished = rtk_first(world, &rtk_connection_kind) != NULL;
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
-        tick_animator(system, step_of(world, animator, step));
+        tick_animator(system, early, step_of(world, animator, step));
         any_unfinished |= moves_its_entity(animator) || rtk_modifier_count(animator);
     }
     rtk_follow_windings(world);
@@ -89,6 +97,7 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     if (any_unfinished)
         move_entities(world, system);
     rtk_move_sockets(world);
+    system->sockets_revision = world->store.revision;
 }
 
 static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
@@ -97,14 +106,18 @@ static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
         return;
     rtk_hook_finder finder = {world};
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+        /* A goal is in the world, so whatever has moved since may have moved a socket. */
+        bool may_be_stale =
+            rtk_modifier_count(animator) && world->store.revision != system->sockets_revision;
         if (rtk_is_newer(animator, system->newest) ||
-            !(rtk_modifier_count(animator) || may_have_hooks(&finder, animator)))
+            !(may_be_stale || has_busy_modifier(animator) || may_have_hooks(&finder, animator)))
             continue;
         rtk_modifier_step own = step_of(world, animator, step);
         rtk_run_pose_callbacks(&own);
     }
     /* A callback may have set the goals of any animator. */
-    rtk_move_sockets(world);
+    if (world->store.revision != system->sockets_revision)
+        rtk_move_sockets(world);
 }
 
 /* It comes after physics, so that goals and feet find everything where this tick leaves it. */

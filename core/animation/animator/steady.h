@@ -26,10 +26,16 @@ static inline rtk_steady *rtk_steady_of(const rtk_animator_data *animator) {
     return &((rtk_animator_cache *)rtk_derived(animator))->steady;
 }
 
+/* Whether its plan covers a tick of that many of its seconds. */
+static inline bool rtk_is_steady(const rtk_animator_data *animator, double seconds) {
+    const rtk_steady *self = rtk_steady_of(animator);
+    return self->revision == rtk_revision(animator) && seconds < self->seconds_left;
+}
+
 /* Runs a tick of that many of the animator's seconds, or returns false having done nothing. */
 static inline bool rtk_steady_tick(const rtk_animator_data *animator, double seconds) {
     rtk_steady *self = rtk_steady_of(animator);
-    if (self->revision != rtk_revision(animator) || !(seconds < self->seconds_left))
+    if (!rtk_is_steady(animator, seconds))
         return false;
     self->seconds_left -= seconds;
     for (uint32_t i = 0; i < rtk_item_count(animator, RTK_ANIMATOR_LAYERS); i++) {

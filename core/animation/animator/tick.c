@@ -11,6 +11,7 @@
 typedef struct chore {
     bool (*is_due)(const rtk_animator_view *view);
     void (*run)(rtk_animator_view *view, double seconds, double dt);
+    bool can_be_early; /* Its `run` writes nothing to the world while the view is early. */
 } chore;
 
 static void damp_parameters(rtk_animator_view *view, double seconds, double dt) {
@@ -70,11 +71,11 @@ static const chore before_advancing[] = {
 };
 
 static const chore after_advancing[] = {
-    {has_root_motion, measure_root_motion},
+    {has_root_motion, measure_root_motion, .can_be_early = true},
     {rtk_has_timed_parameters, expire_triggers},
     {has_values, apply_values},
     {has_update_callbacks, rtk_notice_updates},
-    {has_notices, deliver_notices},
+    {has_notices, deliver_notices, .can_be_early = true},
 };
 
 static inline bool any_is_due(const chore *chores, size_t count, const rtk_animator_view *view) {
@@ -92,8 +93,9 @@ bool rtk_has_chores(const rtk_animator_view *view) {
 
 static inline void run_chores(const chore *chores, size_t count, rtk_animator_view *view,
                               double seconds, double dt) {
+    RTK_UNROLL(8)
     for (size_t i = 0; i < count; i++) {
-        if (chores[i].is_due(view))
+        if (chores[i].is_due(view) && (chores[i].can_be_early || !rtk_gives_up(view)))
             chores[i].run(view, seconds, dt);
     }
 }
@@ -102,6 +104,8 @@ void rtk_tick_in_full(rtk_animator_view *view, double seconds, double dt) {
     view->system->spans.count = 0;
     run_chores(before_advancing, RTK_COUNT(before_advancing), view, seconds, dt);
     for (uint32_t layer = 0; layer < view->layer_count; layer++) {
+        if (view->is_early && view->out_of_memory)
+            return;
         if (view->layers[layer].leader != (int32_t)layer)
             continue;
         if (layer > 0)
@@ -109,6 +113,6 @@ void rtk_tick_in_full(rtk_animator_view *view, double seconds, double dt) {
         rtk_advance_layer(view, layer, seconds);
     }
     run_chores(after_advancing, RTK_COUNT(after_advancing), view, seconds, dt);
-    if (view->out_of_memory)
+    if (view->out_of_memory && !view->is_early)
         rtk_defer(view->world, rtk_animator_view_status(view));
 }

@@ -129,7 +129,9 @@ INLINE lane fields_read(fields self, const uint8_t *row) {
 #define SPREAD(value, which) _mm256_permute_ps((value), 0x55 * (which))
 /* Gives each of a pair's axes in its whole half. A shuffle needs its lane as a constant. */
 #define AXIS(axes, pair)                                                                           \
-    (quad){SPREAD((axes).x, pair), SPREAD((axes).y, pair), SPREAD((axes).z, pair)}
+    (quad) {                                                                                       \
+        SPREAD((axes).x, pair), SPREAD((axes).y, pair), SPREAD((axes).z, pair)                     \
+    }
 
 INLINE lane turned(quad axes, quad by) {
     return (axes.x * by.x + axes.y * by.y) + axes.z * by.z;

@@ -104,7 +104,9 @@ INLINE lane fields_read(fields self, const uint8_t *row) {
 #define SPREAD(value, which) _mm_shuffle_ps((value), (value), 0x55 * (which))
 /* Gives one joint's axis in every lane. A shuffle needs its lane as a constant. */
 #define AXIS(axes, joint)                                                                          \
-    (quad){SPREAD((axes).x, joint), SPREAD((axes).y, joint), SPREAD((axes).z, joint)}
+    (quad) {                                                                                       \
+        SPREAD((axes).x, joint), SPREAD((axes).y, joint), SPREAD((axes).z, joint)                  \
+    }
 
 INLINE lane turned(quad axes, quad by) {
     return (axes.x * by.x + axes.y * by.y) + axes.z * by.z;
@@ -119,7 +121,8 @@ INLINE void place_one(rtk_mat4 *matrices, size_t joint, uint32_t offset, quad x,
     lane_store(m, turned(parent, x));
     lane_store(m + 4, turned(parent, y));
     lane_store(m + 8, turned(parent, z));
-    lane_store(m + 12, turned(parent, (quad){SPREAD(at, 0), SPREAD(at, 1), SPREAD(at, 2)}) + parent.w);
+    lane_store(m + 12,
+               turned(parent, (quad){SPREAD(at, 0), SPREAD(at, 1), SPREAD(at, 2)}) + parent.w);
 }
 
 INLINE void place_under_parents(rtk_mat4 *matrices, size_t first, const uint32_t *parents, quad x,

@@ -211,8 +211,12 @@ static double seconds_of_transition(const rtk_animator_view *view, uint32_t inde
 void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) {
     const rtk_layer *layer = &view->layers[index];
     view->now = 0;
-    if (!layer->current.entered && layer->current.state != RTK_NO_INDEX && !rtk_layer_fades(layer))
+    if (!layer->current.entered && layer->current.state != RTK_NO_INDEX &&
+        !rtk_layer_fades(layer)) {
+        if (rtk_gives_up(view))
+            return;
         start_layer(view, index);
+    }
     bool just_freed = false;
     for (int hops = 0, edges = 0;;) {
         bool fades = rtk_layer_fades(layer);
@@ -246,6 +250,8 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
         bool ends_fade = !switches && fade_left <= (meets_edge ? edge : left) + RTK_TIME_TOLERANCE;
         /* Either may have held back an exit time that lies exactly here. */
         just_freed = ends_fade || (meets_edge && !switches);
+        if ((switches || ends_fade) && rtk_gives_up(view))
+            return;
         if (switches) {
             rtk_switch change = choice.transition ? rtk_follow_transition(view, &choice, paces)
                                                   : rtk_dequeue(view, index);

@@ -28,18 +28,27 @@ typedef struct rtk_drift {
     int32_t joint;
 } rtk_drift;
 
+/* A tick's root motion, in the world. */
+typedef struct rtk_root_delta {
+    rtk_vec3 position;
+    float yaw;
+} rtk_root_delta;
+
 typedef struct rtk_animation {
     rtk_rigs rigs;
     rtk_weighing weighing; /* For all but poses. */
     /* Of the animator that is being advanced. */
     RTK_ARRAY(rtk_span) spans;
     rtk_drift drift;
+    rtk_root_delta early_delta; /* An early tick leaves its root motion here. */
     RTK_ARRAY(rtk_notice) notices;
     RTK_ARRAY(rtk_driven) driven;           /* One for each of its originals. */
     RTK_ARRAY(const rtk_object *) stepping; /* Its modifiers whose steps are due. */
     RTK_ARRAY(rtk_transform) placed; /* It has the joints of the entity whose springs swing. */
     /* The serial of the newest object as the animators advanced, or 0 if none has more to do. */
     uint64_t newest;
+    size_t full_ticks;         /* This many animators were not steady in the last tick. */
+    uint64_t sockets_revision; /* The store had this one when the tick had moved every socket. */
     /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
     const rtk_animator_data *in_ik_callback;
     int32_t ik_layer;
@@ -50,7 +59,7 @@ extern const rtk_system rtk_animation_system;
 /* Appends to one of those lists, or notes that it could not. */
 #define RTK_CONTEXT_PUSH(view, list, ...)                                                          \
     ((view)->out_of_memory |=                                                                      \
-     !rtk_array_push(&(view)->world->allocator, &(view)->system->list, __VA_ARGS__))
+     !rtk_array_push((view)->system->weighing.allocator, &(view)->system->list, __VA_ARGS__))
 
 /* rtk_animator_view_of, for a caller that has the system at hand. */
 static inline rtk_animator_view rtk_animator_view_in(rtk_world *world, rtk_animation *system,

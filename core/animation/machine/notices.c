@@ -63,7 +63,7 @@ static bool may_meet_event(const rtk_clip *clip, const rtk_passage *passage) {
 }
 
 void rtk_notice_events(rtk_animator_view *view, const rtk_clip *clip, const rtk_passage *passage) {
-    if (!may_meet_event(clip, passage) ||
+    if (!may_meet_event(clip, passage) || rtk_gives_up(view) ||
         !rtk_has_handler(view->world, view->animator->object.id, "event"))
         return;
     if (clip->duration == 0) {

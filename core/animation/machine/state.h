@@ -140,7 +140,15 @@ typedef struct rtk_animator_view {
     bool drifts;        /* The system's `drift` has been added to. */
     bool has_events;    /* It has played a clip with events or windows. */
     bool out_of_memory; /* Some of the system's working lists are incomplete. */
+    bool is_early;      /* It is on a worker, with a copy of the layers (animator/early_ticks.h). */
 } rtk_animator_view;
+
+/* Ask this before anything in a tick that writes to the world, other than the view's layers. An
+ * early tick gives up there, as it does when it runs out of room. */
+static inline bool rtk_gives_up(rtk_animator_view *view) {
+    view->out_of_memory |= view->is_early;
+    return view->is_early;
+}
 
 rtk_animator_view rtk_animator_view_of(rtk_world *world, const rtk_animator_data *animator);
 /* For public calls: fails for a dead or wrong id. */
@@ -151,6 +159,8 @@ rtk_status rtk_animator_close(rtk_animator_view *view, rtk_status status);
 rtk_status rtk_find_layer(const rtk_animator_view *view, const char *name, uint32_t *out);
 
 static inline rtk_layer *rtk_edit_layer(const rtk_animator_view *view, uint32_t layer) {
+    if (view->is_early)
+        return (rtk_layer *)view->layers + layer;
     return (rtk_layer *)rtk_edit_items(view->animator, RTK_ANIMATOR_LAYERS) + layer;
 }
 

@@ -120,6 +120,8 @@ static bool is_recorded(const rtk_animator_view *view, int64_t layer, rtk_name n
 /* Makes the layer's part of the record agree with a place. What closes is announced first. */
 static void move_to(rtk_animator_view *view, int64_t layer, const place *at) {
     const void *record = rtk_lookup_any(view->world, view->animator->windows);
+    if ((at->clip || (record && rtk_item_count(record, 0))) && rtk_gives_up(view))
+        return;
     for (uint32_t i = 0; record && i < rtk_item_count(record, 0);) {
         rtk_open_window window = ((const rtk_open_window *)rtk_items(record, 0))[i];
         if (window.layer != layer || is_in_window(at, window.name)) {

@@ -463,7 +463,7 @@ rtk_status rtk_compose(rtk_composition *self) {
     if (self->rig->model->contents.springs)
         rtk_apply_springs(self->world, self->entity,
                           self->interval ? self->interval->share : 1 - self->spring_lag, local);
-    self->pose->kernels->to_model(&skeleton->layout, &skeleton->lineage, self->pose->posed_count, local,
-                                  self->pose->matrices, &self->poser->sampler.next_pose);
+    self->pose->kernels->to_model(&skeleton->layout, &skeleton->lineage, self->pose->posed_count,
+                                  local, self->pose->matrices, &self->poser->sampler.next_pose);
     return RTK_OK;
 }

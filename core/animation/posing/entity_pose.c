@@ -182,6 +182,7 @@ typedef struct update {
     rtk_animation *system;
     rtk_posers *posers;
     bool has_overlays, has_springs;
+    bool as_drawn;
     const rtk_detail *detail; /* It may be NULL. */
 } update;
 
@@ -201,7 +202,7 @@ static rtk_status refresh_source(const update *all, rtk_poser *poser, size_t ind
     if (all->has_springs)
         self.springs = rtk_springs_of(all->world, source->owner);
     rtk_interval interval;
-    find_moment(&self, true, &interval);
+    find_moment(&self, all->as_drawn, &interval);
     rtk_status status = refresh(&self);
     if (status != RTK_OK && !poser->is_parallel)
         rtk_error_prepend(&all->world->error, "%s: ", rtk_label_of(self.entity).text);
@@ -258,17 +259,17 @@ static bool keep_due_sources(const update *all) {
     return true;
 }
 
-rtk_status rtk_world_update_poses(rtk_world *world) {
-    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    rtk_posers *posers = rtk_posers_of(world);
-    update all = {world,
-                  system,
-                  posers,
-                  rtk_first(world, &rtk_overlay_kind) != NULL,
-                  rtk_first(world, &rtk_springs_kind) != NULL,
-                  rtk_detail_for_drawing(world)};
-    if (!system || !posers || !list_sources(&all) || (all.detail && !keep_due_sources(&all)))
-        return rtk_out_of_memory(&world->error);
+static update start_update(rtk_world *world) {
+    update all = {world, rtk_system_context(world, &rtk_animation_system)};
+    all.posers = rtk_posers_of(world);
+    all.has_overlays = rtk_first(world, &rtk_overlay_kind) != NULL;
+    all.has_springs = rtk_first(world, &rtk_springs_kind) != NULL;
+    return all;
+}
+
+static rtk_status refresh_sources(update all) {
+    rtk_world *world = all.world;
+    rtk_posers *posers = all.posers;
     size_t count = posers->sources.count;
     uint32_t workers = rtk_parallel_width(&world->parallel);
     if (workers > 1 && count > POSES_A_BATCH) {
@@ -287,6 +288,29 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
         failure = status == RTK_OK ? failure : status;
     }
     return failure;
+}
+
+rtk_status rtk_world_update_poses(rtk_world *world) {
+    update all = start_update(world);
+    all.as_drawn = true;
+    all.detail = rtk_detail_for_drawing(world);
+    if (!all.system || !all.posers || !list_sources(&all) ||
+        (all.detail && !keep_due_sources(&all)))
+        return rtk_out_of_memory(&world->error);
+    return refresh_sources(all);
+}
+
+void rtk_prepare_poses(rtk_world *world, bool (*is_needed)(const rtk_world *, rtk_id entity)) {
+    update all = start_update(world);
+    if (!all.system || !all.posers)
+        return;
+    all.posers->sources.count = 0;
+    RTK_EACH_RUNNING (rtk_object, animator, world, &rtk_animator_kind) {
+        if (is_needed(world, animator->owner) &&
+            !rtk_array_push(&world->allocator, &all.posers->sources, animator))
+            break;
+    }
+    (void)refresh_sources(all);
 }
 
 static rtk_status require_pose(rtk_world *world, rtk_entity entity, purpose wanted,

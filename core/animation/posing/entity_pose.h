@@ -23,6 +23,9 @@ void rtk_pose_cache_forget(rtk_world *world, const void *object);
 rtk_status rtk_pose_of(rtk_world *world, const rtk_entity_state *entity, const rtk_pose **out);
 rtk_status rtk_shown_pose_of(rtk_world *world, const rtk_entity_state *entity,
                              const rtk_pose **out);
+/* Builds the tick's poses of some animated entities together, on all threads, for a stage that is
+ * about to read them. A pose that fails here fails again when it is read. */
+void rtk_prepare_poses(rtk_world *world, bool (*is_needed)(const rtk_world *, rtk_id entity));
 /* Builds the tick's pose, and brings the entity's windings up to date on the way. */
 rtk_status rtk_note_windings_of(rtk_world *world, const rtk_entity_state *entity);
 /* For public calls: fails also for a dead entity, or a node that its model lacks. */

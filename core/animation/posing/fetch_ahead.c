@@ -39,6 +39,21 @@ void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object 
     poser->sampler.next_pose = rtk_prefetcher_of(next ? next->local : NULL, next ? next->bytes : 0);
 }
 
+void rtk_fetch_next_animators(const rtk_world *world, const rtk_animator_data *animator) {
+    const rtk_record *next = rtk_record_of(animator)->links[RTK_BY_POOL].next;
+    const rtk_record *after = next ? next->links[RTK_BY_POOL].next : NULL;
+    if (!after || !after->alive)
+        return;
+    const rtk_object *entity = rtk_lookup_any(world, rtk_object_of(next)->owner);
+    if (entity)
+        rtk_prefetch(&rtk_record_of(entity)->links[RTK_BY_CHANGE], 3 * (size_t)RTK_CACHE_LINE);
+    rtk_prefetch_lookup(world, rtk_object_of(after)->owner);
+    rtk_prefetch(rtk_items(rtk_object_of(after), RTK_ANIMATOR_PARAMETERS), RTK_CACHE_LINE);
+    rtk_prefetch(rtk_items(rtk_object_of(after), RTK_ANIMATOR_LAYERS), sizeof(rtk_layer));
+    if (after->links[RTK_BY_POOL].next)
+        rtk_prefetch(after->links[RTK_BY_POOL].next, after->pool->block_size);
+}
+
 void rtk_fetch_places_ahead(const rtk_world *world, const rtk_object *const *sources,
                             size_t count) {
     enum { PLACE = 8, LOOKUP = 16 };

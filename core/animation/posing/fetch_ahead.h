@@ -11,4 +11,7 @@ void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object 
 /* The same for a pass that reads only where each entity is, and so moves on much sooner. */
 void rtk_fetch_places_ahead(const rtk_world *world, const rtk_object *const *sources, size_t count);
 
+/* Fetches what the ticks of the next few animators will read. */
+void rtk_fetch_next_animators(const rtk_world *world, const rtk_animator_data *animator);
+
 #endif

@@ -113,7 +113,19 @@ const float *rtk_socket_lens_weights(rtk_world *world, rtk_id entity) {
     return NULL;
 }
 
+static bool holds_socket(const rtk_world *world, rtk_id entity) {
+    RTK_EACH_OWNED (rtk_object, child, world, entity, &rtk_entity_kind) {
+        if (rtk_socket_holder(world, child->id))
+            return true;
+    }
+    return false;
+}
+
 void rtk_move_sockets(rtk_world *world) {
+    enum { WORTH_SHARING_OUT = 32 };
+    const rtk_pool *sockets = rtk_pool_of(world, &rtk_socket_kind);
+    if (sockets && sockets->count >= WORTH_SHARING_OUT && rtk_parallel_width(&world->parallel) > 1)
+        rtk_prepare_poses(world, holds_socket);
     RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind)
         rtk_defer(world, follow(world, self));
 }

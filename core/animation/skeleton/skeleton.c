@@ -61,7 +61,8 @@ static bool order_by_depth(rtk_skeleton *self, rtk_arena *arena, const rtk_node 
             parents[joint_of_node[node]] = joint_of_node[nodes[node].parent];
     }
     for (uint32_t joint = 0; joint < count; joint++)
-        parent_offsets[joint] = (joint < self->root_count ? joint : parents[joint]) * (uint32_t)sizeof(rtk_mat4);
+        parent_offsets[joint] =
+            (joint < self->root_count ? joint : parents[joint]) * (uint32_t)sizeof(rtk_mat4);
     self->lineage = (rtk_lineage){parent_offsets, count ? self->root_count : 1};
     self->joint_of_node = joint_of_node;
     self->node_of_joint = node_of_joint;
@@ -170,5 +171,6 @@ void rtk_mask_set(const rtk_skeleton *skeleton, float *mask, uint32_t joint, flo
 
 void rtk_skeleton_to_model(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                            const float *pose, rtk_mat4 *matrices) {
-    kernels->to_model(&skeleton->layout, &skeleton->lineage, skeleton->layout.joints, pose, matrices, NULL);
+    kernels->to_model(&skeleton->layout, &skeleton->lineage, skeleton->layout.joints, pose,
+                      matrices, NULL);
 }

@@ -21,7 +21,7 @@ typedef struct rtk_skeleton {
     const uint16_t *joint_of_node, *node_of_joint;
     const uint16_t *parents; /* By joint, as are the next two. */
     const rtk_morph_span *morphs;
-    const float *rest;     /* A pose. */
+    const float *rest; /* A pose. */
     rtk_lineage lineage;
     rtk_map joints_by_key; /* From rtk_node_key. */
 } rtk_skeleton;
