@@ -60,7 +60,7 @@ local function draw_section(canvas, row, section, y, tracks)
   local color, bottom = ui.color_of(info.name or row.kind), box.y + box.height
   canvas:rect(box.x, box.y, box.width, box.height, ui.faded(color, row.muted and 0.12 or 0.4), 3)
   waveform.draw(canvas, box, info, tracks:time_at(box.x), tracks:time_at(box.x + box.width),
-    ui.faded(color, 0.7))
+    ui.faded(color, 0.45))
   if info.ease_in > 0 then
     canvas:line(tracks:x_of(start), bottom, tracks:x_of(start + info.ease_in), box.y, 0xFFFFFF70)
   end

@@ -34,7 +34,7 @@ world:sequencer { name = "player", sequence = talk, origin = stage }
 return world
 ]]
 
-local MARKERS, CAMERA, TRANSFORM, KEYS, EVENTS = 0, 1, 2, 3, 4
+local MARKERS, CAMERA, TRANSFORM, KEYS, EVENTS, NESTED = 0, 1, 2, 3, 4, 5
 
 local function drag(viewer, row, from, to, with_shift)
   local tracks = viewer.app.panes.tracks
@@ -121,6 +121,15 @@ scenario("a section takes its keys along, and a key stays between its neighbours
     ["start = 1, stop = 5"] = "start = 2.2, stop = 6.2", ["{ 1, { 0"] = "{ 6.16, { 0",
     ["{ 5, { 8"] = "{ 6.2, { 8",
   })
+end)
+
+scenario("what is left of a section plays when it did, after its start is trimmed", function(t)
+  local viewer <close> = open(t, SCENE)
+  viewer:key "u"
+  drag(viewer, NESTED, 6, 6.4)
+  scrub(viewer, 7)
+  t:near(viewer:find "ball".scale.x, 1 + 2 * (1 + 2 * (7 - 6)), 1e-5)
+  written(t, viewer, { ["start = 6,"] = "start = 6.4,", ["offset = 1"] = "offset = 1.8" })
 end)
 
 scenario("an event moves, and one that names a marker moves the marker", function(t)

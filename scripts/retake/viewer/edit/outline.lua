@@ -20,6 +20,7 @@ local outline = {}
 ---@field start retake.viewer.Time
 ---@field stop retake.viewer.Time
 ---@field keys retake.viewer.Time[]
+---@field has_offset? boolean It plays a clip, a sound or a sequence from some way in.
 ---@field has_bounds boolean Whether the script gives it a `start` or a `stop`.
 
 --- A row has either sections or points, which are keys or events.
@@ -41,6 +42,18 @@ local outline = {}
 local track_types = {}
 for _, described in ipairs(internal.describe_tracks()) do
   track_types[described.name] = described
+end
+
+---@param kind string
+---@param name string
+---@return boolean
+local function takes_option(kind, name)
+  for _, option in ipairs(track_types[kind].section) do
+    if option.name == name then
+      return true
+    end
+  end
+  return false
 end
 
 --- The core reads a time that is text, so that the two never disagree.
@@ -136,6 +149,7 @@ local function add_track(self, number, track)
       row.points[index] = { time = info.start, name = info.name, path = path }
     else
       row.sections[index] = new_section(self, info, { "tracks", number, index })
+      row.sections[index].has_offset = takes_option(track.kind, "offset")
     end
   end
   add_key_rows(self, row)

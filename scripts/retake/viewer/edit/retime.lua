@@ -14,6 +14,7 @@ local DIGITS, SAME_TIME = 6, 1e-6
 ---@field times retake.viewer.Time[]
 ---@field low number How far the first may go.
 ---@field high number
+---@field trimmed? retake.viewer.Section It loses or gains its beginning.
 
 --- A time in the notation that the script used for it: seconds, frames or a timecode.
 ---@param outline retake.viewer.Outline
@@ -92,6 +93,7 @@ function retime.edge(outline, section, side, row)
   local function take(each, its_side)
     table.insert(grip.times, each[its_side])
     if its_side == "start" then
+      grip.trimmed = each.has_offset and each or nil
       grip.high = math.min(grip.high, each.stop.time - 1 / outline.rate)
     else
       grip.low = math.max(grip.low, each.start.time + 1 / outline.rate)
@@ -134,6 +136,22 @@ function retime.snap(outline, grip, time, reach)
   return snapped
 end
 
+--- What is left of a trimmed clip or sound plays when it did, so a line stays in step.
+---@param outline retake.viewer.Outline
+---@param section retake.viewer.Section
+---@param shift number
+---@return retake.viewer.Revision?
+local function trimmed_offset(outline, section, shift)
+  local given = Definitions.at(outline.options, section.path)
+  local old, rate = given.offset or 0, given.rate or 1
+  if type(old) ~= "number" or rate <= 0 then
+    return nil
+  end
+  local offset = values.round(math.max(math.min(0, old), old + shift * rate), DIGITS)
+  local path = values.extended(section.path, "offset")
+  return { path = path, value = offset ~= old and offset or given.offset }
+end
+
 --- The options that put the grip at that time, or as near as it may go.
 ---@param outline retake.viewer.Outline
 ---@param grip retake.viewer.Grip
@@ -150,6 +168,7 @@ function retime.move(outline, grip, time)
       revisions[index].value = notated(outline, old, each.time + shift)
     end
   end
+  revisions[#revisions + 1] = grip.trimmed and trimmed_offset(outline, grip.trimmed, shift)
   return revisions
 end
 
