@@ -1,8 +1,8 @@
-/* Holds a humanoid's planted feet where they landed. The work is in the foot_lock_ files. */
+/* Holds a humanoid's planted feet where they landed. The work is in animation/foot_lock. */
 #include "animation/modifier/foot_lock.h"
 
-#include "animation/modifier/foot_lock_footing.h"
-#include "animation/modifier/foot_lock_steps.h"
+#include "animation/foot_lock/footing.h"
+#include "animation/foot_lock/steps.h"
 #include "animation/modifier/goals.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/model_space.h"

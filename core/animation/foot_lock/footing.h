@@ -1,8 +1,8 @@
 /* Following an entity's motion over its ground, which may be moving too. */
-#ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_FOOTING_H
-#define RTK_ANIMATION_MODIFIER_FOOT_LOCK_FOOTING_H
+#ifndef RTK_ANIMATION_FOOT_LOCK_FOOTING_H
+#define RTK_ANIMATION_FOOT_LOCK_FOOTING_H
 
-#include "animation/modifier/foot_lock_state.h"
+#include "animation/foot_lock/state.h"
 
 /* This is what has happened since the last tick ended. */
 typedef struct rtk_ground_motion {

@@ -1,4 +1,4 @@
-#include "animation/modifier/foot_lock_stride.h"
+#include "animation/foot_lock/stride.h"
 
 #include "animation/humanoid/avatar.h"
 #include "animation/machine/context.h"

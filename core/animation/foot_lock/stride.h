@@ -1,9 +1,9 @@
 /* What the clips that an animator plays say of its feet, and warping that to its real motion. */
-#ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_STRIDE_H
-#define RTK_ANIMATION_MODIFIER_FOOT_LOCK_STRIDE_H
+#ifndef RTK_ANIMATION_FOOT_LOCK_STRIDE_H
+#define RTK_ANIMATION_FOOT_LOCK_STRIDE_H
 
+#include "animation/foot_lock/state.h"
 #include "animation/machine/state.h"
-#include "animation/modifier/foot_lock_state.h"
 
 enum { RTK_NOTED_CLIPS = 12 };
 

@@ -1,7 +1,7 @@
 /* A foot lock, as a tick works on it and as the world stores it. Places are in the model's space
  * unless they say otherwise. Pairs of numbers are X and Z, and angles are in degrees. */
-#ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_STATE_H
-#define RTK_ANIMATION_MODIFIER_FOOT_LOCK_STATE_H
+#ifndef RTK_ANIMATION_FOOT_LOCK_STATE_H
+#define RTK_ANIMATION_FOOT_LOCK_STATE_H
 
 #include "world/entity.h"
 

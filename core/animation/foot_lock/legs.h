@@ -1,10 +1,10 @@
 /* Where a foot lock puts the legs. The tick decides by these functions and the pose is built by
  * them, so the two agree. None changes state. */
-#ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_LEGS_H
-#define RTK_ANIMATION_MODIFIER_FOOT_LOCK_LEGS_H
+#ifndef RTK_ANIMATION_FOOT_LOCK_LEGS_H
+#define RTK_ANIMATION_FOOT_LOCK_LEGS_H
 
+#include "animation/foot_lock/state.h"
 #include "animation/humanoid/avatar.h"
-#include "animation/modifier/foot_lock_state.h"
 
 /* This is one leg of the animated pose, once the hips have turned. */
 typedef struct rtk_posed_leg {

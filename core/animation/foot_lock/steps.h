@@ -1,9 +1,9 @@
 /* Deciding when each foot is held and when it is let go. */
-#ifndef RTK_ANIMATION_MODIFIER_FOOT_LOCK_STEPS_H
-#define RTK_ANIMATION_MODIFIER_FOOT_LOCK_STEPS_H
+#ifndef RTK_ANIMATION_FOOT_LOCK_STEPS_H
+#define RTK_ANIMATION_FOOT_LOCK_STEPS_H
 
-#include "animation/modifier/foot_lock_legs.h"
-#include "animation/modifier/foot_lock_stride.h"
+#include "animation/foot_lock/legs.h"
+#include "animation/foot_lock/stride.h"
 
 typedef struct rtk_feet_step {
     rtk_posed_leg legs[2];

@@ -1,4 +1,4 @@
-#include "animation/modifier/foot_lock_legs.h"
+#include "animation/foot_lock/legs.h"
 
 #include "animation/humanoid/detached.h"
 #include "animation/ik/solvers.h"

@@ -1,4 +1,4 @@
-#include "animation/modifier/foot_lock_footing.h"
+#include "animation/foot_lock/footing.h"
 
 #include <retake/physics.h>
 

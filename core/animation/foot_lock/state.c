@@ -1,4 +1,4 @@
-#include "animation/modifier/foot_lock_state.h"
+#include "animation/foot_lock/state.h"
 
 static const rtk_field foot_fields[] = {
     RTK_STATE(rtk_stored_foot, offset),

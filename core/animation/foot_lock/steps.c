@@ -1,6 +1,6 @@
 /* A foot moves only while it is clear of the ground. It is held from when the clips put it down to
  * when they lift it, and it takes a step of its own if the body leaves it behind. */
-#include "animation/modifier/foot_lock_steps.h"
+#include "animation/foot_lock/steps.h"
 
 /* These lengths are shares of a leg's. */
 static const float highest_landing = 0.1F, lowest_hip = 0.25F, deepest_drop = 0.12F;
@@ -57,18 +57,27 @@ static void find_contacts(stepper *self) {
     }
 }
 
-/* A faster gait has less time to get its feet up and down. */
-static float lift_seconds(const stepper *self, rtk_side side, bool rises) {
-    float speed = (0.4F + (rises ? 0.5F : 0.3F) * self->pace) * self->leg_length;
-    return self->step->legs[side].clearance / speed;
-}
-
-/* ---- Letting go ---- */
-
 /* A planted foot's offset has changed by this in the tick. */
 static rtk_vec3 creep_of(const stepper *self, rtk_side side) {
     return rtk_vec3_sub(offset_of(self, side), rtk_on_floor(self->step->last_offsets[side]));
 }
+
+/* A faster gait has less time to get its feet up and down, and so has a foot that a clip whips
+ * away on the spot, as in a lunge. */
+static float lift_seconds(const stepper *self, rtk_side side, bool rises) {
+    float pace = self->pace * self->leg_length;
+    if (rises && self->lock->feet[side].is_planted && !self->is_down[side] && self->pace < 0.1F)
+        pace = rtk_maxf(pace, rtk_vec3_length(creep_of(self, side)) / self->step->dt);
+    float speed = 0.4F * self->leg_length + (rises ? 0.5F : 0.3F) * pace;
+    const rtk_posed_leg *leg = &self->step->legs[side];
+    /* A foot that has sunk into the floor has further to go, but one that moves alone must hurry.
+     */
+    bool hurries = rises && !self->lock->feet[side].is_planted && !stands(self, !side);
+    float sunk = hurries ? 0 : rtk_clampf(-leg->ball_gap, 0, leg->clearance);
+    return (leg->clearance + sunk) / speed;
+}
+
+/* ---- Letting go ---- */
 
 /* It looks that many seconds ahead. The hips may sink only so far and so fast. */
 static bool is_out_of_reach(const stepper *self, rtk_side side, float ahead) {
@@ -119,8 +128,6 @@ static void let_go(const stepper *self, rtk_side side) {
     foot->is_planted = false;
     foot->is_stepping = self->is_down[side];
     foot->swing = 1;
-    if (!self->is_off[side] && !stands(self, !side))
-        foot->lift = rtk_maxf(foot->lift, 0.4F);
     float hurry = foot->is_stepping ? rtk_minf(self->step->speed / self->leg_length / 3, 1) : 0;
     foot->swing_rate = (1 + hurry) / swing_seconds;
     rtk_vec3 moved = creep_of(self, side);
@@ -179,6 +186,9 @@ static void lift(const stepper *self, rtk_side side) {
     float change = self->step->dt / lift_seconds(self, side, rises);
     if (leg->ball_gap >= leg->clearance)
         change = 1;
+    /* A foot that moves with no other on the ground gets a head start. */
+    if (rises && !foot->is_planted && !stands(self, !side))
+        foot->lift = rtk_maxf(foot->lift, 0.4F);
     foot->lift = rtk_clampf(foot->lift + (rises ? change : -change), 0, 1);
 }
 
