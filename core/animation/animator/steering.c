@@ -49,8 +49,8 @@ static rtk_nearest find_way_out(const steered_head *self, const rtk_features *qu
                                 const rtk_database_place *playing) {
     rtk_vec2 pace = self->own->pace;
     const rtk_frame_filter filters[] = {
-        {&self->goal, playing, pace, rtk_pace_tolerance(self->database, pace)},
-        {&self->goal, playing},
+        {&self->goal, playing, pace, rtk_pace_tolerance(self->database, pace), .may_repeat = true},
+        {&self->goal, playing, .may_repeat = true},
         {&self->goal},
     };
     rtk_nearest found = {RTK_NO_POINT};

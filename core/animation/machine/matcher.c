@@ -94,6 +94,18 @@ rtk_status rtk_check_database(const rtk_animator_view *view, const rtk_motion_da
                           "the motion database was measured on model '%s', whose legs are not as "
                           "long as those of '%s'; make one for each model",
                           own->asset.name, model->asset.name);
+    if (!model || !view->animator->def.foot_lock)
+        return RTK_OK;
+    /* Finding a long clip's footfalls at the first jump to it would make a hitch. A clip that the
+     * model cannot play is for the check of its tracks to report. */
+    rtk_rig *rig;
+    const rtk_gait *gait;
+    RTK_TRY(rtk_rig_of(view->world, &view->system->rigs, rtk_animated_entity(view)->def.model_key,
+                       &rig));
+    for (size_t i = 0; i < database->clips.count; i++) {
+        if (rtk_rig_gait(view->world, rig, database->clips.items[i].clip, &gait) == RTK_NO_MEMORY)
+            return RTK_NO_MEMORY;
+    }
     return RTK_OK;
 }
 

@@ -63,7 +63,7 @@ void rtk_place_head(rtk_head *head, rtk_database_place place);
 rtk_motion_goal rtk_goal_of(const rtk_animator_view *view, const rtk_matcher *matcher,
                             const rtk_motion_database *database);
 
-/* Refuses a database that the animator's entity cannot play. */
+/* Refuses a database that the animator's entity cannot play, and readies any other. */
 rtk_status rtk_check_database(const rtk_animator_view *view, const rtk_motion_database *database);
 
 /* For a head of a database that is about to start on a layer: finds the frame that best goes on

@@ -109,7 +109,8 @@ static bool allows_frame(const void *context, uint32_t index) {
         return true;
     /* A loop comes round to all of its frames by itself. */
     double apart = rtk_place_of_frame(database, index).fraction - filter->playing->fraction;
-    return !clip->clip->loop && fabs(apart) * clip->clip->duration > 0.4;
+    double ahead = apart * clip->clip->duration;
+    return !clip->clip->loop && (ahead > 0.4 || ahead < (filter->may_repeat ? -0.4 : -1.5));
 }
 
 rtk_nearest rtk_find_frame(const rtk_motion_database *database, const rtk_features *query,

@@ -51,12 +51,14 @@ double rtk_stuck_gap(const rtk_motion_database *database, const rtk_features *fr
 
 typedef struct rtk_frame_filter {
     const rtk_motion_goal *goal;
-    /* Unless it is NULL, the frames near this place are passed over. A clip could otherwise step
-     * back again and again, and never move on. */
+    /* Unless it is NULL, the frames near this place are passed over. */
     const rtk_database_place *playing;
     /* Unless the gap is 0, a frame's velocity after a second must be within it of the pace. */
     rtk_vec2 pace;
     double widest_gap;
+    /* It may step back by as little as a stride, because the clip is ending. Otherwise it could
+     * replay the first steps of a start for ever. */
+    bool may_repeat;
 } rtk_frame_filter;
 
 /* Finds the allowed frame of least cost, up to a limit. */

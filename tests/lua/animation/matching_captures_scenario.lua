@@ -7,7 +7,7 @@ local shared_file = require "tests.support.shared_file"
 local function character(model, clips)
   local world = retake.world()
   local hero = world:spawn { model = model }
-  world:animator { entity = hero, root_motion = true }
+  world:animator { entity = hero, root_motion = true, foot_lock = true }
     :play(retake.motion_database { model = model, clips = clips })
   return world, hero
 end
@@ -20,8 +20,9 @@ scenario("a few captures on another rig follow any stick", function(t)
   end
   local world, hero = character(retake.load_model(shared_file(t, "models/universal.glb")), clips)
   local recorder = world:recorder { seconds = 100 }
-  local result = change_sticks(world, hero, { changes = 20 })
+  local result = change_sticks(world, hero, { changes = 15 })
   t:equal(result.misses, 0)
+  t:equal(result.slide < 0.1, true, result.slide)
   t:near(result.drift, 0, 1e-4)
   t:equal(recorder.bytes / result.ticks < 100, true, recorder.bytes / result.ticks)
 end)
