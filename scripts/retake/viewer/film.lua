@@ -48,7 +48,7 @@ end
 
 --- Gives a function that drives the world on to a time, and how long the job goes on after `at`.
 ---@param job retake.viewer.Job
----@param after_frame? fun(seconds: number) It is told how long the frame was.
+---@param after_frame? fun(seconds: number): any It is told how long the frame was.
 ---@return fun(seconds: number) advance_to
 ---@return number seconds
 local function start(job, after_frame)
