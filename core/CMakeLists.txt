@@ -18,7 +18,8 @@ target_include_directories(retake_headers INTERFACE . include)
 target_include_directories(retake_headers SYSTEM INTERFACE ${cglm_INCLUDE_DIRS})
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c world/*.c physics/*.c animation/*.c camera/*.c sequence/*.c rewind/*.c catalog/*.c)
+     base/*.c world/*.c physics/*.c animation/*.c camera/*.c sequence/*.c rewind/*.c catalog/*.c
+     save/*.c)
 add_library(retake_core_objects OBJECT ${core_sources})
 retake_use_platform(retake_core_objects threads)
 target_link_libraries(retake_core_objects PRIVATE retake_headers ${core_libraries})

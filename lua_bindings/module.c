@@ -61,6 +61,8 @@ int luaopen_retake_core(lua_State *L) {
     rtkl_open_takes(L);
     rtkl_open_import(L);
     rtkl_open_export(L);
+    rtkl_open_saves(L);
+    rtkl_open_recipes(L);
 
     rtkl_push_module(L);
     lua_pushstring(L, rtk_version());

@@ -48,6 +48,9 @@ void rtkl_open_cameras(lua_State *L);
 
 void rtkl_open_sequences(lua_State *L);
 
+void rtkl_open_saves(lua_State *L);
+/* It comes last, because it wraps the functions that build assets. */
+void rtkl_open_recipes(lua_State *L);
 void rtkl_open_files(lua_State *L);
 void rtkl_open_takes(lua_State *L);
 void rtkl_open_import(lua_State *L);

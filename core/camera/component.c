@@ -135,6 +135,11 @@ static const rtk_component_kind *kind_for(rtk_world *world, const rtk_component_
     return &(*link)->kind;
 }
 
+const rtk_kind *rtk_component_kind_in(rtk_world *world, const rtk_component *asset) {
+    const rtk_component_kind *kind = kind_for(world, asset->type);
+    return kind ? &kind->kind : NULL;
+}
+
 /* ---- The live component ---- */
 
 const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_component *asset,

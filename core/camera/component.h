@@ -83,7 +83,8 @@ static inline const rtk_component_type *rtk_type_of_component(const rtk_live_com
     return ((const rtk_component_kind *)rtk_kind_of(live))->type;
 }
 
-/* NULL, with the world's error set, on failure. */
+/* Both give NULL, with the world's error set, on failure. */
+const rtk_kind *rtk_component_kind_in(rtk_world *world, const rtk_component *asset);
 const rtk_live_component *rtk_component_instantiate(rtk_world *world, const rtk_component *asset,
                                                     rtk_id vcam);
 /* Runs its function for the phase, if it has one. */

@@ -107,17 +107,24 @@ void rtk_gather_everything(rtk_world *world) {
     rtk_gather_with_inclusions(world, NULL);
 }
 
+static void give(const inclusion *self, rtk_part state) {
+    rtk_world *world = rtk_record_of(self)->pool->world;
+    const rtk_include_def *def = rtk_derived(self);
+    world->callback_depth++;
+    rtk_defer(world, def->restore(def->context, world, (rtk_bytes){state.bytes, state.size}));
+    world->callback_depth--;
+}
+
+void rtk_hand_back_latest(const void *object) {
+    give(object, rtk_part_of(object, 1 + LATEST));
+}
+
 static void hand_back(const rtk_tracker *tracker, const inclusion *self) {
-    rtk_world *world = tracker->world;
     rtk_part parts[RTK_MAX_PARTS] = {[1 + LATEST] = rtk_part_of(self, 1 + FIRST)};
     const rtk_copy *copy = rtk_tracker_find(tracker, self->object.id);
     if (copy)
         rtk_copy_parts(copy, parts);
-    const rtk_include_def *def = rtk_derived(self);
-    rtk_bytes state = {parts[1 + LATEST].bytes, parts[1 + LATEST].size};
-    world->callback_depth++;
-    rtk_defer(world, def->restore(def->context, world, state));
-    world->callback_depth--;
+    give(self, parts[1 + LATEST]);
 }
 
 void rtk_restore_inclusions(const rtk_tracker *tracker, const rtk_coverage *coverage,

@@ -29,5 +29,7 @@ void rtk_gather_with_inclusions(rtk_world *world, const rtk_interest *interest);
 /* Hands hosts their state as the table has it. A recorder of 0 is any. Failures are deferred. */
 void rtk_restore_inclusions(const rtk_tracker *tracker, const rtk_coverage *coverage,
                             rtk_id recorder);
+/* Hands the host the state that the inclusion itself has, as after a load. */
+void rtk_hand_back_latest(const void *object);
 
 #endif

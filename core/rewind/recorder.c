@@ -299,6 +299,16 @@ static void release_reader(rtk_recording *self) {
     self->reader.branch = 0;
 }
 
+rtk_status rtk_recording_restart(rtk_recording *self) {
+    const rtk_world *world = self->timeline->world;
+    const void *object = rtk_lookup_any(world, self->id);
+    if (object)
+        rtk_keep_markers(object, INT64_MAX, INT64_MIN);
+    release_reader(self);
+    rtk_recording_clear_frames(self);
+    return rtk_history_begin(&self->history, world->root->tick);
+}
+
 rtk_status rtk_recording_add_tick(rtk_recording *self, bool ends_frame) {
     rtk_world *world = self->timeline->world;
     const recorder_state *object = rtk_lookup(world, self->id, &rtk_recorder_kind);

@@ -47,6 +47,9 @@ rtk_status rtk_recording_begin_frame(rtk_recording *self, const rtk_frame *frame
 void rtk_recording_end_frame(rtk_recording *self);
 void rtk_recording_clear_frames(rtk_recording *self);
 
+/* Makes history start at the world's tick. The world has been gathered. */
+rtk_status rtk_recording_restart(rtk_recording *self);
+
 /* As a tick begins: makes history end at the world's tick. */
 rtk_status rtk_recording_discard_future(rtk_recording *self);
 /* The world has been gathered. */

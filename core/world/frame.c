@@ -2,6 +2,7 @@
 #include "base/scalar.h"
 #include "world/entity.h"
 #include "world/events.h"
+#include "world/setup.h"
 #include "world/timer.h"
 
 #include <retake/rollback.h>
@@ -171,6 +172,8 @@ static rtk_status check_idle(rtk_world *world) {
 
 rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
     RTK_TRY(check_idle(world));
+    if (world->root->tick == 0)
+        RTK_TRY(rtk_end_setup(world));
     for (size_t i = 0; i < world->systems.count && !frame->is_replay; i++) {
         if (world->systems.items[i].system->frame_input)
             world->systems.items[i].system->frame_input(world);

@@ -217,22 +217,22 @@ static void refile(const rtk_object *object, rtk_id owner, rtk_name name) {
     }
 }
 
-rtk_status rtk_set_owner(const void *object, rtk_id owner) {
-    const rtk_object *self = object;
+rtk_status rtk_refile(const void *object, rtk_id owner, rtk_name name) {
     if (!reserve_indexes(world_of(object)))
         return rtk_out_of_memory(&world_of(object)->error);
-    refile(self, owner, self->name);
+    refile(object, owner, name);
     return RTK_OK;
+}
+
+rtk_status rtk_set_owner(const void *object, rtk_id owner) {
+    return rtk_refile(object, owner, ((const rtk_object *)object)->name);
 }
 
 rtk_status rtk_set_name(const void *object, const char *name) {
     const rtk_object *self = object;
     rtk_name key;
     RTK_TRY(rtk_intern(world_of(object), name, &key));
-    if (!reserve_indexes(world_of(object)))
-        return rtk_out_of_memory(&world_of(object)->error);
-    refile(self, self->owner, key);
-    return RTK_OK;
+    return rtk_refile(self, self->owner, key);
 }
 
 rtk_status rtk_restore_object(rtk_world *world, const rtk_part *parts) {
@@ -323,7 +323,8 @@ static void take_object(rtk_pool *pool, const rtk_object *source) {
     rtk_mark_resources(pool->world, object);
 }
 
-rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object)) {
+rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object),
+                            bool (*comes)(const rtk_kind *kind)) {
     rtk_store *store = &world->store;
     rtk_sweep(world);
     if (!reserve_for(world, &from->store))
@@ -336,6 +337,8 @@ rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(con
     }
     rtk_sweep(world);
     for (size_t i = 0; i < from->store.pools.count; i++) {
+        if (!comes(from->store.pools.items[i]->kind))
+            continue;
         RTK_EACH (rtk_object, source, from, from->store.pools.items[i]->kind)
             take_object(store->pools.items[i], source);
     }

@@ -132,6 +132,7 @@ static inline uint64_t rtk_revision(const void *object) {
 
 /* Refusing a cycle is the caller's job. */
 rtk_status rtk_set_owner(const void *object, rtk_id owner);
+rtk_status rtk_refile(const void *object, rtk_id owner, rtk_name name);
 rtk_status rtk_set_name(const void *object, const char *name);
 
 static inline void *rtk_derived(const void *object) {
@@ -190,8 +191,10 @@ void rtk_withdraw(const void *object);
 /* Makes the kind's pool if need be. NULL, with the world's error set, on failure. */
 rtk_pool *rtk_require_pool(rtk_world *world, const rtk_kind *kind);
 /* Replaces the world's objects by those of a world with the same pools and keys, whose lists it
- * takes. What `stays` accepts is left, and written over if the other has it too. Everything else
- * starts with no derived data. A failure changes nothing. */
-rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object));
+ * takes. What `stays` accepts is left, and written over if the other has it too. Only the kinds
+ * that `comes` accepts are taken, and they start with no derived data. A failure changes nothing.
+ */
+rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object),
+                            bool (*comes)(const rtk_kind *kind));
 
 #endif

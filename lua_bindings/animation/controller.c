@@ -106,6 +106,7 @@ static const rtkl_member functions[] = {
 };
 
 void rtkl_open_controllers(lua_State *L) {
+    rtkl_add_shorthand(L, &rtkl_mask_shorthand);
     rtkl_add_functions(L, NULL, functions);
     rtkl_extend_asset(L, controller_kind(), members);
     rtkl_declare_options(L, layer_fields());

@@ -22,4 +22,6 @@ rtk_layer_def rtkl_read_layer(rtkl_reader *reader);
 /* The `blend` of the table at that index, which is the default if it has none. */
 rtk_transition_blend rtkl_read_transition_blend(rtkl_reader *reader, int index);
 
+extern const rtkl_shorthand rtkl_mask_shorthand;
+
 #endif

@@ -284,22 +284,25 @@ static rtk_mask_node *read_mask_nodes(rtkl_reader *reader, size_t *count) {
     return nodes;
 }
 
-static const rtk_mask *read_mask(rtkl_reader *reader) {
+static bool push_mask(rtkl_reader *reader, int index, void *unused) {
+    (void)unused;
     size_t count;
+    lua_pushvalue(reader->L, index);
     const rtk_mask_node *nodes = read_mask_nodes(reader, &count);
+    lua_pop(reader->L, 1);
     rtk_mask *mask = NULL;
     rtk_error error;
-    rtkl_push_built(reader->L, rtk_mask_create(NULL, nodes, (uint32_t)count, &mask, &error), &mask,
-                    &error);
-    rtkl_anchor(reader);
-    return mask;
+    return rtkl_push_built(reader->L, rtk_mask_create(NULL, nodes, (uint32_t)count, &mask, &error),
+                           &mask, &error);
 }
+
+const rtkl_shorthand rtkl_mask_shorthand = {"mask", push_mask};
 
 rtk_layer_def rtkl_read_layer(rtkl_reader *reader) {
     rtk_layer_def def = rtk_layer_default();
     rtkl_read_struct(reader, -1, layer_fields(), &def, RTKL_KEYS(MACHINE_KEYS, "mask"));
     if (rtkl_enter(reader, -1, "mask")) {
-        def.mask = read_mask(reader);
+        def.mask = rtkl_read_short_asset(reader, -1, "mask");
         rtkl_leave(reader);
     }
     def.machine = read_machine(reader, &(tally){0});

@@ -4,6 +4,7 @@
 
 #include "base/field.h"
 #include "lua_bindings/data/constant.h"
+#include "lua_bindings/save/save.h"
 #include "lua_bindings/userdata.h"
 
 #include <stdlib.h>
@@ -277,8 +278,10 @@ static bool read_shorthand(rtkl_reader *reader, int index, const char *name, voi
 }
 
 const void *rtkl_read_short_asset(rtkl_reader *reader, int index, const char *kind) {
+    index = lua_absindex(reader->L, index);
     if (!read_shorthand(reader, index, kind, NULL))
         return NULL;
+    rtkl_note_shorthand(reader->L, kind, index);
     const void *asset = rtkl_to_asset(reader->L, -1);
     rtkl_anchor(reader);
     return asset;

@@ -113,6 +113,35 @@ rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subje
     return (rtk_bytes){lua_touserdata(L, -1), self.count * sizeof(rtk_stored)};
 }
 
+static bool is_sound(const rtk_world *world, const rtk_stored *value, uint64_t tables) {
+    if (value->type == RTK_TYPE_TEXT)
+        return rtk_text(world, value->content[0]);
+    return value->type < RTKL_DATA_MIRROR ||
+           (value->type == RTKL_DATA_MIRROR && value->content[0] <= tables);
+}
+
+bool rtkl_is_packed(const rtk_world *world, rtk_bytes packed) {
+    const rtk_stored *values = (const void *)packed.data;
+    size_t count = packed.size / sizeof *values, depth = 0, tables = 0;
+    bool has_key[RTKL_DEEPEST_DATA + 1] = {0};
+    for (size_t i = 0; i < count && is_sound(world, &values[i], tables); i++) {
+        if (depth && !has_key[depth] && values[i].type == RTK_TYPE_NIL) {
+            depth--;
+        } else {
+            has_key[depth] = !has_key[depth];
+            if (values[i].type == RTKL_DATA_MIRROR && !values[i].content[0]) {
+                if (depth == RTKL_DEEPEST_DATA)
+                    return false;
+                has_key[++depth] = false;
+                tables++;
+            }
+        }
+        if (!depth)
+            return (i + 1) * sizeof *values == packed.size;
+    }
+    return false;
+}
+
 static const rtk_stored *unpack(lua_State *L, rtk_world *world, const rtk_stored *in, int tables) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     if (in->type != RTKL_DATA_MIRROR) {

@@ -13,6 +13,8 @@ typedef enum rtkl_pack_order { RTKL_ANY_ORDER, RTKL_SORTED } rtkl_pack_order;
  * is replaced if it is too small. An error starts with `subject` and gives the path. */
 rtk_bytes rtkl_pack(lua_State *L, rtk_world *world, int index, const char *subject,
                     rtkl_pack_order order);
+/* Whether bytes from a save are safe to unpack. */
+bool rtkl_is_packed(const rtk_world *world, rtk_bytes packed);
 void rtkl_unpack(lua_State *L, rtk_world *world, rtk_bytes packed);
 
 #endif

@@ -18,6 +18,10 @@ static const char site_prefix[] = "(site) ", roles_prefix[] = "(task)";
  * In `log[#log + 1] = retake.wait()` a register holds `log`, and yet the table is the script's.
  * Upvalues and globals do not rewind unless the world asks for it, so neither must this one. */
 
+void rtkl_push_borrowed_tables(lua_State *L) {
+    rtkl_push_registry_table(L, &borrowed_key, "k");
+}
+
 static bool has_value(lua_State *L, int table, int value) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (lua_rawequal(L, -1, value)) {

@@ -20,6 +20,15 @@ static const rtk_field task_fields[] = {
     RTK_PADDING(rtkl_task, unused),
 };
 
+static rtk_status check_task(rtk_world *world, const void *object) {
+    const rtkl_task *task = object;
+    const void *stack = rtk_first_owned(world, task->object.id, &rtkl_task_stack_kind);
+    RTK_EXPECT(world, stack, "stack");
+    RTK_EXPECT(world, task->wait <= RTKL_WAITS_FOR_ANY_TASK, "wait");
+    RTK_EXPECT(world, task->waited >= 0 && task->waited <= INT64_MAX / 2, "waited");
+    return RTK_OK;
+}
+
 const rtk_kind rtkl_task_kind = {
     .name = "task",
     .help = "A function that can wait, and that rewinds with all its locals.",
@@ -29,6 +38,7 @@ const rtk_kind rtkl_task_kind = {
     .fields = RTK_TABLE(rtkl_task, task_fields),
     .lists = {[RTKL_TASK_SOURCES] = RTK_LIST_OF("sources", rtk_id, RTK_FIELD_OBJECT)},
     .derived_size = sizeof(rtkl_task_cache),
+    .check = check_task,
 };
 
 /* The first value is the condition that the task waits for, or nil. Its frames follow. */

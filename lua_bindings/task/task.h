@@ -146,6 +146,8 @@ extern const struct rtkl_task_hooks rtkl_hooks_of_tasks;
  * if they could not be brought back. A frame is its function, its call site, the count of its
  * `...`, the count of its registers, and then those values. */
 void rtkl_push_frames(lua_State *L);
+/* Pushes what the first wait decided of each table: the asset below, or false. */
+void rtkl_push_borrowed_tables(lua_State *L);
 /* The asset that stands for a table which the task only borrows, or NULL for any other value. */
 const rtk_host_value *rtkl_borrowed_table(lua_State *L, int index);
 

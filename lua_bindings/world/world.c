@@ -4,6 +4,7 @@
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/save/save.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/handle.h"
 #include "world/entity.h"
@@ -127,6 +128,7 @@ static int world_new(lua_State *L) {
         rtkl_error(L, "%s", error.message);
     home->handle.id = rtk_world_id(home->world);
     rtk_observe(home->world, &home->observer);
+    rtkl_install_saver(L, home->world);
     rtkl_push_registry_table(L, &worlds_key, "v");
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, home->world);

@@ -21,6 +21,7 @@
 #include <retake/replay.h>
 #include <retake/rewind.h>
 #include <retake/rollback.h>
+#include <retake/save.h>
 #include <retake/sequence.h>
 #include <retake/shots.h>
 #include <retake/sound.h>

@@ -412,16 +412,37 @@ local function rewrite(original, outer_roles)
   }
 end
 
---- Gives the dump of a function that makes twins. Each call of it returns a new closure, whose
---- upvalues the caller must join. It raises if the function cannot have a twin.
----@param dump string
+--- Gives the dump of a function that makes closures of the prototype. Each call of it returns a new
+--- one, whose upvalues the caller must join.
+---@param prototype retake.task.Prototype
 ---@return string dump
-return function(dump)
+local function maker_of(prototype)
+  for i, upvalue in ipairs(prototype.upvalues) do
+    upvalue.in_stack, upvalue.index = false, i - 1
+  end
+  local closure = instruction.encode_wide("CLOSURE", 0, 0)
+  return chunk.write(returning(closure, prototype.upvalues, { prototype }))
+end
+
+--- It raises if the function cannot have a twin.
+---@param dump string
+---@param roles? string These are for a closure as a task would have made it.
+---@return retake.task.Prototype
+local function twin_of(dump, roles)
   local original = chunk.read(dump)
   for i, upvalue in ipairs(original.upvalues) do
     upvalue.in_stack, upvalue.index = false, i - 1
   end
-  local twin = rewrite(original, ("-"):rep(#original.upvalues))
-  local closure = instruction.encode_wide("CLOSURE", 0, 0)
-  return chunk.write(returning(closure, twin.upvalues, { twin }))
+  return rewrite(original, roles or ("-"):rep(#original.upvalues))
 end
+
+---@return retake.task.Prototype
+local function new_cell()
+  local variable = { name = "local", in_stack = true, index = 0, kind = 0 }
+  return returning(encode("GETUPVAL", 0, 0), twin_upvalues({ variable }, ""), {})
+end
+
+return {
+  maker_of = maker_of, twin_of = twin_of, new_cell = new_cell, find_sites = find_sites,
+  find_captured = find_captured,
+}

@@ -23,6 +23,14 @@ local function with_entering() return entering end
 ---@type table<string, function|false>
 local makers = {}
 
+--- Gives a twin its own two upvalues, which follow the `count` of the original.
+---@param twin function
+---@param count integer
+local function join_own_upvalues(twin, count)
+  debug.upvaluejoin(twin, count + 1, with_twins, 1)
+  debug.upvaluejoin(twin, count + 2, with_entering, 1)
+end
+
 ---@param original function
 ---@return function twin
 local function twin_of_function(original)
@@ -33,8 +41,8 @@ local function twin_of_function(original)
   local dump = string.dump(original)
   if makers[dump] == nil then
     -- A function with no twin still runs. A wait inside it is refused, with the reason.
-    local can_rewrite, rewritten = pcall(rewrite, dump)
-    makers[dump] = can_rewrite and assert(load(rewritten, "=twin", "b"))
+    local can_rewrite, rewritten = pcall(rewrite.twin_of, dump)
+    makers[dump] = can_rewrite and assert(load(rewrite.maker_of(rewritten), "=twin", "b"))
   end
   local make = makers[dump]
   if not make then
@@ -44,8 +52,7 @@ local function twin_of_function(original)
   for i = 1, info.nups do
     debug.upvaluejoin(twin, i, original, i)
   end
-  debug.upvaluejoin(twin, info.nups + 1, with_twins, 1)
-  debug.upvaluejoin(twin, info.nups + 2, with_entering, 1)
+  join_own_upvalues(twin, info.nups)
   return twin
 end
 
@@ -86,6 +93,8 @@ pair(next, internal.ordered_next)
 return {
   twins = twins,
   originals = originals,
+  makers = makers,
+  join_own_upvalues = join_own_upvalues,
   ---@param frame table|false
   enter = function(frame) entering = frame end,
 }

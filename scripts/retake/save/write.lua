@@ -1,0 +1,159 @@
+--- Writes all that a world's callbacks, `data` and tasks reach, as a graph of numbered nodes.
+local code = require "retake.save.code"
+local encoding = require "retake.save.encoding"
+local frames = require "retake.save.frames"
+local library = require "retake.save.library"
+
+local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
+
+---@param a any
+---@param b any
+---@return boolean
+local function is_older(a, b)
+  return a.id < b.id
+end
+
+---@param access retake.save.Access
+---@return string
+return function(access)
+  local classify, marks = access.classify, access.get_marks(false)
+  local _, library_names = library.list(access.classes)
+  local _, anchors = library.anchors(classify)
+  local nodes, values, node_of, variables = {}, {}, {}, {}
+  local functions, function_numbers, family, definitions = {}, {}, {}, {}
+  access.notes.kept = access.notes.kept or {}
+
+  local function mention(value)
+    if IS_PLAIN[type(value)] then
+      return value
+    elseif not node_of[value] then
+      values[#values + 1] = value
+      node_of[value] = { number = #values }
+    end
+    return node_of[value]
+  end
+
+  local function mention_all(list, count)
+    local mentions = { n = count }
+    for i = 1, count do
+      mentions[i] = mention(list[i])
+    end
+    return mentions
+  end
+
+  local writers = {}
+
+  function writers.object(value)
+    return { access.number_of(value) }
+  end
+
+  function writers.vector(_, type, floats)
+    return { "vector", type, floats }
+  end
+
+  function writers.constant(value, digest)
+    return { "constant", anchors[value] or false, digest }
+  end
+
+  function writers.other(value)
+    local metatable = debug.getmetatable(value)
+    return { "other", metatable and type(metatable.__name) == "string" and metatable.__name
+      or type(value) }
+  end
+
+  function writers.asset(value)
+    local _, number = access.number_of(value)
+    local recipe = access.recipes[value]
+    if recipe and recipe.serial > (access.notes.setup_serial or math.huge) then
+      for copy in next, recipe.copies do
+        definitions[copy] = true
+      end
+      return { "built", number, recipe.builder, mention(recipe.arguments) }
+    end
+    -- The world keeps it, so that a quick load finds it after the game has let it go.
+    access.notes.kept[value] = true
+    local within = access.values_within(value)
+    return { "asset", number, anchors[value] or false, mention_all(within, #within) }
+  end
+
+  function writers.table(value, is_state)
+    local entries, count, borrowed = {}, 0, access.borrowed[value]
+    for key, each in next, value do
+      entries[count + 1], entries[count + 2], count = mention(key), mention(each), count + 2
+    end
+    local role = definitions[value] and "definition" or is_state and "state" or "other"
+    return { "table", anchors[value] or false, role, borrowed ~= nil and (borrowed and 1 or 0),
+      mention(debug.getmetatable(value) or false), entries }
+  end
+
+  function writers.closure(value, is_state)
+    local known, roles = code.of(value)
+    if not function_numbers[known] and known ~= code.CELL then
+      functions[#functions + 1] = code.describe(known)
+      function_numbers[known] = #functions
+      code.add_family(known, family)
+    end
+    local upvalues, own_marks = {}, marks[value]
+    for i = 1, code.upvalue_count(known) do
+      local name, held = debug.getupvalue(value, i)
+      if name ~= "_ENV" then
+        local id, mark = debug.upvalueid(value, i), own_marks and own_marks:sub(i, i) or ""
+        if not variables[id] then
+          values[#values + 1] = id
+          variables[id] = { "variable", false, false, number = #values }
+          variables[id][3] = mention(held)
+        end
+        variables[id][2] = variables[id][2] or is_state and (access.locals or mark == "+")
+        table.move({ name, variables[id], mark }, 1, 3, #upvalues + 1, upvalues)
+      end
+    end
+    return { "closure", anchors[value] or false, function_numbers[known] or 0, roles,
+      own_marks ~= nil, upvalues }
+  end
+
+  local held, data, owners, stacks, all_data = {}, {}, {}, {}, access.all_data()
+  for _, number in ipairs(access.needed_assets()) do
+    local _, value = access.asset_at(number)
+    if value ~= nil then
+      held[#held + 1] = { number, mention(value) }
+    end
+  end
+  for owner in next, all_data do
+    owners[#owners + 1] = owner.alive and owner or nil
+  end
+  table.sort(owners, is_older)
+  for i, owner in ipairs(owners) do
+    data[i] = { mention(owner), mention(all_data[owner]) }
+  end
+  for i, stack in ipairs(access.all_stacks(false)) do
+    if stack.has_frames then
+      frames.name_calls(stack)
+    end
+    stacks[i] = { mention(stack.object), mention_all(stack, stack.n) }
+  end
+
+  local number = 1
+  while values[number] ~= nil do
+    local value = values[number]
+    if variables[value] then
+      nodes[number] = false
+    elseif library_names[value] then
+      nodes[number] = { "library", library_names[value] }
+    else
+      local sort, first, second = classify(value)
+      nodes[number] = writers[sort](value, first, second)
+    end
+    number = number + 1
+  end
+  for _, variable in next, variables do
+    nodes[variable.number] = { n = 3, table.unpack(variable, 1, 3) }
+  end
+
+  local digests = {}
+  for i, known in ipairs(family) do
+    digests[i] = ("<I4"):pack(known.digest)
+  end
+  return encoding.write {
+    access.locals, functions, table.concat(digests), nodes, held, data, stacks,
+  }
+end
