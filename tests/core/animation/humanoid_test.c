@@ -1,5 +1,6 @@
 #include "support/test.h"
 
+#include <retake/character.h>
 #include <retake/humanoid.h>
 
 /* Names that say nothing, with legs of 0.8 and arms that hang at 45 degrees. */
@@ -131,6 +132,57 @@ START_TEST(any_allocation_may_fail_and_nothing_leaks) {
     rtk_release(step);
 }
 
-TEST_MAIN(a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size,
+START_TEST(a_gait_has_the_speed_of_its_travel_and_any_allocation_may_fail) {
+    rtk_clip *step = make_step();
+    rtk_model *model;
+    assert_ok(make_figure(NULL, 1, NULL, &model));
+    rtk_status status = RTK_NO_MEMORY;
+    for (long fail_at = 1; status == RTK_NO_MEMORY; fail_at++) {
+        test_memory memory = {.fail_at = fail_at};
+        rtk_allocator allocator = test_allocator(&memory);
+        rtk_gait *gait;
+        status = rtk_gait_create(&allocator, model, step, &gait, NULL);
+        if (status == RTK_OK) {
+            assert_vec3(rtk_gait_describe(gait).velocity, 0, 0, 1, 1e-4);
+            /* The foot is on the floor, but the body drags it along. */
+            ck_assert(!rtk_gait_is_planted(gait, RTK_RIGHT_FOOT, 0.5));
+            rtk_release(gait);
+        }
+        ck_assert_int_eq(memory.live, 0);
+    }
+    assert_ok(status);
+    rtk_release(model);
+    rtk_release(step);
+}
+END_TEST
+
+START_TEST(locked_feet_stay_behind_when_the_entity_is_nudged) {
+    rtk_world *world;
+    rtk_model *model;
+    assert_ok(rtk_world_create(NULL, &world, NULL));
+    assert_ok(make_figure(NULL, 1, NULL, &model));
+    rtk_entity_def body = rtk_entity_default();
+    body.model = model;
+    rtk_animator_def def = rtk_animator_default();
+    def.foot_lock = true;
+    assert_ok(rtk_entity_create(world, &body, &def.entity));
+    assert_ok(rtk_animator_create(world, &def, NULL));
+    for (int tick = 0; tick < 10; tick++) {
+        assert_ok(rtk_world_step(world, 1));
+        assert_ok(rtk_entity_move(world, def.entity, (rtk_vec3){0.004F, 0, 0}, NULL));
+    }
+    assert_ok(rtk_world_step(world, 1));
+    rtk_transform hips, foot;
+    assert_ok(rtk_entity_node(world, def.entity, 0, &hips));
+    assert_ok(rtk_entity_node(world, def.entity, LEFT_FOOT, &foot));
+    assert_near(hips.position.x, 0.04, 1e-5);
+    assert_vec3(foot.position, 0.1F, 0.1F, 0, 1e-3);
+    rtk_world_destroy(world);
+    rtk_release(model);
+}
+END_TEST
+
+TEST_MAIN(a_gait_has_the_speed_of_its_travel_and_any_allocation_may_fail,
+          locked_feet_stay_behind_when_the_entity_is_nudged, a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size,
           an_avatars_map_is_read_by_bone_and_makes_the_same_avatar_again,
           any_allocation_may_fail_and_nothing_leaks)
