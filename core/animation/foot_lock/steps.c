@@ -186,9 +186,12 @@ static void lift(const stepper *self, rtk_side side) {
     float change = self->step->dt / lift_seconds(self, side, rises);
     if (leg->ball_gap >= leg->clearance)
         change = 1;
-    /* A foot that moves with no other on the ground gets a head start. */
-    if (rises && !foot->is_planted && !stands(self, !side))
-        foot->lift = rtk_maxf(foot->lift, 0.4F);
+    /* A foot that moves with no other on the ground gets a head start, of about the same height
+     * however far it has sunk. */
+    if (rises && !foot->is_planted && !stands(self, !side)) {
+        float share = leg->clearance / (leg->clearance - rtk_minf(leg->ball_gap, 0));
+        foot->lift = rtk_maxf(foot->lift, 0.4F * share);
+    }
     foot->lift = rtk_clampf(foot->lift + (rises ? change : -change), 0, 1);
 }
 

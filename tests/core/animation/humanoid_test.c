@@ -2,6 +2,7 @@
 
 #include <retake/character.h>
 #include <retake/humanoid.h>
+#include <retake/physics.h>
 
 /* Names that say nothing, with legs of 0.8 and arms that hang at 45 degrees. */
 static const struct {
@@ -176,7 +177,9 @@ START_TEST(locked_feet_stay_behind_when_the_entity_is_nudged) {
     assert_ok(rtk_entity_node(world, def.entity, 0, &hips));
     assert_ok(rtk_entity_node(world, def.entity, LEFT_FOOT, &foot));
     assert_near(hips.position.x, 0.04, 1e-5);
-    assert_vec3(foot.position, 0.1F, 0.1F, 0, 1e-3);
+    /* With no toes, the ball of the foot is 6% of a leg below the ankle and 15% ahead of it. */
+    assert_vec3(rtk_transform_point(&foot, (rtk_vec3){0, -0.048F, 0.12F}), 0.1F, 0.052F, 0.12F,
+                1e-3);
     rtk_world_destroy(world);
     rtk_release(model);
 }
