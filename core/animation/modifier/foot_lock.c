@@ -103,7 +103,7 @@ static bool has_goal(const rtk_animator_data *animator, int32_t joint) {
 
 /* Foot placement's goals only follow the ground, but any other goal says where the foot is. */
 static void read_goals(rtk_foot_lock *lock, const rtk_footing *footing,
-                       const rtk_animator_view *view, rtk_feet_step *feet) {
+                       const rtk_animator_view *view, const int32_t *bones, rtk_feet_step *feet) {
     const rtk_entity_state *entity = rtk_animated_entity(view);
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         double height = 0;
@@ -111,7 +111,6 @@ static void read_goals(rtk_foot_lock *lock, const rtk_footing *footing,
         rtk_vec3 rise = {0, (float)(height - footing->position.y), 0};
         lock->feet[side].ground =
             is_placed ? rtk_entity_vector_from_world(view->world, entity, rise).y : 0;
-        const int32_t *bones = avatar_of(view)->joints;
         int32_t foot = bones[rtk_sided(RTK_FOOT, side)];
         lock->holds_hand[side] = has_goal(view->animator, bones[rtk_sided(RTK_HAND, side)]);
         feet->is_off[side] = !is_on(view) || rtk_is_airborne(footing) ||
@@ -152,7 +151,7 @@ static rtk_status advance(const rtk_foot_lock_state *self, const rtk_modifier_st
         return RTK_OK;
 
     rtk_foot_lock lock = rtk_load_foot_lock(next);
-    read_goals(&lock, &next->footing, &view, &feet);
+    read_goals(&lock, &next->footing, &view, avatar->joints, &feet);
     if (motion.is_known && feet.dt > 0)
         warp_gait(&lock, &step->animator->def, motion.travel, &feet);
     /* The feet must be held against the warp as it is stored. */

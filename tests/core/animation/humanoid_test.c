@@ -186,6 +186,7 @@ START_TEST(locked_feet_stay_behind_when_the_entity_is_nudged) {
 END_TEST
 
 TEST_MAIN(a_gait_has_the_speed_of_its_travel_and_any_allocation_may_fail,
-          locked_feet_stay_behind_when_the_entity_is_nudged, a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size,
+          locked_feet_stay_behind_when_the_entity_is_nudged,
+          a_mirrored_step_goes_twice_as_far_on_a_body_twice_the_size,
           an_avatars_map_is_read_by_bone_and_makes_the_same_avatar_again,
           any_allocation_may_fail_and_nothing_leaks)

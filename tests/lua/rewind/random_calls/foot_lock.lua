@@ -8,6 +8,17 @@ local tree = retake.blend_1d {
   { 4, retake.mannequin.clips.run },
 }
 
+-- The other files' calls expect these parameters and states of every animator.
+local controller = retake.controller {
+  parameters = { speed = "float", jump = "trigger" },
+  default = "move",
+  states = { move = tree, jump = retake.mannequin.clips.jump },
+  transitions = {
+    { from = "move", to = "jump", when = "jump", duration = 0.2 },
+    { from = "jump", to = "move", exit_time = 0.9 },
+  },
+}
+
 local function walkers(world)
   local found = {}
   for _, animator in ipairs(world:objects "animator") do
@@ -26,9 +37,8 @@ end
 return {
   setup = function(world)
     local hero = world:spawn { model = model }
-    local animator = world:animator { entity = hero, foot_lock = true }
+    local animator = world:animator { entity = hero, controller = controller, foot_lock = true }
     animator:set("speed", 1)
-    animator:play(tree)
     hero:on("tick", function(dt) hero.position = hero.position + retake.vec3(0.4, 0, 1) * dt end)
   end,
   calls = {
