@@ -6,7 +6,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 seconds=${1:-600} targets=("${@:2}") folder=$build-fuzz
-((${#targets[@]})) || targets=(bvh condition fbx gltf take timecode)
+((${#targets[@]})) || targets=(bvh condition fbx gltf save take timecode)
 
 install_packages build test fuzz
 # Without Assimp and Draco, whose parsers are not ours to mend.

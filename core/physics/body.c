@@ -37,6 +37,7 @@ static const rtk_field body_fields[] = {
 
 const rtk_kind rtk_physics_kind = {
     .name = "physics",
+    .owned_by = "entity",
     .help = "Makes an entity fall, and bounce off solids.",
     .system = &rtk_physics_system,
     .size = sizeof(body),

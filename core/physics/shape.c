@@ -62,6 +62,7 @@ static const rtk_field link_fields[] = {
 
 const rtk_kind rtk_shape_kind = {
     .name = "shape",
+    .owned_by = "entity",
     .help = "The room that an entity takes up.",
     .system = &rtk_physics_system,
     .size = sizeof(rtk_shape),

@@ -29,8 +29,24 @@ static const rtk_field choice_fields[] = {
     RTK_STATE(rtk_cast_choice, order),
 };
 
+rtk_status rtk_check_saved_roles(rtk_world *world, const void *sequencer, rtk_part roles) {
+    const rtk_sequence *sequence =
+        rtk_held(world, ((const rtk_sequencer_state *)sequencer)->def.sequence_key);
+    const rtk_role *items = roles.bytes;
+    for (size_t i = 0; i < roles.size / sizeof *items; i++)
+        RTK_EXPECT(world, sequence && items[i].target < sequence->targets.count, "target");
+    return RTK_OK;
+}
+
+static rtk_status check_cast(rtk_world *world, const void *object) {
+    const void *sequencer = rtk_lookup_any(world, ((const rtk_object *)object)->owner);
+    return rtk_check_saved_roles(world, sequencer, rtk_part_of(object, 1 + RTK_CAST_ROLES));
+}
+
 const rtk_kind rtk_cast_kind = {
     .name = "cast",
+    .check = check_cast,
+    .owned_by = "sequencer",
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
     .lists = {[RTK_CAST_ROLES] = {"roles", sizeof(rtk_role), &rtk_role_table},

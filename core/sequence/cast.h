@@ -19,6 +19,9 @@ enum { RTK_CAST_ROLES, RTK_CAST_CHOICES };
 extern const rtk_kind rtk_cast_kind;
 extern const rtk_struct rtk_role_table;
 
+/* Refuses loaded roles whose targets the sequencer's sequence lacks. */
+rtk_status rtk_check_saved_roles(rtk_world *world, const void *sequencer, rtk_part roles);
+
 /* Finds every target and checks it against its tracks. A refusal changes nothing, and
  * success reports the sequence's warnings. */
 rtk_status rtk_cast_bind(const rtk_pass *pass);

@@ -217,8 +217,17 @@ static void forget(rtk_world *world, const void *object) {
     rtk_map_free(&world->allocator, &cache->root_paths);
 }
 
+static rtk_status check_saved(rtk_world *world, const void *object) {
+    const rtk_sequence *sequence =
+        rtk_held(world, ((const rtk_sequencer_state *)object)->def.sequence_key);
+    size_t waits = rtk_item_count(object, RTK_SEQUENCER_WAITS);
+    RTK_EXPECT(world, !waits || (sequence && waits <= sequence->wait_points.count), "waits");
+    return rtk_check_saved_roles(world, object, rtk_part_of(object, 1 + RTK_SEQUENCER_SPAWNED));
+}
+
 const rtk_kind rtk_sequencer_kind = {
     .name = "sequencer",
+    .check = check_saved,
     .help = "Plays a sequence in a world.",
     .system = &rtk_sequence_system,
     .size = sizeof(rtk_sequencer_state),

@@ -34,9 +34,12 @@ static void shot_destroyed(rtk_world *world, const void *object) {
 }
 
 static const rtk_field shot_fields[] = {
-    RTK_STATE_OBJECT(rtk_track_shot, sequencer), RTK_STATE_OBJECT(rtk_track_shot, stand_in),
-    RTK_STATE_ASSET(rtk_track_shot, curve),      RTK_STATE(rtk_track_shot, subticks),
-    RTK_STATE(rtk_track_shot, subticks_left),    RTK_STATE(rtk_track_shot, channel),
+    RTK_STATE_OBJECT(rtk_track_shot, sequencer),
+    RTK_STATE_OBJECT(rtk_track_shot, stand_in),
+    RTK_STATE_ASSET_OF(rtk_track_shot, curve, "curve", 0),
+    RTK_STATE(rtk_track_shot, subticks),
+    RTK_STATE(rtk_track_shot, subticks_left),
+    RTK_STATE(rtk_track_shot, channel),
     RTK_STATE(rtk_track_shot, unscaled),
 };
 

@@ -25,16 +25,24 @@ struct rtk_queued_event {
 
 static const rtk_field connection_fields[] = {
     RTK_TEXT(connection, event, "The event that it waits for.", .flags = RTK_READ_ONLY),
-    RTK_ASSET(connection, handler, NULL, "", .flags = RTK_HIDDEN),
+    RTK_ASSET(connection, handler, "host value", "", .flags = RTK_HIDDEN | RTK_REQUIRED),
 };
 
 static const rtk_struct connection_struct = {
     RTK_STRUCT("connection", connection, connection_fields)};
 
+static rtk_status check_connection(rtk_world *world, const void *object) {
+    const connection *self = object;
+    const rtk_host_value *handler = rtk_held(world, self->handler);
+    RTK_EXPECT(world, handler->def.call && self->event, "handler");
+    return RTK_OK;
+}
+
 #define CONNECTION_KIND(kind_name)                                                                 \
     {                                                                                              \
         .name = (kind_name), .family = "connection", .help = "Ties a function to an event.",       \
-        .flags = RTK_KIND_SCHEDULE, .size = sizeof(connection), .fields = &connection_struct       \
+        .flags = RTK_KIND_SCHEDULE, .size = sizeof(connection), .fields = &connection_struct,      \
+        .check = check_connection                                                                  \
     }
 
 const rtk_kind rtk_connection_kind = CONNECTION_KIND("connection");
@@ -51,6 +59,7 @@ const rtk_kind rtk_draw_connection_kind = {
     .system = &rtk_draw_system,
     .size = sizeof(connection),
     .fields = &connection_struct,
+    .check = check_connection,
 };
 
 /* ---- Connecting ---- */

@@ -31,6 +31,14 @@ static const rtk_field timer_fields[] = {
     RTK_INT64(timer, subticks_left, "", .flags = RTK_HIDDEN),
 };
 
+static rtk_status check_timer(rtk_world *world, const void *object) {
+    const timer *self = object;
+    const rtk_host_value *handler = rtk_held(world, self->def.handler_key);
+    RTK_EXPECT(world, handler->def.call, "handler");
+    RTK_EXPECT(world, self->subticks_left > INT64_MIN / 2, "subticks_left");
+    return RTK_OK;
+}
+
 const rtk_kind rtk_timer_kind = {
     .name = "timer",
     .help = "Calls a function later, once or again and again.",
@@ -39,6 +47,7 @@ const rtk_kind rtk_timer_kind = {
     .def = &(const rtk_struct){RTK_STRUCT("timer", rtk_timer_def, timer_options)},
     .def_offset = offsetof(timer, def),
     .fields = &(const rtk_struct){RTK_STRUCT("timer", timer, timer_fields)},
+    .check = check_timer,
 };
 
 rtk_timer_def rtk_timer_default(void) {

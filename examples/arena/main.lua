@@ -5,6 +5,7 @@
 --
 -- Input: "move" and "look"; "fire" attacks, "jump" rolls, "lock" locks on, and holding "rewind"
 -- turns time back. Nothing here is written for the rewind: with `locals`, all of it goes back.
+-- "save" (key 1) and "load" (key 2) are a quick save and a quick load, which need no more code either.
 local retake = require "retake"
 local build_level = require "level"
 local cameras = require "cameras"
@@ -13,7 +14,9 @@ local kits = require "kits"
 local spawn_hero = require "hero"
 local story = require "story"
 
-retake.viewer.bind { lock = { "q", "mouse_middle", "pad_rightstick" } }
+retake.viewer.bind { lock = { "q", "mouse_middle", "pad_rightstick" }, save = "1", load = "2" }
+
+local QUICK_SAVE = "arena.save"
 
 local world = retake.world { locals = true, interpolate = true }
 
@@ -43,6 +46,13 @@ world:on("frame", function()
     world:find "time":rewind { speed = 1.5, hold = true }
   elseif world.input:released "rewind" then
     world:find "time":resume()
+  elseif world.input:pressed "save" then
+    world:save(QUICK_SAVE)
+  elseif world.input:pressed "load" then
+    local file <close> = io.open(QUICK_SAVE)
+    if file then
+      world:load(QUICK_SAVE)
+    end
   end
 end)
 world:recorder { name = "time", seconds = 10 }

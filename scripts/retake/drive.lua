@@ -18,6 +18,31 @@ drive.seconds_flag = {
 ---@type retake.Flag
 drive.input_flag = { name = "input", value = "TAKE", help = "Replays a take's frames and input." }
 
+---@type retake.Flag
+drive.load_flag = { name = "load", value = "FILE", help = "Starts from a saved world." }
+
+---@type retake.Flag
+drive.save_flag = { name = "save", value = "FILE", help = "Saves the world as it is at the end." }
+
+---@param world retake.World
+---@param flags { load?: string }
+---@return retake.World world
+function drive.load(world, flags)
+  if flags.load then
+    world:load(flags.load)
+  end
+  return world
+end
+
+---@param world retake.World
+---@param flags { save?: string }
+function drive.save(world, flags)
+  if flags.save then
+    script.stop_playback(world)
+    world:save(flags.save)
+  end
+end
+
 --- A take leaves out the frames in which a recorder played history, such as a kill cam's. Gives a
 --- function that says whether the world is in such a stretch, and ends one that waits for a player.
 ---@param world retake.World

@@ -10,7 +10,7 @@ set(bvh_sources model.c)
 
 add_custom_target(fuzz_targets)
 
-foreach(name bvh condition fbx gltf take timecode)
+foreach(name bvh condition fbx gltf save take timecode)
   add_library(${name}_target OBJECT ${name}_fuzz.c fuzz.c ${${name}_sources})
   target_link_libraries(${name}_target PUBLIC retake_test_support ${${name}_libraries})
 

@@ -4,6 +4,7 @@
 #include "animation/animator/root_motion.h"
 #include "animation/animator/steady.h"
 #include "animation/machine/attach.h"
+#include "animation/machine/check.h"
 #include "animation/machine/context.h"
 #include "animation/machine/parameters.h"
 #include "animation/machine/queue.h"
@@ -91,18 +92,23 @@ static const rtk_field parameter_fields[] = {
 };
 
 static const rtk_field head_fields[] = {
-    RTK_STATE_ASSET(rtk_head, motion),   RTK_STATE(rtk_head, laps),
-    RTK_STATE(rtk_head, fraction),       RTK_STATE(rtk_head, state),
-    RTK_STATE(rtk_head, fresh),          RTK_STATE(rtk_head, entered),
-    RTK_STATE(rtk_head, frozen),         RTK_STATE(rtk_head, clip),
-    RTK_STATE_IN(rtk_head, tempo, 0, 2), RTK_STATE(rtk_head, event_source),
+    RTK_STATE_ASSET_OF(rtk_head, motion, "motion", 0),
+    RTK_STATE(rtk_head, laps),
+    RTK_STATE(rtk_head, fraction),
+    RTK_STATE(rtk_head, state),
+    RTK_STATE(rtk_head, fresh),
+    RTK_STATE(rtk_head, entered),
+    RTK_STATE(rtk_head, frozen),
+    RTK_STATE(rtk_head, clip),
+    RTK_STATE_IN(rtk_head, tempo, 0, 2),
+    RTK_STATE(rtk_head, event_source),
 };
 
 static const rtk_struct head_table = {RTK_STRUCT("head", rtk_head, head_fields)};
 
 static const rtk_field layer_fields[] = {
     RTK_STATE_TEXT(rtk_layer, name),
-    RTK_STATE_ASSET(rtk_layer, mask),
+    RTK_STATE_ASSET_OF(rtk_layer, mask, "mask", 0),
     RTK_STATE(rtk_layer, weight),
     RTK_STATE_STRUCT(rtk_layer, current, &head_table),
     RTK_STATE_STRUCT(rtk_layer, next, &head_table),
@@ -118,10 +124,14 @@ static const rtk_field layer_fields[] = {
 };
 
 static const rtk_field still_fields[] = {
-    RTK_STATE_ASSET(rtk_still, clip), RTK_STATE(rtk_still, time),
-    RTK_STATE(rtk_still, weight),     RTK_STATE(rtk_still, layer),
-    RTK_STATE(rtk_still, adds),       RTK_STATE(rtk_still, plants_feet),
-    RTK_STATE(rtk_still, coast.rate), RTK_STATE(rtk_still, coast.lead),
+    RTK_STATE_ASSET_OF(rtk_still, clip, "clip", 0),
+    RTK_STATE(rtk_still, time),
+    RTK_STATE(rtk_still, weight),
+    RTK_STATE(rtk_still, layer),
+    RTK_STATE(rtk_still, adds),
+    RTK_STATE(rtk_still, plants_feet),
+    RTK_STATE(rtk_still, coast.rate),
+    RTK_STATE(rtk_still, coast.lead),
 };
 
 const rtk_struct rtk_parameter_table = {RTK_STRUCT("parameter", rtk_parameter, parameter_fields)};
@@ -191,6 +201,8 @@ const rtk_kind rtk_animator_kind = {
     .claimant = &rtk_animator_claimant,
     .destroy = rtk_abandon_value_tracks,
     .forget = rtk_pose_cache_forget,
+    .owned_by = "entity",
+    .check = rtk_check_animator,
 };
 
 rtk_animator_def rtk_animator_default(void) {

@@ -6,6 +6,7 @@
 
 const rtk_kind rtk_pose_editor_kind = {
     .name = "pose editor",
+    .owned_by = "animator",
     .help = "Reads and changes an animator's final pose, from its \"pose\" callbacks.",
     .size = sizeof(rtk_object),
 };

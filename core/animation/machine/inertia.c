@@ -4,7 +4,7 @@
 
 static const rtk_field inertia_fields[] = {
     RTK_STATE_TEXT(rtk_inertia, layer),
-    RTK_STATE_ASSET(rtk_inertia, model),
+    RTK_STATE_ASSET_OF(rtk_inertia, model, "model", 0),
     RTK_STATE_IN(rtk_inertia, elapsed, 0, 1e300),
     RTK_STATE_IN(rtk_inertia, duration, RTK_TIME_TOLERANCE, 1e9),
     RTK_STATE(rtk_inertia, root_velocity),

@@ -12,9 +12,12 @@ static const rtk_field overlay_fields[] = {
 };
 
 static const rtk_field clip_fields[] = {
-    RTK_STATE_ASSET(rtk_overlay_clip, clip), RTK_STATE(rtk_overlay_clip, time),
-    RTK_STATE(rtk_overlay_clip, weight),     RTK_STATE(rtk_overlay_clip, from),
-    RTK_STATE(rtk_overlay_clip, length),     RTK_STATE(rtk_overlay_clip, loops),
+    RTK_STATE_ASSET_OF(rtk_overlay_clip, clip, "clip", 0),
+    RTK_STATE(rtk_overlay_clip, time),
+    RTK_STATE(rtk_overlay_clip, weight),
+    RTK_STATE(rtk_overlay_clip, from),
+    RTK_STATE(rtk_overlay_clip, length),
+    RTK_STATE(rtk_overlay_clip, loops),
     RTK_STATE(rtk_overlay_clip, stride),
 };
 

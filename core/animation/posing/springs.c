@@ -9,7 +9,7 @@ static const rtk_field fields[] = {
               .initial = {1}, RTK_RANGE(0, 1)),
     RTK_VEC3(rtk_springs, wind, "A pull in the world, which adds to each spring's `gravity`."),
     RTK_PADDING(rtk_springs, unused),
-    RTK_STATE_ASSET(rtk_springs, model),
+    RTK_STATE_ASSET_OF(rtk_springs, model, "model", 0),
     RTK_STATE_POINT(rtk_springs, place.position),
     RTK_STATE(rtk_springs, place.rotation),
     RTK_STATE(rtk_springs, place.scale),

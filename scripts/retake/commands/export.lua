@@ -20,6 +20,8 @@ return {
     { name = "output", short = "o", value = "FILE", help = "A .glb, .srt or .otio." },
     drive.seconds_flag,
     drive.input_flag,
+    drive.load_flag,
+    drive.save_flag,
     { name = "shots", help = "Gives a .glb a camera for each vcam that goes live, and the cuts." },
     { name = "fps", value = "N", parse = parse_rate, help = "Of an .otio (30), or as 24000/1001." },
   },
@@ -33,9 +35,11 @@ return {
     if not script.is_world(world) then
       return 1, call.operands[1] .. " must return its world for export to drive it"
     end
+    drive.load(world, flags)
     local step = drive.frames(world, { seconds = flags.seconds, input = take })
     local seconds, warnings = world:export(flags.output,
       { step = step, shots = flags.shots, rate = flags.fps })
+    drive.save(world, flags)
     for _, warning in ipairs(warnings) do
       io.stderr:write("retake: warning: ", warning, "\n")
     end

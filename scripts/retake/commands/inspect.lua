@@ -1,3 +1,4 @@
+local inspect_save = require "retake.inspect_save"
 local inspect_take = require "retake.inspect_take"
 local inspect_model = require "retake.inspect_model"
 local json = require "retake.json"
@@ -214,15 +215,35 @@ local function print_take(path, take)
   end)
 end
 
+---@param path string
+---@param save table
+local function print_save(path, save)
+  print(("%s: a save, version %d, of %s, by release %s: tick %d at %d a second"):format(shown(path),
+    save.version, counted(save.bytes, "byte"), shown(save.release), save.tick, save.tick_rate))
+  print_section("Objects", save.objects, function(each)
+    return { shown(each.kind), tostring(each.count) }
+  end)
+  print_section("Assets", save.assets, function(asset)
+    return { shown(asset.kind or ""), shown(asset.name or "") }
+  end)
+  print_section("Functions", save.functions, function(place) return { shown(place) } end)
+end
+
 ---@type retake.Command
 return {
-  summary = "Shows what a model or a take holds.",
+  summary = "Shows what a model, a take or a save holds.",
   usage = "FILE",
   operands = { 1, 1 },
   flags = { { name = "json", help = "Prints it as JSON." } },
   run = function(call)
     local path = call.operands[1]
-    if inspect_take.is_take(path) then
+    if inspect_save.is_save(path) then
+      local save = inspect_save.summarize(path)
+      if call.flags.json then
+        return print(json.encode(save))
+      end
+      return print_save(path, save)
+    elseif inspect_take.is_take(path) then
       local take = inspect_take.summarize(path)
       if call.flags.json then
         return print(json.encode(take))

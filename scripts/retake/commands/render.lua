@@ -33,6 +33,8 @@ return {
     },
     drive.seconds_flag,
     drive.input_flag,
+    drive.load_flag,
+    drive.save_flag,
     { name = "size", value = "WxH", parse = scene.parse_size, help = "In pixels (1280 wide)." },
     { name = "fps", value = "N", parse = parse_fps, help = "Of a video (30; 25 for a GIF)." },
     { name = "sheet", help = "Twelve labelled frames, and a map of the paths." },
@@ -52,11 +54,13 @@ return {
 
     local take = flags.input and retake.load_take(flags.input)
     local canvas <close> = assert(require("retake.viewer.native").open())
+    local world = drive.load(scene.load(canvas, path, call.arguments), flags)
     require("retake.viewer.film")[flags.sheet and "sheet" or formats[format]] {
-      canvas = canvas, world = scene.load(canvas, path, call.arguments),
+      canvas = canvas, world = world,
       title = path:match "[^/]*$", output = flags.output, format = format,
       at = flags.at, seconds = flags.seconds, input = take,
       size = flags.size, fps = flags.fps, guides = flags.guides, sharp = flags.sharp,
     }
+    drive.save(world, flags)
   end,
 }

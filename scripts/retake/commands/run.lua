@@ -35,6 +35,8 @@ return {
   flags = {
     drive.seconds_flag,
     drive.input_flag,
+    drive.load_flag,
+    drive.save_flag,
     { name = "record", value = "TAKE", help = "Saves the run as a take." },
     { name = "trace", value = "FILE.csv", help = "Saves what happened on each tick as CSV." },
     { name = "check-rewind", help = "Replays from many ticks, and fails on a difference." },
@@ -47,8 +49,12 @@ return {
 
     local world = script.run(call.operands[1], call.arguments)
     if script.is_world(world) then
+      drive.load(world, flags)
       local next_frame = drive.frames(world, { seconds = flags.seconds, input = take })
       repeat until not next_frame()
+      drive.save(world, flags)
+    elseif flags.load or flags.save then
+      return 1, call.operands[1] .. " must return its world for --load or --save"
     elseif take then
       return 1, call.operands[1] .. " must return its world for --input to drive it"
     end

@@ -1,0 +1,122 @@
+#include "save/container.h"
+#include "support/test.h"
+
+#include <retake/retake.h>
+
+static uint64_t hash_of(rtk_world *world) {
+    uint64_t hash = 0;
+    assert_ok(rtk_world_hash(world, NULL, &hash));
+    return hash;
+}
+
+static rtk_status count_call(void *context, rtk_world *world, const rtk_event *event) {
+    (void)world, (void)event;
+    ++*(int *)context;
+    return RTK_OK;
+}
+
+typedef struct game {
+    rtk_world *world;
+    rtk_entity hero;
+    int calls;
+} game;
+
+static void open_game(game *self, test_memory *memory, bool names_function) {
+    rtk_world_def def = rtk_world_default();
+    if (memory)
+        def.allocator = test_allocator(memory);
+    *self = (game){0};
+    assert_ok(rtk_world_create(&def, &self->world, NULL));
+    rtk_entity_def hero = rtk_entity_default();
+    assert_ok(rtk_entity_create(self->world, &hero, &self->hero));
+    if (names_function)
+        assert_ok(rtk_world_name_function(self->world, "count", count_call, &self->calls));
+}
+
+/* The timer has half a second left. */
+static rtk_bytes play_and_save(game *self) {
+    assert_ok(rtk_world_step(self->world, 1));
+    assert_ok(rtk_after(self->world, self->hero.id, 1, count_call, &self->calls, NULL));
+    assert_ok(rtk_world_step(self->world, 30));
+    rtk_bytes save = {0};
+    assert_ok(rtk_world_serialize(self->world, &save));
+    return save;
+}
+
+START_TEST(a_named_function_is_called_with_the_loading_hosts_context) {
+    game first, second;
+    open_game(&first, NULL, true);
+    open_game(&second, NULL, true);
+    assert_ok(rtk_world_deserialize(second.world, play_and_save(&first)));
+    ck_assert(rtk_alive(second.world, second.hero.id));
+    assert_ok(rtk_world_step(second.world, 29));
+    ck_assert_int_eq(second.calls, 0);
+    assert_ok(rtk_world_step(second.world, 1));
+    ck_assert_int_eq(second.calls, 1);
+    ck_assert_int_eq(first.calls, 0);
+    rtk_world_destroy(first.world);
+    rtk_world_destroy(second.world);
+}
+END_TEST
+
+START_TEST(a_missing_name_is_in_the_error) {
+    game first, second;
+    open_game(&first, NULL, true);
+    open_game(&second, NULL, false);
+    ck_assert_int_eq(rtk_world_deserialize(second.world, play_and_save(&first)), RTK_NOT_FOUND);
+    assert_contains(rtk_world_error(second.world), "'count'");
+    rtk_world_destroy(first.world);
+    rtk_world_destroy(second.world);
+}
+END_TEST
+
+START_TEST(a_load_that_runs_out_of_memory_changes_nothing) {
+    game first, second;
+    open_game(&first, NULL, true);
+    rtk_bytes save = play_and_save(&first);
+    rtk_status status = RTK_NO_MEMORY;
+    for (long refused = 1; status != RTK_OK; refused++) {
+        test_memory memory = {0};
+        open_game(&second, &memory, true);
+        uint64_t before = hash_of(second.world);
+        memory.fail_at = memory.allocations + refused;
+        status = rtk_world_deserialize(second.world, save);
+        memory.fail_at = 0;
+        ck_assert(status == RTK_OK || status == RTK_NO_MEMORY);
+        ck_assert_uint_eq(hash_of(second.world), status == RTK_OK ? hash_of(first.world) : before);
+        rtk_world_destroy(second.world);
+        ck_assert_int_eq(memory.live, 0);
+    }
+    rtk_world_destroy(first.world);
+}
+END_TEST
+
+/* The save's "tick_rate" becomes a row that this release lacks, and so the save lacks the real one.
+ */
+START_TEST(a_row_that_the_save_lacks_gets_its_default) {
+    rtk_world *world;
+    rtk_world_def def = rtk_world_default();
+    def.tick_rate = 25;
+    assert_ok(rtk_world_create(&def, &world, NULL));
+    rtk_arena arena = {0};
+    rtk_bytes save = {0}, body = {0};
+    uint32_t version;
+    assert_ok(rtk_world_serialize(world, &save));
+    assert_ok(rtk_unpack_save(&arena, save, &version, &body, NULL));
+    for (size_t i = 0; i + strlen("tick_rate") <= body.size; i++) {
+        if (memcmp(body.data + i, "tick_rate", strlen("tick_rate")) == 0)
+            ((uint8_t *)body.data)[i] = 'l';
+    }
+    assert_ok(rtk_pack_save(NULL, body, &save, NULL));
+    assert_ok(rtk_world_deserialize(world, save));
+    assert_ok(rtk_world_step(world, 60));
+    assert_near(rtk_world_time(world), 1, 1e-9);
+    rtk_free(NULL, (void *)save.data);
+    rtk_arena_free(&arena);
+    rtk_world_destroy(world);
+}
+END_TEST
+
+TEST_MAIN(a_named_function_is_called_with_the_loading_hosts_context, a_missing_name_is_in_the_error,
+          a_load_that_runs_out_of_memory_changes_nothing,
+          a_row_that_the_save_lacks_gets_its_default)
