@@ -16,7 +16,12 @@
 
 #ifdef RTK_GNU_C
 #define RTK_PRAGMA(words) _Pragma(#words)
+/* To mingw-w64's gcc, `printf` would mean the formats of an old C library from Microsoft. */
+#ifdef __clang__
 #define RTK_PRINTF(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
+#else
+#define RTK_PRINTF(format_at) __attribute__((format(gnu_printf, (format_at), (format_at) + 1)))
+#endif
 #define RTK_ALWAYS_INLINE inline __attribute__((always_inline))
 #define RTK_NO_INLINE __attribute__((noinline))
 #define RTK_UNROLL(times) RTK_PRAGMA(GCC unroll times)
