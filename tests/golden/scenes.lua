@@ -1,5 +1,6 @@
 -- Scenes whose hashes would differ if any function, rounding or order differed between machines.
 -- Each calls `see` with what is derived, such as poses, since the world's hash leaves that out.
+local play_arena = require "tests.golden.play_arena"
 local retake = require "retake"
 local script = require "retake.script"
 
@@ -11,14 +12,9 @@ end
 
 scene("arena", function(see)
   local world = script.run "examples/arena/main.lua"
-  local hero, input = world:find "hero", world.input
+  local hero = world:find "hero"
   for frame = 1, 600 do
-    input:set("move", { math.sin(frame / 70) / 2, 0, 0.8 })
-    input:set("fire", frame % 45 == 0)
-    input:set("jump", frame % 170 == 0)
-    input:set("lock", frame == 200)
-    input:add("look", { 0.7, 0, 0 })
-    world:update((1 + frame % 3) / 110)
+    play_arena(world, frame)
     if frame % 20 == 0 then
       see(world:hash(), hero:skin_matrices(), world:find "main":view_matrix())
     end
