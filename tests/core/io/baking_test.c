@@ -42,6 +42,7 @@ START_TEST(editing_a_clip_survives_any_failed_allocation) {
     rtk_model *model = create_slider();
     const rtk_clip *source = rtk_model_contents(model)->clips[0];
     rtk_additive_def first_frame = rtk_additive_default();
+    const double tolerance = 1e-3;
     rtk_status status = RTK_NO_MEMORY;
     for (long fail_at = 1; status != RTK_OK; fail_at++) {
         test_memory memory = {.fail_at = fail_at};
@@ -49,13 +50,17 @@ START_TEST(editing_a_clip_survives_any_failed_allocation) {
         rtk_clip *cut = NULL, *reduced = NULL, *additive = NULL;
         status = rtk_clip_cut(&allocator, source, 1, 2, &cut, NULL);
         if (status == RTK_OK)
-            status = rtk_clip_reduce(&allocator, cut, model, 1e-3, &reduced, NULL);
+            status = rtk_clip_reduce(&allocator, cut, model, tolerance, &reduced, NULL);
         if (status == RTK_OK)
             status = rtk_clip_make_additive(&allocator, reduced, &first_frame, &additive, NULL);
-        if (status == RTK_OK)
-            assert_vec3(place_of(model, additive, 0.25, "slider"), 1.25, 0, 0, 1e-6);
-        else
+        if (status == RTK_OK) {
+            rtk_vec3 place = place_of(model, reduced, 0.25, "slider");
+            assert_vec3(place_of(model, cut, 0.25, "slider"), 1.25, 0, 0, 1e-6);
+            assert_vec3(place, 1.25, 0, 0, tolerance);
+            assert_vec3(place_of(model, additive, 0.25, "slider"), place.x, place.y, place.z, 1e-6);
+        } else {
             ck_assert_int_eq(status, RTK_NO_MEMORY);
+        }
         rtk_release(cut);
         rtk_release(reduced);
         rtk_release(additive);

@@ -51,8 +51,13 @@ static uint64_t digest_of(manner how) {
         if (frame == 75)
             MUST(rtk_recorder_rewind(scene.world, recorder, &slowly));
         MUST(rtk_world_step(scene.world, 1));
+        int *jobs = how.context;
+        if (jobs)
+            *jobs = 0; /* The tick may have shared out work of its own. */
         if (!how.is_lazy)
             MUST(rtk_world_update_poses(scene.world));
+        if (jobs)
+            ck_assert_int_eq(*jobs, 5);
         digest = fold_frame(digest, &scene);
     }
     busy_scene_close(&scene);
@@ -83,7 +88,6 @@ static void run_backwards(void *context, uint32_t count, rtk_job *job, void *arg
 START_TEST(a_hosts_parallel_for_takes_the_work_and_gives_the_same_scene) {
     int jobs = 0;
     ck_assert_uint_eq(digest_of((manner){2, NULL, run_backwards, &jobs}), digest_of((manner){1}));
-    ck_assert_int_eq(jobs, 90L * 5);
 }
 END_TEST
 
