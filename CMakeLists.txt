@@ -8,9 +8,6 @@ set(RETAKE_SOVERSION 1)
 set(RETAKE_LIBRARY_VERSION ${RETAKE_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
 
 option(BUILD_SHARED_LIBS "Build libretake as a shared library" ${PROJECT_IS_TOP_LEVEL})
-option(RETAKE_LUA "Build the Lua module and the retake command" ON)
-option(RETAKE_VIEWER "Build the viewer, for `retake view` and `retake render`"
-       ${PROJECT_IS_TOP_LEVEL})
 option(RETAKE_INSTALL "Add the rules for `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(RETAKE_ROCK "Install as LuaRocks expects, without the C libraries" OFF)
 option(RETAKE_TESTS "Build the tests and benchmarks" OFF)
@@ -28,15 +25,8 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/LoadedLibraries.cmake)
 include(cmake/Platform.cmake)
-find_package(PkgConfig REQUIRED)
-
-pkg_check_modules(assimp QUIET assimp>=5.2)
-option(RETAKE_ASSIMP "Read COLLADA through Assimp" ${assimp_FOUND})
-pkg_check_modules(draco QUIET draco>=1.5)
-option(RETAKE_DRACO "Decode Draco meshes in glTF; needs a C++ compiler" ${draco_FOUND})
-if(RETAKE_DRACO)
-  enable_language(CXX)
-endif()
+include(cmake/Dependencies.cmake)
+include(cmake/Features.cmake)
 
 # The build folder is laid out as an installation is, so the command finds its modules in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -14,8 +14,5 @@ set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${RETAKE_SYSROOT}/usr/include
                                          ${RETAKE_SYSROOT}/usr/include/aarch64-linux-gnu)
 
 set(target_libraries ${RETAKE_SYSROOT}/usr/lib/aarch64-linux-gnu)
-set(ENV{PKG_CONFIG_SYSROOT_DIR} ${RETAKE_SYSROOT})
-set(ENV{PKG_CONFIG_LIBDIR} ${target_libraries}/pkgconfig:${RETAKE_SYSROOT}/usr/share/pkgconfig)
-
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu
     -E LD_LIBRARY_PATH=${target_libraries}:${RETAKE_SYSROOT}/lib/aarch64-linux-gnu)

@@ -3,19 +3,23 @@
 # retake_internal  both as one archive with every name visible, for the bindings and the tests
 
 find_package(Threads REQUIRED)
-pkg_check_modules(cglm REQUIRED IMPORTED_TARGET cglm)
-pkg_check_modules(retake_jansson REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(retake_lz4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(retake_zlib REQUIRED IMPORTED_TARGET zlib)
 
-set(core_libraries m Threads::Threads PkgConfig::retake_lz4)
-set(io_libraries m Threads::Threads ${CMAKE_DL_LIBS} PkgConfig::retake_jansson PkgConfig::retake_lz4
-                 PkgConfig::retake_zlib)
+set(core_libraries ${RETAKE_MATHS_LIBRARY} Threads::Threads RetakeDeps::lz4)
+set(io_libraries ${core_libraries} ${CMAKE_DL_LIBS})
+if(RETAKE_JANSSON)
+  list(APPEND io_libraries RetakeDeps::jansson)
+endif()
+if(RETAKE_ZLIB)
+  list(APPEND io_libraries RetakeDeps::zlib)
+endif()
+if(RETAKE_MESHOPT AND RETAKE_meshoptimizer_IS_STATIC)
+  list(APPEND io_libraries RetakeDeps::meshoptimizer)
+endif()
 
 add_library(retake_headers INTERFACE)
 target_include_directories(retake_headers INTERFACE . include)
 # cglm is used inline, so only its headers are needed.
-target_include_directories(retake_headers SYSTEM INTERFACE ${cglm_INCLUDE_DIRS})
+target_link_libraries(retake_headers INTERFACE RetakeDeps::cglm_headers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      base/*.c world/*.c physics/*.c animation/*.c camera/*.c sequence/*.c rewind/*.c catalog/*.c
@@ -32,6 +36,13 @@ endif()
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
 if(NOT RETAKE_ASSIMP)
   list(FILTER io_sources EXCLUDE REGEX "/io/assimp/[^/]*$")
+endif()
+if(NOT RETAKE_JANSSON)
+  list(FILTER io_sources EXCLUDE REGEX "/io/(gltf|export)/[^/]*$")
+  set_source_files_properties(io/without_jansson.c PROPERTIES COMPILE_DEFINITIONS RTK_NO_JANSSON)
+endif()
+if(NOT RETAKE_ZLIB)
+  set_source_files_properties(io/fbx/binary.c PROPERTIES COMPILE_DEFINITIONS RTK_NO_ZLIB)
 endif()
 add_library(retake_io_objects OBJECT ${io_sources})
 retake_use_platform(retake_io_objects files libraries text)

@@ -1,13 +1,10 @@
 # retake.core, as a module for any Lua 5.4, as retake::lua for hosts, and in the retake command.
 
-pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
-
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS *.c)
 list(FILTER binding_sources EXCLUDE REGEX "lua_bindings/(main\\.c|command/|viewer/)")
 add_library(retake_binding_objects OBJECT ${binding_sources})
-target_link_libraries(retake_binding_objects PUBLIC retake_headers)
+target_link_libraries(retake_binding_objects PUBLIC retake_headers RetakeDeps::lua_headers)
 target_include_directories(retake_binding_objects PUBLIC ..)
-target_include_directories(retake_binding_objects SYSTEM PUBLIC ${lua_INCLUDE_DIRS})
 
 # The module takes Lua's functions from whatever loads it: a second copy would corrupt the first.
 add_library(retake_module MODULE)
@@ -41,7 +38,7 @@ set(retake_LUA_SCRIPTS ${PROJECT_SOURCE_DIR}/scripts CACHE INTERNAL "")
 file(GLOB command_sources CONFIGURE_DEPENDS main.c command/*.c)
 add_executable(retake_command ${command_sources})
 retake_use_platform(retake_command processes)
-target_link_libraries(retake_command PRIVATE retake_binding_objects retake_internal PkgConfig::lua)
+target_link_libraries(retake_command PRIVATE retake_binding_objects retake_internal RetakeDeps::lua)
 target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAKE_LUA_MODULE_DIR}"
                                                   RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}"
                                                   RETAKE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")

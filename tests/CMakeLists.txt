@@ -1,6 +1,10 @@
 # Every file named *_test.c, *_bench.c or *_scenario.lua is picked up by itself.
 
-pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+if(NOT RETAKE_JANSSON OR NOT RETAKE_ZLIB OR NOT RETAKE_MESHOPT)
+  message(FATAL_ERROR "The tests write their own models, so they need Jansson, zlib and meshoptimizer.")
+endif()
+find_package(Threads REQUIRED)
+retake_find(check REQUIRED)
 add_compile_definitions(${RETAKE_SYSTEM_DEFINITIONS})
 
 set(RETAKE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
@@ -10,7 +14,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(retake_test_support STATIC ${support_sources})
 target_include_directories(retake_test_support PUBLIC .)
-target_link_libraries(retake_test_support PUBLIC retake_internal PkgConfig::check)
+target_link_libraries(retake_test_support PUBLIC retake_internal RetakeDeps::check
+                                                 Threads::Threads)
 target_compile_definitions(retake_test_support PUBLIC RETAKE_SHARED_DIR="${RETAKE_SHARED_DIR}"
                                                       RETAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -38,8 +43,8 @@ foreach(source ${core_tests})
   add_suite(core/${name} ${name})
 endforeach()
 if(TARGET accuracy_test)
-  pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
-  target_link_libraries(accuracy_test PRIVATE PkgConfig::mpfr)
+  retake_find(mpfr REQUIRED)
+  target_link_libraries(accuracy_test PRIVATE RetakeDeps::mpfr)
 endif()
 
 add_subdirectory(fuzz)
@@ -50,20 +55,19 @@ target_link_libraries(c_host PRIVATE retake::io)
 add_test(NAME examples/c_host COMMAND c_host)
 
 if(TARGET retake_command)
-  pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
   add_executable(lua_host ${PROJECT_SOURCE_DIR}/examples/lua_host/main.c)
-  target_link_libraries(lua_host PRIVATE retake::lua PkgConfig::lua)
+  target_link_libraries(lua_host PRIVATE retake::lua RetakeDeps::lua)
   target_compile_definitions(lua_host PRIVATE RETAKE_SCRIPTS="${retake_LUA_SCRIPTS}")
   add_test(NAME examples/lua_host COMMAND lua_host ${PROJECT_SOURCE_DIR}/examples/lua_host/scene.lua)
 
   add_executable(lua_host_test package/lua_host_test.c)
   target_link_libraries(lua_host_test PRIVATE retake_test_support retake_binding_objects
-                                              PkgConfig::lua)
+                                              RetakeDeps::lua)
   add_suite(package/lua_host lua_host_test)
 
   add_executable(state_test state/state_test.c)
   target_link_libraries(state_test PRIVATE retake_test_support retake_binding_objects
-                                           PkgConfig::lua)
+                                           RetakeDeps::lua)
   add_suite(state/state_test state_test)
   set_tests_properties(state/state_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
@@ -104,8 +108,12 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*.h
      ${PROJECT_SOURCE_DIR}/lua_bindings/*.h)
 set(header_folders ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core
     ${PROJECT_SOURCE_DIR}/core/include)
-set(library_folders ${cglm_INCLUDE_DIRS} ${retake_jansson_INCLUDE_DIRS} ${retake_lz4_INCLUDE_DIRS}
-    ${assimp_INCLUDE_DIRS} ${lua_INCLUDE_DIRS} ${viewer_libraries_INCLUDE_DIRS})
+foreach(library cglm jansson lz4 assimp lua sdl2 epoxy stb)
+  if(TARGET RetakeDeps::${library})
+    set(folders $<TARGET_PROPERTY:RetakeDeps::${library}_headers,INTERFACE_INCLUDE_DIRECTORIES>)
+    list(APPEND library_folders "$<JOIN:${folders},$<SEMICOLON>-isystem>")
+  endif()
+endforeach()
 if(NOT RETAKE_ASSIMP)
   list(FILTER headers EXCLUDE REGEX "/core/io/assimp/")
 endif()
@@ -121,4 +129,5 @@ list(TRANSFORM header_folders PREPEND -I)
 list(TRANSFORM library_folders PREPEND -isystem)
 add_test(NAME structure/all_headers
          COMMAND ${CMAKE_C_COMPILER} -std=c11 -Wall -Wpedantic -Wredundant-decls -Werror
-                 -fsyntax-only ${header_folders} ${library_folders} all_headers.c)
+                 -fsyntax-only ${header_folders} ${library_folders} all_headers.c
+         COMMAND_EXPAND_LISTS)

@@ -1,13 +1,26 @@
 # retake.viewer_core: the window and the renderer. It takes Retake's functions from the command.
 
-pkg_check_modules(viewer_libraries REQUIRED IMPORTED_TARGET sdl2 epoxy stb)
-
-file(GLOB viewer_sources CONFIGURE_DEPENDS *.c)
+file(GLOB viewer_sources CONFIGURE_DEPENDS *.c sdl/*.c)
 add_library(retake_viewer MODULE ${viewer_sources})
 retake_use_platform(retake_viewer desktop files processes)
 target_include_directories(retake_viewer PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(retake_viewer SYSTEM PRIVATE ${lua_INCLUDE_DIRS})
-target_link_libraries(retake_viewer PRIVATE retake_headers PkgConfig::viewer_libraries m)
+target_link_libraries(retake_viewer PRIVATE retake_headers RetakeDeps::lua_headers RetakeDeps::sdl2
+                                            RetakeDeps::epoxy RetakeDeps::stb ${RETAKE_MATHS_LIBRARY})
+if(NOT RETAKE_stb_LIBRARY)
+  # Upstream, stb is only headers, and stb_vorbis is a .c file that serves as one.
+  set(stb_folder ${CMAKE_CURRENT_BINARY_DIR}/stb)
+  if(NOT EXISTS ${RETAKE_stb_INCLUDE_DIR}/stb_vorbis.h)
+    file(CONFIGURE OUTPUT ${stb_folder}/stb_vorbis.h CONTENT "#include <stb_vorbis.c>\n")
+    target_include_directories(retake_viewer SYSTEM PRIVATE ${stb_folder})
+  endif()
+  foreach(part image image_write truetype vorbis)
+    string(TOUPPER ${part} upper)
+    file(CONFIGURE OUTPUT ${stb_folder}/${part}.c
+         CONTENT "#define STB_${upper}_IMPLEMENTATION\n#include <stb_${part}.h>\n")
+    target_sources(retake_viewer PRIVATE ${stb_folder}/${part}.c)
+    set_source_files_properties(${stb_folder}/${part}.c PROPERTIES COMPILE_OPTIONS -w)
+  endforeach()
+endif()
 # Graphics drivers leave threads and exit handlers behind, so they must never be unloaded.
 target_link_options(retake_viewer PRIVATE LINKER:-z,nodelete)
 set_target_properties(retake_viewer PROPERTIES

@@ -1,9 +1,7 @@
 # NAME_replay runs a target's seeds and the inputs in found/NAME, which once broke it, as a test.
 # NAME_fuzz is the same target under libFuzzer; scripts/fuzz.sh builds and runs those.
 
-find_package(ZLIB REQUIRED)
-set(take_libraries ZLIB::ZLIB)
-set(gltf_libraries ${RETAKE_meshoptimizer_FILE})
+set(gltf_libraries RetakeDeps::meshoptimizer)
 set(gltf_sources gltf_seeds.c model.c)
 set(fbx_sources model.c)
 set(bvh_sources model.c)

@@ -2,8 +2,10 @@
  * name. Its values and its children follow, and a record of zeros ends a list of children. */
 #include "io/fbx/document.h"
 
+#ifndef RTK_NO_ZLIB
 #define ZLIB_CONST
 #include <zlib.h>
+#endif
 
 enum {
     ENDIAN_AT = 22,
@@ -177,6 +179,16 @@ bool rtk_fbx_parse_binary(rtk_fbx_document *document) {
 
 /* ---- Arrays ---- */
 
+#ifdef RTK_NO_ZLIB
+
+static bool inflate_array(rtk_fbx_document *document, rtk_bytes packed, void *out, size_t size) {
+    (void)out, (void)size;
+    return rtk_fbx_fail(document, RTK_IO, packed.data,
+                        "a compressed array needs zlib: build Retake with -DRETAKE_ZLIB=ON");
+}
+
+#else
+
 static void *allocate_for_zlib(void *allocator, unsigned count, unsigned size) {
     return rtk_allocate(allocator, count, size);
 }
@@ -203,6 +215,8 @@ static bool inflate_array(rtk_fbx_document *document, rtk_bytes packed, uint8_t 
     return (result == Z_STREAM_END && !stream.avail_out) ||
            rtk_fbx_fail(document, RTK_MALFORMED, packed.data, "a compressed array is damaged");
 }
+
+#endif
 
 rtk_fbx_numbers rtk_fbx_decode_binary(rtk_fbx_document *document, const rtk_fbx_value *array) {
     size_t size = size_of(array->element), count = array->count;

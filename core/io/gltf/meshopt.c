@@ -2,6 +2,17 @@
 #include "io/gltf/accessor.h"
 #include "io/library.h"
 
+#ifdef RTK_NO_MESHOPT
+
+bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
+    (void)bytes;
+    rtk_error cause;
+    rtk_error_set(&cause, RTK_IO, "it needs meshoptimizer: build Retake with -DRETAKE_MESHOPT=ON");
+    return rtk_gltf_fail_with(gltf, json, NULL, &cause);
+}
+
+#else
+
 #include <meshoptimizer.h>
 
 #include <inttypes.h>
@@ -16,14 +27,26 @@ typedef struct decoders {
     RTK_IMPORTED(meshopt_decodeFilterExp);
 } decoders;
 
-static const rtk_symbol symbols[] = {
-    RTK_SYMBOL(decoders, meshopt_decodeVertexBuffer),
-    RTK_SYMBOL(decoders, meshopt_decodeIndexBuffer),
-    RTK_SYMBOL(decoders, meshopt_decodeIndexSequence),
-    RTK_SYMBOL(decoders, meshopt_decodeFilterOct),
-    RTK_SYMBOL(decoders, meshopt_decodeFilterQuat),
-    RTK_SYMBOL(decoders, meshopt_decodeFilterExp),
-};
+static rtk_status load(decoders *call, rtk_error *error) {
+#ifdef RTK_MESHOPT_LIBRARY
+    static const rtk_symbol symbols[] = {
+        RTK_SYMBOL(decoders, meshopt_decodeVertexBuffer),
+        RTK_SYMBOL(decoders, meshopt_decodeIndexBuffer),
+        RTK_SYMBOL(decoders, meshopt_decodeIndexSequence),
+        RTK_SYMBOL(decoders, meshopt_decodeFilterOct),
+        RTK_SYMBOL(decoders, meshopt_decodeFilterQuat),
+        RTK_SYMBOL(decoders, meshopt_decodeFilterExp),
+    };
+    return rtk_library_load(RTK_MESHOPT_LIBRARY, symbols, RTK_COUNT(symbols), call, error);
+#else
+    /* A static library is linked, since it cannot be opened. */
+    (void)error;
+    *call = (decoders){meshopt_decodeVertexBuffer,  meshopt_decodeIndexBuffer,
+                       meshopt_decodeIndexSequence, meshopt_decodeFilterOct,
+                       meshopt_decodeFilterQuat,    meshopt_decodeFilterExp};
+    return RTK_OK;
+#endif
+}
 
 enum { LONGEST_ELEMENT = 256, BEST_RATIO = 1024, VERTEX_CODEC_1 = 0xA1 };
 
@@ -79,7 +102,7 @@ static bool choose_filter(rtk_gltf *gltf, const json_t *json, const decoders *ca
 bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
     decoders call;
     rtk_error cause;
-    if (rtk_library_load(RTK_MESHOPT_LIBRARY, symbols, RTK_COUNT(symbols), &call, &cause) != RTK_OK)
+    if (load(&call, &cause) != RTK_OK)
         return rtk_gltf_fail_with(gltf, json, NULL, &cause);
     recipe how = {.count = rtk_gltf_size(gltf, json, "count", 0)};
     how.stride = rtk_gltf_size(gltf, json, "byteStride", 0);
@@ -109,3 +132,5 @@ bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
     *bytes = (rtk_bytes){decoded, size};
     return true;
 }
+
+#endif
