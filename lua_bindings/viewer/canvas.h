@@ -3,10 +3,9 @@
 #define RTKV_CANVAS_H
 
 #include "lua_bindings/viewer/depth_of_field.h"
+#include "lua_bindings/viewer/host.h"
 #include "lua_bindings/viewer/paint.h"
 #include "lua_bindings/viewer/scene.h"
-
-#include <SDL.h>
 
 #define RTKV_CANVAS "retake.Canvas"
 
@@ -18,10 +17,9 @@ typedef struct rtkv_target {
 } rtkv_target;
 
 typedef struct rtkv_canvas {
-    SDL_Window *window;
-    SDL_GLContext context;
+    rtkv_surface surface;
     int samples;
-    bool is_software, is_rough;
+    bool is_rough;
     rtkv_target picture;
     rtkv_target smooth, rough; /* A shot is drawn into one, and copied into the picture. */
     rtkv_stage stage;
@@ -38,8 +36,7 @@ void rtkv_target_resize(lua_State *L, rtkv_target *target, int width, int height
 int rtkv_canvas_open(lua_State *L);
 int rtkv_canvas_close(lua_State *L);
 
-/* The canvas's methods, and the module's functions, by the files that hold them. */
-extern const luaL_Reg rtkv_drawing_methods[], rtkv_window_methods[], rtkv_picture_methods[];
-extern const luaL_Reg rtkv_system_functions[];
+/* The canvas's methods, by the files that hold them. */
+extern const luaL_Reg rtkv_drawing_methods[], rtkv_picture_methods[];
 
 #endif

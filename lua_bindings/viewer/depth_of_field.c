@@ -12,11 +12,9 @@ enum { MOST_SAMPLES = 64, HURRIED_SAMPLES = 16 };
 
 #define GLSL(...) #__VA_ARGS__ "\n"
 
-/* These stay within GLSL ES 3.00. A radius is in pixels, and negative in front of the focus. */
+/* A radius is in pixels, and negative in front of the focus. */
 /* clang-format off */
 static const char shared[] = GLSL(
-    precision highp float;
-    precision highp int;
     uniform highp sampler2D first, second;
     uniform ivec2 size;
     uniform float widest;

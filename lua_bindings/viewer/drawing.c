@@ -85,14 +85,16 @@ static int begin(lua_State *L) {
                    RTKV_LARGEST_PICTURE);
     uint32_t color = check_color(L, 4);
     /* Without a graphics card, smooth edges take as long as all the rest. */
-    canvas->is_rough = canvas->is_software && lua_toboolean(L, 5);
-    rtkv_target_resize(L, &canvas->picture, (int)width, (int)height, -1);
+    canvas->is_rough = canvas->surface.is_software && lua_toboolean(L, 5);
     rtkv_paint *paint = &canvas->paint;
+    paint->density = rtkv_surface_density(&canvas->surface);
+    rtkv_rect whole = rtkv_paint_scaled(paint, (rtkv_rect){0, 0, (int)width, (int)height});
+    rtkv_target_resize(L, &canvas->picture, whole.width, whole.height, -1);
     paint->waiting.count = 0;
     paint->framebuffer = canvas->picture.framebuffer;
-    paint->width = (int)width;
-    paint->height = (int)height;
-    paint->clip = (rtkv_rect){0, 0, paint->width, paint->height};
+    paint->width = whole.width;
+    paint->height = whole.height;
+    paint->clip = whole;
     glBindFramebuffer(GL_FRAMEBUFFER, paint->framebuffer);
     glClearColor((color >> 24) / 255.0f, (color >> 16 & 255) / 255.0f, (color >> 8 & 255) / 255.0f,
                  1);
@@ -110,30 +112,45 @@ static int stage(lua_State *L) {
     return 2;
 }
 
+/* A target only grows, because viewports of several sizes share it. */
+static void make_room(lua_State *L, rtkv_target *target, rtkv_rect view, int samples) {
+    rtkv_target_resize(L, target, view.width > target->width ? view.width : target->width,
+                       view.height > target->height ? view.height : target->height, samples);
+}
+
+static void copy_view(const rtkv_target *from, const rtkv_target *to, rtkv_rect view, int x,
+                      int y) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to->framebuffer);
+    glBlitFramebuffer(0, 0, view.width, view.height, x, y, x + view.width, y + view.height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
 static int shot(lua_State *L) {
     rtkv_canvas *canvas = rtkv_check_canvas(L);
-    rtkv_rect view = check_rect(L, 2, 1);
+    rtkv_rect area = check_rect(L, 2, 1), view = rtkv_paint_scaled(&canvas->paint, area);
     rtkv_shot wanted = {.camera = check_camera(L, 3), .width = view.width, .height = view.height};
     wanted.aspect = check_float(L, 4);
     wanted.focus = glm_max(check_float(L, 5), 1e-3f);
     rtkv_paint_flush(&canvas->paint);
 
     rtkv_target *target = canvas->is_rough ? &canvas->rough : &canvas->smooth;
-    rtkv_target_resize(L, target, view.width > target->width ? view.width : target->width,
-                       view.height > target->height ? view.height : target->height,
-                       canvas->is_rough ? 0 : canvas->samples);
+    make_room(L, target, view, canvas->is_rough ? 0 : canvas->samples);
     rtkv_scene_draw(L, &canvas->scene, &canvas->stage, &wanted, target->framebuffer);
     int bottom = canvas->picture.height - view.y - view.height;
     if (rtkv_has_depth_of_field(&wanted.camera) && !lua_toboolean(L, 6)) {
         rtkv_draw_depth_of_field(L, &canvas->depth_of_field, &wanted, target->framebuffer,
                                  canvas->picture.framebuffer, view.x, bottom, canvas->is_rough);
+    } else if (!canvas->is_rough && (view.x || bottom)) {
+        /* WebGL cannot merge a picture's samples and move it in one copy. */
+        make_room(L, &canvas->rough, view, 0);
+        copy_view(target, &canvas->rough, view, 0, 0);
+        copy_view(&canvas->rough, &canvas->picture, view, view.x, bottom);
     } else {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->picture.framebuffer);
-        glBlitFramebuffer(0, 0, view.width, view.height, view.x, bottom, view.x + view.width,
-                          bottom + view.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        copy_view(target, &canvas->picture, view, view.x, bottom);
     }
     canvas->paint.to_clip = rtkv_shot_matrix(&wanted);
-    canvas->paint.view = view;
+    canvas->paint.view = area;
     return 0;
 }
 
@@ -141,7 +158,7 @@ static int clip(lua_State *L) {
     rtkv_paint *paint = &rtkv_check_canvas(L)->paint;
     rtkv_paint_flush(paint);
     paint->clip = lua_isnoneornil(L, 2) ? (rtkv_rect){0, 0, paint->width, paint->height}
-                                        : check_rect(L, 2, 0);
+                                        : rtkv_paint_scaled(paint, check_rect(L, 2, 0));
     return 0;
 }
 

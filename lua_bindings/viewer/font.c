@@ -1,39 +1,7 @@
 #include "lua_bindings/viewer/font.h"
 
-#include <SDL.h>
-
-static void add_face(rtkv_font *font, const char *path) {
-    if (font->face_count == RTK_COUNT(font->faces))
-        return;
-    rtkv_typeface *face = &font->faces[font->face_count];
-    size_t size = 0;
-    face->file = SDL_LoadFile(path, &size);
-    int start = face->file && size >= 16 ? stbtt_GetFontOffsetForIndex(face->file, 0) : -1;
-    if (start >= 0 && stbtt_InitFont(&face->info, face->file, start))
-        font->face_count++;
-    else
-        SDL_free(face->file);
-}
-
-static const stbtt_fontinfo *face_for(const rtkv_font *font, uint32_t codepoint) {
-    for (size_t i = 0; i < font->face_count; i++) {
-        if (stbtt_FindGlyphIndex(&font->faces[i].info, (int)codepoint))
-            return &font->faces[i].info;
-    }
-    return &font->faces[0].info;
-}
-
 void rtkv_font_open(lua_State *L, rtkv_font *font) {
-    const char *chosen = getenv("RETAKE_FONT");
-    const char *const *font_paths = rtk_os_font_paths();
-    if (chosen)
-        add_face(font, chosen);
-    for (size_t i = 0; (!chosen || font->face_count) && font_paths[i]; i++)
-        add_face(font, font_paths[i]);
-    if (!font->face_count)
-        rtkv_error(L, "cannot read the font %s: install fonts-dejavu-core, or set RETAKE_FONT",
-                   chosen ? chosen : font_paths[0]);
-
+    font->typefaces = rtkv_typefaces_open(L);
     glGenTextures(1, &font->atlas);
     glBindTexture(GL_TEXTURE_2D, font->atlas);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, RTKV_ATLAS_SIZE, RTKV_ATLAS_SIZE, 0, GL_RED,
@@ -44,8 +12,7 @@ void rtkv_font_open(lua_State *L, rtkv_font *font) {
 }
 
 void rtkv_font_free(rtkv_font *font) {
-    for (size_t i = 0; i < font->face_count; i++)
-        SDL_free(font->faces[i].file);
+    rtkv_typefaces_close(font->typefaces);
 }
 
 void rtkv_font_clear(rtkv_font *font) {
@@ -70,27 +37,23 @@ static bool find_room(rtkv_font *font, rtkv_rect *texels) {
 }
 
 const rtkv_glyph *rtkv_font_glyph(rtkv_font *font, uint32_t codepoint, int size) {
-    uint32_t key = codepoint << 8 | (uint32_t)size;
+    uint32_t key = codepoint << 9 | (uint32_t)size;
     uint32_t slot = (key * 2654435761u >> 16) % RTKV_GLYPH_SLOTS;
     for (; font->glyphs[slot].key; slot = (slot + 1) % RTKV_GLYPH_SLOTS) {
         if (font->glyphs[slot].key == key)
             return &font->glyphs[slot];
     }
-    const stbtt_fontinfo *face = face_for(font, codepoint);
-    float scale = stbtt_ScaleForMappingEmToPixels(face, (float)size);
-    int advance;
-    stbtt_GetCodepointHMetrics(face, (int)codepoint, &advance, NULL);
-    rtkv_glyph glyph = {.key = key, .advance = scale * (float)advance};
+    rtkv_letter letter = rtkv_draw_letter(font->typefaces, codepoint, size);
+    rtkv_glyph glyph = {
+        key, {0, 0, letter.width, letter.height}, letter.left, letter.top, letter.advance};
     rtkv_rect *texels = &glyph.texels;
-    uint8_t *bitmap = stbtt_GetCodepointBitmap(face, scale, scale, (int)codepoint, &texels->width,
-                                               &texels->height, &glyph.left, &glyph.top);
     bool fits = find_room(font, texels);
-    if (fits && bitmap) {
+    if (fits && letter.coverage) {
         glBindTexture(GL_TEXTURE_2D, font->atlas);
         glTexSubImage2D(GL_TEXTURE_2D, 0, texels->x, texels->y, texels->width, texels->height,
-                        GL_RED, GL_UNSIGNED_BYTE, bitmap);
+                        GL_RED, GL_UNSIGNED_BYTE, letter.coverage);
     }
-    stbtt_FreeBitmap(bitmap, NULL);
+    free(letter.coverage);
     if (!fits)
         return NULL;
     font->glyphs[slot] = glyph;

@@ -1,10 +1,8 @@
-/* Glyphs from TrueType fonts, drawn into one texture as they are first needed. */
+/* Glyphs from the host's fonts, drawn into one texture as they are first needed. */
 #ifndef RTKV_FONT_H
 #define RTKV_FONT_H
 
-#include "lua_bindings/viewer/viewer.h"
-
-#include <stb_truetype.h>
+#include "lua_bindings/viewer/host.h"
 
 /* The texture's first texel is white, for shapes. */
 enum { RTKV_ATLAS_SIZE = 1024, RTKV_GLYPH_SLOTS = 2048, RTKV_LARGEST_TEXT = 128 };
@@ -16,14 +14,8 @@ typedef struct rtkv_glyph {
     float advance;
 } rtkv_glyph;
 
-typedef struct rtkv_typeface {
-    void *file;
-    stbtt_fontinfo info;
-} rtkv_typeface;
-
 typedef struct rtkv_font {
-    rtkv_typeface faces[4]; /* A letter comes from the first that has it. */
-    size_t face_count;
+    rtkv_typefaces *typefaces;
     GLuint atlas;
     rtkv_glyph glyphs[RTKV_GLYPH_SLOTS];
     int glyph_count, pen_x, pen_y, row_height;

@@ -1,9 +1,7 @@
-/* Mixes voices into a block of samples, and plays such blocks on the system's sound device. */
+/* Mixes voices into a block of samples. */
 #include "lua_bindings/viewer/sound.h"
 
-#define SPEAKER "retake.Speaker"
-
-/* ---- Mixing ---- */
+#include <limits.h>
 
 /* Each pair of numbers is for the block's beginning and its end. Times are frames of the sound. */
 typedef struct mixed_voice {
@@ -76,67 +74,12 @@ static int mix(lua_State *L) {
         lua_pop(L, 1);
     }
     for (size_t i = 0; i < count; i++)
-        block[i] = (rtkv_frame){SDL_SwapFloatLE(glm_clamp(block[i].left, -1, 1)),
-                                SDL_SwapFloatLE(glm_clamp(block[i].right, -1, 1))};
+        block[i] = (rtkv_frame){glm_clamp(block[i].left, -1, 1), glm_clamp(block[i].right, -1, 1)};
     lua_pushlstring(L, (const char *)block, size);
     return 1;
 }
 
-/* ---- The speaker ---- */
-
-static SDL_AudioDeviceID *check_speaker(lua_State *L) {
-    return luaL_checkudata(L, 1, SPEAKER);
-}
-
-static int open_speaker(lua_State *L) {
-    const SDL_AudioSpec spec = {.freq = RTKV_SAMPLE_RATE,
-                                .format = AUDIO_F32LSB,
-                                .channels = RTKV_CHANNELS,
-                                .samples = 512};
-    SDL_AudioDeviceID *device = lua_newuserdatauv(L, sizeof *device, 0);
-    *device = 0;
-    luaL_setmetatable(L, SPEAKER);
-    if (SDL_WasInit(SDL_INIT_AUDIO) || SDL_InitSubSystem(SDL_INIT_AUDIO) == 0)
-        *device = SDL_OpenAudioDevice(NULL, false, &spec, NULL, 0);
-    if (!*device) {
-        luaL_pushfail(L);
-        lua_pushstring(L, SDL_GetError());
-        return 2;
-    }
-    SDL_PauseAudioDevice(*device, false);
-    return 1;
-}
-
-static int close_speaker(lua_State *L) {
-    SDL_AudioDeviceID *device = check_speaker(L);
-    if (*device)
-        SDL_CloseAudioDevice(*device);
-    *device = 0;
-    return 0;
-}
-
-static int queue(lua_State *L) {
-    size_t size;
-    const char *block = luaL_checklstring(L, 2, &size);
-    SDL_QueueAudio(*check_speaker(L), block, (Uint32)size);
-    return 0;
-}
-
-static int queued(lua_State *L) {
-    double size = SDL_GetQueuedAudioSize(*check_speaker(L));
-    lua_pushnumber(L, size / sizeof(rtkv_frame) / RTKV_SAMPLE_RATE);
-    return 1;
-}
-
 void rtkv_open_mixer(lua_State *L) {
-    static const luaL_Reg methods[] = {{"queue", queue}, {"queued", queued}, {0}};
-    static const luaL_Reg functions[] = {{"mix", mix}, {"open_speaker", open_speaker}, {0}};
-    luaL_newmetatable(L, SPEAKER);
-    lua_pushcfunction(L, close_speaker);
-    lua_setfield(L, -2, "__gc");
-    lua_newtable(L);
-    luaL_setfuncs(L, methods, 0);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    static const luaL_Reg functions[] = {{"mix", mix}, {"open_speaker", rtkv_open_speaker}, {0}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -16,6 +16,7 @@ static const char fragment_shader[] =
     "void main() { pixel = vec4(ink.rgb, ink.a * texelFetch(atlas, ivec2(texel), 0).r); }";
 
 void rtkv_paint_open(lua_State *L, rtkv_paint *paint) {
+    paint->density = 1;
     rtkv_font_open(L, &paint->font);
     paint->program = rtkv_link_program(L, "", vertex_shader, fragment_shader);
     glGenVertexArrays(1, &paint->vertex_array);
@@ -44,8 +45,8 @@ void rtkv_paint_flush(rtkv_paint *paint) {
     glScissor(clip.x, paint->height - clip.y - clip.height, clip.width, clip.height);
     glEnable(GL_BLEND);
     glUseProgram(paint->program);
-    glUniform2f(glGetUniformLocation(paint->program, "size"), (float)paint->width,
-                (float)paint->height);
+    glUniform2f(glGetUniformLocation(paint->program, "size"), (float)paint->width / paint->density,
+                (float)paint->height / paint->density);
     glBindTexture(GL_TEXTURE_2D, paint->font.atlas);
     glBindVertexArray(paint->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, paint->buffer);
@@ -54,6 +55,13 @@ void rtkv_paint_flush(rtkv_paint *paint) {
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)paint->waiting.count);
     glDisable(GL_SCISSOR_TEST);
     paint->waiting.count = 0;
+}
+
+rtkv_rect rtkv_paint_scaled(const rtkv_paint *paint, rtkv_rect area) {
+    float density = paint->density;
+    int x = (int)lroundf(density * (float)area.x), y = (int)lroundf(density * (float)area.y);
+    return (rtkv_rect){x, y, (int)lroundf(density * (float)(area.x + area.width)) - x,
+                       (int)lroundf(density * (float)(area.y + area.height)) - y};
 }
 
 static rtkv_paint_vertex vertex(float x, float y, uint32_t color) {
@@ -160,7 +168,8 @@ static void add_glyph(lua_State *L, rtkv_paint *paint, const rtkv_glyph *glyph, 
     for (int i = 0; i < 4; i++) {
         int across = i == 1 || i == 2 ? glyph->texels.width : 0;
         int down = i < 2 ? 0 : glyph->texels.height;
-        corners[i] = vertex(roundf(x) + glyph->left + across, roundf(y) + glyph->top + down, color);
+        corners[i] = vertex((roundf(x) + glyph->left + across) / paint->density,
+                            (roundf(y) + glyph->top + down) / paint->density, color);
         corners[i].texel = (rtk_vec2){glyph->texels.x + across, glyph->texels.y + down};
     }
     add_quad(L, paint, corners);
@@ -168,7 +177,10 @@ static void add_glyph(lua_State *L, rtkv_paint *paint, const rtkv_glyph *glyph, 
 
 float rtkv_paint_text(lua_State *L, rtkv_paint *paint, const char *text, rtk_vec2 start, int size,
                       uint32_t color) {
-    float width = 0, baseline = start.y + 0.36f * (float)size;
+    /* Letters are drawn and placed in the picture's own pixels, so that they are sharp. */
+    size = (int)lroundf(paint->density * (float)size);
+    float left = paint->density * start.x, width = 0;
+    float baseline = paint->density * start.y + 0.36f * (float)size;
     while (*text) {
         uint32_t codepoint = rtkv_next_codepoint(&text);
         codepoint = codepoint < ' ' ? ' ' : codepoint;
@@ -179,8 +191,8 @@ float rtkv_paint_text(lua_State *L, rtkv_paint *paint, const char *text, rtk_vec
             glyph = rtkv_font_glyph(&paint->font, codepoint, size);
         }
         if (glyph && color)
-            add_glyph(L, paint, glyph, start.x + width, baseline, color);
+            add_glyph(L, paint, glyph, left + width, baseline, color);
         width += glyph ? roundf(glyph->advance) : 0;
     }
-    return width;
+    return width / paint->density;
 }

@@ -14,8 +14,9 @@ typedef struct rtkv_paint {
     GLuint program, vertex_array, buffer;
     RTKV_ARRAY(rtkv_paint_vertex) waiting;
     GLuint framebuffer;
-    int width, height;
+    int width, height; /* These and the clip are in the picture's own pixels. */
     rtkv_rect clip;
+    float density;    /* Everything else is multiplied by this to get there. */
     rtk_mat4 to_clip; /* These two place lines in the world. */
     rtkv_rect view;
 } rtkv_paint;
@@ -24,6 +25,9 @@ void rtkv_paint_open(lua_State *L, rtkv_paint *paint);
 void rtkv_paint_free(rtkv_paint *paint);
 /* Draws all that is waiting. */
 void rtkv_paint_flush(rtkv_paint *paint);
+
+/* An area in the picture's own pixels. */
+rtkv_rect rtkv_paint_scaled(const rtkv_paint *paint, rtkv_rect area);
 
 void rtkv_paint_rect(lua_State *L, rtkv_paint *paint, rtk_vec2 corner, rtk_vec2 size, float radius,
                      uint32_t color);

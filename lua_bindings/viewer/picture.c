@@ -1,16 +1,31 @@
-/* The canvas's methods that read the picture back. */
+/* The canvas's methods that show the picture, or read it back. */
 #include "lua_bindings/viewer/canvas.h"
 
 #include <stb_image_write.h>
+
+static int present(lua_State *L) {
+    rtkv_canvas *canvas = rtkv_check_canvas(L);
+    int width = canvas->picture.width, height = canvas->picture.height;
+    rtkv_paint_flush(&canvas->paint);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->picture.framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    rtkv_surface_swap(&canvas->surface);
+    return 0;
+}
 
 /* Pushes a buffer of RGB, with the bottom row first as OpenGL has it. */
 static const char *read_back(lua_State *L, rtkv_canvas *canvas) {
     const rtkv_target *picture = &canvas->picture;
     luaL_argcheck(L, picture->width, 1, "nothing has been drawn");
-    char *rows = lua_newuserdatauv(L, (size_t)picture->width * picture->height * 3, 0);
+    size_t count = (size_t)picture->width * picture->height;
+    char *rows = lua_newuserdatauv(L, count * 4, 0);
     rtkv_paint_flush(&canvas->paint);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffer);
-    glReadPixels(0, 0, picture->width, picture->height, GL_RGB, GL_UNSIGNED_BYTE, rows);
+    /* WebGL reads nothing narrower than RGBA. */
+    glReadPixels(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, rows);
+    for (size_t i = 1; i < count; i++)
+        memmove(rows + 3 * i, rows + 4 * i, 3);
     return rows;
 }
 
@@ -30,20 +45,31 @@ static void add_to_buffer(void *buffer, void *bytes, int size) {
     luaL_addlstring(buffer, bytes, (size_t)size);
 }
 
-static int png(lua_State *L) {
-    enum { FILTER_UP = 2 };
+static int encode(lua_State *L, bool is_jpeg) {
+    enum { FILTER_UP = 2, JPEG_QUALITY = 85 };
     rtkv_canvas *canvas = rtkv_check_canvas(L);
     const char *rows = read_back(L, canvas);
+    int width = canvas->picture.width, height = canvas->picture.height;
     luaL_Buffer file;
     luaL_buffinit(L, &file);
     stbi_flip_vertically_on_write(true);
     /* Trying all five filters on each row takes far longer, for much the same size. */
     stbi_write_force_png_filter = FILTER_UP;
-    if (!stbi_write_png_to_func(add_to_buffer, &file, canvas->picture.width, canvas->picture.height,
-                                3, rows, 0))
+    if (is_jpeg
+            ? !stbi_write_jpg_to_func(add_to_buffer, &file, width, height, 3, rows, JPEG_QUALITY)
+            : !stbi_write_png_to_func(add_to_buffer, &file, width, height, 3, rows, 0))
         rtkv_error(L, "viewer: out of memory");
     luaL_pushresult(&file);
     return 1;
 }
 
-const luaL_Reg rtkv_picture_methods[] = {{"pixels", pixels}, {"png", png}, {0}};
+static int png(lua_State *L) {
+    return encode(L, false);
+}
+
+static int jpeg(lua_State *L) {
+    return encode(L, true);
+}
+
+const luaL_Reg rtkv_picture_methods[] = {
+    {"present", present}, {"pixels", pixels}, {"png", png}, {"jpeg", jpeg}, {0}};

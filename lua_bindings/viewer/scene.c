@@ -1,6 +1,8 @@
 #include "lua_bindings/viewer/scene.h"
 
 enum { SHADOW_SIZE = 2048 };
+/* Matrices go in a texture, four texels to each, because WebGL has no buffer textures. */
+enum { MATRICES_A_ROW = 256 };
 enum { IMAGE_UNIT, SHADOW_UNIT, MATRIX_UNIT };
 
 static const rtk_vec3 to_sun = {0.6154f, 0.7538f, 0.2308f};
@@ -14,14 +16,17 @@ typedef struct shot_block {
     } eye, forward, right, up, sun, grid, shift;
 } shot_block;
 
-void rtkv_scene_open(rtkv_scene *scene) {
+void rtkv_scene_open(rtkv_scene *scene, bool clamps_depth) {
+    scene->clamps_depth = clamps_depth;
     glGenVertexArrays(1, &scene->no_vertices);
     glGenBuffers(1, &scene->shot_buffer);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, scene->shot_buffer);
 
-    glGenBuffers(1, &scene->matrix_buffer);
-    glBindBuffer(GL_TEXTURE_BUFFER, scene->matrix_buffer);
+    glActiveTexture(GL_TEXTURE0 + MATRIX_UNIT);
     glGenTextures(1, &scene->matrix_texture);
+    glBindTexture(GL_TEXTURE_2D, scene->matrix_texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 
     glActiveTexture(GL_TEXTURE0 + SHADOW_UNIT);
     glGenTextures(1, &scene->shadow_texture);
@@ -36,8 +41,9 @@ void rtkv_scene_open(rtkv_scene *scene) {
 
     glGenFramebuffers(1, &scene->shadow_framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, scene->shadow_framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, scene->shadow_texture, 0);
-    glDrawBuffer(GL_NONE);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                           scene->shadow_texture, 0);
+    glDrawBuffers(1, &(GLenum){GL_NONE});
     glReadBuffer(GL_NONE);
 }
 
@@ -208,35 +214,54 @@ static void draw_items(lua_State *L, rtkv_scene *scene, const rtkv_stage *stage,
     glDisable(GL_CULL_FACE);
 }
 
+static void bind_shadow_map(GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + SHADOW_UNIT);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glActiveTexture(GL_TEXTURE0 + IMAGE_UNIT);
+}
+
 static void draw_shadows(lua_State *L, rtkv_scene *scene, const rtkv_stage *stage,
                          const rtk_mat4 *to_shadow) {
+    /* WebGL refuses to draw into a texture that the program could read. */
+    bind_shadow_map(0);
     glBindFramebuffer(GL_FRAMEBUFFER, scene->shadow_framebuffer);
     glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_CLAMP);
+    if (scene->clamps_depth)
+        glEnable(GL_DEPTH_CLAMP);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5f, 2);
     draw_items(L, scene, stage, to_shadow, RTKV_CASTER, true);
     glDisable(GL_POLYGON_OFFSET_FILL);
-    glDisable(GL_DEPTH_CLAMP);
+    if (scene->clamps_depth)
+        glDisable(GL_DEPTH_CLAMP);
+    bind_shadow_map(scene->shadow_texture);
 }
 
-static void upload(const rtkv_scene *scene, const rtkv_stage *stage, const shot_block *block) {
-    glBufferData(GL_UNIFORM_BUFFER, sizeof *block, block, GL_STREAM_DRAW);
-    if (!stage->matrices.count)
-        return;
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(stage->matrices.count * sizeof(rtk_mat4)),
-                 stage->matrices.items, GL_STREAM_DRAW);
+static void upload_matrices(rtkv_scene *scene, const rtkv_stage *stage) {
+    const rtk_mat4 *matrices = stage->matrices.items;
+    int rows = (int)(stage->matrices.count / MATRICES_A_ROW);
+    int rest = (int)(stage->matrices.count % MATRICES_A_ROW);
     glActiveTexture(GL_TEXTURE0 + MATRIX_UNIT);
-    glBindTexture(GL_TEXTURE_BUFFER, scene->matrix_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, scene->matrix_buffer);
+    if (rows >= scene->matrix_rows) {
+        scene->matrix_rows = rows + 1;
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 4 * MATRICES_A_ROW, scene->matrix_rows, 0,
+                     GL_RGBA, GL_FLOAT, NULL);
+    }
+    if (rows)
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4 * MATRICES_A_ROW, rows, GL_RGBA, GL_FLOAT,
+                        matrices);
+    if (rest)
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, 4 * rest, 1, GL_RGBA, GL_FLOAT,
+                        matrices + (size_t)rows * MATRICES_A_ROW);
     glActiveTexture(GL_TEXTURE0 + IMAGE_UNIT);
 }
 
 void rtkv_scene_draw(lua_State *L, rtkv_scene *scene, rtkv_stage *stage, const rtkv_shot *shot,
                      GLuint framebuffer) {
     shot_block block = describe(shot, stage);
-    upload(scene, stage, &block);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+    upload_matrices(scene, stage);
     for (size_t i = 0; i < stage->items.count; i++) {
         rtkv_item *item = &stage->items.items[i];
         item->distance = rtk_vec3_distance(rtkv_box_sphere(&item->bounds).center, block.eye.xyz);

@@ -10,8 +10,10 @@ enum { RTKV_SKINNED = 1, RTKV_TEXTURED = 2, RTKV_CASTER = 4, RTKV_MASKED = 8, RT
 
 typedef struct rtkv_scene {
     GLuint surfaces[RTKV_VARIANTS], backdrop; /* Programs, each linked when first needed. */
-    GLuint shot_buffer, matrix_buffer, matrix_texture, no_vertices;
+    GLuint shot_buffer, matrix_texture, no_vertices;
     GLuint shadow_texture, shadow_framebuffer;
+    int matrix_rows; /* The texture has room for this many. */
+    bool clamps_depth;
 } rtkv_scene;
 
 typedef struct rtkv_shot {
@@ -21,7 +23,7 @@ typedef struct rtkv_shot {
     int width, height;
 } rtkv_shot;
 
-void rtkv_scene_open(rtkv_scene *scene);
+void rtkv_scene_open(rtkv_scene *scene, bool clamps_depth);
 /* Into the bottom left of the framebuffer. */
 void rtkv_scene_draw(lua_State *L, rtkv_scene *scene, rtkv_stage *stage, const rtkv_shot *shot,
                      GLuint framebuffer);

@@ -16,7 +16,7 @@ const char rtkv_glsl_shot[] = GLSL(
         vec4 grid;      /* x: the size of a cell; y: a shadow texel in the map. */
         vec4 shift;     /* xy: the lens's, in half screens. */
     };
-    uniform sampler2DShadow shadow_map;
+    uniform highp sampler2DShadow shadow_map;
 
     const vec3 HAZE = vec3(0.60, 0.66, 0.73);
 
@@ -55,7 +55,7 @@ const char rtkv_glsl_surface_vertex[] = GLSL(
     layout(location = 2) in vec2 uv;
     layout(location = 3) in vec4 joints;
     layout(location = 4) in vec4 weights;
-    uniform samplerBuffer matrices;
+    uniform highp sampler2D matrices;
     uniform int first_matrix;
     uniform mat4 placement;
     uniform vec3 checker;
@@ -63,9 +63,11 @@ const char rtkv_glsl_surface_vertex[] = GLSL(
     out vec2 texel;
 
     mat4 joint(float index) {
-        int at = 4 * (first_matrix + int(index));
-        return mat4(texelFetch(matrices, at), texelFetch(matrices, at + 1),
-                    texelFetch(matrices, at + 2), texelFetch(matrices, at + 3));
+        int number = first_matrix + int(index);
+        ivec2 at = ivec2(4 * (number & 255), number >> 8); /* A row holds 256 matrices. */
+        return mat4(texelFetch(matrices, at, 0), texelFetch(matrices, at + ivec2(1, 0), 0),
+                    texelFetch(matrices, at + ivec2(2, 0), 0),
+                    texelFetch(matrices, at + ivec2(3, 0), 0));
     }
 
     void main() {
@@ -91,7 +93,7 @@ const char rtkv_glsl_surface_vertex[] = GLSL(
 const char rtkv_glsl_surface_fragment[] = GLSL(
     uniform vec4 color;
     uniform vec3 checker;
-    uniform sampler2D image;
+    uniform mediump sampler2D image;
     uniform bool image_blends;
     uniform vec2 mask; /* x: the material's alpha; y: the cutoff. */
     in vec3 point, outward, tile;

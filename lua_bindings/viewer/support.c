@@ -86,7 +86,8 @@ void *rtkv_grow(lua_State *L, void *items, size_t *capacity, size_t wanted, size
 }
 
 static void attach_shader(GLuint program, GLenum stage, const char *header, const char *source) {
-    const char *parts[] = {"#version 330 core\n", header, source};
+    const char *parts[] = {RTKV_GLSL_VERSION "precision highp float; precision highp int;\n",
+                           header, source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 3, parts, NULL);
     glCompileShader(shader);

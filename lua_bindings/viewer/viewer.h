@@ -3,10 +3,10 @@
 #define RTKV_VIEWER_H
 
 #include "base/maths.h"
+#include "lua_bindings/viewer/gl.h"
 #include "lua_bindings/viewer_api.h"
 
 #include <cglm/cglm.h>
-#include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
 

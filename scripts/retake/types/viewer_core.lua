@@ -53,6 +53,7 @@
 ---@field text fun(self, text: string, x: number, y: number, size: number, color: integer): number
 ---@field pixels fun(self): string RGB, from the top row down.
 ---@field png fun(self): string
+---@field jpeg fun(self): string
 ---@field size fun(self): integer, integer Of its window, as are all that follow.
 ---@field present fun(self)
 ---@field events fun(self, patience: number): retake.viewer.Event[]

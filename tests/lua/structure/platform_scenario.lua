@@ -14,8 +14,8 @@ end
 local STANDARD_HEADERS = set_of [[assert.h ctype.h errno.h float.h inttypes.h limits.h math.h
   setjmp.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h]]
 -- A library is known by how its headers' names start.
-local LIBRARIES = set_of [[assimp cglm draco epoxy jansson lauxlib lua lualib lz4 meshoptimizer SDL
-  stb zlib]]
+local LIBRARIES = set_of [[assimp cglm draco epoxy GLES3 jansson lauxlib lua lualib lz4
+  meshoptimizer SDL stb zlib]]
 local STANDARD_NAMES = set_of [[_Alignas _Alignof _Atomic _Bool _Exit _Generic _Noreturn
   _Static_assert _Thread_local __FILE__ __LINE__ __VA_ARGS__ __cplusplus __func__]]
 -- The standard's own headers declare these on some systems.

@@ -1,29 +1,19 @@
 /* The canvas's methods for its window. Every key, button and stick is a control with a name. */
 #include "lua_bindings/viewer/canvas.h"
 
+#include <SDL.h>
 #include <ctype.h>
 
 static int size(lua_State *L) {
     int width, height;
-    SDL_GL_GetDrawableSize(rtkv_check_canvas(L)->window, &width, &height);
+    SDL_GL_GetDrawableSize(rtkv_check_canvas(L)->surface.window, &width, &height);
     lua_pushinteger(L, width);
     lua_pushinteger(L, height);
     return 2;
 }
 
-static int present(lua_State *L) {
-    rtkv_canvas *canvas = rtkv_check_canvas(L);
-    int width = canvas->picture.width, height = canvas->picture.height;
-    rtkv_paint_flush(&canvas->paint);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->picture.framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    SDL_GL_SwapWindow(canvas->window);
-    return 0;
-}
-
 static int set_title(lua_State *L) {
-    SDL_SetWindowTitle(rtkv_check_canvas(L)->window, luaL_checkstring(L, 2));
+    SDL_SetWindowTitle(rtkv_check_canvas(L)->surface.window, luaL_checkstring(L, 2));
     return 0;
 }
 
@@ -161,7 +151,12 @@ static int events(lua_State *L) {
 }
 
 const luaL_Reg rtkv_window_methods[] = {
-    {"size", size},           {"present", present}, {"set_title", set_title},
-    {"copy", copy},           {"events", events},   {"capture_mouse", capture_mouse},
-    {"take_text", take_text}, {"key_at", key_at},   {0},
+    {"size", size},
+    {"set_title", set_title},
+    {"copy", copy},
+    {"events", events},
+    {"capture_mouse", capture_mouse},
+    {"take_text", take_text},
+    {"key_at", key_at},
+    {0},
 };

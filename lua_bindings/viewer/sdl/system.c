@@ -1,5 +1,5 @@
 /* What the viewer needs of the system, and Lua's own library lacks. */
-#include "lua_bindings/viewer/canvas.h"
+#include "lua_bindings/viewer/host.h"
 
 /* Editors often save by renaming a new file, so its identity counts too. */
 static int stamp(lua_State *L) {
