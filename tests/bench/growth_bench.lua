@@ -1,6 +1,7 @@
 -- What ten times the work costs. No case should take more than 12 times as long.
--- Each is run at four sizes, since the step at which a scene outgrows a cache costs more than that
--- for any program. The first case shows by how much: it does nothing but visit plain tables.
+-- With warm caches the small scene may fit where the large one does not, which costs any program
+-- more. The first case shows by how much: it only visits plain tables. So each case is also timed
+-- with cold caches, as it would find them after the rest of a game's frame.
 local retake = require "retake"
 
 local function spawn_many(world, count, options)
@@ -101,27 +102,33 @@ local cases = {
   end },
 }
 
-local function best_seconds(prepare, count)
-  local best = math.huge
-  for _ = 1, count < 50000 and 7 or 3 do
+local RUNS = 9
+local LARGER_THAN_ANY_CACHE = ("x"):rep(1 << 27)
+
+local function median_seconds(prepare, count, is_cold)
+  local times = {}
+  for run = 1, RUNS do
     local world = retake.world()
     local work = prepare(world, count)
     collectgarbage()
+    assert(not (is_cold and LARGER_THAN_ANY_CACHE:find("y", 1, true)))
     local start = os.clock()
     work()
-    best = math.min(best, os.clock() - start)
+    times[run] = os.clock() - start
     world:destroy()
   end
-  return best
+  table.sort(times)
+  return times[(RUNS + 1) // 2]
 end
 
-print(("%-22s%8s%10s%9s%9s%9s"):format("", "count", "ms", "up to it", "x10", "x100"))
+print(("%-22s%8s%10s%10s%10s%10s"):format("", "count", "cold ms", "x10", "warm ms", "x10"))
 for _, case in ipairs(cases) do
   local name, count, prepare = table.unpack(case)
-  local times = {}
-  for step, size in ipairs { count // 10, count, count * 10, count * 100 } do
-    times[step] = best_seconds(prepare, size)
+  local line = ("%-22s%8d"):format(name, count)
+  for _, is_cold in ipairs { true, false } do
+    local small = median_seconds(prepare, count, is_cold)
+    local large = median_seconds(prepare, count * 10, is_cold)
+    line = ("%s%10.2f%10.1f"):format(line, small * 1e3, large / small)
   end
-  print(("%-22s%8d%10.2f%9.1f%9.1f%9.1f"):format(name, count, times[2] * 1e3,
-    times[2] / times[1], times[3] / times[2], times[4] / times[3]))
+  print(line)
 end

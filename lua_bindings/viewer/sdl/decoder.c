@@ -64,8 +64,22 @@ static const char *convert(decoder *self, const void *samples, size_t size) {
     return ok && SDL_AudioStreamFlush(self->stream) == 0 ? NULL : SDL_GetError();
 }
 
+/* A program that writes to a pipe gives its samples the largest length, which SDL would allocate.
+ */
+static void trim_last_chunk(Uint8 *file, size_t size) {
+    enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, LENGTH_AT = 4 };
+    for (size_t at = RIFF_HEADER; at + CHUNK_HEADER <= size;) {
+        Uint32 length, left = (Uint32)(size - at - CHUNK_HEADER);
+        memcpy(&length, file + at + LENGTH_AT, sizeof length);
+        length = SDL_min(length, left);
+        memcpy(file + at + LENGTH_AT, &length, sizeof length);
+        at += CHUNK_HEADER + length + length % 2;
+    }
+}
+
 static const char *decode_wave(decoder *self) {
     Uint32 size;
+    trim_last_chunk(self->file, self->file_size);
     SDL_RWops *source = SDL_RWFromConstMem(self->file, (int)self->file_size);
     if (!SDL_LoadWAV_RW(source, true, &self->source, &self->wave, &size))
         return SDL_GetError();
