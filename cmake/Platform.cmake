@@ -1,14 +1,26 @@
 # The operating system's side of core/platform/platform.h.
 
 set(RETAKE_SYSTEM posix)
+if(EMSCRIPTEN)
+  include(${CMAKE_CURRENT_LIST_DIR}/Emscripten.cmake)
+endif()
 # Only that side and the tests see more of the C library than the standard has.
 set(RETAKE_SYSTEM_DEFINITIONS _XOPEN_SOURCE=700)
 
 # retake_use_platform(target threads files ...) compiles those parts of it into the target.
 function(retake_use_platform target)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/core/platform/${RETAKE_SYSTEM}/\\1.c"
-       OUTPUT_VARIABLE sources)
+  set(sources "")
+  foreach(part ${ARGN})
+    set(system ${RETAKE_SYSTEM})
+    if(part IN_LIST RETAKE_POSIX_PARTS)
+      set(system posix)
+    endif()
+    list(APPEND sources ${PROJECT_SOURCE_DIR}/core/platform/${system}/${part}.c)
+  endforeach()
   target_sources(${target} PRIVATE ${sources})
+  if(EMSCRIPTEN AND target STREQUAL "retake_command")
+    retake_run_under_node(${target})
+  endif()
   set_source_files_properties(${sources} PROPERTIES
                               COMPILE_DEFINITIONS "${RETAKE_SYSTEM_DEFINITIONS}")
 endfunction()
