@@ -271,8 +271,10 @@ rtk_value rtk_field_read(const rtk_field *field, const void *instance) {
 
 void rtk_field_write(const rtk_field *field, void *instance, rtk_value value) {
     void *place = (char *)instance + field->offset;
+    /* The member may be a plain pointer, which can be narrower than the key of an RTK_HELD. */
+    size_t size = rtk_field_is_held(field) ? sizeof(void *) : layouts[field->type].size;
     if (value.type == RTK_TYPE_NIL)
-        memset(place, 0, layouts[field->type].size);
+        memset(place, 0, size);
     else if (field->type == RTK_FIELD_INT)
         *(int32_t *)place = (int32_t)value.integer;
     else if (field->type == RTK_FIELD_FLOAT)
@@ -280,7 +282,7 @@ void rtk_field_write(const rtk_field *field, void *instance, rtk_value value) {
     else if (field->type == RTK_FIELD_ENUM)
         *(int32_t *)place = rtk_index_of(field->choices, value.text);
     else
-        memcpy(place, value.floats, layouts[field->type].size);
+        memcpy(place, value.floats, size);
 }
 
 rtk_value rtk_field_default(const rtk_field *field) {

@@ -17,7 +17,8 @@ enum { LARGEST_SHARED_BLOCK = 16384 };
 struct rtk_arena_block {
     struct rtk_arena_block *next;
     size_t used, size;
-    unsigned char bytes[];
+    /* The members above come to 12 bytes where a pointer has 4. */
+    _Alignas(8) unsigned char bytes[];
 };
 
 static bool overflows(size_t count, size_t item_size) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "platform/platform.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 
 /* Waking a thread takes some tens of microseconds, so a wait first spins for about as long. */
@@ -69,10 +70,13 @@ rtk_workers *rtk_workers_create(const rtk_allocator *allocator, uint32_t threads
     for (; team->started + 1 < threads; team->started++) {
         worker *next = &team->workers[team->started];
         *next = (worker){.team = team, .number = team->started + 1};
-        if (!rtk_os_thread_start(&next->thread, work, next)) {
-            rtk_workers_destroy(team);
-            return NULL;
-        }
+        if (rtk_os_thread_start(&next->thread, work, next))
+            continue;
+        /* On a system without threads, the caller's own gives the same results. */
+        if (errno == ENOSYS)
+            break;
+        rtk_workers_destroy(team);
+        return NULL;
     }
     return team;
 }

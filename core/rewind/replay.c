@@ -153,7 +153,7 @@ rtk_status rtk_world_replay(rtk_world *world, const rtk_logged_frame *frame) {
         live->unseen_by_frame = unseen(&action->for_frames);
     }
     world->paused = frame->paused;
-    const rtk_world_def *def = &world->root->def;
+    const rtk_world_settings *def = &world->root->def;
     double dt = frame->is_step ? frame->dt : rtk_min(frame->dt, def->max_frame_time);
     if (frame->is_step && (dt == 0 || dt > 2.0 / def->tick_rate))
         dt = 1.0 / def->tick_rate;

@@ -59,6 +59,12 @@ static rtk_value get_input(rtk_world *world, const void *object) {
     return rtk_object_value(((const rtk_object *)rtk_first(world, &rtk_input_kind))->id);
 }
 
+/* One table reads the host's definition and describes the settings in state. */
+#define IN_BOTH(member) (offsetof(rtk_world_def, member) == offsetof(rtk_world_settings, member))
+_Static_assert(IN_BOTH(tick_rate) && IN_BOTH(threads) && IN_BOTH(seed) && IN_BOTH(time_scale) &&
+                   IN_BOTH(max_frame_time) && IN_BOTH(interpolate) && IN_BOTH(paused),
+               "rtk_world_settings must begin as rtk_world_def does");
+
 static const rtk_field world_options[] = {
     RTK_INT(rtk_world_def, tick_rate, "Ticks a second.", .initial = {60}, RTK_RANGE(1, 1000),
             .flags = RTK_READ_ONLY | RTK_MAX_IS_LIMIT),
@@ -74,11 +80,14 @@ static const rtk_field world_options[] = {
              .set = set_interpolate),
     RTK_BOOL(rtk_world_def, paused, "Frames run and ticks do not. It is never rewound.",
              .get = get_paused, .set = set_paused),
-    /* The world keeps its allocator outside its state, so this place stays empty. */
-    RTK_PADDING(rtk_world_def, allocator),
 };
 
+/* The table ends before the allocator, which the world keeps outside its state. */
+static const rtk_struct world_options_table = {"world", offsetof(rtk_world_settings, unused),
+                                               world_options, RTK_COUNT(world_options)};
+
 static const rtk_field world_fields[] = {
+    RTK_STATE_ROW("unused", RTK_FIELD_PADDING, rtk_root, def.unused, NULL),
     RTK_INT64(rtk_root, tick, "The tick that is running or ran last; 0 before the first.",
               .flags = RTK_READ_ONLY),
     RTK_GETTER(RTK_FIELD_DOUBLE, "time", get_time, "Seconds so far, under `time_scale`."),
@@ -98,7 +107,7 @@ const rtk_kind rtk_world_kind = {
     .name = "world",
     .help = "Owns all state, and runs the clock.",
     .size = sizeof(rtk_root),
-    .def = &(const rtk_struct){RTK_STRUCT("world", rtk_world_def, world_options)},
+    .def = &world_options_table,
     .def_offset = offsetof(rtk_root, def),
     .fields = &(const rtk_struct){RTK_STRUCT("world", rtk_root, world_fields)},
     .events = (const rtk_event_type[]){RTK_CLOCK_EVENTS,
@@ -125,7 +134,7 @@ const rtk_kind rtk_frame_clock_kind = {
 };
 
 rtk_world_def rtk_world_default(void) {
-    rtk_world_def def;
+    rtk_world_def def = {0};
     rtk_struct_defaults(rtk_world_kind.def, &def);
     return def;
 }

@@ -11,10 +11,22 @@
 #include <retake/world.h>
 
 RTK_STATE_BEGIN
+/* This is rtk_world_def without its allocator, whose size depends on the target. */
+typedef struct rtk_world_settings {
+    int32_t tick_rate;
+    int32_t threads;
+    int64_t seed;
+    double time_scale;
+    double max_frame_time;
+    bool interpolate;
+    bool paused;
+    uint8_t unused[22];
+} rtk_world_settings;
+
 /* The world's own object: its settings, its clock and its random numbers. */
 typedef struct rtk_root {
     rtk_object object;
-    rtk_world_def def;
+    rtk_world_settings def;
     int64_t tick;
     int64_t subticks; /* Scaled time. */
     int64_t random_draws;

@@ -136,7 +136,7 @@ size_t rtkl_read_length(rtkl_reader *reader, int index) {
             last = lua_tointeger(L, -2) > last ? lua_tointeger(L, -2) : last;
         }
     }
-    for (lua_Integer i = 1; count != last; i++) {
+    for (lua_Integer i = 1; count != last && i < last; i++) {
         rtkl_enter_item(reader, index, i);
         if (lua_isnil(L, -1))
             rtkl_reader_error(reader, "is nil");

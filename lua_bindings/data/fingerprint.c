@@ -38,9 +38,11 @@ static size_t array_size(const table_layout *table) {
     return size;
 }
 
-/* Lua leaves the value of a boolean unset, because its tag says it all. */
+/* Lua leaves the value of a boolean unset, because its tag says it all. A pointer of 4 bytes leaves
+ * half of it unset. */
 static uint64_t fold(uint64_t hash, uint8_t tag, const uint64_t *value) {
-    uint64_t bits = (tag & TYPE_BITS) == LUA_TBOOLEAN ? 0 : *value;
+    int type = tag & TYPE_BITS;
+    uint64_t bits = type == LUA_TBOOLEAN ? 0 : type == LUA_TNUMBER ? *value : (uintptr_t)*value;
     return rtk_hash_word(hash + tag * UINT64_C(0xD6E8FEB86659FD93), bits);
 }
 

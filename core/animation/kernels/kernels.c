@@ -7,6 +7,9 @@ const rtk_pose_kernels *const *rtk_usable_kernels(void) {
     static const rtk_pose_kernels *const wide[] = {&rtk_scalar_kernels, &rtk_sse2_kernels,
                                                    &rtk_avx2_kernels, NULL};
     return rtk_cpu_has_avx2() ? wide : narrow;
+#elif defined(RTK_SSE2_KERNELS)
+    static const rtk_pose_kernels *const narrow[] = {&rtk_scalar_kernels, &rtk_sse2_kernels, NULL};
+    return narrow;
 #else
     static const rtk_pose_kernels *const portable[] = {&rtk_scalar_kernels, NULL};
     return portable;

@@ -107,8 +107,11 @@ typedef struct rtk_pose_kernels {
                      const float *pose, rtk_mat4 *matrices, rtk_prefetcher *meanwhile);
 } rtk_pose_kernels;
 
+#ifdef RTK_SSE2_KERNELS
+extern const rtk_pose_kernels rtk_sse2_kernels;
+#endif
 #ifdef RTK_X86_KERNELS
-extern const rtk_pose_kernels rtk_sse2_kernels, rtk_avx2_kernels;
+extern const rtk_pose_kernels rtk_avx2_kernels;
 #endif
 extern const rtk_pose_kernels rtk_scalar_kernels;
 

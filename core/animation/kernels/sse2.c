@@ -1,7 +1,7 @@
-/* The kernels four joints at a time, for every x86-64 processor. */
+/* The kernels four joints at a time, for x86 processors and for WebAssembly's SIMD. */
 #include "animation/kernels/kernels.h"
 
-#ifdef RTK_X86_KERNELS
+#ifdef RTK_SSE2_KERNELS
 
 #include <emmintrin.h>
 #include <string.h>
