@@ -268,4 +268,5 @@ void rtkl_open_animators(lua_State *L) {
     rtkl_extend(L, animator_kind(), rtkl_animator_reports);
     rtkl_extend(L, parameters_kind(), NULL);
     rtkl_open_pose_editors(L);
+    rtkl_open_machines(L);
 }

@@ -22,5 +22,6 @@ const char *rtkl_read_layer_name(rtkl_animator_call *call, int index);
 
 extern const rtkl_member rtkl_animator_reports[];
 void rtkl_open_pose_editors(lua_State *L);
+void rtkl_open_machines(lua_State *L);
 
 #endif

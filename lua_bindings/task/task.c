@@ -111,6 +111,34 @@ static int get_place(lua_State *L) {
     return 1;
 }
 
+static int describe_task(lua_State *L) {
+    static const char *const waits[] = {"nothing", "time", "condition", "event", "task", "tasks"};
+    rtk_world *world;
+    const rtkl_task *task = rtkl_check_self(L, 1, &rtkl_task_kind, &world);
+    lua_createtable(L, 0, 4);
+    lua_pushstring(L, waits[task->wait]);
+    lua_setfield(L, -2, "wait");
+    if (rtk_lookup(world, task->object.owner, &rtk_entity_kind)) {
+        rtkl_push_object(L, world, task->object.owner);
+        lua_setfield(L, -2, "owner");
+    }
+    if (task->event) {
+        lua_pushstring(L, rtk_text(world, task->event));
+        lua_setfield(L, -2, "event");
+    }
+    if (task->time_limit != RTKL_NO_TIME_LIMIT) {
+        lua_pushnumber(L, rtk_seconds_of(world, task->time_limit - task->waited));
+        lua_setfield(L, -2, "seconds_left");
+    }
+    return 1;
+}
+
+static const rtkl_member internal_functions[] = {
+    RTKL_FUNCTION("describe_task", describe_task, "fun(task: retake.Task): table",
+                  "Its kind of `wait`, and any `owner`, `event` and `seconds_left`."),
+    {0},
+};
+
 static const rtkl_member members[] = {
     RTKL_FUNCTION("cancel", cancel, "fun()", "Stops it, and closes its `<close>` variables."),
     RTKL_PROPERTY("place", get_place, NULL, "string?",
@@ -128,6 +156,7 @@ void rtkl_open_tasks(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, owner_members);
     rtkl_extend(L, &rtk_entity_kind, owner_members);
     rtkl_extend(L, &rtkl_task_kind, members);
+    rtkl_add_functions(L, "internal", internal_functions);
     rtkl_open_waits(L);
     rtkl_open_task_pcall(L);
     rtkl_open_key_order(L);

@@ -29,7 +29,7 @@ typedef struct rtkv_model {
     const rtk_model *asset; /* Retained, so that no other model can take its address. */
     rtkv_mesh *meshes;
     GLuint *textures;
-    bool in_use;
+    int stagings_left; /* It is freed when this many more have not used it. */
 } rtkv_model;
 
 void rtkv_mesh_upload(rtkv_mesh *mesh, const rtk_mesh *source);

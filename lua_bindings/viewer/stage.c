@@ -12,7 +12,7 @@ static const rtkv_model *uploaded(lua_State *L, rtkv_stage *stage, const rtk_mod
         model = RTKV_APPEND(L, &stage->models, 1);
         rtkv_model_upload(L, model, asset);
     }
-    model->in_use = true;
+    model->stagings_left = 2; /* Two worlds that are side by side take turns. */
     return model;
 }
 
@@ -20,8 +20,7 @@ static void drop_unused_models(rtkv_stage *stage) {
     size_t kept = 0;
     for (size_t i = 0; i < stage->models.count; i++) {
         rtkv_model model = stage->models.items[i];
-        if (model.in_use) {
-            model.in_use = false;
+        if (model.stagings_left-- > 0) {
             stage->models.items[kept++] = model;
         } else {
             rtkv_model_free(&model);

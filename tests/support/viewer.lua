@@ -7,10 +7,20 @@ local WIDTH, HEIGHT = 1162, 720
 local open_file = io.open
 
 local function blank_canvas()
-  local canvas = {
-    size = function() return WIDTH, HEIGHT end,
-    text = function(_, text) return 6 * #text end,
-  }
+  local canvas = { size = function() return WIDTH, HEIGHT end, written = {}, shots = {} }
+  function canvas.begin()
+    canvas.written, canvas.shots = {}, {}
+  end
+  function canvas.text(_, text, x, y, _, color)
+    canvas.written[#canvas.written + 1] = color ~= 0 and { text = text, x = x, y = y } or nil
+    return 6 * #text
+  end
+  function canvas.stage(_, world)
+    canvas.staged = world
+  end
+  function canvas.shot(_, area, camera)
+    table.insert(canvas.shots, { area = area, camera = camera, world = canvas.staged })
+  end
   function canvas.copy(_, text)
     canvas.clipboard = text
     return true
@@ -52,6 +62,24 @@ end
 
 function Viewer:click(x, y)
   self:drag(x, y, x, y)
+end
+
+-- Where the last frame wrote a text, if it did.
+function Viewer:sees(text)
+  for _, each in ipairs(self.app.canvas.written) do
+    if each.text == text then
+      return each
+    end
+  end
+end
+
+-- All the text of the last frame, a line for each piece.
+function Viewer:screen()
+  local lines = {}
+  for index, each in ipairs(self.app.canvas.written) do
+    lines[index] = each.text
+  end
+  return table.concat(lines, "\n")
 end
 
 -- One step, as a drag in the tuning panel makes.

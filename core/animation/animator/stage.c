@@ -79,6 +79,8 @@ static void move_entities(rtk_world *world, const rtk_animation *system) {
 
 static void run_animators(rtk_world *world, const rtk_step *step) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    if (system->watcher.before_tick)
+        system->watcher.before_tick(system->watcher.context);
     if (rtk_rigs_collect(world, &system->rigs))
         rtk_defer(world, rtk_posers_forget_bindings(world));
     rtk_start_socket_paths(world, step);

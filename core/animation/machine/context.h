@@ -8,6 +8,8 @@
 #include "animation/machine/values.h"
 #include "animation/sampling/root_path.h"
 
+#include <retake/machines.h>
+
 /* A stretch of a clip that a tick played. A tick with transitions in it has several in a row. */
 typedef struct rtk_span {
     const rtk_clip *clip;
@@ -52,6 +54,7 @@ typedef struct rtk_animation {
     /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
     const rtk_animator_data *in_ik_callback;
     int32_t ik_layer;
+    rtk_animator_watcher watcher;
 } rtk_animation;
 
 extern const rtk_system rtk_animation_system;

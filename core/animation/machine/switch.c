@@ -3,6 +3,7 @@
 #include "animation/machine/in_step.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/matcher.h"
+#include "animation/machine/watcher.h"
 #include "animation/machine/windings.h"
 #include "animation/machine/windows.h"
 
@@ -191,6 +192,8 @@ static rtk_status switch_to_head(rtk_animator_view *view, uint32_t index,
 }
 
 rtk_status rtk_switch_layer(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+    if (view->system->watcher.state_changes)
+        RTK_TRY(rtk_tell_watcher(view, index, change));
     rtk_switch placed = *change;
     bool is_matched = rtk_head_database(view, &change->head) != NULL;
     if (is_matched && !change->head.clip)

@@ -14,6 +14,7 @@
 #include <retake/divergence.h>
 #include <retake/draw.h>
 #include <retake/humanoid.h>
+#include <retake/machines.h>
 #include <retake/maths.h>
 #include <retake/motion_matching.h>
 #include <retake/nodes.h>

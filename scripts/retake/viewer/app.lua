@@ -119,7 +119,7 @@ end
 
 ---@class retake.viewer.Reload
 ---@field fresh? boolean It drops the take.
----@field ghost? retake.viewer.History To compare with, in place of the last world's.
+---@field ghost? retake.viewer.Session To compare with, in place of the last one.
 ---@field quietly? boolean
 ---@field without_preview? boolean
 
@@ -139,8 +139,10 @@ function App:reload(how)
       session:step()
     end
     session:seek(not how.fresh and tick or -math.huge)
-    session.ghost = take and old and (how.ghost or old.history) or nil
     self.session, self.failure, self.loads = session, nil, self.loads + 1
+    if old then
+      session:succeed(old, take and (how.ghost or old))
+    end
     self.controls:rebind(viewer.bindings)
     if self.preview then
       self.preview:enter(session)
@@ -149,9 +151,6 @@ function App:reload(how)
     self.load_seconds = system.now() - started
     if not how.quietly then
       self:say(("Loaded in %.0f ms"):format(1000 * self.load_seconds))
-    end
-    if old then
-      old.world:destroy()
     end
   end)
   if old and not has_loaded then
@@ -292,7 +291,10 @@ function App:save_take()
     path, number = not system.kind_of(name) and name or nil, number + 1
   end
   local saved, failure = pcall(function() self:take():save(path) end)
-  self:say(saved and "Saved " .. path or tostring(failure))
+  local session = self.session
+  local warning = saved and session and session.overrides:has_any_until(self:take().last_tick)
+    and ". It lacks the parameters that you set by hand, so it will play differently" or ""
+  self:say(saved and "Saved " .. path .. warning or tostring(failure))
   io.stdout:write(self.notice.text, "\n"):flush()
 end
 

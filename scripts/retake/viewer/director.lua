@@ -1,4 +1,5 @@
 --- The director's view: the scene from outside, with every camera, its trail and its rail.
+local Labels = require "retake.viewer.labels"
 local cameras = require "retake.viewer.cameras"
 local retake = require "retake"
 local drawings = require "retake.viewer.drawings"
@@ -115,30 +116,78 @@ local function outline_solid(canvas, entity)
   canvas:path(rings[2], 0x7EDC9A90)
 end
 
---- The path that the brains took before the last reload, and where they were on this tick.
+--- The chosen vcam's trail is wide, has a dark rim and a dot for each second, and lies on top.
 ---@param canvas retake.viewer.Canvas
 ---@param session retake.viewer.Session
----@param first integer
----@param last integer
-local function draw_paths(canvas, session, first, last)
-  for name, places in retake.pairs(session.history.places) do
-    local points = {}
+---@param chosen? string
+local function draw_trails(canvas, session, chosen)
+  local world, history, ghost = session.world, session.history, session.ghost
+  local span = TRAIL_SECONDS * world.tick_rate
+  local first = math.max(session.recorder.first_tick, world.tick - span)
+  local last = math.min(session.recorder.last_tick, world.tick + span)
+  ---@param name string
+  local function trail_of(name)
+    local points, places = {}, history.places[name] or {}
     for tick = first, last, 2 do
       points[#points + 1] = places[tick] or false
     end
-    canvas:path(points, ui.faded(ui.color_of(name), 0.7))
+    return points
   end
-  for name in retake.pairs(session.ghost and session.ghost.shots or {}) do
-    canvas:path(session.ghost:path(name, first, last), ui.faded(ui.ghost, 0.8), 2)
-    local shot = session.ghost.shots[name][session.world.tick]
-    local x, y = canvas:project(shot and shot.position or vec3(0, 0, 0))
-    if shot and x then
-      ui.dot(canvas, x, y, 4, ui.ghost)
-      ui.label(canvas, "before", x + 8, y + 18, ui.ghost)
+  for name in retake.pairs(history.places) do
+    if name ~= chosen then
+      canvas:path(trail_of(name), ui.faded(ui.color_of(name), 0.4))
     end
   end
-  for name in retake.pairs(session.history.shots) do
-    canvas:path(session.history:path(name, first, last), ui.accent, 2)
+  for name in retake.pairs(ghost and ghost.history.shots or {}) do
+    canvas:path(assert(ghost).history:path(name, first, last), ui.faded(ui.ghost, 0.8), 2)
+  end
+  if chosen then
+    local points, places = trail_of(chosen), history.places[chosen] or {}
+    canvas:path(points, ui.background, 7)
+    canvas:path(points, ui.color_of(chosen), 5)
+    for second = math.ceil(first / world.tick_rate), last // world.tick_rate do
+      local place = places[math.floor(second * world.tick_rate)]
+      local x, y = canvas:project(place or vec3())
+      if place and x then
+        ui.dot(canvas, x, y, 5.5, ui.background)
+        ui.dot(canvas, x, y, 4.5, ui.color_of(chosen))
+      end
+    end
+  end
+  -- It is narrower, so it shows as a core where the chosen vcam was live.
+  for name in retake.pairs(history.shots) do
+    canvas:path(history:path(name, first, last), ui.accent, 1.5)
+  end
+end
+
+--- Where labels crowd, the chosen vcam keeps its own, and then the live one.
+---@param canvas retake.viewer.Canvas
+---@param session retake.viewer.Session
+---@param labels retake.viewer.Labels
+---@param chosen? retake.Vcam
+local function draw_labels(canvas, session, labels, chosen)
+  local world, done = session.world, {}
+  ---@param vcam retake.Vcam?
+  local function label(vcam)
+    local x, y = canvas:project(vcam and vcam.state.position or vec3())
+    if vcam and x and not done[vcam] then
+      done[vcam] = true
+      labels:beside(cameras.name_of(vcam), x, y, ui.color_of(cameras.name_of(vcam)))
+    end
+  end
+  label(chosen)
+  for _, brain in ipairs(world:objects "brain") do
+    label(brain.live)
+  end
+  for _, shots in retake.pairs(session.ghost and session.ghost.history.shots or {}) do
+    local x, y = canvas:project(shots[world.tick] and shots[world.tick].position or vec3())
+    if shots[world.tick] and x then
+      ui.dot(canvas, x, y, 4, ui.ghost)
+      labels:beside("before", x, y, ui.ghost)
+    end
+  end
+  for _, vcam in ipairs(cameras.vcams(world)) do
+    label(vcam)
   end
 end
 
@@ -148,13 +197,8 @@ end
 local function draw_cameras(canvas, world, depth)
   local brains = world:objects "brain"
   for _, vcam in ipairs(cameras.vcams(world)) do
-    local name, state = cameras.name_of(vcam), vcam.state
-    Director.frustum(canvas, state, brains[1] and brains[1].aspect or 16 / 9, 0.8 * depth,
-      ui.color_of(name))
-    local x, y = canvas:project(state.position)
-    if x then
-      ui.label(canvas, name, x + 8, y - 18, ui.color_of(name))
-    end
+    Director.frustum(canvas, vcam.state, brains[1] and brains[1].aspect or 16 / 9, 0.8 * depth,
+      ui.color_of(cameras.name_of(vcam)))
   end
   for _, brain in ipairs(brains) do
     Director.frustum(canvas, brain.output, brain.aspect, depth, ui.accent)
@@ -166,7 +210,8 @@ end
 ---@param camera retake.viewer.Camera
 ---@param session retake.viewer.Session
 ---@param overlays retake.viewer.Overlays
-function Director.draw(stage, area, camera, session, overlays)
+---@param focus { chosen: retake.Vcam?, insets: retake.viewer.Rect[] } Labels avoid the insets.
+function Director.draw(stage, area, camera, session, overlays, focus)
   local canvas, world, aspect = stage.canvas, stage.world, area.width / area.height
   local distance = camera.position:distance(assert(camera.subject))
   canvas:shot(area, camera, aspect, distance)
@@ -181,11 +226,10 @@ function Director.draw(stage, area, camera, session, overlays)
       outline_solid(canvas, entity)
     end
   end
-  local span = TRAIL_SECONDS * world.tick_rate
   Director.splines(canvas, world)
-  draw_paths(canvas, session, math.max(session.recorder.first_tick, world.tick - span),
-    math.min(session.recorder.last_tick, world.tick + span))
+  draw_trails(canvas, session, focus.chosen and cameras.name_of(focus.chosen))
   draw_cameras(canvas, world, distance / 22)
+  draw_labels(canvas, session, Labels.new(canvas, area, focus.insets), focus.chosen)
   canvas:clip()
 end
 

@@ -20,7 +20,7 @@ local QUICK_RELOAD = 0.15 -- Seconds. Quicker than this, a drag in a pause repla
 ---@field package app retake.viewer.App
 ---@field package undo retake.viewer.Undo
 ---@field package before? retake.viewer.Changes As they were when the unfinished step began.
----@field package ghost? retake.viewer.History Of the take before that step.
+---@field package ghost? retake.viewer.Session As it was before that step.
 ---@field package is_stale boolean The world does not show the latest change yet.
 local Editor = {}
 Editor.__index = Editor
@@ -60,7 +60,7 @@ end
 ---@param body function
 function Editor:edit(body)
   self.before = self.before or values.copy(self.tuning.changes)
-  self.ghost = self.ghost or assert(self.app.session).history
+  self.ghost = self.ghost or self.app.session
   local accepted, refusal = pcall(body)
   self.is_stale = self.is_stale or accepted
   if not accepted then

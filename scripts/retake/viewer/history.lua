@@ -4,6 +4,7 @@ local cameras = require "retake.viewer.cameras"
 ---@class retake.viewer.Shot One brain on one tick.
 ---@field position retake.Vec3
 ---@field rotation retake.Quat
+---@field output retake.viewer.Camera
 ---@field live? string
 ---@field blending boolean
 ---@field jumped boolean By a cut or a warp.
@@ -18,13 +19,14 @@ local cameras = require "retake.viewer.cameras"
 ---@field shots table<string, table<integer, retake.viewer.Shot>> Of brains.
 ---@field places table<string, table<integer, retake.Vec3>> Of vcams.
 ---@field playheads table<string, table<integer, retake.viewer.Playhead>>
+---@field faults table<integer, table<retake.audit.Kind, retake.audit.Moment>> Only by tick.
 ---@field main? string The oldest brain's name.
 local History = {}
 History.__index = History
 
 ---@return retake.viewer.History
 function History.new()
-  return setmetatable({ shots = {}, places = {}, playheads = {} }, History)
+  return setmetatable({ shots = {}, places = {}, playheads = {}, faults = {} }, History)
 end
 
 ---@param lanes table<string, table>
@@ -45,7 +47,7 @@ local function shot_of(brain, before, seconds)
   local position, rotation = output.position, output.rotation
   before = not jumped and before and before.live and before or nil
   return {
-    position = position, rotation = rotation, jumped = jumped,
+    position = position, rotation = rotation, output = output, jumped = jumped,
     live = live and cameras.name_of(live), blending = brain.blend ~= nil,
     speed = before and position:distance(before.position) / seconds or 0,
     turn_rate = before and rotation:angle_to(before.rotation) / seconds or 0,
@@ -83,6 +85,19 @@ function History:note(world, from)
       local playhead = { sequence = sequencer.sequence, time = sequencer.time }
       fill(lane_of(self.playheads, sequencer), playhead)
     end
+  end
+end
+
+--- Keeps what an audit has found in a frame. A tick with several frames has the faults of all.
+---@param audit retake.Audit?
+---@param from integer The tick at which the frame began.
+---@param last integer
+function History:note_faults(audit, from, last)
+  table.move({}, from + 1, last, from + 1, self.faults)
+  local has_picture = audit and audit.brain.alive and audit.brain.live
+  for kind, moment in pairs(audit and has_picture and audit.open or {}) do
+    self.faults[last] = self.faults[last] or {}
+    self.faults[last][kind] = moment
   end
 end
 

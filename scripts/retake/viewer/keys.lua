@@ -1,5 +1,6 @@
 --- The viewer's own keys, and the card that lists them. A script's bindings win over them.
 local cameras = require "retake.viewer.cameras"
+local findings = require "retake.viewer.findings"
 local retake = require "retake"
 local ui = require "retake.viewer.ui"
 
@@ -73,6 +74,14 @@ local shortcuts = {
   end },
   { "f7", "t", help = "Tuning panel", run = toggle "panel" },
   { "f8", "l", help = "Timeline", run = toggle "timeline" },
+  { "f12", "e", help = "Animator panel and tasks", run = toggle "animator" },
+  { "n", help = "Next finding; Shift goes back", edits = true, run = function(app, event)
+    findings.jump(app, event.shift and -1 or 1)
+  end },
+  { "y", help = "The last rig beside this one", run = function(app)
+    app.shown.comparison = app.shown.director or not app.shown.comparison
+    app.shown.director = false
+  end },
   { "f9", "m", help = "Capture the mouse", run = function(app) app:capture(not app.captured) end },
   { "f10", "u", help = "A sequence's own timeline", edits = true, run = function(app)
     app:toggle_preview()
@@ -165,6 +174,7 @@ function keys.draw(canvas, area, controls)
   local width, height = 800, LINE * math.max(#game, #own) + 26
   local x = area.x + math.max(0, area.width - width) // 2
   local y = area.y + math.max(0, area.height - height) // 2
+  canvas:rect(x - 1, y - 1, width + 2, height + 2, ui.faded(ui.dim, 0.5), 9)
   canvas:rect(x, y, width, height, ui.background, 8)
   for _, column in ipairs { { own, x + 18, 130 }, { game, x + 380, 220 } } do
     for index, row in ipairs(column[1]) do

@@ -1,5 +1,6 @@
 --- Runs the script from its start, with the viewer's changes, and replays a take in its world.
 local Definitions = require "retake.viewer.edit.definitions"
+local Overrides = require "retake.viewer.animator.overrides"
 local Session = require "retake.viewer.session"
 local Sources = require "retake.viewer.sources"
 local scene = require "retake.viewer.scene"
@@ -8,6 +9,7 @@ local viewer = require "retake.viewer"
 ---@class retake.viewer.Loader
 ---@field path string
 ---@field sources retake.viewer.Sources
+---@field package overrides retake.viewer.Overrides They belong to the take.
 ---@field package canvas retake.viewer.Canvas
 ---@field package arguments string[]
 local Loader = {}
@@ -20,6 +22,7 @@ Loader.__index = Loader
 function Loader.new(canvas, path, arguments)
   return setmetatable({
     canvas = canvas, path = path, arguments = arguments, sources = Sources.start(),
+    overrides = Overrides.new(),
   }, Loader)
 end
 
@@ -37,7 +40,9 @@ function Loader:load(tuning, take, observe)
     error(("the take was played at %d ticks a second, and the world now runs at %d. "
       .. "Ctrl+N starts a new take."):format(take.tick_rate, world.tick_rate), 0)
   end
-  local session = Session.new(world, tuning, take, observe)
+  local overrides = take and self.overrides or Overrides.new()
+  local session = Session.new(world, tuning, take, observe, overrides)
+  self.overrides = overrides
   session.definitions, session.texts = definitions, self.sources.texts
   return session
 end

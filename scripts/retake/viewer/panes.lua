@@ -1,4 +1,5 @@
 --- The panels round the picture. To add one, write a `Pane` and list it here.
+local AnimatorPanel = require "retake.viewer.animator.panel"
 local Panel = require "retake.viewer.panel"
 local Timeline = require "retake.viewer.timeline"
 local Tracks = require "retake.viewer.tracks"
@@ -20,9 +21,10 @@ local Tracks = require "retake.viewer.tracks"
 ---@class retake.viewer.Panes
 ---@field [integer] retake.viewer.Pane
 ---@field tracks retake.viewer.Tracks
+---@field animator retake.viewer.AnimatorPanel
 
 ---@return retake.viewer.Panes
 return function()
-  local tracks = Tracks.new()
-  return { Panel.new(), Timeline.new(), tracks, tracks = tracks }
+  local tracks, animator = Tracks.new(), AnimatorPanel.new()
+  return { Panel.new(), animator, Timeline.new(), tracks, tracks = tracks, animator = animator }
 end

@@ -14,6 +14,7 @@ local picture = {}
 ---@field guides? boolean Thirds, zones and the tracked point.
 ---@field status? boolean The live camera and blend, and animator states.
 ---@field skeletons? boolean
+---@field comparison? boolean The picture is one of two, and too small for animator states.
 ---@field sharp? boolean It leaves out depth of field.
 
 --- What every shot of one moment shares.
@@ -32,6 +33,15 @@ function picture.stage(canvas, world, list)
   local low, high = canvas:stage(world)
   list = list or world:drawings()
   return { canvas = canvas, world = world, low = low, high = high, drawings = list }
+end
+
+--- A failing draw callback must not close the window. The next frame reports its error.
+---@param canvas retake.viewer.Canvas
+---@param world retake.World
+---@return retake.viewer.Stage
+function picture.safe_stage(canvas, world)
+  local drawn, list = pcall(world.drawings, world)
+  return picture.stage(canvas, world, drawn and list or {})
 end
 
 --- With no brain, or one that has no camera to show, the viewer frames the whole scene.
@@ -84,7 +94,7 @@ function picture.draw(stage, area, overlays)
       ui.outline(stage.canvas, view.area, ui.background)
     end
   end
-  if overlays.status then
+  if overlays.status and not overlays.comparison then
     guides.animators(stage.canvas, views[1].area, stage.world)
   end
 end

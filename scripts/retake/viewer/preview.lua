@@ -111,7 +111,7 @@ end
 ---@param session retake.viewer.Session
 function Preview:enter(session)
   local world = session.world
-  self.take = session:take()
+  self.take, session.is_spoilt = session:take(), true
   world.paused, world.interpolate, self.sequencer = true, false, nil
   for _, brain in ipairs(world:objects "brain") do
     brain.update, brain.blend_update = "late", "late"

@@ -1,9 +1,13 @@
---- The timeline: shots, cuts, blends, sections and markers, over a plot of the camera's motion.
+--- The timeline: shots, cuts, blends, sections, markers and the audit's findings, over a plot of
+--- the camera's motion.
+local Labels = require "retake.viewer.labels"
+local findings = require "retake.viewer.findings"
+local plot = require "retake.viewer.plot"
 local retake = require "retake"
 local ui = require "retake.viewer.ui"
 
 local GUTTER, MARGIN = 112, 12
-local RULER, SHOTS, SECTIONS, PLOT = 24, 20, 15, 46
+local RULER, SHOTS, SECTIONS, FINDINGS, PLOT = 24, 20, 15, 16, 54
 local MOST_TRACKS = 5
 local SHORTEST_SPAN, LONGEST_SPAN = 10, 60 -- Seconds.
 
@@ -123,7 +127,7 @@ function Timeline:size(app)
   for _, playheads in retake.pairs(session.history.playheads) do
     self:add_tracks(session, playheads)
   end
-  return RULER + SHOTS + #self.tracks * SECTIONS + PLOT + 14
+  return RULER + SHOTS + #self.tracks * SECTIONS + FINDINGS + PLOT + 14
 end
 
 ---@package
@@ -163,79 +167,48 @@ function Timeline:draw_shots(canvas, shots, last, y)
   end
 end
 
---- Each column of pixels shows its highest value, so that a pop of one tick is never missed.
----@package
----@param canvas retake.viewer.Canvas
----@param shots table<integer, retake.viewer.Shot>
----@param measure string
----@param plot { last: integer, bottom: number, top_value: number }
----@param color integer
-function Timeline:draw_curve(canvas, shots, measure, plot, color)
-  local from_x, from_y, peak = nil, 0, 0
-  for tick = math.floor(self.first), plot.last do
-    peak = math.max(peak, shots[tick] and shots[tick][measure] or 0)
-    local x = self:x_of(tick)
-    if not from_x or x - from_x >= 1.5 then
-      local y = plot.bottom - (PLOT - 4) * math.min(1, peak / plot.top_value)
-      canvas:line(from_x or x, from_y, x, from_x and y or from_y, color)
-      from_x, from_y, peak = x, y, 0
-    end
-  end
-end
-
----@package
----@param canvas retake.viewer.Canvas
----@param session retake.viewer.Session
----@param last integer
----@param y number
-function Timeline:draw_plot(canvas, session, last, y)
-  local main = session.history.main
-  local shots = session.history.shots[main] or {}
-  local ghost, now = session.ghost and session.ghost.shots[main], shots[session.world.tick]
-  canvas:rect(self:x_of(self.first), y, self.area.width - GUTTER - MARGIN, PLOT, ui.background, 3)
-  for index, curve in ipairs {
-    { measure = "speed", format = "%.1f m/s", least = 1, color = ui.accent },
-    { measure = "turn_rate", format = "%.0f °/s", least = 30, color = ui.blue },
-  } do
-    local plot = { last = last, bottom = y + PLOT - 2, top_value = curve.least }
-    for tick = math.floor(self.first), last do
-      plot.top_value = math.max(plot.top_value, shots[tick] and shots[tick][curve.measure] or 0,
-        ghost and ghost[tick] and ghost[tick][curve.measure] or 0)
-    end
-    if ghost then
-      self:draw_curve(canvas, ghost, curve.measure, plot, ui.faded(curve.color, 0.3))
-    end
-    self:draw_curve(canvas, shots, curve.measure, plot, curve.color)
-    canvas:text(curve.format:format(now and now[curve.measure] or 0), self.area.x + MARGIN,
-      y - 4 + 18 * index, 12, curve.color)
-  end
-end
-
 ---@package
 ---@param canvas retake.viewer.Canvas
 ---@param world retake.World
 function Timeline:draw_ruler(canvas, world)
   local rate, y = world.tick_rate, self.area.y + RULER / 2
   local step = (self.last - self.first) / rate > 20 and 5 or 1
+  local pixels = self:x_of(rate) - self:x_of(0)
+  step = step * pixels < 36 and 2 * step or step
   for count = math.ceil(self.first / rate / step), math.floor((self.last - 1) / rate / step) do
     local x = self:x_of(count * step * rate) // 1
     canvas:rect(x, y - 2, 1, 12, ui.well)
     canvas:text(("%d s"):format(count * step), x + 4, y + 2, 10, ui.dim)
   end
+end
+
+--- Where markers crowd, those nearest to `near` keep their names.
+---@package
+---@param canvas retake.viewer.Canvas
+---@param world retake.World
+---@param near number A tick.
+function Timeline:draw_markers(canvas, world, near)
+  local shown, y = {}, self.area.y + RULER / 2
   for _, recorder in ipairs(world:objects "recorder") do
     for _, marker in ipairs(recorder.markers) do
       if marker.tick >= self.first and marker.tick <= self.last then
-        local x = self:x_of(marker.tick) // 1
-        canvas:rect(x, y, 1, self.area.height - RULER / 2 - 6, ui.faded(ui.ghost, 0.6))
-        ui.label(canvas, marker.name, x, y, ui.ghost)
+        shown[#shown + 1] = marker
+        canvas:rect(self:x_of(marker.tick) // 1, y, 1, self.area.height - RULER / 2 - 6,
+          ui.faded(ui.ghost, 0.6))
       end
     end
+  end
+  table.sort(shown, function(a, b) return math.abs(a.tick - near) < math.abs(b.tick - near) end)
+  local labels = Labels.new(canvas, self.area)
+  for _, marker in ipairs(shown) do
+    labels:at(marker.name, self:x_of(marker.tick) // 1, y, ui.ghost)
   end
 end
 
 ---@param app retake.viewer.App
 ---@param area retake.viewer.Rect
-function Timeline:draw(app, area)
+---@param mouse { x: number, y: number }
+function Timeline:draw(app, area, mouse)
   local canvas, session, mode = app.canvas, assert(app.session), app.mode
   local world, left = session.world, area.x + MARGIN
   local last = math.min(session.recorder.last_tick, math.ceil(self.last))
@@ -253,12 +226,27 @@ function Timeline:draw(app, area)
     self:draw_blocks(canvas, track.blocks, y, SECTIONS - 1, 0.25)
     y = y + SECTIONS
   end
-  self:draw_plot(canvas, session, last, y + 4)
+  local found = findings.list(session)
+  local row = ui.rect(area.x + GUTTER, y + 1, area.width - GUTTER - MARGIN, FINDINGS - 1)
+  canvas:text(("%d finding%s"):format(#found, #found == 1 and "" or "s"), left, y + FINDINGS // 2,
+    11, found[1] and ui.red or ui.dim)
+  findings.paint(canvas, found, self, row)
+  plot.draw(canvas, session, self, ui.rect(row.x, y + FINDINGS + 4, row.width, PLOT))
   self:draw_ruler(canvas, world)
+  self:draw_markers(canvas, world,
+    ui.contains(area, mouse.x, mouse.y) and self:tick_at(mouse.x) or world.tick)
 
   local x = self:x_of(world.tick) // 1
   canvas:rect(x, area.y + 8, 1, area.height - 14, ui.text)
   ui.dot(canvas, x + 0.5, area.y + 8, 4, ui.text)
+  local at = { x = x, bottom = area.y - 28, right = area.x + area.width }
+  if ui.contains(row, mouse.x, mouse.y) then
+    at.x = mouse.x
+    findings.label(canvas, found,
+      { first = self:tick_at(mouse.x - 3), last = self:tick_at(mouse.x + 3) }, at)
+  elseif mode ~= "playing" then
+    findings.label(canvas, found, { first = world.tick, last = world.tick }, at)
+  end
 end
 
 return Timeline

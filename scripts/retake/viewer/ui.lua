@@ -134,4 +134,34 @@ function ui.outline(canvas, area, color)
   canvas:rect(x + width - 1, y + 1, 1, height - 2, color)
 end
 
+--- Draws nothing if all of the content fits.
+---@param canvas retake.viewer.Canvas
+---@param area retake.viewer.Rect
+---@param scroll number
+---@param height number Of the content.
+function ui.scroll_bar(canvas, area, scroll, height)
+  local share = area.height / height
+  if share < 1 then
+    canvas:rect(area.x + area.width - 5, area.y + scroll * share, 3,
+      math.max(6, area.height * share), ui.dim, 1)
+  end
+end
+
+--- Lines of text in a box below the mouse.
+---@param canvas retake.viewer.Canvas
+---@param lines string[]
+---@param mouse { x: number, y: number }
+---@param right number It stays to the left of this.
+function ui.tip(canvas, lines, mouse, right)
+  local width = 0
+  for _, line in ipairs(lines) do
+    width = math.min(right - 8, math.max(width, canvas:text(line, 0, 0, 12, 0) + 16))
+  end
+  local x, y = math.min(mouse.x + 12, right - 4 - width) // 1, mouse.y + 24
+  canvas:rect(x, y, width, 17 * #lines + 8, 0x0A0C10F0, 5)
+  for index, line in ipairs(lines) do
+    canvas:text(ui.fit(canvas, line, 12, width - 16), x + 8, y + 17 * index - 4, 12, ui.text)
+  end
+end
+
 return ui

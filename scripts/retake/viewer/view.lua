@@ -2,6 +2,7 @@
 local Director = require "retake.viewer.director"
 local Viewport = require "retake.viewer.viewport"
 local cameras = require "retake.viewer.cameras"
+local comparison = require "retake.viewer.comparison"
 local handles = require "retake.viewer.handles"
 local layout = require "retake.viewer.layout"
 local picture = require "retake.viewer.picture"
@@ -40,20 +41,22 @@ function View:draw_director(app, stage, mouse)
   local shown = cameras.shown_by(brain) or cameras.framing(stage, 1)
   app.flight:follow(shown.position:lerp(shown.subject or shown.position, 0.6),
     math.max(4, cameras.focus(shown, stage.low, stage.high)))
-  local camera = app.flight:camera()
-  Director.draw(stage, area, camera, session, app.shown)
+  local camera, aspect = app.flight:camera(), brain and brain.aspect or 16 / 9
+  local insets = { brain and inset(area, aspect, 0) }
+  local frame = chosen and not (brain and brain.live == chosen) and inset(area, aspect, #insets)
+  insets[#insets + 1] = frame or nil
+  Director.draw(stage, area, camera, session, app.shown, { chosen = chosen, insets = insets })
   canvas:clip(area)
   handles.draw(canvas, handles.list(session), Viewport.new(camera, area), chosen, mouse)
   canvas:clip()
 
-  local aspect = brain and brain.aspect or 16 / 9
-  self.pictures = { brain and { area = inset(area, aspect, 0), brain = brain } }
+  self.pictures = { brain and { area = insets[1], brain = brain } }
   if brain then
     picture.draw_brain(stage, self.pictures[1].area, brain, app.shown)
     ui.outline(canvas, self.pictures[1].area, ui.accent)
   end
-  if chosen and not (brain and brain.live == chosen) then
-    local frame, name = inset(area, aspect, #self.pictures), cameras.name_of(chosen)
+  if frame then
+    local name = cameras.name_of(chosen)
     canvas:shot(frame, chosen.state, aspect, cameras.focus(chosen.state, stage.low, stage.high),
       app.shown.sharp)
     ui.label(canvas, name, frame.x + 8, frame.y + 18, ui.color_of(name))
@@ -66,10 +69,11 @@ end
 ---@param mouse { x: number, y: number }
 function View:draw(app, area, mouse)
   local world = assert(app.session).world
-  -- A failing draw callback must not close the window. The next frame reports its error.
-  local drawn, drawings = pcall(world.drawings, world)
-  local stage = picture.stage(app.canvas, world, drawn and drawings or {})
   self.area = area
+  if app.shown.comparison and not app.shown.director and not app.preview then
+    area = comparison.draw(app, area)
+  end
+  local stage = picture.safe_stage(app.canvas, world)
   if app.shown.director then
     self:draw_director(app, stage, mouse)
   else
