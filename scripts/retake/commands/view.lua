@@ -11,6 +11,7 @@ return {
   operands = { 1, 1 },
   flags = {
     { name = "input", value = "TAKE", help = "Starts with this take, in place of an empty one." },
+    require("retake.drive").load_flag,
     { name = "record", value = "TAKE", help = "Where Ctrl+S saves (beside the script)." },
     { name = "size", value = "WxH", parse = scene.parse_size, help = "The window's, in pixels." },
   },
@@ -26,6 +27,7 @@ return {
         .. "  retake render %s --sheet -o sheet.png"):format(path)
     end
     require("retake.viewer.window").run(canvas,
-      { path = path, arguments = call.arguments, take = take, record = flags.record })
+      { path = path, arguments = call.arguments, take = take, record = flags.record,
+        load = flags.load })
   end,
 }

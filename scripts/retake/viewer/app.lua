@@ -18,6 +18,7 @@ local MOST_LAG = 0.25 -- Seconds. A machine that falls further behind plays in s
 ---@class retake.viewer.AppOptions
 ---@field path string
 ---@field arguments string[]
+---@field load? string A saved world to start from.
 ---@field take? retake.Take To start from.
 ---@field record? string Where to save takes.
 
@@ -57,6 +58,7 @@ function App.new(canvas, options)
     mode = options.take and "reviewing" or "playing", loads = 0, load_seconds = 0, lag = 0,
     captured = false, closed = false,
   }, App)
+  self.loader.save = options.load
   self.editor = Editor.new(self)
   self:reload()
   self:say "F1 shows the keys"

@@ -8,6 +8,7 @@ local viewer = require "retake.viewer"
 
 ---@class retake.viewer.Loader
 ---@field path string
+---@field save? string Each run starts from this saved world.
 ---@field sources retake.viewer.Sources
 ---@field package overrides retake.viewer.Overrides They belong to the take.
 ---@field package canvas retake.viewer.Canvas
@@ -36,6 +37,9 @@ function Loader:load(tuning, take, observe)
   self.sources:unload()
   viewer.bindings = {}
   local world = scene.load(self.canvas, self.path, self.arguments)
+  if self.save then
+    world:load(self.save)
+  end
   if take and take.tick_rate ~= world.tick_rate then
     error(("the take was played at %d ticks a second, and the world now runs at %d. "
       .. "Ctrl+N starts a new take."):format(take.tick_rate, world.tick_rate), 0)
