@@ -88,6 +88,9 @@ endif()
 
 install(TARGETS retake retake_io EXPORT retake-targets)
 install(DIRECTORY core/include/retake TYPE INCLUDE)
+if(BUILD_SHARED_LIBS)
+  install(FILES lua_bindings/luajit/retake_ffi.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)
+endif()
 retake_install_cmake_package()
 retake_install_pkg_config(retake "${PROJECT_DESCRIPTION}" "${core_requires}"
                           "-lretake ${core_libs}")

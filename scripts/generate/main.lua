@@ -7,6 +7,7 @@ local root, mode = ...
 for _, file in ipairs {
   { path = "scripts/retake/types/generated.lua", text = require "types"(classes) },
   { path = "docs/reference.md", text = require "reference"(classes) },
+  { path = "lua_bindings/luajit/retake_ffi.lua", text = require "luajit"(root) },
 } do
   local path = root .. "/" .. file.path
   if mode == "--check" then
