@@ -206,6 +206,9 @@ function App:set_mode(mode)
     self:scrub(mode ~= "paused" and time >= previewed.duration and 0 or time)
   elseif mode == "reviewing" and session and session.world.tick == session.recorder.last_tick then
     self:seek(-math.huge)
+  elseif mode == "paused" and session and not self.preview
+    and session.recorder.last_tick == session.recorder.first_tick then
+    self:play_frame(session) -- A pause before the first frame would have no picture.
   end
   self.mode, self.lag = mode, 0
 end

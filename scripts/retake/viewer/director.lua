@@ -175,6 +175,12 @@ local function draw_labels(canvas, session, labels, chosen)
       labels:beside(cameras.name_of(vcam), x, y, ui.color_of(cameras.name_of(vcam)))
     end
   end
+  for _, vcam in ipairs(cameras.vcams(world)) do
+    local x, y = canvas:project(vcam.state.position)
+    if x then
+      labels:avoid(x, y)
+    end
+  end
   label(chosen)
   for _, brain in ipairs(world:objects "brain") do
     label(brain.live)

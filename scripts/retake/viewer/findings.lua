@@ -5,6 +5,7 @@ local ui = require "retake.viewer.ui"
 local findings = {}
 
 local LEAST_WIDTH = 3 -- Pixels. A pop lasts for one tick, and must still show.
+local NONE = {}
 
 ---@type table<retake.audit.Kind, { title: string, color: integer }>
 local styles = {
@@ -28,7 +29,7 @@ local styles = {
 function findings.list(session)
   local list, open, faults = {}, {}, session.history.faults
   for tick = session.recorder.first_tick, session.recorder.last_tick do
-    for _, kind in ipairs(faults[tick] and Audit.kinds or {}) do
+    for _, kind in ipairs(faults[tick] and Audit.kinds or NONE) do
       local moment, finding = faults[tick][kind], open[kind]
       if moment and finding and finding.last == tick - 1 then
         finding.last = tick

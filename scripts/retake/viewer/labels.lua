@@ -20,6 +20,13 @@ function Labels.new(canvas, area, covered)
   return setmetatable({ canvas = canvas, area = area, taken = taken }, Labels)
 end
 
+--- Keeps labels off a dot, which is there to be clicked.
+---@param x number
+---@param y number
+function Labels:avoid(x, y)
+  table.insert(self.taken, ui.rect(x - 4, y - 4, 8, 8))
+end
+
 --- Takes a place if it is free.
 ---@package
 ---@param box retake.viewer.Rect
@@ -73,6 +80,7 @@ function Labels:at(text, x, y, color)
   local width = self.canvas:text(text, 0, 0, 12, 0) + 14
   local left = x + width > self.area.x + self.area.width and x - width or x
   if self:take(ui.rect(left, y - HEIGHT / 2, width, HEIGHT)) then
+    self.canvas:rect(left // 1, y // 1 - HEIGHT / 2, width, HEIGHT, ui.panel, 5)
     ui.label(self.canvas, text, left, y, color)
   end
 end

@@ -96,6 +96,15 @@ scenario("its transitions follow a scrub, a reload and a take that is played ane
   t:equal(viewer:sees "fight/jab → idle", nil, "that future is gone")
 end)
 
+scenario("the last transition keeps its arrow when nothing else holds the controller", function(t)
+  local viewer <close> = open(t, SCENE, 20)
+  collectgarbage()
+  viewer:key "e"
+  local change = viewer.app.session.transitions:latest(animator_of(viewer), "base", 20, 1)[1]
+  local edge = viewer.app.panes.animator.graph_view.graph.by_rule[change.rule]
+  t:equal({ edge.from.name, edge.to.name }, { "idle", "fight" })
+end)
+
 scenario("a motion that the script plays is told apart from a transition", function(t)
   local viewer <close> = open_panel(t, 5, (SCENE:gsub("10 then animator:trigger \"swing\"",
     "3 then animator:play \"run\"")))

@@ -96,6 +96,13 @@ scenario("a whole drag is compared with the rig before it", function(t)
   t:equal({ before.camera.fov, now.camera.fov }, { 50, 20 })
 end)
 
+scenario("a pause before the first frame shows the first shot", function(t)
+  local viewer <close> = open(t, SCENE, 0)
+  viewer.app.mode = "playing"
+  viewer:key "p"
+  assert(viewer:sees "main: eye", viewer:screen())
+end)
+
 scenario("labels of one point keep apart and inside the picture, first come first", function(t)
   local boxes, names = {}, {}
   local canvas = {

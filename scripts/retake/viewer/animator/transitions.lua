@@ -23,6 +23,7 @@ local internal = require("retake.core").internal
 ---@field states retake.viewer.StateOutline[]
 ---@field transitions retake.viewer.TransitionOutline[]
 ---@field machines integer[] By layer.
+---@field controller retake.Controller While that is held, it keeps this very outline.
 
 ---@class retake.viewer.StateChange
 ---@field animator retake.Animator
@@ -36,6 +37,7 @@ local internal = require("retake.core").internal
 ---@field parameters? table<string, number|boolean> These two are dropped once they are in words.
 ---@field open_windows? table<string, true>
 ---@field tick integer
+---@field outline? retake.viewer.ControllerOutline
 ---@field rule? retake.viewer.TransitionOutline
 ---@field facts string[] What the condition saw.
 
@@ -52,6 +54,7 @@ local outlines = setmetatable({}, { __mode = "k" })
 ---@return retake.viewer.ControllerOutline
 function Transitions.outline(controller)
   outlines[controller] = outlines[controller] or internal.outline_controller(controller)
+  outlines[controller].controller = controller
   return outlines[controller]
 end
 
@@ -72,8 +75,8 @@ end
 ---@param when string
 ---@return string[]
 local function facts_of(change, when)
-  local facts, named, types = {}, {}, change.animator.controller.parameters
-  local windows = {}
+  local facts, named, windows = {}, {}, {}
+  local types = assert(change.outline).controller.parameters
   when = when:gsub("in_window%s*%(%s*(['\"])(.-)%1%s*%)", function(_, name)
     windows[#windows + 1] = ("%s was %s"):format(name,
       change.open_windows[name] and "open" or "closed")
@@ -124,9 +127,8 @@ function Transitions:note(changes, from, tick)
   for _, change in ipairs(changes) do
     local animator = change.animator
     local controller = animator.alive and animator.controller
-    change.tick = tick
-    change.rule = controller and Transitions.outline(controller).transitions[change.transition]
-      or nil
+    change.tick, change.outline = tick, controller and Transitions.outline(controller) or nil
+    change.rule = change.outline and change.outline.transitions[change.transition]
     change.facts = change.rule and change.rule.when and facts_of(change, change.rule.when) or {}
     change.parameters, change.open_windows = nil, nil
     self.taken[animator] = self.taken[animator] or {}
