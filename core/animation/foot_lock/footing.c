@@ -45,6 +45,9 @@ static void judge_parent(rtk_footing *self, const rtk_footing_step *step) {
         self->parent = entity->object.owner;
         self->parent_role = RTK_PARENT_UNKNOWN;
         self->seat = self->parent ? entity->def.position : RTK_ZERO;
+        /* One that boards a deck in mid-stride has had no tick yet in which to move on it. */
+        if (self->is_known)
+            return;
     }
     if (!self->parent || self->parent_role == RTK_PARENT_IS_GROUND)
         return;

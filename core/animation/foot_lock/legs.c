@@ -54,6 +54,11 @@ rtk_posed_leg rtk_leg_of(const rtk_foot_lock *lock, const rtk_avatar *avatar, co
     leg.ball_gap = ball.y - lock->ball_height - ground;
     leg.gap = rtk_minf(leg.ball_gap, ankle.position.y - avatar->ankle_height - ground);
     leg.clearance = rtk_foot_clearance(avatar);
+    /* Blends, and the settling after a jump, swing a foot through the floor. */
+    float sunk = rtk_maxf(-leg.ball_gap, 0) * rtk_smoothstep(0, 1, lock->feet[side].support);
+    leg.warped.y += sunk;
+    leg.ball_gap += sunk;
+    leg.gap += sunk;
     return leg;
 }
 
@@ -130,26 +135,34 @@ static rtk_vec3 drawn_in(const rtk_locked_foot *foot, const rtk_posed_leg *leg, 
                           -rtk_minf(far - side_of(reach, span.y), 3 * excess) / far);
 }
 
+/* It finds the heel's lift and the ankle for the place's ball, and returns the leg's reach. */
+static float place_ankle(rtk_foot_place *place, const rtk_posed_leg *leg, rtk_vec3 hip) {
+    rtk_vec3 instep = rtk_quat_rotate(yaw_by(place->twist), leg->instep);
+    float reach = farthest_reach(leg, place->ball);
+    rtk_vec3 to_hip = rtk_vec3_sub(hip, place->ball);
+    place->heel_lift = heel_lift_for(to_hip, instep, leg->heading + place->twist,
+                                     easy_reach(leg, rtk_vec3_distance(to_hip, instep), reach));
+    place->ankle = rtk_vec3_add(place->ball, rtk_quat_rotate(place->heel_lift, instep));
+    return reach;
+}
+
+/* Past the choice of the ball's place, nothing asks whether the foot is planted. So the leg and the
+ * hips do not jump as it lands. */
 rtk_foot_place rtk_place_foot(const rtk_locked_foot *foot, const rtk_posed_leg *leg, float drop) {
     rtk_foot_place place = {ball_of(foot, leg)};
     place.twist = foot->twist * (foot->is_planted ? 1 : rtk_smoothstep(0, 1, foot->swing));
     rtk_vec3 hip = rtk_vec3_add_scaled(leg->hip, RTK_Y, -drop);
-    rtk_vec3 instep = rtk_quat_rotate(yaw_by(place.twist), leg->instep);
-    float reach = farthest_reach(leg, place.ball);
-    rtk_vec3 to_hip = rtk_vec3_sub(hip, place.ball);
-    place.heel_lift = heel_lift_for(to_hip, instep, leg->heading + place.twist,
-                                    easy_reach(leg, rtk_vec3_distance(to_hip, instep), reach));
-    place.ankle = rtk_vec3_add(place.ball, rtk_quat_rotate(place.heel_lift, instep));
-    if (!foot->is_planted) {
-        rtk_vec3 back = drawn_in(foot, leg, rtk_vec3_sub(place.ankle, hip), reach);
+    float reach = place_ankle(&place, leg, hip);
+    rtk_vec3 back =
+        foot->is_planted ? RTK_ZERO : drawn_in(foot, leg, rtk_vec3_sub(place.ankle, hip), reach);
+    if (!rtk_vec3_equal(back, RTK_ZERO)) {
         place.ball = rtk_vec3_add(place.ball, back);
-        place.ankle = rtk_vec3_add(place.ankle, back);
+        reach = place_ankle(&place, leg, hip);
     }
     rtk_vec3 span = rtk_vec3_sub(place.ankle, hip);
     float lack = -span.y - side_of(reach, rtk_vec3_length(rtk_level(span)));
-    float nearness = foot->is_planted ? 1 : rtk_smoothstep(3 * leg->clearance, 0, leg->gap);
     if (lack > 1e-5F * leg->length)
-        place.drop = (drop + lack) * nearness;
+        place.drop = (drop + lack) * rtk_smoothstep(3 * leg->clearance, leg->clearance, leg->gap);
     return place;
 }
 

@@ -10,7 +10,7 @@
 typedef struct rtk_posed_leg {
     rtk_vec3 hip, ball;
     rtk_vec3 instep;   /* It goes from the ball to the ankle. */
-    rtk_vec3 warped;   /* The stride's warp moves the ball here. */
+    rtk_vec3 warped;   /* The stride's warp and the ground's support move the ball here. */
     rtk_quat rotation; /* It is the ankle's. */
     float heading;
     float length, extension; /* The first is the leg's when straight, and the second as it is. */

@@ -1,17 +1,12 @@
 #include "animation/foot_lock/state.h"
 
 static const rtk_field foot_fields[] = {
-    RTK_STATE(rtk_stored_foot, offset),
-    RTK_STATE(rtk_stored_foot, twist),
-    RTK_STATE(rtk_stored_foot, swing),
-    RTK_STATE(rtk_stored_foot, lift),
-    RTK_STATE(rtk_stored_foot, ground),
-    RTK_STATE(rtk_stored_foot, drift),
-    RTK_STATE(rtk_stored_foot, swing_rate),
-    RTK_STATE(rtk_stored_foot, is_planted),
-    RTK_STATE(rtk_stored_foot, is_stepping),
-    RTK_PADDING(rtk_stored_foot, unused),
-    RTK_STATE_POINT(rtk_stored_foot, anchor.point),
+    RTK_STATE(rtk_stored_foot, offset),         RTK_STATE(rtk_stored_foot, twist),
+    RTK_STATE(rtk_stored_foot, swing),          RTK_STATE(rtk_stored_foot, lift),
+    RTK_STATE(rtk_stored_foot, support),        RTK_STATE(rtk_stored_foot, ground),
+    RTK_STATE(rtk_stored_foot, drift),          RTK_STATE(rtk_stored_foot, swing_rate),
+    RTK_STATE(rtk_stored_foot, is_planted),     RTK_STATE(rtk_stored_foot, is_stepping),
+    RTK_PADDING(rtk_stored_foot, unused),       RTK_STATE_POINT(rtk_stored_foot, anchor.point),
     RTK_STATE(rtk_stored_foot, anchor.heading),
 };
 
@@ -82,6 +77,7 @@ rtk_foot_lock rtk_load_foot_lock(const rtk_foot_lock_state *state) {
                                             .swing = loaded(foot->swing, share_unit),
                                             .swing_rate = foot->swing_rate,
                                             .lift = loaded(foot->lift, share_unit),
+                                            .support = loaded(foot->support, share_unit),
                                             .ground = loaded(foot->ground, length),
                                             .is_planted = foot->is_planted,
                                             .is_stepping = foot->is_stepping};
@@ -104,6 +100,7 @@ void rtk_store_foot_lock(const rtk_foot_lock *lock, rtk_foot_lock_state *state) 
         stored->swing = fixed(foot->swing, share_unit);
         stored->swing_rate = foot->swing_rate;
         stored->lift = fixed(foot->lift, share_unit);
+        stored->support = fixed(foot->support, share_unit);
         stored->ground = fixed(foot->ground, length);
         stored->is_planted = foot->is_planted;
         stored->is_stepping = foot->is_stepping;

@@ -12,6 +12,7 @@ typedef struct rtk_locked_foot {
     float swing;      /* Once it has left, this goes from 1 to 0 and fades those three. */
     float swing_rate; /* The swing falls by this in a second. */
     float lift;       /* At 1 the ball is kept clear of the ground, and at 0 it is as animated. */
+    float support;    /* At 1 the ground stops a ball that the animation would sink into it. */
     float ground;     /* The ground beneath it is this high. */
     bool is_planted;
     bool is_stepping; /* It starts or takes a step that is not in the animation. */
@@ -61,7 +62,7 @@ typedef struct rtk_footing {
 
 /* What changes on most ticks is stored in fixed point, which halves its cost in a history. */
 typedef struct rtk_stored_foot {
-    int32_t offset[2], twist, swing, lift, ground;
+    int32_t offset[2], twist, swing, lift, support, ground;
     rtk_vec2 drift;
     float swing_rate;
     bool is_planted, is_stepping;

@@ -44,7 +44,7 @@ static void find_contacts(stepper *self) {
         const rtk_posed_leg *leg = &step->legs[side];
         /* A character that lies or sits on the floor does not stand on its feet. */
         bool is_under_hip =
-            leg->hip.y - leg->ball.y + leg->ball_gap > lowest_hip * self->leg_length;
+            leg->hip.y - leg->warped.y + leg->ball_gap > lowest_hip * self->leg_length;
         self->is_off[side] = step->is_off[side] || !is_under_hip;
         /* Clips that disagree leave it to the pose which foot bears the weight. So does a step
          * that they do not know of. */
@@ -69,12 +69,7 @@ static float lift_seconds(const stepper *self, rtk_side side, bool rises) {
     if (rises && self->lock->feet[side].is_planted && !self->is_down[side] && self->pace < 0.1F)
         pace = rtk_maxf(pace, rtk_vec3_length(creep_of(self, side)) / self->step->dt);
     float speed = 0.4F * self->leg_length + (rises ? 0.5F : 0.3F) * pace;
-    const rtk_posed_leg *leg = &self->step->legs[side];
-    /* A foot that has sunk into the floor has further to go, but one that moves alone must hurry.
-     */
-    bool hurries = rises && !self->lock->feet[side].is_planted && !stands(self, !side);
-    float sunk = hurries ? 0 : rtk_clampf(-leg->ball_gap, 0, leg->clearance);
-    return (leg->clearance + sunk) / speed;
+    return self->step->legs[side].clearance / speed;
 }
 
 /* ---- Letting go ---- */
@@ -186,13 +181,19 @@ static void lift(const stepper *self, rtk_side side) {
     float change = self->step->dt / lift_seconds(self, side, rises);
     if (leg->ball_gap >= leg->clearance)
         change = 1;
-    /* A foot that moves with no other on the ground gets a head start, of about the same height
-     * however far it has sunk. */
+    /* A foot that moves with no other on the ground gets a head start. That takes time too, or it
+     * would be a jump in slow motion. */
     if (rises && !foot->is_planted && !stands(self, !side)) {
-        float share = leg->clearance / (leg->clearance - rtk_minf(leg->ball_gap, 0));
-        foot->lift = rtk_maxf(foot->lift, 0.4F * share);
+        const float start = 0.25F, seconds = 1.0F / 60;
+        foot->lift += rtk_clampf(start - foot->lift, 0, start * self->step->dt / seconds);
     }
     foot->lift = rtk_clampf(foot->lift + (rises ? change : -change), 0, 1);
+}
+
+static void support(const stepper *self, rtk_side side) {
+    rtk_locked_foot *foot = &self->lock->feet[side];
+    float change = self->step->dt / swing_seconds;
+    foot->support = rtk_clampf(foot->support + (self->is_off[side] ? -change : change), 0, 1);
 }
 
 static void sink_hips(const stepper *self) {
@@ -226,4 +227,6 @@ void rtk_step_feet(rtk_foot_lock *lock, const rtk_feet_step *step) {
             lift(&self, side);
     }
     sink_hips(&self);
+    support(&self, RTK_LEFT);
+    support(&self, RTK_RIGHT);
 }

@@ -169,7 +169,7 @@ static rtk_status advance(const rtk_foot_lock_state *self, const rtk_modifier_st
 static bool changes_nothing(const rtk_foot_lock *self) {
     for (rtk_side side = RTK_LEFT; side <= RTK_RIGHT; side++) {
         const rtk_locked_foot *foot = &self->feet[side];
-        if (foot->is_planted || foot->swing > 0 || foot->lift > 0)
+        if (foot->is_planted || foot->swing > 0 || foot->lift > 0 || foot->support > 0)
             return false;
     }
     return self->drop == 0 && rtk_warp_is_none(&self->warp);

@@ -157,6 +157,41 @@ scenario("feet hold at other tick rates, sizes and speeds of play", function(t)
   assert_planted(footwork.measure(world, mirrored, 2.5))
 end)
 
+-- A jump in the pose is as large in a short tick as in a long one, and smooth motion is not.
+scenario("no knee jumps as a foot lands or leaves, in slow motion", function(t)
+  local model = retake.load_model(shared_file(t, "models/knight.glb"))
+  local own = footwork.tree(model, model.clips.Idle, model.clips.Walking_A, model.clips.Running_A)
+  local function knee_at(time_scale)
+    local world = t:world()
+    world.time_scale = time_scale
+    local hero = driven(world, courses.zigzag, { speed = 3, tree = own }, { model = model })
+    return footwork.measure(world, hero, 3 / time_scale).knee
+  end
+  local usual, slow = knee_at(1), knee_at(1 / 16)
+  assert(slow < usual / 8, ("a knee turns by %g, and by %g at full speed"):format(slow, usual))
+end)
+
+scenario("the floor stops a toe that the animation sinks, until the lock is off", function(t)
+  local low = clips.walk:with { tracks = {
+    { node = "root", property = "position", keys = { { 0, { 0, -0.03, 0 } } } },
+  } }
+  local world, floor = t:world(), mannequin:sample():node("left_toes").y
+  local hero, animator = walking(world, vec3(0, 0, 1.4))
+  animator:play(low)
+  local function lowest_toe()
+    local lowest = math.huge
+    world:run(1)
+    for _ = 1, 60 do
+      world:step()
+      lowest = math.min(lowest, hero:node("left_toes").y, hero:node("right_toes").y)
+    end
+    return lowest
+  end
+  t:near(lowest_toe(), floor, 1e-3)
+  animator.foot_lock = false
+  assert(lowest_toe() < floor - 0.025)
+end)
+
 -- Warping -----------------------------------------------------------------------------------------
 
 scenario("the stride follows the real speed, unless that is turned off", function(t)
@@ -232,6 +267,21 @@ scenario("feet hold on a parent that moves and is no solid, standing and walking
   animator:crossfade("walk", 0.2)
   hero:on("tick", function(dt) hero.position = hero.position + vec3(0, 0, 1.1 * dt) end)
   assert_planted(footwork.measure(world, hero, 2, { ground = deck }), 0.9)
+end)
+
+scenario("a foot holds as its walker boards a parent that moves", function(t)
+  local world = t:world()
+  local deck = world:spawn {}
+  local hero, animator = spawn(world)
+  animator:play "walk"
+  hero:on("tick", function(dt) hero.position = hero.position + vec3(0, 0, 1.4 * dt) end)
+  world:run(1.2)
+  local toes = hero:node "left_toes"
+  hero.parent = deck
+  world:step()
+  deck:on("tick", function(dt) deck.position = deck.position + vec3(3 * dt, 0, 0) end)
+  world:step(3)
+  t:near(hero:node "left_toes" - deck.position, toes, 1e-3)
 end)
 
 scenario("a parent that a game moves in place of the character is not its ground", function(t)
