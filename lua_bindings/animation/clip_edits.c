@@ -57,7 +57,10 @@ const rtk_clip *rtkl_apply_reduce(rtkl_reader *reader, int table, const rtk_clip
         rtkl_reader_expected(reader, -1, "{ model =, tolerance = }");
     rtkl_read_struct(reader, -1, NULL, NULL,
                      RTKL_KEYS(RTKL_LIST_PART, "model", "tolerance", "distance"));
-    rtkl_enter_either(reader, -1, "model", 1);
+    if (!rtkl_enter_either(reader, -1, "model", 1)) {
+        rtkl_leave(reader);
+        rtkl_reader_error(reader, "it needs a `model` to measure the error on");
+    }
     const rtk_model *model = read_asset(reader, model_kind(), "a model to measure the error on");
     rtkl_leave(reader);
     double tolerance = rtkl_enter_either(reader, -1, "tolerance", 2)

@@ -15,9 +15,12 @@ RTKL_STOCK_STRUCT(collider_options, rtk_spring_collider)
 /* ---- model:with_springs ---- */
 
 /* Returns a number from 0, for one from 1 on top of the stack. */
-static uint32_t read_place(rtkl_reader *reader, uint32_t count) {
+static uint32_t read_place(rtkl_reader *reader, const char *what, uint32_t count) {
     static const rtk_field whole = {.type = RTK_FIELD_INT};
     int64_t number = rtkl_read_value(reader, -1, &whole).integer;
+    if (!count)
+        rtkl_reader_error(reader, "there is no %s %lld, as there are none", what,
+                          (long long)number);
     if (number < 1 || number > count)
         rtkl_reader_error(reader, "%lld is not from 1 to %u", (long long)number, count);
     return (uint32_t)number - 1;
@@ -30,7 +33,7 @@ static int32_t read_node(rtkl_reader *reader, const rtk_model *model, const char
     int32_t node = 0;
     rtk_error error;
     if (lua_type(reader->L, -1) == LUA_TNUMBER)
-        node = (int32_t)read_place(reader, rtk_model_contents(model)->node_count);
+        node = (int32_t)read_place(reader, "node", rtk_model_contents(model)->node_count);
     else if (rtk_model_resolve_node(model, rtkl_read_text(reader, -1), &node, &error) != RTK_OK)
         rtkl_reader_error(reader, "%s", error.message);
     rtkl_leave(reader);
@@ -70,7 +73,7 @@ static void read_colliders_met(rtkl_reader *reader, uint32_t total, rtk_spring *
         indices[i] = i;
         if (is_listed) {
             rtkl_enter_item(reader, -1, i + 1);
-            indices[i] = read_place(reader, total);
+            indices[i] = read_place(reader, "collider", total);
             rtkl_leave(reader);
         }
     }

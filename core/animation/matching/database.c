@@ -194,8 +194,8 @@ static rtk_status keep_clip(rtk_motion_database *self, const rtk_prepared_clip *
     }
     if (!can_play)
         return rtk_fail(error, RTK_INVALID,
-                        "it neither loops nor has %g seconds in a row without a jolt",
-                        RTK_LEAST_RUNWAY);
+                        "clip '%s' neither loops nor has %g seconds in a row without a jolt",
+                        prepared->clip->asset.name, RTK_LEAST_RUNWAY);
     self->asset.digest =
         rtk_hash_bytes(rtk_hash_word(self->asset.digest, clip.tags), &cost, sizeof cost);
     return RTK_OK;

@@ -102,6 +102,19 @@ static uint64_t place_key(rtk_blend_mode mode, const rtk_blend_child *child) {
     return rtk_hash_bytes(0, place, sizeof place) | 1;
 }
 
+/* Nobody typed these places, so the error says what was measured. */
+static rtk_status refuse_twins(const rtk_blend_tree_def *def, uint32_t first, uint32_t second,
+                               rtk_error *error) {
+    const rtk_blend_child *child = &def->children[second];
+    return rtk_fail(
+        error, RTK_INVALID, "thresholds: [%u] '%s' and [%u] '%s' %s", first + 1,
+        rtk_asset_name(def->children[first].motion), second + 1, rtk_asset_name(child->motion),
+        child->x == 0 && child->y == 0 ? "both stand still, as their gaits cover no ground"
+        : def->mode == RTK_BLEND_SIMPLE_DIRECTIONAL
+            ? "go the same way, which needs \"freeform_directional\""
+            : "have the same speed");
+}
+
 static rtk_status check_places(const rtk_allocator *allocator, const rtk_blend_tree_def *def,
                                rtk_map *taken, rtk_error *error) {
     if (!rtk_map_reserve(allocator, taken, def->child_count))
@@ -109,6 +122,8 @@ static rtk_status check_places(const rtk_allocator *allocator, const rtk_blend_t
     for (uint32_t i = 0; def->mode != RTK_BLEND_DIRECT && i < def->child_count; i++) {
         rtk_map_entry *entry =
             rtk_map_insert(allocator, taken, place_key(def->mode, &def->children[i]));
+        if (entry->number && def->thresholds_from_speed)
+            return refuse_twins(def, (uint32_t)entry->number - 1, i, error);
         if (entry->number)
             return rtk_fail(error, RTK_INVALID, "[%u]: it has the same %s as [%u]", i + 1,
                             def->mode == RTK_BLEND_SIMPLE_DIRECTIONAL

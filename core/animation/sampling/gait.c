@@ -155,6 +155,11 @@ rtk_status rtk_gait_of_binding(const rtk_allocator *allocator, const rtk_clip *c
     return RTK_OK;
 }
 
+static bool is_for_other_legs(const rtk_clip *clip, const rtk_binding *binding) {
+    return clip->avatar && binding->unmatched_count && !clip->keys->muscle_track_count &&
+           !drives_legs(binding) && !rtk_avatars_share_rig(clip->avatar, binding->model->avatar);
+}
+
 static rtk_status create_on(const rtk_allocator *allocator, const rtk_model *model,
                             const rtk_clip *clip, rtk_gait **out, rtk_error *error) {
     if (!model->avatar)
@@ -162,7 +167,12 @@ static rtk_status create_on(const rtk_allocator *allocator, const rtk_model *mod
                         model->asset.name);
     rtk_binding *binding = NULL;
     RTK_TRY_AT(rtk_binding_create(allocator, model, clip, &binding, error), error, "gait: ");
-    rtk_status status = rtk_gait_of_binding(allocator, clip, binding, out, error);
+    /* Two rigs often share only a name such as "root", and the clip would then seem to stand. */
+    rtk_status status =
+        is_for_other_legs(clip, binding)
+            ? rtk_fail(error, RTK_INVALID, "gait: clip '%s' moves no leg of model '%s'%s",
+                       clip->asset.name, model->asset.name, rtk_retargeting_hint(clip, model))
+            : rtk_gait_of_binding(allocator, clip, binding, out, error);
     rtk_binding_destroy(allocator, binding);
     return status;
 }

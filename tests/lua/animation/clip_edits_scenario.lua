@@ -113,6 +113,7 @@ scenario("reduction makes a wobble within the bound constant", function(t)
     { { 0, { 0, 0, 0 } }, { 1, { 0, 0.004, 0 } }, { 2, { 0, 0, 0 } } })
   t:equal(hand(take:with { reduce = { arm, 0.01 } }, 1).y, 0)
   t:near(hand(take:with { reduce = { arm, 0.001 } }, 1).y, 0.004, 0.001)
+  t:raises(function() take:with { reduce = { tolerance = 0.01 } } end, "reduce: it needs a `model`")
 end)
 
 scenario("at its reference an additive clip adds nothing, mirrored or as muscles", function(t)

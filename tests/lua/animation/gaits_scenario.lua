@@ -94,6 +94,13 @@ scenario("a gait needs a humanoid, and a clip of no length has an empty one", fu
   t:equal(pose:gait(mannequin).footfalls, {})
 end)
 
+scenario("a clip of another rig is refused until it is retargeted", function(t)
+  local walk = retake.load_model(shared_file(t, "models/universal.glb")).clips.Walk_Loop
+  t:raises(function() walk:gait(mannequin) end,
+    "'Walk_Loop' moves no leg of model 'mannequin'; to play it on another body")
+  t:equal(#walk:with { humanoid = true }:gait(mannequin).footfalls, 2)
+end)
+
 scenario("a capture's feet take turns, on its own rig and on another", function(t)
   local actor = retake.load_model(shared_file(t, "mocap/Male1_B3_Walk.bvh"), { scale = 0.01 })
   local take = actor.clips[1]

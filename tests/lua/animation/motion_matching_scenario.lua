@@ -316,7 +316,7 @@ scenario("mistakes are refused with their cause", function(t)
     ["model: must be"] = { clips = { walk } },
     ["clips: it needs at least one"] = { model = model, clips = {} },
     ["clips[2]"] = { model = model, clips = { walk, "run" } },
-    ["clips[1]: it neither loops"] =
+    ["clips[1]: clip 'jump' neither loops"] =
       { model = model, clips = { jump:with { range = { 0, 0.2 } } } },
     ["clips[1]: an additive clip"] = { model = model, clips = { walk:with { additive = true } } },
     ["keep_root_motion: the clip has none"] =

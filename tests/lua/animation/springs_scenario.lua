@@ -283,6 +283,7 @@ scenario("a model's list can be passed back, and bad springs are refused", funct
     ["needs a node"] = { {} },
     ["'a' is not below 'c'"] = { { node = "c", towards = "a" } },
     ["drag"] = { { node = "a", drag = 2 } },
+    ["no collider 1, as there are none"] = { { node = "a", colliders = { 1 } } },
     ["2 is not from 1"] = { { node = "a", colliders = { 2 } }, colliders = { { node = "a" } } },
     ["normal: must not be zero"] = { colliders = { { node = "a", normal = { 0, 0, 0 } } } },
   } do
