@@ -201,7 +201,14 @@ static int compare_choices(const void *first, const void *second) {
     const rtk_cast_choice *a = first, *b = second;
     if (a->target != b->target)
         return a->target < b->target ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
+    /* A host may bind one target twice, and qsort would leave the order to the C library. */
+    if (a->object != b->object)
+        return a->object < b->object ? -1 : 1;
+    if (a->path != b->path)
+        return a->path < b->path ? -1 : 1;
+    return (a->optional > b->optional) - (a->optional < b->optional);
 }
 
 static rtk_status add_choices(rtk_world *world, const rtk_target_binding *binding, choices *all) {

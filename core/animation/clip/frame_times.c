@@ -1,6 +1,7 @@
 #include "animation/clip/frame_times.h"
 
 #include "base/maths.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -40,7 +41,7 @@ static bool same_times(const rtk_keys *a, const rtk_keys *b) {
 
 static int compare_moments(const void *left, const void *right) {
     const moment *a = left, *b = right;
-    return (a->time > b->time) - (a->time < b->time);
+    return rtk_order_of(a->time, b->time);
 }
 
 static bool gather_moments(chooser *self, const rtk_allocator *allocator) {

@@ -1,5 +1,7 @@
 #include "animation/editing/timing.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,15 +20,10 @@ bool rtk_times_add_keys(const rtk_allocator *allocator, rtk_times *self, const r
     return true;
 }
 
-static int compare_times(const void *left, const void *right) {
-    const double *a = left, *b = right;
-    return (*a > *b) - (*a < *b);
-}
-
 bool rtk_times_settle(const rtk_allocator *allocator, rtk_times *self, uint32_t pieces) {
     if (!self->count)
         return true;
-    qsort(self->items, self->count, sizeof *self->items, compare_times);
+    qsort(self->items, self->count, sizeof *self->items, rtk_by_double);
     size_t last = 0;
     for (size_t i = 1; i < self->count; i++) {
         if (self->items[i] > self->items[last] + RTK_TIME_TOLERANCE)

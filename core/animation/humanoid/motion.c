@@ -1,6 +1,7 @@
 #include "animation/humanoid/motion.h"
 
 #include "base/error.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -62,11 +63,6 @@ void rtk_body_motion_sample(const rtk_body_motion *motion, double time, rtk_musc
 
 typedef RTK_ARRAY(double) time_list;
 
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static bool jumps_at(const rtk_keys *keys, uint32_t key) {
     const float *value = keys->values + (size_t)key * keys->width;
     return key > 0 &&
@@ -120,7 +116,7 @@ bool rtk_frames_choose(rtk_arena *arena, const rtk_clip_track *tracks, uint32_t 
         listed = &track->keys;
     }
     if (ok)
-        qsort(given.items, given.count, sizeof *given.items, compare_times);
+        qsort(given.items, given.count, sizeof *given.items, rtk_by_double);
     ok = ok && fill_gaps(allocator, &given, duration, &filled);
     out->times = ok ? rtk_arena_copy(arena, filled.items, filled.count, sizeof(double)) : NULL;
     out->count = (uint32_t)filled.count;

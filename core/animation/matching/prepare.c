@@ -4,6 +4,7 @@
 #include "animation/sampling/gait.h"
 #include "animation/sampling/root_path.h"
 #include "base/error.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -163,11 +164,6 @@ static rtk_status run_in_place(rtk_prepared_clip *self, bool loops, rtk_vec3 vel
 
 /* ---- The floor ---- */
 
-static int compare_floats(const void *first, const void *second) {
-    float a = *(const float *)first, b = *(const float *)second;
-    return (a > b) - (a < b);
-}
-
 /* Gives how far the lowest heel or toe of the sampled pose is above its height when standing. */
 static float clearance(const rtk_prepared_clip *self) {
     const rtk_avatar *avatar = self->figure->model->avatar;
@@ -193,7 +189,7 @@ static rtk_status stand_on_floor(rtk_prepared_clip *self, rtk_root_motion_def ro
         sample(self, rtk_time_of_frame(self, frame));
         heights[frame] = clearance(self);
     }
-    qsort(heights, self->steps + 1, sizeof *heights, compare_floats);
+    qsort(heights, self->steps + 1, sizeof *heights, rtk_by_float);
     root.offset.y = self->lift = -heights[self->steps / 4];
     rtk_free(self->allocator, heights);
     return derive(self, self->clip->loop, &root, error);

@@ -2,6 +2,7 @@
 
 #include "animation/sampling/root_path.h"
 #include "animation/sampling/sole.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -39,14 +40,9 @@ static rtk_trail_frame frame_at(const rtk_binding *binding, double time, float b
     return frame;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
-/* Adding zero makes the two zeros one, so their order in the sort cannot matter. */
+/* Adding zero makes the two zeros one. */
 static float quantile(float *values, uint32_t count, double share) {
-    qsort(values, count, sizeof *values, compare_floats);
+    qsort(values, count, sizeof *values, rtk_by_float);
     return values[(uint32_t)((count - 1) * share)] + 0.0F;
 }
 

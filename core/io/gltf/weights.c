@@ -1,5 +1,7 @@
 #include "io/gltf/weights.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,11 +36,6 @@ static const float *widen(rtk_gltf *gltf, const rtk_gltf_weight_channel *channel
     return wide;
 }
 
-static int by_time(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static unsigned pieces_of(const rtk_keys *keys) {
     return keys->interpolation == RTK_CUBIC ? PIECES_OF_A_CURVE : 1;
 }
@@ -53,7 +50,7 @@ static void gather_times(const rtk_gltf_weight_channel *channels, double *times)
                 times[count++] = start + (stop - start) * piece / pieces_of(keys);
         }
     }
-    qsort(times, count, sizeof *times, by_time);
+    qsort(times, count, sizeof *times, rtk_by_double);
 }
 
 /* The channels that step are read at `step_time`, and the others at `time`. */
