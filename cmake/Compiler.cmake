@@ -8,17 +8,28 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Same bits from every compiler and build type: no fused or reordered arithmetic.
-add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
-add_compile_options(-fno-semantic-interposition)
-
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
-                    "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wstrict-prototypes;-Wvla>")
+if(MSVC)
+  # Since Visual Studio 2022, /fp:precise fuses nothing. To clang-cl it still allows fusing.
+  add_compile_options(/fp:precise /utf-8 /W3)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    add_compile_options(/clang:-ffp-contract=off)
+  else()
+    # The other compilers are not asked to warn of narrowing conversions either.
+    add_compile_options(/wd4244 /wd4267 /wd4305 $<$<COMPILE_LANGUAGE:C>:/experimental:c11atomics>)
+  endif()
+else()
+  add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
+  add_compile_options(-fno-semantic-interposition)
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                      "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wstrict-prototypes;-Wvla>")
+endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Messages are cut to their buffers on purpose.
   add_compile_options(-Wno-format-truncation)
 endif()
 if(RETAKE_WERROR)
-  add_compile_options(-Werror)
+  add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 
 if(RETAKE_SANITIZE)

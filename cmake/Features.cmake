@@ -52,7 +52,9 @@ if(RETAKE_DRACO)
 endif()
 
 retake_feature(RETAKE_ASSIMP AUTO "COLLADA" assimp)
-if(RETAKE_ASSIMP AND RETAKE_assimp_IS_STATIC)
+if(RETAKE_ASSIMP AND WIN32)
+  retake_leave_out(RETAKE_ASSIMP "COLLADA" "Assimp runs in a fork, which Windows lacks")
+elseif(RETAKE_ASSIMP AND RETAKE_assimp_IS_STATIC)
   retake_leave_out(RETAKE_ASSIMP "COLLADA" "Assimp is opened at run time, and this one is static")
 endif()
 

@@ -6,6 +6,11 @@ if(EMSCRIPTEN)
 endif()
 # Only that side and the tests see more of the C library than the standard has.
 set(RETAKE_SYSTEM_DEFINITIONS _XOPEN_SOURCE=700)
+if(WIN32)
+  set(RETAKE_SYSTEM windows)
+  # Windows 10 is the oldest that can make a program's code page UTF-8.
+  set(RETAKE_SYSTEM_DEFINITIONS _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+endif()
 
 # retake_use_platform(target threads files ...) compiles those parts of it into the target.
 function(retake_use_platform target)

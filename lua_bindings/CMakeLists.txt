@@ -13,7 +13,9 @@ set_target_properties(retake_module PROPERTIES
                       PREFIX "" OUTPUT_NAME core
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_MODULE_DIR}/retake)
 # A host that also links libretake must not lend the module half of another core.
-target_link_options(retake_module PRIVATE LINKER:-Bsymbolic)
+if(NOT WIN32)
+  target_link_options(retake_module PRIVATE LINKER:-Bsymbolic)
+endif()
 
 # Likewise, a host brings its own Lua.
 add_library(retake_lua $<TARGET_OBJECTS:retake_binding_objects>)
@@ -36,8 +38,12 @@ endif()
 set(retake_LUA_SCRIPTS ${PROJECT_SOURCE_DIR}/scripts CACHE INTERNAL "")
 
 file(GLOB command_sources CONFIGURE_DEPENDS main.c command/*.c)
+if(WIN32)
+  # There a program cannot replace a function that Lua's DLL calls.
+  list(FILTER command_sources EXCLUDE REGEX "/power\\.c$")
+endif()
 add_executable(retake_command ${command_sources})
-retake_use_platform(retake_command processes)
+retake_use_platform(retake_command processes program)
 target_link_libraries(retake_command PRIVATE retake_binding_objects retake_internal RetakeDeps::lua)
 target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAKE_LUA_MODULE_DIR}"
                                                   RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}"
@@ -47,7 +53,14 @@ set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
 # A link, so that an edit to the Lua half needs no build.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/retake
-     ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR}/retake SYMBOLIC)
+     ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR}/retake SYMBOLIC RESULT link_failure)
+if(link_failure)
+  # Windows lets only an administrator or a developer make links.
+  add_custom_target(retake_scripts ALL COMMAND ${CMAKE_COMMAND} -E copy_directory
+                    ${PROJECT_SOURCE_DIR}/scripts/retake
+                    ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR}/retake)
+  add_dependencies(retake_command retake_scripts)
+endif()
 
 if(RETAKE_VIEWER)
   add_subdirectory(viewer)

@@ -45,6 +45,11 @@ static int run_command(lua_State *L) {
     /* Games make much short-lived garbage; this cuts the worst pause several times over. */
     lua_gc(L, LUA_GCGEN, 0, 0);
 
+    FILE *result = arguments[0] && arguments[1] ? rtk_os_join_parent(arguments[1]) : NULL;
+    if (result) {
+        lua_pushinteger(L, rtkl_work_in_isolation(L, (const char *const *)arguments + 2, result));
+        return 1;
+    }
     lua_getglobal(L, "require");
     lua_pushliteral(L, "retake.cli");
     lua_call(L, 1, 1);
@@ -59,6 +64,7 @@ static int run_command(lua_State *L) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    rtk_os_prepare_streams();
     lua_State *L = luaL_newstate();
     if (!L) {
         fputs("retake: out of memory\n", stderr);

@@ -18,13 +18,13 @@ static const char *model_name(rtk_arena *arena, const char *path) {
     return dot && dot > name ? start_of(arena, name, (size_t)(dot - name)) : name;
 }
 
-/* Empty, or ending in a slash. */
+/* Empty, or ending in a separator. */
 static const char *folder_prefix(rtk_arena *arena, const char *folder, const char *path) {
     if (!folder)
         return start_of(arena, path, (size_t)(rtk_os_path_name(path) - path));
     size_t length = strlen(folder);
     char *prefix = start_of(arena, folder, length);
-    if (prefix && length && folder[length - 1] != '/')
+    if (prefix && *rtk_os_path_name(folder))
         prefix[length] = '/';
     return prefix;
 }

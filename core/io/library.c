@@ -4,10 +4,10 @@
 
 rtk_status rtk_library_load(const char *file, const rtk_symbol *symbols, size_t count,
                             void *functions, rtk_error *error) {
-    void *library = rtk_os_library_open(file);
+    char reason[sizeof error->message];
+    void *library = rtk_os_library_open(file, reason, sizeof reason);
     if (!library)
-        return rtk_fail(error, RTK_IO, "it needs a library that cannot be loaded: %s",
-                        rtk_os_library_error());
+        return rtk_fail(error, RTK_IO, "it needs a library that cannot be loaded: %s", reason);
     rtk_status status = RTK_OK;
     for (size_t i = 0; i < count && status == RTK_OK; i++) {
         void *address = rtk_os_library_find(library, symbols[i].name);

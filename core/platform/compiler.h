@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if (defined(__GNUC__) || defined(__clang__)) && !defined(RTK_PLAIN_C)
+/* clang-cl takes the plain forms, since MSVC's linker has no library for the others to call. */
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(_MSC_VER) && !defined(RTK_PLAIN_C)
 #define RTK_GNU_C 1
 #endif
 
@@ -64,7 +65,11 @@
 
 /* ---- The processor ---- */
 
-/* The x86 kernels use operators on vectors, which only gcc and clang have. */
+/* The x86 kernels use operators on vectors, which only gcc and clang have. Emscripten turns SSE2
+ * into WebAssembly's SIMD. */
+#if defined(RTK_GNU_C) && defined(__SSE2__)
+#define RTK_SSE2_KERNELS 1
+#endif
 #if defined(RTK_GNU_C) && defined(__x86_64__)
 #define RTK_X86_KERNELS 1
 #define RTK_TARGET_AVX2 __attribute__((target("avx2")))

@@ -95,26 +95,30 @@ const char *rtk_os_path_name(const char *path);
 bool rtk_os_path_resolve(const char *path, char out[RTK_PATH_SIZE]);
 /* Renames in one step, even if `to` exists. */
 bool rtk_os_path_replace(const char *from, const char *to);
+/* Takes a file, a link or an empty folder. */
 bool rtk_os_path_remove(const char *path);
 
 /* Fails with EEXIST if the name is taken. */
 bool rtk_os_folder_create(const char *path);
+/* Makes it the working folder of the whole process. */
+bool rtk_os_folder_enter(const char *path);
 /* Visits each name but "." and "..", in no set order. */
 bool rtk_os_folder_list(const char *path, void (*visit)(void *context, const char *name),
                         void *context);
 
 /* ---- Shared libraries ---- */
 
-/* Returns NULL on failure, and then rtk_os_library_error says why. */
-void *rtk_os_library_open(const char *file);
-const char *rtk_os_library_error(void);
+/* Returns NULL on failure, and then writes why into `reason`. */
+void *rtk_os_library_open(const char *file, char *reason, size_t size);
 /* Returns NULL if the library has no such name. */
 void *rtk_os_library_find(void *library, const char *name);
 /* The library's code stays in memory, so what was found in it can still be called. */
 void rtk_os_library_close(void *library);
 
-/* ---- Processes. Only the command and the viewer use these. ---- */
+/* ---- This program. Only the command and the viewer use these. ---- */
 
+/* Makes standard output and error carry UTF-8, byte for byte. */
+void rtk_os_prepare_streams(void);
 /* Returns seconds on a clock that only goes forwards. */
 double rtk_os_now(void);
 /* Returns how many threads the machine can run at once, which is at least 1. */
@@ -122,10 +126,14 @@ int rtk_os_core_count(void);
 bool rtk_os_executable_path(char out[RTK_PATH_SIZE]);
 int64_t rtk_os_process_id(void);
 bool rtk_os_is_terminal(FILE *stream);
+/* Sets a variable of the environment, or with NULL removes it. */
+bool rtk_os_set_variable(const char *name, const char *value);
+
+/* ---- Processes. Only the command uses these. ---- */
 
 typedef struct rtk_os_process {
     intptr_t handle;
-    intptr_t lifeline; /* A fork has this second handle, which shows when it ends. */
+    intptr_t lifeline, stop_request; /* Only an isolated process may have these handles. */
 } rtk_os_process;
 
 typedef struct rtk_os_ending {
@@ -133,14 +141,29 @@ typedef struct rtk_os_ending {
     const char *killed_by; /* It describes the signal, and is NULL after an exit. */
 } rtk_os_ending;
 
+typedef enum rtk_os_pipe_end { RTK_OS_ITS_INPUT, RTK_OS_ITS_OUTPUT_AND_ERRORS } rtk_os_pipe_end;
+
 /* Starts a program from a list of words that ends in NULL, with no shell to interpret them. If the
- * program ends early, a write to its `input` fails and does not end this process. */
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input);
-/* Runs `body` in a copy of this process, which prints to `output` and exits with what `body`
- * returns. A system that cannot copy a process fails with ENOSYS. */
-bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *context,
-                         FILE *output);
-/* Takes only a fork. */
+ * program ends early, a write to its input fails and does not end this process. */
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
+                          FILE **stream);
+
+/* A system that can copy a process runs `body` in the copy, which exits with what `body` returns.
+ * Any other starts this program again, with a word for rtk_os_join_parent and then `words`. */
+typedef struct rtk_os_isolated_work {
+    int (*body)(void *context);
+    void *context;
+    const char *const *words;
+    FILE *output; /* It takes all that the process prints. */
+    FILE *result; /* The process may write to it as well. */
+} rtk_os_isolated_work;
+
+/* Starts a process that ends when this one does, together with all that it has started. */
+bool rtk_os_process_isolate(rtk_os_process *out, const rtk_os_isolated_work *work);
+/* Takes the program's first argument. Returns the work's `result` if the program was started again
+ * to do isolated work, and otherwise NULL. */
+FILE *rtk_os_join_parent(const char *first_word);
+/* These two take only an isolated process. */
 bool rtk_os_process_ends_within(const rtk_os_process *process, double seconds);
 void rtk_os_process_ask_to_stop(const rtk_os_process *process);
 void rtk_os_process_kill(const rtk_os_process *process);

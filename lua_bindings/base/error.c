@@ -7,12 +7,14 @@
 
 static const char library_key, traceback_key;
 
-/* The chunk names of Retake's Lua half all start with the same folder. */
+/* The chunk names of Retake's Lua half all start with the same folder. On Windows, `require` may
+ * end that folder with either separator. */
 static bool is_library(lua_State *L, const char *source) {
     size_t length = 0;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &library_key);
     const char *folder = lua_tolstring(L, -1, &length);
-    bool inside = folder && length && strncmp(source, folder, length) == 0;
+    bool inside = folder && length && strncmp(source, folder, length - 1) == 0 &&
+                  (source[length - 1] == folder[length - 1] || source[length - 1] == '\\');
     lua_pop(L, 1);
     return inside;
 }

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BODY = 1, SECONDS, ON_TIMEOUT };
-
 static const double seconds_to_say_where = 0.5;
 
 /* The child's alone, since a signal handler can be given nothing. */
@@ -17,12 +15,17 @@ static struct {
     lua_State *L;
     lua_State *volatile *task;
     FILE *result;
-    int on_timeout;
+    const char *const *words;
 } child;
 
-/* Calls the function on top of the stack, and hands what it returns to the parent. */
-static int report(lua_State *L) {
-    int outcome = lua_pcall(L, 0, 1, 0);
+/* Calls a function of the module, and hands what it returns to the parent. */
+static int report(lua_State *L, const char *function) {
+    int count = 0;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &child);
+    lua_getfield(L, -1, function);
+    for (; child.words[count + 1] && lua_checkstack(L, 1); count++)
+        lua_pushstring(L, child.words[count + 1]);
+    int outcome = lua_pcall(L, count, 1, 0);
     size_t length = 0;
     const char *text = lua_tolstring(L, -1, &length);
     if (text)
@@ -35,8 +38,7 @@ static int report(lua_State *L) {
 static void report_timeout(lua_State *L, lua_Debug *unused) {
     (void)unused;
     lua_sethook(L, NULL, 0, 0);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, child.on_timeout);
-    _Exit(report(L));
+    _Exit(report(L, "on_timeout"));
 }
 
 static void interrupt(int unused) {
@@ -47,15 +49,31 @@ static void interrupt(int unused) {
         lua_sethook(*child.task, report_timeout, LUA_MASKCOUNT, 1);
 }
 
-static int be_child(void *context) {
-    lua_State *L = child.L = context;
+static void load_module(lua_State *L, const char *name) {
+    lua_getglobal(L, "require");
+    lua_pushstring(L, name);
+    lua_call(L, 1, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &child);
+}
+
+static int work(lua_State *L) {
+    child.L = L;
     child.task = rtkl_running_coroutine(L);
-    lua_pushvalue(L, ON_TIMEOUT);
-    child.on_timeout = luaL_ref(L, LUA_REGISTRYINDEX);
     rtk_os_on_stop_request(interrupt);
-    lua_pushvalue(L, BODY);
-    int status = report(L);
+    int status = report(L, "run");
     rtk_os_on_stop_request(NULL);
+    return status;
+}
+
+int rtkl_work_in_isolation(lua_State *L, const char *const *words, FILE *result) {
+    child.words = words;
+    child.result = result;
+    load_module(L, words[0]);
+    return work(L);
+}
+
+static int work_in_copy(void *L) {
+    int status = work(L);
     /* Closing the state runs finalizers, and lets a leak checker see what is left. */
     lua_close(L);
     return status;
@@ -99,14 +117,15 @@ static void push_and_close(lua_State *L, FILE *file, size_t most) {
 
 int rtkl_isolate(lua_State *L) {
     const size_t most_output = 1 << 20;
-    luaL_checktype(L, BODY, LUA_TFUNCTION);
-    double seconds = luaL_checknumber(L, SECONDS);
-    luaL_checktype(L, ON_TIMEOUT, LUA_TFUNCTION);
+    double seconds = luaL_checknumber(L, 1);
+    child.words = rtkl_push_words(L, 2);
+    /* Every copy of this process then has it ready. */
+    load_module(L, child.words[0]);
 
-    FILE *result = tmpfile(), *output = tmpfile();
+    FILE *result = child.result = tmpfile(), *output = tmpfile();
+    rtk_os_isolated_work job = {work_in_copy, L, child.words, output, result};
     rtk_os_process process;
-    child.result = result;
-    if (!result || !output || !rtk_os_process_fork(&process, be_child, L, output))
+    if (!result || !output || !rtk_os_process_isolate(&process, &job))
         rtkl_error(L, "could not start a process: %s", strerror(errno));
     push_ending(L, &process, seconds);
     push_and_close(L, result, SIZE_MAX);

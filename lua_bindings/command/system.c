@@ -50,6 +50,36 @@ static int make_folder(lua_State *L) {
     return luaL_fileresult(L, rtk_os_folder_create(path) || errno == EEXIST, path);
 }
 
+static int enter_folder(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, rtk_os_folder_enter(path), path);
+}
+
+static int resolve(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    char resolved[RTK_PATH_SIZE];
+    if (!rtk_os_path_resolve(path, resolved))
+        return luaL_fileresult(L, false, path);
+    lua_pushstring(L, resolved);
+    return 1;
+}
+
+/* On Windows, os.rename replaces no file and os.remove takes no folder. */
+static int replace(lua_State *L) {
+    const char *from = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, rtk_os_path_replace(from, luaL_checkstring(L, 2)), NULL);
+}
+
+static int remove_path(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, rtk_os_path_remove(path), path);
+}
+
+static int set_variable(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, rtk_os_set_variable(name, luaL_optstring(L, 2, NULL)), name);
+}
+
 static int is_terminal(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
     lua_pushboolean(L, stream->closef && rtk_os_is_terminal(stream->f));
@@ -64,7 +94,13 @@ int rtkl_open_system(lua_State *L) {
         {"kind_of", kind_of},
         {"list", list},
         {"make_folder", make_folder},
+        {"enter_folder", enter_folder},
+        {"resolve", resolve},
+        {"replace", replace},
+        {"remove", remove_path},
+        {"set_variable", set_variable},
         {"is_terminal", is_terminal},
+        {"spawn", rtkl_spawn},
         {"isolate", rtkl_isolate},
         {0},
     };

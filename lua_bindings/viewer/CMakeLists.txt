@@ -2,7 +2,7 @@
 
 file(GLOB viewer_sources CONFIGURE_DEPENDS *.c sdl/*.c)
 add_library(retake_viewer MODULE ${viewer_sources})
-retake_use_platform(retake_viewer desktop files processes)
+retake_use_platform(retake_viewer desktop files program)
 target_include_directories(retake_viewer PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(retake_viewer PRIVATE retake_headers RetakeDeps::lua_headers RetakeDeps::sdl2
                                             RetakeDeps::epoxy RetakeDeps::stb ${RETAKE_MATHS_LIBRARY})
@@ -22,10 +22,15 @@ if(NOT RETAKE_stb_LIBRARY)
   endforeach()
 endif()
 # Graphics drivers leave threads and exit handlers behind, so they must never be unloaded.
-target_link_options(retake_viewer PRIVATE LINKER:-z,nodelete)
+if(NOT WIN32)
+  target_link_options(retake_viewer PRIVATE LINKER:-z,nodelete)
+endif()
 set_target_properties(retake_viewer PROPERTIES
                       PREFIX "" OUTPUT_NAME viewer_core
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_MODULE_DIR}/retake)
 
 set_target_properties(retake_command PROPERTIES ENABLE_EXPORTS ON)
-add_dependencies(retake_command retake_viewer)
+# On Windows the viewer links with the command, so the command must come first.
+if(NOT WIN32)
+  add_dependencies(retake_command retake_viewer)
+endif()

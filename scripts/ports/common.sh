@@ -37,7 +37,9 @@ debian_source() {
   fi
   if [[ ! -d $folder ]]; then
     mkdir -p "$folder.download/unpacked"
-    (cd "$folder.download" && quietly "${apt[@]}" source --download-only --tar-only --only-source "$1" &&
+    # Only the upstream tarball matters, and a mirror may lack the one with Debian's patches.
+    (cd "$folder.download" &&
+      { quietly "${apt[@]}" source --download-only --tar-only --only-source "$1" || true; } &&
       tar -xf ./*.orig.tar.*[z2] --strip-components=1 -C unpacked) || return
     mv "$folder.download/unpacked" "$folder"
   fi

@@ -1,14 +1,15 @@
 --- Loading a user's script, and telling the user where it failed.
 local internal = require("retake.core").internal
+local paths = require "retake.paths"
 
 local script = {}
 
-local library = debug.getinfo(1, "S").source:match "^@(.*/)" or ""
+local library = paths.with_slashes(debug.getinfo(1, "S").source):match "^@(.*/)" or ""
 
 ---@param line string Of a traceback.
 ---@return boolean
 local function is_ours(line)
-  local file = line:match "^%s*(.-):%d+:"
+  local file = paths.with_slashes(line):match "^%s*(.-):%d+:"
   if not file then
     return true
   end
@@ -42,7 +43,7 @@ function script.run(path, arguments)
   if not chunk then
     error(failure, 0)
   end
-  local folder = path:match "^(.*/)" or "./"
+  local folder = paths.folder(path):gsub("^$", "./")
   local beside = folder .. "?.lua;" .. folder .. "?/init.lua;"
   if not package.path:find(beside, 1, true) then
     package.path = package.path .. ";" .. beside

@@ -1,10 +1,13 @@
 -- state_test.c sees only the kinds that a catalog lists, so none may be left out of one.
-local command = require "tests.support.command"
 local scenario = require "retake.scenario"
+local sources = require "tests.lua.structure.sources"
 
 local function read_sources()
-  local _, text = command.shell "find core lua_bindings -name '*.[ch]' -exec cat {} +"
-  return (text:gsub("/%*.-%*/", ""))
+  local tree, texts = sources.read(), {}
+  for index, path in ipairs(sources.paths(tree)) do
+    texts[index] = tree[path]
+  end
+  return (table.concat(texts):gsub("/%*.-%*/", ""))
 end
 
 -- Gives the symbols of the kinds that the text defines and does not list.

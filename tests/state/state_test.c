@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "lua_bindings/catalog.h"
+#include "lua_bindings/command/system.h"
 #include "support/state_audit.h"
 #include "world/property.h"
 
@@ -54,6 +55,7 @@ START_TEST(running_worlds_hold_what_their_rows_say) {
     lua_State *L = luaL_newstate();
     luaL_openlibs(L);
     rtk_lua_open(L, "scripts");
+    luaL_requiref(L, "retake.system", rtkl_open_system, false);
     ck_assert_msg(!luaL_loadfile(L, "tests/state/worlds.lua"), "%s", lua_tostring(L, -1));
     lua_pushlightuserdata(L, &audit);
     lua_pushcclosure(L, audit_world, 1);

@@ -5,12 +5,12 @@ local manual = {}
 
 -- Fails with all that `failures_of(path)` lists, for every page.
 function manual.check_pages(failures_of)
-  local status, listing = command.shell "ls *.md docs/*.md"
-  assert(status == 0, listing)
   local failures = {}
-  for path in listing:gmatch "[^\n]+" do
-    local found = failures_of(path)
-    table.move(found, 1, #found, #failures + 1, failures)
+  for _, folder in ipairs { "", "docs/" } do
+    for _, name in ipairs(command.list("./" .. folder, "%.md$")) do
+      local found = failures_of(folder .. name)
+      table.move(found, 1, #found, #failures + 1, failures)
+    end
   end
   assert(#failures == 0, "\n" .. table.concat(failures, "\n"))
 end
@@ -55,9 +55,7 @@ end
 
 -- Runs the command from another working folder, where a script may write what it likes.
 function manual.run_in(folder, arguments)
-  local program = command.path:find "^/" and "" or '"$OLDPWD"/'
-  return command.shell(("cd %s && %s%s %s"):format(command.quote(folder.path), program,
-    command.quote(command.path), arguments))
+  return folder:run(command.words(arguments))
 end
 
 return manual

@@ -18,9 +18,10 @@ end
 
 -- Decoded by ffmpeg, and so by other code than wrote it. A video's frames come one below another.
 function pictures.load(path, width)
-  local pipe <close> = assert(io.popen(("ffmpeg -v error -i %s -f rawvideo -pix_fmt rgb24 -")
-    :format(command.quote("file:" .. path))))
-  return pictures.from_pixels(pipe:read "a", width)
+  local status, pixels = command.program("ffmpeg", "-v", "error", "-i", "file:" .. path,
+    command.words "-f rawvideo -pix_fmt rgb24 -")
+  assert(status == 0, pixels)
+  return pictures.from_pixels(pixels, width)
 end
 
 function Picture:at(x, y)

@@ -7,8 +7,8 @@
 local command = require "tests.support.command"
 
 local systems, calls = {}, {}
-local _, listing = command.shell "LC_ALL=C ls tests/lua/rewind/random_calls"
-for name in listing:gmatch "(%S+)%.lua" do
+for _, file in ipairs(command.list("tests/lua/rewind/random_calls", "%.lua$")) do
+  local name = file:match "(.*)%.lua"
   systems[#systems + 1] = require("tests.lua.rewind.random_calls." .. name)
   local own = systems[#systems].calls
   table.move(own, 1, #own, #calls + 1, calls)

@@ -8,8 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* On Windows, a program that links the static libraries defines RTK_STATIC. CMake does that. */
 #ifndef RTK_API
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(RTK_BUILDING)
+#define RTK_API __declspec(dllexport)
+#elif defined(_WIN32) && !defined(RTK_STATIC)
+#define RTK_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define RTK_API __attribute__((visibility("default")))
 #else
 #define RTK_API
@@ -163,12 +168,19 @@ RTK_API const char *rtk_asset_kind_name(const void *asset);
 /* The memory it takes, without the assets it uses. */
 RTK_API size_t rtk_asset_bytes(const void *asset);
 
+/* i386 alone would put a key at a multiple of 4 bytes, and state has one layout on every target. */
+#if defined(__GNUC__) && defined(__i386__)
+#define RTK_KEY_ALIGNMENT __attribute__((aligned(8)))
+#else
+#define RTK_KEY_ALIGNMENT
+#endif
+
 /* Declares a definition's pointer to a string or an asset. Set `member`. State holds no pointers,
  * so the world's copy of the definition holds `member_key` in its place. */
 #define RTK_HELD(type, member)                                                                     \
     union {                                                                                        \
         const type *member; /* NOLINT(bugprone-macro-parentheses): a declaration */                \
-        uint64_t member##_key;                                                                     \
+        uint64_t member##_key RTK_KEY_ALIGNMENT;                                                   \
     }
 
 /* ---- Values ---- */

@@ -113,13 +113,17 @@ bool rtk_os_path_replace(const char *from, const char *to) {
 }
 
 bool rtk_os_path_remove(const char *path) {
-    return unlink(path) == 0;
+    return remove(path) == 0;
 }
 
 /* ---- Folders ---- */
 
 bool rtk_os_folder_create(const char *path) {
     return mkdir(path, 0777) == 0;
+}
+
+bool rtk_os_folder_enter(const char *path) {
+    return chdir(path) == 0;
 }
 
 bool rtk_os_folder_list(const char *path, void (*visit)(void *context, const char *name),

@@ -9,74 +9,52 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 extern char **environ;
 
 enum { READ_END, WRITE_END };
 
-/* ---- This process ---- */
-
-double rtk_os_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-/* POSIX has no call for this, and the link is Linux's. */
-bool rtk_os_executable_path(char out[RTK_PATH_SIZE]) {
-    ssize_t length = readlink("/proc/self/exe", out, RTK_PATH_SIZE - 1);
-    if (length < 0)
-        return false;
-    out[length] = '\0';
-    return true;
-}
-
-int64_t rtk_os_process_id(void) {
-    return getpid();
-}
-
-bool rtk_os_is_terminal(FILE *stream) {
-    return isatty(fileno(stream));
-}
-
-void rtk_os_on_stop_request(void (*handler)(int unused)) {
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler ? handler : SIG_DFL}, NULL);
-}
-
 /* ---- Starting others ---- */
 
 /* Returns 0, or why it did not start. */
-static int spawn_reader(pid_t *process, const char *const *words, int input) {
+static int spawn_on_pipe(pid_t *process, const char *const *words, bool reads, int pipe_end) {
     posix_spawn_file_actions_t actions;
     int failure = posix_spawn_file_actions_init(&actions);
     if (failure)
         return failure;
-    failure = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    failure =
+        posix_spawn_file_actions_adddup2(&actions, pipe_end, reads ? STDIN_FILENO : STDOUT_FILENO);
+    if (!failure && !reads)
+        failure = posix_spawn_file_actions_adddup2(&actions, pipe_end, STDERR_FILENO);
     if (!failure)
         failure = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input) {
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
+                          FILE **stream) {
+    bool writes = end == RTK_OS_ITS_INPUT;
     int ends[2];
     if (pipe(ends) != 0)
         return false;
-    fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC);
-    FILE *file = fdopen(ends[WRITE_END], "w");
+    int ours = ends[writes ? WRITE_END : READ_END], theirs = ends[writes ? READ_END : WRITE_END];
+    fcntl(ours, F_SETFD, FD_CLOEXEC);
+    fcntl(theirs, F_SETFD, FD_CLOEXEC);
+    FILE *file = fdopen(ours, writes ? "w" : "r");
     pid_t process = 0;
-    int failure = file ? spawn_reader(&process, words, ends[READ_END]) : errno;
-    close(ends[READ_END]);
+    int failure = file ? spawn_on_pipe(&process, words, writes, theirs) : errno;
+    close(theirs);
     if (failure) {
-        (void)(file ? fclose(file) : close(ends[WRITE_END]));
+        (void)(file ? fclose(file) : close(ours));
         errno = failure;
         return false;
     }
-    signal(SIGPIPE, SIG_IGN);
+    if (writes)
+        signal(SIGPIPE, SIG_IGN);
     *out = (rtk_os_process){process, -1};
-    *input = file;
+    *stream = file;
     return true;
 }
 
@@ -104,8 +82,7 @@ static bool watch_parent(int lifeline) {
 }
 
 /* The lifeline is a pair of sockets. Each process holds one, and so sees when the other ends. */
-bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *context,
-                         FILE *output) {
+bool rtk_os_process_isolate(rtk_os_process *out, const rtk_os_isolated_work *work) {
     enum { PARENT, CHILD };
     int lifeline[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, lifeline) != 0)
@@ -117,9 +94,9 @@ bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *
     pid_t process = fork();
     if (process == 0) {
         close(lifeline[PARENT]);
-        dup2(fileno(output), STDOUT_FILENO);
-        dup2(fileno(output), STDERR_FILENO);
-        exit(watch_parent(lifeline[CHILD]) ? body(context) : EXIT_FAILURE);
+        dup2(fileno(work->output), STDOUT_FILENO);
+        dup2(fileno(work->output), STDERR_FILENO);
+        exit(watch_parent(lifeline[CHILD]) ? work->body(work->context) : EXIT_FAILURE);
     }
     close(lifeline[CHILD]);
     if (process < 0)
@@ -127,6 +104,18 @@ bool rtk_os_process_fork(rtk_os_process *out, int (*body)(void *context), void *
     else
         *out = (rtk_os_process){process, lifeline[PARENT]};
     return process > 0;
+}
+
+/* ---- Being isolated ---- */
+
+/* A copy never starts again. */
+FILE *rtk_os_join_parent(const char *first_word) {
+    (void)first_word;
+    return NULL;
+}
+
+void rtk_os_on_stop_request(void (*handler)(int unused)) {
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = handler ? handler : SIG_DFL}, NULL);
 }
 
 /* ---- Ending them ---- */

@@ -2,6 +2,7 @@ local Audit = require "retake.audit"
 local Setting = require "retake.tune.setting"
 local drive = require "retake.drive"
 local json = require "retake.json"
+local paths = require "retake.paths"
 local report = require "retake.audit.report"
 local retake = require "retake"
 local script = require "retake.script"
@@ -107,7 +108,7 @@ local function run(call)
       or error(("%s: its score must be a finite number, not %s"):format(path, score), 0)
   end
   if sheet then
-    sheet:write(flags.sheet, path:match "[^/]*$")
+    sheet:write(flags.sheet, paths.name(path))
   end
   return figures
 end

@@ -1,7 +1,8 @@
 local internal = require("retake.core").internal
+local paths = require "retake.paths"
 local system = require "retake.system"
 
-local library = debug.getinfo(1, "S").source:match "^@(.*)/commands/"
+local library = paths.with_slashes(debug.getinfo(1, "S").source):match "^@(.*)/commands/"
 
 ---@param name string
 ---@return string
@@ -24,8 +25,8 @@ end
 ---@param path string
 ---@return string? failure
 local function make_folders(path)
-  for slash in (path .. "/"):gmatch "[^/]()/" do
-    local made, failure = system.make_folder(path:sub(1, slash - 1))
+  for _, folder in ipairs(paths.folders_down_to(path)) do
+    local made, failure = system.make_folder(folder)
     if not made then
       return failure
     end
@@ -40,7 +41,7 @@ return {
   operands = { 1, 1 },
   flags = {},
   run = function(call)
-    local folder = call.operands[1]:gsub("(.)/+$", "%1")
+    local folder = paths.with_slashes(call.operands[1]):gsub("(.)/+$", "%1")
     local files = {
       { path = folder .. "/scene.lua", text = template "scene.lua" },
       -- Under another name here, so that `retake test` does not find the template.

@@ -1,4 +1,5 @@
 local drive = require "retake.drive"
+local paths = require "retake.paths"
 local retake = require "retake"
 local scene = require "retake.viewer.scene"
 local script = require "retake.script"
@@ -57,7 +58,7 @@ return {
     local world = drive.load(scene.load(canvas, path, call.arguments), flags)
     require("retake.viewer.film")[flags.sheet and "sheet" or formats[format]] {
       canvas = canvas, world = world,
-      title = path:match "[^/]*$", output = flags.output, format = format,
+      title = paths.name(path), output = flags.output, format = format,
       at = flags.at, seconds = flags.seconds, input = take,
       size = flags.size, fps = flags.fps, guides = flags.guides, sharp = flags.sharp,
     }

@@ -2,7 +2,6 @@ local internal = require("retake.core").internal
 local report = require "retake.scenario.report"
 local runner = require "retake.scenario.runner"
 local system = require "retake.system"
-local takes = require "retake.scenario.takes"
 
 local DEFAULT_TIMEOUT = 60
 
@@ -48,24 +47,6 @@ local function choose_cases(call, timeout)
   return mine, found
 end
 
---- The viewer is loaded only once there is a failure to draw.
----@param folder string
----@return fun(case: retake.Case, world: retake.World): string
-local function picture_taker(folder)
-  return function(case, world)
-    local name = ("%s-%d-%s"):format(case.file:match "([^/]*)$":gsub("%.lua$", ""), case.index,
-      case.name:gsub("%W+", "-"):sub(1, 80))
-    local path = ("%s/%s.png"):format(folder:gsub("/+$", ""), name)
-    local drawn, failure = pcall(function()
-      for slash in path:gmatch ".()/" do
-        assert(system.make_folder(path:sub(1, slash - 1)))
-      end
-      require("retake.viewer.film").snapshot(world, path)
-    end)
-    return drawn and "picture: " .. path or "no picture: " .. tostring(failure)
-  end
-end
-
 ---@type retake.Command
 return {
   summary = "Runs the scenarios in files named *_scenario.lua.",
@@ -88,8 +69,6 @@ return {
   },
   run = function(call)
     local timeout = call.flags.timeout or DEFAULT_TIMEOUT
-    takes.update = call.flags.update or false
-    runner.checks_rewind = call.flags.check_rewind or false
     local cases, found = choose_cases(call, timeout)
     local reporter = call.flags.tap and report.tap() or report.plain(system.is_terminal(io.stdout))
     if found == 0 then
@@ -99,7 +78,8 @@ return {
     reporter.begin(#cases)
     for number, case in ipairs(cases) do
       reporter.starting(case, number)
-      runner.run_case(case, timeout, call.flags.pictures and picture_taker(call.flags.pictures))
+      runner.run_case(case, { timeout = timeout, pictures = call.flags.pictures,
+        updates_takes = call.flags.update, checks_rewind = call.flags.check_rewind })
       reporter.finished(case, number)
     end
     reporter.finish(cases)

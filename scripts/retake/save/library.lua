@@ -1,6 +1,7 @@
 --- The values that every process has, by name. A save is untrusted, so it can name nothing that
 --- runs commands, loads code or writes files.
 local core = require "retake.core"
+local paths = require "retake.paths"
 
 local library = {}
 
@@ -8,7 +9,7 @@ local GLOBALS = "assert error getmetatable ipairs next pairs pcall print rawequa
   .. "rawset select setmetatable tonumber tostring type xpcall"
 local STANDARD = { "math", "string", "table", "utf8", "coroutine" }
 local BARRED = { dump = true, save = true, export = true, internal = true, viewer = true }
-local FOLDER = debug.getinfo(1, "S").source:match "^(.*)save[/\\]library%.lua$"
+local FOLDER = paths.with_slashes(debug.getinfo(1, "S").source):match "^(.*)save/library%.lua$"
 
 --- These are the parts of the Lua half whose functions a game hands to its world.
 library.MODULES = { "retake.pairs", "retake.plant_feet", "retake.rigs", "retake.shots" }
@@ -17,8 +18,9 @@ library.MODULES = { "retake.pairs", "retake.plant_feet", "retake.rigs", "retake.
 ---@param source string
 ---@return string?
 function library.module_of(source)
+  source = paths.with_slashes(source)
   return source:sub(1, #FOLDER) == FOLDER
-    and "retake." .. source:sub(#FOLDER + 1):gsub("%.lua$", ""):gsub("[/\\]", ".") or nil
+    and "retake." .. source:sub(#FOLDER + 1):gsub("%.lua$", ""):gsub("/", ".") or nil
 end
 
 ---@param classes table<string, table>

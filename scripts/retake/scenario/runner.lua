@@ -1,16 +1,10 @@
 --- Finds scenarios and runs each in a process of its own, which loads its file afresh: so one can
 --- neither see what another did, nor take the rest down by crashing or never returning.
-local Scenario = require "retake.scenario.context"
-local internal = require("retake.core").internal
-local rewind_check = require "retake.rewind_check"
-local scenario = require "retake.scenario"
-local script = require "retake.script"
+local paths = require "retake.paths"
 local system = require "retake.system"
+local worker = require "retake.scenario.worker"
 
 local runner = {}
-
---- Whether a scenario must also replay exactly in order to pass.
-runner.checks_rewind = false
 
 ---@class retake.Case
 ---@field file string
@@ -27,7 +21,7 @@ local function add_files_in(folder, files)
   local names = assert(system.list(folder))
   table.sort(names)
   for _, name in ipairs(names) do
-    local path = (folder == "." and "" or folder:gsub("/*$", "/", 1)) .. name
+    local path = folder == "." and name or paths.join(folder, name)
     local kind, is_link = system.kind_of(path)
     if kind == "folder" and not is_link and not name:find "^%." then
       add_files_in(path, files)
@@ -38,11 +32,11 @@ local function add_files_in(folder, files)
 end
 
 --- A file is taken whatever its name; a folder is searched for `*_scenario.lua`.
----@param paths string[]
+---@param given string[]
 ---@return string[] files
-function runner.find_files(paths)
+function runner.find_files(given)
   local found, files, seen = {}, {}, {}
-  for _, path in ipairs(paths) do
+  for _, path in ipairs(given) do
     local kind = system.kind_of(path)
     if kind == "folder" then
       add_files_in(path, found)
@@ -56,41 +50,20 @@ function runner.find_files(paths)
   return files
 end
 
----@param strings string[]
----@return string
-local function pack(strings)
-  return ("s"):rep(#strings):pack(table.unpack(strings))
-end
-
----@param packed string
----@return string[]
-local function unpack(packed)
-  local strings, position = {}, 1
-  while position <= #packed do
-    strings[#strings + 1], position = ("s"):unpack(packed, position)
-  end
-  return strings
-end
-
---- Runs `body`, which gives a status and any more strings, and fills in the case's result.
+--- Has a worker do what is asked, and fills in the case's result.
 ---@param case retake.Case
----@param timeout number
----@param body fun(): string[]
----@return string[] strings
-local function isolate(case, timeout, body)
-  local overdue = ("timed out: still running after the limit of %g s"):format(timeout)
+---@param request retake.WorkerRequest
+---@return string[] strings A status, and whatever follows it.
+local function isolate(case, request)
+  request.file, request.index = case.file, case.index
   local started = system.now()
-  local ending, packed, output = system.isolate(function()
-    local ok, strings = xpcall(body, script.describe_failure)
-    return pack(ok and strings or { "failed", strings })
-  end, timeout, function()
-    local moment = Scenario.running and Scenario.running:moment()
-    return pack { "failed", script.describe_failure(internal.where() .. overdue, moment) }
-  end)
-  local strings = unpack(packed)
+  local ending, packed, output =
+    system.isolate(request.timeout, "retake.scenario.worker", worker.words_of(request))
+  local strings = worker.unpack(packed)
   if #strings == 0 or (ending ~= "returned" and ending ~= "timeout") then
-    local reason = ending == "returned" and "the process exited before the end" or ending
-    strings = { "failed", ("%s: %s"):format(case.file, ending == "timeout" and overdue or reason) }
+    local reason = ending == "returned" and "the process exited before the end"
+      or ending == "timeout" and worker.overdue(request.timeout) or ending
+    strings = { "failed", ("%s: %s"):format(case.file, reason) }
   end
   case.status, case.message = strings[1], strings[2]
   case.output, case.seconds = output, system.now() - started
@@ -98,27 +71,11 @@ local function isolate(case, timeout, body)
 end
 
 ---@param file string
----@return retake.DeclaredScenario[]
-local function load(file)
-  local declared = {}
-  scenario.collected = declared
-  script.run(file)
-  scenario.collected = nil
-  return declared
-end
-
----@param file string
 ---@param timeout number
 ---@return retake.Case[]
 function runner.list_cases(file, timeout)
   local whole = { file = file, name = "loading the file" }
-  local strings = isolate(whole, timeout, function()
-    local names = { "passed" }
-    for index, declared in ipairs(load(file)) do
-      names[index + 1] = declared.name
-    end
-    return names
-  end)
+  local strings = isolate(whole, { timeout = timeout })
   if whole.status == "failed" then
     return { whole }
   end
@@ -130,28 +87,11 @@ function runner.list_cases(file, timeout)
 end
 
 ---@param case retake.Case
----@param timeout number
----@param on_failure? fun(case: retake.Case, world: retake.World): string? Gives a line to add.
-function runner.run_case(case, timeout, on_failure)
-  if not case.index then
-    return
-  end
-  ---@param records boolean
-  local function run(records)
-    local finish_check = runner.checks_rewind and rewind_check.start()
-    local outcome = Scenario.execute(load(case.file)[case.index].body, records)
-    if finish_check and outcome.status == "passed" then
-      local matched, report = finish_check()
-      if not matched then
-        return { "failed", report }
-      end
-    end
-    local failed_in_world = outcome.status == "failed" and outcome.world and outcome.world.alive
-    local more = on_failure and failed_in_world and on_failure(case, outcome.world)
-    return { outcome.status, outcome.message and outcome.message .. (more and "\n" .. more or "") }
-  end
-  if isolate(case, timeout, function() return run(false) end)[1] == "unrecorded" then
-    isolate(case, timeout, function() return run(true) end)
+---@param request retake.WorkerRequest
+function runner.run_case(case, request)
+  if case.index and isolate(case, request)[1] == "unrecorded" then
+    request.records = true
+    isolate(case, request)
   end
 end
 

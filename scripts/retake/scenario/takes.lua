@@ -2,6 +2,7 @@
 local check_options = require "retake.options"
 local compare = require "retake.scenario.compare"
 local internal = require("retake.core").internal
+local paths = require "retake.paths"
 local retake = require "retake"
 local script = require "retake.script"
 
@@ -20,7 +21,7 @@ takes.NEEDS_RECORDING = {}
 ---@return boolean exists
 local function locate(path)
   local exists, found = pcall(internal.input_path, path, "t:matches_take")
-  local folder = not path:find "^/" and internal.where():match "^(.*/)" or ""
+  local folder = paths.is_absolute(path) and "" or paths.folder(internal.where())
   return exists and found or folder .. path, exists
 end
 

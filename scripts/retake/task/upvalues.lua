@@ -5,10 +5,11 @@
 --- still running, is the script's.
 local chunk = require "retake.task.chunk"
 local instruction = require "retake.task.instruction"
+local paths = require "retake.paths"
 
 local MAIN_THREAD = debug.getregistry()[1]
 local SOURCE = debug.getinfo(1, "S").source
-local LIBRARY = SOURCE:gsub("task[/\\]upvalues%.lua$", "")
+local LIBRARY = paths.with_slashes(SOURCE):gsub("task/upvalues%.lua$", "")
 
 --- Says of each upvalue in a file, by its key, whether it is made anew or once for the file.
 ---@alias retake.task.Scopes table<string, "inner"|"file"|"unknown">
@@ -148,7 +149,7 @@ end
 ---@return string marks, string? warning
 return function(closure, known)
   local info, marks, warning = debug.getinfo(closure, "Su"), {}, nil
-  if info.source:sub(1, #LIBRARY) == LIBRARY then
+  if paths.with_slashes(info.source):sub(1, #LIBRARY) == LIBRARY then
     return known
   end
   for i = 1, info.nups do

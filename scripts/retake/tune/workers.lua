@@ -3,20 +3,10 @@ local system = require "retake.system"
 
 local workers = {}
 
----@param word string
----@return string
-local function quoted(word)
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
 ---@param words string[]
 ---@return file*
 local function start(words)
-  local line = { quoted(system.executable()), "audit" }
-  for _, word in ipairs(words) do
-    line[#line + 1] = quoted(word)
-  end
-  return assert(io.popen(table.concat(line, " ") .. " 2>&1"))
+  return assert(system.spawn("r", system.executable(), "audit", table.unpack(words)))
 end
 
 --- The figures are the numbers at the top level of the JSON, which follows whatever the script

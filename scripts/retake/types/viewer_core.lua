@@ -67,7 +67,6 @@
 --- With a title it is a window, or nil if there is no display.
 ---@field open fun(title?: string, width?: integer, height?: integer): retake.viewer.Canvas?
 ---@field stamp fun(path: string): string? Changes when the file does.
----@field pipe_to fun(program: string, ...: string): file*?, string?
 ---@field process_id fun(): integer
 local core = {}
 

@@ -1,4 +1,5 @@
 --- The world that `view` and `render` show: a script's, or one made to look at a model file.
+local paths = require "retake.paths"
 local retake = require "retake"
 local script = require "retake.script"
 local sounds = require "retake.viewer.sounds"
@@ -16,7 +17,7 @@ local model_endings = {
 ---@return retake.World world
 local function preview(canvas, path, clip_name)
   local model, world = retake.load_model(path), retake.world()
-  local entity = world:spawn { name = path:match "[^/]*$", model = model }
+  local entity = world:spawn { name = paths.name(path), model = model }
   local clip = clip_name and model:clip(math.tointeger(clip_name) or clip_name) or model.clips[1]
   if clip then
     world:animator { entity = entity }:play(clip)

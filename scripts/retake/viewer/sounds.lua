@@ -1,5 +1,6 @@
 --- Finds and decodes the sounds that a scene names. One that cannot be had is a warning, once.
 local native = require "retake.viewer.native"
+local paths = require "retake.paths"
 local viewer = require "retake.viewer"
 
 local sounds = {}
@@ -35,7 +36,7 @@ end
 --- Call this before the script runs, since the script may define sounds of its own.
 ---@param script_path string
 function sounds.begin_scene(script_path)
-  folder, found, warned = script_path:match "^.*/" or "", {}, {}
+  folder, found, warned = paths.folder(script_path), {}, {}
   viewer.sounds = {}
 end
 
@@ -43,7 +44,7 @@ end
 ---@return retake.viewer.Sound? sound
 ---@return string? reason
 local function load_file(name)
-  local beside = not name:find "^/" and folder .. name
+  local beside = not paths.is_absolute(name) and folder .. name
   local path = beside and native.stamp(beside) and beside or name
   local stamp = native.stamp(path)
   if not stamp then

@@ -2,6 +2,7 @@
 local internal = require("retake.core").internal
 local lexer = require "retake.viewer.source.lexer"
 local native = require "retake.viewer.native"
+local paths = require "retake.paths"
 local retake = require "retake"
 
 -- The viewer's own reading goes past the spies.
@@ -43,7 +44,7 @@ function Sources:add_asset(path)
   self:add(path)
   local file <close> = path:lower():find "%.gltf$" and io.open(path) or nil
   for uri in (file and file:read "a" or ""):gmatch '"uri"%s*:%s*"([^":]+)"' do
-    self:add((path:match "^.*/" or "") .. uri:gsub("%%(%x%x)", function(hex)
+    self:add(paths.folder(path) .. uri:gsub("%%(%x%x)", function(hex)
       return string.char(tonumber(hex, 16))
     end))
   end

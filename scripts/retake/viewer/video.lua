@@ -1,5 +1,6 @@
 --- Writes frames to a GIF, or frames and sound to a video, through ffmpeg.
 local native = require "retake.viewer.native"
+local system = require "retake.system"
 
 local EVEN_SIZE = "pad=ceil(iw/2)*2:ceil(ih/2)*2"
 
@@ -41,7 +42,7 @@ function Video:start(inputs, options, output)
   local words = table.move(options, 1, #options, #inputs + 1, inputs)
   -- Without "file:", ffmpeg would read a name with a colon as a protocol.
   words[#words + 1] = "file:" .. output
-  local pipe, reason = native.pipe_to("ffmpeg", "-v", "error", "-y", table.unpack(words))
+  local pipe, reason = system.spawn("w", "ffmpeg", "-v", "error", "-y", table.unpack(words))
   if not pipe then
     os.remove(self.temporary)
     error(("%s needs ffmpeg, which cannot be run (%s). Install ffmpeg, or write a .png")
@@ -125,7 +126,8 @@ end
 
 function Video:finish()
   self:wait()
-  local renamed, reason = os.rename(self.samples and self:join_sound() or self.temporary, self.path)
+  local finished = self.samples and self:join_sound() or self.temporary
+  local renamed, reason = system.replace(finished, self.path)
   if not renamed then
     error(("%s: cannot write it: %s"):format(self.path, reason), 0)
   end

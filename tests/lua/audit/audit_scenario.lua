@@ -171,12 +171,11 @@ end)
 
 scenario("the command gives JSON alone on its output, and a sheet", function(t)
   local folder <close> = command.folder()
-  local status =
-    command.shell(("(%s audit %s --seconds 1 --json --sheet %s/a.png -- 0 > %s/a.json)")
-    :format(command.path, folder:write("scene.lua", SCENE), folder.path, folder.path))
+  local status, json = command.run_for_output("audit", folder:write("scene.lua", SCENE),
+    "--seconds", 1, "--json", "--sheet", folder.path .. "/a.png", "--", 0)
   t:equal(status, 1)
-  t:equal(folder:read "a.json":sub(1, 2), "{\n")
-  command.expect(folder:read "a.json", '"inside": 0.166666667')
+  t:equal(json:sub(1, 2), "{\n")
+  command.expect(json, '"inside": 0.166666667')
   -- Two moments fit in one row of pictures, under the title.
   t:equal({ (">I4I4"):unpack(folder:read "a.png", 17) }, { 1500, 34 + 276 + 38, 25 })
 end)

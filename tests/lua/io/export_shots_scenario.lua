@@ -39,9 +39,9 @@ end
 
 -- Node reads the JSON, so other code than wrote it.
 local function from_json(folder, text, expression)
-  local _, output = command.shell(("node -p %s %s"):format(
-    command.quote(("j = JSON.parse(fs.readFileSync(process.argv[1])); %s"):format(expression)),
-    command.quote(folder:write("read.json", text))))
+  local _, output = command.program("node", "-p",
+    "j = JSON.parse(fs.readFileSync(process.argv[1])); " .. expression,
+    folder:write("read.json", text))
   return (output:gsub("\n$", ""))
 end
 
@@ -113,7 +113,7 @@ scenario("subtitles go out as SubRip, to the millisecond, and no two cues overla
     .. "2\n00:00:01,000 --> 00:00:01,234\nGuard: Hello\nΓειά\nσου\n\n"
     .. "3\n00:00:01,234 --> 00:00:02,000\nΓειά\nσου\n\n"
   t:equal(folder:read "a.SRT", expected)
-  local _, again = command.shell(("ffmpeg -v error -i %s -f srt -"):format(command.quote(path)))
+  local _, again = command.program("ffmpeg", "-v", "error", "-i", path, "-f", "srt", "-")
   t:equal(again:gsub("\r", ""), expected)
 end)
 

@@ -10,9 +10,9 @@ scenario("every shared FBX file rests and moves as its reference does", function
   if not io.open(folder .. "README.md") then
     t:skip("no FBX files in " .. folder)
   end
-  local _, listing = command.shell(("ls %s*.lua"):format(folder))
   local checked = 0
-  for path in listing:gmatch "[^\n]+" do
+  for _, name in ipairs(command.list(folder, "%.lua$")) do
+    local path = folder .. name
     local model = retake.load_model(path:sub(1, -4) .. "fbx")
     local agrees, difference = pcall(check, model, dofile(path))
     assert(agrees, ("%s: %s"):format(path, difference))

@@ -210,10 +210,11 @@ end)
 
 scenario("Debian's other test models load", function(t)
   from_file(t, debian .. "FBX/box.fbx")
-  local _, listing = command.shell(("ls %sFBX/*.fbx %sCollada/*.[dz]ae"):format(debian, debian))
-  for path in listing:gmatch "[^\n]+" do
-    if not path:find "transparentTest" then -- Assimp refuses this one too.
-      assert(#retake.load_model(path).nodes > 0, path)
+  for folder, pattern in pairs { ["FBX/"] = "%.fbx$", ["Collada/"] = "%.[dz]ae$" } do
+    for _, name in ipairs(command.list(debian .. folder, pattern)) do
+      if not name:find "transparentTest" then -- Assimp refuses this one too.
+        assert(#from_file(t, debian .. folder .. name).nodes > 0, name)
+      end
     end
   end
   t:equal(retake.load_model(debian .. "FBX/embedded_ascii/box.FBX").meshes[1].image, 1)

@@ -1,12 +1,11 @@
 -- These run from the project's root.
+local command = require "tests.support.command"
 local retake = require "retake"
 local scenario = require "retake.scenario"
 
-local function inspect(path)
-  local command = (os.getenv "RETAKE_BUILD_DIR" or "build") .. "/bin/retake"
-  local pipe = assert(io.popen(("'%s' inspect %s 2>&1"):format(command, path)))
-  local output = pipe:read "a"
-  return output, select(3, pipe:close())
+local function inspect(...)
+  local status, output = command.run("inspect", ...)
+  return output, status
 end
 
 local function assert_contains(text, part)
@@ -52,7 +51,7 @@ scenario("inspect fails on a bad file with its place, and no traceback", functio
   t:equal(status, 1)
   t:equal(output, "retake: tests/lua/io/models/broken.gltf: nodes[0].children[0]: "
     .. "nodes[7] does not exist: the file has 1\n")
-  t:equal(select(2, inspect ""), 2)
+  t:equal(select(2, inspect()), 2)
 end)
 
 scenario("inspect gives root travel and the humanoid mapping, or why there is none", function(t)
@@ -82,7 +81,7 @@ scenario("inspect --json keeps any name as text", function(t)
   local name = '"a\\"b\\\\c\\u000aé"'
   local path = folder:write("a.gltf",
     '{"asset":{"version":"2.0"},"nodes":[{"name":' .. name .. "}]}")
-  local output, status = inspect("--json " .. path)
+  local output, status = inspect("--json", path)
   t:equal(status, 0)
   assert_contains(output, '"nodes": [\n    {\n      "name": ' .. name .. "\n    }\n  ]")
   assert_contains(output, '"mapped": false')

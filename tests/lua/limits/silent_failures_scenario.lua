@@ -105,6 +105,7 @@ end)
 -- This is the hook that `lua` sets on Ctrl-C. Here it lets the call of `run` itself pass.
 scenario("an interrupt stops a world that has no callbacks", function(t)
   local world = retake.world()
+  world:step() -- The first frame calls Lua once.
   local run, calls = world.run, 0
   t:raises(function()
     debug.sethook(function()
@@ -116,5 +117,5 @@ scenario("an interrupt stops a world that has no callbacks", function(t)
     end, "c")
     run(world, 100)
   end, "interrupted!")
-  t:equal(world.tick, 1)
+  t:equal(world.tick, 2)
 end)

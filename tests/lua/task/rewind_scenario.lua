@@ -238,7 +238,7 @@ scenario("the hash is the same in a fresh process, and without a recorder", func
         retake.wait_until(function() entry[1] = entry[1] - 10; return entry[1] < 0 end)
       end
     end)
-    local recorder = os.getenv "RECORD" and world:recorder()
+    local recorder = arg[1] == "record" and world:recorder()
     world:step(20)
     if recorder then recorder:seek { tick = 7 }; world:step(13) end
     print("hash " .. world:hash())
@@ -246,8 +246,8 @@ scenario("the hash is the same in a fresh process, and without a recorder", func
   ]]
   local folder <close> = command.folder()
   local path, hashes = folder:write("scene.lua", script), {}
-  for i, prefix in ipairs { "", "", "RECORD=1 " } do
-    local _, output = command.shell(("%s%s run %s"):format(prefix, command.path, path))
+  for i, mode in ipairs { "play", "play", "record" } do
+    local _, output = command.run("run", path, "--", mode)
     hashes[i] = assert(output:match "hash (%x+)", output)
   end
   t:equal(hashes, { hashes[1], hashes[1], hashes[1] })

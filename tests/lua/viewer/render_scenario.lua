@@ -1,6 +1,7 @@
 local command = require "tests.support.command"
 local pictures = require "tests.support.pictures"
 local scenario = require "retake.scenario"
+local system = require "retake.system"
 
 -- The picture is 16 m wide, and the ball crosses it at 2 m/s, or at 4 while "fire" is down.
 local SCENE = [[
@@ -69,16 +70,22 @@ scenario("what cannot be rendered is explained, and the old file stays", functio
     command.expect(output, case[2])
     t:equal(status, case[1])
   end
-  local status, output = command.shell(("PATH=/nowhere %s render %s -o %s")
-    :format(command.quote(command.path), command.quote(path), command.quote(video)))
+  assert(system.set_variable("PATH", "/nowhere"))
+  local status, output = command.run("render", path, "-o", video)
   command.expect(output, "needs ffmpeg")
   t:equal(status, 1)
   t:equal(folder:read "old.mp4", "precious")
-  t:equal(select(2, command.shell("ls " .. command.quote(folder.path))),
-    "late.lua\nnone.lua\nold.mp4\nscene.lua\n")
+  t:equal(command.list(folder.path), { "late.lua", "none.lua", "old.mp4", "scene.lua" })
+end)
 
-  status, output = command.shell(("env -u DISPLAY -u WAYLAND_DISPLAY %s view %s")
-    :format(command.quote(command.path), command.quote(path)))
+scenario("with no display, view says what to run instead", function(t)
+  pictures.need_viewer(t)
+  if command.on_windows then
+    t:skip "Windows always has a display"
+  end
+  local folder <close> = command.folder()
+  assert(system.set_variable "DISPLAY" and system.set_variable "WAYLAND_DISPLAY")
+  local status, output = command.run("view", folder:write("scene.lua", SCENE))
   command.expect(output, "no display")
   command.expect(output, "retake render")
   t:equal(status, 1)

@@ -2,12 +2,16 @@ local command = require "tests.support.command"
 local pictures = require "tests.support.pictures"
 local retake = require "retake"
 local scenario = require "retake.scenario"
+local system = require "retake.system"
 local track = retake.track
 
 local RATE = 48000
 
-local function ffmpeg(t, words)
-  t:equal({ command.shell("ffmpeg -v error -y " .. words) }, { 0, "" })
+-- Gives what it prints.
+local function ffmpeg(...)
+  local status, output = command.program("ffmpeg", "-v", "error", "-y", ...)
+  assert(status == 0, output)
+  return output
 end
 
 local function left_channel(samples)
@@ -103,20 +107,24 @@ scenario("WAV and Ogg files of every usual kind give the same tone", function(t)
   local kinds = {
     ["16.wav"] = "-ar 44100", ["8.wav"] = "-ar 22050 -c:a pcm_u8",
     ["24.wav"] = "-ar 96000 -c:a pcm_s24le",
-    ["float.wav"] = "-c:a pcm_f32le -af pan=stereo\\|c0=c0\\|c1=c0",
+    ["float.wav"] = "-c:a pcm_f32le -af pan=stereo|c0=c0|c1=c0",
     ["phone.wav"] = "-ar 8000 -c:a pcm_mulaw",
     ["tagged.WAV"] = "-write_bext 1 -metadata title=Привет", ["adpcm.wav"] = "-c:a adpcm_ima_wav",
-    ["mono.ogg"] = "-ar 44100 -q:a 6", ["stereo ü.ogg"] = "-af pan=stereo\\|c0=c0\\|c1=c0 -q:a 6",
+    ["mono.ogg"] = "-ar 44100 -q:a 6", ["stereo ü.ogg"] = "-af pan=stereo|c0=c0|c1=c0 -q:a 6",
   }
-  local words = "-f lavfi -i aevalsrc='0.5*sin(2*PI*500*t)':d=0.5:s=48000"
+  local words = { command.words "-f lavfi -i aevalsrc=0.5*sin(2*PI*500*t):d=0.5:s=48000" }
   for name, options in pairs(kinds) do
-    words = ("%s %s %s"):format(words, options, command.quote(folder.path .. "/" .. name))
+    for word in options:gmatch "%S+" do
+      table.insert(words, word)
+    end
+    table.insert(words, folder.path .. "/" .. name)
   end
   t:equal({ native.load_sound(folder.path) }, { nil, "it is not a file" })
   t:equal({ native.load_sound(folder:write("empty.wav", "")) }, { nil, "the file is empty" })
   -- A program that writes to a pipe cannot go back to fill in the lengths.
   kinds["piped.wav"] = ""
-  ffmpeg(t, ("%s -f wav - > %s/piped.wav"):format(words, folder.path))
+  table.move({ "-f", "wav", "-" }, 1, 3, #words + 1, words)
+  folder:write("piped.wav", ffmpeg(table.unpack(words)))
   for name in pairs(kinds) do
     local sound = assert(native.load_sound(folder.path .. "/" .. name))
     local left = left_channel(native.mix(RATE // 10, { { sound = sound, from = 0, to = 1,
@@ -133,7 +141,7 @@ end)
 scenario("a video has the sound of its own seconds, and a bad file is only a warning", function(t)
   pictures.need_viewer(t)
   local folder <close> = command.folder()
-  ffmpeg(t, ("-f lavfi -i aevalsrc='0.5*sin(2*PI*500*t)':d=1 %s/line.ogg"):format(folder.path))
+  ffmpeg("-f", "lavfi", "-i", "aevalsrc=0.5*sin(2*PI*500*t):d=1", folder.path .. "/line.ogg")
   folder:write("notes.wav", "This is not a sound at all.")
   local path = folder:write("scene.lua", [[
     local retake = require "retake"
@@ -147,21 +155,21 @@ scenario("a video has the sound of its own seconds, and a bad file is only a war
     } } } }:play()
     world:after(1.7, function() world:sound { file = "beep" } end)
     return world]])
-  local video = folder.path .. "/a:b.mp4"
+  -- A colon could be taken for the end of a protocol. On Windows the drive brings one.
+  local video = folder.path .. (command.on_windows and "/a.mp4" or "/a:b.mp4")
   local status, output = command.run("render", path, "-o", video, "--size", "32x18", "--fps", 2,
     "--at", 1, "--seconds", 1)
   t:equal({ status, select(2, output:gsub("warning", "")) }, { 0, 2 })
   command.expect(output, "sound 'gone.wav' is silent: no such file beside the script")
   command.expect(output, "sound 'notes.wav' is silent: cannot read it as WAV or Ogg Vorbis")
-  ffmpeg(t, ("-i file:%s -f f32le %s/heard"):format(video, folder.path))
-  local left = left_channel(folder:read "heard")
+  local left = left_channel(ffmpeg("-i", "file:" .. video, "-f", "f32le", "-"))
   for _, case in ipairs {
     { 500, 0.08, 0 }, { 500, 0.21, 0.25 }, { 500, 0.49, 0.25 }, { 500, 0.61, 0 },
     { 1000, 0.59, 0 }, { 1000, 0.71, 0.25 }, { 1000, 0.89, 0.25 },
   } do
     t:near(amplitude(left, case[1], case[2], case[2] + 0.1), case[3], 0.01, tostring(case[2]))
   end
-  t:equal(select(2, command.shell("ls " .. folder.path)):find "tmp", nil)
+  t:equal(command.list(folder.path, "tmp"), {})
 end)
 
 scenario("the speaker plays what is mixed, and with no device it warns", function(t)
@@ -178,12 +186,11 @@ scenario("the speaker plays what is mixed, and with no device it warns", functio
       speaker:follow(world, 1 / 60)
     end
     local deadline = system.now() + 20
-    while speaker.device and speaker.device:queued() > 0 and system.now() < deadline do
-      os.execute "sleep 0.05"
-    end]])
+    repeat until not speaker.device or speaker.device:queued() == 0 or system.now() > deadline]])
   local function run_with(driver)
-    return command.shell(("SDL_AUDIODRIVER=%s SDL_DISKAUDIOFILE=%s/heard %s run %s")
-      :format(driver, folder.path, command.quote(command.path), path))
+    assert(system.set_variable("SDL_AUDIODRIVER", driver))
+    assert(system.set_variable("SDL_DISKAUDIOFILE", folder.path .. "/heard"))
+    return command.run("run", path)
   end
   t:equal(run_with "disk", 0)
   local count = 0

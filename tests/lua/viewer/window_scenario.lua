@@ -17,6 +17,7 @@ local SCENE = [[
 
 -- Starts a program, which is ended with the variable that holds it.
 local function start(line)
+  command.need_shell()
   local pipe = assert(io.popen("echo $$; exec timeout 55 " .. line))
   local process = pipe:read "l"
   return setmetatable({ pipe = pipe }, {

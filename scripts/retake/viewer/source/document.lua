@@ -1,5 +1,6 @@
 --- One Lua file, parsed just enough to find the text of a value. Places are indices of tokens.
 local lexer = require "retake.viewer.source.lexer"
+local paths = require "retake.paths"
 
 --- A run of tokens.
 ---@class retake.viewer.Expression
@@ -68,7 +69,7 @@ end
 ---@param index integer
 ---@return string place Such as "scene.lua:12".
 function Document:place(index)
-  return ("%s:%d"):format(self.path:match "[^/]*$", self.tokens[index].line)
+  return ("%s:%d"):format(paths.name(self.path), self.tokens[index].line)
 end
 
 ---@param from integer

@@ -25,8 +25,8 @@ end
 overhear(retake, "retake.")
 overhear(retake.track, "retake.track.")
 
-local _, listing = command.shell "LC_ALL=C ls tests/lua/rewind/random_calls"
-for name in listing:gmatch "(%S+)%.lua" do
+for _, file in ipairs(command.list("tests/lua/rewind/random_calls", "%.lua$")) do
+  local name = file:match "(.*)%.lua"
   table.insert(samples.systems, (require("tests.lua.rewind.random_calls." .. name)))
 end
 
