@@ -124,62 +124,56 @@ INLINE lane fields_read(fields self, const uint8_t *row) {
     return _mm256_cvtepi32_ps(_mm256_srav_epi32(_mm256_sllv_epi32(words, self.up), self.down));
 }
 
-/* Matrices are made for two neighbouring joints at once, one in each half of a lane. */
+/* A matrix is made two columns at a time, one in each half of a lane. */
 
+/* A shuffle needs its lane as a constant. */
 #define SPREAD(value, which) _mm256_permute_ps((value), 0x55 * (which))
-/* Gives each of a pair's axes in its whole half. A shuffle needs its lane as a constant. */
-#define AXIS(axes, pair)                                                                           \
+#define OF_JOINT(columns, which)                                                                   \
     (quad) {                                                                                       \
-        SPREAD((axes).x, pair), SPREAD((axes).y, pair), SPREAD((axes).z, pair)                     \
+        SPREAD((columns).x, which), SPREAD((columns).y, which), SPREAD((columns).z, which)         \
     }
+
+/* These put two columns of the even joints, or of the odd ones, side by side. */
+INLINE quad of_even(quad a, quad b) {
+    return (quad){_mm256_permute2f128_ps(a.x, b.x, 0x20), _mm256_permute2f128_ps(a.y, b.y, 0x20),
+                  _mm256_permute2f128_ps(a.z, b.z, 0x20)};
+}
+
+INLINE quad of_odd(quad a, quad b) {
+    return (quad){_mm256_permute2f128_ps(a.x, b.x, 0x31), _mm256_permute2f128_ps(a.y, b.y, 0x31),
+                  _mm256_permute2f128_ps(a.z, b.z, 0x31)};
+}
+
+INLINE lane twice(const float *column) {
+    return _mm256_broadcast_ps((const void *)column);
+}
 
 INLINE lane turned(quad axes, quad by) {
     return (axes.x * by.x + axes.y * by.y) + axes.z * by.z;
 }
 
-INLINE quad under(quad parent, quad x, quad y, quad z, const float *positions) {
-    lane at = lane_load(positions);
-    return (quad){turned(parent, x), turned(parent, y), turned(parent, z),
-                  turned(parent, (quad){SPREAD(at, 0), SPREAD(at, 1), SPREAD(at, 2)}) + parent.w};
-}
-
-INLINE lane halves(const float *low, const float *high) {
-    return _mm256_loadu2_m128(high, low);
-}
-
-INLINE quad two_matrices(const float *low, const float *high) {
-    return (quad){halves(low, high), halves(low + 4, high + 4), halves(low + 8, high + 8),
-                  halves(low + 12, high + 12)};
-}
-
-/* The second joint is the child of the first, so the first must be placed before it. */
-INLINE quad parent_and_first(const float *parent, quad x, quad y, quad z, const float *positions) {
-    quad both = two_matrices(parent, parent), first = under(both, x, y, z, positions);
-    return (quad){_mm256_permute2f128_ps(both.x, first.x, 0x20),
-                  _mm256_permute2f128_ps(both.y, first.y, 0x20),
-                  _mm256_permute2f128_ps(both.z, first.z, 0x20),
-                  _mm256_permute2f128_ps(both.w, first.w, 0x20)};
-}
-
-INLINE void place_two(rtk_mat4 *matrices, size_t joint, const uint32_t *parents, quad x, quad y,
-                      quad z, const float *positions) {
-    const float *low = (const void *)((const char *)matrices + parents[0]);
-    const float *high = (const void *)((const char *)matrices + parents[1]);
-    float *m = matrices[joint].m;
-    quad parent = high == m ? parent_and_first(low, x, y, z, positions) : two_matrices(low, high);
-    quad placed = under(parent, x, y, z, positions);
-    _mm256_storeu2_m128(m + 16, m, placed.x);
-    _mm256_storeu2_m128(m + 20, m + 4, placed.y);
-    _mm256_storeu2_m128(m + 24, m + 8, placed.z);
-    _mm256_storeu2_m128(m + 28, m + 12, placed.w);
+INLINE void place(rtk_mat4 *matrices, size_t joint, uint32_t parent, quad xy, quad zw) {
+    const float *above = (const void *)((const char *)matrices + parent);
+    const quad axes = {twice(above), twice(above + 4), twice(above + 8)};
+    /* Adding minus zero changes no bit of the third column. */
+    const lane origin = _mm256_blend_ps(lane_splat(-0.0F), twice(above + 12), 0xF0);
+    lane_store(matrices[joint].m, turned(axes, xy));
+    lane_store(matrices[joint].m + 8, turned(axes, zw) + origin);
 }
 
 INLINE void place_under_parents(rtk_mat4 *matrices, size_t first, const uint32_t *parents, quad x,
                                 quad y, quad z, const float *positions) {
-    place_two(matrices, first, parents, AXIS(x, 0), AXIS(y, 0), AXIS(z, 0), positions);
-    place_two(matrices, first + 2, parents + 2, AXIS(x, 1), AXIS(y, 1), AXIS(z, 1), positions + 8);
-    place_two(matrices, first + 4, parents + 4, AXIS(x, 2), AXIS(y, 2), AXIS(z, 2), positions + 16);
-    place_two(matrices, first + 6, parents + 6, AXIS(x, 3), AXIS(y, 3), AXIS(z, 3), positions + 24);
+    const quad w = quad_load(positions);
+    const quad even_xy = of_even(x, y), even_zw = of_even(z, w);
+    const quad odd_xy = of_odd(x, y), odd_zw = of_odd(z, w);
+    place(matrices, first, parents[0], OF_JOINT(even_xy, 0), OF_JOINT(even_zw, 0));
+    place(matrices, first + 1, parents[1], OF_JOINT(odd_xy, 0), OF_JOINT(odd_zw, 0));
+    place(matrices, first + 2, parents[2], OF_JOINT(even_xy, 1), OF_JOINT(even_zw, 1));
+    place(matrices, first + 3, parents[3], OF_JOINT(odd_xy, 1), OF_JOINT(odd_zw, 1));
+    place(matrices, first + 4, parents[4], OF_JOINT(even_xy, 2), OF_JOINT(even_zw, 2));
+    place(matrices, first + 5, parents[5], OF_JOINT(odd_xy, 2), OF_JOINT(odd_zw, 2));
+    place(matrices, first + 6, parents[6], OF_JOINT(even_xy, 3), OF_JOINT(even_zw, 3));
+    place(matrices, first + 7, parents[7], OF_JOINT(odd_xy, 3), OF_JOINT(odd_zw, 3));
 }
 
 #include "animation/kernels/body.inc"

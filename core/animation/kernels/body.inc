@@ -68,10 +68,13 @@ INLINE quad unit(pending q) {
     return (quad){q.sum.x * q.scale, q.sum.y * q.scale, q.sum.z * q.scale, q.sum.w * q.scale};
 }
 
+INLINE pending short_sum(quad from, quad to, lane share, lane cosine) {
+    return weighted_sum(from, 1.0F - share, to, lane_flip(share, cosine));
+}
+
 INLINE pending short_turn(quad from, quad to, even_turn turn) {
     lane cosine = dot(from, to);
-    lane share = even_share(turn, lane_flip(cosine, cosine));
-    return weighted_sum(from, 1.0F - share, to, lane_flip(share, cosine));
+    return short_sum(from, to, even_share(turn, lane_flip(cosine, cosine)), cosine);
 }
 
 /* ---- Sampling ---- */
@@ -282,18 +285,39 @@ INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
     return even_turn_at(quad_load(mask + at).x * share);
 }
 
+enum { JOINTS_A_BATCH = 16 * RTK_LANES };
+
+/* Each step waits for the one before, so it takes three short loops, as store_rotations does. */
+INLINE void mix_rotations(size_t first, size_t end, float *pose, const float *from, const float *to,
+                          float share, const float *mask, rtk_prefetcher *meanwhile) {
+    struct {
+        quad from, to;
+        lane share, cosine;
+        pending result;
+    } groups[JOINTS_A_BATCH / LANES];
+    const size_t step = 4 * (size_t)LANES;
+    for (size_t i = 0, at = first; at < end; i++, at += step) {
+        const quad a = quad_load(from + at), b = quad_load(to + at);
+        const lane cosine = dot(a, b);
+        groups[i].from = a;
+        groups[i].to = b;
+        groups[i].cosine = cosine;
+        groups[i].share = even_share(masked_turn(share, mask, at), lane_flip(cosine, cosine));
+    }
+    for (size_t i = 0, at = first; at < end; i++, at += step) {
+        rtk_prefetch_more(meanwhile, LINES_WHILE_MIXING);
+        groups[i].result = short_sum(groups[i].from, groups[i].to, groups[i].share, groups[i].cosine);
+    }
+    for (size_t i = 0, at = first; at < end; i++, at += step)
+        quad_store(pose + at, unit(groups[i].result));
+}
+
 INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, const float *to,
                     float share, const float *mask, rtk_prefetcher *meanwhile) {
-    const size_t step = 4 * (size_t)LANES;
-    pending last = short_turn(quad_load(from), quad_load(to), masked_turn(share, mask, 0));
-    for (size_t i = step; i < layout.positions; i += step) {
-        rtk_prefetch_more(meanwhile, LINES_WHILE_MIXING);
-        pending next =
-            short_turn(quad_load(from + i), quad_load(to + i), masked_turn(share, mask, i));
-        quad_store(pose + i - step, unit(last));
-        last = next;
-    }
-    quad_store(pose + layout.positions - step, unit(last));
+    const size_t batch = 4 * (size_t)JOINTS_A_BATCH;
+    for (size_t i = 0; i < layout.positions; i += batch)
+        mix_rotations(i, i + batch < layout.positions ? i + batch : layout.positions, pose, from, to,
+                      share, mask, meanwhile);
     RTK_UNROLL(8)
     for (size_t i = layout.positions; i < layout.spare; i += LANES)
         lane_store(pose + i, lerp(lane_load(from + i), lane_load(to + i), masked(share, mask, i)));

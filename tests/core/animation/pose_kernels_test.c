@@ -1,4 +1,5 @@
 /* The kernels, against the reference sampler and against each other. */
+#include "base/maths.h"
 #include "support/random_rig.h"
 #include "support/reference_pose.h"
 #include "support/test.h"
@@ -48,6 +49,26 @@ START_TEST(mixing_is_slerp_by_each_joints_share) {
         reference_mix(&self.a_locals[i], &self.b_locals[i], 0.9F * self.weights[i], 1);
     assert_locals(&self.rig, self.a, self.a_locals, 0.01);
     close_rig(&self.rig);
+}
+END_TEST
+
+/* Mixing goes through the joints in batches. */
+START_TEST(every_joint_of_a_large_rig_is_mixed) {
+    enum { MANY = 35 * RTK_LANES };
+    const rtk_pose_layout layout = {MANY, 4 * MANY, 8 * MANY, 12 * MANY, 12 * MANY};
+    static rtk_quat from[3 * MANY], to[3 * MANY], mixed[3 * MANY];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < MANY; i++) {
+        from[i] = random_rotation(&seed);
+        to[i] = random_rotation(&seed);
+    }
+    for (const rtk_pose_kernels *const *set = rtk_usable_kernels(); *set; set++) {
+        memcpy(mixed, from, sizeof mixed);
+        (*set)->mix(&layout, (float *)mixed, (float *)mixed, (float *)to, 0.3F, NULL, NULL);
+        for (size_t i = 0; i < MANY; i++)
+            ck_assert_double_lt(rtk_quat_angle(mixed[i], rtk_quat_slerp(from[i], to[i], 0.3F)),
+                                0.01);
+    }
 }
 END_TEST
 
@@ -150,7 +171,7 @@ START_TEST(every_set_of_kernels_gives_the_same_bits) {
 }
 END_TEST
 
-TEST_MAIN(mixing_is_slerp_by_each_joints_share,
+TEST_MAIN(mixing_is_slerp_by_each_joints_share, every_joint_of_a_large_rig_is_mixed,
           adding_a_share_of_a_difference_to_its_reference_is_a_mix,
           a_blend_ignores_the_order_of_its_list_and_how_a_weight_is_split,
           a_sampler_gives_the_same_bits_whatever_it_held_before,
