@@ -62,14 +62,18 @@ static inline uint64_t animator_revision(const rtk_composition *self) {
     return inertia > own ? inertia : own;
 }
 
-static inline rtk_pose_cache stamp_of(const rtk_composition *self) {
+static inline rtk_pose_stamp stamp_of(const rtk_composition *self) {
     const rtk_previous_pose *previous = self->interval ? self->interval->previous : NULL;
-    return (rtk_pose_cache){self->pose,
-                            self->animator ? animator_revision(self) : 0,
-                            self->overlay ? overlay_revision(self) : 0,
-                            modifiers_revision(self),
+    return (rtk_pose_stamp){self->animator ? animator_revision(self) : 0,
+                            self->overlay ? overlay_revision(self) : 0, modifiers_revision(self),
                             previous ? rtk_revision(previous) : 0,
                             self->interval ? self->interval->share : 1 - self->spring_lag};
+}
+
+static inline bool stamps_equal(rtk_pose_stamp a, rtk_pose_stamp b) {
+    return a.animator_revision == b.animator_revision && a.overlay_revision == b.overlay_revision &&
+           a.modifiers_revision == b.modifiers_revision &&
+           a.previous_revision == b.previous_revision && a.share == b.share;
 }
 
 static inline rtk_status hold(rtk_pose_cache *cache, uint64_t period) {
@@ -90,22 +94,22 @@ static inline rtk_status refresh(rtk_composition *self) {
     const rtk_model *model = self->rig->model;
     uint32_t joints =
         rtk_joints_to_pose(&model->skeleton, model->joint_sizes, self->detail.joint_size);
-    rtk_pose_cache fresh = stamp_of(self);
+    rtk_pose_stamp fresh = stamp_of(self);
     /* No revision stands for what history holds, so a pose from there is never kept. */
     if (self->interval && !self->interval->previous)
-        fresh = (rtk_pose_cache){cache->pose};
-    else if (cache->animator_revision == fresh.animator_revision &&
-             cache->overlay_revision == fresh.overlay_revision &&
-             cache->modifiers_revision == fresh.modifiers_revision &&
-             cache->previous_revision == fresh.previous_revision && cache->share == fresh.share &&
-             !self->notes_windings && cache->pose->posed_count >= joints)
+        fresh = (rtk_pose_stamp){0};
+    else if (stamps_equal(cache->stamp, fresh) && !self->notes_windings &&
+             cache->pose->posed_count >= joints)
         return hold(cache, self->detail.period);
     cache->pose->posed_count = joints;
-    fresh.held_period = self->detail.period;
-    fresh.updated_period = cache->updated_period;
     rtk_status status = rtk_compose(self);
-    *cache = status == RTK_OK ? fresh : (rtk_pose_cache){cache->pose};
-    return status;
+    if (status != RTK_OK) {
+        *cache = (rtk_pose_cache){cache->pose};
+        return status;
+    }
+    cache->stamp = fresh;
+    cache->held_period = self->detail.period;
+    return RTK_OK;
 }
 
 /* A slow rewind has no simulation, so all that it gives of a pose is as drawn. */
@@ -215,36 +219,23 @@ static void refresh_some(void *context, size_t begin, size_t end, uint32_t worke
     rtk_poser *poser = &all->posers->of_workers.items[worker];
     const rtk_object **sources = all->posers->sources.items;
     for (size_t i = begin; i < end; i++) {
-        rtk_fetch_ahead(all->world, poser, sources + i, end - i);
+        rtk_fetch_ahead(all->world, poser, sources + begin, i - begin, end - begin);
         if (refresh_source(all, poser, i) == RTK_OK)
             sources[i] = NULL;
     }
 }
 
-static bool list_sources(const update *all) {
-    rtk_world *world = all->world;
-    all->posers->sources.count = 0;
-    RTK_EACH (rtk_object, animator, world, &rtk_animator_kind) {
-        if (!rtk_array_push(&world->allocator, &all->posers->sources, animator))
-            return false;
-    }
-    RTK_EACH (rtk_object, overlay, world, &rtk_overlay_kind) {
-        if (!rtk_animator_of(world, overlay->owner) &&
-            !rtk_array_push(&world->allocator, &all->posers->sources, overlay))
-            return false;
-    }
-    return true;
-}
-
-/* Chooses each source's level, and drops from the list those whose poses are still held. */
-static bool keep_due_sources(const update *all) {
+/* Chooses the levels of the sources from `first` on, and drops those whose poses are still held. */
+static bool keep_due_sources(const update *all, size_t first) {
     rtk_posers *posers = all->posers;
     const rtk_object **sources = posers->sources.items;
-    size_t count = posers->sources.count, kept = 0;
+    size_t count = posers->sources.count, kept = first;
+    if (!all->detail || first == count)
+        return true;
     if (!rtk_array_reserve(&all->world->allocator, &posers->details, count))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        rtk_fetch_places_ahead(all->world, sources + i, count - i);
+    rtk_fetch_places(all->world, sources + first, count - first);
+    for (size_t i = first; i < count; i++) {
         const rtk_entity_state *entity =
             rtk_lookup(all->world, sources[i]->owner, &rtk_entity_kind);
         rtk_pose_detail detail = rtk_choose_detail(entity ? all->detail : NULL, entity);
@@ -257,6 +248,30 @@ static bool keep_due_sources(const update *all) {
     }
     posers->sources.count = kept;
     return true;
+}
+
+/* Levels are chosen a batch at a time, while the listing has the animators in the cache. */
+static bool list_sources(const update *all) {
+    enum { BATCH = 64 };
+    rtk_world *world = all->world;
+    rtk_posers *posers = all->posers;
+    size_t chosen = posers->sources.count = 0;
+    RTK_EACH (rtk_object, animator, world, &rtk_animator_kind) {
+        rtk_fetch_down_pool(animator);
+        if (!rtk_array_push(&world->allocator, &posers->sources, animator))
+            return false;
+        if (posers->sources.count < chosen + BATCH)
+            continue;
+        if (!keep_due_sources(all, chosen))
+            return false;
+        chosen = posers->sources.count;
+    }
+    RTK_EACH (rtk_object, overlay, world, &rtk_overlay_kind) {
+        if (!rtk_animator_of(world, overlay->owner) &&
+            !rtk_array_push(&world->allocator, &posers->sources, overlay))
+            return false;
+    }
+    return keep_due_sources(all, chosen);
 }
 
 static update start_update(rtk_world *world) {
@@ -280,10 +295,9 @@ static rtk_status refresh_sources(update all) {
     /* One entity that fails keeps no other from being built. */
     rtk_status failure = RTK_OK;
     for (size_t i = 0; i < count; i++) {
-        const rtk_object *const *sources = posers->sources.items + i;
-        if (!*sources)
+        if (!posers->sources.items[i])
             continue;
-        rtk_fetch_ahead(world, &posers->own, sources, count - i);
+        rtk_fetch_ahead(world, &posers->own, posers->sources.items, i, count);
         rtk_status status = refresh_source(&all, &posers->own, i);
         failure = status == RTK_OK ? failure : status;
     }
@@ -294,8 +308,7 @@ rtk_status rtk_world_update_poses(rtk_world *world) {
     update all = start_update(world);
     all.as_drawn = true;
     all.detail = rtk_detail_for_drawing(world);
-    if (!all.system || !all.posers || !list_sources(&all) ||
-        (all.detail && !keep_due_sources(&all)))
+    if (!all.system || !all.posers || !list_sources(&all))
         return rtk_out_of_memory(&world->error);
     return refresh_sources(all);
 }

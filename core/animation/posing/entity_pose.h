@@ -5,13 +5,17 @@
 #include "animation/sampling/pose.h"
 #include "world/entity.h"
 
+/* It says what a pose was built from. */
+typedef struct rtk_pose_stamp {
+    uint64_t animator_revision, overlay_revision, modifiers_revision, previous_revision;
+    float share;
+} rtk_pose_stamp;
+
 /* The derived data of an entity's animator, or failing that of its overlay. Its previous pose has
  * another, for what is drawn. */
 typedef struct rtk_pose_cache {
     rtk_pose *pose;
-    uint64_t animator_revision, overlay_revision, modifiers_revision; /* What it was built from. */
-    uint64_t previous_revision;
-    float share;
+    rtk_pose_stamp stamp;
     /* These are periods of a detail level: the one for which the pose is held, and the last in
      * which rtk_world_update_poses saw to the entity. */
     uint64_t held_period, updated_period;

@@ -2,6 +2,7 @@
 
 #include "animation/machine/context.h"
 #include "animation/posing/entity_pose.h"
+#include "animation/posing/fetch_ahead.h"
 #include "animation/posing/socket_path.h"
 
 RTK_STATE_BEGIN
@@ -121,13 +122,53 @@ static bool holds_socket(const rtk_world *world, rtk_id entity) {
     return false;
 }
 
+enum { SOCKETS_A_BATCH = 64 };
+
+/* A socket finds its holder's animator by a chain of lookups, each of which waits for memory. Taken
+ * link by link for many sockets, those waits overlap. */
+static void follow_batch(rtk_world *world, rtk_poser *poser, const socket *const *sockets,
+                         size_t count) {
+    const rtk_object *animators[SOCKETS_A_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        rtk_prefetch_lookup(world, sockets[i]->object.owner);
+        rtk_prefetch_owned(world, sockets[i]->holder);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const rtk_object *entity = rtk_lookup_any(world, sockets[i]->object.owner);
+        if (entity)
+            rtk_prefetch(rtk_record_of(entity), sizeof(rtk_record) + sizeof(rtk_entity_state));
+    }
+    for (size_t i = 0; i < count; i++)
+        animators[i] = (const rtk_object *)rtk_animator_of(world, sockets[i]->holder);
+    for (size_t i = 0; i < count; i++) {
+        rtk_fetch_ahead(world, poser, animators, i, count);
+        if (rtk_is_alive(sockets[i]))
+            rtk_defer(world, follow(world, sockets[i]));
+    }
+}
+
 void rtk_move_sockets(rtk_world *world) {
     enum { WORTH_SHARING_OUT = 32 };
     const rtk_pool *sockets = rtk_pool_of(world, &rtk_socket_kind);
-    if (sockets && sockets->count >= WORTH_SHARING_OUT && rtk_parallel_width(&world->parallel) > 1)
+    if (!sockets || !sockets->count)
+        return;
+    rtk_posers *posers = rtk_posers_of(world);
+    if (!posers) {
+        rtk_defer(world, RTK_NO_MEMORY);
+        return;
+    }
+    if (sockets->count >= WORTH_SHARING_OUT && rtk_parallel_width(&world->parallel) > 1)
         rtk_prepare_poses(world, holds_socket);
-    RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind)
-        rtk_defer(world, follow(world, self));
+    const socket *batch[SOCKETS_A_BATCH];
+    size_t count = 0;
+    RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind) {
+        batch[count++] = self;
+        if (count == SOCKETS_A_BATCH) {
+            follow_batch(world, &posers->own, batch, count);
+            count = 0;
+        }
+    }
+    follow_batch(world, &posers->own, batch, count);
 }
 
 void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity) {
