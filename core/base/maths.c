@@ -23,14 +23,6 @@ rtk_vec3 rtk_vec3_perpendicular(rtk_vec3 v) {
     return rtk_vec3_unit_or(rtk_vec3_flatten(fabsf(v.x) < 0.9F ? RTK_X : RTK_Y, v), RTK_X);
 }
 
-/* cglm would read the arguments back from memory as vectors, which stalls the processor. */
-rtk_quat rtk_quat_mul(rtk_quat a, rtk_quat b) {
-    return (rtk_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-                      a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-                      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
 rtk_quat rtk_quat_normalize(rtk_quat q) {
     const double rounding = 3e-7;
     return fabs(exact_dot(q, q) - 1) < rounding ? q : unit_quat(q.x, q.y, q.z, q.w);

@@ -112,8 +112,14 @@ static inline rtk_vec3 rtk_quat_rotate(rtk_quat q, rtk_vec3 v) {
     return rtk_vec3_add(rtk_vec3_add_scaled(v, twice, q.w), rtk_vec3_cross(axis, twice));
 }
 
-/* Turns by b, then by a. */
-rtk_quat rtk_quat_mul(rtk_quat a, rtk_quat b);
+/* Turns by b, then by a. cglm would read them back from memory as vectors, which stalls. */
+static inline rtk_quat rtk_quat_mul(rtk_quat a, rtk_quat b) {
+    return (rtk_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                      a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
 /* Zero gives the identity. What is already unit keeps its bits. */
 rtk_quat rtk_quat_normalize(rtk_quat q);
 rtk_quat rtk_quat_axis_angle(rtk_vec3 axis, double degrees);

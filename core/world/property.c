@@ -84,18 +84,22 @@ rtk_status rtk_accept(rtk_world *world, const rtk_field *field, rtk_value *value
 
 rtk_status rtk_accept_place(rtk_world *world, const rtk_vec3 *position, const rtk_quat *rotation,
                             rtk_vec3 *position_out, rtk_quat *rotation_out) {
-    rtk_value place = rtk_vec3_value(position ? *position : (rtk_vec3){0});
-    rtk_value turn = rtk_quat_value(rotation ? *rotation : (rtk_quat){.w = 1});
-    if (position && !rtk_vec3_finite(*position))
+    if (position && !rtk_vec3_finite(*position)) {
+        rtk_value place = rtk_vec3_value(*position);
         RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(place.type), &place), &world->error,
                    "position: ");
-    if (rotation)
+    }
+    rtk_quat unit = RTK_IDENTITY;
+    if (rotation) {
+        rtk_value turn = rtk_quat_value(*rotation);
         RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(turn.type), &turn), &world->error,
                    "rotation: ");
+        unit = turn.quat;
+    }
     if (position_out)
-        *position_out = place.vec3;
+        *position_out = position ? *position : RTK_ZERO;
     if (rotation_out)
-        *rotation_out = turn.quat;
+        *rotation_out = unit;
     return RTK_OK;
 }
 

@@ -52,20 +52,26 @@ static inline void weigh_motion(const weigher *self, const rtk_motion *motion, r
     }
 }
 
-static inline rtk_sample share_of_child(const rtk_blend_child *child, const rtk_sample *share,
-                                        double weight, bool adds) {
-    return (rtk_sample){.clip = child->motion,
-                        .weight = share->weight * weight,
-                        .speed = share->speed * child->speed,
-                        .offset = share->offset + child->cycle_offset,
-                        .adds = share->adds || adds,
-                        .plants_feet = share->plants_feet};
+/* It writes in place. A struct that is built in parts and then copied whole stalls the processor.
+ */
+static inline void share_with_child(const rtk_blend_child *child, const rtk_sample *share,
+                                    double weight, bool adds, rtk_sample *out) {
+    *out = (rtk_sample){0};
+    out->clip = child->motion;
+    out->weight = share->weight * weight;
+    out->speed = share->speed * child->speed;
+    out->offset = share->offset + child->cycle_offset;
+    out->adds = share->adds || adds;
+    out->plants_feet = share->plants_feet;
 }
 
 static inline void weigh_child(const weigher *self, const rtk_blend_child *child,
                                const rtk_sample *share, double weight, bool adds) {
-    if (child && weight > 0)
-        weigh_motion(self, child->motion, share_of_child(child, share, weight, adds));
+    if (!child || !(weight > 0))
+        return;
+    rtk_sample own;
+    share_with_child(child, share, weight, adds, &own);
+    weigh_motion(self, child->motion, own);
 }
 
 static void weigh_all_children(const weigher *self, const rtk_blend_tree *tree,
@@ -135,8 +141,8 @@ static inline bool weigh_two_clips(const weigher *self, const rtk_blend_tree *tr
         !(pair.share > 0 && pair.share < 1))
         return false;
     rtk_sample *samples = weighing->samples.items + self->first;
-    samples[0] = share_of_child(pair.below, share, 1 - pair.share, false);
-    samples[1] = share_of_child(pair.above, share, pair.share, false);
+    share_with_child(pair.below, share, 1 - pair.share, false, &samples[0]);
+    share_with_child(pair.above, share, pair.share, false, &samples[1]);
     weighing->samples.count += 2;
     return true;
 }

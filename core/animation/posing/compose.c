@@ -337,8 +337,7 @@ void rtk_solve_layer_goals(rtk_composition *self, const rtk_animator_view *view,
         solve_goals(self, view, index);
 }
 
-static inline rtk_status open_animator(const rtk_composition *self, rtk_animator_view *view) {
-    *view = rtk_animator_view_in(self->world, self->system, self->animator);
+static inline rtk_status show_animator(const rtk_composition *self, rtk_animator_view *view) {
     view->weighing = &self->poser->weighing;
     if (self->interval && !rtk_show_animator(view, self->interval, self->poser))
         return out_of_memory(self);
@@ -346,8 +345,8 @@ static inline rtk_status open_animator(const rtk_composition *self, rtk_animator
 }
 
 static rtk_status lay_animator(rtk_composition *self) {
-    rtk_animator_view view;
-    RTK_TRY(open_animator(self, &view));
+    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
+    RTK_TRY(show_animator(self, &view));
     double lead = self->interval ? self->interval->seconds * (self->interval->share - 1) : 0;
     for (uint32_t i = 0; i < view.layer_count; i++) {
         if (view.layers[i].weight != 0)
@@ -414,8 +413,8 @@ static rtk_status cover_and_solve(rtk_composition *self, const rtk_windings *win
     RTK_TRY(lay_animator(&bare));
     self->has_layers = bare.has_layers;
     RTK_TRY(cover_with_clips(self, windings));
-    rtk_animator_view view;
-    RTK_TRY(open_animator(self, &view));
+    rtk_animator_view view = rtk_animator_view_in(self->world, self->system, self->animator);
+    RTK_TRY(show_animator(self, &view));
     for (uint32_t i = 0; i < view.layer_count; i++)
         solve_goals(self, &view, i);
     return RTK_OK;

@@ -130,20 +130,19 @@ rtk_root_space rtk_root_space_in(const rtk_skeleton *skeleton, const float *pose
     return space;
 }
 
-static void remove_in(const rtk_root_space *space, waypoint entity, float *restrict rotation,
-                      float *restrict position) {
-    rtk_heading half = half_of_yaw_near(entity.step, entity.place.yaw), back = undoing(half);
+static void remove_in(const rtk_root_space *space, const rtk_pose_travel *travel,
+                      float *restrict rotation, float *restrict position) {
     const float(*to)[4] = space->to_model, (*from)[4] = space->from_model;
     const float(*up)[4] = space->about_up, *origin = space->origin;
 
     const float p[] = {position[0], position[1], position[2]};
-    const float place[] = {(float)entity.place.x, (float)entity.place.y, (float)entity.place.z, 0};
+    const float place[] = {travel->x, travel->y, travel->z, 0};
     float seen[4];
     RTK_UNROLL(1)
     for (size_t i = 0; i < 4; i++)
         seen[i] = (to[0][i] * p[0] + to[1][i] * p[1]) + (to[2][i] * p[2] + origin[i]) - place[i];
-    float x = ((float)back.cosine * seen[0] + (float)back.sine * seen[2]) - origin[0];
-    float z = ((float)back.cosine * seen[2] - (float)back.sine * seen[0]) - origin[2];
+    float x = (travel->back_cosine * seen[0] + travel->back_sine * seen[2]) - origin[0];
+    float z = (travel->back_cosine * seen[2] - travel->back_sine * seen[0]) - origin[2];
     float y = seen[1] - origin[1];
     RTK_UNROLL(1)
     for (size_t i = 0; i < 4; i++)
@@ -154,19 +153,23 @@ static void remove_in(const rtk_root_space *space, waypoint entity, float *restr
     RTK_UNROLL(1)
     for (size_t i = 0; i < 4; i++) {
         float turned = (up[0][i] * q[0] + up[1][i] * q[1]) + (up[2][i] * q[2] + up[3][i] * q[3]);
-        rotation[i] = (float)half.cosine * rotation[i] - (float)half.sine * turned;
+        rotation[i] = travel->half_cosine * rotation[i] - travel->half_sine * turned;
     }
 }
 
-static inline waypoint travel_in_pose(const rtk_root_path *path, double time) {
+void rtk_find_pose_travel(const rtk_root_path *path, double time, rtk_pose_travel *out) {
     waypoint entity = waypoint_at(path, time);
     if (path->runs_in_place)
         entity.place =
             rtk_chord_add(entity.place, path->velocity, -rtk_clamp(time, 0, path->duration));
-    return entity;
+    rtk_heading half = half_of_yaw_near(entity.step, entity.place.yaw), back = undoing(half);
+    *out = (rtk_pose_travel){(float)entity.place.x, (float)entity.place.y, (float)entity.place.z,
+                             (float)half.cosine,    (float)half.sine,      (float)back.cosine,
+                             (float)back.sine};
 }
 
-void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base, float *pose) {
+void rtk_remove_travel(const rtk_binding *binding, const rtk_pose_travel *travel, bool is_on_base,
+                       float *pose) {
     const rtk_skeleton *skeleton = &binding->model->skeleton;
     const rtk_root_path *path = binding->root_path;
     const rtk_root_space *space = &path->space;
@@ -176,5 +179,5 @@ void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base,
         space = &moved;
     }
     float *rotation = pose + 4 * (size_t)path->joint;
-    remove_in(space, travel_in_pose(path, time), rotation, rotation + skeleton->layout.positions);
+    remove_in(space, travel, rotation, rotation + skeleton->layout.positions);
 }

@@ -89,8 +89,19 @@ rtk_travel rtk_clip_travel(const rtk_root_path *path, bool loops, double from, d
 rtk_travel rtk_clip_chord(const rtk_root_path *path, bool loops, double from, double to);
 
 rtk_root_space rtk_root_space_in(const rtk_skeleton *skeleton, const float *pose, int32_t joint);
-/* Takes the travel out of a pose that was just sampled at that time. `is_on_base` says that what
- * the clip does not move is as in the binding's base pose. */
-void rtk_remove_travel(const rtk_binding *binding, double time, bool is_on_base, float *pose);
+
+/* The travel that a pose has in it at some time. */
+typedef struct rtk_pose_travel {
+    float x, y, z;
+    float half_cosine, half_sine; /* They are of half its yaw. */
+    float back_cosine, back_sine; /* These undo all of it. */
+} rtk_pose_travel;
+
+/* Its steps wait for each other. Call it before sampling, so that the two overlap. */
+void rtk_find_pose_travel(const rtk_root_path *path, double time, rtk_pose_travel *out);
+/* Takes that travel out of a pose that was just sampled. `is_on_base` says that what the clip does
+ * not move is as in the binding's base pose. */
+void rtk_remove_travel(const rtk_binding *binding, const rtk_pose_travel *travel, bool is_on_base,
+                       float *pose);
 
 #endif

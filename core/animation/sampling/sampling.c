@@ -44,7 +44,8 @@ void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kern
 
 /* Between keys a limb swings on an arc, but a detached hand or foot would take the straight line.
  * It must give up the travel with the hips too. */
-static void settle_detached_ends(const rtk_binding *binding, double time, float *pose) {
+static void settle_detached_ends(const rtk_binding *binding, const rtk_pose_travel *travel,
+                                 float *pose) {
     const rtk_avatar *avatar = binding->model->avatar;
     if (binding->body_motion)
         rtk_attach_ends(avatar, pose);
@@ -52,7 +53,7 @@ static void settle_detached_ends(const rtk_binding *binding, double time, float 
         return;
     rtk_joint_hold holds[RTK_LIMB_COUNT];
     rtk_hold_ends(avatar, pose, holds);
-    rtk_remove_travel(binding, time, false, pose);
+    rtk_remove_travel(binding, travel, false, pose);
     rtk_carry_ends(avatar, pose, holds);
 }
 
@@ -60,6 +61,9 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
                                  double time, bool is_on_base, float *pose,
                                  rtk_prefetcher *meanwhile) {
     const rtk_clip_keys *keys = binding->keys;
+    rtk_pose_travel travel;
+    if (binding->root_path)
+        rtk_find_pose_travel(binding->root_path, time, &travel);
     if (keys->packed)
         sample_packed(binding, kernels, time, pose, meanwhile);
     if (keys->quantized)
@@ -69,9 +73,9 @@ static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kern
             rtk_keys_sample(&keys->loose[i], time, pose + binding->loose_places[i]);
     }
     if (rtk_has_detached_ends(binding->model->avatar))
-        settle_detached_ends(binding, time, pose);
+        settle_detached_ends(binding, &travel, pose);
     else if (binding->root_path)
-        rtk_remove_travel(binding, time, is_on_base, pose);
+        rtk_remove_travel(binding, &travel, is_on_base, pose);
 }
 
 static void show_beneath(const rtk_binding *binding, const float *beneath, float *pose) {

@@ -26,8 +26,9 @@ RTK_API rtk_status rtk_world_create(const rtk_world_def *def, rtk_world **out, r
 /* Not from inside one of its callbacks. Takes NULL. */
 RTK_API void rtk_world_destroy(rtk_world *world);
 
-/* Builds poses through the host's job system, as `jobs` jobs (from 1 to 256) that share the work,
- * in place of the world's own threads; NULL goes back to those. The results are the same. */
+/* Builds poses and advances a crowd's animators through the host's job system, as `jobs` jobs (from
+ * 1 to 256) that share the work, in place of the world's own threads; NULL goes back to those. A
+ * tick may use it too, but no job runs a callback. The results are the same. */
 RTK_API rtk_status rtk_world_set_parallel_for(rtk_world *world, rtk_parallel_for *parallel_for,
                                               void *context, uint32_t jobs);
 
