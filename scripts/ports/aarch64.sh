@@ -7,10 +7,23 @@ install_packages build aarch64
 sysroot=$ports/aarch64-sysroot
 scripts/aarch64_sysroot.sh "$sysroot"
 # -O1 builds much faster than -O3, and the compiler is as free to fuse.
-build_in "$ports/aarch64" retake_command --toolchain "$root/cmake/aarch64.cmake" \
-  -DRETAKE_SYSROOT="$sysroot" -DRETAKE_VIEWER=OFF -DRETAKE_ASSIMP=OFF -DRETAKE_DRACO=OFF \
-  -DRETAKE_WERROR=ON -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG"
+options=(--toolchain "$root/cmake/aarch64.cmake" -DRETAKE_SYSROOT="$sysroot" -DRETAKE_VIEWER=OFF
+  -DRETAKE_ASSIMP=OFF -DRETAKE_DRACO=OFF -DRETAKE_WERROR=ON -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG")
+folder=$ports/aarch64
+qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu
+  -E LD_LIBRARY_PATH="$sysroot/usr/lib/aarch64-linux-gnu:$sysroot/lib/aarch64-linux-gnu")
 
-check_golden qemu-aarch64 -L /usr/aarch64-linux-gnu \
-  -E LD_LIBRARY_PATH="$sysroot/usr/lib/aarch64-linux-gnu:$sysroot/lib/aarch64-linux-gnu" \
-  "$ports/aarch64/bin/retake"
+build_in "$folder" retake_command "${options[@]}"
+check_golden "${qemu[@]}" "$folder/bin/retake"
+! $golden_only || exit 0
+
+# The tests compare every set of kernels with the scalar one, which says nothing if NEON is left out.
+has_neon_kernels() {
+  aarch64-linux-gnu-nm "$folder/bin/retake" | grep ' rtk_neon_kernels$'
+}
+check "has the NEON kernels" has_neon_kernels
+
+build_in "$folder" all "${options[@]}" -DRETAKE_TESTS=ON
+for name in $(ctest --test-dir "$folder" --show-only -R '^core/' | sed -n 's/^ *Test *#.*: //p'); do
+  check "$name" ctest --test-dir "$folder" --output-on-failure -R "^$name\$"
+done

@@ -1,6 +1,8 @@
 /* Chooses kernels for the processor. */
 #include "animation/kernels/kernels.h"
 
+#include "animation/kernels/neon.h"
+
 const rtk_pose_kernels *const *rtk_usable_kernels(void) {
 #ifdef RTK_X86_KERNELS
     static const rtk_pose_kernels *const narrow[] = {&rtk_scalar_kernels, &rtk_sse2_kernels, NULL};
@@ -10,6 +12,9 @@ const rtk_pose_kernels *const *rtk_usable_kernels(void) {
 #elif defined(RTK_SSE2_KERNELS)
     static const rtk_pose_kernels *const narrow[] = {&rtk_scalar_kernels, &rtk_sse2_kernels, NULL};
     return narrow;
+#elif defined(RTK_NEON_KERNELS)
+    static const rtk_pose_kernels *const neon[] = {&rtk_scalar_kernels, &rtk_neon_kernels, NULL};
+    return neon;
 #else
     static const rtk_pose_kernels *const portable[] = {&rtk_scalar_kernels, NULL};
     return portable;

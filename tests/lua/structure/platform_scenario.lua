@@ -24,11 +24,12 @@ local EXTENSIONS = set_of [[M_PI PATH_MAX alloca asm asprintf fdopen fileno getl
   strncasecmp strndup strnlen strtok_r typeof]]
 
 local function is_kernel(path)
-  return path:find "^core/animation/kernels/[^/]*%.c$"
+  return path:find "^core/animation/kernels/[^/]*%.[ch]$"
 end
 
 local function is_intrinsic(name)
   return name:find "^__m%d" or name:find "^_MM_" or name:find "^_CMP_" or name == "__asm__"
+    or name == "__aarch64__"
 end
 
 local function may_include(path, include)
