@@ -22,14 +22,17 @@ function(retake_add_draco_module source)
   target_compile_features(retake_draco PRIVATE cxx_std_17)
   set_target_properties(retake_draco PROPERTIES OUTPUT_NAME retake_draco-${RETAKE_SOVERSION}
                                                 CXX_VISIBILITY_PRESET hidden)
+  if(APPLE)
+    set(search @rpath/)
+  endif()
   set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS
-                              RTK_DRACO_LIBRARY="$<TARGET_FILE_NAME:retake_draco>")
+                              RTK_DRACO_LIBRARY="${search}$<TARGET_FILE_NAME:retake_draco>")
 endfunction()
 
 # The module is opened by its name, so whatever holds the reader needs the libraries in its rpath.
 macro(retake_find_draco_module_from_all_targets)
   list(APPEND CMAKE_BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-  if(RETAKE_SANITIZE)
+  if(RETAKE_SANITIZE AND RETAKE_ELF)
     # A sanitizer opens libraries for its caller, and sees only the older kind of rpath.
     add_link_options(LINKER:--disable-new-dtags)
   endif()

@@ -11,10 +11,13 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_PACKAGE_DESCRIPTION "A C library, a module for Lua 5.4, and the retake command.")
 
 # dpkg-shlibdeps cannot see what is opened at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libmeshoptimizer2d)
-if(RETAKE_ASSIMP)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libassimp5")
+if(RETAKE_MESHOPT)
+  list(APPEND opened_packages libmeshoptimizer2d)
 endif()
+if(RETAKE_ASSIMP)
+  list(APPEND opened_packages libassimp5)
+endif()
+list(JOIN opened_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 if(TARGET retake_viewer)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
       "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core, fonts-droid-fallback")

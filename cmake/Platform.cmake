@@ -10,6 +10,18 @@ if(WIN32)
   set(RETAKE_SYSTEM windows)
   # Windows 10 is the oldest that can make a program's code page UTF-8.
   set(RETAKE_SYSTEM_DEFINITIONS _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+elseif(APPLE)
+  list(APPEND RETAKE_SYSTEM_DEFINITIONS _DARWIN_C_SOURCE)
+endif()
+
+# In an rpath, RETAKE_ORIGIN is the folder of the file that holds it. RETAKE_LINKED_BY_HOST is the
+# option for a library that takes functions from the program that loads it.
+if(APPLE)
+  set(RETAKE_ORIGIN @loader_path)
+  set(RETAKE_LINKED_BY_HOST LINKER:-undefined,dynamic_lookup)
+elseif(NOT WIN32)
+  set(RETAKE_ORIGIN $ORIGIN)
+  set(RETAKE_ELF TRUE)
 endif()
 
 # retake_use_platform(target threads files ...) compiles those parts of it into the target.

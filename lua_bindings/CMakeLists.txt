@@ -9,11 +9,12 @@ target_include_directories(retake_binding_objects PUBLIC ..)
 # The module takes Lua's functions from whatever loads it: a second copy would corrupt the first.
 add_library(retake_module MODULE)
 target_link_libraries(retake_module PRIVATE retake_binding_objects retake_internal)
+target_link_options(retake_module PRIVATE ${RETAKE_LINKED_BY_HOST})
 set_target_properties(retake_module PROPERTIES
                       PREFIX "" OUTPUT_NAME core
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_MODULE_DIR}/retake)
 # A host that also links libretake must not lend the module half of another core.
-if(NOT WIN32)
+if(RETAKE_ELF)
   target_link_options(retake_module PRIVATE LINKER:-Bsymbolic)
 endif()
 
@@ -27,6 +28,7 @@ if(BUILD_SHARED_LIBS)
   target_sources(retake_lua PRIVATE $<TARGET_OBJECTS:retake_core_objects>
                                     $<TARGET_OBJECTS:retake_io_objects>)
   target_link_libraries(retake_lua PRIVATE $<BUILD_INTERFACE:retake_internal>)
+  target_link_options(retake_lua PRIVATE ${RETAKE_LINKED_BY_HOST})
   target_include_directories(retake_lua INTERFACE
                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -53,6 +53,11 @@ add_subdirectory(fuzz)
 add_executable(c_host ${PROJECT_SOURCE_DIR}/examples/c_host/main.c)
 target_link_libraries(c_host PRIVATE retake::io)
 add_test(NAME examples/c_host COMMAND c_host)
+if(TARGET retake_viewer)
+  # scripts/ports/engines.sh runs it.
+  add_executable(renderer_host ${PROJECT_SOURCE_DIR}/examples/renderer_host/main.c)
+  target_link_libraries(renderer_host PRIVATE retake::io RetakeDeps::sdl2 RetakeDeps::epoxy)
+endif()
 
 if(TARGET retake_command)
   add_executable(lua_host ${PROJECT_SOURCE_DIR}/examples/lua_host/main.c)
@@ -100,7 +105,11 @@ endif()
 
 # What is sanitized cannot be loaded by a stock interpreter, or linked by a plain compiler.
 if(TARGET retake_command AND RETAKE_INSTALL AND NOT RETAKE_SANITIZE)
-  foreach(name install hosts interface)
+  set(package_tests install hosts interface)
+  if(BUILD_SHARED_LIBS)
+    list(APPEND package_tests luajit)
+  endif()
+  foreach(name ${package_tests})
     add_test(NAME package/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}_test.sh
              ${PROJECT_BINARY_DIR})
   endforeach()

@@ -22,9 +22,10 @@ if(NOT RETAKE_stb_LIBRARY)
   endforeach()
 endif()
 # Graphics drivers leave threads and exit handlers behind, so they must never be unloaded.
-if(NOT WIN32)
+if(RETAKE_ELF)
   target_link_options(retake_viewer PRIVATE LINKER:-z,nodelete)
 endif()
+target_link_options(retake_viewer PRIVATE ${RETAKE_LINKED_BY_HOST})
 set_target_properties(retake_viewer PROPERTIES
                       PREFIX "" OUTPUT_NAME viewer_core
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_MODULE_DIR}/retake)
