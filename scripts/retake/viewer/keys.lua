@@ -139,13 +139,26 @@ function keys.find(event, controls, is_playing)
   end
 end
 
+--- Runs a shortcut for a button, which works even if the script has taken the key.
+---@param key string
+---@param app retake.viewer.App
+function keys.run(key, app)
+  for _, shortcut in ipairs(shortcuts) do
+    if shortcut[1] == key and (app.session or not shortcut.edits) then
+      app.editor:finish()
+      shortcut.run(app, { control = key, value = 1 })
+    end
+  end
+end
+
 ---@param canvas retake.viewer.Canvas
 ---@param controls table
 ---@return string
-local function spell(canvas, controls)
+function keys.spell(canvas, controls)
   local names = #controls > 0 and controls
     or { controls.forward or "", controls.left or "", controls.back or "", controls.right or "" }
   local text = table.concat(names, "  "):gsub("  quit", "")
+    :gsub("ctrl%+([wn])$", ui.reserved_modifier .. "+%1")
     :gsub("@(%a)", function(position) return canvas:key_at(position) end)
   return (text:gsub("%f[%w]%l", string.upper):gsub("_", " "))
 end
@@ -156,13 +169,13 @@ end
 function keys.draw(canvas, area, controls)
   local game, own = { { "Right-drag", "look" } }, {}
   for action, bound in retake.pairs(controls.bindings) do
-    game[#game + 1] = { spell(canvas, bound) .. (#bound == 0 and sticks[action] or ""), action }
+    game[#game + 1] = { keys.spell(canvas, bound) .. (#bound == 0 and sticks[action] or ""), action }
   end
   game[#game + 1] = { "Drag, Shift+drag, wheel", "director's camera" }
-  local flying = spell(canvas, { "@w", "@a", "@s", "@d", "@q", "@e" })
+  local flying = keys.spell(canvas, { "@w", "@a", "@s", "@d", "@q", "@e" })
   game[#game + 1] = { "Right-drag with  " .. flying, "fly it" }
   for index, shortcut in ipairs(shortcuts) do
-    own[index] = { spell(canvas, shortcut), shortcut.help }
+    own[index] = { keys.spell(canvas, shortcut), shortcut.help }
   end
   -- The last shortcuts go under the game's keys, so that the card fits a small window.
   local kept = (#own + #game + 2) // 2

@@ -4,6 +4,7 @@ local Overrides = require "retake.viewer.animator.overrides"
 local Session = require "retake.viewer.session"
 local Sources = require "retake.viewer.sources"
 local scene = require "retake.viewer.scene"
+local ui = require "retake.viewer.ui"
 local viewer = require "retake.viewer"
 
 ---@class retake.viewer.Loader
@@ -12,7 +13,7 @@ local viewer = require "retake.viewer"
 ---@field sources retake.viewer.Sources
 ---@field package overrides retake.viewer.Overrides They belong to the take.
 ---@field package canvas retake.viewer.Canvas
----@field package arguments string[]
+---@field arguments string[]
 local Loader = {}
 Loader.__index = Loader
 
@@ -42,7 +43,7 @@ function Loader:load(tuning, take, observe)
   end
   if take and take.tick_rate ~= world.tick_rate then
     error(("the take was played at %d ticks a second, and the world now runs at %d. "
-      .. "Ctrl+N starts a new take."):format(take.tick_rate, world.tick_rate), 0)
+      .. "%s+N starts a new take."):format(take.tick_rate, world.tick_rate, ui.reserved_modifier), 0)
   end
   local overrides = take and self.overrides or Overrides.new()
   local session = Session.new(world, tuning, take, observe, overrides)

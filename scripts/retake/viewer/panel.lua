@@ -248,7 +248,8 @@ function Panel:draw(app, area, mouse)
   end
   local cell, y = self:cell_at(mouse.x, mouse.y), area.y + area.height - FOOTER
   local help = cell and cell.setting.field.help or "Drag a number, or click it and type. "
-    .. "Tab: next vcam. Ctrl+W: write to the script. Ctrl+C: copy as Lua. Ctrl+Z: undo."
+    .. ("Tab: next vcam. %s+W: write to the script. "):format(ui.reserved_modifier)
+    .. "Ctrl+C: copy as Lua. Ctrl+Z: undo."
   canvas:rect(area.x + MARGIN, y + 2, WIDTH - 2 * MARGIN, 1, ui.well)
   for index, line in ipairs(ui.wrap(canvas, help, 11, WIDTH - 2 * MARGIN)) do
     canvas:text(index <= 3 and line or "", area.x + MARGIN, y + 16 * index, 11, ui.dim)

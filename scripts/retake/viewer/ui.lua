@@ -12,6 +12,9 @@ local ui = {
   ghost = 0xFF8AD8FF,
 }
 
+--- This goes with W and N. A page changes it, because a browser keeps those two for itself.
+ui.reserved_modifier = "Ctrl"
+
 local palette = {
   0x6CB8FFFF, 0x7EDC9AFF, 0xC79BFFFF, 0xFF9D6CFF, 0x5FDDD6FF, 0xD8DC6AFF, 0xFF8FA3FF,
 }

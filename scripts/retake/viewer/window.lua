@@ -12,6 +12,10 @@ local SHORTEST_FRAME, WATCH_PERIOD = 1 / 120, 0.1
 ---@class retake.viewer.Window
 ---@field app retake.viewer.App
 ---@field view retake.viewer.View
+---@field stale boolean The next frame must draw.
+---@field package speaker retake.viewer.Speaker
+---@field package last_frame number
+---@field package last_watch number
 ---@field package mouse { x: number, y: number }
 ---@field package drag? retake.viewer.Drag
 ---@field package button? string The one that began the drag.
@@ -194,42 +198,65 @@ function Window:watch_files()
   return was_saving and not changed
 end
 
+--- Loads the scene. Whoever opens a window calls `frame` for it from then on.
+---@param canvas retake.viewer.Canvas
+---@param options retake.viewer.AppOptions
+---@return retake.viewer.Window
+function Window.open(canvas, options)
+  local self = Window.new(App.new(canvas, options))
+  self.speaker = Speaker.new(function(text) self.app:say(text) end)
+  self.last_frame, self.last_watch, self.stale = system.now(), 0, true
+  return self
+end
+
+---@package
+---@return boolean
+function Window:is_still()
+  return (self.app.mode == "paused" or not self.app.session) and not self:is_flying()
+end
+
+--- Handles the events, plays the time since the last frame, and draws if anything has changed.
+---@param events retake.viewer.Event[]
+---@param now number As `system.now` gives it.
+function Window:frame(events, now)
+  local app, is_still = self.app, self:is_still()
+  for _, event in ipairs(events) do
+    self:handle(event)
+    self.stale = true
+  end
+  app.editor:catch_up()
+  if now - self.last_watch >= WATCH_PERIOD then
+    self.last_watch, self.stale = now, self:watch_files() or self.stale
+  end
+  if app.notice and now > app.notice.expires then
+    app.notice, self.stale = nil, true
+  end
+  local seconds = is_still and 0 or math.max(0, now - self.last_frame)
+  app.flight:fly(self:is_flying() and math.min(seconds, 0.25) or 0, self.shifted)
+  app:advance(seconds)
+  self.speaker:follow(app.mode ~= "paused" and app.session and app.session.world or nil, seconds)
+  if self.stale or not is_still then
+    self:draw()
+  end
+  self.last_frame, self.stale = now, false
+end
+
 --- Returns when the window is closed.
 ---@param canvas retake.viewer.Canvas
 ---@param options retake.viewer.AppOptions
 function Window.run(canvas, options)
-  local app = App.new(canvas, options)
-  local self, speaker = Window.new(app), Speaker.new(function(text) app:say(text) end)
+  local self = Window.open(canvas, options)
+  local app = self.app
   -- However the loop ends, even by an error, the work is not lost.
   local _ <close> = setmetatable({}, { __close = function()
     if next(app.editor.tuning.changes) then
       io.stdout:write("-- These changes were not written to the script.\n", app.editor:unwritten())
     end
   end })
-  local last_frame, last_watch, stale = system.now(), 0, true
   while not app.closed do
-    local is_still = (app.mode == "paused" or not app.session) and not self:is_flying()
-    local period = is_still and not stale and WATCH_PERIOD or SHORTEST_FRAME
-    for _, event in ipairs(canvas:events(last_frame + period - system.now())) do
-      self:handle(event)
-      stale = true
-    end
-    app.editor:catch_up()
-    local now = system.now()
-    if now - last_watch >= WATCH_PERIOD then
-      last_watch, stale = now, self:watch_files() or stale
-    end
-    if app.notice and now > app.notice.expires then
-      app.notice, stale = nil, true
-    end
-    local seconds = is_still and 0 or now - last_frame
-    app.flight:fly(self:is_flying() and math.min(seconds, 0.25) or 0, self.shifted)
-    app:advance(seconds)
-    speaker:follow(app.mode ~= "paused" and app.session and app.session.world or nil, seconds)
-    if stale or not is_still then
-      self:draw()
-    end
-    last_frame, stale = now, false
+    local period = self:is_still() and not self.stale and WATCH_PERIOD or SHORTEST_FRAME
+    local events = canvas:events(self.last_frame + period - system.now())
+    self:frame(events, system.now())
   end
 end
 
