@@ -46,6 +46,7 @@ function(retake_install_cmake_package)
                 cmake/Dependencies.cmake DESTINATION ${folder})
 endfunction()
 
+install(FILES ${PROJECT_BINARY_DIR}/share/retake/runtime.html DESTINATION share/retake OPTIONAL)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/retake)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -2,7 +2,7 @@ local drive = require "retake.drive"
 local retake = require "retake"
 local script = require "retake.script"
 
-local endings = { glb = true, srt = true, otio = true }
+local endings = { glb = true, srt = true, otio = true, html = true }
 
 --- The export itself knows which rates there are, and says what is wrong with another.
 ---@param text string
@@ -13,22 +13,33 @@ end
 
 ---@type retake.Command
 return {
-  summary = "Saves a run's scene (.glb), subtitles (.srt) or cut list (.otio) for other programs.",
-  usage = "SCRIPT -o FILE [FLAGS] [-- ARGS]",
-  operands = { 1, 1 },
+  summary = "Saves a scene as a web page (.html), or a run as a .glb, subtitles or a cut list.",
+  usage = "SCRIPT... -o FILE [FLAGS] [-- ARGS]",
+  operands = { 1, math.huge },
   flags = {
-    { name = "output", short = "o", value = "FILE", help = "A .glb, .srt or .otio." },
+    { name = "output", short = "o", value = "FILE", help = "An .html, .glb, .srt or .otio." },
     drive.seconds_flag,
     drive.input_flag,
     drive.load_flag,
     drive.save_flag,
     { name = "shots", help = "Gives a .glb a camera for each vcam that goes live, and the cuts." },
     { name = "fps", value = "N", parse = parse_rate, help = "Of an .otio (30), or as 24000/1001." },
+    { name = "include", value = "PATH", many = true, help = "Puts a file or a folder in a page." },
   },
   run = function(call)
     local flags = call.flags
-    if not flags.output or not endings[flags.output:lower():match "%.(%w+)$"] then
-      return 2, "export needs a .glb file to write, or an .srt or .otio: -o FILE.glb"
+    local ending = flags.output and flags.output:lower():match "%.(%w+)$"
+    if not endings[ending] then
+      return 2, "export needs a .glb file to write, or an .html, .srt or .otio: -o FILE.glb"
+    elseif ending == "html" and (flags.shots or flags.fps) then
+      return 2, ("--%s does not apply to a page"):format(flags.shots and "shots" or "fps")
+    elseif ending == "html" then
+      return require "retake.page.export"(call)
+    elseif call.operands[2] then
+      return 2, ("unexpected argument '%s': only an .html holds several scenes")
+        :format(call.operands[#call.operands])
+    elseif flags.include then
+      return 2, "--include applies only to a page: -o FILE.html"
     end
     local take = flags.input and retake.load_take(flags.input)
     local world = script.run(call.operands[1], call.arguments)

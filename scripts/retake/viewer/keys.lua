@@ -169,7 +169,8 @@ end
 function keys.draw(canvas, area, controls)
   local game, own = { { "Right-drag", "look" } }, {}
   for action, bound in retake.pairs(controls.bindings) do
-    game[#game + 1] = { keys.spell(canvas, bound) .. (#bound == 0 and sticks[action] or ""), action }
+    local stick = #bound == 0 and sticks[action] or ""
+    game[#game + 1] = { keys.spell(canvas, bound) .. stick, action }
   end
   game[#game + 1] = { "Drag, Shift+drag, wheel", "director's camera" }
   local flying = keys.spell(canvas, { "@w", "@a", "@s", "@d", "@q", "@e" })

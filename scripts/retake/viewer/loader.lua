@@ -43,7 +43,8 @@ function Loader:load(tuning, take, observe)
   end
   if take and take.tick_rate ~= world.tick_rate then
     error(("the take was played at %d ticks a second, and the world now runs at %d. "
-      .. "%s+N starts a new take."):format(take.tick_rate, world.tick_rate, ui.reserved_modifier), 0)
+      .. "%s+N starts a new take.")
+      :format(take.tick_rate, world.tick_rate, ui.reserved_modifier), 0)
   end
   local overrides = take and self.overrides or Overrides.new()
   local session = Session.new(world, tuning, take, observe, overrides)

@@ -11,9 +11,9 @@ local open, load_file = io.open, loadfile
 ---@class retake.viewer.Sources
 ---@field texts retake.viewer.Texts Of the Lua files that were loaded since `unload`.
 ---@field substitute? fun(path: string, text: string): string Gives the text to run for a Lua file.
----@field package stamps table<string, string|false> By path; false while it is missing.
+---@field stamps table<string, string|false> By path; false while it is missing.
 ---@field package written table<string, true> By the script itself, which must not set off reloads.
----@field package modules string[] The script's own, which a reload must load again.
+---@field modules string[] The script's own, which a reload must load again.
 local Sources = {}
 Sources.__index = Sources
 
