@@ -41,6 +41,8 @@ const rtk_struct rtk_foot_lock_table = {RTK_STRUCT("foot lock", rtk_foot_lock_st
 
 /* These are the units of the fixed-point numbers. That of a length is a share of a leg. */
 static const float length_unit = 0x1p-14F, angle_unit = 0x1p-4F, share_unit = 0x1p-10F;
+/* A step must get on by a few of these in a tick, however slow the motion is. */
+static const float progress_unit = 0x1p-15F;
 
 static float loaded(int32_t stored, float unit) {
     return (float)stored * unit;
@@ -74,10 +76,10 @@ rtk_foot_lock rtk_load_foot_lock(const rtk_foot_lock_state *state) {
         lock.feet[side] = (rtk_locked_foot){.offset = loaded_pair(foot->offset, length),
                                             .twist = loaded(foot->twist, angle_unit),
                                             .drift = foot->drift,
-                                            .swing = loaded(foot->swing, share_unit),
+                                            .swing = loaded(foot->swing, progress_unit),
                                             .swing_rate = foot->swing_rate,
-                                            .lift = loaded(foot->lift, share_unit),
-                                            .support = loaded(foot->support, share_unit),
+                                            .lift = loaded(foot->lift, progress_unit),
+                                            .support = loaded(foot->support, progress_unit),
                                             .ground = loaded(foot->ground, length),
                                             .is_planted = foot->is_planted,
                                             .is_stepping = foot->is_stepping};
@@ -97,10 +99,10 @@ void rtk_store_foot_lock(const rtk_foot_lock *lock, rtk_foot_lock_state *state) 
         store_pair(stored->offset, foot->offset, length);
         stored->twist = fixed(foot->twist, angle_unit);
         stored->drift = foot->drift;
-        stored->swing = fixed(foot->swing, share_unit);
+        stored->swing = fixed(foot->swing, progress_unit);
         stored->swing_rate = foot->swing_rate;
-        stored->lift = fixed(foot->lift, share_unit);
-        stored->support = fixed(foot->support, share_unit);
+        stored->lift = fixed(foot->lift, progress_unit);
+        stored->support = fixed(foot->support, progress_unit);
         stored->ground = fixed(foot->ground, length);
         stored->is_planted = foot->is_planted;
         stored->is_stepping = foot->is_stepping;

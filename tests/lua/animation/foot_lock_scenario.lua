@@ -171,6 +171,19 @@ scenario("no knee jumps as a foot lands or leaves, in slow motion", function(t)
   assert(slow < usual / 8, ("a knee turns by %g, and by %g at full speed"):format(slow, usual))
 end)
 
+scenario("a step goes on in very slow motion", function(t)
+  local function legs_at(time_scale)
+    local world = t:world()
+    local hero = walking(world, vec3(0, 0, 1.4), nil, { stride_warping = false })
+    hero:on("tick", function(dt) hero:move { 0, 0, -0.4 * dt } end)
+    world:run(1.6)
+    world.time_scale = time_scale
+    world:run(0.25 / time_scale)
+    return legs_of(hero)
+  end
+  assert_same_legs(t, legs_at(1 / 200), legs_at(1 / 4), 0.02)
+end)
+
 scenario("the floor stops a toe that the animation sinks, until the lock is off", function(t)
   local low = clips.walk:with { tracks = {
     { node = "root", property = "position", keys = { { 0, { 0, -0.03, 0 } } } },
