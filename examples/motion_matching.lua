@@ -29,7 +29,9 @@ local function load_captures(path)
   for _, name in ipairs(names) do
     local stem, extension = name:match "^([^.].*)%.(%w+)$"
     if stem and ({ bvh = true, fbx = true, glb = true, gltf = true })[extension:lower()] then
-      for _, clip in ipairs(retake.load_model(path .. "/" .. name).clips) do
+      local capture = retake.load_model(path .. "/" .. name)
+      assert(capture.avatar or #capture.clips == 0, name .. " is not of a humanoid")
+      for _, clip in ipairs(capture.clips) do
         clips[#clips + 1] = clip:with { name = stem, humanoid = true }
       end
     end
