@@ -275,8 +275,18 @@ static const rtk_event_type brain_events[] = {
     {0},
 };
 
+static rtk_status check_loaded(rtk_world *world, const void *object) {
+    const rtk_id *live = rtk_items(object, RTK_LIVE);
+    for (uint32_t i = 0; i < rtk_item_count(object, RTK_LIVE); i++) {
+        const rtk_kind *kind = rtk_kind_of_id(world, live[i]);
+        RTK_EXPECT(world, kind && rtk_kind_answers_to(kind, "vcam"), "live");
+    }
+    return RTK_OK;
+}
+
 const rtk_kind rtk_brain_kind = {
     .name = "brain",
+    .check = check_loaded,
     .help = "Chooses among vcams and blends them into one picture.",
     .system = &rtk_camera_system,
     .size = sizeof(rtk_brain_object),

@@ -21,7 +21,7 @@ static const rtk_field rule_fields[] = {
 const rtk_struct rtk_blend_rule_table = {RTK_STRUCT("blend rule", rtk_blend_rule, rule_fields)};
 
 static const rtk_field shot_fields[] = {
-    RTK_STATE_OBJECT(rtk_chain_shot, vcam),
+    RTK_STATE_OBJECT_OF(rtk_chain_shot, vcam, "vcam"),
     RTK_STATE_TEXT(rtk_chain_shot, name),
     RTK_STATE_STRUCT(rtk_chain_shot, seen, &rtk_camera_table),
     RTK_STATE_STRUCT(rtk_chain_shot, blend, &rtk_blend_table),

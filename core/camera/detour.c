@@ -12,6 +12,14 @@
 
 enum { SAMPLES = 8 };
 
+/* These are to the right and upwards in spans of the route, and a share of the way to the anchor.
+ */
+static const rtk_vec3 bends[] = {{0, 0, 0},          {0, 0, 0.25F}, {0.12F, 0, 0}, {-0.12F, 0, 0},
+                                 {0, -0.08F, 0.25F}, {0, 0, 0.5F},  {0.25F, 0, 0}, {-0.25F, 0, 0},
+                                 {0, -0.12F, 0.5F},  {0, 0.25F, 0}, {0, 0, 0.7F},  {0.4F, 0, 0},
+                                 {-0.4F, 0, 0},      {0, 0.45F, 0}, {0.6F, 0, 0},  {-0.6F, 0, 0},
+                                 {0, 0.8F, 0},       {1, 0, 0},     {-1, 0, 0}};
+
 static const rtk_field detour_fields[] = {
     RTK_STATE_OBJECT(rtk_detour, from),
     RTK_STATE_OBJECT(rtk_detour, to),
@@ -23,7 +31,7 @@ static const rtk_field detour_fields[] = {
     RTK_STATE_POINT(rtk_detour, ends),
     RTK_STATE_POINT(rtk_detour, unbent),
     RTK_STATE(rtk_detour, weight),
-    RTK_STATE(rtk_detour, choice),
+    RTK_STATE_IN(rtk_detour, choice, 0, RTK_COUNT(bends) - 1),
     RTK_STATE(rtk_detour, is_pursuing),
     RTK_STATE(rtk_detour, was_override),
 };
@@ -143,14 +151,6 @@ typedef struct route {
     int first;        /* The blend has left the earlier samples behind. */
     bool keeps_sight; /* Both ends see the anchor, so the places between them should too. */
 } route;
-
-/* These are to the right and upwards in spans of the route, and a share of the way to the anchor.
- */
-static const rtk_vec3 bends[] = {{0, 0, 0},          {0, 0, 0.25F}, {0.12F, 0, 0}, {-0.12F, 0, 0},
-                                 {0, -0.08F, 0.25F}, {0, 0, 0.5F},  {0.25F, 0, 0}, {-0.25F, 0, 0},
-                                 {0, -0.12F, 0.5F},  {0, 0.25F, 0}, {0, 0, 0.7F},  {0.4F, 0, 0},
-                                 {-0.4F, 0, 0},      {0, 0.45F, 0}, {0.6F, 0, 0},  {-0.6F, 0, 0},
-                                 {0, 0.8F, 0},       {1, 0, 0},     {-1, 0, 0}};
 
 static float bulge(float weight) {
     return 4 * weight * (1 - weight);

@@ -122,8 +122,11 @@ static const rtk_field group_fields[] = {
     RTK_GETTER(RTK_FIELD_FLOAT, "radius", get_radius, "Of the sphere there that holds them all."),
 };
 
+static rtk_status check_group(rtk_world *world, const void *object);
+
 const rtk_kind rtk_group_kind = {
     .name = "group",
+    .check = check_group,
     .help = "One camera target made of several.",
     .size = sizeof(rtk_group_object),
     .def = &(const rtk_struct){RTK_STRUCT("group", rtk_target_group_def, group_options)},
@@ -177,6 +180,10 @@ static rtk_status check_nesting(nesting *self, rtk_id id, size_t depth) {
     for (uint32_t i = 0; i < rtk_item_count(group, RTK_MEMBERS); i++)
         RTK_TRY(check_nesting(self, members[i].target, depth + 1));
     return RTK_OK;
+}
+
+static rtk_status check_group(rtk_world *world, const void *object) {
+    return check_nesting(&(nesting){world}, ((const rtk_object *)object)->id, 0);
 }
 
 /* The group itself goes first, so that a cycle is told from where it was made. */

@@ -5,7 +5,7 @@
 
 static const rtk_field path_fields[] = {
     RTK_STATE(rtk_mix_path, turn),      RTK_STATE(rtk_mix_path, heading),
-    RTK_STATE(rtk_mix_path, bearing),   RTK_STATE(rtk_mix_path, hint),
+    RTK_STATE(rtk_mix_path, bearing),   RTK_STATE_IN(rtk_mix_path, hint, 0, RTK_HINT_CYLINDRICAL),
     RTK_STATE(rtk_mix_path, is_chosen), RTK_STATE(rtk_mix_path, tracks_subject),
     RTK_STATE(rtk_mix_path, subjects),
 };

@@ -19,12 +19,12 @@ RTK_STATE_END
 
 static const rtk_field sample_fields[] = {
     RTK_STATE_OBJECT(sample, source),
-    RTK_STATE_TEXT(sample, name),
+    RTK_TEXT(sample, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE(sample, value),
 };
 
 static const rtk_field declared_fields[] = {
-    RTK_STATE_TEXT(rtk_declared_property, name),
+    RTK_TEXT(rtk_declared_property, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE_UINT64(rtk_declared_property, type),
     RTK_STATE(rtk_declared_property, value),
 };
@@ -33,6 +33,8 @@ enum { DECLARED = RTK_ENTITY_PROPERTIES, SAMPLES };
 
 const rtk_kind rtk_camera_properties_kind = {
     .name = "camera properties",
+    .check = rtk_check_declared,
+    .owned_by = "vcam|brain",
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
     .lists = {[DECLARED] = RTK_LIST("declared", rtk_declared_property, declared_fields),

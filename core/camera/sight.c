@@ -7,6 +7,12 @@
 
 enum { GLIMPSES = 3, MOST_THIN_SOLIDS = 3 };
 
+/* Each is a yaw and a lift, in degrees. The small ones come first, to rule the others out early. */
+static const rtk_vec2 swings[] = {
+    {0, 0},    {0, -12}, {12, 0},  {-12, 0}, {25, 0},   {-25, 0},  {25, -12}, {-25, -12}, {0, 25},
+    {42, 0},   {-42, 0}, {0, 45},  {42, 30}, {-42, 30}, {65, 0},   {-65, 0},  {0, 75},    {65, 45},
+    {-65, 45}, {90, 0},  {-90, 0}, {90, 45}, {-90, 45}, {120, 10}, {-120, 10}};
+
 static const rtk_field sight_fields[] = {
     RTK_STATE_OBJECT(rtk_sightline, passer),
     RTK_STATE_POINT(rtk_sightline, passer_position),
@@ -20,7 +26,7 @@ static const rtk_field sight_fields[] = {
     RTK_STATE(rtk_sightline, hold_left),
     RTK_STATE_STRUCT(rtk_sightline, swing, &rtk_damped_spring_table),
     RTK_STATE_STRUCT(rtk_sightline, lift, &rtk_damped_spring_table),
-    RTK_STATE(rtk_sightline, choice),
+    RTK_STATE_IN(rtk_sightline, choice, 0, RTK_COUNT(swings) - 1),
     RTK_PADDING(rtk_sightline, unused),
 };
 
@@ -166,12 +172,6 @@ static void look_ahead(rtk_sightline *self, survey *view) {
 }
 
 /* ---- Swinging ---- */
-
-/* Each is a yaw and a lift, in degrees. The small ones come first, to rule the others out early. */
-static const rtk_vec2 swings[] = {
-    {0, 0},    {0, -12}, {12, 0},  {-12, 0}, {25, 0},   {-25, 0},  {25, -12}, {-25, -12}, {0, 25},
-    {42, 0},   {-42, 0}, {0, 45},  {42, 30}, {-42, 30}, {65, 0},   {-65, 0},  {0, 75},    {65, 45},
-    {-65, 45}, {90, 0},  {-90, 0}, {90, 45}, {-90, 45}, {120, 10}, {-120, 10}};
 
 static float angle_between(rtk_vec2 a, rtk_vec2 b) {
     return rtk_vec3_length((rtk_vec3){a.x - b.x, a.y - b.y, 0});

@@ -26,10 +26,11 @@ typedef struct order_counter {
 } order_counter;
 RTK_STATE_END
 
-static const rtk_field counter_fields[] = {RTK_STATE(order_counter, latest)};
+static const rtk_field counter_fields[] = {RTK_STATE_IN(order_counter, latest, 0, 0x1p62)};
 
 const rtk_kind rtk_vcam_order_kind = {
     .name = "vcam order",
+    .owned_by = "world",
     .size = sizeof(order_counter),
     .fields = RTK_TABLE(order_counter, counter_fields),
 };
@@ -358,6 +359,25 @@ static const rtk_field sighting_fields[] = {
 const rtk_struct rtk_sighting_table = {RTK_STRUCT("sighting", rtk_sighting, sighting_fields)};
 
 static const rtk_field vcam_fields[] = {RTK_VCAM_FIELDS};
+
+/* A component may have been destroyed, but one that lives is the vcam's own and of its slot. */
+static bool fits_slot(const rtk_world *world, const rtk_vcam_object *self, rtk_id id,
+                      rtk_slot slot) {
+    const rtk_kind *kind = rtk_kind_of_id(world, id);
+    const rtk_object *live = rtk_lookup_any(world, id);
+    return (!kind || rtk_kind_answers_to(kind, rtk_component_asset_kinds[slot].name)) &&
+           (!live || live->owner == self->object.id);
+}
+
+rtk_status rtk_check_vcam(rtk_world *world, const void *object) {
+    const rtk_vcam_object *self = object;
+    for (rtk_slot slot = RTK_BODY; slot < RTK_EXTENSION; slot++)
+        RTK_EXPECT(world, fits_slot(world, self, self->components[slot], slot), "components");
+    const rtk_id *extensions = rtk_items(self, RTK_EXTENSIONS);
+    for (uint32_t i = 0; i < rtk_item_count(self, RTK_EXTENSIONS); i++)
+        RTK_EXPECT(world, fits_slot(world, self, extensions[i], RTK_EXTENSION), "extensions");
+    return RTK_OK;
+}
 
 const rtk_vcam_kind rtk_plain_vcam_kind = {{
     .name = "vcam",

@@ -76,9 +76,9 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
     RTK_STATE_OBJECT(rtk_vcam_object, components), \
     RTK_STATE_STRUCT(rtk_vcam_object, followed, &rtk_sighting_table), \
     RTK_STATE_STRUCT(rtk_vcam_object, watched, &rtk_sighting_table), \
-    RTK_STATE(rtk_vcam_object, order), \
+    RTK_STATE_IN(rtk_vcam_object, order, 0, 0x1p62), \
     RTK_STATE(rtk_vcam_object, missed), \
-    RTK_STATE_OBJECT(rtk_vcam_object, predecessor), \
+    RTK_STATE_OBJECT_OF(rtk_vcam_object, predecessor, "vcam"), \
     RTK_STATE_OBJECT(rtk_vcam_object, focused), \
     RTK_STATE(rtk_vcam_object, focus_lag), \
     RTK_STATE(rtk_vcam_object, fingerprint), \
@@ -92,11 +92,12 @@ void rtk_vcam_changed(rtk_world *world, void *object, const rtk_field *field);
     RTK_PADDING(rtk_vcam_object, unused)
 /* clang-format on */
 void rtk_vcam_give_back_order(rtk_world *world, const void *object);
+rtk_status rtk_check_vcam(rtk_world *world, const void *object);
 #define RTK_VCAM_KIND                                                                              \
     .family = "vcam", .system = &rtk_camera_system, .def = &rtk_vcam_options,                      \
     .def_offset = offsetof(rtk_vcam_object, def), .dynamic = &rtk_vcam_properties,                 \
     .derived_size = sizeof(rtk_vcam_cache), .changed = rtk_vcam_changed,                           \
-    .destroy = rtk_vcam_give_back_order
+    .destroy = rtk_vcam_give_back_order, .check = rtk_check_vcam
 #define RTK_VCAM_LISTS [RTK_EXTENSIONS] = RTK_LIST_OF("extensions", rtk_id, RTK_FIELD_OBJECT)
 
 extern const rtk_system rtk_camera_system;

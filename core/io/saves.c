@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/file.h"
 
+#include <retake/io.h>
 #include <retake/save.h>
 
 static rtk_status report(rtk_error *error, rtk_status status, const char *path,

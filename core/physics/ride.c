@@ -18,15 +18,20 @@ typedef struct ride {
 RTK_STATE_END
 
 static const rtk_field ride_fields[] = {
-    RTK_STATE_OBJECT(ride, platform),       RTK_STATE_OBJECT(ride, parent),
-    RTK_STATE_TEXT(ride, layers),           RTK_STATE_POINT(ride, platform_position),
-    RTK_STATE_POINT(ride, parent_position), RTK_STATE(ride, platform_rotation),
-    RTK_STATE(ride, parent_rotation),       RTK_STATE(ride, platform_warps),
+    RTK_STATE_OBJECT_OF(ride, platform, "entity"),
+    RTK_STATE_OBJECT_OF(ride, parent, "entity"),
+    RTK_STATE_TEXT(ride, layers),
+    RTK_STATE_POINT(ride, platform_position),
+    RTK_STATE_POINT(ride, parent_position),
+    RTK_STATE(ride, platform_rotation),
+    RTK_STATE(ride, parent_rotation),
+    RTK_STATE(ride, platform_warps),
     RTK_STATE(ride, rider_warps),
 };
 
 const rtk_kind rtk_ride_kind = {
     .name = "ride",
+    .owned_by = "entity",
     .flags = RTK_KIND_TRANSIENT,
     .system = &rtk_physics_system,
     .size = sizeof(ride),

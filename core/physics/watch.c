@@ -21,6 +21,7 @@ static void forget_watch(rtk_world *world, const void *watch) {
 
 const rtk_kind rtk_watch_kind = {
     .name = "trigger",
+    .owned_by = "entity",
     .flags = RTK_KIND_TRANSIENT,
     .system = &rtk_physics_system,
     .size = sizeof(rtk_object),

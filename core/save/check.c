@@ -45,8 +45,9 @@ static rtk_status check_key(rtk_world *world, const rtk_row *row, uint64_t key) 
         return field->flags & RTK_REQUIRED && !row->is_in_hidden
                    ? rtk_refuse(world, RTK_MALFORMED, "is missing")
                    : RTK_OK;
+    /* Only a list of bare names may hold names that have no text, since those are only compared. */
     if (row->type == RTK_SAVED_TEXT)
-        return field->flags & RTK_HIDDEN || rtk_text(world, key)
+        return row->is_bare || rtk_text(world, key)
                    ? RTK_OK
                    : rtk_refuse(world, RTK_MALFORMED, "its text is missing");
     if (row->type == RTK_SAVED_ASSET) {
@@ -117,16 +118,17 @@ static rtk_status check_rows(rtk_world *world, const rtk_kind_layout *kind, cons
 /* Each walk up marks what it passes, and ends where an earlier one has been. */
 static rtk_status check_owner(rtk_world *world, const rtk_kind_layout *layout, const void *start) {
     const rtk_kind *kind = layout->kind;
-    const rtk_object *object = start, *owner = rtk_lookup_any(world, object->owner);
+    const rtk_object *object = start;
     /* A partial rewind can leave an object without its owner, but never with one of another kind.
      */
     const rtk_kind *of_owner = rtk_kind_of_id(world, object->owner);
     const rtk_field owners = {.refers_to = kind->owned_by};
-    if (kind->owned_by && (!owner || !rtk_field_takes(&owners, of_owner->name, of_owner->family)))
+    if (kind->owned_by &&
+        (!of_owner || !rtk_field_takes(&owners, of_owner->name, of_owner->family)))
         return rtk_refuse(world, RTK_MALFORMED, "owner: expected %s, got %s", kind->owned_by,
-                          owner ? of_owner->name : "none");
-    if (kind == &rtk_world_kind && object->owner)
-        return rtk_refuse(world, RTK_MALFORMED, "owner: a world has none");
+                          of_owner ? of_owner->name : "none");
+    if (kind == &rtk_world_kind && (object->owner || object->immune))
+        return rtk_refuse(world, RTK_MALFORMED, "a world has no owner, and always rewinds");
     uint32_t walk = ++world->store.walk;
     for (; object && !rtk_record_of(object)->walk; object = rtk_lookup_any(world, object->owner))
         rtk_record_of(object)->walk = walk;
@@ -160,8 +162,11 @@ static rtk_status check_each(const rtk_loading *self, object_check *check) {
     return RTK_OK;
 }
 
-rtk_status rtk_check_loaded(rtk_loading *self) {
+rtk_status rtk_check_loaded_rows(rtk_loading *self) {
     RTK_TRY(check_each(self, check_rows));
-    RTK_TRY(check_each(self, check_owner));
+    return check_each(self, check_owner);
+}
+
+rtk_status rtk_check_loaded_kinds(rtk_loading *self) {
     return check_each(self, check_by_kind);
 }

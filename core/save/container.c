@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/key.h"
-#include "save/stream.h"
+#include "base/stream.h"
 
 #include <lz4.h>
 #include <retake/save.h>

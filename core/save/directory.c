@@ -130,6 +130,20 @@ static void read_assets(reading *self) {
     }
 }
 
+static void read_outlines(reading *self) {
+    rtk_directory *out = self->out;
+    uint32_t count;
+    out->outlines = allocate(self, &count, sizeof *out->outlines);
+    if (count != out->asset_count)
+        rtk_source_fail(&self->in);
+    for (uint32_t i = 0; i < count; i++) {
+        rtk_outline *outline = &out->outlines[i].outline;
+        outline->names = allocate(self, &outline->count, sizeof *outline->names);
+        for (uint32_t name = 0; name < outline->count; name++)
+            outline->names[name] = read_string(self);
+    }
+}
+
 static void read_rest(reading *self) {
     self->out->state = rtk_source_bytes(&self->in, rtk_source_count(&self->in));
     self->out->script = rtk_source_bytes(&self->in, rtk_source_count(&self->in));
@@ -146,6 +160,7 @@ rtk_status rtk_read_directory(rtk_directory *self, rtk_bytes save, rtk_error *er
                     {read_kinds, "list of kinds"},
                     {read_objects, "list of objects"},
                     {read_assets, "list of assets"},
+                    {read_outlines, "list of outlines"},
                     {read_rest, "length"}};
     rtk_bytes body = {0};
     RTK_TRY(rtk_unpack_save(&self->arena, save, &self->version, &body, error));

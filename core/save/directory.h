@@ -3,8 +3,9 @@
 #ifndef RTK_SAVE_DIRECTORY_H
 #define RTK_SAVE_DIRECTORY_H
 
+#include "base/stream.h"
 #include "save/layout.h"
-#include "save/stream.h"
+#include "save/outline.h"
 #include "world/save_index.h"
 
 /* These numbers are a part of the format. */
@@ -49,6 +50,11 @@ typedef struct rtk_saved_object {
     rtk_presence presence;
 } rtk_saved_object;
 
+typedef struct rtk_saved_outline {
+    rtk_outline outline;
+    const int32_t *places; /* It is not saved. A load pairs each outline only once. */
+} rtk_saved_outline;
+
 typedef struct rtk_directory {
     rtk_arena arena;
     uint32_t version;
@@ -61,6 +67,7 @@ typedef struct rtk_directory {
     rtk_saved_kind *kinds;
     rtk_saved_object *objects;
     rtk_saved_asset *assets;
+    rtk_saved_outline *outlines; /* There is one for each asset. */
     uint32_t text_count, kind_count, object_count, asset_count;
 
     rtk_bytes state, script;

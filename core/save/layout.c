@@ -53,6 +53,7 @@ static bool add_row(rtk_arena *arena, rtk_layout *self, const rtk_field *field, 
         (uint32_t)(row.type == RTK_SAVED_FLOAT ? sizeof(float) : rtk_field_element_size(field));
     row.count = (uint32_t)rtk_field_size(field) / row.stride;
     row.is_in_hidden = is_in_hidden;
+    row.is_bare = rtk_field_size(field) == self->size;
     if (arena) {
         row.name = rtk_arena_text(arena, at->name);
         self->rows.items[self->rows.count] = row;

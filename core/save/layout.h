@@ -25,6 +25,7 @@ typedef struct rtk_row {
     rtk_saved_type type;
     uint32_t offset, count, stride; /* A vector counts as its floats. */
     bool is_in_hidden;              /* It lies in a hidden struct, which may be all zeros. */
+    bool is_bare;                   /* It is the whole of a list's item. */
 } rtk_row;
 
 /* A table whose `check` applies to the struct at this offset. */

@@ -64,6 +64,13 @@ static rtk_status find_assets(rtk_loading *self) {
             return rtk_refuse_missing_asset(index, waiting.number);
         RTK_TRY(rtk_loading_hold(self, asset, &key));
         memcpy(waiting.place, &key, sizeof key);
+        if (asset->digest == index->assets.items[waiting.number - 1].digest)
+            continue;
+        rtk_map_entry *edited =
+            rtk_map_insert(&self->world->allocator, &self->edited_places, (uintptr_t)waiting.place);
+        if (!edited)
+            return rtk_out_of_memory(&self->world->error);
+        edited->number = waiting.number;
     }
     return RTK_OK;
 }
@@ -171,7 +178,9 @@ static rtk_status commit(rtk_loading *self) {
 static rtk_status load(rtk_loading *self) {
     RTK_TRY(rtk_read_state(self));
     RTK_TRY(find_assets(self));
-    RTK_TRY(rtk_check_loaded(self));
+    RTK_TRY(rtk_check_loaded_rows(self));
+    RTK_TRY(rtk_refit_loaded(self));
+    RTK_TRY(rtk_check_loaded_kinds(self));
     RTK_TRY(each_inclusion(self, check_inclusion));
     return commit(self);
 }

@@ -7,7 +7,7 @@
 rtk_status rtk_world_name_asset(rtk_world *world, const char *name, const void *asset) {
     if (!name || !*name || !asset)
         return rtk_refuse(world, RTK_INVALID, "naming needs both a name and an asset");
-    rtk_setup *setup = rtk_setup_of(world);
+    rtk_world_setup *setup = rtk_setup_of(world);
     if (!setup)
         return RTK_NO_MEMORY;
     for (size_t i = 0; i < setup->named.count; i++) {

@@ -49,10 +49,8 @@ static const rtk_row *find_row(const rtk_layout *layout, const rtk_saved_row *sa
 
 static rtk_status default_key(rtk_loading *loading, const rtk_field *field, uint64_t *out) {
     rtk_value value = rtk_field_default(field);
-    if (value.type == RTK_TYPE_TEXT) {
-        RTK_TRY(rtk_intern(loading->world, value.text, out));
-        return rtk_intern(loading->scratch, value.text, out);
-    }
+    if (value.type == RTK_TYPE_TEXT)
+        return rtk_loading_intern(loading, value.text, out);
     return rtk_loading_hold(loading, value.type == RTK_TYPE_ASSET ? value.asset : NULL, out);
 }
 

@@ -16,6 +16,12 @@ rtk_status rtk_loading_hold(rtk_loading *self, const void *asset, rtk_asset_key 
                                                          : rtk_out_of_memory(&self->world->error);
 }
 
+rtk_status rtk_loading_intern(rtk_loading *self, const char *text, rtk_name *out) {
+    RTK_TRY(rtk_intern(self->world, text, out));
+    return rtk_intern(self->scratch, text, out) == RTK_OK ? RTK_OK
+                                                          : rtk_out_of_memory(&self->world->error);
+}
+
 /* A host's own type of component has no kind until a world meets it, so the host names one. */
 static const rtk_kind *find_named_component(const rtk_loading *self, const char *name) {
     for (size_t i = 0; i < self->setup->named.count; i++) {
@@ -105,6 +111,7 @@ rtk_status rtk_loading_open(rtk_loading *self, rtk_world *world, rtk_bytes save,
 void rtk_loading_close(rtk_loading *self) {
     rtk_world_destroy(self->scratch);
     rtk_array_free(&self->world->allocator, &self->asset_places);
+    rtk_map_free(&self->world->allocator, &self->edited_places);
     rtk_save_index_free(&self->index);
     rtk_arena_free(&self->saved.arena);
 }

@@ -10,7 +10,7 @@
 
 typedef struct writer {
     rtk_world *world;
-    rtk_setup *setup;
+    rtk_world_setup *setup;
     rtk_arena arena;
     const rtk_kind_layout *layouts[RTK_MAX_POOLS]; /* A pool with nothing to save has none. */
     rtk_save_index index;
@@ -262,6 +262,19 @@ static void write_assets(writer *self) {
     }
 }
 
+static void write_outlines(writer *self) {
+    rtk_sink *out = &self->body;
+    rtk_sink_count(out, self->index.assets.count);
+    for (size_t i = 0; i < self->index.assets.count && !out->has_failed; i++) {
+        rtk_outline outline;
+        out->has_failed =
+            !rtk_outline_of(&self->arena, self->index.assets.items[i].asset, &outline);
+        rtk_sink_count(out, outline.count);
+        for (uint32_t name = 0; name < outline.count && !out->has_failed; name++)
+            rtk_sink_string(out, outline.names[name]);
+    }
+}
+
 static void write_body(writer *self, rtk_bytes script) {
     rtk_sink *out = &self->body;
     rtk_sink_string(out, rtk_version());
@@ -272,6 +285,7 @@ static void write_body(writer *self, rtk_bytes script) {
     write_kinds(self);
     write_objects(self);
     write_assets(self);
+    write_outlines(self);
     rtk_sink_count(out, self->state.bytes.count);
     rtk_sink_bytes(out, self->state.bytes.items, self->state.bytes.count);
     rtk_sink_count(out, script.size);

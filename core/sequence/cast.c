@@ -24,8 +24,10 @@ static const rtk_field role_fields[] = {
 const rtk_struct rtk_role_table = {RTK_STRUCT("role", rtk_role, role_fields)};
 
 static const rtk_field choice_fields[] = {
-    RTK_STATE_TEXT(rtk_cast_choice, target),   RTK_STATE_TEXT(rtk_cast_choice, path),
-    RTK_STATE_OBJECT(rtk_cast_choice, object), RTK_STATE(rtk_cast_choice, optional),
+    RTK_TEXT(rtk_cast_choice, target, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
+    RTK_STATE_TEXT(rtk_cast_choice, path),
+    RTK_STATE_OBJECT(rtk_cast_choice, object),
+    RTK_STATE(rtk_cast_choice, optional),
     RTK_STATE(rtk_cast_choice, order),
 };
 
@@ -33,14 +35,22 @@ rtk_status rtk_check_saved_roles(rtk_world *world, const void *sequencer, rtk_pa
     const rtk_sequence *sequence =
         rtk_held(world, ((const rtk_sequencer_state *)sequencer)->def.sequence_key);
     const rtk_role *items = roles.bytes;
-    for (size_t i = 0; i < roles.size / sizeof *items; i++)
-        RTK_EXPECT(world, sequence && items[i].target < sequence->targets.count, "target");
+    for (size_t i = 0; i < roles.size / sizeof *items; i++) {
+        RTK_EXPECT(world, items[i].target < sequence->targets.count, "target");
+        RTK_EXPECT(world, !i || items[i - 1].target <= items[i].target, "target");
+        /* A track trusts that it is bound to the kind of object that it asked for. */
+        const char *wanted = sequence->targets.items[items[i].target].kind;
+        const rtk_kind *kind = rtk_kind_of_id(world, items[i].object);
+        RTK_EXPECT(world, !wanted || !kind || rtk_kind_answers_to(kind, wanted), "object");
+    }
     return RTK_OK;
 }
 
 static rtk_status check_cast(rtk_world *world, const void *object) {
     const void *sequencer = rtk_lookup_any(world, ((const rtk_object *)object)->owner);
-    return rtk_check_saved_roles(world, sequencer, rtk_part_of(object, 1 + RTK_CAST_ROLES));
+    return sequencer
+               ? rtk_check_saved_roles(world, sequencer, rtk_part_of(object, 1 + RTK_CAST_ROLES))
+               : RTK_OK;
 }
 
 const rtk_kind rtk_cast_kind = {

@@ -158,12 +158,12 @@ static const rtk_field sequencer_fields[] = {
     RTK_STATE(rtk_sequencer_state, wraps),
     RTK_STATE_POINT(rtk_sequencer_state, shifted),
     RTK_PADDING(rtk_sequencer_state, unused_word),
-    RTK_STATE(rtk_sequencer_state, now),
-    RTK_STATE(rtk_sequencer_state, playhead),
-    RTK_STATE(rtk_sequencer_state, residue),
-    RTK_STATE(rtk_sequencer_state, stride),
-    RTK_STATE(rtk_sequencer_state, lag),
-    RTK_STATE(rtk_sequencer_state, wait_stride),
+    RTK_STATE_IN(rtk_sequencer_state, now, -1, 0x1p62),
+    RTK_STATE_IN(rtk_sequencer_state, playhead, -1, 0x1p62),
+    RTK_STATE_IN(rtk_sequencer_state, residue, -0x1p62, 0x1p62),
+    RTK_STATE_IN(rtk_sequencer_state, stride, -0x1p62, 0x1p62),
+    RTK_STATE_IN(rtk_sequencer_state, lag, -0x1p62, 0x1p62),
+    RTK_STATE_IN(rtk_sequencer_state, wait_stride, 0, 0x1p62),
     RTK_STATE_STRUCT(rtk_sequencer_state, placed_origin, &origin_table),
     RTK_STATE_STRUCT(rtk_sequencer_state, shown_origin, &origin_table),
     RTK_STATE(rtk_sequencer_state, fresh),
@@ -220,8 +220,14 @@ static void forget(rtk_world *world, const void *object) {
 static rtk_status check_saved(rtk_world *world, const void *object) {
     const rtk_sequence *sequence =
         rtk_held(world, ((const rtk_sequencer_state *)object)->def.sequence_key);
-    size_t waits = rtk_item_count(object, RTK_SEQUENCER_WAITS);
-    RTK_EXPECT(world, !waits || (sequence && waits <= sequence->wait_points.count), "waits");
+    const rtk_sequencer_state *self = object;
+    RTK_EXPECT(world, rtk_first_owned(world, self->object.id, &rtk_cast_kind), "cast");
+    RTK_EXPECT(world, self->now <= sequence->duration && self->playhead <= sequence->duration,
+               "time");
+    RTK_EXPECT(world,
+               self->status == RTK_SEQUENCER_STOPPED || (self->now >= 0 && self->playhead >= 0),
+               "time");
+    RTK_EXPECT(world, self->lap >= 0, "lap");
     return rtk_check_saved_roles(world, object, rtk_part_of(object, 1 + RTK_SEQUENCER_SPAWNED));
 }
 

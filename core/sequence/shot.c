@@ -34,8 +34,8 @@ static void shot_destroyed(rtk_world *world, const void *object) {
 }
 
 static const rtk_field shot_fields[] = {
-    RTK_STATE_OBJECT(rtk_track_shot, sequencer),
-    RTK_STATE_OBJECT(rtk_track_shot, stand_in),
+    RTK_STATE_OBJECT_OF(rtk_track_shot, sequencer, "sequencer"),
+    RTK_STATE_OBJECT_OF(rtk_track_shot, stand_in, "vcam"),
     RTK_STATE_ASSET_OF(rtk_track_shot, curve, "curve", 0),
     RTK_STATE(rtk_track_shot, subticks),
     RTK_STATE(rtk_track_shot, subticks_left),
@@ -44,13 +44,24 @@ static const rtk_field shot_fields[] = {
 };
 
 static const rtk_field layer_fields[] = {
-    RTK_STATE_OBJECT(layer, override),
-    RTK_STATE_OBJECT(layer, vcam),
+    RTK_STATE_OBJECT_OF(layer, override, "override"),
+    RTK_STATE_OBJECT_OF(layer, vcam, "vcam"),
     RTK_STATE(layer, weight),
 };
 
+static rtk_status check_shot(rtk_world *world, const void *object) {
+    const rtk_track_shot *self = object;
+    const rtk_sequencer_state *sequencer = rtk_lookup(world, self->sequencer, &rtk_sequencer_kind);
+    const rtk_sequence *sequence = sequencer ? rtk_held(world, sequencer->def.sequence_key) : NULL;
+    RTK_EXPECT(world, !sequence || self->channel < sequence->channels.count, "channel");
+    RTK_EXPECT(world, self->subticks >= 0 && self->subticks_left > INT64_MIN / 2, "subticks");
+    return RTK_OK;
+}
+
 const rtk_kind rtk_track_shot_kind = {
     .name = "sequence shot",
+    .check = check_shot,
+    .owned_by = "brain",
     .size = sizeof(rtk_track_shot),
     .fields = &(const rtk_struct){RTK_STRUCT("sequence shot", rtk_track_shot, shot_fields)},
     .lists = {RTK_LIST("layers", layer, layer_fields)},
@@ -61,6 +72,10 @@ const rtk_kind rtk_track_shot_kind = {
 
 static uint32_t number_of(const rtk_pass *pass, const rtk_track_channel *channel) {
     return (uint32_t)(channel - pass->sequence->channels.items);
+}
+
+uint32_t *rtk_edit_shot_channel(const rtk_track_shot *self, rtk_id sequencer) {
+    return self->sequencer == sequencer ? &((rtk_track_shot *)rtk_edit(self))->channel : NULL;
 }
 
 const rtk_track_shot *rtk_track_shot_of(const rtk_pass *pass, const rtk_track_channel *channel,

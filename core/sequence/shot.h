@@ -37,4 +37,9 @@ static inline bool rtk_blends_on_frames(const rtk_brain_object *brain) {
     return brain->def.update != RTK_UPDATE_FIXED && brain->def.blend_update != RTK_BLENDS_FIXED;
 }
 
+extern const rtk_kind rtk_track_shot_kind;
+
+/* For a load to renumber. It is NULL unless a track of that sequencer drives the shot. */
+uint32_t *rtk_edit_shot_channel(const rtk_track_shot *self, rtk_id sequencer);
+
 #endif

@@ -440,8 +440,23 @@ static rtk_value claimed_value(rtk_world *world, const rtk_original *original) {
     return rtk_outlet_fit(&self.outlet, mixed(&self, original));
 }
 
+static bool could_claim(const rtk_world *world, const void *holder, const rtk_original *original,
+                        rtk_claim claim) {
+    const rtk_sequence *sequence =
+        rtk_held(world, ((const rtk_sequencer_state *)holder)->def.sequence_key);
+    if (original->path == rtk_name_of(RTK_SPAWNED_PATH))
+        return claim.channel < sequence->targets.count;
+    if (claim.channel >= sequence->channels.count)
+        return false;
+    const rtk_track_channel *channel = &sequence->channels.items[claim.channel];
+    if (original->path == rtk_name_of(RTK_OVERLAY_PATH))
+        return channel->player->stage == RTK_PLAY_ANIMATION;
+    return (channel->player == &rtk_value_player || channel->player == &rtk_parent_player) &&
+           original->path == rtk_name_of(channel->path);
+}
+
 const rtk_claimant rtk_sequencer_claimant = {still_holds, claimed_value,
-                                             rtk_note_destroyed_spawnable};
+                                             rtk_note_destroyed_spawnable, could_claim};
 
 /* ---- The player ---- */
 

@@ -8,7 +8,7 @@
 #define LONGEST_WAIT ((rtk_flicks)RTK_MAX_SEQUENCE_SECONDS * RTK_FLICKS_A_SECOND)
 
 static const rtk_field wait_fields[] = {
-    RTK_STATE(rtk_wait, time),       RTK_STATE(rtk_wait, length),
+    RTK_STATE(rtk_wait, time),       RTK_STATE_IN(rtk_wait, length, 0, LONGEST_WAIT),
     RTK_STATE(rtk_wait, is_waiting), RTK_STATE(rtk_wait, is_released),
     RTK_PADDING(rtk_wait, unused),
 };

@@ -55,6 +55,16 @@ static const char *declared_at(rtk_world *world, const void *entity, size_t inde
 const rtk_dynamic_properties rtk_declared_properties = {declared_field, get_declared, set_declared,
                                                         declared_at};
 
+rtk_status rtk_check_declared(rtk_world *world, const void *holder) {
+    const rtk_declared_property *properties = rtk_items(holder, RTK_ENTITY_PROPERTIES);
+    for (uint32_t i = 0; i < rtk_item_count(holder, RTK_ENTITY_PROPERTIES); i++) {
+        uint64_t type = properties[i].type;
+        RTK_EXPECT(world, type > RTK_TYPE_NIL && type <= RTK_TYPE_ASSET, "properties.type");
+        RTK_EXPECT(world, !i || properties[i - 1].name < properties[i].name, "properties.name");
+    }
+    return RTK_OK;
+}
+
 rtk_status rtk_declare(rtk_world *world, const void *object, const void *holder, const char *name,
                        rtk_value value) {
     if (!name || !*name || strchr(name, '.'))

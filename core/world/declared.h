@@ -9,4 +9,7 @@
 rtk_status rtk_declare(rtk_world *world, const void *object, const void *holder, const char *name,
                        rtk_value value);
 
+/* This is the `check` of a kind that holds such a list. */
+rtk_status rtk_check_declared(rtk_world *world, const void *holder);
+
 #endif

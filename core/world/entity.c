@@ -3,6 +3,7 @@
 
 #include "base/name_list.h"
 #include "world/ancestry.h"
+#include "world/declared.h"
 #include "world/events.h"
 #include "world/model_hook.h"
 #include "world/property.h"
@@ -204,7 +205,7 @@ static const rtk_field entity_fields[] = {
 };
 
 static const rtk_field property_fields[] = {
-    RTK_STATE_TEXT(rtk_declared_property, name),
+    RTK_TEXT(rtk_declared_property, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE_UINT64(rtk_declared_property, type),
     RTK_STATE(rtk_declared_property, value),
 };
@@ -222,8 +223,19 @@ static void entity_changed(rtk_world *world, void *object, const rtk_field *fiel
         rtk_defer(world, rtk_entity_took_model(world, object));
 }
 
+static rtk_status check_entity(rtk_world *world, const void *object) {
+    const rtk_kind *of_owner = rtk_kind_of_id(world, ((const rtk_object *)object)->owner);
+    RTK_EXPECT(world, !of_owner || of_owner == &rtk_entity_kind, "owner");
+    /* A partial rewind can join two chains, each of which is within the limit. */
+    size_t depth = 0;
+    for (const rtk_entity_state *at = object; at; at = rtk_entity_parent(world, at))
+        RTK_EXPECT(world, ++depth <= (size_t)2 * RTK_MAX_ENTITY_DEPTH, "owner");
+    return rtk_check_declared(world, object);
+}
+
 const rtk_kind rtk_entity_kind = {
     .name = "entity",
+    .check = check_entity,
     .help = "A thing with a place in the world.",
     .size = sizeof(rtk_entity_state),
     .def = &(const rtk_struct){RTK_STRUCT("entity", rtk_entity_def, entity_options)},

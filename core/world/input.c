@@ -7,6 +7,7 @@ enum { DOWN };
 
 const rtk_kind rtk_input_kind = {
     .name = "input",
+    .owned_by = "world",
     .help = "Named actions, set by a host, the viewer or a scenario.",
     .flags = RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const rtk_field original_fields[] = {
-    RTK_STATE_TEXT(rtk_original, path),
+    RTK_TEXT(rtk_original, path, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE(rtk_original, value),
 };
 
@@ -54,8 +54,24 @@ static void tell_holders(rtk_world *world, const void *object) {
     }
 }
 
+static rtk_status check_original(rtk_world *world, const void *object) {
+    RTK_EXPECT(world, rtk_claim_count(object) > 0, "claims");
+    for (uint32_t i = 0; i < rtk_claim_count(object); i++) {
+        rtk_claim claim = rtk_claim_at(object, i);
+        const rtk_kind *kind = rtk_kind_of_id(world, claim.holder);
+        RTK_EXPECT(world, kind && kind->claimant, "claims.holder");
+        const void *holder = rtk_lookup_any(world, claim.holder);
+        RTK_EXPECT(world,
+                   !holder || !kind->claimant->could_claim ||
+                       kind->claimant->could_claim(world, holder, object, claim),
+                   "claims.channel");
+    }
+    return RTK_OK;
+}
+
 const rtk_kind rtk_original_kind = {
     .name = "original value",
+    .check = check_original,
     .size = sizeof(rtk_original),
     .fields = &(const rtk_struct){RTK_STRUCT("original", rtk_original, original_fields),
                                   .shift = shift_original},

@@ -30,6 +30,9 @@ typedef struct rtk_claimant {
     rtk_value (*value)(rtk_world *world, const rtk_original *original);
     /* This is optional, and says that the claimed object is being destroyed. */
     void (*loses)(const void *holder, const rtk_original *original);
+    /* This is optional, and says whether a claim from a save is one that the holder can make. */
+    bool (*could_claim)(const rtk_world *world, const void *holder, const rtk_original *original,
+                        rtk_claim claim);
 } rtk_claimant;
 
 extern const rtk_kind rtk_original_kind;

@@ -36,7 +36,7 @@ static uint64_t identity_of(const rtk_asset *asset) {
 }
 
 static const char *given_name_of(rtk_world *world, const rtk_asset *asset) {
-    const rtk_setup *setup = rtk_setup_of(world);
+    const rtk_world_setup *setup = rtk_setup_of(world);
     for (size_t i = 0; i < setup->named.count; i++) {
         if (identity_of(setup->named.items[i].asset) == identity_of(asset))
             return setup->named.items[i].name;

@@ -3,7 +3,7 @@
 #include "world/save_index.h"
 
 static void destroy(rtk_world *world, void *context) {
-    rtk_setup *self = context;
+    rtk_world_setup *self = context;
     for (size_t i = 0; i < self->named.count; i++) {
         rtk_free(&world->allocator, self->named.items[i].name);
         rtk_release(self->named.items[i].asset);
@@ -13,14 +13,15 @@ static void destroy(rtk_world *world, void *context) {
     rtk_free(&world->allocator, self->last_save);
 }
 
-static const rtk_system setup_system = {.context_size = sizeof(rtk_setup), .destroy = destroy};
+static const rtk_system setup_system = {.context_size = sizeof(rtk_world_setup),
+                                        .destroy = destroy};
 
-rtk_setup *rtk_setup_of(rtk_world *world) {
+rtk_world_setup *rtk_setup_of(rtk_world *world) {
     return rtk_system_context(world, &setup_system);
 }
 
 rtk_status rtk_note_setup(rtk_world *world) {
-    rtk_setup *self = rtk_setup_of(world);
+    rtk_world_setup *self = rtk_setup_of(world);
     if (!self || self->is_over)
         return self ? RTK_OK : RTK_NO_MEMORY;
     if (!rtk_array_reserve(&world->allocator, &self->objects, world->store.objects.count))
@@ -40,7 +41,7 @@ rtk_status rtk_note_setup(rtk_world *world) {
 
 rtk_status rtk_end_setup(rtk_world *world) {
     RTK_TRY(rtk_note_setup(world));
-    rtk_setup *self = rtk_setup_of(world);
+    rtk_world_setup *self = rtk_setup_of(world);
     bool was_over = self->is_over;
     self->is_over = true;
     return !was_over && self->script ? self->script->end_setup(world) : RTK_OK;
@@ -53,7 +54,7 @@ static uint64_t nonzero(uint64_t hash) {
 }
 
 /* An object's own part of its mark ranks it among its owner's others. */
-static bool mark_within_owners(rtk_world *world, const rtk_setup *self, rtk_map *marks) {
+static bool mark_within_owners(rtk_world *world, const rtk_world_setup *self, rtk_map *marks) {
     rtk_map counts = {0};
     bool ok = rtk_map_reserve(&world->allocator, marks, self->objects.count) &&
               rtk_map_reserve(&world->allocator, &counts, self->objects.count);
@@ -70,7 +71,7 @@ static bool mark_within_owners(rtk_world *world, const rtk_setup *self, rtk_map 
 }
 
 /* An owner may be younger than what it owns, so each object waits until its owner is done. */
-static bool add_owners(rtk_world *world, const rtk_setup *self, rtk_map *marks) {
+static bool add_owners(rtk_world *world, const rtk_world_setup *self, rtk_map *marks) {
     rtk_map waiting = {0};
     RTK_ARRAY(const rtk_setup_object *) chain = {0};
     bool ok = rtk_map_reserve(&world->allocator, &waiting, self->objects.count) &&
@@ -98,7 +99,7 @@ static bool add_owners(rtk_world *world, const rtk_setup *self, rtk_map *marks) 
 
 rtk_status rtk_mark_setup(rtk_world *world, rtk_map *marks) {
     RTK_TRY(rtk_note_setup(world));
-    const rtk_setup *self = rtk_setup_of(world);
+    const rtk_world_setup *self = rtk_setup_of(world);
     return mark_within_owners(world, self, marks) && add_owners(world, self, marks)
                ? RTK_OK
                : rtk_out_of_memory(&world->error);

@@ -18,7 +18,7 @@ typedef struct rtk_named_asset {
     const rtk_asset *asset;
 } rtk_named_asset;
 
-typedef struct rtk_setup {
+typedef struct rtk_world_setup {
     bool is_over;
     uint64_t serial; /* It is that of the newest object then. */
     RTK_ARRAY(rtk_setup_object) objects;
@@ -26,10 +26,10 @@ typedef struct rtk_setup {
     RTK_ARRAY(rtk_named_asset) named;
     const struct rtk_script_saver *script; /* It is NULL unless a script made the world. */
     uint8_t *last_save;
-} rtk_setup;
+} rtk_world_setup;
 
 /* NULL, with the world's error set, when out of memory. */
-rtk_setup *rtk_setup_of(rtk_world *world);
+rtk_world_setup *rtk_setup_of(rtk_world *world);
 
 /* Notes the objects that there are now, unless the set-up is over. */
 rtk_status rtk_note_setup(rtk_world *world);

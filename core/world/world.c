@@ -99,12 +99,19 @@ static const rtk_field world_fields[] = {
     RTK_GETTER(RTK_FIELD_VEC3, "origin", get_origin,
                "The sum of all that `shift_origin` was given."),
     RTK_STATE_ROW("total_shift", RTK_FIELD_DOUBLE, rtk_root, origin, NULL),
-    RTK_INT64(rtk_root, subticks, "", .flags = RTK_HIDDEN),
-    RTK_INT64(rtk_root, random_draws, "", .flags = RTK_HIDDEN),
+    RTK_INT64(rtk_root, subticks, "", .flags = RTK_HIDDEN, RTK_AT_LEAST(0)),
+    RTK_INT64(rtk_root, random_draws, "", .flags = RTK_HIDDEN, RTK_RANGE(0, 0x1p62)),
 };
+
+static rtk_status check_clock(rtk_world *world, const void *object) {
+    int64_t tick = ((const rtk_root *)object)->tick;
+    RTK_EXPECT(world, tick >= 0 && tick <= INT64_C(1) << 53, "tick");
+    return RTK_OK;
+}
 
 const rtk_kind rtk_world_kind = {
     .name = "world",
+    .check = check_clock,
     .help = "Owns all state, and runs the clock.",
     .size = sizeof(rtk_root),
     .def = &world_options_table,
@@ -119,15 +126,16 @@ const rtk_kind rtk_world_kind = {
 };
 
 static const rtk_field frame_clock_fields[] = {
-    RTK_STATE(rtk_frame_clock, owed),
-    RTK_STATE(rtk_frame_clock, shown),
+    RTK_STATE_IN(rtk_frame_clock, owed, -1, 2),
+    RTK_STATE_IN(rtk_frame_clock, shown, 0, 2),
     RTK_STATE(rtk_frame_clock, has_warned_of_range),
-    RTK_STATE(rtk_frame_clock, unshown_ticks),
-    RTK_STATE(rtk_frame_clock, time_scale),
+    RTK_STATE_IN(rtk_frame_clock, unshown_ticks, 0, 1e9),
+    RTK_STATE_IN(rtk_frame_clock, time_scale, 0, 1e6),
 };
 
 const rtk_kind rtk_frame_clock_kind = {
     .name = "frame clock",
+    .owned_by = "world",
     .flags = RTK_KIND_UNHASHED | RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_frame_clock),
     .fields = RTK_TABLE(rtk_frame_clock, frame_clock_fields),

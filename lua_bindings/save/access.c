@@ -4,6 +4,7 @@
 #include "lua_bindings/data/digest.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/save/save.h"
+#include "lua_bindings/task/key_order.h"
 #include "lua_bindings/task/task.h"
 #include "lua_bindings/userdata.h"
 
@@ -19,7 +20,7 @@ static rtk_world *world_of(lua_State *L) {
 
 static size_t check_number(lua_State *L, size_t count) {
     lua_Integer number = lua_tointeger(L, 1);
-    if (number < 1 || (size_t)number > count)
+    if (number < 1 || (uint64_t)number > count)
         rtkl_error(L, "the save's script values are malformed");
     return (size_t)number;
 }
@@ -79,6 +80,13 @@ static int make_vector(lua_State *L) {
     memcpy(vector.floats, floats, size);
     rtkl_push_value(L, NULL, vector);
     return 1;
+}
+
+static int keys_of(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    lua_pushinteger(L, rtkl_push_ordered_keys(L, 1));
+    return 2;
 }
 
 static int number_of(lua_State *L) {
@@ -295,25 +303,16 @@ static void push_classes(lua_State *L) {
 }
 
 void rtkl_push_save_access(lua_State *L, rtk_save_index *index, rtk_world *scratch) {
-    static const luaL_Reg functions[] = {{"classify", classify},
-                                         {"make_vector", make_vector},
-                                         {"number_of", number_of},
-                                         {"object_at", object_at},
-                                         {"needed_assets", needed_assets},
-                                         {"asset_at", asset_at},
-                                         {"values_within", values_within},
-                                         {"all_held", all_held},
-                                         {"parts_of", parts_of},
-                                         {"offer", offer},
-                                         {"match", match},
-                                         {"provide", provide},
-                                         {"all_data", all_data},
-                                         {"set_data", set_data},
-                                         {"all_stacks", all_stacks},
-                                         {"set_stack", set_stack},
-                                         {"set_borrowed", set_borrowed},
-                                         {"get_marks", get_marks},
-                                         {0}};
+    static const luaL_Reg functions[] = {{"classify", classify},   {"make_vector", make_vector},
+                                         {"keys_of", keys_of},     {"number_of", number_of},
+                                         {"object_at", object_at}, {"needed_assets", needed_assets},
+                                         {"asset_at", asset_at},   {"values_within", values_within},
+                                         {"all_held", all_held},   {"parts_of", parts_of},
+                                         {"offer", offer},         {"match", match},
+                                         {"provide", provide},     {"all_data", all_data},
+                                         {"set_data", set_data},   {"all_stacks", all_stacks},
+                                         {"set_stack", set_stack}, {"set_borrowed", set_borrowed},
+                                         {"get_marks", get_marks}, {0}};
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_newtable(L);
     int access = lua_gettop(L);

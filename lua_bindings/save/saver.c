@@ -120,7 +120,7 @@ static void finish(rtk_world *world) {
 void rtkl_install_saver(lua_State *L, rtk_world *world) {
     static const rtk_script_saver saver = {rtkl_find_kind, is_mirror,      end_setup, write_values,
                                            prepare,        check_included, commit,    finish};
-    rtk_setup *setup = rtk_setup_of(world);
+    rtk_world_setup *setup = rtk_setup_of(world);
     if (!setup)
         rtkl_error(L, "out of memory");
     setup->script = &saver;

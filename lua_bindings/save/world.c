@@ -210,4 +210,5 @@ static const rtkl_member internal_functions[] = {
 void rtkl_open_saves(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_add_functions(L, "internal", internal_functions);
+    rtkl_add_functions(L, "internal", rtkl_save_encoding_functions);
 }

@@ -44,6 +44,7 @@ const rtk_kind rtkl_task_kind = {
 /* The first value is the condition that the task waits for, or nil. Its frames follow. */
 const rtk_kind rtkl_task_stack_kind = {
     .name = "task stack",
+    .owned_by = "task",
     .flags = RTK_KIND_TRANSIENT | RTK_KIND_SHARES | RTK_KIND_INSEPARABLE,
     .size = sizeof(rtk_object),
     .lists = {[RTKL_TASK_VALUES] = RTK_LIST_OF("values", rtk_stored, RTK_FIELD_VALUE)},

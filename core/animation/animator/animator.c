@@ -78,16 +78,19 @@ static const rtk_field animator_fields[] = {
     RTK_GETTER(RTK_FIELD_BOOL, "matching", get_matching,
                "Whether a `match_target` is to come or under way."),
     RTK_FLOAT(rtk_animator_data, delta_yaw, "", .flags = RTK_HIDDEN),
-    RTK_STATE_OBJECT(rtk_animator_data, windows),
+    RTK_STATE_OBJECT_OF(rtk_animator_data, windows, "open windows"),
     RTK_STATE_POINT(rtk_animator_data, shifted),
     RTK_STATE(rtk_animator_data, inertia_count),
     RTK_PADDING(rtk_animator_data, unused),
 };
 
 static const rtk_field parameter_fields[] = {
-    RTK_STATE_TEXT(rtk_parameter, name), RTK_STATE(rtk_parameter, value),
-    RTK_STATE(rtk_parameter, target),    RTK_STATE(rtk_parameter, seconds),
-    RTK_STATE(rtk_parameter, type),      RTK_STATE(rtk_parameter, spent),
+    RTK_TEXT(rtk_parameter, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
+    RTK_STATE(rtk_parameter, value),
+    RTK_STATE(rtk_parameter, target),
+    RTK_STATE(rtk_parameter, seconds),
+    RTK_STATE_IN(rtk_parameter, type, RTK_PARAMETER_FLOAT, RTK_PARAMETER_TRIGGER),
+    RTK_STATE(rtk_parameter, spent),
     RTK_PADDING(rtk_parameter, unused),
 };
 
@@ -107,7 +110,7 @@ static const rtk_field head_fields[] = {
 static const rtk_struct head_table = {RTK_STRUCT("head", rtk_head, head_fields)};
 
 static const rtk_field layer_fields[] = {
-    RTK_STATE_TEXT(rtk_layer, name),
+    RTK_TEXT(rtk_layer, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE_ASSET_OF(rtk_layer, mask, "mask", 0),
     RTK_STATE(rtk_layer, weight),
     RTK_STATE_STRUCT(rtk_layer, current, &head_table),
@@ -148,7 +151,7 @@ static const rtk_field queued_fields[] = {
 };
 
 static const rtk_field modifier_fields[] = {
-    RTK_STATE_OBJECT(rtk_modifier_slot, modifier),
+    RTK_STATE_OBJECT_OF(rtk_modifier_slot, modifier, "modifier"),
 };
 
 static const rtk_field match_fields[] = {

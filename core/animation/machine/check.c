@@ -16,7 +16,8 @@ static bool head_fits(const rtk_controller *controller, uint32_t layer, const rt
     if (!controller || layer >= controller->layer_count)
         return false;
     int32_t root = controller->layers[layer].root;
-    return head->state > root && head->state < controller->states[root].end;
+    return head->state > root && head->state < controller->states[root].end &&
+           !rtk_state_is_machine(&controller->states[head->state]);
 }
 
 static rtk_status check_layer(rtk_world *world, const rtk_controller *controller,

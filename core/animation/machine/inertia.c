@@ -9,7 +9,7 @@ static const rtk_field inertia_fields[] = {
     RTK_STATE_IN(rtk_inertia, duration, RTK_TIME_TOLERANCE, 1e9),
     RTK_STATE(rtk_inertia, root_velocity),
     RTK_STATE(rtk_inertia, root_yaw_rate),
-    RTK_STATE(rtk_inertia, root_joint),
+    RTK_STATE_IN(rtk_inertia, root_joint, RTK_NO_INDEX, RTK_MAX_NODES),
     RTK_STATE_IN(rtk_inertia, weight, 0, 1),
     RTK_STATE_IN(rtk_inertia, swing, 1e-7, 1),
     RTK_STATE_IN(rtk_inertia, stiffness, 0, 1),
@@ -30,12 +30,13 @@ static const rtk_field vector_fields[] = {
 };
 
 static const rtk_field value_fields[] = {
-    RTK_STATE_TEXT(rtk_held_value, path),
+    RTK_TEXT(rtk_held_value, path, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE(rtk_held_value, value),
 };
 
 const rtk_kind rtk_inertia_kind = {
     .name = "inertia",
+    .owned_by = "animator",
     .system = &rtk_animation_system,
     .size = sizeof(rtk_inertia),
     .fields = RTK_TABLE(rtk_inertia, inertia_fields),
@@ -149,7 +150,11 @@ void rtk_drop_spent_inertia(const rtk_animator_view *view) {
 static void age(rtk_animator_view *view, rtk_inertia *self, double seconds) {
     double before = rtk_share_left_integral(rtk_inertia_progress(self));
     self->elapsed += seconds;
-    if (self->root_joint == RTK_NO_INDEX)
+    const rtk_entity_state *entity =
+        self->root_joint == RTK_NO_INDEX ? NULL : rtk_animated_entity(view);
+    const rtk_model *model = entity ? rtk_held(view->world, entity->def.model_key) : NULL;
+    /* The entity may have been given another model since the jump. */
+    if (!model || (uint32_t)self->root_joint >= model->skeleton.joint_count)
         return;
     double time = (rtk_share_left_integral(rtk_inertia_progress(self)) - before) * self->duration;
     rtk_drift *drift = &view->system->drift;

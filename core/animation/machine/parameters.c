@@ -154,6 +154,7 @@ const rtk_dynamic_properties rtk_parameter_properties = {property_field, get_pro
 
 const rtk_kind rtk_parameters_kind = {
     .name = "parameters",
+    .owned_by = "animator",
     .help = "An animator's parameters, each as a property.",
     .size = sizeof(rtk_object),
     .dynamic = &rtk_parameter_properties,

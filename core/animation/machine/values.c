@@ -75,9 +75,9 @@ static rtk_status write_target(const rtk_animator_view *view, const target *to, 
 /* ---- Claims on the originals ---- */
 
 static const rtk_field driven_value_fields[] = {
-    RTK_STATE_TEXT(rtk_driven_value, name),
+    RTK_TEXT(rtk_driven_value, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE_UINT64(rtk_driven_value, channel),
-    RTK_STATE_TEXT(rtk_driven_value, path),
+    RTK_TEXT(rtk_driven_value, path, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
 };
 
 const rtk_struct rtk_driven_value_table = {

@@ -36,6 +36,7 @@ static const rtk_field weight_fade_fields[] = {
 
 const rtk_kind rtk_windings_kind = {
     .name = "fade windings",
+    .owned_by = "entity",
     .system = &rtk_animation_system,
     .size = sizeof(rtk_windings),
     .fields = RTK_TABLE(rtk_windings, windings_fields),

@@ -4,7 +4,7 @@
 #include "world/events.h"
 
 static const rtk_field window_fields[] = {
-    RTK_STATE_TEXT(rtk_open_window, name),
+    RTK_TEXT(rtk_open_window, name, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_STATE(rtk_open_window, layer),
 };
 
@@ -20,6 +20,7 @@ static const rtk_field fields[] = {RTK_PADDING(open_windows, unused)};
 /* An identity makes it a value of its animator, which a recorder with `only` brings back too. */
 const rtk_kind rtk_open_windows_kind = {
     .name = "open windows",
+    .owned_by = "animator",
     .size = sizeof(open_windows),
     .fields = RTK_TABLE(open_windows, fields),
     .identity_size = sizeof(uint64_t),

@@ -9,6 +9,7 @@ enum { NAMES };
 
 const rtk_kind rtk_hidden_meshes_kind = {
     .name = "hidden meshes",
+    .owned_by = "entity",
     .size = sizeof(rtk_object),
     .lists = {[NAMES] = RTK_LIST_OF("names", rtk_name, RTK_FIELD_TEXT)},
 };

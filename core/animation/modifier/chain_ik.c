@@ -17,7 +17,7 @@ typedef struct chain_ik_goal {
 RTK_STATE_END
 
 static const rtk_field chain_ik_goal_fields[] = {
-    RTK_GOAL_FIELDS(chain_ik_goal),         RTK_STATE(chain_ik_goal, root),
+    RTK_GOAL_FIELDS(chain_ik_goal),         RTK_STATE_IN(chain_ik_goal, root, 0, RTK_MAX_NODES),
     RTK_STATE(chain_ik_goal, rotation),     RTK_STATE_POINT(chain_ik_goal, hint),
     RTK_STATE(chain_ik_goal, has_rotation), RTK_STATE(chain_ik_goal, has_hint),
     RTK_PADDING(chain_ik_goal, unused),

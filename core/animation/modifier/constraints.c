@@ -26,15 +26,15 @@ typedef struct constraint {
 RTK_STATE_END
 
 static const rtk_field constraint_fields[] = {
-    RTK_STATE_OBJECT(constraint, entity),
-    RTK_STATE(constraint, joint),
-    RTK_STATE(constraint, source_joint),
+    RTK_STATE_OBJECT_OF(constraint, entity, "entity"),
+    RTK_STATE_IN(constraint, joint, 0, RTK_MAX_NODES),
+    RTK_STATE_IN(constraint, source_joint, RTK_NO_INDEX, RTK_MAX_NODES),
     RTK_STATE(constraint, offset),
     RTK_STATE(constraint, turn),
     RTK_STATE(constraint, position_weight),
     RTK_STATE(constraint, rotation_weight),
     RTK_STATE(constraint, move),
-    RTK_STATE(constraint, anchor),
+    RTK_STATE_IN(constraint, anchor, RTK_NO_INDEX, RTK_MAX_NODES),
     RTK_STATE(constraint, position),
     RTK_STATE(constraint, rotation),
 };

@@ -21,8 +21,8 @@ enum { HAS_POSITION = 1, HAS_ROTATION = 2, HAS_HINT = 4 };
 
 static const rtk_field limb_ik_goal_fields[] = {
     RTK_GOAL_FIELDS(limb_ik_goal),
-    RTK_INT(limb_ik_goal, lower, ""),
-    RTK_INT(limb_ik_goal, upper, ""),
+    RTK_INT(limb_ik_goal, lower, "", RTK_RANGE(0, RTK_MAX_NODES)),
+    RTK_INT(limb_ik_goal, upper, "", RTK_RANGE(0, RTK_MAX_NODES)),
     RTK_QUAT(limb_ik_goal, rotation, ""),
     RTK_VEC3(limb_ik_goal, hint, "", .flags = RTK_WORLD_POINT),
     RTK_FLOAT(limb_ik_goal, position_weight, ""),

@@ -15,7 +15,7 @@ RTK_STATE_END
 
 static const rtk_field edit_fields[] = {
     RTK_INT(pose_edit, node, ""),
-    RTK_INT(pose_edit, channel, ""),
+    RTK_INT(pose_edit, channel, "", RTK_RANGE(RTK_CHANNEL_POSITION, RTK_CHANNEL_MORPH_WEIGHTS)),
     RTK_INT(pose_edit, morph, ""),
     RTK_STATE(pose_edit, value),
 };

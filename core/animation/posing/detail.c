@@ -21,6 +21,7 @@ static const rtk_field choice_fields[] = {
 
 const rtk_kind rtk_detail_choice_kind = {
     .name = "detail choice",
+    .owned_by = "entity",
     .flags = RTK_KIND_UNHASHED,
     .size = sizeof(detail_choice),
     .fields = RTK_TABLE(detail_choice, choice_fields),

@@ -12,7 +12,7 @@ static const rtk_field overlay_fields[] = {
 };
 
 static const rtk_field clip_fields[] = {
-    RTK_STATE_ASSET_OF(rtk_overlay_clip, clip, "clip", 0),
+    RTK_STATE_ASSET_OF(rtk_overlay_clip, clip, "clip", RTK_REQUIRED),
     RTK_STATE(rtk_overlay_clip, time),
     RTK_STATE(rtk_overlay_clip, weight),
     RTK_STATE(rtk_overlay_clip, from),
@@ -25,6 +25,7 @@ const rtk_struct rtk_overlay_clip_table = {RTK_STRUCT("clip", rtk_overlay_clip, 
 
 const rtk_kind rtk_overlay_kind = {
     .name = "animation overlay",
+    .owned_by = "entity",
     .system = &rtk_animation_system,
     .size = sizeof(rtk_overlay),
     .fields = &(const rtk_struct){RTK_STRUCT("animation overlay", rtk_overlay, overlay_fields)},

@@ -16,8 +16,22 @@ static const rtk_field previous_fields[] = {
     RTK_PADDING(rtk_previous_pose, unused_end),
 };
 
+/* Its heads need no check, since they may be of a controller that has been replaced anyway. */
+static rtk_status check_previous(rtk_world *world, const void *object) {
+    const rtk_id *copies = rtk_items(object, RTK_PREVIOUS_MODIFIERS);
+    for (uint32_t i = 0; i < rtk_item_count(object, RTK_PREVIOUS_MODIFIERS); i++) {
+        const rtk_kind *kind = rtk_kind_of_id(world, copies[i]);
+        const rtk_object *copy = rtk_lookup_any(world, copies[i]);
+        RTK_EXPECT(world, kind && rtk_kind_answers_to(kind, "modifier"), "modifiers");
+        RTK_EXPECT(world, !copy || copy->owner == ((const rtk_object *)object)->id, "modifiers");
+    }
+    return RTK_OK;
+}
+
 const rtk_kind rtk_previous_pose_kind = {
     .name = "previous pose",
+    .check = check_previous,
+    .owned_by = "entity",
     .system = &rtk_animation_system,
     .size = sizeof(rtk_previous_pose),
     .fields = RTK_TABLE(rtk_previous_pose, previous_fields),

@@ -17,12 +17,13 @@ RTK_STATE_END
 
 static const rtk_field socket_fields[] = {
     RTK_OBJECT(socket, holder, "entity", "", .flags = RTK_HIDDEN),
-    RTK_TEXT(socket, node, "", .flags = RTK_HIDDEN),
+    RTK_TEXT(socket, node, "", .flags = RTK_HIDDEN | RTK_REQUIRED),
     RTK_INT64(socket, occurrence, "", .flags = RTK_HIDDEN),
 };
 
 const rtk_kind rtk_socket_kind = {
     .name = "socket",
+    .owned_by = "entity",
     .system = &rtk_animation_system,
     .size = sizeof(socket),
     .fields = &(const rtk_struct){RTK_STRUCT("socket", socket, socket_fields)},

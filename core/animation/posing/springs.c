@@ -35,8 +35,20 @@ static void forget(rtk_world *world, const void *object) {
     rtk_pose_destroy(cache->drawn.pose);
 }
 
+static rtk_status check_springs(rtk_world *world, const void *object) {
+    const rtk_model *model = rtk_held(world, ((const rtk_springs *)object)->model);
+    if (!model)
+        return RTK_OK;
+    const rtk_spring_rig *rig = rtk_spring_rig_of(model);
+    RTK_EXPECT(world, rig && rtk_item_count(object, RTK_SPRINGS_BENDS) == rig->bone_count, "bends");
+    RTK_EXPECT(world, rtk_item_count(object, RTK_SPRINGS_SWINGS) == rig->bone_count, "swings");
+    return RTK_OK;
+}
+
 const rtk_kind rtk_springs_kind = {
     .name = "springs",
+    .check = check_springs,
+    .owned_by = "entity",
     .help = "Swings the springs of an entity's model.",
     .flags = RTK_KIND_INSEPARABLE,
     .system = &rtk_animation_system,

@@ -94,6 +94,14 @@ RTK_API rtk_status rtk_world_export(const rtk_allocator *allocator, rtk_world *w
 RTK_API rtk_status rtk_file_write(const char *path, const rtk_bytes *parts, size_t part_count,
                                   rtk_error *error);
 
+/* ---- Saved worlds; see save.h ---- */
+
+/* An error starts with the path. A failed save leaves
+ * any old file whole. The allocator, which may be NULL, holds the file while it is read. */
+RTK_API rtk_status rtk_world_save(rtk_world *world, const char *path, rtk_error *error);
+RTK_API rtk_status rtk_world_load(const rtk_allocator *allocator, rtk_world *world,
+                                  const char *path, rtk_error *error);
+
 RTK_END_DECLS
 
 #endif

@@ -1,7 +1,8 @@
 /* Saved worlds: a whole world as bytes that any process, and any later release, can load.
  *
  * A save is loaded into a world that the same program has built. It names assets and functions,
- * and copies none. None of these calls may be made from inside a callback. */
+ * and copies none. io.h has the calls for files. None of these calls may be made from inside a
+ * callback. */
 #ifndef RETAKE_SAVE_H
 #define RETAKE_SAVE_H
 
@@ -36,12 +37,6 @@ RTK_API rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save);
 /* Finds the first object and field in which the saved world differs, and changes nothing. The
  * save's side is `in_image`. */
 RTK_API rtk_status rtk_world_difference(rtk_world *world, rtk_bytes save, rtk_difference *out);
-
-/* These two are in the library retake::io, and an error starts with the path. A failed save leaves
- * any old file whole. The allocator, which may be NULL, holds the file while it is read. */
-RTK_API rtk_status rtk_world_save(rtk_world *world, const char *path, rtk_error *error);
-RTK_API rtk_status rtk_world_load(const rtk_allocator *allocator, rtk_world *world,
-                                  const char *path, rtk_error *error);
 
 /* ---- Looking into a save without a world ---- */
 

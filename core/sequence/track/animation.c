@@ -209,8 +209,9 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
         if (!claims)
             continue;
         rtk_original_release(claims, rtk_claim_of(pass, channel));
-        rtk_defer(pass->world, lay_clips(pass, rtk_lookup(pass->world, id, &rtk_entity_kind),
-                                         claims, pass->sequencer->now));
+        const rtk_entity_state *entity = rtk_lookup(pass->world, id, &rtk_entity_kind);
+        if (entity)
+            rtk_defer(pass->world, lay_clips(pass, entity, claims, pass->sequencer->now));
     }
 }
 

@@ -82,6 +82,7 @@ local function run(call)
   local flags, path = call.flags, call.operands[1]
   local take = flags.input and retake.load_take(flags.input)
   local world, own_score = script.run_scene(path, call.arguments, "to be audited")
+  drive.load(world, flags)
   local audit, make_changes = start(world, flags), changer(world, flags.set or {})
   local sheet = flags.sheet and require("retake.audit.sheet").new(audit)
   local next_frame = drive.frames(world, { seconds = flags.seconds, input = take })
@@ -110,6 +111,7 @@ local function run(call)
   if sheet then
     sheet:write(flags.sheet, paths.name(path))
   end
+  drive.save(world, flags)
   return figures
 end
 
@@ -121,6 +123,8 @@ local command = {
   flags = {
     drive.seconds_flag,
     drive.input_flag,
+    drive.load_flag,
+    drive.save_flag,
     { name = "json", help = "Prints the report as JSON." },
     { name = "sheet", value = "FILE.png", help = "Draws the worst frames." },
     { name = "brain", value = "NAME", help = "The brain to audit (the first)." },

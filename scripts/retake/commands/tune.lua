@@ -75,6 +75,7 @@ end
 local function find_settings(call, ranges)
   script.print_to_stderr()
   local world = script.run_scene(call.operands[1], call.arguments, "to be tuned")
+  drive.load(world, call.flags)
   local takes = call.flags.input or {}
   local next_frame = drive.frames(world, { seconds = call.flags.seconds, input = takes[1] })
   for _, range in ipairs(ranges) do
@@ -102,7 +103,7 @@ local function audit_call(call, take, point)
     words[#words + 1] = value and ("--%s=%s"):format(flag, value) or nil
   end
   add("input", take)
-  for _, flag in ipairs { "seconds", "brain", "subject" } do
+  for _, flag in ipairs { "seconds", "load", "brain", "subject" } do
     add(flag, flags[flag])
   end
   for _, layer in ipairs(flags.layer or {}) do
@@ -179,6 +180,7 @@ return {
       help = "The settings to search, such as chase.body.damping=0.1..2." },
     { name = "input", value = "TAKE", many = true, help = "The takes to play. Their mean counts." },
     drive.seconds_flag,
+    drive.load_flag,
     { name = "runs", value = "N", parse = whole_number(2),
       help = ("How many settings to try (%d)."):format(DEFAULT_RUNS) },
     { name = "seed", value = "N", parse = whole_number(0),

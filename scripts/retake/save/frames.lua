@@ -13,6 +13,7 @@ local frames = {}
 ---@field heights table<integer, true> The numbers of registers that a frame may have there.
 ---@field loops integer[] The first register of each numeric loop that it lies in.
 ---@field tables integer[] The register of each table that is half built there.
+---@field cells boolean[] For each cell, whether it would be written over one of those.
 
 local sites_by_function = setmetatable({}, { __mode = "k" })
 
@@ -37,18 +38,23 @@ end
 ---@param site retake.save.Site
 ---@param prototype retake.task.Prototype
 ---@param call integer
----@param shift integer
-local function find_trusted(site, prototype, call, shift)
-  local is_made_later = {}
+---@param captured integer[]
+local function find_trusted(site, prototype, call, captured)
+  local is_made_later, is_trusted, shift = {}, {}, #captured + 1
   for pc = call + 1, #prototype.code do
     local name, a = instruction.decode(prototype.code[pc])
     if name == "FORLOOP" and instruction.target(prototype.code[pc], pc) <= call then
       table.insert(site.loops, a + shift)
+      is_trusted[a], is_trusted[a + 1], is_trusted[a + 2] = true, true, true
     elseif name == "NEWTABLE" then
       is_made_later[a] = true
     elseif name == "SETLIST" and not is_made_later[a] then
       table.insert(site.tables, a + shift)
+      is_trusted[a] = true
     end
+  end
+  for cell, register in ipairs(captured) do
+    site.cells[cell] = is_trusted[register] or false
   end
 end
 
@@ -59,7 +65,7 @@ local function sites_of(known)
     local prototype, sites, counts = known.prototype, {}, {}
     local captured, strings = rewrite.find_captured(prototype), code.strings_of(prototype)
     for number, found in ipairs((rewrite.find_sites(prototype.code))) do
-      local site, words = { heights = {}, loops = {}, tables = {} }, {}
+      local site, words = { heights = {}, loops = {}, tables = {}, cells = {} }, {}
       local is_loop = instruction.decode(prototype.code[found.pc]) == "TFORCALL"
       for _, callee in ipairs(found.callees) do
         words[#words + 1] = callee_name(prototype, strings, found.pc, callee) .. "@" .. callee
@@ -71,7 +77,7 @@ local function sites_of(known)
       local name = table.concat(words, " ") .. " / " .. table.concat(captured, " ")
       counts[name] = (counts[name] or 0) + 1
       site.name, site.kind = ("%s #%d"):format(name, counts[name]), name
-      find_trusted(site, prototype, found.pc, #captured + 1)
+      find_trusted(site, prototype, found.pc, captured)
       sites[number] = site
     end
     for _, site in ipairs(sites) do
@@ -111,6 +117,12 @@ function frames.name_calls(values)
   end
 end
 
+---@param value any
+---@return boolean
+local function is_lua(value)
+  return type(value) == "function" and debug.getinfo(value, "S").what ~= "C"
+end
+
 ---@param values retake.save.Stack
 ---@param site retake.save.Site
 ---@param before integer The place before the first register.
@@ -120,6 +132,12 @@ local function holds_trusted(values, site, before)
     local kind = math.type(values[before + loop])
     if not kind or math.type(values[before + loop + 1]) ~= kind
       or math.type(values[before + loop + 2]) ~= kind then
+      return false
+    end
+  end
+  for cell, is_over_trusted in ipairs(site.cells) do
+    local value = values[before + cell]
+    if value ~= nil and (is_over_trusted or not is_lua(value) or code.of(value) ~= code.CELL) then
       return false
     end
   end
@@ -137,7 +155,7 @@ function frames.number_calls(values)
   for at, first in frames.each(values) do
     local called = values[at]
     if called ~= pcall then
-      if type(called) ~= "function" or debug.getinfo(called, "S").what == "C" then
+      if not is_lua(called) then
         encoding.malformed()
       end
       local known, name = code.of(called), values[at + 1]

@@ -1,6 +1,8 @@
 --- Reads the graph that write.lua wrote, and refuses one whose nodes have the wrong shape.
 local encoding = require "retake.save.encoding"
 
+local type = type
+
 --- Its `sort` decides which fields it has; see SHAPES.
 ---@alias retake.save.Node table<string, any>
 
@@ -41,8 +43,11 @@ end
 ---@param value any
 ---@return string
 local function type_of(value)
-  return type(value) == "table" and (value.number and "node" or "list") or math.type(value)
-    or type(value)
+  local kind = type(value)
+  if kind == "table" then
+    return value.number and "node" or "list"
+  end
+  return kind == "number" and math.type(value) or kind
 end
 
 ---@param condition any
@@ -54,8 +59,9 @@ end
 ---@param ... string The type of each item, where "any" is any value.
 local function expect_items(list, ...)
   expect(type_of(list) == "list")
-  for i, wanted in ipairs { ... } do
-    expect(type_of(list[i]) == wanted or wanted == "any" and type_of(list[i]) ~= "list")
+  for i = 1, select("#", ...) do
+    local kind, wanted = type_of(list[i]), select(i, ...)
+    expect(kind == wanted or wanted == "any" and kind ~= "list")
   end
 end
 
@@ -75,7 +81,7 @@ local function check_node(node, function_count)
     expect(node.upvalues.n % 3 == 0)
     for i = 1, node.upvalues.n, 3 do
       local name, variable, mark = table.unpack(node.upvalues, i, i + 2)
-      expect(type(name) == "string" and type(mark) == "string" and #mark <= 1)
+      expect(type(name) == "string" and name ~= "_ENV" and type(mark) == "string" and #mark <= 1)
       expect(type(variable) == "table" and variable.sort == "variable")
     end
   elseif node.sort == "table" then
@@ -107,9 +113,13 @@ return function(bytes)
   for number = 1, list[4].n do
     local fields, node = list[4][number], mentioned[number] or { number = number }
     node.sort, graph.nodes[number] = type(fields) == "table" and fields[1], node
-    for i, field in ipairs(expect(SHAPES[node.sort])) do
-      expect(field[type_of(fields[i + 1])])
-      node[field.name] = fields[i + 1]
+    local shape = SHAPES[node.sort] or encoding.malformed()
+    for i = 1, #shape do
+      local field, value = shape[i], fields[i + 1]
+      if not field[type_of(value)] then
+        encoding.malformed()
+      end
+      node[field.name] = value
     end
   end
   for _, node in next, mentioned do

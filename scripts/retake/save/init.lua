@@ -11,6 +11,7 @@
 ---@class retake.save.Access
 ---@field classify fun(value: any): string, any, any Its sort, and what that sort needs.
 ---@field make_vector fun(type: integer, floats: string): any
+---@field keys_of fun(value: table): any[], integer In an order that no address decides.
 ---@field number_of fun(value: any): string, integer Numbers an object or an asset.
 ---@field object_at fun(number: integer): any
 ---@field needed_assets fun(): integer[] The numbers of those that objects name.
@@ -34,4 +35,19 @@
 ---@field notes { setup_serial: integer?, kept: table? }
 ---@field locals boolean
 
-return { write = require "retake.save.write", prepare = require "retake.save.prepare" }
+local pause_collector = require "retake.pause_collector"
+
+--- Nearly all that these make lives until they end, so collecting meanwhile would be in vain.
+---@param work fun(access: retake.save.Access, bytes: string): any
+---@return fun(access: retake.save.Access, bytes: string): any
+local function uncollected(work)
+  return function(access, bytes)
+    local _ <close> = pause_collector()
+    return work(access, bytes)
+  end
+end
+
+return {
+  write = uncollected(require "retake.save.write"),
+  prepare = uncollected(require "retake.save.prepare"),
+}

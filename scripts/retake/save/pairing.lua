@@ -55,12 +55,12 @@ end
 ---@param variable retake.save.Node
 ---@param closure function
 ---@param number integer
----@param is_of_file boolean
-function Pairing:pair_variable(variable, closure, number, is_of_file)
+---@param declared { key: string, is_of_file: boolean }
+function Pairing:pair_variable(variable, closure, number, declared)
   local id = debug.upvalueid(closure, number)
   if not variable.live and not self.claimed[id] then
     variable.live, self.claimed[id] = { closure, number }, true
-    variable.is_own = is_of_file and not variable.is_state
+    variable.key, variable.is_own = declared.key, declared.is_of_file and not variable.is_state
     self:propose(variable.value, select(2, debug.getupvalue(closure, number)),
       variable.is_own and OWN or NAMED)
   end
@@ -98,7 +98,7 @@ function Pairing:pair_closure(node, live)
   for i = 1, upvalues.n, 3 do
     local variable = variables[upvalues[i]]
     if variable then
-      self:pair_variable(upvalues[i + 1], live, variable.number, variable.is_of_file)
+      self:pair_variable(upvalues[i + 1], live, variable.number, variable)
     end
   end
   return true
@@ -190,7 +190,7 @@ function Pairing:pair_outer_variables(node)
     if variable and not saved.live and (variable.is_of_file or variable.is_inherited) then
       local closure, number = self:find_variable(variable.key, variable.is_of_file)
       if closure and number then
-        self:pair_variable(saved, closure, number, variable.is_of_file)
+        self:pair_variable(saved, closure, number, variable)
       end
     end
   end

@@ -5,6 +5,7 @@ local encoding = require "retake.save.encoding"
 local frames = require "retake.save.frames"
 local library = require "retake.save.library"
 local pair = require "retake.save.pairing"
+local list_privileged = require "retake.save.privileged"
 local read_graph = require "retake.save.graph"
 local registry = require "retake.task.twins"
 
@@ -12,6 +13,8 @@ local registry = require "retake.task.twins"
 ---@field access retake.save.Access
 ---@field pairing retake.save.Pairing
 ---@field library table<string, any>
+---@field library_names table<any, string>
+---@field privileged? table<any, string>
 ---@field unfilled retake.save.Node[]
 ---@field changes function[]
 ---@field is_edited boolean
@@ -56,7 +59,28 @@ function makers.library(self, node)
     or refuse("the save needs '%s', which this release lacks", node.name)
 end
 
-function makers.other(_, node)
+---@param value any
+function Plan:refuse_if_privileged(value)
+  self.privileged = self.privileged or list_privileged(self.library_names)
+  if self.privileged[value] then
+    refuse("the save puts '%s' where the script does not have it", self.privileged[value])
+  end
+end
+
+--- As `value_of`, for a place that holds `present` now.
+---@param saved any
+---@param present any
+---@return any
+function Plan:value_over(saved, present)
+  if present ~= nil and type(saved) == "table" and saved.sort == "other"
+    and rawequal(saved.live, present) then
+    return present
+  end
+  return self:value_of(saved)
+end
+
+function makers.other(self, node)
+  self:refuse_if_privileged(node.live)
   return node.live
     or refuse("the save holds a %s, and the script has none in its place", node.label)
 end
@@ -112,9 +136,10 @@ function Plan:fill_table(node)
   local contents = live and {} or target
   for i = 1, entries.n, 2 do
     local key = self:value_of(entries[i])
-    rawset(contents, key == nil and encoding.malformed() or key, self:value_of(entries[i + 1]))
+    rawset(contents, key == nil and encoding.malformed() or key,
+      self:value_over(entries[i + 1], live and rawget(live, key)))
   end
-  local metatable = self:value_of(node.metatable) or nil
+  local metatable = self:value_over(node.metatable, live and debug.getmetatable(live)) or nil
   if metatable and type(metatable) ~= "table" then
     encoding.malformed()
   end
@@ -172,7 +197,7 @@ end
 ---@param node retake.save.Node
 function Plan:fill_variable(node)
   local closure, number = node.made[1], node.made[2]
-  local value = self:value_of(node.value)
+  local value = self:value_over(node.value, select(2, debug.getupvalue(closure, number)))
   table.insert(self.changes, function()
     local _, old = debug.getupvalue(closure, number)
     if type(old) == "function" or not self:stays(old) then
@@ -220,7 +245,11 @@ function makers.closure(self, node)
   for name, variable in next, variables do
     local other, number
     if saved[name] then
-      other, number = table.unpack(self:value_of(upvalues[saved[name] + 1]))
+      local shared = upvalues[saved[name] + 1]
+      other, number = table.unpack(self:value_of(shared))
+      if shared.live and shared.key ~= variable.key then
+        self:refuse_if_privileged(select(2, debug.getupvalue(other, number)))
+      end
     elseif name ~= 1 and not node.live then
       other, number = self:find_unsaved(known, name)
     end
@@ -270,14 +299,14 @@ return function(access, bytes)
     refuse("the save is of a world with `locals = %s`, and this one has not", graph.locals)
   end
   local self = setmetatable({
-    access = access, pairing = pair(access, graph), library = library.list(access.classes),
-    unfilled = {}, changes = {}, is_edited = false,
+    access = access, pairing = pair(access, graph), unfilled = {}, changes = {}, is_edited = false,
   }, Plan)
+  self.library, self.library_names = library.list(access.classes)
   for _, known in ipairs(self.pairing.survey.functions) do
     self.is_edited = self.is_edited or not graph.digests[known.digest]
   end
   for _, held in ipairs(graph.held) do
-    access.provide(held[1], self:value_of(held[2]))
+    access.provide(held[1], self:value_over(held[2], select(3, access.asset_at(held[1]))))
   end
   local data, stacks = {}, self:make_stacks()
   for _, each in ipairs(graph.data) do

@@ -13,6 +13,22 @@ local function is_older(a, b)
   return a.id < b.id
 end
 
+--- Equal worlds give equal bytes, unless two keys are tables that look alike.
+---@param access retake.save.Access
+---@param value table
+---@return any[] keys, integer count
+local function keys_of(access, value)
+  local is_ordered, keys, count = pcall(access.keys_of, value)
+  if is_ordered then
+    return keys, count
+  end
+  keys = {}
+  for key in next, value do
+    keys[#keys + 1] = key
+  end
+  return keys, #keys
+end
+
 ---@param access retake.save.Access
 ---@return string
 return function(access)
@@ -77,9 +93,10 @@ return function(access)
   end
 
   function writers.table(value, is_state)
-    local entries, count, borrowed = {}, 0, access.borrowed[value]
-    for key, each in next, value do
-      entries[count + 1], entries[count + 2], count = mention(key), mention(each), count + 2
+    local entries, borrowed = {}, access.borrowed[value]
+    local keys, count = keys_of(access, value)
+    for i = 1, count do
+      entries[2 * i - 1], entries[2 * i] = mention(keys[i]), mention(rawget(value, keys[i]))
     end
     local role = definitions[value] and "definition" or is_state and "state" or "other"
     return { "table", anchors[value] or false, role, borrowed ~= nil and (borrowed and 1 or 0),

@@ -3,6 +3,7 @@
 --- The outermost twin is called with a frame to enter. It loads its registers and makes the call
 --- that it was making, which enters the next frame, and so on down to the wait.
 local internal = require("retake.core").internal
+local pause_collector = require "retake.pause_collector"
 local registry = require "retake.task.twins"
 
 local pcall, twins = pcall, registry.twins
@@ -16,6 +17,16 @@ local function without_twin(helper)
 end
 
 local nothing = without_twin(function() end)
+
+--- The virtual machine trusts some registers, so only the frame's own twin may load them. Another
+--- could come first, as the `__close` of a rebuild that fails, and a save could arrange that.
+local FOR_ITS_TWIN = {
+  ---@param frame table
+  __index = function(frame)
+    assert(debug.getinfo(2, "f").func == frame.twin, "a task's frame is not this function's")
+    return frame.registers
+  end,
+}
 
 --- Gives a function that calls the twin with the right `...`. Its tail call leaves no frame.
 ---@param twin function
@@ -43,10 +54,10 @@ local function build(values, new_cells)
     if called == pcall then
       callee = internal.reenter_pcall(values[first_register], callee)
     else
-      frames[#frames + 1] = {
+      frames[#frames + 1] = setmetatable({
         frames[#frames] or false, site, registers + 1, callee, nothing,
-        table.move(values, first_register, at - 1, 1, {}),
-      }
+        twin = twins[called], registers = table.move(values, first_register, at - 1, 1, {}),
+      }, FOR_ITS_TWIN)
       callee = twins[called]
       if debug.getinfo(callee, "u").isvararg then
         callee = with_varargs(callee, values, first_vararg, varargs)
@@ -85,19 +96,11 @@ local function move_closures(new_cells)
   end
 end
 
---- A finalizer may be a twin, and must not take the frame that is meant for another.
----@return table? pause
-local function pause_collector()
-  if collectgarbage "isrunning" then
-    collectgarbage "stop"
-    return setmetatable({}, { __close = function() collectgarbage "restart" end })
-  end
-end
-
 --- Many tasks are rebuilt at once, so that one search for closures serves them all.
 ---@param stacks table<integer, table> The values of each task.
 ---@return table<integer, thread> threads By the same keys.
 return function(stacks)
+  -- A finalizer may be a twin, and must not take the frame that is meant for another.
   local _ <close> = pause_collector()
   local threads, new_cells = {}, {}
   for key, values in pairs(stacks) do

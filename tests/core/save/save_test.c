@@ -117,6 +117,56 @@ START_TEST(a_row_that_the_save_lacks_gets_its_default) {
 }
 END_TEST
 
+START_TEST(a_difference_names_the_field_and_both_values) {
+    game here, there;
+    open_game(&here, NULL, true);
+    open_game(&there, NULL, true);
+    rtk_bytes save = {0};
+    rtk_difference difference;
+    assert_ok(rtk_world_serialize(there.world, &save));
+    assert_ok(rtk_world_difference(here.world, save, &difference));
+    ck_assert(!difference.found);
+    assert_ok(rtk_set(here.world, here.hero.id, "visible", rtk_bool_value(false)));
+    assert_ok(rtk_world_difference(here.world, save, &difference));
+    ck_assert_str_eq(difference.field, "visible");
+    ck_assert_str_eq(difference.in_world, "false");
+    ck_assert_str_eq(difference.in_image, "true");
+    rtk_world_destroy(here.world);
+    rtk_world_destroy(there.world);
+}
+END_TEST
+
+START_TEST(every_truncated_save_is_refused_and_changes_nothing) {
+    game first, second;
+    open_game(&first, NULL, true);
+    open_game(&second, NULL, true);
+    rtk_bytes save = play_and_save(&first);
+    uint64_t before = hash_of(second.world);
+    for (size_t size = 0; size < save.size; size++)
+        ck_assert_int_eq(rtk_world_deserialize(second.world, (rtk_bytes){save.data, size}),
+                         RTK_MALFORMED);
+    ck_assert_uint_eq(hash_of(second.world), before);
+    rtk_world_destroy(first.world);
+    rtk_world_destroy(second.world);
+}
+END_TEST
+
+START_TEST(a_save_can_be_inspected_without_a_world) {
+    game first;
+    open_game(&first, NULL, true);
+    rtk_save_info *info;
+    assert_ok(rtk_save_info_create(NULL, play_and_save(&first), &info, NULL));
+    ck_assert_uint_eq(info->version, 1);
+    ck_assert_int_eq(info->tick, 31);
+    ck_assert_uint_eq(info->asset_count, 1);
+    ck_assert_str_eq(info->assets[0].name, "count");
+    rtk_save_info_destroy(info);
+    rtk_world_destroy(first.world);
+}
+END_TEST
+
 TEST_MAIN(a_named_function_is_called_with_the_loading_hosts_context, a_missing_name_is_in_the_error,
           a_load_that_runs_out_of_memory_changes_nothing,
-          a_row_that_the_save_lacks_gets_its_default)
+          a_row_that_the_save_lacks_gets_its_default, a_difference_names_the_field_and_both_values,
+          every_truncated_save_is_refused_and_changes_nothing,
+          a_save_can_be_inspected_without_a_world)

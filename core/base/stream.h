@@ -1,7 +1,7 @@
 /* The numbers and strings of a save. Both streams note a failure and go on, so that a caller checks
  * once for many calls. docs/save_format.md describes the bytes. */
-#ifndef RTK_SAVE_STREAM_H
-#define RTK_SAVE_STREAM_H
+#ifndef RTK_BASE_STREAM_H
+#define RTK_BASE_STREAM_H
 
 #include "base/memory.h"
 
