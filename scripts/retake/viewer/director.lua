@@ -185,7 +185,9 @@ local function draw_labels(canvas, session, labels, chosen)
   for _, brain in ipairs(world:objects "brain") do
     label(brain.live)
   end
-  for _, shots in retake.pairs(session.ghost and session.ghost.history.shots or {}) do
+  -- A sequence's own timeline shows another moment than the take's tick.
+  local ghost = not session.is_spoilt and session.ghost
+  for _, shots in retake.pairs(ghost and ghost.history.shots or {}) do
     local x, y = canvas:project(shots[world.tick] and shots[world.tick].position or vec3())
     if shots[world.tick] and x then
       ui.dot(canvas, x, y, 4, ui.ghost)

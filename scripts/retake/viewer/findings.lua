@@ -74,29 +74,50 @@ function findings.jump(app, direction)
   app:say(("Finding %d of %d"):format(chosen, #list))
 end
 
---- Faults that last are bars, and those of one instant are taller marks over them.
+--- A bar has its title only if no other bar covers that.
+---@param canvas retake.viewer.Canvas
+---@param bars { left: number, right: number, kind: retake.audit.Kind }[] From the bottom up.
+---@param middle number
+local function draw_titles(canvas, bars, middle)
+  for index, bar in ipairs(bars) do
+    local title = styles[bar.kind].title
+    local right = bar.left + canvas:text(title, 0, 0, 10, 0) + 6
+    local is_clear = right <= bar.right
+    for above = index + 1, is_clear and #bars or 0 do
+      is_clear = is_clear and (bars[above].left >= right or bars[above].right <= bar.left)
+    end
+    if is_clear then
+      canvas:text(title, bar.left + 4, middle, 10, ui.background)
+    end
+  end
+end
+
+--- Faults that last are bars, with the worst kinds on top. Those of an instant are taller marks.
 ---@param canvas retake.viewer.Canvas
 ---@param list retake.viewer.Finding[]
 ---@param timeline retake.viewer.Timeline
 ---@param row retake.viewer.Rect
 function findings.paint(canvas, list, timeline, row)
-  canvas:clip(ui.rect(row.x - LEAST_WIDTH, row.y, row.width + 2 * LEAST_WIDTH, row.height))
-  for _, wants_marks in ipairs { false, true } do
+  local bars, marks = {}, {}
+  for rank = #Audit.kinds, 1, -1 do
     for _, finding in ipairs(list) do
-      local x, right = timeline:x_of(finding.first - 1), timeline:x_of(finding.last)
-      local is_mark, color = right - x <= LEAST_WIDTH, styles[finding.kind].color
-      if is_mark and wants_marks then
-        canvas:rect((right - LEAST_WIDTH / 2) // 1, row.y, LEAST_WIDTH, row.height, color)
-      elseif not is_mark and not wants_marks then
-        local title, left = styles[finding.kind].title, math.max(x, row.x) + 4
-        canvas:rect(x, row.y + 1, right - x, row.height - 2, ui.faded(color, 0.6), 2)
-        if canvas:text(title, 0, 0, 10, 0) < right - left then
-          canvas:text(title, left, row.y + row.height // 2, 10, ui.text)
-        end
+      local left = math.max(row.x, timeline:x_of(finding.first - 1))
+      local right = math.min(row.x + row.width, timeline:x_of(finding.last))
+      if finding.kind == Audit.kinds[rank] and left < right then
+        table.insert(right - left > LEAST_WIDTH and bars or marks,
+          { left = left, right = right, kind = finding.kind })
       end
     end
   end
-  canvas:clip()
+  for _, bar in ipairs(bars) do
+    canvas:rect(bar.left, row.y + 1, bar.right - bar.left, row.height - 2,
+      styles[bar.kind].color, 2)
+  end
+  draw_titles(canvas, bars, row.y + row.height // 2)
+  for _, mark in ipairs(marks) do
+    canvas:rect((mark.right - LEAST_WIDTH / 2) // 1, row.y, LEAST_WIDTH, row.height,
+      styles[mark.kind].color)
+  end
 end
 
 --- Names the findings between two ticks, in labels that go up from `bottom`.

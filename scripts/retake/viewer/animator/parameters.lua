@@ -40,7 +40,7 @@ local function override(app, entity, parameter, value)
   if app.mode ~= "playing" then
     app.mode = "paused"
     session:show_overrides()
-    app:say(value ~= nil and "It takes effect as you play on, with P or a step" or "Released")
+    app:say(value ~= nil and "It takes effect when you play on, with P" or "Released")
   end
 end
 
@@ -69,7 +69,8 @@ local function press_number(app, entity, parameter, from, press)
   end
 end
 
---- A value that is held is amber, and has a cross that gives it back to the game.
+--- A parameter that is held is amber, and has a cross that gives it back to the game. Its cell
+--- shows this tick's value, which in the past may be another.
 ---@param app retake.viewer.App
 ---@param animator retake.Animator
 ---@param parameter retake.viewer.Parameter
@@ -87,7 +88,8 @@ function parameters.draw(app, animator, parameter, row, buttons)
   canvas:rect(cell.x, cell.y, cell.width, cell.height,
     value == true and ui.faded(ui.blue, 0.45) or ui.well, parameter.type == "trigger" and 9 or 3)
   text = ui.fit(canvas, text, 12, CELL - 8)
-  canvas:text(text, cell.x + (CELL - canvas:text(text, 0, 0, 12, 0)) // 2, middle, 12, color)
+  canvas:text(text, cell.x + (CELL - canvas:text(text, 0, 0, 12, 0)) // 2, middle, 12,
+    held and held.value == value and ui.accent or ui.text)
   if app.field and app.field.id == "parameter " .. parameter.name then
     app.field:draw(canvas, cell)
   end
