@@ -4,6 +4,8 @@ local Definitions = require "retake.viewer.edit.definitions"
 local outline = require "retake.viewer.edit.outline"
 local space = require "retake.viewer.edit.space"
 
+local LOWEST_PRIORITY = -1e9
+
 ---@class retake.viewer.Preview
 ---@field key string The sequence's.
 ---@field time number
@@ -118,6 +120,30 @@ function Preview:enter(session)
   end
 end
 
+--- A disabled vcam is not placed until it goes live, but a director wants to see every shot. So
+--- each runs for one frame, at a priority that keeps it off the screen.
+---@param world retake.World
+local function place_disabled_vcams(world)
+  local priorities = {}
+  for _, vcam in ipairs(world:objects "vcam") do
+    if not vcam.enabled then
+      priorities[vcam], vcam.priority = vcam.priority, LOWEST_PRIORITY
+      vcam.enabled = true
+      vcam:snap()
+    end
+  end
+  local _ <close> = setmetatable({}, { __close = function()
+    for vcam, priority in pairs(priorities) do
+      if vcam.alive then
+        vcam.enabled, vcam.priority = false, priority
+      end
+    end
+  end })
+  if next(priorities) then
+    world:update(0)
+  end
+end
+
 --- Cameras are snapped, so that a moment looks the same from whichever side it is reached.
 ---@param session retake.viewer.Session
 ---@param time number
@@ -131,6 +157,7 @@ function Preview:show(session, time, is_playing)
   self.time = math.max(0, math.min(outline.of(definition).duration, time))
   local shown, failure = pcall(function()
     self:pose(world, definition.made, is_playing == true)
+    place_disabled_vcams(world)
     for _, vcam in ipairs(world:objects "vcam") do
       vcam:snap()
     end

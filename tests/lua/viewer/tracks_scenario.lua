@@ -206,3 +206,24 @@ scenario("a dragged time outlives a reload, until the script gives it a new valu
     t:near(viewer:find "player".sequence.tracks[3].sections[1].start, case[2])
   end
 end)
+
+scenario("a shot that has never been live is placed, and stays off the screen", function(t)
+  local viewer <close> = open(t, [[
+    local retake = require "retake"
+    local world = retake.world()
+    local actor = world:spawn { name = "actor" }
+    world:brain { name = "main" }
+    world:vcam { name = "wide" }
+    world:vcam { name = "close", enabled = false, priority = 5, follow = actor,
+      body = retake.body.follow { offset = { 0, 1, 2 }, damping = 1 } }
+    world:sequencer { sequence = retake.sequence { duration = 4, tracks = {
+      retake.track.property { target = "actor", property = "position",
+        { keys = { { 0, { 0, 0, 0 } }, { 4, { 8, 0, 0 } } } } },
+    } } }
+    return world]])
+  viewer:key "u"
+  viewer.app:scrub(2)
+  local close, brain = viewer:find "close", viewer:find "main"
+  t:near(close.state.position, { 4, 1, 2 }, 1e-5)
+  t:equal({ close.enabled, close.priority, brain.live.name, brain.blend }, { false, 5, "wide" })
+end)

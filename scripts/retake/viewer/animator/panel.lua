@@ -294,8 +294,8 @@ function Panel:draw(app, area, mouse)
   self.buttons = {}
   canvas:rect(area.x, area.y, area.width, area.height, ui.panel)
   canvas:rect(area.x, area.y, 1, area.height, ui.background)
-  self:draw_header(app, not animator and "no animator" or cameras.name_of(animator.entity)
-    .. (#all > 1 and ("  (%d of %d)"):format(index, #all) or ""))
+  self:draw_header(app, animator and cameras.name_of(animator.entity)
+    .. (#all > 1 and ("  (%d of %d)"):format(index, #all) or "") or "no animator")
   if animator then
     top, changes = self:draw_machine(app, animator, mouse)
   else

@@ -103,9 +103,8 @@ function Transitions.explain(change)
     facts[#facts + 1] = ("%s had played %.2f cycles"):format(change.from, change.cycles)
   end
   facts[#facts + 1] = change.interrupts and "it interrupted another transition" or nil
-  return not rule and "The script asked for it, with play, crossfade, queue or stop"
-    or (rule.from_any and "From any state, " or "Taken ") .. Transitions.condition(rule),
-    table.concat(facts, "; ")
+  return rule and (rule.from_any and "From any state, " or "Taken ") .. Transitions.condition(rule)
+    or "The script asked for it, with play, crossfade, queue or stop", table.concat(facts, "; ")
 end
 
 ---@return retake.viewer.Transitions
