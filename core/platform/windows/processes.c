@@ -7,7 +7,7 @@
 enum { LONGEST_LINE = 32767 }; /* Windows takes no more characters than this, with the zero. */
 
 /* The handles that a new process inherits. Only an isolated one has the last two. */
-enum { INPUT, OUTPUT, ERRORS, RESULT, STOP, HANDLE_COUNT };
+enum { ITS_INPUT, ITS_OUTPUT, ITS_ERRORS, RESULT, STOP, HANDLE_COUNT };
 
 #define PARENT_WORD "--isolated-by=%llu,%llu"
 
@@ -75,9 +75,9 @@ static bool start(command_line *line, const HANDLE handles[HANDLE_COUNT], DWORD 
     STARTUPINFOEXW startup = {
         .StartupInfo = {.cb = sizeof startup,
                         .dwFlags = STARTF_USESTDHANDLES,
-                        .hStdInput = handles[INPUT],
-                        .hStdOutput = handles[OUTPUT],
-                        .hStdError = handles[ERRORS]},
+                        .hStdInput = handles[ITS_INPUT],
+                        .hStdOutput = handles[ITS_OUTPUT],
+                        .hStdError = handles[ITS_ERRORS]},
         .lpAttributeList = malloc(size),
     };
     LPPROC_THREAD_ATTRIBUTE_LIST list = startup.lpAttributeList;
@@ -116,9 +116,9 @@ bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_
     if (file) {
         HANDLE far_end = (HANDLE)_get_osfhandle(theirs);
         HANDLE handles[HANDLE_COUNT] = {
-            [INPUT] = inheritable(writes ? far_end : handle_of(stdin)),
-            [OUTPUT] = inheritable(writes ? handle_of(stdout) : far_end),
-            [ERRORS] = inheritable(writes ? handle_of(stderr) : far_end),
+            [ITS_INPUT] = inheritable(writes ? far_end : handle_of(stdin)),
+            [ITS_OUTPUT] = inheritable(writes ? handle_of(stdout) : far_end),
+            [ITS_ERRORS] = inheritable(writes ? handle_of(stderr) : far_end),
         };
         command_line line = {.length = 0};
         put_words(&line, words);
@@ -153,9 +153,9 @@ static HANDLE start_in_job(const rtk_os_isolated_work *work, HANDLE job, HANDLE 
     if (!rtk_os_executable_path(program))
         return NULL;
     HANDLE handles[HANDLE_COUNT] = {
-        [INPUT] = inheritable(handle_of(stdin)),
-        [OUTPUT] = inheritable(handle_of(work->output)),
-        [ERRORS] = inheritable(handle_of(work->output)),
+        [ITS_INPUT] = inheritable(handle_of(stdin)),
+        [ITS_OUTPUT] = inheritable(handle_of(work->output)),
+        [ITS_ERRORS] = inheritable(handle_of(work->output)),
         [RESULT] = inheritable(handle_of(work->result)),
         [STOP] = inheritable(stop),
     };
