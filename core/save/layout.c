@@ -155,6 +155,8 @@ int64_t rtk_row_integer(const rtk_row *row, const void *at) {
 }
 
 bool rtk_row_set_integer(const rtk_row *row, void *at, int64_t value) {
+    if (row->type == RTK_SAVED_BOOL && value != 0 && value != 1)
+        return false;
     if (row->stride == sizeof(uint8_t))
         *(uint8_t *)at = (uint8_t)value;
     else if (row->stride == sizeof(uint16_t))
@@ -163,7 +165,7 @@ bool rtk_row_set_integer(const rtk_row *row, void *at, int64_t value) {
         *(uint32_t *)at = (uint32_t)value;
     else
         *(int64_t *)at = value;
-    return rtk_row_integer(row, at) == value && (row->type != RTK_SAVED_BOOL || value <= 1);
+    return rtk_row_integer(row, at) == value;
 }
 
 rtk_stored rtk_row_value(const rtk_row *row, const void *at) {

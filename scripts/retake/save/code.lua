@@ -150,11 +150,21 @@ code.CELL = learn(rewrite.new_cell(), "=cell")
 
 local roles_by_dump = {}
 
+--- A load asks about each closure several times, and a dump is slow.
+---@type table<function, string>
+local dumps = {}
+
+--- Ends a save or a load, so that no closure is kept alive.
+function code.forget_closures()
+  dumps = {}
+end
+
 ---@param closure function
 ---@return retake.save.Function
 ---@return string|false roles If a task made it, these say which upvalues are the task's locals.
 function code.of(closure)
-  local dump = string.dump(closure)
+  local dump = dumps[closure] or string.dump(closure)
+  dumps[closure] = dump
   if roles_by_dump[dump] == nil then
     local info = debug.getinfo(closure, "Su")
     local roles = (debug.getupvalue(closure, info.nups) or ""):match "^%(task%)(.*)"

@@ -80,9 +80,9 @@ local function check_node(node, function_count)
     expect(node.description >= 0 and node.description <= function_count and node.roles ~= true)
     expect(node.upvalues.n % 3 == 0)
     for i = 1, node.upvalues.n, 3 do
-      local name, variable, mark = table.unpack(node.upvalues, i, i + 2)
-      expect(type(name) == "string" and name ~= "_ENV" and type(mark) == "string" and #mark <= 1)
-      expect(type(variable) == "table" and variable.sort == "variable")
+      local name, variable, mark = node.upvalues[i], node.upvalues[i + 1], node.upvalues[i + 2]
+      expect(type(name) == "string" and name ~= "_ENV" and type(mark) == "string" and #mark <= 1
+        and type(variable) == "table" and variable.sort == "variable")
     end
   elseif node.sort == "table" then
     expect_values(node.entries)
@@ -93,7 +93,7 @@ local function check_node(node, function_count)
   elseif node.sort == "asset" then
     expect_values(node.within)
   elseif node.sort == "variable" then
-    expect_values { node.value, n = 1 }
+    expect(type(node.value) ~= "table" or node.value.sort ~= "variable")
   end
 end
 

@@ -35,7 +35,10 @@
 ---@field notes { setup_serial: integer?, kept: table? }
 ---@field locals boolean
 
+local code = require "retake.save.code"
 local pause_collector = require "retake.pause_collector"
+
+local FORGET = setmetatable({}, { __close = code.forget_closures })
 
 --- Nearly all that these make lives until they end, so collecting meanwhile would be in vain.
 ---@param work fun(access: retake.save.Access, bytes: string): any
@@ -43,6 +46,7 @@ local pause_collector = require "retake.pause_collector"
 local function uncollected(work)
   return function(access, bytes)
     local _ <close> = pause_collector()
+    local _ <close> = FORGET
     return work(access, bytes)
   end
 end

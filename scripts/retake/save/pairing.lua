@@ -19,6 +19,9 @@ Pairing.__index = Pairing
 
 local OWN, NAMED, LISTED = 1, 2, 3
 
+--- The other sorts say all that they are, and need no counterpart.
+local IS_PAIRED = { table = true, closure = true, asset = true, constant = true, other = true }
+
 --- The function of this script that a saved closure is of.
 ---@param node retake.save.Node
 ---@param hint? retake.save.Function
@@ -46,7 +49,7 @@ end
 ---@param live any
 ---@param rank integer
 function Pairing:propose(node, live, rank)
-  if type(node) == "table" and node.live == nil and live ~= nil then
+  if type(node) == "table" and IS_PAIRED[node.sort] and node.live == nil and live ~= nil then
     local queue = self.queues[rank]
     queue[#queue + 1], queue[#queue + 2] = node, live
   end
@@ -61,8 +64,8 @@ function Pairing:pair_variable(variable, closure, number, declared)
   if not variable.live and not self.claimed[id] then
     variable.live, self.claimed[id] = { closure, number }, true
     variable.key, variable.is_own = declared.key, declared.is_of_file and not variable.is_state
-    self:propose(variable.value, select(2, debug.getupvalue(closure, number)),
-      variable.is_own and OWN or NAMED)
+    local _, value = debug.getupvalue(closure, number)
+    self:propose(variable.value, value, variable.is_own and OWN or NAMED)
   end
 end
 
@@ -301,7 +304,9 @@ function Pairing:propose_roots()
     end
   end
   for _, node in ipairs(graph.nodes) do
-    self:propose(node, node.anchor and by_anchor[node.anchor] or nil, OWN)
+    if node.anchor then
+      self:propose(node, by_anchor[node.anchor], OWN)
+    end
   end
 end
 
@@ -318,10 +323,11 @@ return function(access, graph)
   for _, node in ipairs(graph.nodes) do
     if node.sort == "asset" and node.within.n > 0 then
       node.live = self:find_asset(node)
+      self:settle()
     elseif node.sort == "closure" and not node.live then
       self:pair_outer_variables(node)
+      self:settle()
     end
-    self:settle()
   end
   self:find_open_variables()
   return self

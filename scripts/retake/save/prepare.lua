@@ -187,8 +187,21 @@ local function new_variable()
   return function() return variable end
 end
 
+--- Most variables of a set-up hold the same number or object as they did.
+---@param node retake.save.Node
+---@return boolean
+function Plan:is_unchanged(node)
+  local saved = node.value
+  if type(saved) == "table" then
+    saved = saved.sort == "object" and self:value_of(saved) or node
+  end
+  local _, present = debug.getupvalue(node.live[1], node.live[2])
+  return type(saved) ~= "number" and rawequal(saved, present)
+    or math.type(saved) == "integer" and math.type(present) == "integer" and saved == present
+end
+
 function makers.variable(self, node)
-  if not node.is_own then
+  if not node.is_own and not (node.live and self:is_unchanged(node)) then
     table.insert(self.unfilled, node)
   end
   return node.live or { new_variable(), 1 }
@@ -246,7 +259,8 @@ function makers.closure(self, node)
     local other, number
     if saved[name] then
       local shared = upvalues[saved[name] + 1]
-      other, number = table.unpack(self:value_of(shared))
+      local place = self:value_of(shared)
+      other, number = place[1], place[2]
       if shared.live and shared.key ~= variable.key then
         self:refuse_if_privileged(select(2, debug.getupvalue(other, number)))
       end

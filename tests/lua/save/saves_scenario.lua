@@ -53,7 +53,8 @@ scenario("assets that a callback defines are made again", function(t)
           { position = { { 0, { 0, 0, 0 } }, { 1, { world:random(9), 0, 0 } } } } },
         retake.track.event { { 0.4, "ping", { size = 3 } } },
       } } }:play()
-      world:vcam { follow = lamp, body = retake.body.dolly { spline = { { 0, 0, 0 }, { 1, 2, 3 } } } }
+      world:vcam { follow = lamp,
+        body = retake.body.dolly { spline = { { 0, 0, 0 }, { 1, 2, 3 } } } }
     end)
     return world
   end, function(world) world:step() end, 15, 30)
