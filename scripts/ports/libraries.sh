@@ -80,3 +80,17 @@ library_meshoptimizer() {
   compile_library meshoptimizer -fno-exceptions "$from"/{indexcodec,vertexcodec,vertexfilter}.cpp
   describe_library meshoptimizer 0.18 -lmeshoptimizer
 }
+
+# Without `check_forks=1`, a program's tests run in one process, and have no time limit.
+library_check() {
+  local forks=${check_forks:-0} features=(STDINT_H STDARG_H UNISTD_H SYS_TIME_H MALLOC REALLOC GETPID
+    GETTIMEOFDAY GETLINE MKSTEMP SNPRINTF VSNPRINTF LIBRT DECL_{ALARM,LOCALTIME_R,SETENV,STRDUP,STRSIGNAL})
+  ((!forks)) || features+=(FORK SIGACTION SYS_WAIT_H)
+  from=$(debian_source check)/src
+  sed "s/@CHECK_MAJOR_VERSION@/0/; s/@CHECK_MINOR_VERSION@/15/; s/@CHECK_MICRO_VERSION@/2/
+    s/@HAVE_FORK@/$forks/; s/@ENABLE_SUBUNIT@/0/" "$from/check.h.in" >"$prefix/include/check.h"
+  echo '#include <stdint.h>' >"$prefix/include/check_stdint.h"
+  : >"$from/config.h"
+  compile_library check -D_GNU_SOURCE "${features[@]/#/-DHAVE_}" "$from"/*.c
+  describe_library check 0.15.2 "-lcheck -lm"
+}
