@@ -237,9 +237,15 @@ static int64_t earliest_needed(const rtk_recording *self) {
     return earliest;
 }
 
+/* A target with 32 bits cannot count as far as the option can. */
+static size_t most_bytes_of(const recorder_state *object) {
+    uint64_t bytes = (uint64_t)object->def.max_bytes;
+    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
 static rtk_history_limits limits_of(const rtk_recording *self, const recorder_state *object) {
     return (rtk_history_limits){ticks_in(self->timeline->world, object->def.seconds),
-                                (size_t)object->def.max_bytes, earliest_needed(self)};
+                                most_bytes_of(object), earliest_needed(self)};
 }
 
 /* A paused world has no next tick that would apply them. */
@@ -265,7 +271,7 @@ void rtk_recording_end_frame(rtk_recording *self) {
         self->idle.is_idle ? rtk_lookup(world, self->id, &rtk_recorder_kind) : NULL;
     if (!object)
         return;
-    size_t most = (size_t)object->def.max_bytes, kept = self->history.kept_bytes;
+    size_t most = most_bytes_of(object), kept = self->history.kept_bytes;
     size_t left = kept < most ? most - kept : 0;
     size_t room = left < most / SHARES ? left : most / SHARES;
     rtk_idle_frames_end(&self->idle, world, &self->frames, room);

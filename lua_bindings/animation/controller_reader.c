@@ -245,7 +245,7 @@ static rtk_machine_def read_machine(rtkl_reader *reader, tally *so_far) {
 static void push_named_part(lua_State *L, size_t length) {
     lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, -3);) {
-        bool is_listed = lua_isinteger(L, -2) && (size_t)lua_tointeger(L, -2) - 1 < length;
+        bool is_listed = lua_isinteger(L, -2) && (uint64_t)lua_tointeger(L, -2) - 1 < length;
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
         if (is_listed)

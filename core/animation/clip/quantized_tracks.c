@@ -19,7 +19,7 @@ bool rtk_quantized_unpack(rtk_arena *arena, const rtk_quantized_tracks *self,
     const uint32_t *rotation_places = places_of(arena, 0, self->rotation_count, count);
     const uint32_t *vector_places = places_of(arena, self->rotation_count, count, count);
     float *sampled = rtk_arena_new(arena, float, 4 * ((size_t)count + 1));
-    float *values = rtk_arena_new(arena, float, 4 * (size_t)count * frames);
+    float *values = rtk_arena_allocate(arena, frames, 4 * sizeof(float) * count);
     double *times = rtk_arena_new(arena, double, frames);
     if (!rotation_places || !vector_places || !sampled || !values || !times)
         return false;

@@ -116,20 +116,20 @@ bool rtk_gltf_decompress(rtk_gltf *gltf, const json_t *json, rtk_bytes *bytes) {
                       MESHOPTIMIZER_VERSION / 10);
         return rtk_gltf_fail_with(gltf, json, NULL, &cause);
     }
-    size_t size = (size_t)(how.count * how.stride);
+    uint64_t size = how.count * how.stride;
     if (!rtk_gltf_charge(gltf, json, size))
         return false;
     if (size / BEST_RATIO > bytes->size)
         return rtk_gltf_fail(gltf, json, "count", "%zu bytes cannot hold %" PRIu64 " elements",
                              bytes->size, how.count);
-    uint8_t *decoded = rtk_gltf_new(gltf, uint8_t, size);
+    uint8_t *decoded = rtk_gltf_allocate(gltf, (size_t)how.count, (size_t)how.stride);
     if (!decoded)
         return false;
     if (!how.decode || how.decode(decoded, how.count, how.stride, bytes->data, bytes->size) != 0)
         return rtk_gltf_fail(gltf, json, NULL, "its data is corrupt, or of a newer version");
     if (how.filter)
         how.filter(decoded, how.count, how.stride);
-    *bytes = (rtk_bytes){decoded, size};
+    *bytes = (rtk_bytes){decoded, (size_t)size};
     return true;
 }
 

@@ -136,6 +136,14 @@ scenario("history keeps 1 GiB unless told, and refuses a seek to what has gone",
   t:equal(world.tick, recorder.first_tick)
 end)
 
+scenario("a `max_bytes` that 32 bits cannot count keeps all of history", function(t)
+  local world = t:world()
+  local recorder = world:recorder { max_bytes = 1 << 32 }
+  world:on("tick", function() world.data.roll = world:random() end)
+  world:step(300)
+  t:equal(recorder.first_tick, 0)
+end)
+
 scenario("odd names stay text in errors, takes and glTF", function(t)
   local folder <close> = command.folder()
   for _, name in ipairs { [["a", 'b' \]], "<&> %s%n 100%", "=SUM(A1)", "héros 主角 🎬" } do
