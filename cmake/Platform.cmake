@@ -6,6 +6,10 @@ if(EMSCRIPTEN)
 endif()
 # Only that side and the tests see more of the C library than the standard has.
 set(RETAKE_SYSTEM_DEFINITIONS _XOPEN_SOURCE=700)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  # Otherwise glibc's stat and readdir fail on a large file, a high inode number or a late date.
+  list(APPEND RETAKE_SYSTEM_DEFINITIONS _FILE_OFFSET_BITS=64 _TIME_BITS=64)
+endif()
 if(WIN32)
   set(RETAKE_SYSTEM windows)
   # Windows 10 is the oldest that can make a program's code page UTF-8.
@@ -35,9 +39,6 @@ function(retake_use_platform target)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/core/platform/${system}/${part}.c)
   endforeach()
   target_sources(${target} PRIVATE ${sources})
-  if(EMSCRIPTEN AND target STREQUAL "retake_command")
-    retake_run_under_node(${target})
-  endif()
   set_source_files_properties(${sources} PROPERTIES
                               COMPILE_DEFINITIONS "${RETAKE_SYSTEM_DEFINITIONS}")
 endfunction()

@@ -52,6 +52,10 @@ target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAK
                                                   RETAKE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
 
+if(EMSCRIPTEN)
+  retake_run_under_node(retake_command)
+endif()
+
 # A link, so that an edit to the Lua half needs no build.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${RETAKE_LUA_SCRIPT_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/retake

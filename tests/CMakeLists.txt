@@ -29,6 +29,9 @@ function(add_suite name target)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run_test.sh ${RETAKE_SHARED_DIR}
            ${memory_cap} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  if(EMSCRIPTEN AND NOT target STREQUAL "retake_command")
+    retake_run_under_node(${target})
+  endif()
 endfunction()
 
 file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.c)

@@ -4,6 +4,11 @@
 #include "base/pair.h"
 #include "base/scalar.h"
 
+#include <float.h>
+
+_Static_assert(FLT_EVAL_METHOD == 0,
+               "x87 arithmetic would give other bits; compile with -msse2 -mfpmath=sse");
+
 /* ---- Exponentials ---- */
 
 enum { STEPS_A_DOUBLING = 32 };

@@ -84,8 +84,8 @@ library_meshoptimizer() {
 # Without `check_forks=1`, a program's tests run in one process, and have no time limit.
 library_check() {
   local forks=${check_forks:-0} features=(STDINT_H STDARG_H UNISTD_H SYS_TIME_H MALLOC REALLOC GETPID
-    GETTIMEOFDAY GETLINE MKSTEMP SNPRINTF VSNPRINTF LIBRT DECL_{ALARM,LOCALTIME_R,SETENV,STRDUP,STRSIGNAL})
-  ((!forks)) || features+=(FORK SIGACTION SYS_WAIT_H)
+    GETTIMEOFDAY GETLINE MKSTEMP SNPRINTF VSNPRINTF DECL_{ALARM,LOCALTIME_R,SETENV,STRDUP,STRSIGNAL})
+  ((!forks)) || features+=(FORK SIGACTION SYS_WAIT_H LIBRT)
   from=$(debian_source check)/src
   sed "s/@CHECK_MAJOR_VERSION@/0/; s/@CHECK_MINOR_VERSION@/15/; s/@CHECK_MICRO_VERSION@/2/
     s/@HAVE_FORK@/$forks/; s/@ENABLE_SUBUNIT@/0/" "$from/check.h.in" >"$prefix/include/check.h"

@@ -4,6 +4,18 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck source=scripts/ports/emscripten.sh
 source scripts/ports/emscripten.sh
+# shellcheck source=scripts/ports/suites.sh
+source scripts/ports/suites.sh
 
-build_wasm "$ports/wasm" retake_command -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG"
+tests=OFF
+if ! $golden_only; then
+  tests=ON
+  install_packages wasm test
+  build_libraries "$wasm_libraries" "emcc -O2" emar check
+fi
+build_wasm "$ports/wasm" retake_command -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" -DRETAKE_TESTS=$tests
+
 check_golden "$ports/wasm/bin/retake.js"
+# Lua has no io.popen here, and the file tests need pipes and limits on size.
+needs_posix='/(audit|silent_failures|saves|rollback)_scenario$|^core/files_test$'
+$golden_only || check_suites "$ports/wasm" "$needs_posix"

@@ -164,12 +164,20 @@ static void check_coverage(state_audit *audit, const layout *self, const rtk_kin
     }
 }
 
+static bool has_8_byte_numbers(rtk_field_type type) {
+    return type == RTK_FIELD_DOUBLE || type == RTK_FIELD_INT64 || type == RTK_FIELD_UINT64;
+}
+
 static void check_leaves(state_audit *audit, const layout *self) {
     for (const leaf *row = self->leaves; row < self->leaves + self->count; row++) {
         if (row->type == RTK_FIELD_PADDING)
             continue;
         if (can_hold_key(row->type) && (row->offset | self->size) % sizeof(uint64_t))
             audit_fault(audit, "%s: the key `%s` is not at a multiple of 8 bytes", self->title,
+                        row->path);
+        /* Only i386 would place one so, and its hashes would then differ from all others. */
+        if (has_8_byte_numbers(row->type) && (row->offset | self->size) % sizeof(uint64_t))
+            audit_fault(audit, "%s: the number `%s` is not at a multiple of 8 bytes", self->title,
                         row->path);
         if (strstr(row->path, "unused"))
             audit_fault(audit, "%s: `%s` is not declared as padding", self->title, row->path);

@@ -6,6 +6,7 @@
 
 /* These are in node.js. */
 bool rtk_node_script_path(char *out, size_t size);
+void rtk_node_set_variable(const char *name, const char *value);
 int rtk_node_process_id(void);
 bool rtk_node_is_terminal(int descriptor);
 
@@ -33,5 +34,8 @@ bool rtk_os_is_terminal(FILE *stream) {
 }
 
 bool rtk_os_set_variable(const char *name, const char *value) {
-    return (value ? setenv(name, value, 1) : unsetenv(name)) == 0;
+    if ((value ? setenv(name, value, 1) : unsetenv(name)) != 0)
+        return false;
+    rtk_node_set_variable(name, value);
+    return true;
 }
