@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # common.sh sets the variables
 # Builds Retake for WebAssembly. Source it after common.sh.
 # shellcheck source=scripts/ports/libraries.sh
 source "$root/scripts/ports/libraries.sh"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # common.sh sets the variables
 # Runs the tests of a cross build whose programs this machine can start. Source it after common.sh.
 
 # These drive this machine's own tools, or need a part that these builds leave out.
