@@ -177,7 +177,9 @@ rtk_chain_news rtk_chain_advance(rtk_world *world, const void *chooser, const rt
         return news;
     rtk_chain_shot *last = (rtk_chain_shot *)rtk_edit_items(chooser, RTK_SHOTS) + count - 1;
     last->time += dt;
-    news.finished = last->time >= last->blend.duration - RTK_TIME_TOLERANCE;
+    /* Only a forged save has a blend with no curve. */
+    news.finished =
+        !last->blend.curve_key || last->time >= last->blend.duration - RTK_TIME_TOLERANCE;
     if (news.finished) {
         rtk_chain_finish(chooser);
     } else {

@@ -207,7 +207,9 @@ rtk_status rtk_track_shot_hand_back(const rtk_pass *pass, const rtk_track_shot *
 
 static void show_fade(rtk_world *world, const rtk_track_shot *self, double subticks_left) {
     double progress = rtk_max(1 - subticks_left / (double)self->subticks, 0);
-    float strength = 1 - rtk_curve_at(rtk_held(world, self->curve), progress);
+    /* Only a forged save has a fade with no curve. */
+    const rtk_curve *curve = rtk_held(world, self->curve);
+    float strength = curve ? 1 - rtk_curve_at(curve, progress) : 0;
     rtk_defer(world, show(world, self, rtk_clampf(strength, 0, 1)));
 }
 

@@ -68,7 +68,8 @@ _Static_assert(IN_BOTH(tick_rate) && IN_BOTH(threads) && IN_BOTH(seed) && IN_BOT
 static const rtk_field world_options[] = {
     RTK_INT(rtk_world_def, tick_rate, "Ticks a second.", .initial = {60}, RTK_RANGE(1, 1000),
             .flags = RTK_READ_ONLY | RTK_MAX_IS_LIMIT),
-    RTK_INT(rtk_world_def, threads, "How many build poses. The results are the same for any.",
+    RTK_INT(rtk_world_def, threads,
+            "How many build poses and advance animators. The results are the same for any.",
             .initial = {1}, RTK_RANGE(1, MOST_THREADS), .flags = RTK_READ_ONLY | RTK_MAX_IS_LIMIT,
             .get = get_threads),
     RTK_INT64(rtk_world_def, seed, "Of `world:random`.", .initial = {1}, .flags = RTK_READ_ONLY),
