@@ -29,6 +29,13 @@ static inline uint32_t transform_place(const rtk_pose_layout *layout, const int3
     return joint == RTK_NO_INDEX ? layout->spare : start + 4 * (uint32_t)joint;
 }
 
+/* Files give the cosine of a right angle as 6e-17. Products of such numbers are subnormal, and
+ * processors are many times slower at those. */
+static void drop_rounding_noise(const rtk_pose_layout *layout, float *pose) {
+    for (size_t i = 0; i < layout->positions; i++)
+        pose[i] = fabsf(pose[i]) < 1e-12F && pose[i] != 0 ? 0 : pose[i];
+}
+
 /* Copies some floats if the channel has them, and returns where the next are. */
 static inline const float *take_floats(const float *from, bool present, float *to, size_t count) {
     if (present)
@@ -165,6 +172,7 @@ static rtk_status bind_nodes(const rtk_allocator *allocator, const rtk_model *mo
     }
     memcpy(base, skeleton->rest, skeleton->layout.size * sizeof *base);
     write_constants(self, nodes->constants, base);
+    drop_rounding_noise(&skeleton->layout, base);
     uint32_t *places = (void *)(joints + keys->node_count);
     list_undriven(self, places);
     place_tracks(self, places + self->undriven_count);
