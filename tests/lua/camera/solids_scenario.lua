@@ -334,6 +334,7 @@ scenario("two_fighters stays side on, and on its side when they swap", function(
 end)
 
 scenario("lock_on and two_fighters film the same when they are copied as Lua", function(t)
+  require("tests.support.pictures").need_viewer(t)
   local Tuning = require "retake.viewer.tuning"
   for _, name in ipairs { "lock_on", "two_fighters" } do
     local world = t:world()
