@@ -19,7 +19,8 @@ local function check(t, model)
   local player = folder:write("player.lua", PLAYER)
   for _, example in ipairs { "locomotion", "combo" } do
     local status, output =
-      command.run("run", player, "--seconds", 1, "--check-rewind", "--", example, model)
+      command.run("run", player, "--seconds", 1, "--check-rewind", "--", example,
+        table.unpack { model })
     t:equal(status == 0 or output, true)
   end
 end
