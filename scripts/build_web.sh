@@ -13,6 +13,8 @@ install_packages build web
 # The system's include folder is for this machine, so only stb's headers are taken from it.
 mkdir -p "$wasm_libraries/include"
 ln -sfn /usr/include/stb "$wasm_libraries/include/stb"
+# Emscripten's optimiser needs Debian's modules, which a Node.js from elsewhere does not look for.
+export NODE_PATH=/usr/share/nodejs
 build_wasm "$ports/web" retake_web -DRETAKE_WEB=ON -DCMAKE_C_FLAGS_RELEASE="-O2 -DNDEBUG"
 
 # A page hands these libraries on, so it holds their notices.

@@ -138,8 +138,9 @@ class Page {
     element('home').href = '#';
     element('cards').append(...this.scenes.map(({ title, summary, bytes, hash }) => {
       const src = URL.createObjectURL(new Blob([bytes], { type: 'image/jpeg' }));
+      const pieces = summary.split('`').map((piece, index) => (index % 2 ? create('code', {}, piece) : piece));
       return create('li', {}, create('a', { href: hash },
-        create('img', { src, alt: '' }), create('h2', {}, title), create('p', {}, summary)));
+        create('img', { src, alt: '' }), create('h2', {}, title), create('p', {}, ...pieces)));
     }));
   }
 

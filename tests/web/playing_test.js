@@ -173,6 +173,12 @@ function wave(hertz, amplitude, rate) {
 
 pageTest('a sound file is heard, at its own pitch and volume', async (scene, page) => {
   await page.addInitScript(() => {
+    // A machine that falls behind plays in slow motion, so each frame is told that it took 50 ms.
+    const request = requestAnimationFrame, times = new Map();
+    window.requestAnimationFrame = (callback) => request((now) => {
+      if (!times.has(now)) times.set(now, ([...times.values()].at(-1) ?? now) + 50);
+      callback(times.get(now));
+    });
     const { start } = AudioBufferSourceNode.prototype;
     window.heard = [];
     AudioBufferSourceNode.prototype.start = function listen(...when) {
@@ -194,7 +200,7 @@ pageTest('a sound file is heard, at its own pitch and volume', async (scene, pag
   await page.waitForFunction(() => heard.length > 48000);
   const heard = await page.evaluate(() => window.heard);
   assert.ok(Math.abs(heard.reduce((a, b) => Math.max(a, b)) - 0.5) < 0.01);
-  // A slow frame stretches its block, so the usual period is taken and not the mean.
+  // A block is stretched a little to end on a tick, so the usual period is taken.
   const rises = heard.flatMap((sample, i) => (sample > 0 && heard[i - 1] < 0 ? [i] : []));
   const periods = rises.slice(1).map((at, i) => at - rises[i]).sort((a, b) => a - b);
   assert.ok(Math.abs(periods[periods.length >> 1] - 48000 / 440) < 1, `${periods[periods.length >> 1]}`);

@@ -1,4 +1,5 @@
 --- The viewer inside a page. The page's scripts, in web/, call these functions by name.
+local App = require "retake.viewer.app"
 local Session = require "retake.viewer.session"
 local Sources = require "retake.viewer.sources"
 local Window = require "retake.viewer.window"
@@ -10,6 +11,7 @@ local keys = require "retake.viewer.keys"
 local native = require "retake.viewer.native"
 local paths = require "retake.paths"
 local retake = require "retake"
+local system = require "retake.system"
 local ui = require "retake.viewer.ui"
 
 local player = {}
@@ -43,16 +45,19 @@ rawset(os, "exit", function() error("os.exit cannot end a page", 2) end)
 --- The page keeps no files, so a take goes to the user's downloads.
 ---@param app retake.viewer.App
 local function download_take(app)
-  local name = paths.name(app.options.path):gsub("%.%w+$", "") .. ".take"
-  local saved, failure = pcall(function() app:take():save "/tmp/download.take" end)
-  if saved then
-    browser.call("download", { name = name, bytes = Sources.read "/tmp/download.take" })
+  local path = assert(app.options.record)
+  os.remove(path)
+  App.save_take(app)
+  local bytes = Sources.read(path)
+  if bytes then
+    browser.call("download", { name = paths.name(path), bytes = bytes })
   end
-  app:say(saved and "Saved " .. name or tostring(failure))
 end
 
 ---@param options retake.viewer.AppOptions
 local function open_window(options)
+  system.make_folder "Downloads"
+  options.record = ("Downloads/%s.take"):format(paths.name(options.path):gsub("%.%w+$", ""))
   window = Window.open(canvas, options)
   rawset(window.app, "save_take", download_take)
 end
@@ -175,6 +180,7 @@ end
 ---@param bytes string
 function player.edit(index, bytes)
   disk.write(scene.scripts[index], bytes)
+  player.leave_model()
 end
 
 ---@param mode retake.viewer.Mode
