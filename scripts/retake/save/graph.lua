@@ -16,6 +16,7 @@ local type = type
 ---@field stacks table[] Each is an object and its values.
 
 --- Each field's name and the types that it may have.
+---@type table<any, any[]>
 local SHAPES = {
   object = { "index:integer" },
   vector = { "type:integer", "floats:string" },

@@ -13,6 +13,7 @@ local library = require "retake.save.library"
 ---@field survey retake.save.Survey
 ---@field claimed table<any, true> The live values and variables that have been paired.
 ---@field anchors table<any, string>
+---@field variables table<string, table|false> What `find_variable` has found, by key.
 ---@field queues table[] Those of the script's own values are paired first, and list items last.
 local Pairing = {}
 Pairing.__index = Pairing
@@ -188,7 +189,10 @@ end
 ---@param node retake.save.Node
 function Pairing:pair_outer_variables(node)
   local known = self:function_of(node)
-  for i = 1, known and node.upvalues.n or 0, 3 do
+  if not known then
+    return
+  end
+  for i = 1, node.upvalues.n, 3 do
     local saved, variable = node.upvalues[i + 1], Pairing.variables_of(known)[node.upvalues[i]]
     if variable and not saved.live and (variable.is_of_file or variable.is_inherited) then
       local closure, number = self:find_variable(variable.key, variable.is_of_file)

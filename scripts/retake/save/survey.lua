@@ -8,6 +8,7 @@ local library = require "retake.save.library"
 ---@field functions retake.save.Function[]
 ---@field closures table<retake.save.Function, function[]> Those nearest to the world come first.
 ---@field constants table<integer, table> By digest.
+---@field is_allowed table<string, true> The modules of the Lua half that it may look into.
 ---@field is_wide boolean It has gone beyond what the world reaches.
 local Survey = {}
 Survey.__index = Survey
@@ -76,10 +77,10 @@ function Survey:search(fill)
         add(each)
       end
     elseif sort == "table" or sort == "constant" then
-      local metatable = debug.getmetatable(value)
+      local metatable = debug.getmetatable(value) ---@type table?
       if sort == "constant" then
         self.constants[digest] = self.constants[digest] or value
-        value, metatable = metatable[1], nil
+        value, metatable = assert(metatable)[1], nil
       end
       add(metatable)
       for key, each in next, value do
