@@ -3,6 +3,8 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/handle.h"
+#include "sequence/outlet.h"
+#include "world/original.h"
 
 typedef struct watcher {
     rtk_observer observer;
@@ -63,6 +65,31 @@ static int watch(lua_State *L) {
     return 0;
 }
 
+/* It recurses so that every present value is read before any is written. Two properties may share
+ * their storage, as "position" and "position.x" do. */
+static rtk_status swap_from(rtk_world *world, rtk_id object, uint32_t skipped) {
+    uint32_t index = 0;
+    RTK_EACH_OWNED (rtk_original, each, world, object, &rtk_original_kind) {
+        rtk_outlet outlet;
+        if (index++ < skipped ||
+            rtk_outlet_find(world, object, rtk_text(world, each->path), &outlet) != RTK_OK)
+            continue;
+        rtk_value original = rtk_value_load(world, &each->value);
+        rtk_original *edited = rtk_edit(each);
+        RTK_TRY(rtk_value_store(world, rtk_outlet_read(world, &outlet), &edited->value));
+        RTK_TRY(swap_from(world, object, index));
+        return rtk_outlet_write(world, &outlet, original);
+    }
+    return RTK_OK;
+}
+
+static int swap_originals(lua_State *L) {
+    rtk_world *world;
+    const rtk_object *object = rtkl_check_self(L, 1, NULL, &world);
+    rtkl_try(L, world, swap_from(world, object->id, 0));
+    return 0;
+}
+
 static const rtkl_member functions[] = {
     RTKL_FUNCTION(
         "watch", watch,
@@ -71,6 +98,8 @@ static const rtkl_member functions[] = {
     RTKL_FUNCTION("replace_method", rtkl_replace_method,
                   "fun(object: any, name: string, method: function)",
                   "Replaces a method for all objects of that kind, so that a tool sees its calls."),
+    RTKL_FUNCTION("swap_originals", swap_originals, "fun(object: any)",
+                  "Exchanges the value of each animated property with the one that it had before."),
     {0},
 };
 

@@ -17,19 +17,19 @@ end
 local names = setmetatable({}, { __mode = "k" })
 
 --- What to call an object, which is the same after a reload. One that has no name, or the name of
---- an older one, is numbered.
+--- an older one, is numbered among its like, so that a new vcam with a name renumbers none.
 ---@param object any
 ---@return string
 function cameras.name_of(object)
   if not names[object] or names[object].given ~= object.name then
     local counts = {}
-    for index, each in ipairs(object.world:objects(object.kind)) do
+    for _, each in ipairs(object.world:objects(object.kind)) do
       local given = each.name
       local count = (counts[given or ""] or 0) + 1
       counts[given or ""] = count
       names[each] = names[each] and names[each].given == given and names[each] or {
         given = given,
-        name = not given and ("%s %d"):format(object.kind, index)
+        name = not given and ("%s %d"):format(object.kind, count)
           or count > 1 and ("%s (%d)"):format(given, count) or given,
       }
     end

@@ -224,8 +224,13 @@ end
 
 --- Ends the step, and replays the take with it.
 function Editor:finish()
+  local app = self.app
   if self.is_stale then
-    self.app:reload { ghost = self.ghost, quietly = true }
+    local was_working = not app.failure
+    app:reload { ghost = self.ghost, quietly = true }
+    if was_working and app.failure then
+      app.failure = "The script fails with your last change, which Ctrl+Z undoes.\n" .. app.failure
+    end
   end
   local before, after = self.before, values.copy(self.tuning.changes)
   if before and not (is_within(before, after) and is_within(after, before)) then
@@ -255,27 +260,48 @@ function Editor:unwritten(name)
   local lines, session = {}, self.app.session
   for title, change in retake.pairs(self.tuning.changes) do
     local vcam = session and change.vcam and cameras.named(session.world, change.vcam)
+    local definition = session and session.definitions.by_key[change.definition]
     lines[#lines + 1] = (not name or change.vcam == name)
-      and ("-- %s\n%s\n"):format(title, write_back.as_lua(change, vcam)) or nil
+      and ("-- %s\n%s\n"):format(title, write_back.as_lua(change, vcam, definition)) or nil
   end
   return table.concat(lines)
+end
+
+--- Calls `body` with the world at the start of the take, and then shows what was shown before.
+---@param app retake.viewer.App
+---@param body fun(world: retake.World)
+local function at_start_of_take(app, body)
+  local preview = app.preview
+  if preview then
+    app:toggle_preview()
+  end
+  if not app.preview then
+    local session = assert(app.session)
+    local tick = session.world.tick
+    session:seek(-math.huge)
+    body(session.world)
+    session:seek(tick)
+    if preview then
+      app.preview = preview
+      preview:enter(session)
+      app:scrub(preview.time)
+    end
+  end
 end
 
 --- Copies the vcam as it is at the start of the take, before play has moved its angles.
 function Editor:copy_vcam()
   local app, vcam = self.app, self:vcam()
-  local session = assert(app.session)
   if not vcam then
     return app:say "There is no vcam to copy"
   end
-  local tick, name, copied, text = session.world.tick, cameras.name_of(vcam), pcall(copy.vcam, vcam)
-  if not app.preview then
-    session:seek(-math.huge)
-    if vcam.alive then
-      copied, text = pcall(copy.vcam, vcam)
+  local name, copied, text = cameras.name_of(vcam), pcall(copy.vcam, vcam)
+  at_start_of_take(app, function(world)
+    local first = cameras.named(world, name)
+    if first then
+      copied, text = pcall(copy.vcam, first)
     end
-    session:seek(tick)
-  end
+  end)
   if copied then
     app:say(app:offer(text) and "Copied the vcam as Lua" or "Printed the vcam as Lua")
   else

@@ -37,8 +37,16 @@ function Loader:load(tuning, take, observe)
   definitions:activate()
   self.sources:unload()
   viewer.bindings = {}
+  local added = {}
+  if not self.save then -- A load would remove them again.
+    definitions.before_sequencer = function(world) added = tuning:add_vcams(world) end
+  end
   local world = scene.load(self.canvas, self.path, self.arguments)
-  if self.save then
+  definitions.before_sequencer = nil
+  if tuning:drop_twins(added) then
+    world:destroy()
+    return self:load(tuning, take, observe)
+  elseif self.save then
     world:load(self.save)
   end
   if take and take.tick_rate ~= world.tick_rate then

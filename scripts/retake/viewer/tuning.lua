@@ -116,10 +116,41 @@ end
 ---@param change retake.viewer.Change
 ---@param vcam retake.Vcam
 local function apply_change(change, vcam)
-  local scripted = Definitions.describe(settings.read(vcam, change.path))
-  assert(change.scripted == nil or change.scripted == scripted)
-  settings.write(vcam, change.path, change.value)
-  change.scripted = scripted
+  settings.beneath_tracks(vcam, function()
+    local scripted = Definitions.describe(settings.read(vcam, change.path))
+    assert(change.scripted == nil or change.scripted == scripted)
+    settings.write(vcam, change.path, change.value)
+    change.scripted = scripted
+  end)
+end
+
+--- Makes the new vcams while the script still runs, because a sequencer that starts to play needs
+--- the vcams of its shots.
+---@param world retake.World
+---@return table<string, retake.Vcam> made By the title of each one's change.
+function Tuning:add_vcams(world)
+  local made = {}
+  for title, change in retake.pairs(self.changes) do
+    if #change.path == 0 and not cameras.named(world, change.vcam) then
+      made[title], self.applied[change] = world:vcam(change.value), world
+    end
+  end
+  return made
+end
+
+--- Forgets each of those vcams that the script went on to make itself, as after a paste.
+---@param made table<string, retake.Vcam>
+---@return boolean found_any
+function Tuning:drop_twins(made)
+  local found_any = false
+  for title, ours in pairs(made) do
+    for _, vcam in ipairs(ours.alive and ours.world:objects "vcam" or {}) do
+      if vcam ~= ours and vcam.name == ours.name then
+        self.changes[title], found_any = nil, true
+      end
+    end
+  end
+  return found_any
 end
 
 --- Call it before each frame of a fresh world, as a vcam may be made at any time.

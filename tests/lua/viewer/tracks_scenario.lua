@@ -193,7 +193,7 @@ scenario("a section with a computed time is not half written", function(t)
   viewer:key "ctrl+w"
   t:equal(viewer:text(), text)
   command.expect(viewer.app.card, "scene.lua:15 computes it, as `2 + 3`")
-  command.expect(viewer.app.canvas.clipboard, "tracks[2][1].stop = 6.2")
+  command.expect(viewer.app.canvas.clipboard, "scene.lua:6.\nstop = 6.2")
 end)
 
 scenario("a dragged time outlives a reload, until the script gives it a new value", function(t)

@@ -210,7 +210,7 @@ end
 
 ---@param vcam retake.Vcam
 ---@return string
-function vcam_text(vcam)
+local function call_text(vcam)
   local groups, extensions = settings.of_vcam(vcam), {}
   local fields = options_of(vcam, groups, groups[1])
   if vcam.name then
@@ -239,7 +239,13 @@ function vcam_text(vcam)
   return literal.call("world:" .. vcam.kind, fields)
 end
 
---- The call that would make the vcam as it is now.
+---@param vcam retake.Vcam
+---@return string
+function vcam_text(vcam)
+  return settings.beneath_tracks(vcam, function() return call_text(vcam) end)
+end
+
+--- The call that would make the vcam as it is now, apart from what tracks are doing to it.
 ---@param vcam retake.Vcam
 ---@return string
 function copy.vcam(vcam)

@@ -19,6 +19,8 @@ local values = require "retake.viewer.edit.values"
 ---@class retake.viewer.Definitions
 ---@field list retake.viewer.Definition[]
 ---@field by_key table<string, retake.viewer.Definition>
+---@field first_sequencer? retake.viewer.Definition The call that made it, if the set-up has one.
+---@field before_sequencer? fun(world: retake.World) It is called just before that call.
 ---@field package counts table<string, integer>
 ---@field package patch fun(key: string, options: table): table
 local Definitions = {}
@@ -193,6 +195,22 @@ local function spy_on_assets()
   end
 end
 
+---@param spare retake.World
+local function spy_on_sequencers(spare)
+  local make = spare.sequencer
+  ---@param world retake.World
+  ---@param options any
+  local function spy(world, options)
+    if active and active.before_sequencer and not active.first_sequencer then
+      active.first_sequencer = note_call("sequencer", options)
+      active.before_sequencer(world)
+    end
+    return make(world, options)
+  end
+  internal.leave_alone(spy)
+  internal.replace_method(spare, "sequencer", spy)
+end
+
 local function spy_on_vcams()
   local spare = retake.world()
   for _, name in ipairs(WORLD_METHODS) do
@@ -209,6 +227,7 @@ local function spy_on_vcams()
     internal.leave_alone(spy)
     internal.replace_method(spare, name, spy)
   end
+  spy_on_sequencers(spare)
   spare:destroy()
 
   for _, family in ipairs { "rigs", "shots" } do

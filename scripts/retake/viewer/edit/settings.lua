@@ -1,5 +1,6 @@
 --- An object's options, as its field tables list them.
 local cameras = require "retake.viewer.cameras"
+local internal = require("retake.core").internal
 local retake = require "retake"
 local values = require "retake.viewer.edit.values"
 
@@ -39,6 +40,18 @@ end
 function settings.write(object, path, value)
   local holder, key = locate(object, path)
   holder[key] = value
+end
+
+--- Runs `body` while the vcam has its own settings, and not those that a track is giving it. What
+--- `body` writes is what the vcam goes back to when the track ends.
+---@generic T
+---@param vcam retake.Vcam
+---@param body fun(): T
+---@return T
+function settings.beneath_tracks(vcam, body)
+  internal.swap_originals(vcam)
+  local _ <close> = setmetatable({}, { __close = function() internal.swap_originals(vcam) end })
+  return body()
 end
 
 ---@param groups retake.viewer.Group[]

@@ -15,6 +15,7 @@ local TOLERANCE = 1e-5
 ---@class retake.viewer.TrialVcam
 ---@field definition? retake.viewer.Definition
 ---@field reference any The vcam, until the trial is closed.
+---@field is_from_start boolean It was there before the take's first frame.
 ---@field kinds table<string, string> The kind of each component, by its path.
 
 ---@class retake.viewer.Trial
@@ -53,8 +54,13 @@ local function observer(result)
         for _, each in ipairs(cameras.components(vcam)) do
           kinds[literal.path(each.path)] = each.component.kind
         end
-        result.vcams[name] = { definition = Definitions.of(vcam), reference = vcam, kinds = kinds }
-        note_settings(result.facts, ("vcam '%s'"):format(name), vcam, settings.of_vcam(vcam))
+        result.vcams[name] = {
+          definition = Definitions.of(vcam), reference = vcam, kinds = kinds,
+          is_from_start = not has_started,
+        }
+        settings.beneath_tracks(vcam, function()
+          note_settings(result.facts, ("vcam '%s'"):format(name), vcam, settings.of_vcam(vcam))
+        end)
       end
     end
     for _, kind in ipairs(has_started and {} or { "entity", "brain", "sequencer" }) do

@@ -6,6 +6,7 @@ local Trace = require "retake.viewer.edit.trace"
 local Tuning = require "retake.viewer.tuning"
 local copy = require "retake.viewer.edit.copy"
 local literal = require "retake.viewer.source.literal"
+local paths = require "retake.paths"
 local retake = require "retake"
 local trial = require "retake.viewer.edit.trial"
 local values = require "retake.viewer.edit.values"
@@ -106,7 +107,28 @@ local function new_vcam_text(change, world)
   return literal.call(world .. ":vcam", literal.fields(change.value))
 end
 
---- A new vcam goes last in the script, where the viewer makes it too.
+--- A new vcam goes where the viewer makes it: before the first sequencer, whose shots may need it.
+---@param writing retake.viewer.Writing
+---@param change retake.viewer.Change
+---@return retake.viewer.Plan[]
+local function before_sequencer(writing, change)
+  local first, exact, guesses = writing.expected.session.definitions.first_sequencer, nil, {}
+  for _, document in ipairs(first and writing.trace.documents or {}) do
+    for _, call in ipairs(document:method_calls "sequencer") do
+      local function plan(draft)
+        draft:insert_statement(document, call.statement, new_vcam_text(change, call.object))
+      end
+      if first and document.path == first.file and call.line == first.line then
+        exact = exact or plan
+      elseif document:kind(call.statement) == "return" and #guesses < MOST_GUESSES then
+        guesses[#guesses + 1] = plan -- Lua does not know the line of a tail call.
+      end
+    end
+  end
+  return exact and { exact } or guesses
+end
+
+--- With no sequencer, it goes last in the script.
 ---@param writing retake.viewer.Writing
 ---@param change retake.viewer.Change
 ---@return retake.viewer.Plan
@@ -139,8 +161,10 @@ local function plans_for(writing, changes)
     end }
   elseif not vcam then
     return { function() error("the script does not make it during this take", 0) end }
+  elseif writing.loader.save and vcam.is_from_start then
+    return { function() error("the world from --load keeps its own vcams and settings", 0) end }
   elseif #change.path == 0 then
-    return { before_return(writing, change) }
+    return values.extended(before_sequencer(writing, change), before_return(writing, change))
   end
   local plans = { in_own_call(writing.trace, vcam.definition, change) }
   add_guesses(writing, change, plans)
@@ -150,13 +174,15 @@ end
 ---@param writing retake.viewer.Writing
 ---@return retake.viewer.Batch[]
 local function batches_of(writing)
-  local batches, by_owner = {}, {}
+  local batches, by_owner, added = {}, {}, 0
   for title, change in retake.pairs(writing.expected.changes) do
     local owner = change.definition and change.path[1] == "tracks"
       and change.definition .. literal.path { table.unpack(change.path, 1, 3) } or title
     if not by_owner[owner] then
       by_owner[owner] = { changes = {} }
-      batches[#batches + 1] = by_owner[owner]
+      -- New vcams are first, as a shot can be written only once its vcam is.
+      table.insert(batches, #change.path == 0 and added + 1 or #batches + 1, by_owner[owner])
+      added = added + (#change.path == 0 and 1 or 0)
     end
     table.insert(by_owner[owner].changes, change)
   end
@@ -190,6 +216,12 @@ end
 ---@param chosen table<retake.viewer.Batch, retake.viewer.Plan>
 local function check(writing, batches, chosen)
   local texts, left = draft_of(writing, batches, chosen)
+  for title, change in pairs(writing.expected.changes) do
+    if not left[title] and change.path[#change.path] == "vcam"
+      and left[Tuning.title { vcam = change.value, path = {} }] then
+      error(("the script does not have the vcam '%s' yet"):format(change.value), 0)
+    end
+  end
   local actual = trial.run(writing.loader, left, writing.take, function(path, text)
     return texts[path] or text
   end)
@@ -230,13 +262,31 @@ local function choose_plans(writing, batches)
   return chosen
 end
 
+--- No statement can change an asset, so this is a field or an item for its table.
+---@param change retake.viewer.Change
+---@param definition? retake.viewer.Definition
+---@return string
+local function option_text(change, definition)
+  local key, old = change.path[#change.path], nil
+  local place = "its table"
+  if definition then
+    old = Definitions.at(definition.options, change.path)
+    place = definition.file and ("the call at %s:%d"):format(paths.name(definition.file),
+      definition.line) or place
+  end
+  local text = literal.of(values.shaped(old, change.value))
+  return ("-- This goes in its place, inside %s.\n%s"):format(place,
+    type(key) == "string" and literal.field(key, text) or text)
+end
+
 --- The Lua for one change, to be pasted by hand.
 ---@param change retake.viewer.Change
 ---@param vcam? retake.Vcam
+---@param definition? retake.viewer.Definition
 ---@return string
-function write_back.as_lua(change, vcam)
+function write_back.as_lua(change, vcam, definition)
   if change.definition then
-    return literal.path(change.path):gsub("^%.", "") .. " = " .. literal.of(change.value)
+    return option_text(change, definition)
   elseif #change.path == 0 then
     return new_vcam_text(change, "world")
   end
@@ -261,10 +311,11 @@ function write_back.propose(loader, changes, take)
   for _, batch in ipairs(batches) do
     for _, change in ipairs(batch.changes) do
       local vcam = expected.vcams[change.vcam]
+      local definition = expected.session.definitions.by_key[change.definition]
       count = count + (chosen[batch] and 1 or 0)
       lines[#lines + 1] = not chosen[batch] and ("-- %s was not written: %s.\n%s\n"):format(
         Tuning.title(change), assert(batch.reason):gsub("%s+", " "),
-        write_back.as_lua(change, vcam and vcam.reference)) or nil
+        write_back.as_lua(change, vcam and vcam.reference, definition)) or nil
     end
   end
   expected.session.world:destroy()

@@ -36,6 +36,8 @@ local ends_value = set_of "name number string true false nil ... ) ] } end"
 local continues_value = set_of "+ - * / % ^ & | ~ < > <= >= == ~= .. . : ( [ { string and or"
 local in_literal = set_of "number string true false { } ( ) , ; ="
 local before_value = set_of "{ ( , ; ="
+local starts_statement = set_of "name local return if for while"
+local starts_block = set_of "do then else repeat eof"
 local before_key = set_of "{ , ;"
 
 ---@param path string
@@ -225,6 +227,45 @@ function Document:assignments(key)
     if self.tokens[index].text == key and self:kind(index - 1) == "."
       and self:kind(index + 1) == "=" then
       found[#found + 1] = self:expression(index + 2)
+    end
+  end
+  return found
+end
+
+--- Where the innermost statement that has this token begins.
+---@package
+---@param index integer
+---@return integer?
+function Document:statement_at(index)
+  local at, start = 1, nil
+  while at <= index do
+    local before = self:kind(at - 1)
+    if starts_statement[self:kind(at)] and (ends_value[before] or starts_block[before]) then
+      start = at
+    end
+    at = ((self.closers[at] or index) < index and self.closers[at] or at) + 1
+  end
+  return start
+end
+
+---@class retake.viewer.MethodCall
+---@field line integer
+---@field object string The text before the colon.
+---@field statement integer Where the statement that has the call begins.
+
+--- The calls such as `game.world:name`.
+---@param name string
+---@return retake.viewer.MethodCall[]
+function Document:method_calls(name)
+  local found = {}
+  for index, token in ipairs(self.tokens) do
+    if token.text == name and self:kind(index - 1) == ":" then
+      local from, statement = index - 2, self:statement_at(index)
+      while self:kind(from - 1) == "." do
+        from = from - 2
+      end
+      found[#found + 1] = statement
+        and { line = token.line, object = self:slice(from, index - 2), statement = statement }
     end
   end
   return found

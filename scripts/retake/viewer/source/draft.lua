@@ -93,14 +93,34 @@ local function own_line(document, index)
   return document.text:find("^[\r\n]", start - 1) and start, document.text:match("^[ \t]*", start)
 end
 
+--- Where the comment lines begin that stand directly above the token's line.
+---@param document retake.viewer.Document
+---@param index integer
+---@param line integer Where that line begins.
+---@return integer
+local function above_comments(document, index, line)
+  local from = index > 1 and document.tokens[index - 1].last + 1 or 1
+  while true do
+    local start, comment = document.text:sub(from, line - 1)
+      :match "[\r\n]()[ \t]*(%-%-[^\r\n]*)\r?\n?$"
+    -- A line such as `--]]` is the end of a long comment.
+    if not start or comment:find "%]=*%]" then
+      return line
+    end
+    line = from + start - 1
+  end
+end
+
 --- Puts a statement in front of the one that begins there, indented as the file is.
 ---@param document retake.viewer.Document
 ---@param index integer
 ---@param text string
 function Draft:insert_statement(document, index, text)
   local indent = document.text:match "[\r\n]([ \t]+)%S" or "  "
-  local at = own_line(document, index) or document.tokens[index].first
-  text = (text .. "\n\n"):gsub("\n  ", "\n" .. indent):gsub("\n", newline_of(document))
+  local line, margin = own_line(document, index)
+  local at = line and above_comments(document, index, line) or document.tokens[index].first
+  text = margin .. text:gsub("\n  ", "\n" .. indent):gsub("\n", "\n" .. margin) .. "\n\n"
+  text = text:gsub("\n", newline_of(document))
   table.insert(self:splices_of(document), { first = at, last = at - 1, text = text })
 end
 
