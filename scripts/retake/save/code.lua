@@ -187,13 +187,14 @@ end
 ---@param roles string|false
 ---@return function
 function code.instantiate(self, roles)
-  if not self.makers[roles] then
+  local makers = self.makers
+  if not makers[roles] then
     local dump = dump_of(self)
     local prototype = roles and self ~= code.CELL and rewrite.twin_of(dump, roles)
       or chunk.read(dump)
-    self.makers[roles] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
+    makers[roles] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
   end
-  local closure = self.makers[roles]()
+  local closure = makers[roles]()
   if roles then
     registry.join_own_upvalues(closure, code.upvalue_count(self))
     registry.twins[closure] = closure
@@ -211,7 +212,7 @@ function code.variable(self, number)
   code.root_of(self)
   local upvalue, is_inherited = self.prototype.upvalues[number], false
   while self.parent and not upvalue.in_stack do
-    self, is_inherited = self.parent, true
+    self, is_inherited = assert(self.parent), true
     upvalue = self.prototype.upvalues[upvalue.index + 1]
   end
   local parent = self.parent

@@ -90,7 +90,7 @@ end
 
 --- Walks the frames, innermost first, and gives the place of each one's function.
 ---@param values retake.save.Stack
----@return fun(): integer?, integer? at, first_register
+---@return fun(): (integer?, integer?) next It also gives the place of the first register.
 function frames.each(values)
   local at = 2
   return function()
