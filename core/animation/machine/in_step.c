@@ -98,6 +98,9 @@ bool rtk_fall_into_step(rtk_animator_view *view, uint32_t layer, rtk_head *head)
 }
 
 void rtk_keep_in_step(rtk_animator_view *view, uint32_t layer, rtk_pace paces[2]) {
+    /* A clip's footfalls may have yet to be found, which only the world's thread may do. */
+    if (rtk_gives_up(view))
+        return;
     marked sides[2];
     if (!find_marked(view, &paces[0], &sides[0]) || !find_marked(view, &paces[1], &sides[1]))
         return;

@@ -89,6 +89,60 @@ START_TEST(a_steered_crowds_tick_goes_to_the_hosts_jobs) {
     compare_and_close(&both);
 }
 
+static void run_without_allocating(void *memory, uint32_t count, rtk_job *job, void *argument) {
+    long before = ((test_memory *)memory)->allocations;
+    while (count > 0)
+        job(argument, --count);
+    ck_assert_int_eq(((test_memory *)memory)->allocations, before);
+}
+
+static rtk_animator fade_in_step(rtk_world *world, const rtk_model *model, const rtk_motion *to) {
+    rtk_entity_def entity = rtk_entity_default();
+    entity.model = model;
+    rtk_animator_def def = rtk_animator_default();
+    rtk_animator animator;
+    assert_ok(rtk_entity_create(world, &entity, &def.entity));
+    assert_ok(rtk_animator_create(world, &def, &animator));
+    assert_ok(rtk_animator_play(world, animator, &(rtk_play_def){"walk"}));
+    assert_ok(
+        rtk_animator_play(world, animator, &(rtk_play_def){.motion = to, .fade = 1, .sync = true}));
+    return animator;
+}
+
+/* The run becomes the heaviest clip in the middle of the fade, so its footfalls are then found. */
+START_TEST(a_synced_fade_finds_no_gait_on_a_worker) {
+    rtk_model *model;
+    assert_ok(rtk_model_load(NULL, RETAKE_SHARED_DIR "/models/pab_locomotions.fbx", &model, NULL));
+    rtk_blend_child children[2];
+    for (size_t i = 0; i < RTK_COUNT(children); i++) {
+        children[i] = rtk_blend_child_default();
+        children[i].motion = rtk_model_find_clip(model, clips[CROWD_JOG + i]);
+        children[i].x = (double)i;
+    }
+    rtk_blend_tree *tree;
+    assert_ok(rtk_blend_tree_create(
+        NULL, &(rtk_blend_tree_def){"gait", RTK_BLEND_1D, {"speed"}, children, 2}, &tree, NULL));
+    test_memory memory = {0};
+    rtk_world_def def = rtk_world_default();
+    def.allocator = test_allocator(&memory);
+    rtk_world *world;
+    assert_ok(rtk_world_create(&def, &world, NULL));
+    assert_ok(rtk_world_set_parallel_for(world, run_without_allocating, &memory, 4));
+    rtk_animator last = {0};
+    for (size_t i = 0; i < CHARACTERS; i++)
+        last = fade_in_step(world, model, tree);
+    assert_ok(rtk_world_step(world, 2));
+
+    assert_ok(rtk_animator_set(world, last, "speed", rtk_number_value(1)));
+    long before = memory.allocations;
+    assert_ok(rtk_world_step(world, 1));
+    ck_assert_int_gt(memory.allocations, before);
+    rtk_world_destroy(world);
+    rtk_release(tree);
+    rtk_release(model);
+}
+
 TEST_MAIN_WITH_SHARED(transitions_events_layers_and_sockets_agree_with_one_thread,
                       root_motion_follows_a_parent_that_an_earlier_animator_turns,
-                      a_steered_crowds_tick_goes_to_the_hosts_jobs)
+                      a_steered_crowds_tick_goes_to_the_hosts_jobs,
+                      a_synced_fade_finds_no_gait_on_a_worker)
