@@ -37,8 +37,8 @@ rtk_posed_leg rtk_leg_of(const rtk_foot_lock *lock, const rtk_avatar *avatar, co
     rtk_vec3 ball = rtk_ball_of_foot(avatar, pose, side, &ankle);
 
     rtk_vec3 reach = rtk_vec3_sub(ankle.position, hip.position);
-    rtk_vec3 warped = rtk_vec3_add_scaled(ball, rtk_on_floor(lock->warp.per_x), reach.x);
-    warped = rtk_vec3_add_scaled(warped, rtk_on_floor(lock->warp.per_z), reach.z);
+    rtk_vec3 warped = rtk_vec3_add_scaled(ball, rtk_from_ground(lock->warp.per_x), reach.x);
+    warped = rtk_vec3_add_scaled(warped, rtk_from_ground(lock->warp.per_z), reach.z);
     rtk_quat yaw = yaw_by(lock->warp.yaw);
     rtk_posed_leg leg = {
         turned_about(hips.position, yaw, hip.position), turned_about(hips.position, yaw, ball),
@@ -72,8 +72,8 @@ float rtk_raise_of(const rtk_locked_foot *foot, const rtk_posed_leg *leg) {
 static rtk_vec3 ball_of(const rtk_locked_foot *foot, const rtk_posed_leg *leg) {
     float left = foot->is_planted ? 1 : foot->swing, squared = left * left;
     rtk_vec3 ball =
-        rtk_vec3_add_scaled(leg->warped, rtk_on_floor(foot->offset), rtk_smoothstep(0, 1, left));
-    ball = rtk_vec3_add_scaled(ball, rtk_on_floor(foot->drift), (1 - left) * squared * squared);
+        rtk_vec3_add_scaled(leg->warped, rtk_from_ground(foot->offset), rtk_smoothstep(0, 1, left));
+    ball = rtk_vec3_add_scaled(ball, rtk_from_ground(foot->drift), (1 - left) * squared * squared);
     ball.y += rtk_raise_of(foot, leg);
     return ball;
 }

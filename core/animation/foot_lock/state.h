@@ -3,6 +3,7 @@
 #ifndef RTK_ANIMATION_FOOT_LOCK_STATE_H
 #define RTK_ANIMATION_FOOT_LOCK_STATE_H
 
+#include "animation/matching/ground.h"
 #include "world/entity.h"
 
 typedef struct rtk_locked_foot {
@@ -89,21 +90,12 @@ rtk_foot_lock rtk_load_foot_lock(const rtk_foot_lock_state *state);
 /* It leaves the footing and the anchors as they are. */
 void rtk_store_foot_lock(const rtk_foot_lock *lock, rtk_foot_lock_state *state);
 
-static inline rtk_vec3 rtk_on_floor(rtk_vec2 pair) {
-    return (rtk_vec3){pair.x, 0, pair.y};
-}
-
-static inline rtk_vec2 rtk_from_above(rtk_vec3 point) {
-    return (rtk_vec2){point.x, point.z};
-}
-
 static inline rtk_vec3 rtk_level(rtk_vec3 vector) {
     return (rtk_vec3){vector.x, 0, vector.z};
 }
 
-/* It is the turn about Y that takes +Z to the vector. */
 static inline float rtk_bearing(rtk_vec3 vector) {
-    return (float)rtk_degrees(rtk_atan2(vector.x, vector.z));
+    return (float)rtk_bearing_of(rtk_on_ground(vector));
 }
 
 /* It eases from 0 to 1 as the value goes from `from` to `to`. */

@@ -19,7 +19,7 @@ typedef struct stepper {
 } stepper;
 
 static rtk_vec3 offset_of(const stepper *self, rtk_side side) {
-    return rtk_on_floor(self->lock->feet[side].offset);
+    return rtk_from_ground(self->lock->feet[side].offset);
 }
 
 static rtk_foot_place place_of(const stepper *self, rtk_side side) {
@@ -59,7 +59,7 @@ static void find_contacts(stepper *self) {
 
 /* A planted foot's offset has changed by this in the tick. */
 static rtk_vec3 creep_of(const stepper *self, rtk_side side) {
-    return rtk_vec3_sub(offset_of(self, side), rtk_on_floor(self->step->last_offsets[side]));
+    return rtk_vec3_sub(offset_of(self, side), rtk_from_ground(self->step->last_offsets[side]));
 }
 
 /* A faster gait has less time to get its feet up and down, and so has a foot that a clip whips
@@ -80,7 +80,7 @@ static bool is_out_of_reach(const stepper *self, rtk_side side, float ahead) {
     float dt = self->step->dt;
     rtk_locked_foot foot = self->lock->feet[side];
     rtk_vec3 further = rtk_vec3_scale(creep_of(self, side), ahead / dt);
-    foot.offset = rtk_from_above(rtk_vec3_add(offset_of(self, side), further));
+    foot.offset = rtk_on_ground(rtk_vec3_add(offset_of(self, side), further));
     /* The last foot that is down holds on for longer, or the character would hop. In a stop that
      * only undoes the rise of the hips into the idle. */
     float effort = self->lock->feet[!side].is_stepping ? 1.6F : 1;
@@ -89,7 +89,7 @@ static bool is_out_of_reach(const stepper *self, rtk_side side, float ahead) {
     float sinking = effort * fastest_drop * self->leg_length * (dt + ahead / 2);
     float deepest = rtk_minf(self->lock->drop + sinking, deepest_drop * self->leg_length);
     return rtk_place_foot(&foot, leg, self->lock->drop).drop > deepest ||
-           rtk_vec3_length(rtk_on_floor(foot.offset)) > farthest_offset * self->leg_length;
+           rtk_vec3_length(rtk_from_ground(foot.offset)) > farthest_offset * self->leg_length;
 }
 
 static float striding_of(const stepper *self) {
@@ -129,7 +129,7 @@ static void let_go(const stepper *self, rtk_side side) {
     float speed =
         rtk_minf(rtk_vec3_length(moved) / self->step->dt, (1 + self->pace) * self->leg_length);
     foot->drift =
-        rtk_from_above(rtk_vec3_scale(rtk_vec3_unit_or(moved, RTK_ZERO), speed / foot->swing_rate));
+        rtk_on_ground(rtk_vec3_scale(rtk_vec3_unit_or(moved, RTK_ZERO), speed / foot->swing_rate));
     foot->offset = self->step->last_offsets[side];
 }
 
@@ -160,7 +160,7 @@ static void swing(const stepper *self, rtk_side side) {
     /* In a walk, the clips are about to lift it anyway if the other foot has landed. */
     bool waits = striding_of(self) == 1 && bears_weight(self, !side);
     /* With no other foot down, it catches the body as soon as it is well within reach. */
-    float left = rtk_vec3_length(rtk_on_floor(foot->offset)) * rtk_smoothstep(0, 1, foot->swing);
+    float left = rtk_vec3_length(rtk_from_ground(foot->offset)) * rtk_smoothstep(0, 1, foot->swing);
     bool catches = !bears_weight(self, !side) && foot->swing < 0.75F &&
                    left < slack_striding / 2 * self->leg_length;
     foot->is_stepping &= self->is_down[side] && (foot->swing > 0 || waits) && !catches;
@@ -169,7 +169,7 @@ static void swing(const stepper *self, rtk_side side) {
 static void plant(const stepper *self, rtk_side side) {
     rtk_locked_foot *foot = &self->lock->feet[side];
     rtk_foot_place place = place_of(self, side);
-    foot->offset = rtk_from_above(rtk_vec3_sub(place.ball, self->step->legs[side].warped));
+    foot->offset = rtk_on_ground(rtk_vec3_sub(place.ball, self->step->legs[side].warped));
     foot->twist = place.twist;
     foot->is_planted = true;
 }

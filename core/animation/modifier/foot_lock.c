@@ -29,7 +29,7 @@ static rtk_ground_motion motion_of(const rtk_foot_lock_state *self, const rtk_an
 static bool hold(rtk_locked_foot *foot, const rtk_posed_leg *leg, const rtk_model_space *space,
                  const rtk_foot_anchor *anchor) {
     foot->offset =
-        rtk_from_above(rtk_vec3_sub(rtk_point_in_model(space, anchor->point), leg->warped));
+        rtk_on_ground(rtk_vec3_sub(rtk_point_in_model(space, anchor->point), leg->warped));
     float heading = rtk_bearing(rtk_vector_in_model(space, anchor->heading));
     float twist = (float)rtk_wrap_degrees(heading - leg->heading);
     foot->twist = rtk_clampf(twist, -RTK_WIDEST_TWIST, RTK_WIDEST_TWIST);
@@ -39,7 +39,7 @@ static bool hold(rtk_locked_foot *foot, const rtk_posed_leg *leg, const rtk_mode
 static rtk_foot_anchor anchor_at(const rtk_animator_view *view, const rtk_locked_foot *foot,
                                  const rtk_posed_leg *leg) {
     const rtk_entity_state *entity = rtk_animated_entity(view);
-    rtk_transform ball = {rtk_vec3_add(leg->warped, rtk_on_floor(foot->offset)), RTK_IDENTITY,
+    rtk_transform ball = {rtk_vec3_add(leg->warped, rtk_from_ground(foot->offset)), RTK_IDENTITY,
                           RTK_ONE};
     rtk_quat turn = rtk_quat_axis_angle(RTK_Y, leg->heading + foot->twist);
     return (rtk_foot_anchor){

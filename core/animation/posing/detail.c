@@ -122,14 +122,6 @@ static uint32_t level_by_distance(const rtk_detail *self, const rtk_entity_state
     return nearest < INFINITY ? level : 0;
 }
 
-static bool holds_socket(const rtk_world *world, rtk_id entity) {
-    RTK_EACH_OWNED (rtk_object, child, world, entity, &rtk_entity_kind) {
-        if (rtk_socket_holder(world, child->id))
-            return true;
-    }
-    return false;
-}
-
 rtk_pose_detail rtk_choose_detail(const rtk_detail *self, const rtk_entity_state *entity) {
     if (!self)
         return (rtk_pose_detail){0};
@@ -137,7 +129,7 @@ rtk_pose_detail rtk_choose_detail(const rtk_detail *self, const rtk_entity_state
     int32_t chosen = self->has_choices ? rtk_chosen_level(self->world, id) : -1;
     uint32_t level = chosen >= 0 ? (uint32_t)chosen : level_by_distance(self, entity);
     /* A socket is exact, so a sword would leave a hand that lagged behind. */
-    if (!level || (self->has_sockets && holds_socket(self->world, id)))
+    if (!level || (self->has_sockets && rtk_holds_socket(self->world, id)))
         return (rtk_pose_detail){0};
     if (level > self->levels.count)
         level = (uint32_t)self->levels.count;

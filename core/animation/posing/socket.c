@@ -115,7 +115,7 @@ const float *rtk_socket_lens_weights(rtk_world *world, rtk_id entity) {
     return NULL;
 }
 
-static bool holds_socket(const rtk_world *world, rtk_id entity) {
+bool rtk_holds_socket(const rtk_world *world, rtk_id entity) {
     RTK_EACH_OWNED (rtk_object, child, world, entity, &rtk_entity_kind) {
         if (rtk_socket_holder(world, child->id))
             return true;
@@ -159,7 +159,7 @@ void rtk_move_sockets(rtk_world *world) {
         return;
     }
     if (sockets->count >= WORTH_SHARING_OUT && rtk_parallel_width(&world->parallel) > 1)
-        rtk_prepare_poses(world, holds_socket);
+        rtk_prepare_poses(world, rtk_holds_socket);
     const socket *batch[SOCKETS_A_BATCH];
     size_t count = 0;
     RTK_EACH_RUNNING (socket, self, world, &rtk_socket_kind) {

@@ -18,6 +18,7 @@ bool rtk_socket_shown(rtk_world *world, const void *entity, rtk_transform *out);
 
 /* It is NULL unless the entity is a socket that follows its parent. */
 const rtk_entity_state *rtk_socket_holder(const rtk_world *world, rtk_id entity);
+bool rtk_holds_socket(const rtk_world *world, rtk_id entity);
 /* It gives the joint that a socket follows in its holder's model, or RTK_NO_INDEX. */
 int32_t rtk_socket_joint(const rtk_world *world, rtk_id entity, const rtk_model *model);
 /* It gives a socket's local place in any pose of its holder, and is false if there is none. */
