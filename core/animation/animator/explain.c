@@ -40,6 +40,7 @@ static void explain_layer(const rtk_animator_view *view, uint32_t layer, rtk_mot
     const rtk_layer_matcher *own = rtk_matcher_of_layer(matcher, layer), unused = {RTK_NO_WARP};
     bool has_searched = own && rtk_head_has_clip(database, head);
     own = has_searched ? own : &unused;
+    const rtk_root_warp *warp = database->def.warp ? &own->warp : &unused.warp;
     rtk_database_place place = rtk_head_place(database, head);
     const rtk_matched_clip *clip = &database->clips.items[place.clip];
     rtk_features frame = rtk_motion_frame_at(database, place).features;
@@ -58,8 +59,8 @@ static void explain_layer(const rtk_animator_view *view, uint32_t layer, rtk_mot
                                .rejected_cost = own->rejected_cost,
                                .costs = rtk_cost_terms(&query, &scaled),
                                .tempo = has_searched ? head->tempo : 1,
-                               .stride = (float)rtk_warp_stride(&own->warp)};
-    trace_paths(view, &frame, &goal, &own->warp, out);
+                               .stride = (float)rtk_warp_stride(warp)};
+    trace_paths(view, &frame, &goal, warp, out);
 }
 
 static rtk_status explain(const rtk_animator_view *view, const char *name, rtk_motion_choice *out) {

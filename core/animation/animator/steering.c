@@ -8,8 +8,7 @@
 
 /* ---- The tick ---- */
 
-/* A clip is left while it still has this many seconds, since its pose would stop dead at its end.
- */
+/* A clip is left with this many seconds to go, since its pose would stop dead at its end. */
 #define LAST_SECONDS 0.1
 
 /* This is one head that plays a database, for the length of a tick. */
@@ -20,7 +19,7 @@ typedef struct steered_head {
     rtk_head *head;
     rtk_layer_matcher *own;
     rtk_motion_goal goal;
-    double seconds;
+    double seconds; /* They are the state's own, so they count its speed. */
 } steered_head;
 
 /* The place keeps the head's lead on its nearest frame, which the search could not see. */
@@ -148,13 +147,14 @@ static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uin
                              layer,
                              is_next ? &edited->next : &edited->current,
                              .goal = rtk_goal_of(view, matcher, database),
-                             .seconds = seconds};
+                             .seconds = seconds * rtk_state_speed(view, head)};
         if (!rtk_head_has_clip(database, head) || !rtk_matcher_of_layer(matcher, layer)) {
             rtk_defer(view->world, rtk_match_first_frame(view, layer, self.head));
             continue;
         }
         self.own = (rtk_layer_matcher *)rtk_edit_items(matcher, 0) + layer;
-        steer_head(&self, is_next == fades);
+        if (self.seconds > 0)
+            steer_head(&self, is_next == fades);
     }
 }
 

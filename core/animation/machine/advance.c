@@ -56,12 +56,7 @@ rtk_pace rtk_pace_of(rtk_animator_view *view, uint32_t layer, const rtk_head *he
         return pace;
     pace.mix = rtk_weigh(view, layer, head, 1);
     pace.mix.duration = timed_duration(view, layer, head, pace.mix.duration);
-    const rtk_state *state = rtk_head_state(view, head);
-    double speed = rtk_play_direction(view);
-    if (state)
-        speed *= fabs(state->def.speed);
-    if (state && state->speed_parameter != RTK_NO_INDEX)
-        speed *= rtk_clamp(view->parameters[state->speed_parameter].value, -1e9, 1e9);
+    double speed = rtk_play_direction(view) * rtk_state_speed(view, head);
     pace.rate =
         rtk_clamp(speed / rtk_cycle_seconds(pace.mix.duration), -RTK_MOST_LAPS, RTK_MOST_LAPS);
     /* What does not loop turns back from its end, however long it has waited there; and it starts

@@ -33,6 +33,15 @@ static inline double rtk_pace_holds(const rtk_pace *pace) {
     return pace->holds_for > 0 ? pace->holds_for : INFINITY;
 }
 
+/* The head's state multiplies its pace by this. The sign of its own `speed` is in each sample. */
+static inline double rtk_state_speed(const rtk_animator_view *view, const rtk_head *head) {
+    const rtk_state *state = rtk_head_state(view, head);
+    double speed = state ? fabs(state->def.speed) : 1;
+    if (state && state->speed_parameter != RTK_NO_INDEX)
+        speed *= rtk_clamp(view->parameters[state->speed_parameter].value, -1e9, 1e9);
+    return speed;
+}
+
 /* Appends the head's samples. */
 rtk_pace rtk_pace_of(rtk_animator_view *view, uint32_t layer, const rtk_head *head);
 /* A cycle of the head's motion in seconds, with the say that synced layers have in it. */

@@ -159,18 +159,30 @@ static rtk_status measure_layer(rtk_animator_view *view, uint32_t layer,
     return status;
 }
 
+/* A longer list may lie elsewhere, and the spans that this tick has played point into it. */
+static rtk_status add_layer(const rtk_animator_view *view, const rtk_matcher *matcher) {
+    RTK_TRY(rtk_append_item(matcher, 0, &(rtk_layer_matcher){RTK_NO_WARP}));
+    for (size_t i = 0; i < view->system->spans.count; i++) {
+        rtk_span *span = &view->system->spans.items[i];
+        span->warp = span->warp ? rtk_warp_of(view, span->layer) : NULL;
+    }
+    return RTK_OK;
+}
+
 rtk_status rtk_match_first_frame(rtk_animator_view *view, uint32_t layer, rtk_head *head) {
     const rtk_motion_database *database = rtk_head_database(view, head);
     const rtk_matcher *matcher = rtk_require_matcher(view);
     if (!matcher)
         return view->world->error.status;
     while (rtk_item_count(matcher, 0) <= layer)
-        RTK_TRY(rtk_append_item(matcher, 0, &(rtk_layer_matcher){RTK_NO_WARP}));
+        RTK_TRY(add_layer(view, matcher));
     rtk_features pose;
     RTK_TRY(measure_layer(view, layer, database, &pose));
 
     const rtk_head *before = rtk_layer_latest(&view->layers[layer]);
-    bool carries_on = database->def.warp && rtk_head_database(view, before) && before->tempo > 0;
+    const rtk_motion_database *old = rtk_head_database(view, before);
+    /* The old database needs its warp while it fades out, even if the new one has no use for it. */
+    bool carries_on = old && old->def.warp && before->tempo > 0;
     rtk_layer_matcher *own = (rtk_layer_matcher *)rtk_edit_items(matcher, 0) + layer;
     rtk_motion_goal goal = rtk_goal_of(view, matcher, database);
     rtk_vec2 pace = rtk_choose_pace(database, &goal, (rtk_vec2){0});
@@ -178,7 +190,7 @@ rtk_status rtk_match_first_frame(rtk_animator_view *view, uint32_t layer, rtk_he
     rtk_nearest found = rtk_find_frame(database, &query, &(rtk_frame_filter){&goal}, INFINITY);
     *own = (rtk_layer_matcher){carries_on ? own->warp : RTK_NO_WARP, pace,
                                .chosen_cost = found.distance, .reason = RTK_JUMP_START};
-    head->tempo = carries_on ? before->tempo : 1;
+    head->tempo = carries_on && database->def.warp ? before->tempo : 1;
     uint32_t frame = found.id == RTK_NO_POINT ? database->resting_frame : found.id;
     rtk_place_head(head, rtk_place_of_frame(database, frame));
     return RTK_OK;

@@ -156,7 +156,7 @@ static void weigh_database(const weigher *self, const rtk_motion_database *datab
                                          .speed = has_clip ? head->tempo : 1,
                                          .offset = has_clip ? 0 : place.fraction,
                                          .plants_feet = share->plants_feet,
-                                         .is_matched = true});
+                                         .is_matched = database->def.warp});
 }
 
 /* Returns where its samples start. */

@@ -197,6 +197,20 @@ static rtk_status stand_on_floor(rtk_prepared_clip *self, rtk_root_motion_def ro
 
 /* ---- The whole ---- */
 
+static rtk_vec3 mirror_image(const rtk_matched_figure *figure, rtk_vec3 vector) {
+    rtk_vec3 left = rtk_from_ground(rtk_from_bearing(figure->bearing + 90));
+    return rtk_vec3_add_scaled(vector, left, -2 * rtk_vec3_dot(vector, left));
+}
+
+/* Mirroring a clip leaves the options of its root motion as they were. */
+static rtk_status mirror_root_motion(rtk_prepared_clip *self, rtk_error *error) {
+    rtk_root_motion_def root = self->clip->root_motion->def;
+    root.velocity = mirror_image(self->figure, root.velocity);
+    root.offset = mirror_image(self->figure, root.offset);
+    root.turn = 0 - root.turn;
+    return derive(self, self->clip->loop, &root, error);
+}
+
 static rtk_status find_root_motion(rtk_prepared_clip *self, const rtk_database_clip *source,
                                    bool mirrored, rtk_error *error) {
     const rtk_root_motion *own = source->clip->root_motion;
@@ -209,10 +223,9 @@ static rtk_status find_root_motion(rtk_prepared_clip *self, const rtk_database_c
     RTK_TRY(bind(self, error));
     bool loops = source->clip->loop && ends_meet(self);
     if (!rtk_vec3_equal(source->velocity, RTK_ZERO) || (loops && stays_at_origin(self))) {
-        rtk_vec3 left = rtk_from_ground(rtk_from_bearing(self->figure->bearing + 90));
-        float across = mirrored ? rtk_vec3_dot(source->velocity, left) : 0;
-        return run_in_place(self, loops, rtk_vec3_add_scaled(source->velocity, left, -2 * across),
-                            error);
+        rtk_vec3 velocity =
+            mirrored ? mirror_image(self->figure, source->velocity) : source->velocity;
+        return run_in_place(self, loops, velocity, error);
     }
     if (loops) {
         RTK_TRY(derive(self, true, NULL, error));
@@ -236,6 +249,11 @@ rtk_status rtk_prepare_clip(rtk_prepared_clip *self, const rtk_allocator *alloca
         return find_root_motion(self, source, mirrored, error);
     if (!source->clip->root_motion)
         return rtk_fail(error, RTK_INVALID, "keep_root_motion: the clip has none");
+    if (!rtk_vec3_equal(source->velocity, RTK_ZERO))
+        return rtk_fail(error, RTK_INVALID,
+                        "velocity: with keep_root_motion, give it in the clip's root_motion");
+    if (mirrored)
+        RTK_TRY(mirror_root_motion(self, error));
     return bind(self, error);
 }
 

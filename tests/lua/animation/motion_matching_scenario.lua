@@ -176,6 +176,19 @@ scenario("a mirror image gives the side that the clips lack", function(t)
   end
 end)
 
+scenario("root motion that a clip keeps is mirrored with it", function(t)
+  local travel = { bake = { "position", "rotation" }, velocity = { 1, 0, 0 } }
+  local sidestep = { walk:with { root_motion = travel }, keep_root_motion = true }
+  local world = retake.world()
+  local hero, animator =
+    character(world, database_of({ sidestep }, { mirror = true, warp = false }))
+  animator:steer { velocity = { -1, 0, 0 }, facing = { 0, 0, 1 } }
+  world:run(1)
+  t:near(velocity_of(world, hero), { -1, 0, 0 }, 1e-3)
+  sidestep.velocity = { 0, 0, 1 }
+  t:raises(function() database_of { sidestep } end, "velocity: with keep_root_motion")
+end)
+
 scenario("a weight scales its term, and the terms add up to the cost", function(t)
   local function costs(weights)
     local world = retake.world()
@@ -255,6 +268,51 @@ for _, blend in ipairs { "crossfade", "inertial" } do
   end)
 end
 
+local function controlled(controller)
+  local world = retake.world()
+  local hero = world:spawn { model = model }
+  return world, hero,
+    world:animator { entity = hero, root_motion = true, controller = retake.controller(controller) }
+end
+
+scenario("a state's speed scales it as the animator's does, and 0 holds the pose", function(t)
+  local database = database_of({ idle, walk, run }, { blend_time = 0 })
+  local function after_a_turn(state_speed, animator_speed)
+    local world, hero, animator = controlled {
+      parameters = { pace = "float" }, default = "move",
+      states = { move = { motion = database, speed_parameter = "pace" } },
+    }
+    animator:set("pace", 1)
+    animator:steer { velocity = { 0, 0, 1.4 } }
+    world:run(2)
+    local start = hero:node "left_foot"
+    animator:set("pace", state_speed)
+    animator.speed = animator_speed
+    animator:steer { velocity = { 4, 0, 0 } }
+    world:run(1)
+    return hero:node "left_foot" - start
+  end
+  t:near(after_a_turn(4, 1), after_a_turn(1, 4), 1e-3)
+  t:near(after_a_turn(0, 1), { 0, 0, 0 }, 1e-6)
+end)
+
+scenario("a second layer can start one in the middle of a tick", function(t)
+  local database = database_of { idle, walk }
+  local world, _, animator = controlled {
+    parameters = { go = "bool" }, default = "move", states = { move = database },
+    layers = { {
+      name = "arms", weight = 0, default = "rest", states = { rest = idle, swing = database },
+      transitions = { { from = "rest", to = "swing", when = "go" } },
+    } },
+  }
+  animator:steer { velocity = { 0, 0, 1 } }
+  world:run(3)
+  animator:set("go", true)
+  world:step()
+  t:equal(animator:explain("arms").reason, "start")
+  t:near(animator.delta_position * 60, { 0, 0, 1 }, 0.03)
+end)
+
 scenario("a fade out of it that is interrupted keeps the shortened stride", function(t)
   local world = retake.world()
   local hero, animator = character(world, database_of { walk })
@@ -265,6 +323,21 @@ scenario("a fade out of it that is interrupted keeps the shortened stride", func
   animator:crossfade(idle, 10)
   t:near(velocity_of(world, hero), { 0, 0, 0.35 }, 0.02)
 end)
+
+for _, blend in ipairs { "crossfade", "inertial" } do
+  scenario("a database with no warp takes over at the warped speed: " .. blend, function(t)
+    local world = retake.world()
+    local hero, animator = character(world, database_of { walk })
+    animator:steer { velocity = { 0, 0, 0.4 } }
+    world:run(2)
+    animator:crossfade(database_of({ walk }, { warp = false }), 1, { blend = blend })
+    world:step()
+    t:near(animator.delta_position * 60, { 0, 0, 0.4 }, 0.03)
+    t:equal(animator:explain().stride, 1)
+    world:run(1)
+    t:near(velocity_of(world, hero), { 0, 0, 1.4 }, 0.03)
+  end)
+end
 
 for _, partly in ipairs { false, true } do
   scenario(partly and "`only` takes it back to before it began" or "it rewinds exactly", function(t)
