@@ -749,6 +749,23 @@ rtk_status rtk_clip_make_humanoid(const rtk_allocator *allocator, const rtk_clip
 bool rtk_clip_is_humanoid(const rtk_clip *clip);
 rtk_status rtk_clip_mirror(const rtk_allocator *allocator, const rtk_clip *source, rtk_clip **out,
   rtk_error *error);
+typedef struct rtk_state_outline { const char *name, *path; int32_t parent; int32_t default_state; }
+  rtk_state_outline;
+typedef struct rtk_transition_outline { const rtk_transition_def *def; int32_t source; int32_t
+  target; bool from_any, from_entry, exits; bool active; } rtk_transition_outline;
+bool rtk_controller_state(const rtk_controller *controller, uint32_t index, rtk_state_outline *out);
+bool rtk_controller_transition(const rtk_controller *controller, uint32_t index,
+  rtk_transition_outline *out);
+int32_t rtk_controller_machine(const rtk_controller *controller, uint32_t layer);
+typedef struct rtk_parameter_value { const char *name; rtk_parameter_type type; double value; }
+  rtk_parameter_value;
+typedef struct rtk_state_change { rtk_animator animator; const char *layer; const char *from, *to;
+  int32_t transition; double cycles; double seconds; bool interrupts; const rtk_parameter_value
+  *parameters; const char *const *open_windows; uint32_t parameter_count, open_window_count; }
+  rtk_state_change;
+typedef struct rtk_animator_watcher { void (*before_tick)(void *context); void (*state_changes)(void
+  *context, const rtk_state_change *change); void *context; } rtk_animator_watcher;
+rtk_status rtk_watch_animators(rtk_world *world, const rtk_animator_watcher *watcher);
 double rtk_sin(double angle);
 double rtk_cos(double angle);
 double rtk_tan(double angle);
@@ -895,9 +912,6 @@ rtk_status rtk_world_name_function(rtk_world *world, const char *name, rtk_handl
 rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out);
 rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save);
 rtk_status rtk_world_difference(rtk_world *world, rtk_bytes save, rtk_difference *out);
-rtk_status rtk_world_save(rtk_world *world, const char *path, rtk_error *error);
-rtk_status rtk_world_load(const rtk_allocator *allocator, rtk_world *world, const char *path,
-  rtk_error *error);
 typedef struct rtk_saved_kind_info { const char *name; size_t count; } rtk_saved_kind_info;
 typedef struct rtk_saved_asset_info { const char *kind; const char *name; } rtk_saved_asset_info;
 typedef struct rtk_save_info { uint32_t version; const char *release; int64_t tick; int32_t
@@ -1070,6 +1084,9 @@ rtk_status rtk_world_export(const rtk_allocator *allocator, rtk_world *world, co
   double seconds, rtk_error *error);
 rtk_status rtk_file_write(const char *path, const rtk_bytes *parts, size_t part_count, rtk_error
   *error);
+rtk_status rtk_world_save(rtk_world *world, const char *path, rtk_error *error);
+rtk_status rtk_world_load(const rtk_allocator *allocator, rtk_world *world, const char *path,
+  rtk_error *error);
 typedef struct rtk_take rtk_take;
 typedef struct rtk_take_channel { const char *field; const int64_t *ticks; const rtk_value *values;
   size_t key_count; } rtk_take_channel;

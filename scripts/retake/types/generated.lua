@@ -13,7 +13,7 @@
 ---@field wait_until (fun(condition: function, timeout?: number): any, ...) # In a task: waits until the function gives a true value, and gives that. It is false after the timeout.
 ---@field wait_for (fun(object: any, event?: string|number, timeout?: number): any, ...) # In a task: waits for the object's event and gives its arguments, or for the end of a task and gives its results. It is nil and a reason after the timeout.
 ---@field wait_any (fun(tasks: retake.Task[], timeout?: number): retake.Task?, ...) # In a task: waits for the first of the tasks to end. Gives it and its results.
----@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop`, `events` and `windows`.
+---@field clip (fun(options: retake.ClipOptions): retake.Clip) # A clip from `tracks` of keys, with a `name`, `duration`, `loop`, `events`, `windows` and `markers`.
 ---@field model (fun(options: retake.ModelOptions): retake.Model) # A model from `nodes`, with any `meshes`, `skins` and `clips`.
 ---@field avatar (fun(options: retake.AvatarOptions): retake.Avatar) # The humanoid mapping of a `model`: automatic, or as `bones` gives it. Also takes `twist`, `feet_spacing` and `clamp`.
 ---@field muscles (fun(): table[]) # Every muscle: its `name`, its `bone`, and its limits `min` and `max` in degrees.
@@ -21,6 +21,7 @@
 ---@field blend_2d (fun(options: retake.Blend2dOptions): retake.BlendTree) # Blends a list of `{{x, y}, motion}` by two `parameters`, in some `mode`.
 ---@field blend_direct (fun(options: retake.BlendDirectOptions): retake.BlendTree) # Plays a list of `{parameter, motion}`, each by its own weight.
 ---@field controller (fun(options: retake.ControllerOptions): retake.Controller) # State machines, from `parameters`, `states`, `transitions` and `layers`.
+---@field motion_database (fun(options: retake.MotionDatabaseDefinition): retake.MotionDatabase) # A motion that plays whichever of its `clips` best follows `animator:steer`.
 ---@field spline (fun(options: retake.SplineOptions): retake.Spline) # A smooth path through a list of points.
 ---@field sequence (fun(definition?: retake.SequenceOptions): retake.Sequence) # A timeline of tracks, compiled once, for any sequencer to play.
 ---@field convert_frame (fun(frame: integer, subframe: number?, from_rate: number|string, to_rate: number|string): integer, number) # The frame and subframe of the same moment at another rate, exactly.
@@ -54,18 +55,27 @@
 ---@field describe (fun(): table[]) # Every kind, asset and function, with its field tables and members.
 ---@field leave_alone (fun(value: table|function)) # Keeps one of Retake's own values out of every world's `locals`.
 ---@field watch (fun(world: retake.World, functions: { tick?: function, frame?: function })) # Calls them after each tick and frame, with the frame's dt and its ticks so far.
+---@field replace_method (fun(object: any, name: string, method: function)) # Replaces a method for all objects of that kind, so that a tool sees its calls.
+---@field swap_originals (fun(object: any)) # Exchanges the value of each animated property with the one that it had before.
+---@field describe_task (fun(task: retake.Task): table) # Its kind of `wait`, and any `owner`, `event` and `seconds_left`.
 ---@field reenter_wait (fun(condition: function?): function) # A function that stands where a task's wait stood.
 ---@field task_pcall (fun(callee: any, ...: any): boolean, any) # `pcall`, for a task.
 ---@field task_xpcall (fun(callee: any, handler: function, ...: any): boolean, any) # `xpcall`, for a task.
 ---@field reenter_pcall (fun(handler: function?, callee: function): function) # A function that stands where a task's `pcall` or `xpcall` stood.
 ---@field ordered_next (fun(map: table, key?: any): any, any) # `next`, in an order that is the same in every run.
 ---@field ordered_pairs (fun(map: any): function, any, any) # `pairs`, in an order that is the same in every run.
+---@field outline_controller (fun(controller: retake.Controller): table) # Its `states`, its `transitions`, and its layers' outermost `machines`.
+---@field parameter_names (fun(animator: retake.Animator): string[]) # The names of its parameters, with those that it has without a controller.
+---@field watch_animators (fun(world: retake.World, watcher: { changes?: table[], before_tick?: function })) # Appends each change of state to `changes`, and calls `before_tick` just before the animators advance.
 ---@field plant_feet (fun(animator: retake.Animator, options: table): retake.ModifierFootPlacement) # Gives the animator a foot placement.
 ---@field start_rewind_check (fun(world: retake.World)) # Logs the world's every frame from now on.
 ---@field finish_rewind_check (fun(world: retake.World): table) # Replays them, and reports the first difference.
 ---@field describe_tracks (fun(): table[]) # Every type of track, with the options of it and of its sections or events.
 ---@field write_file (fun(path: string, contents: string)) # Writes through a temporary file, so that a failure keeps the old one.
 ---@field input_path (fun(path: string, subject: string): string) # Finds a file beside the calling script, or else from the working folder.
+---@field describe_save (fun(bytes: string): table) # What a save holds.
+---@field encode_values (fun(list: table): string) # The bytes of a save's script values.
+---@field decode_values (fun(bytes: string): table, table) # Those values, and the table that stands for each node that they mention.
 
 ---@class retake.MathFunctions
 ---@field sin (fun(x: number): number) # The sine of an angle in radians.
@@ -117,7 +127,7 @@
 --- Owns all state, and runs the clock.
 ---@class retake.World: retake.Object
 ---@field tick_rate integer # Ticks a second. (60; from 1 to 1000)
----@field threads integer # How many build poses. The results are the same for any. (1; from 1 to 256)
+---@field threads integer # How many build poses and advance animators. The results are the same for any. (1; from 1 to 256)
 ---@field seed integer # Of `world:random`. (1)
 ---@field time_scale number # Scales each tick's `dt`. Ticks keep coming. (1; from 0 to 1e+06)
 ---@field max_frame_time number # The longest `dt` that `world:update` acts on. (0.25; from 0 to 1e+06)
@@ -153,7 +163,7 @@
 ---@field solid_at (fun(self: retake.World, position: retake.Vector, options?: retake.Filter): retake.Entity?) # The solid that a point is inside, which may be a closed mesh.
 ---@field animator (fun(self: retake.World, options: retake.AnimatorOptions): retake.Animator) # Animates an entity, with a controller or without.
 ---@field update_poses (fun(self: retake.World)) # Builds every stale pose now, on all threads, and not when each is read.
----@field set_detail (fun(self: retake.World, levels?: { [integer]: retake.DetailLevelOptions, brain?: retake.Brain|retake.Brain[], fov?: number })) # Draws far characters with fewer joints and fewer updates.
+---@field set_detail (fun(self: retake.World, levels?: retake.DetailLevels)) # Draws far characters with fewer joints and fewer updates.
 ---@field recorder (fun(self: retake.World, options?: retake.RecorderOptions|{ only?: table, except?: table }): retake.Recorder) # Records the world now and after every tick, until it is destroyed.
 ---@field snapshot (fun(self: retake.World): retake.Snapshot) # Saves the world as it is, in memory.
 ---@field include (fun(self: retake.World, state: { record: (fun(): any), restore: fun(value: any), name?: string }): retake.HostState) # Makes state of the script's own part of the hash, snapshots, saves and history.
@@ -173,11 +183,16 @@
 ---@field sounds (fun(self: retake.World): retake.PlayingSound[]) # What should be sounding now: sections of audio tracks, and one-shot sounds.
 ---@field subtitles (fun(self: retake.World): retake.Subtitle[]) # The subtitles that should be showing now.
 ---@field export (fun(self: retake.World, path: string, options?: {seconds?: number, shots?: boolean, rate?: number|string, step?: fun(): number?}): number, string[]) # Steps the world and saves its scene as a .glb, its subtitles as an .srt, or its cuts as an .otio; gives the seconds baked, and warnings. A `step` runs each frame itself and returns the seconds so far, or nil.
+---@field save (fun(self: retake.World, path: string)) # Writes the whole world to a file. In a callback, it waits for the frame's end.
+---@field load (fun(self: retake.World, path: string)) # Makes the world what the saved one was. In a callback, it waits likewise.
+---@field serialize (fun(self: retake.World): string) # The whole world as the bytes of a save.
+---@field deserialize (fun(self: retake.World, bytes: string)) # Loads a save from its bytes.
+---@field difference (fun(self: retake.World, bytes: string): { object: string, field: string, here?: string, there?: string }?) # The first object and field in which a save differs, or nil. It prints as a sentence.
 ---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"origin_shifted"|"warning"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), origin_shifted(offset: retake.Vec3), warning(message: string).
 
 ---@class retake.WorldOptions: retake.ObjectOptions
 ---@field tick_rate? integer # Ticks a second. (60; from 1 to 1000)
----@field threads? integer # How many build poses. The results are the same for any. (1; from 1 to 256)
+---@field threads? integer # How many build poses and advance animators. The results are the same for any. (1; from 1 to 256)
 ---@field seed? integer # Of `world:random`. (1)
 ---@field time_scale? number # Scales each tick's `dt`. Ticks keep coming. (1; from 0 to 1e+06)
 ---@field max_frame_time? number # The longest `dt` that `world:update` acts on. (0.25; from 0 to 1e+06)
@@ -350,9 +365,10 @@
 ---@field additive boolean # Whether it has a reference pose for additive layers.
 ---@field events table[] # Each has a `time`, a `name` and any `payload`, in order of time.
 ---@field windows table[] # Each has a `start`, a `stop` and a `name`.
+---@field markers table[] # The sync markers that it was given. Each has a `time` and a `name`.
 ---@field bytes integer # The memory it takes with its keys.
 ---@field humanoid boolean # Whether it is in muscles, and so plays on any avatar.
----@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
+---@field with (fun(self: retake.Clip, options: retake.ClipChanges): retake.Clip) # Another clip: `name`, `loop`, `events`, `windows`, `markers`, `tracks`, `range`, `additive`, `reduce`, `humanoid`, `mirror` or `root_motion`.
 ---@field gait (fun(self: retake.Clip, model: retake.Model?): retake.Gait) # Finds its ground speed and its footfalls, on a humanoid or on its own rig.
 
 ---@class retake.Model: retake.Asset
@@ -415,6 +431,9 @@
 ---@field unscaled boolean # Whether it ignores the world's `time_scale`. (false)
 ---@field root_motion boolean # Whether its clips' travel moves the entity. (false)
 ---@field foot_ik boolean # As a state's `foot_ik`, for all that it plays. (false)
+---@field foot_lock boolean # Holds a humanoid's planted feet where they landed. (false)
+---@field stride_warping boolean # With `foot_lock`, fits the length of the steps to the entity's real speed. (true)
+---@field orientation_warping boolean # With `foot_lock`, turns the hips and the steps to the entity's real direction. (true)
 ---@field parameters retake.Parameters|nil # Each parameter as a property.
 ---@field delta_position retake.Vec3 # The last tick's root motion, in the world.
 ---@field delta_rotation retake.Quat # Its turn, about the entity's up.
@@ -426,10 +445,10 @@
 ---@field get (fun(self: retake.Animator, name: string): any) # A parameter's value.
 ---@field trigger (fun(self: retake.Animator, name: string, options?: { expires: number })) # Sets a trigger, until a transition uses it or `expires` seconds have passed.
 ---@field reset_trigger (fun(self: retake.Animator, name: string)) # Clears a trigger.
----@field play (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree, options?: { layer?: string|integer, time?: number, fade?: number })) # Cuts to a state or a motion. What is playing goes on, unless `time` is given.
----@field crossfade (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree, seconds?: number, options?: { layer?: string|integer, time?: number, fade?: number })) # The same, fading over some seconds: 0.25 by default.
----@field queue (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree, seconds?: number, options?: { layer?: string|integer, time?: number, fade?: number })) # Plays it once what is playing, and all queued before it, has ended a cycle.
----@field stop (fun(self: retake.Animator, seconds?: number, options?: { layer?: string|integer })) # Cuts or fades a layer to nothing, so that what lies beneath it shows.
+---@field play (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree|retake.MotionDatabase, options?: retake.CrossfadeOptions)) # Cuts to a state or a motion. What is playing goes on, unless `time` is given.
+---@field crossfade (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree|retake.MotionDatabase, seconds?: number, options?: retake.CrossfadeOptions)) # The same, fading over some seconds: 0.25 by default.
+---@field queue (fun(self: retake.Animator, what: string|retake.Clip|retake.BlendTree|retake.MotionDatabase, seconds?: number, options?: retake.CrossfadeOptions)) # Plays it once what is playing, and all queued before it, has ended a cycle.
+---@field stop (fun(self: retake.Animator, seconds?: number, options?: retake.CrossfadeOptions)) # Cuts or fades a layer to nothing, so that what lies beneath it shows.
 ---@field add_layer (fun(self: retake.Animator, options?: retake.LayerOptions): integer) # A layer on top, with a `name`, `mode`, `mask` and `weight`. Gives its number.
 ---@field set_layer_weight (fun(self: retake.Animator, layer: string|integer, weight: number)) # How much of a layer shows, from 0 to 1.
 ---@field layer_weight (fun(self: retake.Animator, layer: string|integer): number) # How much of a layer shows.
@@ -446,6 +465,8 @@
 ---@field aim (fun(self: retake.Animator, node: string, goal?: retake.AimGoal)) # Points an axis of any node at a place; nil lets go.
 ---@field match_target (fun(self: retake.Animator, match?: retake.Match)) # Steers the entity so that a part reaches a place at a time; nil gives up.
 ---@field predict (fun(self: retake.Animator, part: string, normalized_time: number): retake.Vec3, retake.Quat) # Where "root", "body", a bone or a node will be, if the state plays on.
+---@field steer (fun(self: retake.Animator, steering?: retake.SteeringOptions)) # Tells a motion database where to go and which way to face; nil stands.
+---@field explain (fun(self: retake.Animator, layer?: string|integer): retake.MotionChoice?) # What motion matching has chosen and why; nil if no database plays.
 ---@field on (fun(self: retake.Animator, event: "event"|"window"|"enter"|"exit"|"move"|"ik"|"pose", handler: function): retake.Connection) # Calls the function at each event: event(name: string, payload: any), window(name: string, open: boolean), enter(state: string?, layer: string), exit(state: string?, layer: string), move(position: retake.Vec3, rotation: retake.Quat), ik(layer: string), pose(pose: retake.PoseEditor).
 
 ---@class retake.AnimatorOptions: retake.ObjectOptions
@@ -456,6 +477,9 @@
 ---@field unscaled? boolean # Whether it ignores the world's `time_scale`. (false)
 ---@field root_motion? boolean # Whether its clips' travel moves the entity. (false)
 ---@field foot_ik? boolean # As a state's `foot_ik`, for all that it plays. (false)
+---@field foot_lock? boolean # Holds a humanoid's planted feet where they landed. (false)
+---@field stride_warping? boolean # With `foot_lock`, fits the length of the steps to the entity's real speed. (true)
+---@field orientation_warping? boolean # With `foot_lock`, turns the hips and the steps to the entity's real direction. (true)
 
 ---@class retake.BlendTree: retake.Asset
 ---@field weights (fun(self: retake.BlendTree, ...: number): number[]) # Its children's weights at these values of its parameters.
@@ -482,7 +506,7 @@
 ---@field space? "local"|"model" # Where its rotations are blended. ("local")
 
 ---@class retake.StateOptions
----@field motion? retake.Motion # A clip or a blend tree.
+---@field motion? retake.Motion # A clip, a blend tree or a motion database.
 ---@field speed? number|string # Negative plays the motion backwards. (1; from -1e+09 to 1e+09)
 ---@field speed_parameter? string # A parameter that multiplies the speed.
 ---@field cycle_offset? number # Where in its cycle the motion starts. (0; from -1e+09 to 1e+09)
@@ -500,6 +524,7 @@
 ---@field duration_cycles? number # Or in cycles of its source.
 ---@field offset? number # Where the new state starts, in cycles. (0; from 0 to 1e+09)
 ---@field blend? "default"|"crossfade"|"inertial" # How the new state takes over; by default as the controller says. ("default")
+---@field sync? boolean # Whether the new state starts in step with the old one. (false)
 ---@field interrupt? "any"|"source"|"destination"|"source_then_destination"|"destination_then_source"|"none" # Whose transitions may cut it short. ("any")
 ---@field ordered? boolean # Whether only earlier ones of its source may. (true)
 ---@field to_self? boolean # Whether it may restart what is already playing. (false)
@@ -564,6 +589,17 @@
 ---@field normal? retake.Vector # The free side of a plane, in the node's space. ({0, 0, 1})
 ---@field radius? number # In metres. (0; at least 0)
 ---@field inside? boolean # Whether it keeps springs in, and not out. (false)
+
+---@class retake.MotionDatabase: retake.Asset
+---@field clip_count integer # How many clips it has, with their mirror images.
+---@field frame_count integer # How many frames a search chooses among.
+---@field duration number # The seconds of all its clips.
+
+---@class retake.SteeringOptions
+---@field velocity? retake.Vector # Where it should go, in the world, in metres a second. ({0, 0, 0})
+---@field facing? retake.Vector # Which way it should face. By default, the way that it goes. ({0, 0, 0})
+---@field tags? string[]? # Only clips with all of these tags play.
+---@field without? string[]? # Clips with any of these tags do not play.
 
 --- Keeps the world's past, and brings it back.
 ---@class retake.Recorder: retake.Object
