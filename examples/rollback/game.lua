@@ -35,7 +35,8 @@ world:task(function()
     local scorer = ball.position.x > 0 and "red" or "blue"
     score[scorer] = score[scorer] + 1
     retake.wait(0.5)
-    ball.position, ball.physics.velocity = { 0, 2, 0 }, { 0, 0, world:random() - 0.5 }
+    ball.position = UP * 2
+    ball.physics.velocity = retake.vec3(0, 0, world:random() - 0.5)
   end
 end)
 

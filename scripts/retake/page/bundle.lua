@@ -26,7 +26,7 @@ local function put(value, pieces)
     pieces[#pieces + 1] = string.pack("<c1i4", "i", value)
   else
     pieces[#pieces + 1] = "{"
-    for key, item in retake.pairs(value) do
+    for key, item in retake.pairs(value --[[@as table]]) do
       put(key, pieces)
       put(item, pieces)
     end

@@ -81,7 +81,7 @@ function Contents:add_named(path, text)
   for index, token in ipairs(tokens) do
     local name = token.kind == "string" and assert(load("return " .. token.text))()
     local call = name and tokens[index - (tokens[index - 1].text == "(" and 2 or 1)]
-    if call and call.text == "require" then
+    if name and call and call.text == "require" then
       self:add_module(name)
     elseif name and formats.kind_of(name) and not name:find "%c" then
       local _ = self:add(paths.folder(path) .. name) or self:add(self.folder .. name)

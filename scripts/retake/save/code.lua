@@ -187,14 +187,13 @@ end
 ---@param roles string|false
 ---@return function
 function code.instantiate(self, roles)
-  local makers = self.makers
-  if not makers[roles] then
+  if not self.makers[roles] then
     local dump = dump_of(self)
     local prototype = roles and self ~= code.CELL and rewrite.twin_of(dump, roles)
       or chunk.read(dump)
-    makers[roles] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
+    self.makers[roles] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
   end
-  local closure = makers[roles]()
+  local closure = self.makers[roles]()
   if roles then
     registry.join_own_upvalues(closure, code.upvalue_count(self))
     registry.twins[closure] = closure

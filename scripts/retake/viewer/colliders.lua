@@ -73,7 +73,8 @@ function colliders.outlines(entity)
     local position, rotation, scale = entity:node(collider.node)
     local head = position + rotation * (scale * collider.offset)
     if collider.shape == "plane" then
-      disc(points, head, (rotation * collider.normal):normalized(), DISC_RADIUS * size)
+      local normal = collider.normal --[[@as retake.Vec3]]
+      disc(points, head, (rotation * normal):normalized(), DISC_RADIUS * size)
     else
       local tail = position + rotation * (scale * collider.tail)
       capsule(points, head, collider.shape == "capsule" and tail or head, collider.radius * size)

@@ -146,7 +146,7 @@ function keys.run(key, app)
   for _, shortcut in ipairs(shortcuts) do
     if shortcut[1] == key and (app.session or not shortcut.edits) then
       app.editor:finish()
-      shortcut.run(app, { control = key, value = 1 })
+      shortcut.run(app, { control = key, value = 1, x = 0, y = 0, dx = 0, dy = 0 })
     end
   end
 end

@@ -29,14 +29,14 @@ local function preview(canvas, path, clip_name)
   return world
 end
 
----@param canvas retake.viewer.Canvas
+---@param canvas? retake.viewer.Canvas Only the preview of a model needs one.
 ---@param path string
 ---@param arguments string[]
 ---@return retake.World world
 function scene.load(canvas, path, arguments)
   sounds.begin_scene(path)
   if model_endings[path:lower():match "%.(%w+)$"] then
-    return preview(canvas, path, arguments[1])
+    return preview(assert(canvas, "showing a model needs the viewer"), path, arguments[1])
   end
   return (script.run_scene(path, arguments, "to be drawn"))
 end

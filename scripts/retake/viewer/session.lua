@@ -76,7 +76,6 @@ function Session:succeed(old, ghost)
   end
 end
 
----@package
 ---@param frame fun(): any
 ---@return any result
 function Session:run_frame(frame)

@@ -185,7 +185,7 @@ local function spy_on_assets()
       install(retake[slot], name, function(options)
         -- A list of points becomes a spline here, so that every rail has a definition.
         if type(options) == "table" and type(options.spline) == "table" then
-          local spline = retake.spline(options.spline)
+          local spline = retake.spline(options.spline --[[@as table]])
           options = values.copy(options)
           options.spline = spline
         end

@@ -46,7 +46,7 @@ end
 --- `body` writes is what the vcam goes back to when the track ends.
 ---@generic T
 ---@param vcam retake.Vcam
----@param body fun(): T
+---@param body fun(): T?
 ---@return T
 function settings.beneath_tracks(vcam, body)
   internal.swap_originals(vcam)
