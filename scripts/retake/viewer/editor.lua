@@ -5,6 +5,7 @@ local Undo = require "retake.viewer.edit.undo"
 local cameras = require "retake.viewer.cameras"
 local copy = require "retake.viewer.edit.copy"
 local files = require "retake.viewer.edit.files"
+local paths = require "retake.paths"
 local placing = require "retake.viewer.edit.placing"
 local retake = require "retake"
 local settings = require "retake.viewer.edit.settings"
@@ -342,9 +343,11 @@ function Editor:write()
     return app:report(tostring(proposal), self:unwritten())
   end
   local summary = ("Wrote %d change%s."):format(proposal.count, proposal.count == 1 and "" or "s")
+  for index, path in ipairs(backups) do
+    backups[index] = paths.name(path)
+  end
   if backups[1] then
-    summary = ("%s The old text is in %s."):format(summary,
-      table.concat(backups, ", "):gsub("[^ ]*/", ""))
+    summary = ("%s The old text is in %s."):format(summary, table.concat(backups, ", "))
   end
   if proposal.paste ~= "" then
     return app:report(summary, proposal.paste)

@@ -50,6 +50,20 @@ function Sources:add_asset(path)
   end
 end
 
+--- The path by which this file was first loaded. With two, one write would replace the other.
+---@package
+---@param path string
+---@param text string
+---@return string
+function Sources:first_spelling(path, text)
+  for known, known_text in pairs(self.texts) do
+    if self.stamps[known] == self.stamps[path] and known_text == text then
+      return known
+    end
+  end
+  return path
+end
+
 --- As `loadfile`. It keeps the text, so that a later write can tell if the file has changed.
 ---@package
 ---@param path any
@@ -64,9 +78,10 @@ function Sources:load(path, ...)
   if not text or text:find "^\27" then
     return chunk, failure
   end
-  self.texts[path] = text
+  local spelling = self:first_spelling(path, text)
+  self.texts[spelling] = text
   if self.substitute then
-    text = self.substitute(path, text)
+    text = self.substitute(spelling, text)
     return load(text:sub(lexer.start_of_code(text)), "@" .. path, ...)
   end
   return chunk

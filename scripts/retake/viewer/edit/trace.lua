@@ -7,7 +7,8 @@ local literal = require "retake.viewer.source.literal"
 local retake = require "retake"
 local values = require "retake.viewer.edit.values"
 
-local HOOK = "RETAKE_NOTE_TABLE"
+--- The hook is a method of strings, since a file with an environment of its own sees no globals.
+local HOOK = "retake_note_table"
 
 ---@class retake.viewer.Site
 ---@field document retake.viewer.Document
@@ -31,12 +32,12 @@ function Trace.start()
     return made
   end
   internal.leave_alone(note)
-  rawset(_G, HOOK, note)
+  rawset(string, HOOK, note)
   return self
 end
 
 function Trace.__close()
-  rawset(_G, HOOK, nil)
+  rawset(string, HOOK, nil)
 end
 
 ---@param path string?
@@ -58,7 +59,7 @@ end
 function Trace:instrument(path, text)
   local document, number = self:document(path)
   self.documents[number] = document or Document.parse(path, text)
-  return self.documents[number]:instrumented(HOOK, number)
+  return self.documents[number]:instrumented('("").' .. HOOK, number)
 end
 
 ---@param items retake.viewer.Item[]

@@ -41,6 +41,20 @@ local function note_settings(facts, title, object, groups)
   end
 end
 
+--- A table of a vcam's options, such as its place, may be in an entity's `data` too.
+---@param facts table<string, any>
+---@param entity retake.Entity
+local function note_data(facts, entity)
+  for key, value in pairs(entity.data) do
+    for part, number in pairs(type(key) == "string" and type(value) == "table" and value or {}) do
+      if type(number) == "number" and (type(part) == "string" or type(part) == "number") then
+        facts[("entity '%s': data%s"):format(cameras.name_of(entity), literal.path { key, part })] =
+          number
+      end
+    end
+  end
+end
+
 --- Notes each vcam as it is when first seen, before play changes it.
 ---@param result retake.viewer.Trial
 ---@return fun(world: retake.World)
@@ -67,6 +81,9 @@ local function observer(result)
       for _, object in ipairs(world:objects(kind)) do
         note_settings(result.facts, ("%s '%s'"):format(kind, cameras.name_of(object)), object,
           settings.of_object(object))
+        if kind == "entity" then
+          note_data(result.facts, object)
+        end
       end
     end
     has_started = true
