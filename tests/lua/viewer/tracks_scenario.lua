@@ -132,6 +132,15 @@ scenario("what is left of a section plays when it did, after its start is trimme
   written(t, viewer, { ["start = 6,"] = "start = 6.4,", ["offset = 1"] = "offset = 1.8" })
 end)
 
+scenario("a trimmed section's offset keeps its notation, in its own sequence's frames", function(t)
+  local viewer <close> = open(t, (SCENE:gsub("offset = 1,", 'offset = "30f",')))
+  viewer:key "u"
+  drag(viewer, NESTED, 6, 6.4)
+  viewer:key "ctrl+w"
+  -- The 0.4 s are 0.8 s of the sub-sequence, which has 30 frames a second.
+  command.expect(viewer:text(), 'start = 6.4, stop = 7.5, sequence = roll, offset = "54f",')
+end)
+
 scenario("an event moves, and one that names a marker moves the marker", function(t)
   local viewer <close> = open(t, SCENE)
   viewer:key "u"

@@ -1,6 +1,7 @@
 --- What a drag on a sequence's timeline does to the times in its options.
 local Definitions = require "retake.viewer.edit.definitions"
 local literal = require "retake.viewer.source.literal"
+local outlines = require "retake.viewer.edit.outline"
 local retake = require "retake"
 local values = require "retake.viewer.edit.values"
 
@@ -143,13 +144,19 @@ end
 ---@return retake.viewer.Revision?
 local function trimmed_offset(outline, section, shift)
   local given = Definitions.at(outline.options, section.path)
-  local old, rate = given.offset or 0, given.rate or 1
-  if type(old) ~= "number" or rate <= 0 then
+  local inner, rate = Definitions.of(section.info.sequence), given.rate or 1
+  if rate <= 0 then
     return nil
   end
-  local offset = values.round(math.max(math.min(0, old), old + shift * rate), DIGITS)
-  local path = values.extended(section.path, "offset")
-  return { path = path, value = offset ~= old and offset or given.offset }
+  -- An offset into a sub-sequence is a time of that one, with its frames and markers.
+  local clock = inner and outlines.of(inner) or outline
+  local old = outlines.seconds_of(clock.options, given.offset or 0)
+  local offset = math.max(math.min(0, old), old + shift * rate)
+  return {
+    path = values.extended(section.path, "offset"),
+    value = math.abs(offset - old) >= SAME_TIME and notated(clock, given.offset, offset)
+      or given.offset,
+  }
 end
 
 --- The options that put the grip at that time, or as near as it may go.
