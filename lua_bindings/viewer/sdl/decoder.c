@@ -7,6 +7,8 @@
 #include <stb_vorbis.h>
 
 enum { CHUNK_FRAMES = 4096 };
+/* SDL sizes its work buffer in an int, which a larger piece of a long sound would overflow. */
+enum { LARGEST_PIECE = 1 << 26 };
 
 /* It is a to-be-closed value, so an error frees all that it holds. */
 typedef struct decoder {
@@ -43,7 +45,7 @@ static decoder *push_decoder(lua_State *L) {
 
 /* Each step of decoding gives NULL, or the reason why it failed. */
 
-/* The samples go in all at once, because SDL's resampler slips a little at the end of each piece.
+/* The pieces are as large as can be, because SDL's resampler slips a little at the end of each.
  * It also keeps back the last frames even when it is flushed, so silence pushes them out. */
 static const char *convert(decoder *self, const void *samples, size_t size) {
     const SDL_AudioSpec *source = &self->source;
@@ -55,7 +57,11 @@ static const char *convert(decoder *self, const void *samples, size_t size) {
     self->frames = size / frame_size;
     if (self->frames / (size_t)source->freq >= RTKV_LONGEST_SOUND)
         return "it is past the limit of an hour for a sound";
-    bool ok = !size || SDL_AudioStreamPut(self->stream, samples, (int)size) == 0;
+    bool ok = true;
+    for (size_t at = 0, piece; ok && at < size; at += piece) {
+        piece = SDL_min(size - at, LARGEST_PIECE / frame_size * frame_size);
+        ok = SDL_AudioStreamPut(self->stream, (const Uint8 *)samples + at, (int)piece) == 0;
+    }
     Uint8 silence[CHUNK_FRAMES];
     memset(silence, source->silence, sizeof silence);
     size_t count = sizeof silence / frame_size;

@@ -15,7 +15,8 @@ local found = {}
 ---@type table<string, { stamp: string, sound: retake.viewer.Sound }>
 local decoded = {}
 
----@type table<string, true>
+--- The last warning about each subject. It outlasts a scene, as a drag reloads that on each frame.
+---@type table<string, string>
 local warned = {}
 
 --- The window shows warnings too.
@@ -23,9 +24,10 @@ local warned = {}
 sounds.on_warning = nil
 
 ---@param text string
-function sounds.warn(text)
-  if not warned[text] then
-    warned[text] = true
+---@param subject? string
+function sounds.warn(text, subject)
+  if warned[subject or text] ~= text then
+    warned[subject or text] = text
     io.stderr:write("retake: warning: ", text, "\n")
     if sounds.on_warning then
       sounds.on_warning(text)
@@ -36,7 +38,7 @@ end
 --- Call this before the script runs, since the script may define sounds of its own.
 ---@param script_path string
 function sounds.begin_scene(script_path)
-  folder, found, warned = paths.folder(script_path), {}, {}
+  folder, found = paths.folder(script_path), {}
   viewer.sounds = {}
 end
 
@@ -77,8 +79,10 @@ function sounds.get(name)
       sound, reason = load_file(name)
     end
     found[name] = sound or false
-    if not sound then
-      sounds.warn(("sound '%s' is silent: %s"):format(name, reason))
+    if sound then
+      warned[name] = nil
+    else
+      sounds.warn(("sound '%s' is silent: %s"):format(name, reason), name)
     end
   end
   return found[name] or nil

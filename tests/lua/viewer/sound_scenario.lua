@@ -138,6 +138,34 @@ scenario("WAV and Ogg files of every usual kind give the same tone", function(t)
   end
 end)
 
+scenario("a long file is converted in pieces, and its end is on time", function(t)
+  pictures.need_viewer(t)
+  local folder <close> = command.folder()
+  -- These are 3 s of stereo floats, a little past the 64 MiB of one piece. Only the last is loud.
+  local rate = 60 * RATE
+  local samples = ("\0"):rep(2 * rate * 8) .. string.pack("<ff", 0.5, 0.5):rep(rate)
+  local sound = assert(require("retake.viewer.native").load_sound(folder:write("long.wav",
+    string.pack("<c4I4c8I4I2I2I4I4I2I2c4I4", "RIFF", 36 + #samples, "WAVEfmt ", 16, 3, 2, rate,
+      8 * rate, 8, 32, "data", #samples) .. samples)))
+  t:equal({ sound:duration(), sound:peak(0, 1.999) }, { 3, 0 })
+  t:near({ sound:peak(2.001, 2.002), sound:peak(2.98, 2.99) }, { 0.5, 0.5 }, 0.01)
+end)
+
+scenario("a missing sound is warned of once, however often the scene is loaded", function(t)
+  pictures.need_viewer(t)
+  local folder <close> = command.folder()
+  local status, output = command.run("run", folder:write("reloads.lua", [[
+    local sounds = require "retake.viewer.sounds"
+    for _, is_defined in ipairs { false, false, false, true, false } do
+      sounds.begin_scene "scene.lua"
+      if is_defined then
+        require("retake.viewer").define_sound("line", 0, function() return 0 end)
+      end
+      sounds.get "line"
+    end]]))
+  t:equal({ status, select(2, output:gsub("warning", "")) }, { 0, 2 }, "again once it was there")
+end)
+
 scenario("a video has the sound of its own seconds, and a bad file is only a warning", function(t)
   pictures.need_viewer(t)
   local folder <close> = command.folder()
