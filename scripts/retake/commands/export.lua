@@ -35,6 +35,8 @@ return {
       return 2, ("--%s does not apply to a page"):format(flags.shots and "shots" or "fps")
     elseif ending == "html" then
       return require "retake.page.export"(call)
+    elseif flags.fps and ending ~= "otio" then
+      return 2, "--fps applies only to a cut list: -o FILE.otio"
     elseif call.operands[2] then
       return 2, ("unexpected argument '%s': only an .html holds several scenes")
         :format(call.operands[#call.operands])

@@ -148,6 +148,10 @@ scenario("the cut list goes out as OpenTimelineIO, in whole frames", function(t)
     folder.path .. "/a.otio", "--fps", "fast")
   t:equal(status, 1)
   command.expect(output, "rate")
+  status, output = command.run("export", folder.path .. "/scene.lua", "-o",
+    folder.path .. "/a.glb", "--fps", 24)
+  t:equal(status, 2)
+  command.expect(output, "--fps applies only to a cut list")
 end)
 
 scenario("a trace names the camera that is on screen", function(t)
