@@ -8,7 +8,7 @@ function(retake_reach_draco target folder)
     cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
     cmake_path(ABSOLUTE_PATH draco_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
     file(RELATIVE_PATH way ${folder} ${draco_dir})
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way})
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${RETAKE_ORIGIN}/${way})
   endif()
 endfunction()
 

@@ -2,6 +2,8 @@
 # Linux on aarch64, from Debian's cross compiler, under qemu.
 # shellcheck source=scripts/ports/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+# shellcheck source=scripts/ports/suites.sh
+source scripts/ports/suites.sh
 
 install_packages build aarch64
 sysroot=$ports/aarch64-sysroot
@@ -23,7 +25,6 @@ has_neon_kernels() {
 }
 check "has the NEON kernels" has_neon_kernels
 
-build_in "$folder" all "${options[@]}" -DRETAKE_TESTS=ON
-for name in $(ctest --test-dir "$folder" --show-only -R '^core/' | sed -n 's/^ *Test *#.*: //p'); do
-  check "$name" ctest --test-dir "$folder" --output-on-failure -R "^$name\$"
-done
+build_in "$folder" retake_command -DRETAKE_TESTS=ON
+# The scenarios start the command again, which qemu-user cannot do without the kernel's help.
+check_suites "$folder" '^(lua|examples)/'

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 _Static_assert(PATH_MAX <= RTK_PATH_SIZE, "realpath writes up to PATH_MAX bytes");
 
 static rtk_os_file_info info_of(const struct stat *status) {
