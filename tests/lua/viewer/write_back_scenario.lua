@@ -108,6 +108,30 @@ retake.shots.close_up(world:spawn { model = retake.mannequin }, { name = "d", an
   t:equal(viewer:text "settings.lua", "return { close = { share = 3 } }")
 end)
 
+scenario("a parameter is followed to its argument, if only one call can have given it", function(t)
+  local text = scene [[
+local script, LATE = {}, 8
+local function line(start, stop, text) return { start = start, stop = stop, text = text } end
+function script:beat(start) return { start = start, stop = start + 1, text = self.text or "" } end
+function script:shot(name, fov) return world:vcam { name = name, lens = { fov = fov } } end
+script:shot("a", 30); script:shot("b", 30)
+retake.sequence { name = "talk", tracks = { retake.track.subtitle {
+  line(1, 2, "Halt."), line(1, 2, "Who?"), line(LATE, 9, "Go."), script:beat(4),
+  line(5, 6, "Twice."), line(5, 6, "Twice."),
+} } }]]
+  local viewer <close> = open(t, text)
+  for section, start in pairs { [2] = 1.5, [3] = 7, [4] = 4.5, [6] = 5.5 } do
+    viewer.app.editor:revise("sequence 'talk'",
+      { { path = { "tracks", 1, section, "start" }, value = start } })
+  end
+  viewer:tune("b", { "lens", "fov" }, 45)
+  viewer:key "ctrl+w"
+  text = replaced(replaced(text, '1, 2, "Who?"', '1.5, 2, "Who?"'), "{}, 8", "{}, 7")
+  t:equal(viewer:text(), replaced(text, '"b", 30', '"b", 45'))
+  command.expect(viewer.app.card, "tracks[1][4].start was not written: scene.lua:7 computes it")
+  command.expect(viewer.app.card, "tracks[1][6].start was not written: scene.lua:6 computes it")
+end)
+
 scenario("a computed or shared value is left alone, and the Lua that is offered works", function(t)
   local text = scene [[
 local SPEED, spot = 4, { 1, 2, 3 }

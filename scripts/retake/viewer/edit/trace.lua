@@ -13,12 +13,35 @@ local HOOK = "retake_note_table"
 ---@class retake.viewer.Site
 ---@field document retake.viewer.Document
 ---@field open integer The constructor's brace.
+---@field call? retake.viewer.Call The one during which the table was made.
+
+---@class retake.viewer.Call
+---@field name string What the caller knew the function by.
+---@field parameters string[] Without a method's `self`.
+---@field arguments table<integer, number|string> Their values, where those are plain.
 
 ---@class retake.viewer.Trace
 ---@field documents retake.viewer.Document[]
 ---@field package sites table<table, retake.viewer.Site>
 local Trace = {}
 Trace.__index = Trace
+
+--- The call of the function that made a table. Call it directly from the hook.
+---@return retake.viewer.Call?
+local function running_call()
+  local info = debug.getinfo(3, "nu")
+  if not info.name or info.nparams == 0 then
+    return nil
+  end
+  local call = { name = info.name, parameters = {}, arguments = {} }
+  for index = info.namewhat == "method" and 2 or 1, info.nparams do
+    local name, value = debug.getlocal(3, index)
+    table.insert(call.parameters, name)
+    call.arguments[#call.parameters] = (type(value) == "number" or type(value) == "string")
+      and value or nil
+  end
+  return call
+end
 
 --- Close it when the traced run is over.
 ---@return retake.viewer.Trace
@@ -28,7 +51,7 @@ function Trace.start()
   ---@param open integer
   ---@param made table
   local function note(number, open, made)
-    self.sites[made] = { document = self.documents[number], open = open }
+    self.sites[made] = { document = self.documents[number], open = open, call = running_call() }
     return made
   end
   internal.leave_alone(note)
@@ -130,6 +153,39 @@ function Trace:resolve(expression, value)
   return reads == 1 and #fields == 1 and fields[1] or expression
 end
 
+---@param items retake.viewer.Item[]
+---@param call retake.viewer.Call
+---@return boolean
+local function could_give(items, call)
+  for index, value in pairs(call.arguments) do
+    local item = items[index]
+    local given = item and item.document:literal(item.from, item.to)
+    if given ~= nil and given ~= value then
+      return false
+    end
+  end
+  return true
+end
+
+--- Follows a parameter that is read only here to its argument, as in `line(1, 3, "Halt.")`. The
+--- call is known by its arguments, so two that could be the same are left alone.
+---@package
+---@param item retake.viewer.Expression
+---@param call retake.viewer.Call
+---@return retake.viewer.Expression
+function Trace:argument_for(item, call)
+  local name, found = item.document:slice(item.from, item.to), {}
+  for position, parameter in ipairs(call.parameters) do
+    local is_it = parameter == name and item.document:is_only_read_in_function(item.from)
+    for _, document in ipairs(is_it and self.documents or {}) do
+      for _, items in ipairs(document:calls(call.name)) do
+        found[#found + 1] = could_give(items, call) and items[position] or nil
+      end
+    end
+  end
+  return #found == 1 and found[1] or item
+end
+
 --- Changes the text of `old` so that it gives `new`, or raises an error that says why it cannot.
 ---@param draft retake.viewer.Draft
 ---@param old any
@@ -168,8 +224,9 @@ function Trace:rewrite_fields(draft, old, new, site)
     local item = item_with(items, key)
     if site and old[key] == nil and not item then
       draft:add(site.document, site.open, { [key] = value })
-    else
-      self:rewrite(draft, old[key], value, item)
+    elseif old[key] ~= value then
+      local call = site and site.call
+      self:rewrite(draft, old[key], value, item and call and self:argument_for(item, call) or item)
     end
   end
 end

@@ -157,23 +157,64 @@ function Document:initializer(index)
   return value
 end
 
+--- Where a variable of this name is declared or used, within a run of tokens.
+---@package
+---@param name string
+---@param from integer
+---@param to integer
+---@return integer[]
+function Document:uses(name, from, to)
+  local uses = {}
+  for index = from, to do
+    local before = self:kind(index - 1)
+    local is_key = before == "." or before == ":"
+      or before_key[before] and self:kind(index + 1) == "="
+    if self.tokens[index].text == name and (not is_key or self:initializer(index)) then
+      uses[#uses + 1] = index
+    end
+  end
+  return uses
+end
+
 --- Follows a local that is used only in this expression to its value, which nothing else shares.
 ---@param expression retake.viewer.Expression
 ---@return retake.viewer.Expression
 function Document:resolve(expression)
-  local token, uses = self.tokens[expression.from], {}
+  local token = self.tokens[expression.from]
   if token.kind ~= "name" or expression.to ~= expression.from then
     return expression
   end
-  for index, other in ipairs(self.tokens) do
-    local before = self:kind(index - 1)
-    local is_key = before == "." or before == ":"
-      or before_key[before] and self:kind(index + 1) == "="
-    if other.text == token.text and (not is_key or self:initializer(index)) then
-      uses[#uses + 1] = index
+  local uses = self:uses(token.text, 1, #self.tokens)
+  return #uses == 2 and uses[2] == expression.from and self:initializer(uses[1]) or expression
+end
+
+--- Whether the function round that name has it only there and where it is declared.
+---@param index integer
+---@return boolean
+function Document:is_only_read_in_function(index)
+  for open = index, 1, -1 do
+    if self:kind(open) == "function" and self.closers[open] > index then
+      return #self:uses(self.tokens[index].text, open, self.closers[open]) == 2
     end
   end
-  return #uses == 2 and uses[2] == expression.from and self:initializer(uses[1]) or expression
+  return false
+end
+
+--- The arguments of each call of a function or a method of this name.
+---@param name string
+---@return retake.viewer.Item[][]
+function Document:calls(name)
+  local found = {}
+  for index, token in ipairs(self.tokens) do
+    if token.text == name and self:kind(index + 1) == "(" then
+      local first = index
+      while self:kind(first - 1) == "." or self:kind(first - 1) == ":" do
+        first = first - 2
+      end
+      found[#found + 1] = self:kind(first - 1) ~= "function" and self:items(index + 1) or nil
+    end
+  end
+  return found
 end
 
 --- How often the file reads a field of a table, as in `settings.fov`.
