@@ -3,7 +3,7 @@
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/userdata.h"
-#include "lua_bindings/world/declared.h"
+#include "lua_bindings/world/declarations.h"
 #include "world/entity.h"
 
 #include <retake/animation.h>

@@ -1,6 +1,6 @@
 /* `world:export`. */
 #include "lua_bindings/module.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "world/world.h"
 
 #include <retake/io.h>

@@ -3,7 +3,7 @@
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
-#include "lua_bindings/rewind/markers.h"
+#include "lua_bindings/rewind/marker_list.h"
 #include "lua_bindings/stock.h"
 
 #include <retake/take.h>

@@ -1,10 +1,10 @@
 /* `world:recorder` and `world:snapshot`. */
 #include "lua_bindings/module.h"
 #include "lua_bindings/rewind/include.h"
-#include "lua_bindings/rewind/markers.h"
+#include "lua_bindings/rewind/marker_list.h"
 #include "lua_bindings/stock.h"
 #include "lua_bindings/userdata.h"
-#include "lua_bindings/world/world.h"
+#include "lua_bindings/world/bindings.h"
 
 #include <retake/rollback.h>
 

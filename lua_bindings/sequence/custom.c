@@ -1,7 +1,7 @@
 /* Custom sections written in Lua. */
 #include "base/error.h"
 #include "base/field.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "world/call_trace.h"
 
 static const char *const function_keys[] = {[RTK_SECTION_ENTER] = "on_enter",

@@ -1,6 +1,6 @@
 /* Frames, rates and timecodes. */
 #include "base/error.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 
 #include <string.h>
 

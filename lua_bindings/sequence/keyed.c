@@ -1,6 +1,6 @@
 /* Reading what a section animates: one value, or keys. */
 #include "base/curve.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 
 static const rtk_field key_options[] = {
     RTK_ENUM(rtk_keys, interpolation, rtk_interpolation_names, "From each key to the next."),

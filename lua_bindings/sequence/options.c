@@ -1,6 +1,6 @@
 /* Reading a track, a section or an event by the option table of its type of track. */
 #include "base/field.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "lua_bindings/userdata.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* `retake.sequence`, and what can be read of one. */
-#include "lua_bindings/sequence/sequence.h"
 #include "lua_bindings/module.h"
+#include "lua_bindings/sequence/bindings.h"
 
 RTKL_STOCK_ASSET_KIND(sequence_kind, "sequence")
 

@@ -1,8 +1,8 @@
 /* `world:sequencer`, its controls and bindings, and the world's fade. */
 #include "base/value.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "lua_bindings/userdata.h"
-#include "lua_bindings/world/world.h"
+#include "lua_bindings/world/bindings.h"
 #include "world/property.h"
 
 #include <math.h>

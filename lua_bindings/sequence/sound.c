@@ -1,5 +1,5 @@
 /* `world:sound`, and the lists of what is sounding and of the subtitles that are showing. */
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 
 #include <retake/sound.h>
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/module.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "lua_bindings/userdata.h"
 
 #include <string.h>

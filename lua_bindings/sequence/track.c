@@ -1,6 +1,6 @@
 /* `retake.track.*`, made from the list of tracks. A track is a plain table with a `type`. */
 #include "lua_bindings/data/constant.h"
-#include "lua_bindings/sequence/sequence.h"
+#include "lua_bindings/sequence/bindings.h"
 #include "lua_bindings/userdata.h"
 
 enum { MOST_TYPES = 63, MOST_KEYS = 63 };

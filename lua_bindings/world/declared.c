@@ -1,4 +1,4 @@
-#include "lua_bindings/world/declared.h"
+#include "lua_bindings/world/declarations.h"
 
 #include "lua_bindings/reader.h"
 #include "lua_bindings/world/handle.h"

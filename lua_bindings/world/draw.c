@@ -3,8 +3,8 @@
 #include "base/field.h"
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/world/bindings.h"
 #include "lua_bindings/world/handle.h"
-#include "lua_bindings/world/world.h"
 #include "world/events.h"
 
 static bool is_pair(lua_State *L, int index) {

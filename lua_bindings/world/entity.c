@@ -2,9 +2,9 @@
 #include "world/entity.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
-#include "lua_bindings/world/declared.h"
+#include "lua_bindings/world/bindings.h"
+#include "lua_bindings/world/declarations.h"
 #include "lua_bindings/world/handle.h"
-#include "lua_bindings/world/world.h"
 #include "world/property.h"
 
 static rtk_entity check_entity(lua_State *L, rtk_world **world) {

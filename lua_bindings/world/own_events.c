@@ -2,7 +2,7 @@
 #include "world/own_events.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
-#include "lua_bindings/world/world.h"
+#include "lua_bindings/world/bindings.h"
 #include "world/entity.h"
 
 static int get_events(lua_State *L) {

@@ -1,11 +1,11 @@
 /* `retake.world`: its life, its clock, timers, random numbers and the hash. */
-#include "lua_bindings/world/world.h"
 #include "lua_bindings/base/collector.h"
 #include "lua_bindings/data/data.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/save/save.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/bindings.h"
 #include "lua_bindings/world/handle.h"
 #include "world/entity.h"
 #include "world/events.h"

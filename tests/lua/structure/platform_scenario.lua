@@ -105,3 +105,29 @@ scenario("comments, strings and the kernels' intrinsics are let through", functi
     ["core/animation/kernels/a.c"] = "#include <immintrin.h>\n__m256 lanes;",
   }, {})
 end)
+
+-- For a quoted name, MSVC looks first in the folder of every file on the way to the include.
+local function shadowed_headers(tree)
+  local folders, names, faults = {}, {}, {}
+  for _, path in ipairs(sources.paths(tree)) do
+    folders[path:match "^.*/"] = true
+    for _, include in ipairs(sources.includes(tree, path)) do
+      names[include.name] = include.path
+    end
+  end
+  for name, meant in pairs(names) do
+    for folder in pairs(folders) do
+      if tree[folder .. name] and folder .. name ~= meant then
+        faults[#faults + 1] = ("MSVC may take %s for %s"):format(folder .. name, meant)
+      end
+    end
+  end
+  return faults
+end
+
+scenario("no header can be taken for another", function()
+  sources.expect(shadowed_headers(sources.read()), {})
+  sources.expect(shadowed_headers { ["lua_bindings/a.c"] = '#include "world/a.h"',
+    ["lua_bindings/world/a.h"] = "", ["core/world/a.h"] = "" },
+    { "MSVC may take lua_bindings/world/a.h for core/world/a.h" })
+end)

@@ -1,6 +1,6 @@
 /* What the files that read a sequence from Lua share. */
-#ifndef RTKL_SEQUENCE_SEQUENCE_H
-#define RTKL_SEQUENCE_SEQUENCE_H
+#ifndef RTKL_SEQUENCE_BINDINGS_H
+#define RTKL_SEQUENCE_BINDINGS_H
 
 #include "lua_bindings/reader.h"
 #include "lua_bindings/stock.h"

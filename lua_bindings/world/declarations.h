@@ -1,6 +1,6 @@
 /* Setting `properties`, which entities and vcams share. */
-#ifndef RTKL_WORLD_DECLARED_H
-#define RTKL_WORLD_DECLARED_H
+#ifndef RTKL_WORLD_DECLARATIONS_H
+#define RTKL_WORLD_DECLARATIONS_H
 
 #include "lua_bindings/binding.h"
 

@@ -1,6 +1,6 @@
 /* What other bindings share with the world's. */
-#ifndef RTKL_WORLD_WORLD_H
-#define RTKL_WORLD_WORLD_H
+#ifndef RTKL_WORLD_BINDINGS_H
+#define RTKL_WORLD_BINDINGS_H
 
 #include "lua_bindings/reader.h"
 

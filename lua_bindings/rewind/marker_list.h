@@ -1,5 +1,5 @@
-#ifndef RTKL_REWIND_MARKERS_H
-#define RTKL_REWIND_MARKERS_H
+#ifndef RTKL_REWIND_MARKER_LIST_H
+#define RTKL_REWIND_MARKER_LIST_H
 
 #include "lua_bindings/binding.h"
 
