@@ -29,4 +29,8 @@ set_target_properties(retake_command PROPERTIES ARCHIVE_OUTPUT_NAME retake_comma
 
 if(RETAKE_VIEWER)
   target_link_libraries(retake_viewer PRIVATE retake_command RetakeDeps::lua)
+  # With mingw-w64, a thread's own variables would need the DLL of its POSIX threads.
+  set_source_files_properties(${PROJECT_BINARY_DIR}/lua_bindings/viewer/stb/image.c
+                              TARGET_DIRECTORY retake_viewer
+                              PROPERTIES COMPILE_DEFINITIONS STBI_NO_THREAD_LOCALS)
 endif()

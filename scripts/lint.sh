@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$root"
 
-install_packages build test lint
+install_packages build test lint windows
 
 sources() {
   git ls-files -z --cached --others --exclude-standard -- "$@"
@@ -45,4 +45,7 @@ quietly "$checker" --check "$root" --checklevel Warning --logpath "$build/tools/
 
 echo "clang-tidy"
 quietly cmake -S "$root" -B "$build" -DRETAKE_TESTS=ON
-sources '*.c' | quietly xargs -0 -n 8 -P "$jobs" clang-tidy -p "$build" --quiet
+sources '*.c' ':!core/platform/windows' |
+  quietly xargs -0 -n 8 -P "$jobs" clang-tidy -p "$build" --quiet
+quietly clang-tidy --quiet core/platform/windows/*.c -- --target=x86_64-w64-mingw32 -std=c11 -Icore \
+  -D_UCRT -D_WIN32_WINNT=0x0A00 -DWIN32_LEAN_AND_MEAN

@@ -70,24 +70,15 @@ local function run_guest()
   print_result(peer, link)
 end
 
----@param words string[]
----@return string
-local function shell_line(words)
-  for i, word in ipairs(words) do
-    words[i] = "'" .. word:gsub("'", [['\'']]) .. "'"
-  end
-  return table.concat(words, " ")
-end
-
 --- Lua's pipes go one way, so the guest answers through a named one.
 ---@return file* incoming
 ---@return file* outgoing
 local function start_guest()
   local pipe = os.tmpname()
-  assert(os.remove(pipe) and os.execute(shell_line { "mkfifo", pipe }))
-  local outgoing = assert(io.popen(shell_line {
-    system.executable(), "run", arg[0], "--", tostring(seed), mode or "fair", pipe,
-  }, "w"))
+  os.remove(pipe)
+  assert(assert(system.spawn("r", "mkfifo", pipe), "it needs mkfifo, which Windows lacks"):close())
+  local outgoing = assert(system.spawn("w", system.executable(), "run", arg[0], "--",
+    tostring(seed), mode or "fair", pipe))
   local incoming = assert(io.open(pipe, "rb"))
   os.remove(pipe)
   return incoming, outgoing

@@ -5,7 +5,8 @@ local system = require "retake.system"
 local command = {}
 
 command.on_windows = package.config:sub(1, 1) == "\\"
-command.path = system.executable()
+-- With the variable, the tests drive another build, such as one that runs under Wine.
+command.path = os.getenv "RETAKE_COMMAND" or system.executable()
 
 local function skip(reason)
   assert(require("retake.scenario.context").running, reason):skip(reason)
@@ -109,11 +110,13 @@ end
 
 -- An empty folder, for a `<close>` variable.
 function command.folder()
-  -- On POSIX the name is a file already, which keeps it from other tests.
   local name = os.tmpname()
-  assert(system.make_folder(name .. "d"))
+  -- Wine's names are in the root of the drive. On POSIX the name is a file already.
+  local path = (command.on_windows and os.getenv "TEMP" .. "/" .. paths.name(name) or name) .. "d"
+  remove_all(path)
+  assert(system.make_folder(path))
   os.remove(name)
-  return setmetatable({ path = paths.with_slashes(assert(system.resolve(name .. "d"))) }, Folder)
+  return setmetatable({ path = paths.with_slashes(assert(system.resolve(path))) }, Folder)
 end
 
 function command.expect(output, text)

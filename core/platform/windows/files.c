@@ -104,14 +104,14 @@ bool rtk_os_path_describe(const char *path, rtk_os_file_info *out) {
 
 /* Links and junctions stand for another name. Other reparse points, such as OneDrive's, do not. */
 bool rtk_os_path_is_link(const char *path) {
+    const DWORD name_surrogate_bit = 1 << 29;
     rtk_os_file file;
     if (!open_to_ask(path, FILE_FLAG_OPEN_REPARSE_POINT, &file))
         return false;
     FILE_ATTRIBUTE_TAG_INFO tag;
     bool is_link =
         GetFileInformationByHandleEx((HANDLE)file.handle, FileAttributeTagInfo, &tag, sizeof tag) &&
-        tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
-        IsReparseTagNameSurrogate(tag.ReparseTag);
+        tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT && tag.ReparseTag & name_surrogate_bit;
     rtk_os_file_close(file);
     return is_link;
 }

@@ -13,6 +13,9 @@ static void restore_console(void) {
 void rtk_os_prepare_streams(void) {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    /* A console's lines end in CR LF, which text mode makes LF. */
+    if (!rtk_os_is_terminal(stdin))
+        _setmode(_fileno(stdin), _O_BINARY);
     /* The console outlives this program, so it gets its own code page back. */
     console_code_page = GetConsoleOutputCP();
     if (console_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8))

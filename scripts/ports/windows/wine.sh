@@ -2,8 +2,9 @@
 # Starts a Wine of the build's own, which ends with the script. Source it after common.sh.
 
 export WINEPREFIX=$ports/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-# Wine must not offer to download Mono and Gecko, or add to this machine's menus.
-export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
+# Wine must not offer to download Mono and Gecko, or add to this machine's menus. No test needs
+# its device drivers, which keep a core busy.
+export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=;winedevice.exe='
 
 # Wine's own programs outlive the one that started them, and would hold that one's output open.
 start_wine() {

@@ -4,6 +4,7 @@ local Speaker = require "retake.viewer.speaker"
 local View = require "retake.viewer.view"
 local cards = require "retake.viewer.cards"
 local keys = require "retake.viewer.keys"
+local paths = require "retake.paths"
 local system = require "retake.system"
 local ui = require "retake.viewer.ui"
 
@@ -162,7 +163,7 @@ function Window:describe()
   local moment = app.preview and ("%.3f s of %s"):format(app.preview.time, app.preview.key)
     or ("tick %d"):format(app.session and app.session.world.tick or 0)
   return ("%s%s: %s at %s, version %d%s - Retake"):format(
-    next(app.editor.tuning.changes) and "*" or "", app.options.path:match "[^/]*$", app.mode,
+    next(app.editor.tuning.changes) and "*" or "", paths.name(app.options.path), app.mode,
     moment, app.loads, app.failure and ", error" or "")
 end
 

@@ -1,6 +1,7 @@
 -- Paths as people write them: in any script, with spaces, and with the system's own separator.
 local command = require "tests.support.command"
 local scenario = require "retake.scenario"
+local system = require "retake.system"
 
 -- No single code page of Windows holds all of these.
 local NAME = "Zoë's игра 映画 🎬"
@@ -15,6 +16,17 @@ scenario("arguments reach a script as they were given", function(t)
   local script = folder:write("echo.lua", [[io.write(table.concat({ ... }, "|"))]])
   t:equal({ command.run("run", script, "--", table.unpack(words)) },
     { 0, table.concat(words, "|") })
+end)
+
+-- This is how frames reach ffmpeg. Text mode would change the line ends, and stop at the Ctrl-Z.
+scenario("a pipe to a program carries bytes as they are", function(t)
+  local folder <close> = command.folder()
+  local bytes = "a\nb\r\n\26\0"
+  local script = folder:write("check.lua",
+    ("os.exit(io.read 'a' == (%q):rep(1e5) and 7 or 1)"):format(bytes))
+  local pipe = assert(system.spawn("w", command.path, "run", script))
+  pipe:write(bytes:rep(1e5))
+  t:equal({ pipe:close() }, { nil, "exit", 7 })
 end)
 
 scenario("a script finds modules, files and models beside it", function(t)

@@ -137,6 +137,14 @@ local function binary_fbx(version, records)
   return table.concat(parts) .. null:rep(#records + 1)
 end
 
+-- A skip is raised as an error is, so inside `t:raises` it would be taken for one.
+local function need_assimp(t)
+  local _, failure = pcall(from_text, t, "a.dae", "<COLLADA/>")
+  if type(failure) == "table" then
+    error(failure)
+  end
+end
+
 -- Whether it is Retake that refuses the file. Assimp finds no scene in any of these.
 local function is_refused(t, name, bytes, cause)
   return t:raises(function() from_text(t, name, bytes) end, name):find(cause, 1, true) ~= nil
@@ -153,7 +161,11 @@ scenario("compressed parts may hold 4 GiB and no more", function(t)
     t:equal(is_refused(t, "a.fbx", fbx(1 << 29), cause), false)
     t:equal(is_refused(t, "a.fbx", fbx((1 << 29) + 1), cause), true)
   end
+end)
 
+scenario("a zipped COLLADA file may hold 4 GiB and no more", function(t)
+  need_assimp(t)
+  local cause = "past the limit of 4 GiB"
   local function zip(...)
     local directory = ""
     for _, size in ipairs { ... } do
@@ -177,11 +189,13 @@ scenario("binary FBX nests 512 deep and no more", function(t)
 end)
 
 scenario("COLLADA full of unclosed tags is refused", function(t)
+  need_assimp(t)
   local text = "<COLLADA><morph/>" .. ("<controller><channel "):rep(200000)
   t:raises(function() from_text(t, "a.dae", text) end, "a.dae")
 end)
 
 scenario("an impossible count in COLLADA is refused with its line", function(t)
+  need_assimp(t)
   t:raises(function() from_text(t, "a.dae", '<COLLADA>\n<float_array count="4000000000"/>') end,
     "line 2: a count of 4000000000")
 end)
