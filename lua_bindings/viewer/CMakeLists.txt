@@ -35,3 +35,9 @@ set_target_properties(retake_command PROPERTIES ENABLE_EXPORTS ON)
 if(NOT WIN32)
   add_dependencies(retake_command retake_viewer)
 endif()
+
+# Nothing builds this. It gives clang-tidy the flags for the page's sources, which are plain C.
+file(GLOB web_sources CONFIGURE_DEPENDS web/*.c)
+add_library(retake_web_lint OBJECT EXCLUDE_FROM_ALL ${web_sources})
+target_include_directories(retake_web_lint PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(retake_web_lint PRIVATE retake_headers RetakeDeps::lua_headers RetakeDeps::epoxy)

@@ -88,6 +88,8 @@ pageTest('any other script waits while a dropped model is shown by itself', asyn
   assert.ok(await greenShare(scene) > 0.01);
   await page.click('#leave-model');
   await scene.titled(new RegExp(`^scene.lua: paused at tick ${tick},`));
+  await scene.drop('new');
+  await scene.titled(/^guest.gltf: /);
 });
 
 pageTest('every example plays from the gallery', async (scene, page) => {

@@ -5,6 +5,9 @@ local retake = require "retake"
 
 local drop = {}
 
+-- The viewer spies on this from its first scene on, and a trial must not count as the scene's.
+local load_model = retake.load_model
+
 ---@class retake.page.DroppedFile
 ---@field name string It may be in a folder that was dropped.
 ---@field bytes string
@@ -28,7 +31,7 @@ function drop.check_model(model, files)
   if complaint then
     error(complaint, 0)
   end
-  retake.load_model(model.name, { bytes = model.bytes, files = function(name)
+  load_model(model.name, { bytes = model.bytes, files = function(name)
     for _, file in ipairs(files) do
       if file.name == paths.folder(model.name) .. name then
         return file.bytes

@@ -214,6 +214,7 @@ function player.leave_model()
   if waiting then
     close_window(window)
     window, waiting = waiting, nil
+    Sources.start() -- The model is none of the scene's files.
     window.app:reload { quietly = true }
     window.stale = true
   end
