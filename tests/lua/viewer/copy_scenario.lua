@@ -43,6 +43,9 @@ local cameras = {
       data.time = data.time + dt
       state.position = retake.vec3(data.time, lift, 0)
     end } } }]],
+  method = [[local moves = {}
+    function moves:rise(dt) self.position = retake.vec3(60 * dt, 4, 0) end
+    world:vcam { body = retake.body.custom { update = moves.rise } }]],
   manager = [[world:shot_list { name = "list",
     { world:vcam { position = { 1, 2, 3 } }, hold = 0.2 },
     { world:vcam { position = { 9, 2, 3 } }, hold = 1, blend = 0.6 } }]],
@@ -70,4 +73,14 @@ scenario("a vcam that cannot be written out is not copied, and its changes are",
   viewer:key "ctrl+c"
   command.expect(viewer.app.card, "'odd' cannot be copied whole: the text of the function")
   t:equal(viewer.app.canvas.clipboard, "-- vcam 'odd': priority\nworld:find \"odd\".priority = 3\n")
+end)
+
+scenario("a function is not copied away from the locals that it uses", function(t)
+  local viewer <close> = open(t, scene [[
+    local function hover(lift)
+      return function(state) state.position = retake.vec3(0, lift, 0) end
+    end
+    world:vcam { body = retake.body.custom { update = hover(7) } }]])
+  viewer:key "ctrl+c"
+  command.expect(viewer.app.card or "", "the function at scene.lua:12 uses the local `lift`")
 end)

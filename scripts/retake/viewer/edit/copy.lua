@@ -1,9 +1,7 @@
 --- A vcam as the Lua that builds it again. What cannot be written out raises an error, because a
 --- copy that loads and films differently is worse than none.
 local Definitions = require "retake.viewer.edit.definitions"
-local Document = require "retake.viewer.source.document"
-local Sources = require "retake.viewer.sources"
-local lexer = require "retake.viewer.source.lexer"
+local function_text = require "retake.viewer.edit.function_text"
 local literal = require "retake.viewer.source.literal"
 local retake = require "retake"
 local settings = require "retake.viewer.edit.settings"
@@ -51,32 +49,9 @@ function copy.reference(object)
   error(("its %s no longer exists"):format(object.kind), 0)
 end
 
---- The function's own text, which finds the same locals if it is pasted where the original stood.
----@param original function
----@return string
-local function function_text(original)
-  local info = debug.getinfo(original, "S")
-  local path = info.source:match "^@(.*)"
-  local text = path and Sources.read(path)
-  local document = text and load(text:sub(lexer.start_of_code(text))) and Document.parse(path, text)
-  local found = {}
-  for index, close in pairs(document and document.closers or {}) do
-    local tokens = assert(document).tokens
-    if tokens[index].kind == "function" and tokens[index].line == info.linedefined
-      and tokens[close].line == info.lastlinedefined then
-      found[#found + 1] = index
-    end
-  end
-  if not document or #found ~= 1 then
-    error(("the text of the function at %s:%d is not known"):format(info.short_src,
-      info.linedefined), 0)
-  end
-  local parameters = found[1]
-  while document:kind(parameters) ~= "(" do
-    parameters = parameters + 1
-  end
-  return "function" .. document:slice(parameters, document.closers[found[1]])
-end
+--- The call that the copy will be pasted over.
+---@type retake.viewer.Definition?
+local destination
 
 local written
 
@@ -99,7 +74,7 @@ end
 ---@return string
 function written(value)
   if type(value) == "function" then
-    return function_text(value)
+    return function_text(value, destination)
   end
   local is_object, world = pcall(function() return value.world end)
   local definition = Definitions.of(value)
@@ -249,6 +224,7 @@ end
 ---@param vcam retake.Vcam
 ---@return string
 function copy.vcam(vcam)
+  destination = Definitions.of(vcam)
   return vcam_text(vcam) .. "\n"
 end
 
