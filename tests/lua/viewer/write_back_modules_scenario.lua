@@ -8,6 +8,24 @@ local function scene(body)
     .. 'local path = package.searchpath("settings", package.path)\n' .. body .. "\nreturn world\n"
 end
 
+scenario("an assigned field is written only if the game does not read it too", function(t)
+  local main = scene [[
+local game, settings = {}, require "settings"
+game.weight = 3
+world:vcam { name = "a", weight = game.weight, priority = settings.priority,
+  focus_damping = settings.focus_damping }
+local function strength() return game.weight * settings.priority end]]
+  local settings = "local M = {}\nM.priority = 4\nM.focus_damping = %d\nreturn M"
+  local viewer <close> = open(t, { ["scene.lua"] = main, ["settings.lua"] = settings:format(1) })
+  viewer:tune("a", { "weight" }, 70)
+  viewer:tune("a", { "priority" }, 9)
+  viewer:tune("a", { "focus_damping" }, 2)
+  viewer:key "ctrl+w"
+  t:equal({ viewer:text(), viewer:text "settings.lua" }, { main, settings:format(2) })
+  command.expect(viewer.app.card, "computes it, as `game.weight`")
+  command.expect(viewer.app.card, "computes it, as `settings.priority`")
+end)
+
 scenario("a table that is in an entity's data too is left alone", function(t)
   local main = scene [[
 hero.data.home = { 1, 2, 3 }

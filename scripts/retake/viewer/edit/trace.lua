@@ -133,6 +133,37 @@ local function site_of(expression)
   return document:kind(open) == "{" and { document = document, open = open } or nil
 end
 
+---@package
+---@param holder string?
+---@param key string
+---@return integer
+function Trace:count_reads(holder, key)
+  local reads = 0
+  for _, document in ipairs(self.documents) do
+    reads = reads + document:count_reads(holder, key)
+  end
+  return reads
+end
+
+--- The values of statements such as `camera.lens.fov = 40`. A field that is read in several places
+--- is left out, since the game may use it in ways that no trial sees.
+---@param key string
+---@return retake.viewer.Expression[]
+function Trace:assignments(key)
+  local found = {}
+  for _, document in ipairs(self.documents) do
+    local last = document:last_return()
+    for _, value in ipairs(document:assignments(key)) do
+      local holder = document.tokens[value.from - 4].text
+      -- Other files give a module's table names of their own.
+      local is_module = last and document.tokens[last + 1].text == holder
+      local reads = self:count_reads(not is_module and holder or nil, key)
+      found[#found + 1] = reads <= 1 and value or nil
+    end
+  end
+  return found
+end
+
 --- Follows a name such as `FOV` or `settings.fov` to its literal, if nothing else reads it.
 ---@package
 ---@param expression retake.viewer.Expression
@@ -145,12 +176,11 @@ function Trace:resolve(expression, value)
   if not holder or path:find "[^%w_.]" then
     return document:resolve(expression)
   end
-  local reads, fields = 0, {}
+  local fields = {}
   for _, each in ipairs(self.documents) do
-    reads = reads + each:count_reads(holder, key)
     fields = values.extended(fields, table.unpack(each:fields_with(key, value)))
   end
-  return reads == 1 and #fields == 1 and fields[1] or expression
+  return self:count_reads(holder, key) == 1 and #fields == 1 and fields[1] or expression
 end
 
 ---@param items retake.viewer.Item[]

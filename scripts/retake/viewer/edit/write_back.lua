@@ -83,13 +83,11 @@ end
 ---@param plans retake.viewer.Plan[]
 local function add_guesses(writing, change, plans)
   local trace, path = writing.trace, change.path
-  for _, document in ipairs(trace.documents) do
-    for _, expression in ipairs(document:assignments(path[#path])) do
-      local old = document:literal(expression.from, expression.to)
-      plans[#plans + 1] = old ~= nil and function(draft)
-        trace:rewrite(draft, old, values.shaped(old, change.value), expression)
-      end or nil
-    end
+  for _, expression in ipairs(trace:assignments(path[#path])) do
+    local old = expression.document:literal(expression.from, expression.to)
+    plans[#plans + 1] = old ~= nil and function(draft)
+      trace:rewrite(draft, old, values.shaped(old, change.value), expression)
+    end or nil
   end
   local slot, inside = split(path)
   local kind = writing.expected.vcams[change.vcam].kinds[literal.path(slot)]

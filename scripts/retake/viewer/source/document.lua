@@ -218,14 +218,14 @@ function Document:calls(name)
 end
 
 --- How often the file reads a field of a table, as in `settings.fov`.
----@param holder string
+---@param holder string? Nil stands for any table.
 ---@param key string
 ---@return integer count
 function Document:count_reads(holder, key)
   local count = 0
   for index, token in ipairs(self.tokens) do
-    if token.text == key and self:kind(index - 1) == "."
-      and self.tokens[index - 2].text == holder then
+    if token.text == key and self:kind(index - 1) == "." and self:kind(index + 1) ~= "="
+      and (not holder or self.tokens[index - 2].text == holder) then
       count = count + 1
     end
   end
