@@ -66,7 +66,8 @@ run_lua_host() {
 
 # run_scenarios PATH... also adds the totals and the skips to a log.
 run_scenarios() {
-  "${retake[@]}" test --timeout 300 "$@" 2>&1 | tee -a "$ports/windows-scenarios.log"
+  RETAKE_SHARED_DIR=Z:$(realpath -m "$root/../shared") \
+    "${retake[@]}" test --timeout 300 "$@" 2>&1 | tee -a "$ports/windows-scenarios.log"
 }
 
 # drive FILE NAME has this machine's own runner test the command for Windows, so that ffmpeg can

@@ -11,7 +11,8 @@ set(CMAKE_RC_COMPILER llvm-rc)
 set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
 
 set(wine /usr/include/wine/wine)
-set(CMAKE_C_FLAGS_INIT "-D_UCRT /GS- /imsvc${wine}/msvcrt /imsvc${wine}/windows")
+set(CMAKE_C_FLAGS_INIT "-D_UCRT -DSDL_DISABLE_ANALYZE_MACROS /GS- \
+/imsvc${wine}/msvcrt /imsvc${wine}/windows")
 
 set(mingw /usr/x86_64-w64-mingw32/lib)
 file(GLOB libgcc /usr/lib/gcc/x86_64-w64-mingw32/*-posix/libgcc.a)
