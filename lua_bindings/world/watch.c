@@ -1,10 +1,15 @@
 /* Watching a world from Lua. Unlike a connection a watcher is not state, so tests and tools leave
  * the hash as it is, and go on through rewinds. */
+#include "base/field.h"
+#include "base/value.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/handle.h"
-#include "sequence/outlet.h"
 #include "world/original.h"
+#include "world/property.h"
+
+#include <stdio.h>
+#include <string.h>
 
 typedef struct watcher {
     rtk_observer observer;
@@ -65,28 +70,53 @@ static int watch(lua_State *L) {
     return 0;
 }
 
+/* For a path such as "position.x", `part` is the float's index. Otherwise it is -1. */
+static bool find_animated(rtk_world *world, const rtk_original *original, rtk_property *property,
+                          int *part) {
+    char path[256];
+    snprintf(path, sizeof path, "%s", rtk_text(world, original->path));
+    size_t length = strlen(path);
+    bool is_part = length > 2 && path[length - 2] == '.';
+    if (is_part)
+        path[length - 2] = '\0';
+    if (rtk_property_find(world, original->object.owner, path, property) != RTK_OK)
+        return false;
+    rtk_type type = rtk_field_value_type(property->field);
+    *part = is_part ? rtk_type_float_named(type, path[length - 1]) : -1;
+    return !is_part || *part >= 0;
+}
+
 /* It recurses so that every present value is read before any is written. Two properties may share
  * their storage, as "position" and "position.x" do. */
-static rtk_status swap_from(rtk_world *world, rtk_id object, uint32_t skipped) {
-    uint32_t index = 0;
-    RTK_EACH_OWNED (rtk_original, each, world, object, &rtk_original_kind) {
-        rtk_outlet outlet;
-        if (index++ < skipped ||
-            rtk_outlet_find(world, object, rtk_text(world, each->path), &outlet) != RTK_OK)
-            continue;
-        rtk_value original = rtk_value_load(world, &each->value);
-        rtk_original *edited = rtk_edit(each);
-        RTK_TRY(rtk_value_store(world, rtk_outlet_read(world, &outlet), &edited->value));
-        RTK_TRY(swap_from(world, object, index));
-        return rtk_outlet_write(world, &outlet, original);
+static rtk_status swap_from(rtk_world *world, const rtk_original *original) {
+    if (!original)
+        return RTK_OK;
+    const rtk_original *next = rtk_next(original, RTK_BY_OWNER);
+    rtk_property property;
+    int part;
+    if (!find_animated(world, original, &property, &part))
+        return swap_from(world, next);
+    const void *object = rtk_lookup_any(world, property.object);
+    rtk_value saved = rtk_value_load(world, &original->value);
+    rtk_value value = rtk_property_get(world, object, &property);
+    rtk_original *edited = rtk_edit(original);
+    RTK_TRY(rtk_value_store(world, part < 0 ? value : rtk_number_value(value.floats[part]),
+                            &edited->value));
+    RTK_TRY(swap_from(world, next));
+    if (part >= 0) {
+        value = rtk_property_get(world, object, &property);
+        value.floats[part] = (float)saved.number;
+        saved = value;
+    } else if (saved.type == RTK_TYPE_OBJECT && !rtk_alive(world, saved.object)) {
+        saved = rtk_nil_value();
     }
-    return RTK_OK;
+    return rtk_property_set(world, object, &property, saved);
 }
 
 static int swap_originals(lua_State *L) {
     rtk_world *world;
     const rtk_object *object = rtkl_check_self(L, 1, NULL, &world);
-    rtkl_try(L, world, swap_from(world, object->id, 0));
+    rtkl_try(L, world, swap_from(world, rtk_first_owned(world, object->id, &rtk_original_kind)));
     return 0;
 }
 
