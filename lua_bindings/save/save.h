@@ -21,6 +21,4 @@ void rtkl_push_recipes(lua_State *L);
 /* Pushes a list of the assets that one uses, however indirectly. Host values stay wrapped. */
 void rtkl_push_parts(lua_State *L, const rtk_asset *asset);
 
-extern const rtkl_member rtkl_save_encoding_functions[];
-
 #endif

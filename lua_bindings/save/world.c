@@ -1,5 +1,6 @@
 /* `world:save` and its kin. */
 #include "lua_bindings/module.h"
+#include "lua_bindings/save/encoding.h"
 #include "lua_bindings/save/save.h"
 #include "lua_bindings/userdata.h"
 
@@ -211,4 +212,5 @@ void rtkl_open_saves(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_add_functions(L, "internal", internal_functions);
     rtkl_add_functions(L, "internal", rtkl_save_encoding_functions);
+    rtkl_add_functions(L, "internal", rtkl_save_decoding_functions);
 }

@@ -135,7 +135,7 @@ end
 -- The same for the script's values, each of which becomes a few others.
 function forgeries.of_script(bytes, seed)
   local save, random, list, written = editor.read(bytes), generator(seed), {}, {}
-  local root = encoding.read(save.script)
+  local root = editor.read_script(save.script)
   local function visit(holder, path)
     for key = 1, holder.n do
       local old = holder[key]

@@ -198,6 +198,26 @@ function editor.read(bytes)
   return save
 end
 
+local SCRIPT_FORMATS = { [3] = "<i8", [4] = "<d", [5] = "<s4", [6] = "<I4", [7] = "<I4" }
+
+-- The script section as nested lists that have `n`. A node is mentioned as { number = ... }.
+function editor.read_script(bytes)
+  local at = 1
+  local function read()
+    local tag = bytes:byte(at)
+    at = at + 1
+    if tag >= 8 then return tag - 8 end
+    if tag <= 2 then return ({ false, true })[tag] end
+    local value
+    value, at = string.unpack(SCRIPT_FORMATS[tag], bytes, at)
+    if tag < 7 then return tag == 6 and { number = value } or value end
+    local list = { n = value }
+    for i = 1, list.n do list[i] = read() end
+    return list
+  end
+  return read()
+end
+
 local NUMBER_OF_TYPE = {}
 for number, name in pairs(TYPES) do NUMBER_OF_TYPE[name] = editor.count(number) end
 

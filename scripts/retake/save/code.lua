@@ -148,32 +148,58 @@ end
 --- A task's cell has no function of the source, so it gets this one.
 code.CELL = learn(rewrite.new_cell(), "=cell")
 
-local roles_by_dump = {}
+--- What the closures of one function share.
+---@class retake.save.Origin
+---@field dump string
+---@field module? string It is a function of the Lua half.
+---@field roles string|false
+---@field is_cell boolean
+---@field known? retake.save.Function
+
+---@type table<string, retake.save.Origin>
+local origins_by_dump = {}
 
 --- A load asks about each closure several times, and a dump is slow.
----@type table<function, string>
-local dumps = {}
+---@type table<function, retake.save.Origin>
+local origins = {}
 
 --- Ends a save or a load, so that no closure is kept alive.
 function code.forget_closures()
-  dumps = {}
+  origins = {}
+end
+
+---@param closure function
+---@return retake.save.Origin
+local function find_origin(closure)
+  local dump = string.dump(closure)
+  local origin = origins_by_dump[dump]
+  if not origin then
+    local info = debug.getinfo(closure, "Su")
+    local roles = (debug.getupvalue(closure, info.nups) or ""):match "^%(task%)(.*)" or false
+    origin = { dump = dump, module = library.module_of(info.source), roles = roles,
+      is_cell = roles and info.linedefined == 0 }
+    origins_by_dump[dump] = origin
+  end
+  origins[closure] = origin
+  return origin
+end
+
+--- For a closure of the Lua half, its module's name.
+---@param closure function
+---@return string?
+function code.module_of(closure)
+  return (origins[closure] or find_origin(closure)).module
 end
 
 ---@param closure function
 ---@return retake.save.Function
 ---@return string|false roles If a task made it, these say which upvalues are the task's locals.
 function code.of(closure)
-  local dump = dumps[closure] or string.dump(closure)
-  dumps[closure] = dump
-  if roles_by_dump[dump] == nil then
-    local info = debug.getinfo(closure, "Su")
-    local roles = (debug.getupvalue(closure, info.nups) or ""):match "^%(task%)(.*)"
-    if roles then
-      by_dump[dump] = info.linedefined == 0 and code.CELL or original_of_twin(dump)
-    end
-    roles_by_dump[dump] = roles or false
-  end
-  return learn_dump(dump), roles_by_dump[dump]
+  local origin = origins[closure] or find_origin(closure)
+  local known = origin.known or origin.is_cell and code.CELL
+    or (origin.roles and original_of_twin or learn_dump)(origin.dump)
+  origin.known = known
+  return known, origin.roles
 end
 
 ---@param self retake.save.Function

@@ -1,4 +1,4 @@
---- The bytes of a script's values; see lua_bindings/save/encoding.c.
+--- The bytes of a script's values; see lua_bindings/save/encoding.h.
 local internal = require("retake.core").internal
 
 return {

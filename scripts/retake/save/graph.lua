@@ -1,9 +1,9 @@
---- Reads the graph that write.lua wrote, and refuses one whose nodes have the wrong shape.
+--- Reads the graph that write.lua wrote, and refuses one whose nodes do not fit each other.
 local encoding = require "retake.save.encoding"
 
-local type = type
+local malformed, type = encoding.malformed, type
 
---- Its `sort` decides which fields it has; see SHAPES.
+--- Its `sort` decides which fields it has; see lua_bindings/save/decoding.c.
 ---@alias retake.save.Node table<string, any>
 
 ---@class retake.save.Graph
@@ -15,87 +15,97 @@ local type = type
 ---@field data table[] Each is an object and its table.
 ---@field stacks table[] Each is an object and its values.
 
---- Each field's name and the types that it may have.
----@type table<any, any[]>
-local SHAPES = {
-  object = { "index:integer" },
-  vector = { "type:integer", "floats:string" },
-  library = { "name:string" },
-  other = { "label:string" },
-  constant = { "anchor:string boolean", "digest:integer" },
-  asset = { "index:integer", "anchor:string boolean", "within:list" },
-  built = { "index:integer", "builder:string", "arguments:node" },
-  table = { "anchor:string boolean", "role:string", "borrowed:integer boolean",
-    "metatable:node boolean", "entries:list" },
-  closure = { "anchor:string boolean", "description:integer", "roles:string boolean",
-    "has_marks:boolean", "upvalues:list" },
-  variable = { "is_state:boolean", "value:node boolean integer float string nil" },
-}
-for _, shape in next, SHAPES do
-  for i, field in ipairs(shape) do
-    local name, types = field:match "(.*):(.*)"
-    shape[i] = { name = name }
-    for word in types:gmatch "%S+" do
-      shape[i][word] = true
-    end
-  end
+---@param value any
+---@return any sort It is nil or false for what is no node.
+local function sort_of(value)
+  return type(value) == "table" and value.sort
 end
 
 ---@param value any
----@return string
-local function type_of(value)
-  local kind = type(value)
-  if kind == "table" then
-    return value.number and "node" or "list"
-  end
-  return kind == "number" and math.type(value) or kind
+---@return boolean
+local function is_list(value)
+  return type(value) == "table" and not value.sort
 end
 
----@param condition any
-local function expect(condition)
-  return condition or encoding.malformed()
+--- A list or a variable is nothing that a script could hold.
+---@param value any
+---@return boolean
+local function is_value(value)
+  return type(value) ~= "table" or value.sort ~= nil and value.sort ~= "variable"
 end
 
 ---@param list any
----@param ... string The type of each item, where "any" is any value.
-local function expect_items(list, ...)
-  expect(type_of(list) == "list")
-  for i = 1, select("#", ...) do
-    local kind, wanted = type_of(list[i]), select(i, ...)
-    expect(kind == wanted or wanted == "any" and kind ~= "list")
+---@return boolean
+local function are_values(list)
+  if not is_list(list) then
+    return false
   end
-end
-
----@param list table
-local function expect_values(list)
   for i = 1, list.n do
-    local value = list[i]
-    expect(type(value) ~= "table" or value.sort and value.sort ~= "variable")
+    if not is_value(list[i]) then
+      return false
+    end
   end
+  return true
 end
 
----@param node retake.save.Node
----@param function_count integer
-local function check_node(node, function_count)
-  if node.sort == "closure" then
-    expect(node.description >= 0 and node.description <= function_count and node.roles ~= true)
-    expect(node.upvalues.n % 3 == 0)
-    for i = 1, node.upvalues.n, 3 do
-      local name, variable, mark = node.upvalues[i], node.upvalues[i + 1], node.upvalues[i + 2]
-      expect(type(name) == "string" and name ~= "_ENV" and type(mark) == "string" and #mark <= 1
-        and type(variable) == "table" and variable.sort == "variable")
+--- What each sort of node needs beyond the types of its fields.
+---@type table<string, fun(node: retake.save.Node, function_count: integer): boolean>
+local fits = {}
+
+function fits.closure(node, function_count)
+  local upvalues = node.upvalues
+  for i = 1, upvalues.n, 3 do
+    local name, mark = upvalues[i], upvalues[i + 2]
+    if type(name) ~= "string" or name == "_ENV" or sort_of(upvalues[i + 1]) ~= "variable"
+      or type(mark) ~= "string" or #mark > 1 then
+      return false
     end
-  elseif node.sort == "table" then
-    expect_values(node.entries)
-    expect(node.metatable ~= true and node.entries.n % 2 == 0)
-    for i = 1, node.entries.n, 2 do
-      expect(node.entries[i] ~= nil and node.entries[i] == node.entries[i])
-    end
-  elseif node.sort == "asset" then
-    expect_values(node.within)
-  elseif node.sort == "variable" then
-    expect(type(node.value) ~= "table" or node.value.sort ~= "variable")
   end
+  return node.description >= 0 and node.description <= function_count
+end
+
+function fits.table(node)
+  local entries = node.entries
+  for i = 1, entries.n, 2 do
+    local key = entries[i]
+    if key == nil or key ~= key then
+      return false
+    end
+  end
+  return entries.n % 2 == 0 and are_values(entries) and is_value(node.metatable)
+end
+
+function fits.asset(node)
+  return are_values(node.within)
+end
+
+function fits.built(node)
+  return node.arguments.sort == "table"
+end
+
+function fits.variable(node)
+  return is_value(node.value)
+end
+
+--- What each item of the other lists must be.
+---@type table<string, fun(item: table): boolean>
+local fits_in = {}
+
+function fits_in.functions(item)
+  return type(item[1]) == "string" and math.type(item[2]) == "integer"
+    and math.type(item[3]) == "integer" and type(item[4]) == "string"
+end
+
+function fits_in.held(item)
+  return math.type(item[1]) == "integer" and is_value(item[2])
+end
+
+function fits_in.data(item)
+  return sort_of(item[1]) == "object" and type(item[2]) == "table" and is_value(item[2])
+end
+
+function fits_in.stacks(item)
+  return sort_of(item[1]) == "object" and are_values(item[2])
 end
 
 ---@param bytes string
@@ -104,46 +114,25 @@ return function(bytes)
   if bytes == "" then
     return { functions = {}, digests = {}, nodes = {}, held = {}, data = {}, stacks = {} }
   end
-  local list, mentioned = encoding.read(bytes)
-  expect_items(list, "boolean", "list", "string", "list", "list", "list", "list")
-  local graph = { locals = list[1], functions = list[2], digests = {}, nodes = {}, held = list[5],
-    data = list[6], stacks = list[7] }
-  for at = 1, #list[3] - 3, 4 do
-    graph.digests[("<I4"):unpack(list[3], at)] = true
+  local graph, digests = encoding.read(bytes), {}
+  for at = 1, #graph.digests - 3, 4 do
+    digests[("<I4"):unpack(graph.digests, at)] = true
   end
-  for number = 1, list[4].n do
-    local fields, node = list[4][number], mentioned[number] or { number = number }
-    node.sort, graph.nodes[number] = type(fields) == "table" and fields[1], node
-    local shape = SHAPES[node.sort] or encoding.malformed()
-    for i = 1, #shape do
-      local field, value = shape[i], fields[i + 1]
-      if not field[type_of(value)] then
-        encoding.malformed()
-      end
-      node[field.name] = value
+  graph.digests = digests
+  local nodes, function_count = graph.nodes, graph.functions.n
+  for i = 1, #nodes do
+    local check = fits[nodes[i].sort]
+    if check and not check(nodes[i], function_count) then
+      malformed()
     end
   end
-  for _, node in next, mentioned do
-    expect(node.sort)
-  end
-  for _, node in ipairs(graph.nodes) do
-    check_node(node, graph.functions.n)
-  end
-  for i = 1, graph.functions.n do
-    expect_items(graph.functions[i], "string", "integer", "integer", "string")
-  end
-  for i = 1, graph.held.n do
-    expect_items(graph.held[i], "integer", "any")
-    expect_values(graph.held[i])
-  end
-  for i = 1, graph.data.n do
-    expect_items(graph.data[i], "node", "node")
-    expect(graph.data[i][1].sort == "object" and graph.data[i][2].sort ~= "variable")
-  end
-  for i = 1, graph.stacks.n do
-    expect_items(graph.stacks[i], "node", "list")
-    expect(graph.stacks[i][1].sort == "object")
-    expect_values(graph.stacks[i][2])
+  for name, check in next, fits_in do
+    local list = graph[name]
+    for i = 1, list.n do
+      if not is_list(list[i]) or not check(list[i]) then
+        malformed()
+      end
+    end
   end
   return graph
 end

@@ -1,7 +1,7 @@
 --- Pairs saved values with those of the loading script that stand in the same places. A paired
 --- table or variable is written in place, so the script's own aliases stay good.
 ---
---- A paired node gets `live`. That of a variable is a closure and the number of its upvalue.
+--- A paired node gets `live`. That of a variable is a closure, and `slot` numbers the upvalue.
 local Survey = require "retake.save.survey"
 local code = require "retake.save.code"
 local frames = require "retake.save.frames"
@@ -17,6 +17,8 @@ local library = require "retake.save.library"
 ---@field queues table[] Those of the script's own values are paired first, and list items last.
 local Pairing = {}
 Pairing.__index = Pairing
+
+local getupvalue, setupvalue, type = debug.getupvalue, debug.setupvalue, type
 
 local OWN, NAMED, LISTED = 1, 2, 3
 
@@ -63,10 +65,13 @@ end
 function Pairing:pair_variable(variable, closure, number, declared)
   local id = debug.upvalueid(closure, number)
   if not variable.live and not self.claimed[id] then
-    variable.live, self.claimed[id] = { closure, number }, true
-    variable.key, variable.is_own = declared.key, declared.is_of_file and not variable.is_state
-    local _, value = debug.getupvalue(closure, number)
-    self:propose(variable.value, value, variable.is_own and OWN or NAMED)
+    local is_own = declared.is_of_file and not variable.is_state
+    variable.live, variable.slot, self.claimed[id] = closure, number, true
+    variable.key, variable.is_own = declared.key, is_own
+    if type(variable.value) == "table" then
+      local _, value = getupvalue(closure, number)
+      self:propose(variable.value, value, is_own and OWN or NAMED)
+    end
   end
 end
 
@@ -114,10 +119,12 @@ end
 function Pairing:pair_table(node, live, rank)
   local entries = node.entries
   node.is_own = rank == OWN and node.role ~= "state"
-  self:propose(node.metatable, debug.getmetatable(live), node.is_own and OWN or NAMED)
+  if node.metatable then
+    self:propose(node.metatable, debug.getmetatable(live), node.is_own and OWN or NAMED)
+  end
   for i = 1, entries.n, 2 do
     local key = entries[i]
-    if type(key) ~= "table" then
+    if type(entries[i + 1]) == "table" and type(key) ~= "table" then
       self:propose(entries[i + 1], rawget(live, key),
         node.is_own and OWN or type(key) == "string" and NAMED or LISTED)
     end
@@ -232,23 +239,31 @@ function Pairing:find_variable(key, is_of_file)
   end
 end
 
+--- It stands for nil as the value of a table.
+local function NIL() end
+
 --- Without `locals`, a variable of a function that is still running is the script's own, as it is
 --- for a task. Such a variable is a slot of a stack, so a value that is written to it shows there.
 function Pairing:find_open_variables()
-  local values = {}
-  for _, node in ipairs(self.graph.nodes) do
-    if node.sort == "variable" and node.live and not node.is_state and not node.is_own then
-      values[node] = { select(2, debug.getupvalue(node.live[1], node.live[2])) }
-      debug.setupvalue(node.live[1], node.live[2], node)
+  local nodes, values = self.graph.nodes, {}
+  for i = 1, #nodes do
+    local node = nodes[i]
+    if node.slot and not node.is_state and not node.is_own then
+      local _, value = getupvalue(node.live, node.slot)
+      values[node] = value == nil and NIL or value
+      setupvalue(node.live, node.slot, node)
     end
   end
   Survey.each_on_stack(function(value)
-    if values[value] then
+    if values[value] ~= nil then
       value.is_own = true
     end
   end)
   for node, value in next, values do
-    debug.setupvalue(node.live[1], node.live[2], value[1])
+    if value == NIL then
+      value = nil
+    end
+    setupvalue(node.live, node.slot, value)
   end
 end
 
@@ -281,14 +296,16 @@ function Pairing:propose_roots()
     stacks[stack.object] = stack
   end
   self.survey:search(function(add)
-    for _, held in ipairs(graph.held) do
-      hints[held] = select(3, access.asset_at(held[1]))
-      add(hints[held])
+    for i, held in ipairs(graph.held) do
+      hints[i] = select(3, access.asset_at(held[1]))
+      add(hints[i])
     end
     for _, value in ipairs(access.all_held()) do
       add(value)
     end
-    add(all_data)
+    for _, data in next, all_data do
+      add(data)
+    end
     add(stacks)
   end)
   for _, data in ipairs(graph.data) do
@@ -298,8 +315,8 @@ function Pairing:propose_roots()
       self:pair_table(data[2], live, NAMED)
     end
   end
-  for _, held in ipairs(graph.held) do
-    self:propose(held[2], hints[held], NAMED)
+  for i, held in ipairs(graph.held) do
+    self:propose(held[2], hints[i], NAMED)
   end
   for _, stack in ipairs(graph.stacks) do
     local live = stacks[access.object_at(stack[1].index)]
@@ -307,7 +324,8 @@ function Pairing:propose_roots()
       self:propose_frames(stack[2], live)
     end
   end
-  for _, node in ipairs(graph.nodes) do
+  for i = 1, #graph.nodes do
+    local node = graph.nodes[i]
     if node.anchor then
       self:propose(node, by_anchor[node.anchor], OWN)
     end
@@ -324,7 +342,8 @@ return function(access, graph)
   }, Pairing)
   self:propose_roots()
   self:settle()
-  for _, node in ipairs(graph.nodes) do
+  for i = 1, #graph.nodes do
+    local node = graph.nodes[i]
     if node.sort == "asset" and node.within.n > 0 then
       node.live = self:find_asset(node)
       self:settle()

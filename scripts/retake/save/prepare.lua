@@ -16,10 +16,14 @@ local registry = require "retake.task.twins"
 ---@field library_names table<any, string>
 ---@field privileged? table<any, string>
 ---@field unfilled retake.save.Node[]
----@field changes function[]
+---@field tables retake.save.Node[] Those that the commit finishes.
+---@field variables retake.save.Node[] Those that the commit sets to their `value`.
+---@field changes function[] The rest of what the commit does.
 ---@field is_edited boolean
 local Plan = {}
 Plan.__index = Plan
+
+local getupvalue, upvalueid, type = debug.getupvalue, debug.upvalueid, type
 
 local makers = {}
 
@@ -36,14 +40,17 @@ end
 function Plan:value_of(saved)
   if type(saved) ~= "table" then
     return saved
-  elseif saved.made == nil then
-    if saved.is_being_made then
-      encoding.malformed()
-    end
-    saved.is_being_made = true
-    saved.made = makers[saved.sort](self, saved)
   end
-  return saved.made
+  local made = saved.made
+  if made == nil then
+    -- No value is false, so this tells a node that needs itself.
+    saved.made = false
+    made = makers[saved.sort](self, saved)
+    saved.made = made
+  elseif made == false then
+    encoding.malformed()
+  end
+  return made
 end
 
 function makers.object(self, node)
@@ -132,31 +139,43 @@ end
 
 ---@param node retake.save.Node
 function Plan:fill_table(node)
-  local entries, target, live = node.entries, node.made, node.live
-  local contents = live and {} or target
+  local entries, live = node.entries, node.live
+  local contents = live and {} or node.made
   for i = 1, entries.n, 2 do
-    local key = self:value_of(entries[i])
-    rawset(contents, key == nil and encoding.malformed() or key,
-      self:value_over(entries[i + 1], live and rawget(live, key)))
+    local key, value = entries[i], entries[i + 1]
+    if type(key) == "table" then
+      key = self:value_of(key) or encoding.malformed()
+    end
+    if type(value) == "table" then
+      value = self:value_over(value, live and rawget(live, key))
+    end
+    contents[key] = value
   end
-  local metatable = self:value_over(node.metatable, live and debug.getmetatable(live)) or nil
+  local metatable = node.metatable
+    and self:value_over(node.metatable, live and debug.getmetatable(live))
   if metatable and type(metatable) ~= "table" then
     encoding.malformed()
   end
-  table.insert(self.changes, function()
-    if live then
-      for key, value in next, live do
-        live[key] = self:stays(value) and value or nil
-      end
-      for key, value in next, contents do
-        rawset(live, key, value)
-      end
+  node.entries, node.metatable = contents, metatable
+  self.tables[#self.tables + 1] = node
+end
+
+--- By now its `entries` and its `metatable` are real ones.
+---@param node retake.save.Node
+function Plan:commit_table(node)
+  local live = node.live
+  if live then
+    for key, value in next, live do
+      live[key] = self:stays(value) and value or nil
     end
-    debug.setmetatable(target, metatable)
-    if node.borrowed then
-      self.access.set_borrowed(target, node.borrowed == 1)
+    for key, value in next, node.entries do
+      rawset(live, key, value)
     end
-  end)
+  end
+  debug.setmetatable(node.made, node.metatable or nil)
+  if node.borrowed then
+    self.access.set_borrowed(node.made, node.borrowed == 1)
+  end
 end
 
 --- A method that an edit has added stays, and so does a recorder, which is outside time.
@@ -167,8 +186,8 @@ function Plan:stays(value)
     return self.is_edited and self.access.classify(value) == "closure"
       and not self.pairing.claimed[value] and not self.pairing.graph.digests[code.of(value).digest]
   end
-  local kind = getmetatable(value)
-  return self.access.locals and (kind == "recorder" or kind == "snapshot")
+  local kind = self.access.locals and getmetatable(value)
+  return kind == "recorder" or kind == "snapshot"
 end
 
 function makers.table(self, node)
@@ -192,31 +211,38 @@ end
 ---@return boolean
 function Plan:is_unchanged(node)
   local saved = node.value
-  if type(saved) == "table" then
-    saved = saved.sort == "object" and self:value_of(saved) or node
+  local _, present = getupvalue(node.live, node.slot)
+  local kind = type(saved)
+  if kind == "table" then
+    return saved.sort == "object" and rawequal(self:value_of(saved), present)
   end
-  local _, present = debug.getupvalue(node.live[1], node.live[2])
-  return type(saved) ~= "number" and rawequal(saved, present)
-    or math.type(saved) == "integer" and math.type(present) == "integer" and saved == present
+  -- Floats that are equal may still differ, as 0.0 and -0.0 do.
+  return saved == present and (kind ~= "number" or math.type(saved) == "integer"
+    and math.type(present) == "integer")
 end
 
+--- A variable stands for a closure that has it, as the upvalue `slot`.
 function makers.variable(self, node)
   if not node.is_own and not (node.live and self:is_unchanged(node)) then
-    table.insert(self.unfilled, node)
+    self.unfilled[#self.unfilled + 1] = node
   end
-  return node.live or { new_variable(), 1 }
+  node.slot = node.slot or 1
+  return node.live or new_variable()
 end
 
 ---@param node retake.save.Node
 function Plan:fill_variable(node)
-  local closure, number = node.made[1], node.made[2]
-  local value = self:value_over(node.value, select(2, debug.getupvalue(closure, number)))
-  table.insert(self.changes, function()
-    local _, old = debug.getupvalue(closure, number)
-    if type(old) == "function" or not self:stays(old) then
-      debug.setupvalue(closure, number, value)
-    end
-  end)
+  local _, present = getupvalue(node.made, node.slot)
+  node.value = self:value_over(node.value, present)
+  self.variables[#self.variables + 1] = node
+end
+
+---@param node retake.save.Node
+function Plan:commit_variable(node)
+  local _, old = getupvalue(node.made, node.slot)
+  if type(old) == "function" or not self:stays(old) then
+    debug.setupvalue(node.made, node.slot, node.value)
+  end
 end
 
 --- An upvalue that the save lacks is the script's globals, or a variable that an edit has added.
@@ -235,52 +261,80 @@ function Plan:find_unsaved(known, name)
     known.file, known.prototype.first_line, name), number or 1
 end
 
-function makers.closure(self, node)
-  local description = self.pairing.graph.functions[node.description]
-  local known = self.pairing:function_of(node) or refuse("the save needs the function that was at "
-    .. "%s:%d, and the script has none like it", description[1], description[2])
-  local variables, upvalues = self.pairing.variables_of(known), node.upvalues
-  local saved, marks, roles = {}, {}, {}
+--- The saved marks and roles, for the upvalues that the function has now.
+---@param node retake.save.Node
+---@param known retake.save.Function
+---@return string marks, string roles
+local function translate_marks(node, known)
+  local upvalues, saved, marks, roles = node.upvalues, {}, {}, {}
   for i = 1, upvalues.n, 3 do
     saved[upvalues[i]] = i
   end
   local skipped = 0
   for number = 1, code.upvalue_count(known) do
-    local name = known.prototype.upvalues[number].name
-    local at = saved[name]
+    local at = saved[known.prototype.upvalues[number].name]
     skipped = skipped + (at and 0 or 1)
     marks[number] = at and upvalues[at + 2] == "+" and "+" or "-"
     roles[number] = node.roles and at and node.roles:sub(at // 3 + 1 + skipped):find "^%+" and "+"
       or "-"
   end
-  local closure = node.live
-    or code.instantiate(known, (node.roles or known == code.CELL) and table.concat(roles))
-  for name, variable in next, variables do
+  return table.concat(marks), table.concat(roles)
+end
+
+--- The variable that a closure was saved with under a name.
+---@param node retake.save.Node
+---@param name any
+---@return retake.save.Node?
+local function saved_variable(node, name)
+  local upvalues = node.upvalues
+  for i = 1, upvalues.n, 3 do
+    if upvalues[i] == name then
+      return upvalues[i + 1]
+    end
+  end
+end
+
+--- Gives a new closure its variables at once, and one of the script's own at the commit.
+---@param node retake.save.Node
+---@param known retake.save.Function
+---@param closure function
+function Plan:join_variables(node, known, closure)
+  for name, variable in next, self.pairing.variables_of(known) do
+    local shared = saved_variable(node, name)
     local other, number
-    if saved[name] then
-      local shared = upvalues[saved[name] + 1]
-      local place = self:value_of(shared)
-      other, number = place[1], place[2]
+    if shared then
+      other = self:value_of(shared)
+      number = shared.slot
       if shared.live and shared.key ~= variable.key then
-        self:refuse_if_privileged(select(2, debug.getupvalue(other, number)))
+        self:refuse_if_privileged(select(2, getupvalue(other, number)))
       end
     elseif name ~= 1 and not node.live then
       other, number = self:find_unsaved(known, name)
     end
     if other and not node.live then
       debug.upvaluejoin(closure, variable.number, other, number)
-    elseif other
-      and debug.upvalueid(closure, variable.number) ~= debug.upvalueid(other, number) then
+    elseif other and upvalueid(closure, variable.number) ~= upvalueid(other, number) then
       table.insert(self.changes, function()
         debug.upvaluejoin(closure, variable.number, other, number)
         registry.twins[closure] = node.roles and closure or nil
       end)
     end
   end
+end
+
+function makers.closure(self, node)
+  local description = self.pairing.graph.functions[node.description]
+  local known = self.pairing:function_of(node) or refuse("the save needs the function that was at "
+    .. "%s:%d, and the script has none like it", description[1], description[2])
+  local is_of_task = node.roles or known == code.CELL
+  local marks, roles = "", ""
+  if is_of_task or node.has_marks then
+    marks, roles = translate_marks(node, known)
+  end
+  local closure = node.live or code.instantiate(known, is_of_task and roles)
+  self:join_variables(node, known, closure)
   if node.has_marks then
-    table.insert(self.changes, function()
-      self.access.get_marks(true)[closure] = table.concat(marks)
-    end)
+    table.insert(self.changes, function() self.access.get_marks(true)[closure] = marks end)
   end
   return closure
 end
@@ -313,7 +367,8 @@ return function(access, bytes)
     refuse("the save is of a world with `locals = %s`, and this one has not", graph.locals)
   end
   local self = setmetatable({
-    access = access, pairing = pair(access, graph), unfilled = {}, changes = {}, is_edited = false,
+    access = access, pairing = pair(access, graph), unfilled = {}, tables = {}, variables = {},
+    changes = {}, is_edited = false,
   }, Plan)
   self.library, self.library_names = library.list(access.classes)
   for _, known in ipairs(self.pairing.survey.functions) do
@@ -341,6 +396,12 @@ return function(access, bytes)
       if self.pairing.claimed[old] then
         access.set_data(owner, nil)
       end
+    end
+    for _, node in ipairs(self.tables) do
+      self:commit_table(node)
+    end
+    for _, node in ipairs(self.variables) do
+      self:commit_variable(node)
     end
     for _, change in ipairs(self.changes) do
       change()

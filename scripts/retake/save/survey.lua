@@ -41,16 +41,18 @@ end
 ---@param closure function
 ---@param add fun(value: any)
 function Survey:open_closure(closure, add)
-  local module = library.module_of(debug.getinfo(closure, "S").source)
+  local module = code.module_of(closure)
   if module and not self.is_allowed[module] then
     return
   end
   local known = code.of(closure)
-  if not self.closures[known] then
-    self.closures[known] = {}
+  local closures = self.closures[known]
+  if not closures then
+    closures = {}
+    self.closures[known] = closures
     code.add_family(known, self.functions)
   end
-  table.insert(self.closures[known], closure)
+  closures[#closures + 1] = closure
   for i = 1, code.upvalue_count(known) do
     local name, value = debug.getupvalue(closure, i)
     add(name ~= "_ENV" and value)
@@ -62,13 +64,14 @@ end
 function Survey:search(fill)
   local queue, seen, access = {}, self.seen, self.access
   local function add(value)
-    if not IS_PLAIN[type(value)] and not seen[value] then
+    if value and not seen[value] and not IS_PLAIN[type(value)] then
       seen[value], queue[#queue + 1] = true, value
     end
   end
   fill(add)
+  local classify = access.classify
   for _, value in ipairs(queue) do
-    local sort, digest = access.classify(value)
+    local sort, digest = classify(value)
     if sort == "closure" then
       self:open_closure(value, add)
     elseif sort == "asset" then

@@ -3,6 +3,7 @@ local code = require "retake.save.code"
 local encoding = require "retake.save.encoding"
 local frames = require "retake.save.frames"
 local library = require "retake.save.library"
+local route_to = require "retake.save.route"
 
 local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
 
@@ -29,6 +30,16 @@ local function keys_of(access, value)
   return keys, #keys
 end
 
+--- `coroutine.wrap` hides its coroutine in a function.
+---@param value any
+---@return boolean
+local function is_coroutine(value)
+  if type(value) == "function" then
+    value = select(2, debug.getupvalue(value, 1))
+  end
+  return type(value) == "thread" and value ~= debug.getregistry()[1]
+end
+
 ---@param access retake.save.Access
 ---@return string
 return function(access)
@@ -37,6 +48,7 @@ return function(access)
   local _, anchors = library.anchors(classify)
   local nodes, values, node_of, variables = {}, {}, {}, {}
   local functions, function_numbers, family, definitions = {}, {}, {}, {}
+  local holders, holder = {}, nil ---@type table, any
   access.notes.kept = access.notes.kept or {}
 
   local function mention(value)
@@ -44,7 +56,7 @@ return function(access)
       return value
     elseif not node_of[value] then
       values[#values + 1] = value
-      node_of[value] = { number = #values }
+      node_of[value], holders[value] = { number = #values }, holder
     end
     return node_of[value]
   end
@@ -72,6 +84,10 @@ return function(access)
   end
 
   function writers.other(value)
+    if is_coroutine(value) then
+      error(("there is a coroutine in %s; it cannot be saved, so use a task")
+        :format(route_to(holders, value)), 0)
+    end
     local metatable = debug.getmetatable(value)
     return { "other", metatable and type(metatable.__name) == "string" and metatable.__name
       or type(value) }
@@ -113,7 +129,9 @@ return function(access)
     local upvalues, own_marks = {}, marks[value]
     for i = 1, code.upvalue_count(known) do
       local name, held = debug.getupvalue(value, i)
-      if name ~= "_ENV" then
+      if name == "(no name)" then
+        error("a function with no debug information cannot be saved; do not strip the script", 0)
+      elseif name ~= "_ENV" then
         local id, mark = debug.upvalueid(value, i), own_marks and own_marks:sub(i, i) or ""
         if not variables[id] then
           values[#values + 1] = id
@@ -158,6 +176,7 @@ return function(access)
       nodes[number] = { "library", library_names[value] }
     else
       local sort, first, second = classify(value)
+      holder = value
       nodes[number] = writers[sort](value, first, second)
     end
     number = number + 1

@@ -80,7 +80,7 @@ local function run(source) return assert(load(source, "=game"))() end
 -- `change` gets the script's section as nested lists, and a function that finds a node.
 local function forge(world, change)
   local save = editor.read(world:serialize())
-  local root = encoding.read(save.script)
+  local root = editor.read_script(save.script)
   change(root, function(is_wanted)
     for number, node in ipairs(root[NODES]) do
       if is_wanted(node) then return node, number end

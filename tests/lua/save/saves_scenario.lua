@@ -122,6 +122,57 @@ scenario("a save cannot bring in a function that runs commands", function(t)
   expect_refusal("has none in its place", other.deserialize, other, world:serialize())
 end)
 
+for place, line in pairs {
+  ["data.brains[2]"] = "hero.data.brains = { 1, coroutine.create(print) }",
+  ["in think, which the function at game:3 uses"] =
+    "local think = coroutine.wrap(print) world:after(9, function() think() end)",
+  ["in ai.plans[2], which"] =
+    "local ai = { plans = { 1, coroutine.create(print) } } hero:after(9, function() return ai end)",
+} do
+  scenario(("a coroutine stops a save, and the old file stays: %s"):format(place), function(t)
+    local world, spoil = run([[local retake = require "retake"
+      local world = retake.world() local hero = world:spawn { name = "hero" }
+      return world, function() ]] .. line .. " end")
+    local path = os.tmpname()
+    world:step(2)
+    world:save(path)
+    spoil()
+    world:step()
+    local message = refusal(world.save, world, path)
+    assert(message:find "a coroutine" and message:find(place, 1, true), message)
+    world:load(path)
+    os.remove(path)
+    t:equal(world.tick, 2)
+  end)
+end
+
+scenario("a stripped function stops a save, since its upvalues have no names", function(t)
+  local world = t:world()
+  local source = "local a, b = 1, 2 return function() a, b = b, a end"
+  world:on("tick", load(string.dump(load(source), true))())
+  expect_refusal("do not strip", world.serialize, world)
+end)
+
+scenario("a load puts back variables that hold false, nil and the other zero", function(t)
+  local world, get, set = run [[
+    local world = require("retake").world { locals = true }
+    local function make()
+      local a, b, c = false, nil, -0.0
+      return function() return a, b, c end, function(...) a, b, c = ... end
+    end
+    local get, set = make()
+    world.data.get = get
+    return world, get, set
+  ]]
+  local bytes = world:serialize()
+  set(nil, false, 0.0)
+  world:deserialize(bytes)
+  local a, b, c = get()
+  t:equal(a, false)
+  t:equal(b, nil)
+  t:equal(1 / c, -math.huge)
+end)
+
 scenario("a difference names the object and the field", function(t)
   local here, there = run(GAME), run(GAME)
   there:find "hero".visible = false
