@@ -23,6 +23,8 @@ endif()
 if(APPLE)
   set(RETAKE_ORIGIN @loader_path)
   set(RETAKE_LINKED_BY_HOST LINKER:-undefined,dynamic_lookup)
+  # CMake turns rpaths on by itself only when the machine that builds is a Mac.
+  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 elseif(NOT WIN32)
   set(RETAKE_ORIGIN $ORIGIN)
   set(RETAKE_ELF TRUE)

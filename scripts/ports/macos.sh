@@ -20,10 +20,10 @@ fi
 folder=$ports/macos libraries=$ports/macos-libraries prefix=$ports/macos-installed
 # Nothing runs, so nothing is optimised. zig would then add a sanitizer.
 flags="-O0 -g0 -fno-sanitize=undefined"
-compiler="$zig cc -target aarch64-macos.11.0 $flags"
-lua_flags=-DLUA_USE_MACOSX build_libraries "$libraries" "$compiler" llvm-ar cglm lua5.4 liblz4 jansson
+zig_cc="$zig cc -target aarch64-macos.11.0 $flags"
+lua_flags=-DLUA_USE_MACOSX build_libraries "$libraries" "$zig_cc" llvm-ar cglm lua5.4 liblz4 jansson
 # zlib 1.2 mistakes macOS for classic Mac OS, and defines fdopen away unless it is a macro already.
-build_libraries "$libraries" "$compiler -Dfdopen=fdopen" llvm-ar zlib
+build_libraries "$libraries" "$zig_cc -Dfdopen=fdopen" llvm-ar zlib
 build_in "$folder" all --toolchain "$root/cmake/macos.cmake" -DRETAKE_ZIG="$zig" \
   -DCMAKE_PREFIX_PATH="$libraries" -DRETAKE_LUA=ON -DRETAKE_JANSSON=ON -DRETAKE_ZLIB=ON \
   -DRETAKE_WERROR=ON -DCMAKE_C_FLAGS_RELEASE="$flags -DNDEBUG"
