@@ -5,6 +5,13 @@ target_compile_definitions(retake_headers INTERFACE RTK_BUILDING)
 if(NOT BUILD_SHARED_LIBS)
   target_compile_definitions(retake INTERFACE RTK_STATIC)
 endif()
+# gcc cannot align Windows' stack to 32 bytes, yet it may spill AVX registers as if it had. Debian
+# and MSYS2 patch that, and other builds of gcc do not.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  file(GLOB kernels ${PROJECT_SOURCE_DIR}/core/animation/kernels/*.c)
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY retake APPEND PROPERTY
+               COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+endif()
 if(NOT RETAKE_LUA)
   return()
 endif()
