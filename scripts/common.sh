@@ -48,7 +48,8 @@ build_in() {
     command -v ninja >/dev/null && set -- -G Ninja "$@"
   fi
   if (($#)) || [[ ! -f $folder/cmake_install.cmake ]]; then
-    quietly cmake -S "$root" -B "$folder" "$@"
+    # A caller that tests the result has turned `set -e` off.
+    quietly cmake -S "$root" -B "$folder" "$@" || return
   fi
   quietly cmake --build "$folder" --target "$target" --parallel "$jobs"
 }

@@ -36,6 +36,7 @@ debian_source() {
     mkdir -p "$state/cache"
   fi
   if [[ ! -d $folder ]]; then
+    install_packages sources || return
     mkdir -p "$folder.download/unpacked"
     # Only the upstream tarball matters, and a mirror may lack the one with Debian's patches.
     (cd "$folder.download" &&

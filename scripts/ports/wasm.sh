@@ -11,6 +11,7 @@ tests=OFF
 if ! $golden_only; then
   tests=ON
   install_packages wasm test
+  install_npm
   build_libraries "$wasm_libraries" "emcc -O2" emar check
 fi
 build_wasm "$ports/wasm" retake_command -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" -DRETAKE_TESTS=$tests

@@ -4,11 +4,12 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 ! $golden_only || exit 0
 
-# A newer driver may need a newer browser, so it must not arrive without a commit.
-playwright=1.66.1
+# Debian 12 has Node.js 18, on which the newest driver refuses to start.
+playwright=1.58.2
 driver=$ports/playwright-$playwright
 
 install_packages build browser
+install_npm
 scripts/build_web.sh
 build_in "$build" retake_command
 [[ -d $driver/node_modules/playwright-core ]] ||
