@@ -22,7 +22,11 @@ class Page {
   sound = new Sound();
   letters = new Letters();
   editor = new Editor({
-    write: (index, bytes) => this.run('edit', index, bytes), download,
+    write: (index, bytes) => {
+      Object.assign(this, { output: [], hasNewOutput: true });
+      this.run('edit', index, bytes);
+    },
+    download,
     leave: () => this.canvas.focus(),
   });
   status = {};
@@ -230,12 +234,15 @@ class Page {
     element('play').textContent = status.mode === 'paused' ? 'Play' : 'Pause';
     element('write').hidden = !status.hasChanges;
     for (const button of document.querySelectorAll('[data-shows]')) {
-      button.setAttribute('aria-pressed', Boolean(status.shown[button.dataset.shows]));
+      button.setAttribute('aria-pressed', status.shown[button.dataset.shows] === true);
     }
     element('hints').replaceChildren(...status.hints.map(([keys, action]) =>
       create('span', {}, create('kbd', {}, keys), action)));
 
     this.editor.setFailure(failure);
+    // The viewer has just printed the error, which the picture and the editor show already.
+    const printed = failure ? `retake: ${failure.text}`.split('\n') : [];
+    if (failure && this.output.at(-printed.length) === printed[0]) this.output.splice(-printed.length);
     const state = element('state');
     state.classList.toggle('failed', Boolean(failure));
     if (failure) {

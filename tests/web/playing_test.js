@@ -41,6 +41,31 @@ pageTest('the keyboard and the mouse reach the scene', async (scene, page) => {
   await scene.printed(/^move 0.00 0.00$/);
 });
 
+pageTest('a captured mouse looks with no button down', async (scene, page) => {
+  scene.write({ 'scene.lua': ECHO });
+  await scene.open('scene.lua');
+  await page.mouse.click(200, 150);
+  await page.keyboard.press('m');
+  await page.waitForFunction(() => document.pointerLockElement);
+  await page.mouse.move(225, 150);
+  await scene.printed(/^look /);
+  await page.keyboard.press('Escape');
+  await page.waitForFunction(() => !document.pointerLockElement);
+});
+
+pageTest('a browser without WebGL 2 is told so', async (scene, page) => {
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function lacking(kind, options) {
+      return kind === 'webgl2' ? null : getContext.call(this, kind, options);
+    };
+    console.error = () => {};
+  });
+  scene.write({ 'scene.lua': ECHO });
+  await scene.open('scene.lua');
+  assert.match(await page.innerText('#message'), /this browser has no WebGL 2/);
+});
+
 pageTest('a gamepad reaches the scene, and lets go when it is unplugged', async (scene, page) => {
   await page.addInitScript(() => { navigator.getGamepads = () => [null, window.pad]; });
   scene.write({ 'scene.lua': ECHO });
@@ -116,7 +141,7 @@ function difference(a, b) {
 async function barePicture(scene, page) {
   await page.addStyleTag({ content: '#picture { flex: none; width: 640px; height: 360px }' });
   await page.click('#toggle-script');
-  for (const key of ['F3', 'F8']) await page.keyboard.press(key);
+  await page.keyboard.press('F8');
   await scene.titled(/tick [1-9]/);
   await scene.pause();
   await page.waitForFunction(() => !retake.run('moment').notice);

@@ -59,6 +59,7 @@ local function open_window(options)
   system.make_folder "Downloads"
   options.record = ("Downloads/%s.take"):format(paths.name(options.path):gsub("%.%w+$", ""))
   window = Window.open(canvas, options)
+  window.app.shown.status = false -- A visitor comes to see the scene, and F3 brings it back.
   rawset(window.app, "save_take", download_take)
 end
 
@@ -107,7 +108,8 @@ local function hints(app)
       is_named = is_named or text:find("[\"']" .. action:gsub("%p", "%%%0") .. "[\"']") ~= nil
     end
     if is_named then
-      local spelt = keys.spell(canvas, bound[1] and { bound[1] } or bound):gsub("%a+", ARROWS)
+      local spelt = bound[1] and keys.spell(canvas, { bound[1] })
+        or keys.spell(canvas, bound):gsub("%a+", ARROWS)
       table.insert(list, action == "move" and 1 or #list + 1, { spelt, action })
     end
   end
