@@ -3,6 +3,7 @@
 #include "animation/animator/root_motion.h"
 #include "animation/humanoid/part.h"
 #include "animation/machine/context.h"
+#include "animation/machine/orphan.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/poser.h"
 #include "world/events.h"
@@ -136,7 +137,7 @@ static rtk_status predict_named(rtk_animator_view *view, const char *name, doubl
 rtk_status rtk_animator_predict(rtk_world *world, rtk_animator animator, const char *part,
                                 double normalized_time, rtk_transform *out) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_animator_close(&view, predict_named(&view, part, normalized_time, out));
 }
 
@@ -170,7 +171,8 @@ void rtk_steer_to_target(rtk_world *world, const rtk_animator_data *animator) {
     rtk_match match = *(const rtk_match *)rtk_items(animator, RTK_ANIMATOR_MATCH);
     const rtk_head *head = latest_head(&view);
     double phase = rtk_head_phase(head);
-    bool goes_on = head->state == match.state && head->motion == match.motion &&
+    bool goes_on = rtk_animated_entity(&view) && head->state == match.state &&
+                   head->motion == match.motion &&
                    !(match.has_begun && phase < match.reached - RTK_CYCLE_TOLERANCE);
     bool arrives = phase >= match.stop - RTK_CYCLE_TOLERANCE;
     if (goes_on && (arrives || phase > match.reached)) {
@@ -230,6 +232,7 @@ static rtk_status start_match(rtk_animator_view *view, const rtk_match_def *def)
     rtk_world *world = view->world;
     const rtk_head *head = latest_head(view);
     rtk_match match = {.motion = head->motion, .state = head->state};
+    RTK_TRY(rtk_expect_animated_entity(view));
     RTK_TRY(read_target(view, def, &match));
     if (rtk_head_is_empty(head))
         return rtk_refuse(world, RTK_INVALID, "nothing is playing");

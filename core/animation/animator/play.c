@@ -43,7 +43,7 @@ static rtk_status find_named(const rtk_animator_view *view, const rtk_play_def *
             return RTK_OK;
         }
     }
-    const rtk_model *model = rtk_held(view->world, rtk_animated_entity(view)->def.model_key);
+    const rtk_model *model = rtk_animated_entity(view) ? rtk_animated_model(view) : NULL;
     out->motion = model ? rtk_model_find_clip(model, def->state) : NULL;
     if (out->motion)
         return RTK_OK;

@@ -165,6 +165,8 @@ void rtk_run_matchers(rtk_world *world, const rtk_step *step) {
         if (!animator)
             continue;
         rtk_animator_view view = rtk_animator_view_of(world, animator);
+        if (!rtk_animated_entity(&view))
+            continue;
         double seconds =
             (animator->def.unscaled ? step->unscaled_dt : step->dt) * animator->def.speed;
         for (uint32_t layer = 0; seconds > 0 && layer < view.layer_count; layer++) {

@@ -65,6 +65,8 @@ void rtk_place_head(rtk_head *head, rtk_database_place place) {
 rtk_motion_goal rtk_goal_of(const rtk_animator_view *view, const rtk_matcher *matcher,
                             const rtk_motion_database *database) {
     const rtk_entity_state *entity = rtk_animated_entity(view);
+    if (!entity)
+        return (rtk_motion_goal){0};
     rtk_vec2 velocity =
         rtk_on_ground(rtk_entity_vector_from_world(view->world, entity, matcher->velocity));
     rtk_vec2 facing =
@@ -87,7 +89,8 @@ rtk_motion_goal rtk_goal_of(const rtk_animator_view *view, const rtk_matcher *ma
 }
 
 rtk_status rtk_check_database(const rtk_animator_view *view, const rtk_motion_database *database) {
-    const rtk_model *model = rtk_animated_model(view), *own = database->def.model;
+    const rtk_model *model = rtk_animated_entity(view) ? rtk_animated_model(view) : NULL;
+    const rtk_model *own = database->def.model;
     if (model && model->avatar && own->avatar &&
         fabsf(model->avatar->leg_length / own->avatar->leg_length - 1) > 0.02F)
         return rtk_refuse(view->world, RTK_INVALID,
@@ -135,7 +138,7 @@ static rtk_status add_sample(const rtk_animator_view *view, const rtk_matched_fi
  * another skeleton, whose joints the figure cannot name. */
 static rtk_status measure_layer(rtk_animator_view *view, uint32_t layer,
                                 const rtk_motion_database *database, rtk_features *out) {
-    const rtk_model *model = rtk_animated_model(view);
+    const rtk_model *model = rtk_animated_entity(view) ? rtk_animated_model(view) : NULL;
     const rtk_features *resting = &database->frames.items[database->resting_frame].features;
     *out = *resting;
     if (!model || model->skeleton.joint_count != database->def.model->skeleton.joint_count)

@@ -88,7 +88,7 @@ static rtk_status rig_for(rtk_world *world, const rtk_entity_state *entity, rtk_
 }
 
 rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip) {
-    if (!clip || !(clip->keys->node_count || clip->keys->muscle_track_count))
+    if (!clip || !entity || !(clip->keys->node_count || clip->keys->muscle_track_count))
         return RTK_OK;
     if (!entity->def.model_key)
         return rtk_refuse(world, RTK_NOT_FOUND, "clip '%s' moves nodes, but %s has no model",
@@ -128,7 +128,7 @@ void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const r
 }
 
 rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask) {
-    if (!mask || !entity->def.model_key)
+    if (!mask || !entity || !entity->def.model_key)
         return RTK_OK;
     rtk_rig *rig;
     const float *weights;

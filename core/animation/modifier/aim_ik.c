@@ -1,4 +1,5 @@
 /* Points an axis of any node at a place. */
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -63,6 +64,6 @@ static rtk_status set_aim(const rtk_animator_view *view, const char *node,
 rtk_status rtk_animator_aim(rtk_world *world, rtk_animator animator, const char *node,
                             const rtk_aim_goal *goal) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_goal_close(&view, "aim", set_aim(&view, node, goal));
 }

@@ -1,4 +1,5 @@
 /* Moves the hips by an offset in the world. */
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -30,6 +31,6 @@ static rtk_status set_body_offset(const rtk_animator_view *view, rtk_vec3 offset
 
 rtk_status rtk_animator_set_body_offset(rtk_world *world, rtk_animator animator, rtk_vec3 offset) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_goal_close(&view, "set_body_offset", set_body_offset(&view, offset));
 }

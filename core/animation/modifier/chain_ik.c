@@ -1,5 +1,6 @@
 /* Bends chains of any length so that their ends reach places. */
 #include "animation/ik/chain.h"
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -103,6 +104,6 @@ static rtk_status set_chain(const rtk_animator_view *view, const char *end,
 rtk_status rtk_animator_set_chain_ik(rtk_world *world, rtk_animator animator, const char *end,
                                      const rtk_chain_goal *goal) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_goal_close(&view, "set_chain_ik", set_chain(&view, end, goal));
 }

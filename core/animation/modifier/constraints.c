@@ -2,6 +2,7 @@
  *
  * A source that the animator itself carries, such as a weapon on a socket, is read from the pose
  * that is being built, so the two never part. Any other is read once a tick. */
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
@@ -273,7 +274,7 @@ static rtk_status constrain(const rtk_animator_view *view, const char *node,
 rtk_status rtk_animator_constrain(rtk_world *world, rtk_animator animator, const char *node,
                                   const rtk_constraint_def *def) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     rtk_status status = constrain(&view, node, def);
     if (status == RTK_OK && !world->in_tick)
         rtk_move_sockets_of(world, rtk_animated_entity(&view));

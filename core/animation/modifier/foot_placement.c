@@ -4,6 +4,7 @@
  * under each foot, raises or lowers the foot by the difference, and sinks the hips as far as the
  * lower foot needs. It does so through IK goals, which an "ik" callback can then change. */
 #include "animation/humanoid/avatar.h"
+#include "animation/machine/orphan.h"
 #include "animation/modifier/foot_lock.h"
 
 #include <retake/character.h>
@@ -202,6 +203,6 @@ static rtk_status plant_feet(const rtk_animator_view *view, const rtk_foot_place
 rtk_status rtk_animator_plant_feet(rtk_world *world, rtk_animator animator,
                                    const rtk_foot_placement_def *def, rtk_id *out) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_animator_close(&view, plant_feet(&view, def, out));
 }

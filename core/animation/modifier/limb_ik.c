@@ -1,5 +1,6 @@
 /* Bends limbs of two bones so that their ends reach places. */
 #include "animation/humanoid/detached.h"
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -169,6 +170,6 @@ static rtk_status set_limb(const rtk_animator_view *view, const char *end,
 rtk_status rtk_animator_set_ik(rtk_world *world, rtk_animator animator, const char *end,
                                const rtk_limb_goal *goal) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_goal_close(&view, "set_ik", set_limb(&view, end, goal));
 }

@@ -1,4 +1,5 @@
 /* Turns a humanoid's spine, head and eyes towards a place. */
+#include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -94,6 +95,6 @@ static rtk_status set_look(const rtk_animator_view *view, const rtk_look_goal *d
 rtk_status rtk_animator_look_at(rtk_world *world, rtk_animator animator,
                                 const rtk_look_goal *goal) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_goal_close(&view, "look_at", set_look(&view, goal));
 }

@@ -1,5 +1,6 @@
 /* What "pose" callbacks do to the final pose. Their edits are state, so building the pose again,
  * after a rewind or on another thread, never calls a script. */
+#include "animation/machine/orphan.h"
 #include "animation/modifier/stock.h"
 #include "animation/posing/entity_pose.h"
 #include "world/property.h"
@@ -143,13 +144,13 @@ static rtk_status edit_morphs(const rtk_animator_view *view, int32_t node, const
 rtk_status rtk_animator_edit_node(rtk_world *world, rtk_animator animator,
                                   const rtk_node_edit *edit) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_animator_close(&view, edit_node(&view, edit));
 }
 
 rtk_status rtk_animator_edit_morph_weights(rtk_world *world, rtk_animator animator, int32_t node,
                                            const float *weights, uint32_t count) {
     rtk_animator_view view;
-    RTK_TRY(rtk_animator_open(world, animator, &view));
+    RTK_TRY(rtk_animator_open_on_entity(world, animator, &view));
     return rtk_animator_close(&view, edit_morphs(&view, node, weights, count));
 }

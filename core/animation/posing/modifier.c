@@ -44,6 +44,8 @@ bool rtk_has_step_due(const rtk_animator_data *animator, rtk_modifier_phase phas
 
 void rtk_step_modifiers(const rtk_modifier_step *step, rtk_modifier_phase phase) {
     rtk_world *world = step->world;
+    if (!rtk_alive(world, step->animator->object.owner))
+        return;
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     /* The steps may change the animator's list, so those that are due are noted first. */
     system->stepping.count = 0;

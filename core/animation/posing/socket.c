@@ -173,6 +173,8 @@ void rtk_move_sockets(rtk_world *world) {
 }
 
 void rtk_move_sockets_of(rtk_world *world, const rtk_entity_state *entity) {
+    if (!entity)
+        return;
     RTK_EACH_OWNED (rtk_object, child, world, entity->object.id, &rtk_entity_kind) {
         const socket *self = rtk_first_owned(world, child->id, &rtk_socket_kind);
         if (self)
