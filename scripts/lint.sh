@@ -45,7 +45,9 @@ quietly "$checker" --check "$root" --checklevel Warning --logpath "$build/tools/
 
 echo "clang-tidy"
 quietly cmake -S "$root" -B "$build" -DRETAKE_TESTS=ON
-sources '*.c' ':!core/platform/windows' |
+# This build has no flags for the other systems' sources.
+sources '*.c' ':!core/platform/windows' ':!core/platform/emscripten' |
   quietly xargs -0 -n 8 -P "$jobs" clang-tidy -p "$build" --quiet
 quietly clang-tidy --quiet core/platform/windows/*.c -- --target=x86_64-w64-mingw32 -std=c11 -Icore \
   -D_UCRT -D_WIN32_WINNT=0x0A00 -DWIN32_LEAN_AND_MEAN
+quietly clang-tidy --quiet core/platform/emscripten/*.c -- -std=c11 -Icore -D_XOPEN_SOURCE=700

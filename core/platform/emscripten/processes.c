@@ -21,14 +21,14 @@ void rtk_node_run(const char *first_word, const char *const *words, int output, 
                   double seconds, outcome *out);
 void rtk_node_adopt(int descriptor);
 
-typedef struct process {
+typedef struct child {
     rtk_os_isolated_work work;
     bool has_run;
     outcome outcome;
-} process;
+} child;
 
-static process *process_of(const rtk_os_process *handles) {
-    return (process *)handles->handle; /* NOLINT(performance-no-int-to-ptr): it was a pointer */
+static child *child_of(const rtk_os_process *process) {
+    return (child *)process->handle; /* NOLINT(performance-no-int-to-ptr): it was a pointer */
 }
 
 /* The program's input would have to be whole before it started, so only its output can be had. */
@@ -38,7 +38,7 @@ bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_
         errno = ENOSYS;
         return false;
     }
-    process *self = calloc(1, sizeof *self);
+    child *self = calloc(1, sizeof *self);
     FILE *output = self ? tmpfile() : NULL;
     if (!output) {
         free(self);
@@ -59,7 +59,7 @@ bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_
 }
 
 bool rtk_os_process_isolate(rtk_os_process *out, const rtk_os_isolated_work *work) {
-    process *self = calloc(1, sizeof *self);
+    child *self = calloc(1, sizeof *self);
     if (self) {
         self->work = *work;
         *out = (rtk_os_process){(intptr_t)self};
@@ -75,8 +75,8 @@ FILE *rtk_os_join_parent(const char *first_word) {
 }
 
 /* A process that is out of time has been killed when this returns. */
-bool rtk_os_process_ends_within(const rtk_os_process *handles, double seconds) {
-    process *self = process_of(handles);
+bool rtk_os_process_ends_within(const rtk_os_process *process, double seconds) {
+    child *self = child_of(process);
     if (self->has_run)
         return true;
     self->has_run = true;
@@ -90,21 +90,21 @@ void rtk_os_on_stop_request(void (*handler)(int unused)) {
     (void)handler;
 }
 
-void rtk_os_process_ask_to_stop(const rtk_os_process *handles) {
-    (void)handles;
+void rtk_os_process_ask_to_stop(const rtk_os_process *process) {
+    (void)process;
 }
 
 /* It has either ended or not begun. */
-void rtk_os_process_kill(const rtk_os_process *handles) {
-    process *self = process_of(handles);
+void rtk_os_process_kill(const rtk_os_process *process) {
+    child *self = child_of(process);
     if (!self->has_run)
-        *self = (process){.has_run = true, .outcome.signal = SIGKILL};
+        *self = (child){.has_run = true, .outcome.signal = SIGKILL};
 }
 
-bool rtk_os_process_wait(const rtk_os_process *handles, rtk_os_ending *out) {
-    rtk_os_process_ends_within(handles, INFINITY);
-    outcome last = process_of(handles)->outcome;
-    free(process_of(handles));
+bool rtk_os_process_wait(const rtk_os_process *process, rtk_os_ending *out) {
+    rtk_os_process_ends_within(process, INFINITY);
+    outcome last = child_of(process)->outcome;
+    free(child_of(process));
     if (last.signal)
         *out = (rtk_os_ending){last.signal, strsignal(last.signal)};
     else
