@@ -2,10 +2,16 @@
 local retake = require "retake"
 local script = require "retake.script"
 
+-- The median of several runs, each of which pays for its share of garbage collection.
 local function seconds_of(call, times)
-  local start = os.clock()
-  for _ = 1, times do call() end
-  return (os.clock() - start) / times
+  local runs = {}
+  for run = 1, 5 do
+    local start = os.clock()
+    for _ = 1, times do call() end
+    runs[run] = (os.clock() - start) / times
+  end
+  table.sort(runs)
+  return runs[3]
 end
 
 local arena = script.run "examples/arena/main.lua"
@@ -34,10 +40,9 @@ end
 
 for _, is_scripted in ipairs { false, true } do
   local world, other = crowd(is_scripted), crowd(is_scripted)
-  local entities = world:entities()
   local tick = seconds_of(function()
     world:step()
-    for _, entity in ipairs(entities) do entity:node "head" end
+    world:update_poses()
   end, 20)
   local bytes = world:serialize()
   print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each)"):format(

@@ -3,6 +3,7 @@
 
 #include "lua_bindings/catalog.h"
 #include "lua_bindings/command/system.h"
+#include "save/layout.h"
 #include "support/state_audit.h"
 #include "world/property.h"
 
@@ -10,6 +11,8 @@
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <stdio.h>
+#include <string.h>
 
 #define assert_clean(audit) ck_assert_msg(!(audit).faults, "%s", (audit).text)
 
@@ -30,6 +33,52 @@ START_TEST(every_kind_is_found_by_its_name) {
     ck_assert_ptr_nonnull(rtkl_find_kind("data"));
     ck_assert_ptr_nonnull(rtkl_find_kind("extension.custom"));
     ck_assert_ptr_null(rtkl_find_kind("body"));
+}
+END_TEST
+
+static const rtk_layout *find_part(const rtk_kind_layout *kind, const char *name) {
+    for (unsigned i = 0; i < kind->part_count; i++) {
+        if (strcmp(kind->parts[i].name, name) == 0)
+            return &kind->parts[i];
+    }
+    return NULL;
+}
+
+/* A load converts between floats and doubles. */
+static int widened(int type) {
+    return type == RTK_SAVED_FLOAT ? RTK_SAVED_DOUBLE : type;
+}
+
+static bool has_row(const rtk_layout *part, int type, const char *name) {
+    for (size_t i = 0; i < part->rows.count; i++) {
+        const rtk_row *row = &part->rows.items[i];
+        if (widened((int)row->type) == widened(type) && strcmp(row->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A load passes over a row that it does not know, so a renamed one would be lost in silence. Each
+ * line of the file is "kind/list", and then the type and the name of each row. */
+START_TEST(every_row_of_version_1_saves_is_still_read) {
+    FILE *file = fopen("tests/lua/save/fixture/version_1_rows.txt", "r");
+    ck_assert_ptr_nonnull(file);
+    rtk_arena arena = {0};
+    int parts = 0;
+    for (char line[4096]; fgets(line, sizeof line, file); parts++) {
+        char *list = strchr(strtok(line, ","), '/');
+        *list++ = '\0';
+        const rtk_kind *kind = rtkl_find_kind(line);
+        ck_assert_msg(kind, "the kind '%s' is gone", line);
+        const rtk_layout *part = find_part(rtk_lay_out(&arena, kind), list);
+        ck_assert_msg(part, "%s: the list '%s' is gone", line, list);
+        for (const char *row; (row = strtok(NULL, ",\r\n"));)
+            ck_assert_msg(has_row(part, row[0] - '0', row + 2),
+                          "%s/%s: the row '%s' is gone, or has another type", line, list, row + 2);
+    }
+    ck_assert_int_eq(parts, 158);
+    rtk_arena_free(&arena);
+    fclose(file);
 }
 END_TEST
 
@@ -169,5 +218,6 @@ START_TEST(hidden_rows_are_not_properties) {
 END_TEST
 
 TEST_MAIN(every_byte_of_every_kind_has_one_row, every_kind_is_found_by_its_name,
-          running_worlds_hold_what_their_rows_say, the_audit_names_each_mistake,
-          the_audit_names_a_list_without_a_table, hidden_rows_are_not_properties)
+          every_row_of_version_1_saves_is_still_read, running_worlds_hold_what_their_rows_say,
+          the_audit_names_each_mistake, the_audit_names_a_list_without_a_table,
+          hidden_rows_are_not_properties)

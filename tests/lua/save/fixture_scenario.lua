@@ -35,6 +35,24 @@ scenario("the version 1 fixture loads and goes on", function(t)
   t:near(world:find "lamp".position.y, 6, 1e-5)
 end)
 
+scenario("the version 1 fixture of characters and rigs loads and goes on", function(t)
+  local world = script.run(FOLDER .. "features.lua")
+  world:load(FOLDER .. "version_1_features.save")
+  t:equal(world.tick, 30)
+  t:equal(world:find "floppy".position.x, 6 - world.origin.x)
+  t:equal(math.abs(world.origin.x), 100)
+  t:equal(world:find "floppy".detail, 1)
+  t:equal(world:find "floppy".springs.wind, retake.vec3(3, 0, 0))
+  t:near(world:sounds()[1].time, 0.25, 1.01 / 60)
+  assert(world:find "chase" and world:find "face")
+
+  world:step(120)
+  t:near(world:find "locked".position.z, 2.5, 1e-4)
+  local matched = world:find "matched".position + world.origin
+  assert(matched.x > 1 and matched.z > 1, "it has stopped following its steering")
+  t:equal(#world:sounds(), 0)
+end)
+
 scenario("a field that a save lacks gets its default", function(t)
   local save, world = read_fixture(), build()
   local rows = editor.find(save, "entity").parts[1].rows
