@@ -34,7 +34,10 @@ static bool is_mirror(const rtk_kind *kind) {
 
 static int note_end_of_setup(lua_State *L) {
     rtkl_push_save_notes(L, lua_touserdata(L, 1));
-    lua_pushinteger(L, rtkl_start_recipes(L));
+    if (lua_getfield(L, -1, "load_serial") == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushinteger(L, rtkl_start_recipes(L));
+    }
     lua_setfield(L, -2, "setup_serial");
     return 0;
 }
@@ -72,8 +75,14 @@ static rtk_status write_values(rtk_save_index *index, rtk_bytes *out) {
     return status;
 }
 
+/* A load ends the set-up only when it commits, but the assets that it builds belong to play. */
 static int call_prepare(lua_State *L) {
-    call_lua_half(L, lua_touserdata(L, 1), "prepare");
+    const call *self = lua_touserdata(L, 1);
+    rtkl_push_save_notes(L, self->world);
+    lua_pushinteger(L, rtkl_start_recipes(L));
+    lua_setfield(L, -2, "load_serial");
+    lua_pop(L, 1);
+    call_lua_half(L, self, "prepare");
     return 0;
 }
 
@@ -110,6 +119,8 @@ static int drop_result(lua_State *L) {
     rtkl_push_save_notes(L, lua_touserdata(L, 1));
     lua_pushnil(L);
     lua_setfield(L, -2, "result");
+    lua_pushnil(L);
+    lua_setfield(L, -2, "load_serial");
     return 0;
 }
 

@@ -12,8 +12,11 @@ function saves.check_goes_on(t, build, frame, at, frames)
     frame(first, number)
     hashes[number] = first:hash()
   end
-  for _, world in ipairs { build(), first } do
-    world:deserialize(bytes)
+  -- A player goes on from a save and saves again, so the last world loads what a loaded one wrote.
+  local between = build()
+  between:deserialize(bytes)
+  for _, world in ipairs { first, (build()) } do
+    world:deserialize(world == first and bytes or between:serialize())
     t:equal(tostring(world:difference(bytes)), "nil")
     t:equal(world:hash(), hashes[at])
     for number = at + 1, at + frames do
