@@ -180,6 +180,22 @@ static void add_subjects(builder *self) {
     rtk_map_free(&self->arena.allocator, &seen);
 }
 
+/* A take's name is the path that it was read by. It comes last, so that no hash depends on it. */
+static rtk_status create_named(const rtk_allocator *allocator, const rtk_sequence_def *def,
+                               const rtk_take *take, rtk_sequence **out, rtk_error *error) {
+    rtk_sequence *sequence;
+    RTK_TRY(rtk_sequence_create(allocator, def, &sequence, error));
+    rtk_asset *asset = (rtk_asset *)sequence;
+    const char *name = rtk_arena_text(&asset->arena, take->asset.name);
+    if (!name) {
+        rtk_release(sequence);
+        return rtk_out_of_memory(error);
+    }
+    asset->name = name;
+    *out = sequence;
+    return RTK_OK;
+}
+
 rtk_status rtk_take_sequence(const rtk_allocator *allocator, const rtk_take *take,
                              const rtk_take_sequence_def *def, rtk_sequence **out,
                              rtk_error *error) {
@@ -194,7 +210,6 @@ rtk_status rtk_take_sequence(const rtk_allocator *allocator, const rtk_take *tak
             (rtk_sequence_marker){info->markers[i].name, seconds_at(info, info->markers[i].tick)};
 
     rtk_sequence_def sequence = rtk_sequence_default();
-    sequence.name = take->asset.name;
     sequence.rate = (rtk_frame_rate){info->tick_rate, 1};
     sequence.duration = seconds_at(info, info->last_tick);
     sequence.tracks = self.tracks.items;
@@ -202,7 +217,7 @@ rtk_status rtk_take_sequence(const rtk_allocator *allocator, const rtk_take *tak
     sequence.markers = markers;
     sequence.marker_count = info->marker_count;
     rtk_status status = self.failed ? rtk_out_of_memory(error)
-                                    : rtk_sequence_create(allocator, &sequence, out, error);
+                                    : create_named(allocator, &sequence, take, out, error);
     rtk_array_free(allocator, &self.tracks);
     rtk_arena_free(&self.arena);
     return status;
