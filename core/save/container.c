@@ -9,6 +9,8 @@
 
 static const uint8_t magic[8] = {0x89, 'R', 'S', 'A', 'V', '\r', '\n', 0x1A};
 
+enum { NAME_SIZE = 5 }; /* This much of the magic comes before its line end. */
+
 enum { HEADER_SIZE = sizeof magic + 3 * sizeof(uint32_t), CHECKSUM_SIZE = sizeof(uint64_t) };
 
 /* LZ4 cannot do better than this, so a small file cannot ask for much memory. */
@@ -40,6 +42,10 @@ rtk_status rtk_pack_save(const rtk_allocator *allocator, rtk_bytes body, rtk_byt
 
 rtk_status rtk_unpack_save(rtk_arena *arena, rtk_bytes save, uint32_t *version, rtk_bytes *body,
                            rtk_error *error) {
+    /* The magic's line end is there to show a copy that was made as text. */
+    if (!rtk_is_save(save) && save.size >= sizeof magic && memcmp(save.data, magic, NAME_SIZE) == 0)
+        return rtk_fail(error, RTK_MALFORMED,
+                        "the save is damaged: its line ends were changed, as if it were text");
     if (!rtk_is_save(save))
         return rtk_fail(error, RTK_MALFORMED, "it is %s", save.size ? "not a save" : "empty");
     rtk_source in = {save.data + sizeof magic, save.data + save.size};
@@ -55,8 +61,9 @@ rtk_status rtk_unpack_save(rtk_arena *arena, rtk_bytes save, uint32_t *version, 
         return rtk_fail(error, RTK_MALFORMED, "the save is truncated: it ends after %zu bytes",
                         save.size);
     if (rtk_source_left(&in))
-        return rtk_fail(error, RTK_MALFORMED, "the save is damaged: %zu bytes follow its end",
-                        rtk_source_left(&in));
+        return rtk_fail(error, RTK_MALFORMED, "the save is damaged: %zu %s its end",
+                        rtk_source_left(&in),
+                        rtk_source_left(&in) == 1 ? "byte follows" : "bytes follow");
     if (checksum != rtk_hash_bytes(0, save.data, save.size - CHECKSUM_SIZE))
         return rtk_fail(error, RTK_MALFORMED, "the save is damaged: its checksum is wrong");
     if (size > RTK_MAX_SAVE_BYTES || packed.size > (size_t)LZ4_compressBound(RTK_MAX_SAVE_BYTES))

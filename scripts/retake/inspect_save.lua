@@ -20,7 +20,10 @@ end
 function inspect_save.summarize(path)
   local file <close> = assert(io.open(path, "rb"))
   local bytes = assert(file:read "a")
-  local info = internal.describe_save(bytes)
+  local is_read, info = pcall(internal.describe_save, bytes)
+  if not is_read then
+    error(("%s: %s"):format(path, info), 0)
+  end
   local objects, assets, functions = {}, {}, {}
   for kind, count in pairs(info.objects) do
     objects[#objects + 1] = { kind = kind, count = count }

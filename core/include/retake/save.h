@@ -19,7 +19,8 @@ RTK_BEGIN_DECLS
 
 /* Gives an asset, or a function of the host's, the name by which saves know it, and keeps it for as
  * long as the world. A name also covers every host value with the same `call` and `context`, such
- * as those that rtk_on and rtk_after make. Name whatever the world first uses after its set-up. */
+ * as those that rtk_on and rtk_after make. Name each asset that the world first uses after its
+ * set-up, and each function that an object made after its set-up calls. */
 RTK_API rtk_status rtk_world_name_asset(rtk_world *world, const char *name, const void *asset);
 
 /* The same for a function. */
