@@ -3,6 +3,7 @@
 #include "lua_bindings/io/path.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
+#include "lua_bindings/save/recipes.h"
 
 #include <retake/io.h>
 
@@ -13,18 +14,22 @@ static const rtk_field option_fields[] = {
 
 static const rtk_struct import_struct = {RTK_STRUCT("load_model", rtk_import_def, option_fields)};
 
-/* The stack slots of the options that stand in for files, and of the last file given. */
-enum { BYTES = 3, FILES, ANSWER };
+/* The stack slots of the options that stand in for files, of the files given, and of the last. */
+enum { BYTES = 3, FILES, GIVEN, ANSWER };
 
 static int look_up_file(lua_State *L) {
-    lua_pushstring(L, lua_touserdata(L, 2));
-    lua_replace(L, 2);
-    if (lua_isfunction(L, 1))
+    const char *path = lua_touserdata(L, 3);
+    lua_pushvalue(L, 1);
+    if (lua_isfunction(L, 1)) {
+        lua_pushstring(L, path);
         lua_call(L, 1, 1);
-    else
-        lua_gettable(L, 1);
+    } else {
+        lua_getfield(L, -1, path);
+    }
     if (!lua_isnil(L, -1) && lua_type(L, -1) != LUA_TSTRING)
         luaL_error(L, "`files` gave a %s, not a string", rtkl_type_name(L, -1));
+    lua_pushvalue(L, -1);
+    lua_setfield(L, 2, path);
     return 1;
 }
 
@@ -33,8 +38,9 @@ static rtk_status read_file(void *context, const char *path, rtk_bytes *out, rtk
     lua_State *L = context;
     lua_pushcfunction(L, look_up_file);
     lua_pushvalue(L, FILES);
+    lua_pushvalue(L, GIVEN);
     lua_pushlightuserdata(L, (void *)path);
-    int status = lua_pcall(L, 2, 1, 0);
+    int status = lua_pcall(L, 3, 1, 0);
     lua_replace(L, ANSWER);
     if (status != LUA_OK)
         return rtk_fail(error, RTK_CALLBACK, "%s",
@@ -62,7 +68,26 @@ static void read_files_from_memory(rtkl_reader *reader, rtk_import_def *def) {
         def->read_context = L;
         lua_copy(L, -1, FILES);
         rtkl_leave(reader);
+        lua_newtable(L);
+        lua_replace(L, GIVEN);
     }
+}
+
+/* A save keeps the files that were read. `files` may be a whole pack, or a function whose variables
+ * a load has not yet set. */
+static void note_given_files(lua_State *L) {
+    static const char *const keys[] = {"scale", "reduce", "bytes"};
+    lua_pushvalue(L, 1);
+    lua_newtable(L);
+    for (size_t i = 0; i < RTK_COUNT(keys); i++) {
+        lua_pushstring(L, keys[i]);
+        lua_pushvalue(L, -1);
+        lua_rawget(L, 2);
+        lua_rawset(L, -3);
+    }
+    lua_pushvalue(L, GIVEN);
+    lua_setfield(L, -2, "files");
+    rtkl_note_recipe(L, "retake.load_model", 2);
 }
 
 static int load_model(lua_State *L) {
@@ -79,7 +104,10 @@ static int load_model(lua_State *L) {
     def.path = (def.bytes ? rtkl_check_text : rtkl_check_input_path)(L, 1, "load_model: path");
     rtk_model *model = NULL;
     rtk_error error;
-    return rtkl_push_built(L, rtk_model_import(NULL, &def, &model, &error), &model, &error);
+    rtkl_push_built(L, rtk_model_import(NULL, &def, &model, &error), &model, &error);
+    if (def.read_file)
+        note_given_files(L);
+    return 1;
 }
 
 static const rtkl_member functions[] = {

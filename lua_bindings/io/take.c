@@ -4,6 +4,7 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/rewind/marker_list.h"
+#include "lua_bindings/save/recipes.h"
 #include "lua_bindings/stock.h"
 
 #include <retake/take.h>
@@ -27,13 +28,24 @@ static void set_field(lua_State *L, const char *key, rtk_value value) {
 
 /* ---- Making and saving ---- */
 
+static void push_encoded(lua_State *L, const rtk_take *take) {
+    size_t room = rtk_take_encode_bound(take);
+    luaL_Buffer buffer;
+    char *bytes = luaL_buffinitsize(L, &buffer, room);
+    luaL_pushresultsize(&buffer, rtk_take_encode(take, bytes, room));
+}
+
 static int record(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), &world);
     rtk_take *take;
     rtk_error error;
-    return rtkl_push_built(L, rtk_take_record(NULL, world, (rtk_recorder){self->id}, &take, &error),
-                           &take, &error);
+    rtkl_push_built(L, rtk_take_record(NULL, world, (rtk_recorder){self->id}, &take, &error), &take,
+                    &error);
+    /* No other process has the history that it came from, so a save holds the take itself. */
+    push_encoded(L, take);
+    rtkl_note_recipe(L, "retake.deserialize_take", 1);
+    return 1;
 }
 
 static int load(lua_State *L) {
@@ -52,11 +64,7 @@ static int save(lua_State *L) {
 }
 
 static int serialize(lua_State *L) {
-    const rtk_take *take = check_take(L, 1);
-    size_t room = rtk_take_encode_bound(take);
-    luaL_Buffer buffer;
-    char *bytes = luaL_buffinitsize(L, &buffer, room);
-    luaL_pushresultsize(&buffer, rtk_take_encode(take, bytes, room));
+    push_encoded(L, check_take(L, 1));
     return 1;
 }
 

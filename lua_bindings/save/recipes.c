@@ -1,5 +1,7 @@
 /* Recipes. A loading process has not made the assets that the saved one made during play, so each
  * keeps the call that built it. */
+#include "lua_bindings/save/recipes.h"
+
 #include "lua_bindings/module.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/save/save.h"
@@ -89,6 +91,8 @@ static int note(lua_State *L) {
     lua_createtable(L, 0, 5);
     lua_pushinteger(L, rtkl_start_recipes(L));
     lua_setfield(L, -2, "serial");
+    lua_pushstring(L, rtkl_calling_file(L));
+    lua_setfield(L, -2, "script");
     lua_newtable(L);
     claim_parts(L, asset);
     lua_setfield(L, -2, "own_parts");
@@ -118,15 +122,23 @@ static void try_to_note(lua_State *L, int count) {
         lua_pop(L, 1);
 }
 
+void rtkl_note_recipe(lua_State *L, const char *builder, int count) {
+    int asset = lua_gettop(L) - count;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (recipe_count(L) >= 0 && claim(rtkl_to_asset(L, asset))) {
+        lua_pushstring(L, builder);
+        lua_pushvalue(L, asset);
+        lua_rotate(L, asset + 1, 2);
+        try_to_note(L, count + 2);
+    }
+    lua_settop(L, asset);
+}
+
 void rtkl_note_shorthand(lua_State *L, const char *kind, int index) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (recipe_count(L) < 0 || !claim(rtkl_to_asset(L, -1)))
-        return;
-    lua_pushliteral(L, "shorthand");
-    lua_pushvalue(L, -2);
     lua_pushstring(L, kind);
     lua_pushvalue(L, index);
-    try_to_note(L, 4);
+    rtkl_note_recipe(L, "shorthand", 2);
 }
 
 static int build_shorthand(lua_State *L) {
@@ -154,13 +166,13 @@ static int build(lua_State *L) {
         lua_pushvalue(L, i);
     lua_call(L, count, LUA_MULTRET);
     int results = lua_gettop(L) - count;
-    if (results && claim(rtkl_to_asset(L, count + 1))) {
-        luaL_checkstack(L, count + LUA_MINSTACK, NULL);
-        lua_pushvalue(L, lua_upvalueindex(NAME));
+    if (results) {
+        luaL_checkstack(L, count + 1, NULL);
         lua_pushvalue(L, count + 1);
         for (int i = 1; i <= count; i++)
             lua_pushvalue(L, i);
-        try_to_note(L, count + 2);
+        rtkl_note_recipe(L, lua_tostring(L, lua_upvalueindex(NAME)), count);
+        lua_pop(L, 1);
     }
     return results;
 }

@@ -8,6 +8,7 @@ local library = {}
 local GLOBALS = "assert error getmetatable ipairs next pairs pcall print rawequal rawget rawlen "
   .. "rawset select setmetatable tonumber tostring type xpcall"
 local STANDARD = { "math", "string", "table", "utf8", "coroutine" }
+local CLOCKS = { "clock", "date", "difftime", "time" }
 local BARRED = { dump = true, save = true, export = true, internal = true, viewer = true }
 local FOLDER = paths.with_slashes(debug.getinfo(1, "S").source):match "^(.*)save/library%.lua$"
 
@@ -50,6 +51,9 @@ function library.list(classes)
   for _, name in ipairs(STANDARD) do
     add(name, package.loaded[name])
     add_members(name .. ".", package.loaded[name] or {}, 1)
+  end
+  for _, name in ipairs(CLOCKS) do
+    add("os." .. name, (package.loaded.os or {})[name])
   end
   for _, name in ipairs(library.MODULES) do
     local module = require(name)

@@ -8,6 +8,7 @@ local pair = require "retake.save.pairing"
 local list_privileged = require "retake.save.privileged"
 local read_graph = require "retake.save.graph"
 local registry = require "retake.task.twins"
+local relocate = require "retake.save.relocate"
 
 ---@class retake.save.Plan
 ---@field access retake.save.Access
@@ -127,7 +128,12 @@ function makers.built(self, node)
   else
     local builder = access.builders[node.builder]
       or refuse("the save needs '%s', which this release lacks", node.builder)
-    local is_built, result = pcall(builder, table.unpack(arguments, 1, count))
+    local is_built, result = pcall(builder,
+      relocate.find(arguments, self.pairing.survey) or arguments[1],
+      table.unpack(arguments, 2, count))
+    if is_built and access.recipes[result] then
+      relocate.carry_over(arguments, access.recipes[result].arguments)
+    end
     -- A file may be where the script finds it, and not where this does.
     asset = is_built and result
       or self.pairing.survey:widen() and access.match(node.index, nil, true)
@@ -322,10 +328,20 @@ function Plan:join_variables(node, known, closure)
   end
 end
 
+---@param description table
+---@return any
+function Plan:refuse_function(description)
+  local cause = "has not loaded that file; require it at set-up"
+  for _, known in ipairs(self.pairing.survey.functions) do
+    cause = known.file == description[1] and "has none like it" or cause
+  end
+  return refuse("the save needs the function that was at %s:%d, and the script %s",
+    description[1], description[2], cause)
+end
+
 function makers.closure(self, node)
   local description = self.pairing.graph.functions[node.description]
-  local known = self.pairing:function_of(node) or refuse("the save needs the function that was at "
-    .. "%s:%d, and the script has none like it", description[1], description[2])
+  local known = self.pairing:function_of(node) or self:refuse_function(description)
   local is_of_task = node.roles or known == code.CELL
   local marks, roles = "", ""
   if is_of_task or node.has_marks then

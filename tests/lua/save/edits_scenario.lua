@@ -105,3 +105,20 @@ scenario("a track that was playing and has gone is named", function(t)
   expect_refusal(t, run(CUTSCENE, "position.y", "position.z"), mid_cutscene(),
     "track 'lamp.position.y'")
 end)
+
+local LOOT = [[
+  local world = require("retake").world()
+  world:after(0, function()
+    world:after(1, function() world.data.prize = 1 end)
+    world:after(2, function() world.data.prize = 2 end)
+    world:after(3, function() world.data.prize = 3 end)
+  end)
+  return world
+]]
+
+scenario("a module that was first required during play is named", function(t)
+  local first = run(LOOT)
+  first:step()
+  first:every(1, assert(load("return function() print 'a quest' end", "@quests/quest.lua"))())
+  expect_refusal(t, run(LOOT), first:serialize(), "quest.lua:1, and the script has not loaded")
+end)
