@@ -3,6 +3,7 @@
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/data/digest.h"
 #include "lua_bindings/data/mirror.h"
+#include "lua_bindings/save/encoding.h"
 #include "lua_bindings/save/save.h"
 #include "lua_bindings/task/key_order.h"
 #include "lua_bindings/task/task.h"
@@ -21,7 +22,7 @@ static rtk_world *world_of(lua_State *L) {
 static size_t check_number(lua_State *L, size_t count) {
     lua_Integer number = lua_tointeger(L, 1);
     if (number < 1 || (uint64_t)number > count)
-        rtkl_error(L, "the save's script values are malformed");
+        rtkl_refuse_saved_values(L);
     return (size_t)number;
 }
 
@@ -59,14 +60,21 @@ static int classify(lua_State *L) {
         return 2;
     } else if (lua_istable(L, 1) || (lua_isfunction(L, 1) && !lua_iscfunction(L, 1))) {
         lua_pushstring(L, lua_istable(L, 1) ? "table" : "closure");
-        lua_pushboolean(
-            L,
-            rtkl_home_of(world_of(L))->data &&
-                rtkl_find_mirror(world_of(L), rtkl_mirror_id(L, rtkl_data_of(L, world_of(L)), 1)));
-        return 2;
     } else {
         lua_pushliteral(L, "other");
     }
+    return 1;
+}
+
+static int is_state(lua_State *L) {
+    rtk_world *world = world_of(L);
+    lua_pushboolean(L, rtkl_home_of(world)->data &&
+                           rtkl_find_mirror(world, rtkl_mirror_id(L, rtkl_data_of(L, world), 1)));
+    return 1;
+}
+
+static int cannot_rewind(lua_State *L) {
+    lua_pushstring(L, rtkl_cannot_rewind(L, 1));
     return 1;
 }
 
@@ -75,7 +83,7 @@ static int make_vector(lua_State *L) {
     const char *floats = luaL_checklstring(L, 2, &size);
     lua_Integer type = luaL_checkinteger(L, 1);
     if (type < RTK_TYPE_VEC3 || type > RTK_TYPE_COLOR || size > 4 * sizeof(float))
-        rtkl_error(L, "the save's script values are malformed");
+        rtkl_refuse_saved_values(L);
     rtk_value vector = {.type = (rtk_type)type, .floats = {0}};
     memcpy(vector.floats, floats, size);
     rtkl_push_value(L, NULL, vector);
@@ -142,6 +150,7 @@ static int values_within(lua_State *L) {
 static int all_held(lua_State *L) {
     const rtk_store *store = &world_of(L)->store;
     lua_Integer count = 0;
+    uint64_t last = 0;
     lua_newtable(L);
     for (size_t i = 0; i < store->pools.count; i++) {
         const rtk_kind *kind = store->pools.items[i]->kind;
@@ -151,8 +160,10 @@ static int all_held(lua_State *L) {
                 rtk_part bytes = rtk_part_of(object, part);
                 const uint64_t *words = bytes.bytes;
                 for (size_t at = 0; at < bytes.size / sizeof *words; at++) {
-                    if (rtk_key_sort_of(words[at]) != RTK_KEY_ASSET)
+                    /* A crowd names the same model over and over. */
+                    if (rtk_key_sort_of(words[at]) != RTK_KEY_ASSET || words[at] == last)
                         continue;
+                    last = words[at];
                     rtkl_push_asset(L, rtk_held(world_of(L), words[at]));
                     lua_rawseti(L, -2, lua_isnil(L, -1) ? count + 1 : ++count);
                 }
@@ -303,16 +314,28 @@ static void push_classes(lua_State *L) {
 }
 
 void rtkl_push_save_access(lua_State *L, rtk_save_index *index, rtk_world *scratch) {
-    static const luaL_Reg functions[] = {{"classify", classify},   {"make_vector", make_vector},
-                                         {"keys_of", keys_of},     {"number_of", number_of},
-                                         {"object_at", object_at}, {"needed_assets", needed_assets},
-                                         {"asset_at", asset_at},   {"values_within", values_within},
-                                         {"all_held", all_held},   {"parts_of", parts_of},
-                                         {"offer", offer},         {"match", match},
-                                         {"provide", provide},     {"all_data", all_data},
-                                         {"set_data", set_data},   {"all_stacks", all_stacks},
-                                         {"set_stack", set_stack}, {"set_borrowed", set_borrowed},
-                                         {"get_marks", get_marks}, {0}};
+    static const luaL_Reg functions[] = {{"classify", classify},
+                                         {"make_vector", make_vector},
+                                         {"keys_of", keys_of},
+                                         {"number_of", number_of},
+                                         {"object_at", object_at},
+                                         {"needed_assets", needed_assets},
+                                         {"asset_at", asset_at},
+                                         {"values_within", values_within},
+                                         {"all_held", all_held},
+                                         {"parts_of", parts_of},
+                                         {"offer", offer},
+                                         {"match", match},
+                                         {"provide", provide},
+                                         {"all_data", all_data},
+                                         {"set_data", set_data},
+                                         {"all_stacks", all_stacks},
+                                         {"set_stack", set_stack},
+                                         {"set_borrowed", set_borrowed},
+                                         {"get_marks", get_marks},
+                                         {"is_state", is_state},
+                                         {"cannot_rewind", cannot_rewind},
+                                         {0}};
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_newtable(L);
     int access = lua_gettop(L);

@@ -2,16 +2,22 @@
 local retake = require "retake"
 local script = require "retake.script"
 
--- The median of several runs, each of which pays for its share of garbage collection.
 local function seconds_of(call, times)
-  local runs = {}
-  for run = 1, 5 do
-    local start = os.clock()
-    for _ = 1, times do call() end
-    runs[run] = (os.clock() - start) / times
+  local start = os.clock()
+  for _ = 1, times do call() end
+  return (os.clock() - start) / times
+end
+
+-- Each ratio has ticks of its own, so that a change in the machine's pace cancels out.
+local function median_ratio(call, tick)
+  local ratios = {}
+  for run = 1, 11 do
+    tick()
+    local seconds = seconds_of(tick, 15)
+    ratios[run] = seconds_of(call, 2) / seconds
   end
-  table.sort(runs)
-  return runs[3]
+  table.sort(ratios)
+  return ratios[6]
 end
 
 local arena = script.run "examples/arena/main.lua"
@@ -40,13 +46,14 @@ end
 
 for _, is_scripted in ipairs { false, true } do
   local world, other = crowd(is_scripted), crowd(is_scripted)
-  local tick = seconds_of(function()
+  local function tick()
     world:step()
     world:update_poses()
-  end, 20)
+  end
+  tick()
   local bytes = world:serialize()
   print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each)"):format(
     is_scripted and ", each with `data` and a callback" or "",
-    seconds_of(function() world:serialize() end, 3) / tick,
-    seconds_of(function() other:deserialize(bytes) end, 3) / tick))
+    median_ratio(function() world:serialize() end, tick),
+    median_ratio(function() other:deserialize(bytes) end, tick)))
 end

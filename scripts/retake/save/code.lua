@@ -18,7 +18,7 @@ local code = {}
 ---@field children retake.save.Function[]
 ---@field parent? retake.save.Function It is not known for a function whose maker has gone.
 ---@field features? table<integer, true>
----@field makers table<string|false, function>
+---@field makers table<string, function>
 ---@field twin_text? string
 
 --- This share of features must be the same in an edited function.
@@ -213,13 +213,14 @@ end
 ---@param roles string|false
 ---@return function
 function code.instantiate(self, roles)
-  if not self.makers[roles] then
+  local key = tostring(roles)
+  if not self.makers[key] then
     local dump = dump_of(self)
     local prototype = roles and self ~= code.CELL and rewrite.twin_of(dump, roles)
       or chunk.read(dump)
-    self.makers[roles] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
+    self.makers[key] = assert(load(rewrite.maker_of(prototype), "=saved", "b"))
   end
-  local closure = self.makers[roles]()
+  local closure = self.makers[key]()
   if roles then
     registry.join_own_upvalues(closure, code.upvalue_count(self))
     registry.twins[closure] = closure

@@ -10,6 +10,8 @@
 --- The world and the save's numbers, from lua_bindings/save/access.c. It is good for one call.
 ---@class retake.save.Access
 ---@field classify fun(value: any): string, any, any Its sort, and what that sort needs.
+---@field is_state fun(value: table|function): boolean It rewinds with the world.
+---@field cannot_rewind fun(value: any): string? What to call it, if Lua hides its progress.
 ---@field make_vector fun(type: integer, floats: string): any
 ---@field keys_of fun(value: table): any[], integer In an order that no address decides.
 ---@field number_of fun(value: any): string, integer Numbers an object or an asset.
@@ -41,17 +43,20 @@ local pause_collector = require "retake.pause_collector"
 local FORGET = setmetatable({}, { __close = code.forget_closures })
 
 --- Nearly all that these make lives until they end, so collecting meanwhile would be in vain.
----@param work fun(access: retake.save.Access, bytes: string): any
----@return fun(access: retake.save.Access, bytes: string): any
+---@generic Work: function
+---@param work Work
+---@return Work
 local function uncollected(work)
-  return function(access, bytes)
+  return function(...)
     local _ <close> = pause_collector()
     local _ <close> = FORGET
-    return work(access, bytes)
+    return work(...)
   end
 end
 
+local prepare = require "retake.save.prepare"
+
 return {
   write = uncollected(require "retake.save.write"),
-  prepare = uncollected(require "retake.save.prepare"),
+  prepare = uncollected(function(access, bytes) return uncollected(prepare(access, bytes)) end),
 }

@@ -64,7 +64,7 @@ end
 ---@param declared { key: string, is_of_file: boolean }
 function Pairing:pair_variable(variable, closure, number, declared)
   local id = debug.upvalueid(closure, number)
-  if not variable.live and not self.claimed[id] then
+  if not self.claimed[id] then
     local is_own = declared.is_of_file and not variable.is_state
     variable.live, variable.slot, self.claimed[id] = closure, number, true
     variable.key, variable.is_own = declared.key, is_own
@@ -81,10 +81,10 @@ local variables_by_function = setmetatable({}, { __mode = "k" })
 ---@param known retake.save.Function
 ---@return table<any, any> variables Each has `number`, `key`, `is_of_file` and `is_inherited`.
 function Pairing.variables_of(known)
-  local root = code.root_of(known)
   local variables = variables_by_function[known]
-  if not variables or variables[1] ~= root then
-    variables = { root }
+  -- More becomes known when the outermost function so far turns out to have a parent.
+  if not variables or variables[1].parent then
+    variables = { code.root_of(known) }
     for number = 1, code.upvalue_count(known) do
       local key, is_of_file, is_inherited = code.variable(known, number)
       variables[known.prototype.upvalues[number].name or "(no name)"] =
@@ -106,7 +106,7 @@ function Pairing:pair_closure(node, live)
   local variables, upvalues = Pairing.variables_of(known), node.upvalues
   for i = 1, upvalues.n, 3 do
     local variable = variables[upvalues[i]]
-    if variable then
+    if variable and not upvalues[i + 1].live then
       self:pair_variable(upvalues[i + 1], live, variable.number, variable)
     end
   end

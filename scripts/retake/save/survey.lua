@@ -13,6 +13,8 @@ local library = require "retake.save.library"
 local Survey = {}
 Survey.__index = Survey
 
+local getupvalue, type = debug.getupvalue, type
+
 local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
 local MAIN_THREAD = debug.getregistry()[1]
 
@@ -54,7 +56,7 @@ function Survey:open_closure(closure, add)
   end
   closures[#closures + 1] = closure
   for i = 1, code.upvalue_count(known) do
-    local name, value = debug.getupvalue(closure, i)
+    local name, value = getupvalue(closure, i)
     add(name ~= "_ENV" and value)
   end
 end

@@ -30,16 +30,6 @@ local function keys_of(access, value)
   return keys, #keys
 end
 
---- `coroutine.wrap` hides its coroutine in a function.
----@param value any
----@return boolean
-local function is_coroutine(value)
-  if type(value) == "function" then
-    value = select(2, debug.getupvalue(value, 1))
-  end
-  return type(value) == "thread" and value ~= debug.getregistry()[1]
-end
-
 ---@param access retake.save.Access
 ---@return string
 return function(access)
@@ -84,9 +74,10 @@ return function(access)
   end
 
   function writers.other(value)
-    if is_coroutine(value) then
-      error(("there is a coroutine in %s; it cannot be saved, so use a task")
-        :format(route_to(holders, value)), 0)
+    local name = access.cannot_rewind(value)
+    if name then
+      error(("there is %s in %s, and Lua gives no way to save one"):format(name,
+        route_to(holders, value)), 0)
     end
     local metatable = debug.getmetatable(value)
     return { "other", metatable and type(metatable.__name) == "string" and metatable.__name
@@ -108,18 +99,20 @@ return function(access)
     return { "asset", number, anchors[value] or false, mention_all(within, #within) }
   end
 
-  function writers.table(value, is_state)
+  function writers.table(value)
     local entries, borrowed = {}, access.borrowed[value]
     local keys, count = keys_of(access, value)
     for i = 1, count do
       entries[2 * i - 1], entries[2 * i] = mention(keys[i]), mention(rawget(value, keys[i]))
     end
-    local role = definitions[value] and "definition" or is_state and "state" or "other"
+    local role = definitions[value] and "definition" or access.is_state(value) and "state"
+      or "other"
     return { "table", anchors[value] or false, role, borrowed ~= nil and (borrowed and 1 or 0),
       mention(debug.getmetatable(value) or false), entries }
   end
 
-  function writers.closure(value, is_state)
+  function writers.closure(value)
+    local is_state = access.is_state(value)
     local known, roles = code.of(value)
     if not function_numbers[known] and known ~= code.CELL then
       functions[#functions + 1] = code.describe(known)

@@ -146,6 +146,12 @@ for place, line in pairs {
   end)
 end
 
+scenario("a gmatch iterator stops a save too", function(t)
+  local world, words = t:world(), ("a b"):gmatch "%a"
+  world:on("tick", function() return words() end)
+  expect_refusal("a gmatch iterator in words", world.serialize, world)
+end)
+
 scenario("a stripped function stops a save, since its upvalues have no names", function(t)
   local world = t:world()
   local source = "local a, b = 1, 2 return function() a, b = b, a end"
