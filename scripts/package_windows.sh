@@ -18,6 +18,8 @@ add_licences() {
   cp /usr/share/doc/libcglm-dev/copyright "$to/cglm.txt"
   cp /usr/share/doc/libstb-dev/copyright "$to/stb.txt"
   cp /usr/share/doc/fonts-dejavu-core/copyright "$to/DejaVu.txt"
+  cat /usr/share/doc/fonts-droid-fallback/copyright /usr/share/common-licenses/Apache-2.0 \
+    >"$to/Droid.txt"
   cp /usr/share/doc/mingw-w64-common/copyright "$to/mingw-w64.txt"
 }
 
@@ -33,7 +35,8 @@ cp "$sysroot"/bin/*.dll "$staged/bin"
 # A host that embeds Lua must use the same DLL as retake::lua.
 cp "$sysroot"/include/{lua,luaconf,lualib,lauxlib}.h "$staged/include"
 cp "$sysroot/lib/liblua54.dll.a" "$staged/lib"
-install -D -m 644 -t "$staged/share/retake/fonts" /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+install -D -m 644 -t "$staged/share/retake/fonts" \
+  /usr/share/fonts/truetype/{dejavu/DejaVuSans,droid/DroidSansFallbackFull}.ttf
 mv "$staged/share/retake/examples" "$staged"
 cp scripts/ports/windows/README.txt "$staged"
 add_licences "$staged"

@@ -9,16 +9,16 @@ const char *rtk_os_offscreen_driver(void) {
     return NULL;
 }
 
-/* The zip brings DejaVu Sans. Windows' own fonts stand in for it, and add Chinese and Japanese. */
+/* The zip brings the two fonts that Debian has. Any other build makes do with Windows' own. */
 const char *const *rtk_os_font_paths(void) {
-    static char own[RTK_PATH_SIZE], latin[RTK_PATH_SIZE], chinese[RTK_PATH_SIZE];
-    static const char *const paths[] = {own, latin, chinese, NULL};
+    static char latin[RTK_PATH_SIZE], asian[RTK_PATH_SIZE], installed[RTK_PATH_SIZE];
+    static const char *const paths[] = {latin, asian, installed, NULL};
     char program[RTK_PATH_SIZE] = "";
     rtk_os_executable_path(program);
-    snprintf(own, sizeof own, "%.*s..\\share\\retake\\fonts\\DejaVuSans.ttf",
-             (int)(rtk_os_path_name(program) - program), program);
-    const char *windows = getenv("SystemRoot");
-    snprintf(latin, sizeof latin, "%s\\Fonts\\segoeui.ttf", windows ? windows : "");
-    snprintf(chinese, sizeof chinese, "%s\\Fonts\\msyh.ttc", windows ? windows : "");
+    int folder = (int)(rtk_os_path_name(program) - program);
+    const char *fonts = "..\\share\\retake\\fonts\\", *windows = getenv("SystemRoot");
+    snprintf(latin, sizeof latin, "%.*s%sDejaVuSans.ttf", folder, program, fonts);
+    snprintf(asian, sizeof asian, "%.*s%sDroidSansFallbackFull.ttf", folder, program, fonts);
+    snprintf(installed, sizeof installed, "%s\\Fonts\\segoeui.ttf", windows ? windows : "");
     return paths;
 }
