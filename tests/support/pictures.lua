@@ -9,6 +9,10 @@ function pictures.need_viewer(t)
   end
 end
 
+function pictures.need_ffmpeg()
+  command.program("ffmpeg", "-version")
+end
+
 local Picture = {}
 Picture.__index = Picture
 

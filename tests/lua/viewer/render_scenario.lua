@@ -35,6 +35,7 @@ end)
 
 scenario("a sheet and videos hold their frames, whatever the file's name", function(t)
   pictures.need_viewer(t)
+  pictures.need_ffmpeg()
   local folder <close> = command.folder()
   local path = folder:write("scene.lua", SCENE)
   render(t, path, "-o", folder.path .. "/sheet.PNG", "--sheet", "--guides", "--seconds", 2,
@@ -54,6 +55,7 @@ end)
 
 scenario("what cannot be rendered is explained, and the old file stays", function(t)
   pictures.need_viewer(t)
+  pictures.need_ffmpeg()
   local folder <close> = command.folder()
   local path, video = folder:write("scene.lua", SCENE), folder:write("old.mp4", "precious")
   for _, case in ipairs {
