@@ -17,6 +17,7 @@ local code = {}
 ---@field digest integer
 ---@field children retake.save.Function[]
 ---@field parent? retake.save.Function It is not known for a function whose maker has gone.
+---@field words? string[]
 ---@field features? table<integer, true>
 ---@field makers table<string, function>
 ---@field twin_text? string
@@ -280,25 +281,60 @@ function code.strings_of(prototype)
   return strings
 end
 
---- The hashes of the names and words that it uses, and of its shape.
+--- The names and words that it uses, in a fixed order.
+---@param self retake.save.Function
+---@return string[]
+local function words_of(self)
+  if not self.words then
+    local prototype = self.prototype
+    self.words = { "parameters " .. prototype.parameters }
+    for _, each in ipairs(prototype.upvalues) do
+      table.insert(self.words, "up " .. (each.name or "?"))
+    end
+    for _, each in ipairs(prototype.locals) do
+      table.insert(self.words, "local " .. (each.name or "?"))
+    end
+    for _, text in ipairs(code.strings_of(prototype)) do
+      self.words[#self.words + 1] = text and "word " .. text or nil
+    end
+  end
+  return self.words
+end
+
+--- How many functions before it in its file use the same words. Only that tells them apart once
+--- their numbers and their lines have changed.
+---@param self retake.save.Function
+---@return integer
+local function count_alike(self)
+  local family, words, count = {}, table.concat(words_of(self), "\0"), 0
+  code.add_family(self, family)
+  for _, each in ipairs(family) do
+    if each == self then
+      break
+    elseif #each.prototype.upvalues == #self.prototype.upvalues
+      and table.concat(words_of(each), "\0") == words then
+      count = count + 1
+    end
+  end
+  return count
+end
+
+--- The hashes of its words, of its shape, and of its place among those with the same words.
 ---@param self retake.save.Function
 ---@return table<integer, true>
 local function features_of(self)
   if not self.features then
-    local prototype, shape = self.prototype, {}
-    self.features = { [hash("parameters " .. prototype.parameters)] = true }
-    for prefix, list in next, { up = prototype.upvalues, ["local"] = prototype.locals } do
-      for _, each in ipairs(list) do
-        self.features[hash(prefix .. " " .. (each.name or "?"))] = true
-      end
-    end
-    for _, text in ipairs(code.strings_of(prototype)) do
-      self.features[hash("word " .. (text or ""))] = text and true or nil
-    end
-    for pc, word in ipairs(prototype.code) do
+    local shape, alike = {}, count_alike(self)
+    for pc, word in ipairs(self.prototype.code) do
       shape[pc] = instruction.decode(word):gsub("^LOAD[IFK]$", "LOAD")
     end
-    self.features[hash(table.concat(shape))] = true
+    self.features = { [hash(table.concat(shape))] = true }
+    for _, word in ipairs(words_of(self)) do
+      self.features[hash(word)] = true
+    end
+    if alike > 0 then
+      self.features[hash("alike " .. alike)] = true
+    end
   end
   return self.features
 end

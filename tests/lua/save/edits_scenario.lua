@@ -116,6 +116,19 @@ local LOOT = [[
   return world
 ]]
 
+scenario("functions that differ only in numbers keep their order when all move and change",
+  function(t)
+    -- With no name of its own, a chunk keeps its source, as a file does.
+    local first = load(LOOT)()
+    first:step(5)
+    local world = load("\n\n\n" .. LOOT:gsub("prize = %d", "%00"))()
+    world:deserialize(first:serialize())
+    for prize = 10, 30, 10 do
+      world:run(1)
+      t:equal(world.data.prize, prize)
+    end
+  end)
+
 scenario("a module that was first required during play is named", function(t)
   local first = run(LOOT)
   first:step()
