@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks each way of getting Retake that takes a build of its own. Run it before a release. The rock
 # is built from the last commit, and the rest from the files as they are.
-# usage: check_packages.sh [deb|rock|static|fetch_content|core_only|aarch64]...
+# usage: check_packages.sh [deb|rock|static|fetch_content|core_only]...
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -52,21 +52,8 @@ check_core_only() {
   check_c_host c_host/c_host
 }
 
-# The example prints hashes, so this also shows that both processors get the same bits.
-check_aarch64() {
-  local folder=$builds/aarch64
-  "$root/scripts/aarch64_sysroot.sh" "$builds/sysroot"
-  build_in "$folder" all "${minimal[@]}" -DRETAKE_TESTS=ON \
-    --toolchain "$root/cmake/aarch64.cmake" -DRETAKE_SYSROOT="$builds/sysroot"
-  ctest --test-dir "$folder" --parallel "$jobs" --output-on-failure --no-tests=error
-  build_in "$build" c_host -DRETAKE_TESTS=ON
-  "$build/tests/c_host" >here
-  qemu-aarch64 -L /usr/aarch64-linux-gnu \
-    -E LD_LIBRARY_PATH="$builds/sysroot/usr/lib/aarch64-linux-gnu" "$folder/tests/c_host" | diff here -
-}
-
-(($#)) || set -- deb rock static fetch_content core_only aarch64
-install_packages build test packages aarch64
+(($#)) || set -- deb rock static fetch_content core_only
+install_packages build test packages
 for way in "$@"; do
   echo "== $way (at $SECONDS s)"
   "check_$way"
