@@ -31,9 +31,12 @@ return {
     local ending = flags.output and flags.output:lower():match "%.(%w+)$"
     if not endings[ending] then
       return 2, "export needs a .glb file to write, or an .html, .srt or .otio: -o FILE.glb"
-    elseif ending == "html" and (flags.shots or flags.fps) then
-      return 2, ("--%s does not apply to a page"):format(flags.shots and "shots" or "fps")
     elseif ending == "html" then
+      for _, name in ipairs { "shots", "fps", "load", "save" } do
+        if flags[name] then
+          return 2, ("--%s does not apply to a page"):format(name)
+        end
+      end
       return require "retake.page.export"(call)
     elseif flags.fps and ending ~= "otio" then
       return 2, "--fps applies only to a cut list: -o FILE.otio"

@@ -79,6 +79,10 @@ scenario("a script and its arguments keep every byte, and none of them is markup
   for byte = 0, 255 do
     all[#all + 1] = string.char(byte)
   end
+  -- On Windows, Lua reads a script as text, which ends at Ctrl+Z.
+  if command.on_windows then
+    table.remove(all, 1 + 26)
+  end
   local text = "\xEF\xBB\xBF" .. WORLD .. "--[==[</script><!-- <script> @RETAKE_TITLE@ %1\r\n"
     .. table.concat(all) .. "]==]\nreturn world"
   local folder <close> = project(t, { ["a&b.lua"] = text })
@@ -164,6 +168,8 @@ scenario("a failure names its cause, and keeps the old page", function(t)
     { 1, "cannot include gone", "scene.lua", "--include", "gone" },
     { 1, "a.gltf: a page cannot read Draco meshes", "draco.lua" },
     { 2, "--shots does not apply to a page", "scene.lua", "--shots" },
+    { 2, "--load does not apply to a page", "scene.lua", "--load", "a.save" },
+    { 2, "--save does not apply to a page", "scene.lua", "--save", "a.save" },
     { 2, "only an .html holds several scenes", "scene.lua", "none.lua", "-o", "a.glb" },
     { 2, "--include applies only to a page", "scene.lua", "--include", "a.gltf", "-o", "a.glb" },
   } do
