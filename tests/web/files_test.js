@@ -5,7 +5,9 @@ const { WORLD, pageTest } = require('./support');
 
 /** A PNG of one green pixel. */
 function greenPng() {
-  const { crc32, deflateSync } = require('node:zlib');
+  const { deflateSync, gzipSync } = require('node:zlib');
+  // Node.js 18 has no crc32, but gzip's trailer starts with it.
+  const crc32 = (bytes) => gzipSync(bytes).subarray(-8).readUInt32LE();
   const chunk = (name, bytes) => {
     const body = Buffer.concat([Buffer.from(name), Buffer.from(bytes)]), whole = Buffer.alloc(body.length + 8);
     whole.writeUInt32BE(body.length - 4);
