@@ -23,6 +23,8 @@ add_licences() {
   cp /usr/share/doc/mingw-w64-common/copyright "$to/mingw-w64.txt"
 }
 
+# The runtime of web pages is the same for every system, and Windows could not build it.
+scripts/build_web.sh >&2
 build_viewer_libraries
 folder=$ports/windows-release
 build_for_windows "$folder" all -DRETAKE_VIEWER=ON -DRETAKE_MESHOPT=ON -DRETAKE_TESTS=OFF "$@"
@@ -37,6 +39,7 @@ cp "$sysroot"/include/{lua,luaconf,lualib,lauxlib}.h "$staged/include"
 cp "$sysroot/lib/liblua54.dll.a" "$staged/lib"
 install -D -m 644 -t "$staged/share/retake/fonts" \
   /usr/share/fonts/truetype/{dejavu/DejaVuSans,droid/DroidSansFallbackFull}.ttf
+cp "$build/share/retake/runtime.html" "$staged/share/retake"
 mv "$staged/share/retake/examples" "$staged"
 cp scripts/ports/windows/README.txt "$staged"
 add_licences "$staged"

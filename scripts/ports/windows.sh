@@ -98,11 +98,15 @@ trap 'stop_wine; kill "$x_server"' EXIT
 read -r -u "$display" DISPLAY
 export DISPLAY=:$DISPLAY
 start_wine
+# This keeps Wine's desktop running. One that a scenario's command started would hold its pipe open.
+wine start /min /wait notepad >/dev/null 2>&1 &
 
 check_golden "${retake[@]}"
 check "the module in Lua's own interpreter" run_module
 check "a C host of the DLLs" run_c_host
 check "a host that embeds Lua" run_lua_host
+check "a web page" in_zip expect 'story.lua' \
+  "${retake[@]}" export 'examples\arena\main.lua' -o arena.html --seconds 1
 check "clang-cl gives the golden hashes" run_clang_cl
 : >"$ports/windows-scenarios.log"
 check "the examples' scenarios" in_zip run_scenarios examples
