@@ -1,6 +1,7 @@
 // The editor: a tab for each of the scene's Lua files, and the error on its line.
 
 const TYPING_PAUSE = 400; // Milliseconds.
+const BYTE_ORDER_MARK = [0xEF, 0xBB, 0xBF];
 
 const sameBytes = (a, b) => a.length === b.length && a.every((byte, index) => byte === b[index]);
 
@@ -16,8 +17,10 @@ class Script {
   }
 
   replace(bytes) {
+    // Lua takes the mark only at the very start, so it stays out of the text, where it could move.
+    this.mark = sameBytes(BYTE_ORDER_MARK, bytes.subarray(0, 3)) ? BYTE_ORDER_MARK : [];
     const lines = [];
-    for (let start = 0, end = 0; end <= bytes.length; end++) {
+    for (let start = this.mark.length, end = start; end <= bytes.length; end++) {
       if (end < bytes.length && bytes[end] !== 10 && bytes[end] !== 13) continue;
       const after = end + (bytes[end] === 13 && bytes[end + 1] === 10 ? 2 : 1);
       const body = bytes.subarray(start, end);
@@ -35,7 +38,7 @@ class Script {
   }
 
   bytes() {
-    const pieces = [];
+    const pieces = [this.mark];
     this.doc.eachLine((line) => {
       const old = this.kept.get(line);
       pieces.push(old?.text === line.text ? old.body : utf8.encode(line.text),

@@ -79,6 +79,26 @@ pageTest('a script stays text, and an edit keeps the bytes of other lines', asyn
   assert.equal(await page.evaluate(() => window.ran), undefined);
 });
 
+pageTest('a byte order mark is not shown, and stays before what is pasted at the top', async (scene, page) => {
+  const script = `${WORLD}print "old"\nreturn world\n`.replaceAll('\n', '\r\n');
+  scene.write({ 'scene.lua': `\uFEFF${script}` });
+  await scene.open('scene.lua');
+  await scene.printed(/^old$/);
+  assert.equal(await page.evaluate(() => retake.editor.view.getLine(0)), WORLD.split('\n')[0]);
+  await scene.replace('', 'print "new"\n');
+  await scene.printed(/^new$/);
+  assert.deepEqual(await scene.downloaded(() => page.click('#download')),
+    Buffer.from(`\uFEFFprint "new"\r\n${script}`));
+});
+
+pageTest('what a script prints leaves room for the editor in a small window', async (scene, page) => {
+  scene.write(RUNNER);
+  await scene.open('scene.lua');
+  await scene.printed(/^\d\d+: held/);
+  const height = async (id) => (await page.locator(id).boundingBox()).height;
+  assert.ok(await height('#editor') > await height('#output'));
+}, { viewport: { width: 800, height: 450 } });
+
 pageTest('a vcam that is moved in the viewer is written into the editor', async (scene, page) => {
   scene.write({ 'scene.lua': `${WORLD}world:spawn { shape = { sphere = 1 } }\nworld:brain {}\n`
     + 'world:vcam { name = "wide", position = { 0, 1, 9 } }\nreturn world\n' });
