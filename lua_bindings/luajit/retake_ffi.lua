@@ -1338,10 +1338,13 @@ local function load(folder)
   ---@param status any
   ---@param source any The call's `rtk_world *`, or the `rtk_error` that it was given.
   function rtk.check(status, source)
-    if status ~= rtk.OK then
-      local is_error = ffi.istype("rtk_error", source)
-      error(ffi.string(is_error and source.message or rtk.world_error(source)), 2)
+    if status == rtk.OK then
+      return
+    elseif source == nil then -- So is a null pointer, which C would read through.
+      error("the call failed: give check its world or its rtk_error, to learn why", 2)
     end
+    local is_error = ffi.istype("rtk_error", source)
+    error(ffi.string(is_error and source.message or rtk.world_error(source)), 2)
   end
 
   --- Makes an `rtk_handler *` that lasts until its `free` is called. An error must not unwind

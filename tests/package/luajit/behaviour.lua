@@ -82,6 +82,9 @@ rtk.check(rtk.after(world, game.hero.id, 0.1, rtk.handler(function()
   error "the bridge is out"
 end), nil, nil), world)
 fails("the bridge is out", rtk.check, rtk.world_run(world, 1), world)
+local refused = rtk.get(world, game.hero.id, "nothing", value)
+fails("give check its world", rtk.check, refused)
+fails("give check its world", rtk.check, refused, ffi.new "rtk_world *")
 fails("nowhere%.glb", new_game, rtk, "nowhere.glb", "take", false)
 fails("no rtk_world_walk", function()
   return rtk.world_walk
