@@ -34,6 +34,17 @@ local function make_folders(path)
   return system.kind_of(path) ~= "folder" and path .. " is not a folder" or nil
 end
 
+--- Spells a path so that it can be pasted into this system's shell.
+---@param path string
+---@return string
+local function quoted(path)
+  if not path:find "[^%w_./:\128-\255-]" then
+    return path
+  end
+  local on_windows = package.config:sub(1, 1) == "\\"
+  return on_windows and '"' .. path .. '"' or "'" .. path:gsub("'", [['\'']]) .. "'"
+end
+
 ---@type retake.Command
 return {
   summary = "Starts a project: a scene, a scenario, and settings for an editor.",
@@ -62,6 +73,6 @@ return {
       internal.write_file(file.path, file.text)
       print("wrote " .. file.path)
     end
-    print(("\nTry:\n  retake test %s\n  retake view %s/scene.lua"):format(folder, folder))
+    print(("\nTry:\n  retake test %s\n  retake view %s"):format(quoted(folder), quoted(files[1].path)))
   end,
 }

@@ -74,6 +74,16 @@ scenario("a new project passes its own scenario, and is never overwritten", func
   t:equal(folder:read "my game/scene.lua", "mine")
 end)
 
+scenario("a shell reads the folder that `new` suggests as one word", function(t)
+  command.need_shell()
+  local folder <close> = command.folder()
+  local project = folder.path .. "/Ann's $HOME game"
+  local output = select(2, command.run("new", project))
+  local tested, viewed = output:match "retake test ([^\n]*)\n  retake view ([^\n]*)"
+  t:equal(select(2, command.shell(("printf '[%%s]' %s %s"):format(tested, viewed))),
+    ("[%s][%s/scene.lua]"):format(project, project))
+end)
+
 scenario("a trace has a row for each named thing on each tick, with names as text", function(t)
   local folder <close> = command.folder()
   local path = folder:write("scene.lua", [[
