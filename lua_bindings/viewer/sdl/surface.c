@@ -40,8 +40,8 @@ bool rtkv_surface_open(lua_State *L, rtkv_surface *surface, const char *title, i
         return false;
     if (!started || !create_context(surface, title, width, height))
         rtkv_error(L,
-                   "cannot start OpenGL 3.3 (%s). On Debian it comes with libegl1, libegl-mesa0, "
-                   "libgl1 and libgl1-mesa-dri",
+                   "cannot start OpenGL 3.3 (%s). It comes with the graphics driver, which on "
+                   "Debian is libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri",
                    SDL_GetError());
     if (title) {
         SDL_GL_SetSwapInterval(1);
