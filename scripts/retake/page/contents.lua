@@ -84,8 +84,13 @@ function Contents:add_named(path, text)
     if name and call and call.text == "require" then
       self:add_module(name)
     elseif name and formats.kind_of(name) and not name:find "%c" then
-      local _ = self:add(paths.folder(path) .. name) or self:add(self.folder .. name)
+      local exists = self:add(paths.folder(path) .. name) or self:add(self.folder .. name)
         or self:add(name)
+      -- Windows opens such a name, so the fault would show only in the finished page.
+      if exists and paths.with_slashes(name) ~= name then
+        error(("%s:%d: a page cannot open a path with backslashes: write '%s'")
+          :format(path, token.line, paths.with_slashes(name)), 0)
+      end
     end
   end
 end

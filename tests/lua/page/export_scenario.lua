@@ -178,3 +178,17 @@ scenario("a failure names its cause, and keeps the old page", function(t)
     t:equal({ status, folder:read "page.html" }, { case[1], "old" })
   end
 end)
+
+scenario("a path that only Windows can open is refused, with its line", function(t)
+  if not command.on_windows then
+    t:skip "a backslash separates names only on Windows"
+  end
+  local folder <close> = project(t, {
+    ["game/scene.lua"] = WORLD .. [[local _ = "sounds\\step.wav" return world]],
+    ["game/sounds/step.wav"] = "",
+  })
+  local status, output = export(folder, "game/scene.lua", "-o", "page.html")
+  command.expect(output,
+    "scene.lua:3: a page cannot open a path with backslashes: write 'sounds/step.wav'")
+  t:equal(status, 1)
+end)
