@@ -73,6 +73,7 @@ return {
       internal.write_file(file.path, file.text)
       print("wrote " .. file.path)
     end
-    print(("\nTry:\n  retake test %s\n  retake view %s"):format(quoted(folder), quoted(files[1].path)))
+    print(("\nTry:\n  retake test %s\n  retake view %s")
+      :format(quoted(folder), quoted(files[1].path)))
   end,
 }
