@@ -3,7 +3,6 @@
 #include "rewind/playhead.h"
 #include "save/loading.h"
 #include "world/events.h"
-#include "world/shared.h"
 
 #include <retake/camera_components.h>
 #include <retake/rollback.h>
@@ -186,18 +185,9 @@ static rtk_status load(rtk_loading *self) {
     return commit(self);
 }
 
-static bool is_never_of_interest(const void *context, const rtk_object *object) {
-    (void)context;
-    (void)object;
-    return false;
-}
-
 rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save) {
     if (rtk_is_busy(world))
         return rtk_refuse(world, RTK_BUSY, "a world cannot be deserialized from inside a callback");
-    /* This stores a script's tasks, and reads none of the tables that are about to be replaced. */
-    if (rtk_gather_only(world, &(rtk_interest){is_never_of_interest}) == RTK_NO_MEMORY)
-        return RTK_NO_MEMORY;
     rtk_loading self;
     rtk_status status = rtk_loading_open(&self, world, save, true);
     if (status == RTK_OK)

@@ -198,11 +198,21 @@ static int match(lua_State *L) {
     return 2;
 }
 
+/* Most callbacks stay where they are, and so need no new wrapper. */
+static const void *wrap_value(lua_State *L, int index, const rtk_asset *hint) {
+    if (lua_isfunction(L, index) && hint && hint->kind == &rtk_host_value_kind) {
+        rtkl_push_asset(L, hint);
+        if (lua_rawequal(L, index, -1))
+            return hint;
+    }
+    return rtkl_push_host_value(L, index);
+}
+
 /* The world holds it at once, since nothing else may keep it until the load is done. */
 static int provide(lua_State *L) {
     rtk_saved_asset *saved = check_saved_asset(L);
     const void *asset = strcmp(saved->kind, rtk_host_value_kind.name) == 0
-                            ? rtkl_push_host_value(L, 2)
+                            ? wrap_value(L, 2, saved->hint)
                             : rtkl_check_asset(L, 2, NULL);
     rtk_asset_key key;
     rtkl_try(L, world_of(L), rtk_hold(world_of(L), asset, &key));

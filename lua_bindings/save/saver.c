@@ -46,9 +46,15 @@ static rtk_status end_setup(rtk_world *world) {
     return rtkl_protect(world, note_end_of_setup, world);
 }
 
-/* Calls a function of `retake.save`, and keeps its result until `finish`. */
+/* Calls a function of `retake.save`, and keeps its result until `finish`. Nearly all that it makes
+ * lives until then, so collecting meanwhile would be in vain. */
 static void call_lua_half(lua_State *L, const call *self, const char *name) {
     rtkl_push_save_notes(L, self->world);
+    if (lua_gc(L, LUA_GCISRUNNING) == 1) {
+        lua_pushboolean(L, true);
+        lua_setfield(L, -2, "has_stopped_collector");
+        lua_gc(L, LUA_GCSTOP);
+    }
     if (lua_getglobal(L, "require") != LUA_TFUNCTION)
         rtkl_error(L, "saves need the global function `require`");
     lua_pushliteral(L, "retake.save");
@@ -86,7 +92,17 @@ static int call_prepare(lua_State *L) {
     return 0;
 }
 
+static int store_tasks(lua_State *L) {
+    rtk_world *world = lua_touserdata(L, 1);
+    const rtkl_data *data = rtkl_home_of(world)->data;
+    if (data && data->tasks)
+        data->tasks->store(L, world);
+    return 0;
+}
+
 static rtk_status prepare(rtk_save_index *index, rtk_world *scratch, rtk_bytes saved) {
+    /* The present tasks are paired by their stacks. One that cannot be stored goes unpaired. */
+    (void)rtkl_protect(index->world, store_tasks, index->world);
     call self = {index->world, index, scratch, saved};
     return rtkl_protect(index->world, call_prepare, &self) == RTK_OK ? RTK_OK : RTK_MALFORMED;
 }
@@ -121,6 +137,11 @@ static int drop_result(lua_State *L) {
     lua_setfield(L, -2, "result");
     lua_pushnil(L);
     lua_setfield(L, -2, "load_serial");
+    if (lua_getfield(L, -1, "has_stopped_collector") != LUA_TNIL) {
+        lua_gc(L, LUA_GCRESTART);
+        lua_pushnil(L);
+        lua_setfield(L, -3, "has_stopped_collector");
+    }
     return 0;
 }
 

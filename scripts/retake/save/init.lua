@@ -38,17 +38,14 @@
 ---@field locals boolean
 
 local code = require "retake.save.code"
-local pause_collector = require "retake.pause_collector"
 
 local FORGET = setmetatable({}, { __close = code.forget_closures })
 
---- Nearly all that these make lives until they end, so collecting meanwhile would be in vain.
 ---@generic Work: function
 ---@param work Work
 ---@return Work
-local function uncollected(work)
+local function forgetting(work)
   return function(...)
-    local _ <close> = pause_collector()
     local _ <close> = FORGET
     return work(...)
   end
@@ -57,6 +54,6 @@ end
 local prepare = require "retake.save.prepare"
 
 return {
-  write = uncollected(require "retake.save.write"),
-  prepare = uncollected(function(access, bytes) return uncollected(prepare(access, bytes)) end),
+  write = forgetting(require "retake.save.write"),
+  prepare = forgetting(function(access, bytes) return forgetting(prepare(access, bytes)) end),
 }

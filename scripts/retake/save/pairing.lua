@@ -14,6 +14,7 @@ local library = require "retake.save.library"
 ---@field claimed table<any, true> The live values and variables that have been paired.
 ---@field anchors table<any, string>
 ---@field variables table<string, table|false> What `find_variable` has found, by key.
+---@field hints any[] For each of the graph's `held`, the value that is in its place now.
 ---@field queues table[] Those of the script's own values are paired first, and list items last.
 local Pairing = {}
 Pairing.__index = Pairing
@@ -289,7 +290,7 @@ end
 
 function Pairing:propose_roots()
   local access, graph = self.access, self.graph
-  local all_data, stacks, hints = access.all_data(), {}, {}
+  local all_data, stacks, hints = access.all_data(), {}, self.hints
   local by_anchor
   by_anchor, self.anchors = library.anchors(access.classify)
   for _, stack in ipairs(access.all_stacks(false)) do
@@ -309,7 +310,8 @@ function Pairing:propose_roots()
     add(stacks)
   end)
   for _, data in ipairs(graph.data) do
-    local live = all_data[access.object_at(data[1].index)]
+    data[1].made = access.object_at(data[1].index)
+    local live = all_data[data[1].made]
     if live and data[2].sort == "table" and not data[2].live and not self.claimed[live] then
       data[2].live, self.claimed[live] = live, true
       self:pair_table(data[2], live, NAMED)
@@ -338,6 +340,7 @@ end
 return function(access, graph)
   local self = setmetatable({
     access = access, graph = graph, survey = Survey.new(access), claimed = {}, variables = {},
+    hints = {},
     queues = { { next = 1 }, { next = 1 }, { next = 1 } }, variables_of = Pairing.variables_of,
   }, Pairing)
   self:propose_roots()

@@ -319,7 +319,8 @@ function Plan:join_variables(node, known, closure)
     end
     if other and not node.live then
       debug.upvaluejoin(closure, variable.number, other, number)
-    elseif other and upvalueid(closure, variable.number) ~= upvalueid(other, number) then
+    elseif other and (other ~= closure or number ~= variable.number)
+      and upvalueid(closure, variable.number) ~= upvalueid(other, number) then
       table.insert(self.changes, function()
         debug.upvaluejoin(closure, variable.number, other, number)
         registry.twins[closure] = node.roles and closure or nil
@@ -390,8 +391,8 @@ return function(access, bytes)
   for _, known in ipairs(self.pairing.survey.functions) do
     self.is_edited = self.is_edited or not graph.digests[known.digest]
   end
-  for _, held in ipairs(graph.held) do
-    access.provide(held[1], self:value_over(held[2], select(3, access.asset_at(held[1]))))
+  for i, held in ipairs(graph.held) do
+    access.provide(held[1], self:value_over(held[2], self.pairing.hints[i]))
   end
   local data, stacks = {}, self:make_stacks()
   for _, each in ipairs(graph.data) do

@@ -179,6 +179,16 @@ scenario("a load puts back variables that hold false, nil and the other zero", f
   t:equal(1 / c, -math.huge)
 end)
 
+scenario("a save, a load and a refusal leave the garbage collector as it was", function(t)
+  local world, edited = run(GAME), run((GAME:gsub("hero:every[^\n]*", "")))
+  for _, is_running in ipairs { false, true } do
+    collectgarbage(is_running and "restart" or "stop")
+    world:deserialize(saved_game())
+    refusal(edited.deserialize, edited, saved_game())
+    t:equal(collectgarbage "isrunning", is_running)
+  end
+end)
+
 scenario("a difference names the object and the field", function(t)
   local here, there = run(GAME), run(GAME)
   there:find "hero".visible = false
