@@ -51,8 +51,8 @@ static rtk_status end_setup(rtk_world *world) {
 static void call_lua_half(lua_State *L, const call *self, const char *name) {
     rtkl_push_save_notes(L, self->world);
     if (lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_pushboolean(L, true);
-        lua_setfield(L, -2, "has_stopped_collector");
+        lua_pushinteger(L, lua_gc(L, LUA_GCCOUNT));
+        lua_setfield(L, -2, "kilobytes_at_stop");
         lua_gc(L, LUA_GCSTOP);
     }
     if (lua_getglobal(L, "require") != LUA_TFUNCTION)
@@ -137,11 +137,14 @@ static int drop_result(lua_State *L) {
     lua_setfield(L, -2, "result");
     lua_pushnil(L);
     lua_setfield(L, -2, "load_serial");
-    if (lua_getfield(L, -1, "has_stopped_collector") != LUA_TNIL) {
-        lua_gc(L, LUA_GCRESTART);
-        lua_pushnil(L);
-        lua_setfield(L, -3, "has_stopped_collector");
-    }
+    if (lua_getfield(L, -1, "kilobytes_at_stop") == LUA_TNIL)
+        return 0;
+    int grown = lua_gc(L, LUA_GCCOUNT) - (int)lua_tointeger(L, -1);
+    lua_pushnil(L);
+    lua_setfield(L, -3, "kilobytes_at_stop");
+    /* A restart forgets the collector's debt, so loads in a row would never be collected. */
+    lua_gc(L, LUA_GCRESTART);
+    lua_gc(L, LUA_GCSTEP, grown > 0 ? grown : 0);
     return 0;
 }
 

@@ -189,6 +189,22 @@ scenario("a save, a load and a refusal leave the garbage collector as it was", f
   end
 end)
 
+for _, mode in ipairs { "incremental", "generational" } do
+  scenario(("loads in a row leave no growing garbage: %s"):format(mode), function(t)
+    local world = t:world()
+    for number = 1, 500 do world.data[number] = {} end
+    local bytes, former_mode = world:serialize(), collectgarbage(mode)
+    world:deserialize(bytes)
+    collectgarbage()
+    local live = collectgarbage "count"
+    for _ = 1, 100 do world:deserialize(bytes) end
+    local grown = collectgarbage "count" / live
+    collectgarbage(former_mode)
+    -- Either mode starts a full collection when the heap has doubled.
+    assert(grown < 4, grown)
+  end)
+end
+
 scenario("a difference names the object and the field", function(t)
   local here, there = run(GAME), run(GAME)
   there:find "hero".visible = false
