@@ -8,6 +8,7 @@
 #include "lua_bindings/task/key_order.h"
 #include "lua_bindings/task/task.h"
 #include "lua_bindings/userdata.h"
+#include "world/events.h"
 
 #include <string.h>
 
@@ -76,6 +77,11 @@ static int is_state(lua_State *L) {
 static int cannot_rewind(lua_State *L) {
     lua_pushstring(L, rtkl_cannot_rewind(L, 1));
     return 1;
+}
+
+static int warn(lua_State *L) {
+    rtk_warn(world_of(L), "%s", luaL_checkstring(L, 1));
+    return 0;
 }
 
 static int make_vector(lua_State *L) {
@@ -345,6 +351,7 @@ void rtkl_push_save_access(lua_State *L, rtk_save_index *index, rtk_world *scrat
                                          {"get_marks", get_marks},
                                          {"is_state", is_state},
                                          {"cannot_rewind", cannot_rewind},
+                                         {"warn", warn},
                                          {0}};
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_newtable(L);

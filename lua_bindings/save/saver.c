@@ -32,6 +32,17 @@ static bool is_mirror(const rtk_kind *kind) {
     return kind == &rtkl_mirror_kind || kind == &rtkl_slice_kind || kind == &rtkl_locals_kind;
 }
 
+static void push_loaded_modules(lua_State *L) {
+    lua_newtable(L);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        lua_pushvalue(L, -2);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -6);
+    }
+    lua_pop(L, 1);
+}
+
 static int note_end_of_setup(lua_State *L) {
     rtkl_push_save_notes(L, lua_touserdata(L, 1));
     if (lua_getfield(L, -1, "load_serial") == LUA_TNIL) {
@@ -39,6 +50,8 @@ static int note_end_of_setup(lua_State *L) {
         lua_pushinteger(L, rtkl_start_recipes(L));
     }
     lua_setfield(L, -2, "setup_serial");
+    push_loaded_modules(L);
+    lua_setfield(L, -2, "setup_modules");
     return 0;
 }
 

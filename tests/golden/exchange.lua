@@ -1,6 +1,6 @@
 -- Carries a game of the arena from one platform to another, from the project's root.
---     retake run tests/golden/exchange.lua -- write FOLDER    leaves a save, a take and the last hash
---     retake run tests/golden/exchange.lua -- read FOLDER     comes to that hash from each of the two
+--     retake run tests/golden/exchange.lua -- write FOLDER   leaves a save, a take and a hash
+--     retake run tests/golden/exchange.lua -- read FOLDER    comes to that hash from each of them
 local play_arena = require "tests.golden.play_arena"
 local retake = require "retake"
 local script = require "retake.script"

@@ -12,6 +12,7 @@
 ---@field classify fun(value: any): string, any, any Its sort, and what that sort needs.
 ---@field is_state fun(value: table|function): boolean It rewinds with the world.
 ---@field cannot_rewind fun(value: any): string? What to call it, if Lua hides its progress.
+---@field warn fun(message: string)
 ---@field make_vector fun(type: integer, floats: string): any
 ---@field keys_of fun(value: table): any[], integer In an order that no address decides.
 ---@field number_of fun(value: any): string, integer Numbers an object or an asset.
@@ -34,7 +35,7 @@
 ---@field recipes table<any, retake.save.Recipe>
 ---@field borrowed table<table, any>
 ---@field classes table<string, table>
----@field notes { setup_serial: integer?, kept: table? }
+---@field notes { setup_serial: integer?, setup_modules: table?, kept: table? }
 ---@field locals boolean
 
 local code = require "retake.save.code"

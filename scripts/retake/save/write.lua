@@ -30,6 +30,26 @@ local function keys_of(access, value)
   return keys, #keys
 end
 
+--- A new process finds functions only in the files that its set-up has run. This one can still load
+--- the save, so it is no error.
+---@param access retake.save.Access
+---@param functions retake.save.Function[]
+local function warn_of_late_modules(access, functions)
+  local known_modules, is_used = access.notes.setup_modules or package.loaded, {}
+  for _, each in ipairs(functions) do
+    is_used[each.source] = true
+  end
+  for name in next, package.loaded do
+    local path = not known_modules[name] and type(name) == "string" and not name:find "^retake%."
+      and package.searchpath(name, package.path)
+    if path and is_used["@" .. path] then
+      known_modules[name] = true
+      access.warn(("a new process cannot load this save, because the module '%s' was first "
+        .. "required during play; require it at set-up"):format(name))
+    end
+  end
+end
+
 ---@param access retake.save.Access
 ---@return string
 return function(access)
@@ -178,6 +198,7 @@ return function(access)
     nodes[variable.number] = { n = 3, table.unpack(variable, 1, 3) }
   end
 
+  warn_of_late_modules(access, family)
   local digests = {}
   for i, known in ipairs(family) do
     digests[i] = ("<I4"):pack(known.digest)
