@@ -5,7 +5,7 @@
 --
 -- Input: "move" and "look"; "fire" attacks, "jump" rolls, "lock" locks on, and holding "rewind"
 -- turns time back. Nothing here is written for the rewind: with `locals`, all of it goes back.
--- "save" (key 1) and "load" (key 2) are a quick save and a quick load, which need no more code either.
+-- "save" (key 1) and "load" (key 2) are a quick save and load, which need no more code either.
 local retake = require "retake"
 local build_level = require "level"
 local cameras = require "cameras"

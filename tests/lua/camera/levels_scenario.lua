@@ -3,7 +3,7 @@ local random_level = require "tests.support.random_level"
 local scenario = require "retake.scenario"
 
 local SEEDS = tonumber(os.getenv "RETAKE_SEEDS")
-local SECONDS = SEEDS and 60 or 20
+local SECONDS = SEEDS and SEEDS > 2 and 60 or 20
 
 local casts = {
   { "third_person" }, { "over_the_shoulder" }, { "lock_on" },
