@@ -129,7 +129,9 @@ static rtk_status set_down_passengers(rtk_world *world, rtk_id sequencer,
 
 static void take_away(rtk_world *world, rtk_id sequencer, rtk_id id) {
     const rtk_object *object = rtk_lookup_any(world, id);
-    if (object) {
+    /* A forged save can name what rtk_destroy would refuse. */
+    if (object && object != &world->root->object &&
+        !(rtk_kind_of(object)->flags & RTK_KIND_INSEPARABLE)) {
         rtk_defer(world, set_down_passengers(world, sequencer, object));
         rtk_remove(object);
     }

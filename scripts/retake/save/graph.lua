@@ -114,11 +114,12 @@ return function(bytes)
   if bytes == "" then
     return { functions = {}, digests = {}, nodes = {}, held = {}, data = {}, stacks = {} }
   end
-  local graph, digests = encoding.read(bytes), {}
-  for at = 1, #graph.digests - 3, 4 do
-    digests[("<I4"):unpack(graph.digests, at)] = true
+  local graph = encoding.read(bytes) ---@type any
+  local packed = graph.digests ---@type any
+  graph.digests = {}
+  for at = 1, #packed - 3, 4 do
+    graph.digests[("<I4"):unpack(packed, at)] = true
   end
-  graph.digests = digests
   local nodes, function_count = graph.nodes, graph.functions.n
   for i = 1, #nodes do
     local check = fits[nodes[i].sort]

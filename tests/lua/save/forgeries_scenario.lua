@@ -4,6 +4,7 @@ local editor = require "tests.support.save_editor"
 local encoding = require "retake.save.encoding"
 local forgeries = require "tests.support.forgeries"
 local random_world = require "tests.support.random_world"
+local retake = require "retake"
 local scenario = require "retake.scenario"
 
 local TRIALS, SEED = tonumber(os.getenv "RETAKE_FORGERIES") or 8, 3
@@ -70,6 +71,28 @@ scenario("state that would crash a later tick is refused by name", function(t)
     expect_refusal(world, assert(by_label[label], label).make(), words)
   end
 end)
+
+for _, kind in ipairs { "world", "frame clock", "input" } do
+  scenario(("a save cannot have the %s taken away as a spawnable"):format(kind), function(t)
+    local world = t:world()
+    world:sequencer { sequence = retake.sequence { duration = 1, spawnables = { drone = {} } } }
+      :play()
+    world:step()
+    local save = editor.read(world:serialize())
+    local _, marks = editor.find(save, "original value")
+    for number, object in ipairs(save.objects) do
+      if save.kinds[object.kind].name == kind then
+        marks[1].parts[1][1].owner = editor.count(number)
+      end
+    end
+    world:deserialize(editor.write(save))
+    world.input:set("fire", true)
+    world:update(2 / 60)
+    t:equal(world.tick, 3)
+    local bytes = world:serialize()
+    t:equal(#select(2, editor.find(editor.read(bytes), kind)), 1)
+  end)
+end
 
 -- ---- A script's values ----
 
