@@ -75,7 +75,7 @@
 ---@field input_path (fun(path: string, subject: string): string) # Finds a file beside the calling script, or else from the working folder.
 ---@field describe_save (fun(bytes: string): table) # What a save holds.
 ---@field encode_values (fun(list: table): string) # The bytes of a save's script values.
----@field decode_values (fun(bytes: string): table, table) # Those values, and the table that stands for each node that they mention.
+---@field decode_values (fun(bytes: string): table) # The parts of a save's script section, by name.
 
 ---@class retake.MathFunctions
 ---@field sin (fun(x: number): number) # The sine of an angle in radians.
