@@ -29,6 +29,8 @@ endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Messages are cut to their buffers on purpose.
   add_compile_options(-Wno-format-truncation)
+  # When gcc 12 pairs two doubles in a vector, it drops their rounding to float and back.
+  add_compile_options(-fno-tree-slp-vectorize)
 endif()
 if(RETAKE_WERROR)
   add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)

@@ -31,7 +31,7 @@ static const rtk_field detour_fields[] = {
     RTK_STATE_POINT(rtk_detour, ends),
     RTK_STATE_POINT(rtk_detour, unbent),
     RTK_STATE(rtk_detour, weight),
-    RTK_STATE_IN(rtk_detour, choice, 0, RTK_COUNT(bends) - 1),
+    RTK_STATE_IN(rtk_detour, choice, 0, (int)RTK_COUNT(bends) - 1),
     RTK_STATE(rtk_detour, is_pursuing),
     RTK_STATE(rtk_detour, was_override),
 };

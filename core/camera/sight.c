@@ -26,7 +26,7 @@ static const rtk_field sight_fields[] = {
     RTK_STATE(rtk_sightline, hold_left),
     RTK_STATE_STRUCT(rtk_sightline, swing, &rtk_damped_spring_table),
     RTK_STATE_STRUCT(rtk_sightline, lift, &rtk_damped_spring_table),
-    RTK_STATE_IN(rtk_sightline, choice, 0, RTK_COUNT(swings) - 1),
+    RTK_STATE_IN(rtk_sightline, choice, 0, (int)RTK_COUNT(swings) - 1),
     RTK_PADDING(rtk_sightline, unused),
 };
 

@@ -56,11 +56,11 @@ static inline bool rtk_is_byte_list(const rtk_layout *layout) {
     return layout->size == 1 && layout->rows.count && layout->rows.items->type == RTK_SAVED_BYTES;
 }
 
-int64_t rtk_row_integer(const rtk_row *row, const void *place);
+int64_t rtk_row_integer(const rtk_row *row, const void *at);
 /* False if the row's type cannot hold the value. */
 bool rtk_row_set_integer(const rtk_row *row, void *place, int64_t value);
 
 /* A stored value of either size. */
-rtk_stored rtk_row_value(const rtk_row *row, const void *place);
+rtk_stored rtk_row_value(const rtk_row *row, const void *at);
 
 #endif

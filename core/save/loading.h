@@ -46,7 +46,7 @@ rtk_status rtk_choose_ids(rtk_loading *self);
 /* ---- read.c ---- */
 
 /* Brings the saved objects into the scratch world, all but the keys of their assets. */
-rtk_status rtk_read_state(rtk_loading *self);
+rtk_status rtk_read_state(rtk_loading *loading);
 
 /* ---- check.c ---- */
 

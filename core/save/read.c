@@ -253,7 +253,7 @@ static void enter_part(reader *self, const rtk_object *object, unsigned part) {
 }
 
 static rtk_status read_list(reader *self, const part_plan *plan, const rtk_object *object) {
-    const rtk_layout *layout = plan->layout;
+    const rtk_layout *layout = object ? plan->layout : NULL;
     const rtk_saved_part *saved = plan->saved;
     self->row = saved->name;
     size_t count = rtk_source_length(&self->in);
