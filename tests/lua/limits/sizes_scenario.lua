@@ -150,7 +150,8 @@ scenario("odd names stay text in errors, takes and glTF", function(t)
     local world = t:world()
     local hero, recorder = world:spawn { name = name, shape = { sphere = 1 } }, world:recorder()
     t:raises(function() hero.position = "here" end, name)
-    local path = folder.path .. "/" .. name
+    -- Windows allows none of these in the name of a file.
+    local path = folder.path .. "/" .. (command.on_windows and name:gsub('["<>\\]', "") or name)
     world:export(path .. ".glb", { seconds = 0.05 })
     t:equal(retake.load_model(path .. ".glb").nodes[1].name, name)
     recorder:take():save(path .. ".take")

@@ -1,12 +1,12 @@
 local scenario = require "retake.scenario"
 local command = require "tests.support.command"
 local manual = require "tests.support.manual"
+local system = require "retake.system"
 
 local function why_broken(path, target)
   local file, anchor = target:match "^([^#]*)#?(.*)$"
   file = file == "" and path or (path:match "^.*/" or "") .. file
-  local opened <close> = io.open(file)
-  if not opened then
+  if not system.kind_of(file) then
     return "there is no such file"
   elseif anchor ~= "" and file:find "%.md$" and not manual.read(file).anchors[anchor] then
     return "there is no such heading"
