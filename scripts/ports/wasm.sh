@@ -18,5 +18,5 @@ build_wasm "$ports/wasm" retake_command -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" -
 
 check_golden "$ports/wasm/bin/retake.js"
 # Lua has no io.popen here, and the file tests need pipes and limits on size.
-needs_posix='/(audit|silent_failures|saves|rollback)_scenario$|^core/files_test$'
+needs_posix='/(audit|silent_failures|saves|rollback|pipe)_scenario$|^core/files_test$'
 $golden_only || check_suites "$ports/wasm" "$needs_posix"

@@ -2,7 +2,6 @@
 local paths = require "retake.paths"
 local retake = require "retake"
 local script = require "retake.script"
-local sounds = require "retake.viewer.sounds"
 
 local scene = {}
 
@@ -34,7 +33,8 @@ end
 ---@param arguments string[]
 ---@return retake.World world
 function scene.load(canvas, path, arguments)
-  sounds.begin_scene(path)
+  -- It needs the viewer's C module, which `retake help` must do without.
+  require("retake.viewer.sounds").begin_scene(path)
   if model_endings[path:lower():match "%.(%w+)$"] then
     return preview(assert(canvas, "showing a model needs the viewer"), path, arguments[1])
   end

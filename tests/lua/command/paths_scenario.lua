@@ -19,16 +19,6 @@ scenario("arguments reach a script as they were given", function(t)
 end)
 
 -- This is how frames reach ffmpeg. Text mode would change the line ends, and stop at the Ctrl-Z.
-scenario("a pipe to a program carries bytes as they are", function(t)
-  local folder <close> = command.folder()
-  local bytes = "a\nb\r\n\26\0"
-  local script = folder:write("check.lua",
-    ("os.exit(io.read 'a' == (%q):rep(1e5) and 7 or 1)"):format(bytes))
-  local pipe = assert(system.spawn("w", command.path, "run", script))
-  pipe:write(bytes:rep(1e5))
-  t:equal({ pipe:close() }, { nil, "exit", 7 })
-end)
-
 scenario("a script finds modules, files and models beside it", function(t)
   local folder <close> = command.folder()
   local door <close> = assert(io.open("tests/lua/io/models/door.gltf", "rb"))

@@ -179,16 +179,16 @@ scenario("a failure names its cause, and keeps the old page", function(t)
   end
 end)
 
-scenario("a path that only Windows can open is refused, with its line", function(t)
-  if not command.on_windows then
-    t:skip "a backslash separates names only on Windows"
-  end
-  local folder <close> = project(t, {
-    ["game/scene.lua"] = WORLD .. [[local _ = "sounds\\step.wav" return world]],
-    ["game/sounds/step.wav"] = "",
-  })
-  local status, output = export(folder, "game/scene.lua", "-o", "page.html")
-  command.expect(output,
-    "scene.lua:3: a page cannot open a path with backslashes: write 'sounds/step.wav'")
-  t:equal(status, 1)
-end)
+-- A backslash separates names only there.
+if command.on_windows then
+  scenario("a path that only Windows can open is refused, with its line", function(t)
+    local folder <close> = project(t, {
+      ["game/scene.lua"] = WORLD .. [[local _ = "sounds\\step.wav" return world]],
+      ["game/sounds/step.wav"] = "",
+    })
+    local status, output = export(folder, "game/scene.lua", "-o", "page.html")
+    command.expect(output,
+      "scene.lua:3: a page cannot open a path with backslashes: write 'sounds/step.wav'")
+    t:equal(status, 1)
+  end)
+end

@@ -1,0 +1,13 @@
+local command = require "tests.support.command"
+local scenario = require "retake.scenario"
+local system = require "retake.system"
+
+scenario("a pipe to a program carries bytes as they are", function(t)
+  local folder <close> = command.folder()
+  local bytes = "a\nb\r\n\26\0"
+  local script = folder:write("check.lua",
+    ("os.exit(io.read 'a' == (%q):rep(1e5) and 7 or 1)"):format(bytes))
+  local pipe = assert(system.spawn("w", command.path, "run", script))
+  pipe:write(bytes:rep(1e5))
+  t:equal({ pipe:close() }, { nil, "exit", 7 })
+end)
