@@ -1,7 +1,6 @@
 -- Paths as people write them: in any script, with spaces, and with the system's own separator.
 local command = require "tests.support.command"
 local scenario = require "retake.scenario"
-local system = require "retake.system"
 
 -- No single code page of Windows holds all of these.
 local NAME = "Zoë's игра 映画 🎬"
@@ -18,7 +17,6 @@ scenario("arguments reach a script as they were given", function(t)
     { 0, table.concat(words, "|") })
 end)
 
--- This is how frames reach ffmpeg. Text mode would change the line ends, and stop at the Ctrl-Z.
 scenario("a script finds modules, files and models beside it", function(t)
   local folder <close> = command.folder()
   local door <close> = assert(io.open("tests/lua/io/models/door.gltf", "rb"))

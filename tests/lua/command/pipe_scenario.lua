@@ -2,6 +2,7 @@ local command = require "tests.support.command"
 local scenario = require "retake.scenario"
 local system = require "retake.system"
 
+-- This is how frames reach ffmpeg. Text mode would change the line ends, and stop at the Ctrl-Z.
 scenario("a pipe to a program carries bytes as they are", function(t)
   local folder <close> = command.folder()
   local bytes = "a\nb\r\n\26\0"
