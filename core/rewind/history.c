@@ -84,7 +84,7 @@ static size_t bytes_in_use(const rtk_history *self) {
     return self->blocks.used - present + self->segments.count * sizeof(rtk_segment);
 }
 
-static void trim_spares(rtk_history *self) {
+void rtk_history_trim_spares(rtk_history *self) {
     size_t used = self->kept_bytes;
     rtk_blocks_trim(&self->blocks, used < self->most_bytes ? self->most_bytes - used : 0);
 }
@@ -233,7 +233,7 @@ rtk_status rtk_history_begin(rtk_history *self, int64_t number) {
     if (!rtk_tracker_capture(&self->head.tracker, NULL) || !start_segment(self))
         return give_up(self);
     self->kept_bytes = sizeof(rtk_segment);
-    trim_spares(self);
+    rtk_history_trim_spares(self);
     return RTK_OK;
 }
 
@@ -281,7 +281,7 @@ static bool keep_within(rtk_history *self, rtk_history_limits limits) {
     /* With no past, whatever else is in use is a cursor's working copy. */
     bool has_past = self->segments.count > 1 || last_segment(self)->start < self->last;
     self->kept_bytes = has_past ? bytes_in_use(self) : sizeof(rtk_segment);
-    trim_spares(self);
+    rtk_history_trim_spares(self);
     return true;
 }
 
@@ -320,7 +320,7 @@ rtk_status rtk_history_cut(rtk_history *self, int64_t number) {
     drop_segments_from(self, (size_t)(segment - self->segments.items) + 1);
     self->last = number;
     self->head.branch = self->branch;
-    trim_spares(self);
+    rtk_history_trim_spares(self);
     return RTK_OK;
 }
 
@@ -375,7 +375,7 @@ rtk_status rtk_history_seek(rtk_history *self, rtk_cursor *cursor, int64_t numbe
               rtk_history_read(self, cursor, number) &&
               rtk_tracker_reindex(&cursor->tracker, &before);
     rtk_table_clear(&self->blocks, &before);
-    trim_spares(self);
+    rtk_history_trim_spares(self);
     if (ok)
         return RTK_OK;
     rtk_tracker_reset(&cursor->tracker);

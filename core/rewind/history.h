@@ -62,6 +62,8 @@ static inline bool rtk_history_has(const rtk_history *self, int64_t number) {
 
 /* The memory that it holds, beyond the present and the working copies that a seek makes. */
 size_t rtk_history_bytes(const rtk_history *self);
+/* Gives back the spare blocks that would take it past its limit. */
+void rtk_history_trim_spares(rtk_history *self);
 
 /* These three fail only when out of memory, and then leave it empty. The world has been gathered.
  */

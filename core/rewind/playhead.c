@@ -60,6 +60,8 @@ rtk_status rtk_playhead_follow_origin(rtk_recording *self) {
     bool moved = rtk_move_to_present_origin(tracker, &self->history.blocks, &cursor->earlier) &&
                  rtk_move_to_present_origin(tracker, &nearest->blocks, &nearest->before.table) &&
                  rtk_move_to_present_origin(tracker, &nearest->blocks, &nearest->after.table);
+    /* Every move in time ends here, and the copies that it has replaced are spare by now. */
+    rtk_history_trim_spares(&self->history);
     return moved ? RTK_OK : rtk_out_of_memory(&world_of(self)->error);
 }
 

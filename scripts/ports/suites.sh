@@ -2,7 +2,7 @@
 # Runs the tests of a cross build whose programs this machine can start. Source it after common.sh.
 
 # These drive this machine's own tools, or need a part that these builds leave out.
-native_only='^lua/(viewer|manual)/|/formats_scenario$|^(package|fuzz|structure)/|^examples/[a-z]+_host$'
+native_only='^lua/(viewer|manual|page)/|/formats_scenario$|^(package|fuzz|structure)/|^examples/[a-z]+_host$'
 
 # check_suites FOLDER [PATTERN] builds the tests and counts one check for each CTest test, apart from
 # those that match the pattern. A test that skips some of its cases is listed, and passes.

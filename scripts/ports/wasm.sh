@@ -19,5 +19,6 @@ build_wasm "$ports/wasm" retake_command -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" -
 check_golden "$ports/wasm/bin/retake.js"
 # Lua has no io.popen here, the file tests need pipes and limits on size, and a time-out has no
 # signal with which to find its line.
-needs_posix='/(audit|silent_failures|saves|rollback|pipe|test_command)_scenario$|^core/files_test$'
+needs_posix='/(audit|silent_failures|saves|rollback|pipe)_scenario$|^core/files_test$'
+needs_posix+='|/(test_command|task/ownership)_scenario$'
 $golden_only || check_suites "$ports/wasm" "$needs_posix"

@@ -73,12 +73,13 @@ scenario("an object that was added, destroyed and brought back is covered again"
   t:equal(hero.position, retake.vec3(0, 0, 0))
 end)
 
-for seed = 1, 6 do
+for seed = 1, 20 do
   scenario(("`bytes` stays within `max_bytes` under random use %d"):format(seed), function(t)
     local world, dice = t:world(), retake.world { seed = seed }
     local squad = world:spawn {}
     local recorder = world:recorder {
-      max_bytes = 256 << 2 * (seed - 1), only = seed % 2 == 0 and squad or nil,
+      max_bytes = 256 << 2 * (math.min(seed, 6) - 1),
+      only = (seed % 2 == 0 or seed > 6) and squad or nil,
     }
     local function point()
       return { tick = dice:random(recorder.first_tick, recorder.last_tick) }
