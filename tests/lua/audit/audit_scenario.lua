@@ -1,4 +1,5 @@
 local command = require "tests.support.command"
+local pictures = require "tests.support.pictures"
 local retake = require "retake"
 local scenario = require "retake.scenario"
 local vec3 = retake.vec3
@@ -170,6 +171,7 @@ scenario("the command fails on a frame inside a solid, or past a limit", functio
 end)
 
 scenario("the command gives JSON alone on its output, and a sheet", function(t)
+  pictures.need_viewer(t)
   local folder <close> = command.folder()
   local status, json = command.run_for_output("audit", folder:write("scene.lua", SCENE),
     "--seconds", 1, "--json", "--sheet", folder.path .. "/a.png", "--", 0)
