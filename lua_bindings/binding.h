@@ -118,4 +118,21 @@ rtk_id rtkl_check_object(lua_State *L, int index, const char *name, rtk_world *w
 void rtkl_read_options(lua_State *L, int index, rtk_world *world, const rtk_kind *kind, void *def);
 int rtkl_push_created(lua_State *L, int index, rtk_world *world, rtk_id id);
 
+/* ---- Setting a field of the table on top of the stack ---- */
+
+static inline void rtkl_set_number(lua_State *L, const char *key, double number) {
+    lua_pushnumber(L, number);
+    lua_setfield(L, -2, key);
+}
+
+static inline void rtkl_set_flag(lua_State *L, const char *key, bool flag) {
+    lua_pushboolean(L, flag);
+    lua_setfield(L, -2, key);
+}
+
+static inline void rtkl_set_text(lua_State *L, const char *key, const char *text) {
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, key);
+}
+
 #endif

@@ -1,16 +1,6 @@
 /* What a script can read of an animator. */
 #include "lua_bindings/animation/animator.h"
 
-static void set_number(lua_State *L, const char *key, double number) {
-    lua_pushnumber(L, number);
-    lua_setfield(L, -2, key);
-}
-
-static void set_text(lua_State *L, const char *key, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
 static rtk_layer_info read_layer(rtkl_animator_call *call, int index) {
     rtk_layer_info info;
     const char *layer = rtkl_read_layer_name(call, index);
@@ -34,16 +24,16 @@ static int state(lua_State *L) {
     rtk_layer_info info = read_layer(&call, 2);
     lua_createtable(L, 0, 8);
     set_tags(L, "tags", &info.current);
-    set_text(L, "name", info.current.name);
-    set_number(L, "time", info.current.time);
-    set_number(L, "normalized_time", info.current.normalized_time);
-    set_number(L, "duration", info.current.duration);
+    rtkl_set_text(L, "name", info.current.name);
+    rtkl_set_number(L, "time", info.current.time);
+    rtkl_set_number(L, "normalized_time", info.current.normalized_time);
+    rtkl_set_number(L, "duration", info.current.duration);
     if (info.in_transition) {
-        set_text(L, "next", info.next.name);
-        set_number(L, "next_time", info.next.time);
-        set_number(L, "next_normalized_time", info.next.normalized_time);
+        rtkl_set_text(L, "next", info.next.name);
+        rtkl_set_number(L, "next_time", info.next.time);
+        rtkl_set_number(L, "next_normalized_time", info.next.normalized_time);
         set_tags(L, "next_tags", &info.next);
-        set_number(L, "progress", info.progress);
+        rtkl_set_number(L, "progress", info.progress);
     }
     return 1;
 }
@@ -106,9 +96,9 @@ static int clips(lua_State *L) {
         lua_createtable(L, 0, 4);
         rtkl_push_asset(L, shown[i].clip);
         lua_setfield(L, -2, "clip");
-        set_text(L, "name", rtk_asset_name(shown[i].clip));
-        set_number(L, "time", shown[i].time);
-        set_number(L, "weight", shown[i].weight);
+        rtkl_set_text(L, "name", rtk_asset_name(shown[i].clip));
+        rtkl_set_number(L, "time", shown[i].time);
+        rtkl_set_number(L, "weight", shown[i].weight);
         lua_rawseti(L, -2, i + 1);
     }
     return 1;
@@ -123,7 +113,7 @@ static int weights(lua_State *L) {
         lua_getfield(L, -1, name);
         double so_far = lua_tonumber(L, -1);
         lua_pop(L, 1);
-        set_number(L, name, so_far + shown[i].weight);
+        rtkl_set_number(L, name, so_far + shown[i].weight);
     }
     return 1;
 }

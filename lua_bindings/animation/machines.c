@@ -8,21 +8,6 @@
 
 RTKL_STOCK_ASSET_KIND(controller_kind, "controller")
 
-static void set_text(lua_State *L, const char *key, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
-static void set_flag(lua_State *L, const char *key, bool flag) {
-    lua_pushboolean(L, flag);
-    lua_setfield(L, -2, key);
-}
-
-static void set_number(lua_State *L, const char *key, double number) {
-    lua_pushnumber(L, number);
-    lua_setfield(L, -2, key);
-}
-
 static void set_index(lua_State *L, const char *key, int32_t index) {
     if (index != RTK_NO_INDEX) {
         lua_pushinteger(L, index + 1);
@@ -34,8 +19,8 @@ static void set_index(lua_State *L, const char *key, int32_t index) {
 
 static void push_state(lua_State *L, const rtk_state_outline *state) {
     lua_createtable(L, 0, 4);
-    set_text(L, "name", state->name);
-    set_text(L, "path", state->path);
+    rtkl_set_text(L, "name", state->name);
+    rtkl_set_text(L, "path", state->path);
     set_index(L, "parent", state->parent);
     set_index(L, "default", state->default_state);
 }
@@ -45,17 +30,17 @@ static void push_transition(lua_State *L, const rtk_transition_outline *transiti
     lua_createtable(L, 0, 8);
     set_index(L, "source", transition->source);
     set_index(L, "target", transition->target);
-    set_flag(L, "from_any", transition->from_any);
-    set_flag(L, "from_entry", transition->from_entry);
-    set_flag(L, "exits", transition->exits);
-    set_flag(L, "active", transition->active);
-    set_text(L, "when", def->when);
+    rtkl_set_flag(L, "from_any", transition->from_any);
+    rtkl_set_flag(L, "from_entry", transition->from_entry);
+    rtkl_set_flag(L, "exits", transition->exits);
+    rtkl_set_flag(L, "active", transition->active);
+    rtkl_set_text(L, "when", def->when);
     if (def->exit_time >= 0)
-        set_number(L, "exit_time", def->exit_time);
+        rtkl_set_number(L, "exit_time", def->exit_time);
     if (def->earliest != 0 || def->latest != 0)
-        set_number(L, "earliest", def->earliest);
+        rtkl_set_number(L, "earliest", def->earliest);
     if (def->latest > 0 && isfinite(def->latest))
-        set_number(L, "latest", def->latest);
+        rtkl_set_number(L, "latest", def->latest);
 }
 
 static int outline_controller(lua_State *L) {
@@ -117,14 +102,14 @@ static void set_inputs(lua_State *L, const rtk_state_change *change) {
     for (uint32_t i = 0; i < change->parameter_count; i++) {
         const rtk_parameter_value *each = &change->parameters[i];
         if (each->type == RTK_PARAMETER_FLOAT || each->type == RTK_PARAMETER_INT)
-            set_number(L, each->name, each->value);
+            rtkl_set_number(L, each->name, each->value);
         else
-            set_flag(L, each->name, each->value != 0);
+            rtkl_set_flag(L, each->name, each->value != 0);
     }
     lua_setfield(L, -2, "parameters");
     lua_newtable(L);
     for (uint32_t i = 0; i < change->open_window_count; i++)
-        set_flag(L, change->open_windows[i], true);
+        rtkl_set_flag(L, change->open_windows[i], true);
     lua_setfield(L, -2, "open_windows");
 }
 
@@ -136,13 +121,13 @@ static int append_change(lua_State *L) {
     lua_createtable(L, 0, 12);
     rtkl_push_object(L, self->world, change->animator.id);
     lua_setfield(L, -2, "animator");
-    set_text(L, "layer", change->layer);
-    set_text(L, "from", change->from);
-    set_text(L, "to", change->to);
+    rtkl_set_text(L, "layer", change->layer);
+    rtkl_set_text(L, "from", change->from);
+    rtkl_set_text(L, "to", change->to);
     set_index(L, "transition", change->transition);
-    set_number(L, "cycles", change->cycles);
-    set_number(L, "seconds", change->seconds);
-    set_flag(L, "interrupts", change->interrupts);
+    rtkl_set_number(L, "cycles", change->cycles);
+    rtkl_set_number(L, "seconds", change->seconds);
+    rtkl_set_flag(L, "interrupts", change->interrupts);
     set_inputs(L, change);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     return 0;

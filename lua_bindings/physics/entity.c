@@ -241,11 +241,6 @@ static int set_physics(lua_State *L) {
     return 0;
 }
 
-static void set_flag(lua_State *L, const char *name, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, name);
-}
-
 static int move(lua_State *L) {
     rtk_world *world;
     rtk_entity self = check_entity(L, &world);
@@ -260,9 +255,9 @@ static int move(lua_State *L) {
     rtk_move_result result = {0};
     rtkl_try(L, world, rtk_entity_move_among(world, self, motion, layers, &result));
     lua_createtable(L, 0, 5);
-    set_flag(L, "grounded", result.grounded);
-    set_flag(L, "wall", result.wall);
-    set_flag(L, "ceiling", result.ceiling);
+    rtkl_set_flag(L, "grounded", result.grounded);
+    rtkl_set_flag(L, "wall", result.wall);
+    rtkl_set_flag(L, "ceiling", result.ceiling);
     if (result.grounded || result.wall || result.ceiling) {
         rtkl_push_vec3(L, result.normal);
         lua_setfield(L, -2, "normal");

@@ -65,18 +65,13 @@ void rtkl_open_sounds(lua_State *L);
 
 /* Each sets a field of the table on top of the stack. */
 
-static inline void rtkl_set_number(lua_State *L, const char *key, double number) {
-    lua_pushnumber(L, number);
-    lua_setfield(L, -2, key);
-}
-
 static inline void rtkl_set_value(lua_State *L, rtk_world *world, const char *key,
                                   rtk_value value) {
     rtkl_push_value(L, world, value);
     lua_setfield(L, -2, key);
 }
 
-static inline void rtkl_set_text(lua_State *L, const char *key, const char *text) {
+static inline void rtkl_set_text_if_any(lua_State *L, const char *key, const char *text) {
     lua_pushstring(L, text && *text ? text : NULL);
     lua_setfield(L, -2, key);
 }

@@ -30,8 +30,8 @@ static void push_update(lua_State *L, rtk_world *world, const rtk_section_update
     rtkl_set_number(L, "stop", update->stop);
     rtkl_set_number(L, "rate", update->rate);
     rtkl_set_number(L, "weight", update->weight);
-    rtkl_set_text(L, "status", name_of_status(update->status));
-    rtkl_set_text(L, "name", update->name);
+    rtkl_set_text_if_any(L, "status", name_of_status(update->status));
+    rtkl_set_text_if_any(L, "name", update->name);
     rtkl_set_value(L, world, "direction", rtk_integer_value(update->direction));
     rtkl_set_value(L, world, "jumped", rtk_bool_value(update->jumped));
     rtkl_set_value(L, world, "payload", update->payload);

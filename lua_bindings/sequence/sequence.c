@@ -105,13 +105,13 @@ static int get_markers(lua_State *L) {
 }
 
 static void set_media(lua_State *L, const rtk_section_info *section) {
-    rtkl_set_text(L, "text", section->text);
-    rtkl_set_text(L, "speaker", section->speaker);
+    rtkl_set_text_if_any(L, "text", section->text);
+    rtkl_set_text_if_any(L, "speaker", section->speaker);
     if (section->until_released)
         rtkl_set_value(L, NULL, "until_released", rtk_bool_value(true));
     if (!section->file)
         return;
-    rtkl_set_text(L, "file", section->file);
+    rtkl_set_text_if_any(L, "file", section->file);
     rtkl_set_number(L, "offset", section->offset);
     rtkl_set_number(L, "rate", section->rate);
     rtkl_set_value(L, NULL, "loop", rtk_bool_value(section->loop));
@@ -122,7 +122,7 @@ static void push_sections(lua_State *L, const rtk_track_info *track) {
     for (size_t i = 0; i < track->section_count; i++) {
         const rtk_section_info *section = &track->sections[i];
         lua_createtable(L, 0, 6);
-        rtkl_set_text(L, "name", section->name);
+        rtkl_set_text_if_any(L, "name", section->name);
         rtkl_set_number(L, "start", section->start);
         rtkl_set_number(L, "stop", section->stop);
         rtkl_set_number(L, "ease_in", section->ease_in);
@@ -140,10 +140,10 @@ static int get_tracks(lua_State *L) {
     for (size_t i = 0; i < info->track_count; i++) {
         const rtk_track_info *track = &info->tracks[i];
         lua_createtable(L, 0, 5);
-        rtkl_set_text(L, "kind", track->kind);
-        rtkl_set_text(L, "name", track->name);
-        rtkl_set_text(L, "target", track->target);
-        rtkl_set_text(L, "property", track->property);
+        rtkl_set_text_if_any(L, "kind", track->kind);
+        rtkl_set_text_if_any(L, "name", track->name);
+        rtkl_set_text_if_any(L, "target", track->target);
+        rtkl_set_text_if_any(L, "property", track->property);
         push_sections(L, track);
         lua_setfield(L, -2, "sections");
         lua_rawseti(L, -2, (lua_Integer)i + 1);

@@ -284,13 +284,13 @@ static void push_explanation(lua_State *L, rtk_world *world, const rtk_explanati
         append_value(&line, world, " = ", each->written);
     }
     lua_createtable(L, 0, 13);
-    rtkl_set_text(L, "text", line.message);
-    rtkl_set_text(L, "track", each->track->kind);
-    rtkl_set_text(L, "track_name", each->track->name);
-    rtkl_set_text(L, "sequence", each->sequence);
-    rtkl_set_text(L, "section", each->section);
-    rtkl_set_text(L, "target", each->target);
-    rtkl_set_text(L, "property", each->property);
+    rtkl_set_text_if_any(L, "text", line.message);
+    rtkl_set_text_if_any(L, "track", each->track->kind);
+    rtkl_set_text_if_any(L, "track_name", each->track->name);
+    rtkl_set_text_if_any(L, "sequence", each->sequence);
+    rtkl_set_text_if_any(L, "section", each->section);
+    rtkl_set_text_if_any(L, "target", each->target);
+    rtkl_set_text_if_any(L, "property", each->property);
     rtkl_set_number(L, "start", each->start);
     rtkl_set_number(L, "stop", each->stop);
     rtkl_set_number(L, "weight", each->weight);

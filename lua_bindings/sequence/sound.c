@@ -47,7 +47,7 @@ static void push_subtitle(lua_State *L, rtk_world *world, const rtk_subtitle *su
     rtkl_set_value(L, world, "sequencer", rtk_object_value(subtitle->sequencer.id));
     rtkl_set_value(L, world, "section", rtk_integer_value(subtitle->section));
     rtkl_set_value(L, world, "text", rtk_text_value(subtitle->text));
-    rtkl_set_text(L, "speaker", subtitle->speaker);
+    rtkl_set_text_if_any(L, "speaker", subtitle->speaker);
     rtkl_set_number(L, "time", subtitle->time);
     rtkl_set_number(L, "start", subtitle->start);
     rtkl_set_number(L, "stop", subtitle->stop);

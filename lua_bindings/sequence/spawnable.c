@@ -111,7 +111,7 @@ static void push_filming(lua_State *L, const rtk_sequence_def *sequence) {
     for (size_t i = 0; i < sequence->track_count; i++) {
         for (size_t j = 0; j < sequence->tracks[i].section_count; j++) {
             if (sequence->tracks[i].sections[j].vcam)
-                rtkl_set_text(L, sequence->tracks[i].sections[j].vcam, "vcam");
+                rtkl_set_text_if_any(L, sequence->tracks[i].sections[j].vcam, "vcam");
         }
     }
 }
@@ -185,7 +185,7 @@ static void read_spawnable(rtkl_reader *reader, const rtk_sequence_def *sequence
     for (size_t i = 0; i < out->link_count; i++)
         clear_key(L, out->links[i].name);
     if (!has_key(L, "name"))
-        rtkl_set_text(L, "name", out->name);
+        rtkl_set_text_if_any(L, "name", out->name);
     /* It is there for the camera track, and must not take over gameplay. */
     if (is_vcam && !has_key(L, "enabled"))
         rtkl_set_value(L, NULL, "enabled", rtk_bool_value(false));

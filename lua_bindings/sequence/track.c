@@ -136,8 +136,8 @@ static void append_description(lua_State *L, const rtk_track_option *option) {
         rtkl_push_description(L, &(rtk_struct){.fields = &option->field, .field_count = 1});
         lua_rawgeti(L, -1, 1);
         lua_remove(L, -2);
-        rtkl_set_text(L, "name", *key);
-        rtkl_set_text(L, "form", form_names[option->form]);
+        rtkl_set_text_if_any(L, "name", *key);
+        rtkl_set_text_if_any(L, "form", form_names[option->form]);
         lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     }
 }
@@ -159,8 +159,8 @@ static int describe_tracks(lua_State *L) {
     for (int i = 0; rtk_track_type_describe((rtk_track_type)i); i++) {
         const rtk_track_type_info *type = rtk_track_type_describe((rtk_track_type)i);
         lua_newtable(L);
-        rtkl_set_text(L, "name", type->name);
-        rtkl_set_text(L, "help", type->help);
+        rtkl_set_text_if_any(L, "name", type->name);
+        rtkl_set_text_if_any(L, "help", type->help);
         set_options(L, "track", type->track, handler_of(type));
         set_options(L, "section", type->section, NULL);
         set_options(L, "event", type->event, NULL);
@@ -187,7 +187,7 @@ static int new_track(lua_State *L) {
     if (!lua_istable(L, 1))
         rtkl_error(L, "track.%s: expected a table, got %s", type, rtkl_type_name(L, 1));
     rtkl_push_shallow_copy(L, 1);
-    rtkl_set_text(L, "type", type);
+    rtkl_set_text_if_any(L, "type", type);
     return 1;
 }
 
