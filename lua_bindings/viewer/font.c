@@ -59,15 +59,3 @@ const rtkv_glyph *rtkv_font_glyph(rtkv_font *font, uint32_t codepoint, int size)
     font->glyphs[slot] = glyph;
     return &font->glyphs[slot];
 }
-
-uint32_t rtkv_next_codepoint(const char **text) {
-    enum { REPLACEMENT = 0xFFFD };
-    const uint8_t *at = (const uint8_t *)*text;
-    uint8_t lead = *at++;
-    int following = lead < 0xC2 || lead > 0xF4 ? 0 : 1 + (lead >= 0xE0) + (lead >= 0xF0);
-    uint32_t codepoint = following ? lead & (0x3Fu >> following) : lead < 0x80 ? lead : REPLACEMENT;
-    for (; following && (*at & 0xC0) == 0x80; following--)
-        codepoint = codepoint << 6 | (*at++ & 0x3F);
-    *text = (const char *)at;
-    return following ? REPLACEMENT : codepoint;
-}

@@ -26,7 +26,5 @@ void rtkv_font_free(rtkv_font *font);
 /* NULL when the texture is full: draw what is waiting, and clear it. */
 const rtkv_glyph *rtkv_font_glyph(rtkv_font *font, uint32_t codepoint, int size);
 void rtkv_font_clear(rtkv_font *font);
-/* Moves past one character of UTF-8. Bytes that are not UTF-8 give U+FFFD. */
-uint32_t rtkv_next_codepoint(const char **text);
 
 #endif

@@ -1,5 +1,7 @@
 #include "lua_bindings/viewer/paint.h"
 
+#include "base/utf8.h"
+
 #define CLEAR(color) ((color)&0xFFFFFF00u)
 
 static const char vertex_shader[] =
@@ -182,7 +184,10 @@ float rtkv_paint_text(lua_State *L, rtkv_paint *paint, const char *text, rtk_vec
     float left = paint->density * start.x, width = 0;
     float baseline = paint->density * start.y + 0.36f * (float)size;
     while (*text) {
-        uint32_t codepoint = rtkv_next_codepoint(&text);
+        enum { REPLACEMENT_CHARACTER = 0xFFFD };
+        uint32_t codepoint;
+        if (!rtk_utf8_next(&text, &codepoint))
+            codepoint = REPLACEMENT_CHARACTER;
         codepoint = codepoint < ' ' ? ' ' : codepoint;
         const rtkv_glyph *glyph = rtkv_font_glyph(&paint->font, codepoint, size);
         if (!glyph) {

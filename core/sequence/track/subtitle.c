@@ -1,4 +1,5 @@
 /* Subtitle track. It changes nothing in the world: what shows is read from the sequencer's time. */
+#include "base/utf8.h"
 #include "sequence/compiler.h"
 #include "sequence/player.h"
 #include "sequence/waits.h"
@@ -51,7 +52,20 @@ rtk_status rtk_world_subtitles(rtk_world *world, rtk_subtitle *out, size_t capac
 
 /* ---- Compiling ---- */
 
+static rtk_status check_utf8(rtk_error *error, const char *option, const char *text) {
+    for (const char *at = text; at && *at;) {
+        const char *start = at;
+        uint32_t codepoint;
+        if (!rtk_utf8_next(&at, &codepoint))
+            return rtk_fail(error, RTK_INVALID, "%s: is not UTF-8, from byte %d (0x%02X) on",
+                            option, (int)(start - text) + 1, (unsigned char)*start);
+    }
+    return RTK_OK;
+}
+
 static rtk_status add_section(rtk_compiler *compiler, const rtk_section_def *def) {
+    RTK_TRY(check_utf8(compiler->error, "text", def->text));
+    RTK_TRY(check_utf8(compiler->error, "speaker", def->speaker));
     subtitle_section self = {def->text, def->speaker};
     RTK_TRY(rtk_compiler_text(compiler, &self.text));
     RTK_TRY(rtk_compiler_text(compiler, &self.speaker));

@@ -144,3 +144,26 @@ scenario("what is missing or wrong is named", function(t)
   end
   t:raises(function() t:world():sound {} end, "file: must be given")
 end)
+
+scenario("a subtitle is refused where Lua's own utf8.len refuses its text", function(t)
+  local function build(section)
+    return retake.sequence { tracks = { track.subtitle { section } } }
+  end
+  t:raises(function() build { text = "caf\xE9 noir" } end,
+    "tracks[1][1]: text: is not UTF-8, from byte 4 (0xE9) on")
+  t:raises(function() build { text = "Hello", speaker = "\xC9lise" } end,
+    "tracks[1][1]: speaker: is not UTF-8, from byte 1 (0xC9) on")
+  -- These are the edges of each range in RFC 3629, whole and cut short.
+  local leads = { 0x7F, 0x80, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5, 0xFF }
+  for _, lead in ipairs(leads) do
+    for _, second in ipairs { 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0 } do
+      for more = 0, 3 do
+        local text = "é" .. string.char(lead, second) .. ("\xBF"):rep(more)
+        local length, place = utf8.len(text)
+        local built, failure = pcall(build, { text = text })
+        t:equal({ built, not built and tonumber(tostring(failure):match "from byte (%d+)") or nil },
+          { length ~= nil, place }, ("%02X %02X and %d more"):format(lead, second, more))
+      end
+    end
+  end
+end)
