@@ -1,4 +1,5 @@
 --- Finds and decodes the sounds that a scene names. One that cannot be had is a warning, once.
+local Sources = require "retake.viewer.sources"
 local native = require "retake.viewer.native"
 local paths = require "retake.paths"
 local viewer = require "retake.viewer"
@@ -48,6 +49,9 @@ end
 local function load_file(name)
   local beside = not paths.is_absolute(name) and folder .. name
   local path = beside and native.stamp(beside) and beside or name
+  -- A file that appears beside the script takes the other's place.
+  Sources.watch(beside or path)
+  Sources.watch(path)
   local stamp = native.stamp(path)
   if not stamp then
     return nil, beside and ("no such file beside the script (%s) or in the working folder")

@@ -103,6 +103,14 @@ function Sources.start()
   return watching
 end
 
+--- Notes a file that the viewer reads for the script. It does nothing before `start`.
+---@param path string
+function Sources.watch(path)
+  if watching then
+    watching:add(path)
+  end
+end
+
 ---@package
 function Sources:spy()
   ---@param holder table

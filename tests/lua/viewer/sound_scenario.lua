@@ -242,3 +242,35 @@ scenario("a waveform is as high as the sound is loud, through offsets and loops"
     1, 2.25, 0)
   t:near(heights, { 75, 100, 25, 50 }, 0.01)
 end)
+
+scenario("saving a sound reloads the scene, which then has the new one", function(t)
+  local open_file = io.open -- The viewer takes `io.open` for the script's own writing.
+  local function silence(seconds)
+    local samples = ("\0\0"):rep(seconds * 8000)
+    return string.pack("<c4I4c8I4I2I2I4I4I2I2c4I4", "RIFF", 36 + #samples, "WAVEfmt ", 16, 1, 1,
+      8000, 16000, 2, 16, "data", #samples) .. samples
+  end
+  local viewer <close> = require "tests.support.viewer"(t, {
+    ["line.wav"] = silence(1),
+    ["scene.lua"] = [[
+      local world = require("retake").world()
+      world:sound { file = "line.wav", duration = 5 }
+      world:sound { file = "later.wav", duration = 5 }
+      return world]],
+  })
+  local function durations()
+    local found, Soundtrack = {}, require "retake.viewer.soundtrack"
+    for index, voice in ipairs(Soundtrack.new(viewer.app.session.world).voices) do
+      found[index] = voice.sound:duration()
+    end
+    return found
+  end
+  local function reloads()
+    return viewer.window:watch_files() or viewer.window:watch_files()
+  end
+  t:equal({ durations(), reloads() }, { { 1 }, false })
+  for _, case in ipairs { { "line.wav", 2, { 2 } }, { "later.wav", 3, { 2, 3 } } } do
+    assert(open_file(viewer.folder.path .. "/" .. case[1], "wb")):write(silence(case[2])):close()
+    t:equal({ reloads(), durations() }, { true, case[3] }, case[1])
+  end
+end)
