@@ -61,3 +61,32 @@ world:vcam { name = "b", lens = dofile((path:gsub("settings%.lua$", "./%0"))).b 
   t:equal(viewer:text "settings.lua", settings:format(70, 71))
   t:equal(viewer.app.notice.text, "Wrote 2 changes. The old text is in settings.lua.1.bak.")
 end)
+
+scenario("a write that fails midway is undone, or names the file that it cannot undo", function(t)
+  local main = scene [[
+world:vcam { name = "a", lens = { fov = 30 } }
+world:vcam { name = "b", lens = require "settings" }]]
+  local settings = "return { fov = 31 }"
+  local viewer <close> = open(t, { ["scene.lua"] = main, ["settings.lua"] = settings })
+  viewer:tune("a", { "lens", "fov" }, 70)
+  viewer:tune("b", { "lens", "fov" }, 71)
+  local internal = require("retake.core").internal
+  local write_file = internal.write_file
+  -- Counts the writes to scripts, and not those to backups.
+  local function write_with_failures(fails)
+    local count = 0
+    function internal.write_file(path, text)
+      count = count + (path:find "%.lua$" and 1 or 0)
+      return fails[count] and error("the disk is full", 0) or write_file(path, text)
+    end
+    viewer:key "ctrl+w"
+    internal.write_file = write_file
+    return { viewer:text(), viewer:text "settings.lua" }
+  end
+
+  t:equal(write_with_failures { [2] = true }, { main, settings })
+  command.expect(viewer.app.card, "the disk is full; no file was changed")
+  t:equal(write_with_failures { [2] = true, [3] = true }, { main:gsub("30", "70"), settings })
+  command.expect(viewer.app.card, "scene.lua keeps its new text, and the old is in ")
+  t:equal(viewer:text "scene.lua.1.bak", main)
+end)

@@ -35,7 +35,24 @@ local function back_up(path, text)
   error "there is no free name for a backup"
 end
 
---- Writes every backup before any file, and each file through a temporary one.
+--- Undoes the writes that came before one that failed.
+---@param written string[]
+---@param old retake.viewer.Texts
+---@param backup_of table<string, string>
+---@return string outcome
+local function put_back(written, old, backup_of)
+  local stuck = {}
+  for _, path in ipairs(written) do
+    if not pcall(internal.write_file, path, old[path]) then
+      stuck[#stuck + 1] = ("%s keeps its new text, and the old is in %s")
+        :format(path, backup_of[path])
+    end
+  end
+  return stuck[1] and table.concat(stuck, "; ") or "no file was changed"
+end
+
+--- Writes every backup before any file, and each file through a temporary one. If a write fails,
+--- the files before it get their old text back.
 ---@param old retake.viewer.Texts What the files must still hold.
 ---@param new retake.viewer.Texts
 ---@return string[] backups
@@ -48,11 +65,17 @@ function files.replace(old, new)
     end
   end
   files.check_unchanged(replaced)
+  local backup_of, written = {}, {}
   for path in retake.pairs(new) do
-    backups[#backups + 1] = back_up(path, old[path])
+    backup_of[path] = back_up(path, old[path])
+    backups[#backups + 1] = backup_of[path]
   end
   for path, text in retake.pairs(new) do
-    internal.write_file(path, text)
+    local succeeded, failure = pcall(internal.write_file, path, text)
+    if not succeeded then
+      error(("%s; %s"):format(failure, put_back(written, old, backup_of)), 0)
+    end
+    written[#written + 1] = path
   end
   return backups
 end
