@@ -141,12 +141,12 @@ typedef struct rtk_os_ending {
     const char *killed_by; /* It describes the signal, and is NULL after an exit. */
 } rtk_os_ending;
 
-typedef enum rtk_os_pipe_end { RTK_OS_ITS_INPUT, RTK_OS_ITS_OUTPUT_AND_ERRORS } rtk_os_pipe_end;
-
-/* Starts a program from a list of words that ends in NULL, with no shell to interpret them. If the
- * program ends early, a write to its input fails and does not end this process. */
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
-                          FILE **stream);
+/* Starts a program from a list of words that ends in NULL, with no shell to interpret them. It
+ * gives a pipe to its `input`, one from its `output`, or both; the other may be NULL. With no
+ * `input`, its errors come with its output. If the program ends early, a write to its input fails
+ * and does not end this process. */
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input,
+                          FILE **output);
 
 /* A system that can copy a process runs `body` in the copy, which exits with what `body` returns.
  * Any other starts this program again, with a word for rtk_os_join_parent and then `words`. */

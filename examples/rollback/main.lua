@@ -13,8 +13,8 @@ local world = require "game"
 local LAST_TICK, JOIN_FRAME, CHEAT_TICK = 600, 100, 320
 local LEFT, RIGHT, FORWARD, BACK, FIRE = 1, 2, 4, 8, 16
 
-local seed_text, mode, pipe_to_host = ...
-local seed, is_host = tonumber(seed_text) or 1, not pipe_to_host
+local seed_text, mode, role = ...
+local seed, is_host = tonumber(seed_text) or 1, role ~= "guest"
 
 ---@param buttons integer
 ---@param move string
@@ -58,7 +58,7 @@ local function print_result(peer, link)
 end
 
 local function run_guest()
-  local link = Link.new(io.stdin, assert(io.open(pipe_to_host, "wb")), -seed)
+  local link = Link.new(io.stdin, io.stdout, -seed)
   local peer, frame = Peer.new(world, link, false, run_tick), 0
   for packets in function() return link:receive() end do
     frame = frame + 1
@@ -70,22 +70,9 @@ local function run_guest()
   print_result(peer, link)
 end
 
---- Lua's pipes go one way, so the guest answers through a named one.
----@return file* incoming
----@return file* outgoing
-local function start_guest()
-  local pipe = os.tmpname()
-  os.remove(pipe)
-  assert(assert(system.spawn("r", "mkfifo", pipe), "it needs mkfifo, which Windows lacks"):close())
-  local outgoing = assert(system.spawn("w", system.executable(), "run", arg[0], "--",
-    tostring(seed), mode or "fair", pipe))
-  local incoming = assert(io.open(pipe, "rb"))
-  os.remove(pipe)
-  return incoming, outgoing
-end
-
 local function run_host()
-  local incoming, outgoing = start_guest()
+  local incoming, outgoing = assert(system.spawn("rw", system.executable(), "run", arg[0], "--",
+    tostring(seed), mode or "fair", "guest"))
   local link = Link.new(incoming, outgoing, seed)
   local peer = Peer.new(world, link, true, run_tick)
   repeat
@@ -93,6 +80,8 @@ local function run_host()
     peer:frame(assert(link:receive(), "the guest has hung up"), play())
   until peer.agreed == LAST_TICK or peer.desync
   outgoing:close()
+  io.write(incoming:read "a") -- The guest's last words are its result.
+  incoming:close()
   if peer.desync then
     print(peer.desync)
   else

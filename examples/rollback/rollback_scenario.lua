@@ -4,20 +4,16 @@ local system = require "retake.system"
 
 local folder = paths.folder(debug.getinfo(1, "S").source:sub(2))
 
----@param t retake.Scenario
 ---@param ... string
 ---@return string output
-local function play(t, ...)
-  if package.config:sub(1, 1) == "\\" then
-    t:skip "the example needs mkfifo, which Windows lacks"
-  end
+local function play(...)
   local pipe <close> =
     assert(system.spawn("r", system.executable(), "run", folder .. "main.lua", "--", ...))
   return pipe:read "a"
 end
 
 scenario("two processes come to the same hash over a bad network", function(t)
-  local output = play(t, "1")
+  local output = play("1")
   local function result(side)
     local hash, kicks, rollbacks, lost = output:match(
       side .. ": tick 600, hash (%w+), score %S+ (%d+) kicks heard, (%d+) rollbacks, (%d+) packets")
@@ -29,7 +25,7 @@ scenario("two processes come to the same hash over a bad network", function(t)
   t:equal(result "guest", result "host")
 end)
 
-scenario("a desync is reported by its object and field", function(t)
-  local output = play(t, "2", "desync")
+scenario("a desync is reported by its object and field", function()
+  local output = play("2", "desync")
   assert(output:find "desync by tick 330: entity 'score'[^\n]*blue[^\n]*99", output)
 end)

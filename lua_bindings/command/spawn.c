@@ -1,4 +1,5 @@
-/* As io.popen, but from a list of words, with no shell to interpret them. */
+/* As io.popen, but from a list of words, with no shell to interpret them. The mode "rw" gives
+ * both pipes: its output, and then its input, which is to be closed first. */
 #include "lua_bindings/command/system.h"
 
 typedef struct piped_program {
@@ -21,6 +22,11 @@ static int close_pipe(lua_State *L) {
     return 3;
 }
 
+static int close_input(lua_State *L) {
+    const piped_program *program = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    return luaL_fileresult(L, fclose(program->stream.f) == 0, NULL);
+}
+
 const char **rtkl_push_words(lua_State *L, int first) {
     int count = lua_gettop(L) - first + 1;
     luaL_checkstring(L, first);
@@ -30,18 +36,26 @@ const char **rtkl_push_words(lua_State *L, int first) {
     return words;
 }
 
-int rtkl_spawn(lua_State *L) {
-    static const char *const modes[] = {
-        [RTK_OS_ITS_INPUT] = "w", [RTK_OS_ITS_OUTPUT_AND_ERRORS] = "r", NULL};
-    rtk_os_pipe_end end = (rtk_os_pipe_end)luaL_checkoption(L, 1, NULL, modes);
-    const char **words = rtkl_push_words(L, 2);
+/* It counts as closed until it has a function to close it. */
+static piped_program *push_pipe(lua_State *L) {
     piped_program *program = lua_newuserdatauv(L, sizeof *program, 0);
     *program = (piped_program){0};
     luaL_setmetatable(L, LUA_FILEHANDLE);
+    return program;
+}
 
-    FILE *file;
-    if (!rtk_os_process_spawn(&program->process, words, end, &file))
+int rtkl_spawn(lua_State *L) {
+    enum { READ, WRITE, BOTH };
+    static const char *const modes[] = {[READ] = "r", [WRITE] = "w", [BOTH] = "rw", NULL};
+    int mode = luaL_checkoption(L, 1, NULL, modes);
+    const char **words = rtkl_push_words(L, 2);
+    /* Lua finalizes the later one first, so a program that reads to the end is not waited for in
+     * vain. */
+    piped_program *first = push_pipe(L), *input = mode == BOTH ? push_pipe(L) : first;
+    if (!rtk_os_process_spawn(&first->process, words, mode == READ ? NULL : &input->stream.f,
+                              mode == WRITE ? NULL : &first->stream.f))
         return luaL_fileresult(L, false, NULL);
-    program->stream = (luaL_Stream){file, close_pipe};
-    return 1;
+    input->stream.closef = close_input;
+    first->stream.closef = close_pipe;
+    return mode == BOTH ? 2 : 1;
 }

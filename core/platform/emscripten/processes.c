@@ -32,29 +32,29 @@ static child *child_of(const rtk_os_process *process) {
 }
 
 /* The program's input would have to be whole before it started, so only its output can be had. */
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
-                          FILE **stream) {
-    if (end == RTK_OS_ITS_INPUT) {
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input,
+                          FILE **output) {
+    if (input) {
         errno = ENOSYS;
         return false;
     }
     child *self = calloc(1, sizeof *self);
-    FILE *output = self ? tmpfile() : NULL;
-    if (!output) {
+    FILE *file = self ? tmpfile() : NULL;
+    if (!file) {
         free(self);
         return false;
     }
-    rtk_node_run(NULL, words, fileno(output), NO_FILE, INFINITY, &self->outcome);
+    rtk_node_run(NULL, words, fileno(file), NO_FILE, INFINITY, &self->outcome);
     int failure = self->outcome.failure;
     if (failure) {
-        fclose(output);
+        fclose(file);
         free(self);
         errno = failure;
         return false;
     }
     self->has_run = true;
     *out = (rtk_os_process){(intptr_t)self};
-    *stream = output;
+    *output = file;
     return true;
 }
 

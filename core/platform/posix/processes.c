@@ -17,44 +17,58 @@ enum { READ_END, WRITE_END };
 
 /* ---- Starting others ---- */
 
-/* Returns 0, or why it did not start. */
-static int spawn_on_pipe(pid_t *process, const char *const *words, bool reads, int pipe_end) {
+/* Returns our end of a new pipe, or NULL. Neither end is inherited as it is. */
+static FILE *open_pipe(int our_end, int *theirs) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return NULL;
+    fcntl(ends[READ_END], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC);
+    *theirs = ends[!our_end];
+    FILE *file = fdopen(ends[our_end], our_end == WRITE_END ? "w" : "r");
+    if (!file)
+        close(ends[our_end]);
+    return file;
+}
+
+/* Takes its three standard streams, with -1 for ours. Returns 0, or why it did not start. */
+static int spawn_on(pid_t *process, const char *const *words, const int streams[3]) {
     posix_spawn_file_actions_t actions;
     int failure = posix_spawn_file_actions_init(&actions);
     if (failure)
         return failure;
-    failure =
-        posix_spawn_file_actions_adddup2(&actions, pipe_end, reads ? STDIN_FILENO : STDOUT_FILENO);
-    if (!failure && !reads)
-        failure = posix_spawn_file_actions_adddup2(&actions, pipe_end, STDERR_FILENO);
+    for (int i = STDIN_FILENO; i <= STDERR_FILENO && !failure; i++)
+        failure = streams[i] < 0 ? 0 : posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     if (!failure)
         failure = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
-                          FILE **stream) {
-    bool writes = end == RTK_OS_ITS_INPUT;
-    int ends[2];
-    if (pipe(ends) != 0)
-        return false;
-    int ours = ends[writes ? WRITE_END : READ_END], theirs = ends[writes ? READ_END : WRITE_END];
-    fcntl(ours, F_SETFD, FD_CLOEXEC);
-    fcntl(theirs, F_SETFD, FD_CLOEXEC);
-    FILE *file = fdopen(ours, writes ? "w" : "r");
+static void close_pipe(FILE **ours, int theirs, bool keeps_ours) {
+    if (theirs >= 0)
+        close(theirs);
+    if (theirs >= 0 && *ours && !keeps_ours)
+        fclose(*ours);
+}
+
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input,
+                          FILE **output) {
+    int its_input = -1, its_output = -1;
+    bool has_pipes = (!input || (*input = open_pipe(WRITE_END, &its_input))) &&
+                     (!output || (*output = open_pipe(READ_END, &its_output)));
+    const int streams[] = {its_input, its_output, input ? -1 : its_output};
     pid_t process = 0;
-    int failure = file ? spawn_on_pipe(&process, words, writes, theirs) : errno;
-    close(theirs);
+    int failure = has_pipes ? spawn_on(&process, words, streams) : errno;
+    close_pipe(input, its_input, !failure);
+    close_pipe(output, its_output, !failure);
     if (failure) {
-        (void)(file ? fclose(file) : close(ours));
         errno = failure;
         return false;
     }
-    if (writes)
+    if (input)
         signal(SIGPIPE, SIG_IGN);
     *out = (rtk_os_process){process, -1};
-    *stream = file;
     return true;
 }
 

@@ -102,38 +102,57 @@ static bool start(command_line *line, const HANDLE handles[HANDLE_COUNT], DWORD 
     return started;
 }
 
-bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, rtk_os_pipe_end end,
-                          FILE **stream) {
-    enum { READ_END, WRITE_END, PIPE_BYTES = 1 << 16 };
-    bool writes = end == RTK_OS_ITS_INPUT;
+enum { READ_END, WRITE_END };
+
+/* Returns our end of a new pipe, or NULL. Neither end is inherited as it is. */
+static FILE *open_pipe(int our_end, int *theirs) {
+    enum { PIPE_BYTES = 1 << 16 };
     int ends[2];
     if (_pipe(ends, PIPE_BYTES, _O_BINARY | _O_NOINHERIT) != 0)
-        return false;
-    int ours = ends[writes ? WRITE_END : READ_END], theirs = ends[writes ? READ_END : WRITE_END];
-    FILE *file = _fdopen(ours, writes ? "wb" : "rb");
+        return NULL;
+    *theirs = ends[!our_end];
+    FILE *file = _fdopen(ends[our_end], our_end == WRITE_END ? "wb" : "rb");
+    if (!file)
+        _close(ends[our_end]);
+    return file;
+}
+
+static void close_pipe(FILE **ours, int theirs, bool keeps_ours) {
+    if (theirs >= 0)
+        _close(theirs);
+    if (theirs >= 0 && *ours && !keeps_ours)
+        fclose(*ours);
+}
+
+static HANDLE pipe_or(int pipe_end, FILE *otherwise) {
+    return inheritable(pipe_end < 0 ? handle_of(otherwise) : (HANDLE)_get_osfhandle(pipe_end));
+}
+
+bool rtk_os_process_spawn(rtk_os_process *out, const char *const *words, FILE **input,
+                          FILE **output) {
+    int its_input = -1, its_output = -1;
     PROCESS_INFORMATION process;
     bool started = false;
-    if (file) {
-        HANDLE far_end = (HANDLE)_get_osfhandle(theirs);
+    if ((!input || (*input = open_pipe(WRITE_END, &its_input))) &&
+        (!output || (*output = open_pipe(READ_END, &its_output)))) {
         HANDLE handles[HANDLE_COUNT] = {
-            [ITS_INPUT] = inheritable(writes ? far_end : handle_of(stdin)),
-            [ITS_OUTPUT] = inheritable(writes ? handle_of(stdout) : far_end),
-            [ITS_ERRORS] = inheritable(writes ? handle_of(stderr) : far_end),
+            [ITS_INPUT] = pipe_or(its_input, stdin),
+            [ITS_OUTPUT] = pipe_or(its_output, stdout),
+            [ITS_ERRORS] = pipe_or(input ? -1 : its_output, stderr),
         };
         command_line line = {.length = 0};
         put_words(&line, words);
         started = start(&line, handles, 0, &process);
     }
     int failure = errno;
-    _close(theirs);
+    close_pipe(input, its_input, started);
+    close_pipe(output, its_output, started);
     if (!started) {
-        (void)(file ? fclose(file) : _close(ours));
         errno = failure;
         return false;
     }
     CloseHandle(process.hThread);
     *out = (rtk_os_process){.handle = (intptr_t)process.hProcess};
-    *stream = file;
     return true;
 }
 

@@ -12,3 +12,16 @@ scenario("a pipe to a program carries bytes as they are", function(t)
   pipe:write(bytes:rep(1e5))
   t:equal({ pipe:close() }, { nil, "exit", 7 })
 end)
+
+scenario("a program with two pipes answers each line before it has the next", function(t)
+  local folder <close> = command.folder()
+  local script = folder:write("double.lua",
+    "for line in io.lines() do io.write(2 * line, '\\n'):flush() end print 'end' os.exit(7)")
+  local output, input = assert(system.spawn("rw", command.path, "run", script))
+  for number = 1, 3 do
+    input:write(number, "\n"):flush()
+    t:equal(output:read "l", tostring(2 * number))
+  end
+  t:equal({ input:close(), output:read "a", output:close() }, { true, "end\n", nil, "exit", 7 })
+  t:equal(system.spawn("rw", folder.path .. "/missing"), nil)
+end)
