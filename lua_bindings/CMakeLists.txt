@@ -5,6 +5,10 @@ list(FILTER binding_sources EXCLUDE REGEX "lua_bindings/(main\\.c|command/|viewe
 add_library(retake_binding_objects OBJECT ${binding_sources})
 target_link_libraries(retake_binding_objects PUBLIC retake_headers RetakeDeps::lua_headers)
 target_include_directories(retake_binding_objects PUBLIC ..)
+# A binding makes many short calls into Lua, and each would jump once more through the PLT.
+if(RETAKE_ELF AND NOT EMSCRIPTEN)
+  target_compile_options(retake_binding_objects PRIVATE -fno-plt)
+endif()
 
 # The module takes Lua's functions from whatever loads it: a second copy would corrupt the first.
 add_library(retake_module MODULE)
@@ -51,6 +55,9 @@ target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAK
                                                   RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}"
                                                   RETAKE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
+if(RETAKE_SANITIZE)
+  set_source_files_properties(command/heap.c PROPERTIES COMPILE_DEFINITIONS RETAKE_SANITIZED)
+endif()
 
 if(EMSCRIPTEN)
   retake_run_under_node(retake_command)

@@ -31,6 +31,7 @@ typedef struct rtkl_world {
     rtk_world *world; /* NULL once destroyed. */
     lua_State *main_thread;
     struct rtkl_data *data;
+    int functions, vec3_class; /* These references into the registry spare hot calls a search. */
 } rtkl_world;
 
 enum {
@@ -64,6 +65,7 @@ void rtkl_push_world(lua_State *L, const rtk_world *world, int slot);
 typedef struct rtkl_protected_call {
     lua_State *L;
     int top;
+    int functions; /* The world has this reference. */
 } rtkl_protected_call;
 
 enum { RTKL_ROOM_FOR_A_CALL = 16 };
@@ -73,6 +75,12 @@ rtk_status rtkl_end_call(rtk_world *world, rtkl_protected_call call, int argumen
 
 /* As rtkl_push_asset, but a host value stays wrapped: this is what keeps it alive. */
 void rtkl_push_asset_userdata(lua_State *L, const rtk_asset *asset);
+/* Returns the reference of the table that finds each wrapped function. */
+int rtkl_functions_reference(lua_State *L);
+
+int rtkl_vec3_class_reference(lua_State *L);
+/* As rtkl_push_vec3, and quicker. */
+void rtkl_push_vec3_in(lua_State *L, const rtkl_world *home, rtk_vec3 v);
 
 /* A class is a metatable, which also holds these. */
 enum {
@@ -104,6 +112,8 @@ void rtkl_push_declarations(lua_State *L);
 
 /* Pushes the registry's table under `key`, made with that `__mode` (or NULL) if it is new. */
 void rtkl_push_registry_table(lua_State *L, const void *key, const char *mode);
+/* Returns the one lasting reference of the table that the registry has under `key`. */
+int rtkl_reference_of(lua_State *L, const void *key);
 void rtkl_new_weak_table(lua_State *L, const char *mode);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct rtk_asset {
 struct rtk_host_value {
     rtk_asset asset;
     rtk_host_value_def def;
+    int64_t number; /* A binding may find its own side of the value by this. It starts as 0. */
 };
 
 extern const rtk_asset_kind rtk_host_value_kind;

@@ -15,6 +15,12 @@ typedef struct connection {
 } connection;
 RTK_STATE_END
 
+/* Derived. Finding each handler of a crowd anew would miss the cache twice. */
+typedef struct known_handler {
+    rtk_asset_key key;
+    const rtk_host_value *function;
+} known_handler;
+
 struct rtk_queued_event {
     const char *name;
     rtk_id source;
@@ -42,7 +48,7 @@ static rtk_status check_connection(rtk_world *world, const void *object) {
     {                                                                                              \
         .name = (kind_name), .family = "connection", .help = "Ties a function to an event.",       \
         .flags = RTK_KIND_SCHEDULE, .size = sizeof(connection), .fields = &connection_struct,      \
-        .check = check_connection                                                                  \
+        .derived_size = sizeof(known_handler), .check = check_connection                           \
     }
 
 const rtk_kind rtk_connection_kind = CONNECTION_KIND("connection");
@@ -59,6 +65,7 @@ const rtk_kind rtk_draw_connection_kind = {
     .system = &rtk_draw_system,
     .size = sizeof(connection),
     .fields = &connection_struct,
+    .derived_size = sizeof(known_handler),
     .check = check_connection,
 };
 
@@ -184,6 +191,13 @@ bool rtk_call(rtk_world *world, const rtk_host_value *function, const rtk_event 
     return status == RTK_OK;
 }
 
+static const rtk_host_value *handler_of(const rtk_world *world, const connection *self) {
+    known_handler *known = rtk_derived(self);
+    if (known->key != self->handler)
+        *known = (known_handler){self->handler, rtk_held(world, self->handler)};
+    return known->function;
+}
+
 static void tell_systems(rtk_world *world, const rtk_event *event, uint64_t revision) {
     for (size_t i = 0; i < world->systems.count; i++) {
         rtk_installed_system each = world->systems.items[i];
@@ -200,9 +214,22 @@ void rtk_announce(rtk_world *world, const rtk_event *event) {
         if (rtk_is_newer(each, newest))
             break;
         if (each->event == rtk_name_of(event->name) && rtk_runs(world, each))
-            rtk_call(world, rtk_held(world, each->handler), event);
+            rtk_call(world, handler_of(world, each), event);
     }
     tell_systems(world, event, revision);
+}
+
+/* A crowd's callbacks outgrow the caches. While one runs, this fetches the next one's handler, and
+ * the connection after that. */
+static void fetch_ahead(const connection *running) {
+    const rtk_record *next = rtk_record_of(running)->links[RTK_BY_POOL].next;
+    if (!next)
+        return;
+    const known_handler *known = rtk_derived(rtk_object_of(next));
+    if (known->function)
+        rtk_prefetch(&known->function->def, sizeof known->function->def + sizeof(int64_t));
+    if (next->links[RTK_BY_POOL].next)
+        rtk_prefetch(next->links[RTK_BY_POOL].next, sizeof *next + sizeof *running + sizeof *known);
 }
 
 void rtk_run_connections(rtk_world *world, const rtk_kind *kind, const char *event, double dt) {
@@ -217,9 +244,10 @@ void rtk_call_connections(rtk_world *world, const rtk_kind *kind, const char *ev
     RTK_EACH (connection, each, world, kind) {
         if (rtk_is_newer(each, newest))
             break;
+        fetch_ahead(each);
         call.source = each->object.owner;
         if (runs_in_rewinds || rtk_runs(world, each))
-            rtk_call(world, rtk_held(world, each->handler), &call);
+            rtk_call(world, handler_of(world, each), &call);
     }
     call.source = 0;
     if (kind != &rtk_draw_connection_kind)

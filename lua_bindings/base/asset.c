@@ -17,6 +17,12 @@ enum { KEPT = 1 }; /* A wrapper's value, or the userdata of the wrappers that an
 
 static const char asset_tag, proxies_key;
 
+/* A weak table has each wrapped function under its host value's number. The numbers count up, so
+ * the callbacks of a crowd are found side by side. */
+static const char functions_key;
+/* No two Lua states share a number, since a host can carry an asset from one to another. */
+static atomic_llong last_number;
+
 const rtk_asset *rtkl_to_asset(lua_State *L, int index) {
     const asset_userdata *userdata = rtkl_to_tagged(L, index, &asset_tag);
     return userdata ? userdata->asset : NULL;
@@ -60,6 +66,13 @@ static int asset_tostring(lua_State *L) {
 
 static int asset_gc(lua_State *L) {
     asset_userdata *userdata = lua_touserdata(L, 1);
+    const rtk_host_value *value = (const void *)userdata->asset;
+    /* The function may outlive its wrapper, and be wrapped again and again. */
+    if (rtk_asset_is(value, &rtk_host_value_kind) && value->number &&
+        lua_rawgetp(L, LUA_REGISTRYINDEX, &functions_key) == LUA_TTABLE) {
+        lua_pushnil(L);
+        lua_rawseti(L, -2, value->number);
+    }
     rtk_release(userdata->asset);
     userdata->asset = NULL;
     return 0;
@@ -184,11 +197,24 @@ static rtk_status call_handler(void *context, rtk_world *world, const rtk_event 
         return rtkl_protect(world, call_with_arguments, &(handler_call){context, world, event});
     rtkl_protected_call call = {0};
     RTK_TRY(rtkl_begin_call(world, &call));
-    lua_rawgetp(call.L, LUA_REGISTRYINDEX, &proxies_key);
-    if (lua_rawgetp(call.L, -1, context) != LUA_TNIL)
-        lua_getiuservalue(call.L, -1, KEPT);
+    lua_rawgeti(call.L, LUA_REGISTRYINDEX, call.functions);
+    lua_rawgeti(call.L, -1, ((const rtk_host_value *)context)->number);
     lua_pushnumber(call.L, event->arguments[0].number);
     return rtkl_end_call(world, call, 1);
+}
+
+int rtkl_functions_reference(lua_State *L) {
+    rtkl_push_registry_table(L, &functions_key, "v");
+    lua_pop(L, 1);
+    return rtkl_reference_of(L, &functions_key);
+}
+
+static void number_function(lua_State *L, int index, rtk_host_value *value) {
+    value->number = atomic_fetch_add_explicit(&last_number, 1, memory_order_relaxed) + 1;
+    rtkl_push_registry_table(L, &functions_key, "v");
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, value->number);
+    lua_pop(L, 1);
 }
 
 const rtk_host_value *rtkl_push_host_value(lua_State *L, int index) {
@@ -199,6 +225,8 @@ const rtk_host_value *rtkl_push_host_value(lua_State *L, int index) {
     rtk_error error;
     rtkl_push_built(L, rtk_host_value_create(NULL, &def, &value, &error), &value, &error);
     value->def.context = value;
+    if (def.call)
+        number_function(L, index, value);
     lua_pushvalue(L, index);
     lua_setiuservalue(L, -2, KEPT);
     return value;

@@ -2,7 +2,7 @@
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 
-static const char declarations_key;
+static const char declarations_key, references_key;
 
 void rtkl_new_weak_table(lua_State *L, const char *mode) {
     lua_newtable(L);
@@ -21,6 +21,19 @@ void rtkl_push_registry_table(lua_State *L, const void *key, const char *mode) {
     rtkl_new_weak_table(L, mode);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);
+}
+
+int rtkl_reference_of(lua_State *L, const void *key) {
+    rtkl_push_registry_table(L, &references_key, NULL);
+    if (lua_rawgetp(L, -1, key) == LUA_TNIL) {
+        lua_rawgetp(L, LUA_REGISTRYINDEX, key);
+        lua_pushinteger(L, luaL_ref(L, LUA_REGISTRYINDEX));
+        lua_copy(L, -1, -2);
+        lua_rawsetp(L, -3, key);
+    }
+    int reference = (int)lua_tointeger(L, -1);
+    lua_pop(L, 2);
+    return reference;
 }
 
 static void append(lua_State *L, int list) {

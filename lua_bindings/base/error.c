@@ -128,7 +128,7 @@ rtk_status rtkl_begin_call(rtk_world *world, rtkl_protected_call *out) {
     lua_State *L = home->main_thread;
     if (!lua_checkstack(L, RTKL_ROOM_FOR_A_CALL))
         return rtk_out_of_memory(&world->error);
-    *out = (rtkl_protected_call){L, lua_gettop(L)};
+    *out = (rtkl_protected_call){L, lua_gettop(L), home->functions};
     lua_pushcfunction(L, note_traceback);
     return RTK_OK;
 }

@@ -12,11 +12,27 @@ typedef struct vector_userdata {
 /* The address of each is its userdata's tag and its class's key. */
 static const rtk_asset_kind vec3_type = {"vec3"}, quat_type = {"quat"}, color_type = {"color"};
 
-static void push_vector(lua_State *L, const rtk_asset_kind *type, float x, float y, float z,
-                        float w) {
+/* Its metatable is for the caller to set. */
+static inline void push_bare(lua_State *L, const rtk_asset_kind *type, float x, float y, float z,
+                             float w) {
     *(vector_userdata *)lua_newuserdatauv(L, sizeof(vector_userdata), 0) =
         (vector_userdata){type, {x, y, z, w}};
+}
+
+static void push_vector(lua_State *L, const rtk_asset_kind *type, float x, float y, float z,
+                        float w) {
+    push_bare(L, type, x, y, z, w);
     lua_rawgetp(L, LUA_REGISTRYINDEX, type);
+    lua_setmetatable(L, -2);
+}
+
+int rtkl_vec3_class_reference(lua_State *L) {
+    return rtkl_reference_of(L, &vec3_type);
+}
+
+void rtkl_push_vec3_in(lua_State *L, const rtkl_world *home, rtk_vec3 v) {
+    push_bare(L, &vec3_type, v.x, v.y, v.z, 0);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, home->vec3_class);
     lua_setmetatable(L, -2);
 }
 
@@ -70,8 +86,7 @@ static int return_vec3(lua_State *L, rtk_vec3 v) {
 
 /* An operator has the class of vec3s as its upvalue, which spares it a search of the registry. */
 static inline int return_from_operator(lua_State *L, rtk_vec3 v) {
-    *(vector_userdata *)lua_newuserdatauv(L, sizeof(vector_userdata), 0) =
-        (vector_userdata){&vec3_type, {v.x, v.y, v.z}};
+    push_bare(L, &vec3_type, v.x, v.y, v.z, 0);
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
     return 1;
@@ -98,8 +113,8 @@ static rtk_value check_vector(lua_State *L) {
 }
 
 /* The component that the key at 2 names, as a letter or a place in a list, or -1. */
-static int component_named(lua_State *L, rtk_type type) {
-    int count = type == RTK_TYPE_VEC3 ? 3 : 4;
+static int component_named(lua_State *L, const void *type) {
+    int count = type == &vec3_type ? 3 : 4;
     if (lua_type(L, 2) != LUA_TSTRING) {
         lua_Integer place = lua_isinteger(L, 2) ? lua_tointeger(L, 2) : 0;
         return place >= 1 && place <= count ? (int)place - 1 : -1;
@@ -107,19 +122,18 @@ static int component_named(lua_State *L, rtk_type type) {
     size_t length = 0;
     const char *key = lua_tolstring(L, 2, &length);
     for (int i = 0; length == 1 && i < count; i++) {
-        if (*key == "xyzw"[i] || (type == RTK_TYPE_COLOR && *key == "rgba"[i]))
+        if (*key == "xyzw"[i] || (type == &color_type && *key == "rgba"[i]))
             return i;
     }
     return -1;
 }
 
 static int vector_index(lua_State *L) {
-    rtk_value self = {0};
-    read_vector(lua_touserdata(L, 1),
-                &self); /* Scripts cannot call a metamethod on anything else. */
-    int component = component_named(L, self.type);
+    /* Scripts cannot call a metamethod on anything else. */
+    const vector_userdata *self = lua_touserdata(L, 1);
+    int component = component_named(L, self->tag);
     if (component >= 0)
-        return return_number(L, self.floats[component]);
+        return return_number(L, self->floats[component]);
     /* Nil for the rest, so that `v.w` can tell a quat from a vec3 and `ipairs` ends. */
     lua_settop(L, 2);
     lua_rawget(L, lua_upvalueindex(1));
@@ -184,7 +198,7 @@ static int vec3_new(lua_State *L) {
 }
 
 /* A factor or a divisor: a number stands for all three. */
-static rtk_vec3 factor_operand(lua_State *L, int index) {
+static inline rtk_vec3 factor_operand(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TNUMBER
                ? rtk_vec3_scale(RTK_ONE, (float)lua_tonumber(L, index))
                : vec3_operand(L, index);

@@ -1,5 +1,4 @@
-/* As io.popen, but from a list of words, with no shell to interpret them. The mode "rw" gives
- * both pipes: its output, and then its input, which is to be closed first. */
+/* As io.popen, but from a list of words, with no shell to interpret them. */
 #include "lua_bindings/command/system.h"
 
 typedef struct piped_program {

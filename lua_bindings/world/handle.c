@@ -103,21 +103,19 @@ void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
 /* A handle's place on the stack, and its living object. */
 typedef struct subject {
     int handle;
-    rtk_world *world;
+    const rtkl_world *home;
     const void *object;
 } subject;
 
 static subject subject_at(lua_State *L, int handle) {
-    subject self = {handle};
-    self.object = rtkl_check_self(L, handle, NULL, &self.world);
-    return self;
+    rtk_world *world;
+    const void *object = rtkl_check_self(L, handle, NULL, &world);
+    return (subject){handle, rtkl_to_handle(L, handle)->home, object};
 }
 
-static inline int get_property(lua_State *L, subject self, const rtk_property *property) {
-    rtk_world *world = self.world;
-    if (property->field->nested)
-        return rtkl_push_nested(L, self.handle, property);
-    rtk_value value = rtk_property_get(world, self.object, property);
+static RTK_NO_INLINE int push_property(lua_State *L, rtk_world *world, const void *object,
+                                       const rtk_property *property) {
+    rtk_value value = rtk_property_get(world, object, property);
     /* These two come back as they are usually written. */
     if (property->field->type == RTK_FIELD_DAMPING && value.vec3.x == value.vec3.y &&
         value.vec3.x == value.vec3.z)
@@ -128,6 +126,18 @@ static inline int get_property(lua_State *L, subject self, const rtk_property *p
         rtkl_push_names(L, value.text);
     else
         rtkl_push_value(L, world, value);
+    return 1;
+}
+
+static inline int get_property(lua_State *L, subject self, const rtk_property *property) {
+    const rtk_field *field = property->field;
+    if (field->nested)
+        return rtkl_push_nested(L, self.handle, property);
+    if (field->type != RTK_FIELD_VEC3 || field->get || property->dynamic)
+        return push_property(L, self.home->world, self.object, property);
+    /* Most reads of a running game are of a vec3 that lies in state as it is. */
+    const void *place = (const char *)self.object + property->base + field->offset;
+    rtkl_push_vec3_in(L, self.home, *(const rtk_vec3 *)place);
     return 1;
 }
 
@@ -174,7 +184,7 @@ static void read_and_set(lua_State *L, int handle, const rtk_property *property,
 
 static inline int set_property(lua_State *L, subject self, const rtk_property *property,
                                const char *within) {
-    rtk_world *world = self.world;
+    rtk_world *world = self.home->world;
     rtk_value value;
     if (to_plain_value(L, 3, property->field, &value))
         rtkl_try(L, world, rtk_property_set(world, self.object, property, value));
@@ -191,7 +201,7 @@ int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, co
 
 static inline subject subject_of_key(lua_State *L) {
     const rtkl_handle *handle = lua_touserdata(L, 1);
-    subject self = {1, handle->home->world, object_of(handle)};
+    subject self = {1, handle->home, object_of(handle)};
     if (!self.object)
         rtkl_error(L, "%s has been destroyed, so it has no '%s'", rtkl_handle_label(L, 1).text,
                    luaL_tolstring(L, 2, NULL));
@@ -248,9 +258,12 @@ static RTK_NO_INLINE rtk_property find_property(lua_State *L, rtk_world *world,
 }
 
 /* The key's entry among the members has that type, and is on top of the stack. */
-static inline rtk_property property_named(lua_State *L, subject self, int type) {
-    return type == LUA_TUSERDATA ? *(const rtk_property *)lua_touserdata(L, -1)
-                                 : find_property(L, self.world, self.object);
+static inline const rtk_property *property_named(lua_State *L, subject self, int type,
+                                                 rtk_property *room) {
+    if (type == LUA_TUSERDATA)
+        return lua_touserdata(L, -1);
+    *room = find_property(L, self.home->world, self.object);
+    return room;
 }
 
 static int index_by_cache(lua_State *L);
@@ -266,8 +279,8 @@ static int handle_index(lua_State *L) {
     if (type == LUA_TLIGHTUSERDATA)
         return ((const rtkl_member *)lua_touserdata(L, -1))->get(L);
     subject self = subject_of_key(L);
-    rtk_property property = property_named(L, self, type);
-    return get_property(L, self, &property);
+    rtk_property room;
+    return get_property(L, self, property_named(L, self, type, &room));
 }
 
 static int index_by_cache(lua_State *L) {
@@ -281,8 +294,8 @@ static int handle_newindex(lua_State *L) {
         type = unwrap_member(L);
     if (type != LUA_TFUNCTION && type != LUA_TLIGHTUSERDATA) {
         subject self = subject_of_key(L);
-        rtk_property property = property_named(L, self, type);
-        return set_property(L, self, &property, NULL);
+        rtk_property room;
+        return set_property(L, self, property_named(L, self, type, &room), NULL);
     }
     const rtkl_member *member = lua_touserdata(L, -1);
     if (!member || !member->set)

@@ -122,6 +122,8 @@ static int world_new(lua_State *L) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
     home->main_thread = lua_tothread(L, -1);
     lua_pop(L, 1);
+    home->functions = rtkl_functions_reference(L);
+    home->vec3_class = rtkl_vec3_class_reference(L);
 
     rtk_error error;
     if (rtk_world_create(&def, &home->world, &error) != RTK_OK)

@@ -82,3 +82,39 @@ scenario("a world whose methods were called often is still collected", function(
   end
   t:equal(next(alive), nil)
 end)
+
+scenario("a connection calls its own function, even in the place of a dead one", function(t)
+  local world, calls, connections = t:world(), {}, {}
+  for round = 1, 3 do
+    local expected = {}
+    for index = 1, 50 do
+      expected[index] = 100 * round + index
+      connections[index] = world:on("tick", function() calls[index] = 100 * round + index end)
+    end
+    collectgarbage()
+    world:step()
+    t:equal(calls, expected)
+    for _, connection in ipairs(connections) do
+      connection:destroy()
+    end
+  end
+end)
+
+scenario("a function that is connected again and again leaves nothing behind", function(t)
+  local function handler() end
+  local function kilobytes_after(worlds)
+    for _ = 1, worlds do
+      local world = retake.world()
+      for _ = 1, 500 do
+        world:on("tick", handler)
+      end
+      world:destroy()
+      collectgarbage()
+      collectgarbage()
+    end
+    return collectgarbage "count"
+  end
+  local before = kilobytes_after(4)
+  -- An entry in a table takes 16 bytes or more, so 20,000 of them would take over 300 KB.
+  t:near(kilobytes_after(40), before, 100)
+end)
