@@ -1,4 +1,6 @@
 /* Errors on their way from the core to a script, and from a script's callback back through it. */
+#include "lua_bindings/base/error.h"
+
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
 
@@ -9,7 +11,7 @@ static const char library_key, traceback_key;
 
 /* The chunk names of Retake's Lua half all start with the same folder. On Windows, `require` may
  * end that folder with either separator. */
-static bool is_library(lua_State *L, const char *source) {
+bool rtkl_is_own_source(lua_State *L, const char *source) {
     size_t length = 0;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &library_key);
     const char *folder = lua_tolstring(L, -1, &length);
@@ -22,7 +24,7 @@ static bool is_library(lua_State *L, const char *source) {
 static bool find_script_frame(lua_State *L, lua_State *coroutine, lua_Debug *frame) {
     for (int level = 1; lua_getstack(coroutine, level, frame); level++) {
         lua_getinfo(coroutine, "Sl", frame);
-        if (frame->currentline > 0 && !is_library(L, frame->source))
+        if (frame->currentline > 0 && !rtkl_is_own_source(L, frame->source))
             return true;
     }
     return false;
