@@ -12,6 +12,8 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include <math.h>
+
 /* ---- Errors ---- */
 
 /* Raises at the script's own line, however deep in Retake's Lua half the call was made. */
@@ -76,10 +78,15 @@ bool rtkl_to_vector(lua_State *L, int index, rtk_value *out);
 
 /* Arguments. `name` is for the message, such as "face: direction". Numbers must be finite. */
 rtk_value rtkl_check_value(lua_State *L, int index, const char *name, const rtk_field *field);
-double rtkl_check_number(lua_State *L, int index, const char *name);
 const char *rtkl_check_text(lua_State *L, int index, const char *name);
 rtk_vec3 rtkl_check_vec3(lua_State *L, int index, const char *name);
 rtk_quat rtkl_check_quat(lua_State *L, int index, const char *name);
+
+static inline double rtkl_check_number(lua_State *L, int index, const char *name) {
+    static const rtk_field finite = {.name = "value", .type = RTK_FIELD_DOUBLE};
+    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+    return isfinite(number) ? number : rtkl_check_value(L, index, name, &finite).number;
+}
 
 /* For messages: "number", "vec3", "entity", "clip". */
 const char *rtkl_type_name(lua_State *L, int index);

@@ -23,6 +23,15 @@ typedef struct rtkl_handle {
 
 enum { RTKL_HANDLE_WORLD = 1, RTKL_HANDLE_NAME, RTKL_HANDLE_VALUES = RTKL_HANDLE_NAME };
 
+/* A property that was lately found among a class's members, which keep it and its key alive. */
+typedef struct rtkl_recent_property {
+    const void *key;
+    const rtk_kind *kind;
+    const struct rtk_property *property;
+} rtkl_recent_property;
+
+enum { RTKL_RECENT_PROPERTIES = 32 };
+
 /* A world's userdata is also the handle of its own object. All that the world holds of Lua's hangs
  * from its user values, not the registry, so a world that its own callbacks name is collected. */
 typedef struct rtkl_world {
@@ -32,6 +41,7 @@ typedef struct rtkl_world {
     lua_State *main_thread;
     struct rtkl_data *data;
     int functions, vec3_class; /* These references into the registry spare hot calls a search. */
+    rtkl_recent_property recent[RTKL_RECENT_PROPERTIES];
 } rtkl_world;
 
 enum {
@@ -60,18 +70,9 @@ rtkl_world *rtkl_home_of(const rtk_world *world);
 /* Pushes a world's userdata, or with a `slot` one of its user values. */
 void rtkl_push_world(lua_State *L, const rtk_world *world, int slot);
 
-/* These two are rtkl_protect for a function that the caller pushes between them, with its
- * arguments. Nothing between them may raise. On success the first gives the thread to use. */
-typedef struct rtkl_protected_call {
-    lua_State *L;
-    int top;
-    int functions; /* The world has this reference. */
-} rtkl_protected_call;
-
-enum { RTKL_ROOM_FOR_A_CALL = 16 };
-
-rtk_status rtkl_begin_call(rtk_world *world, rtkl_protected_call *out);
-rtk_status rtkl_end_call(rtk_world *world, rtkl_protected_call call, int arguments);
+/* As rtkl_protect, for a wrapped function and one number, which is what the clock's events give.
+ * Pushing those cannot raise, so they need no call around them. */
+rtk_status rtkl_call_with_number(rtk_world *world, const rtk_host_value *function, double number);
 
 /* As rtkl_push_asset, but a host value stays wrapped: this is what keeps it alive. */
 void rtkl_push_asset_userdata(lua_State *L, const rtk_asset *asset);

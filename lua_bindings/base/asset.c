@@ -191,16 +191,10 @@ static int call_with_arguments(lua_State *L) {
     return 0;
 }
 
-/* The clock's events give one number. Pushing that cannot raise, so it needs no call around it. */
 static rtk_status call_handler(void *context, rtk_world *world, const rtk_event *event) {
-    if (event->argument_count != 1 || event->arguments[0].type != RTK_TYPE_NUMBER)
-        return rtkl_protect(world, call_with_arguments, &(handler_call){context, world, event});
-    rtkl_protected_call call = {0};
-    RTK_TRY(rtkl_begin_call(world, &call));
-    lua_rawgeti(call.L, LUA_REGISTRYINDEX, call.functions);
-    lua_rawgeti(call.L, -1, ((const rtk_host_value *)context)->number);
-    lua_pushnumber(call.L, event->arguments[0].number);
-    return rtkl_end_call(world, call, 1);
+    if (event->argument_count == 1 && event->arguments[0].type == RTK_TYPE_NUMBER)
+        return rtkl_call_with_number(world, context, event->arguments[0].number);
+    return rtkl_protect(world, call_with_arguments, &(handler_call){context, world, event});
 }
 
 int rtkl_functions_reference(lua_State *L) {

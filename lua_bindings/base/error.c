@@ -122,41 +122,67 @@ static int keep_failure(lua_State *L) {
     return 0;
 }
 
-/* Callbacks run on the main thread: the coroutine that made one may be long dead. */
-rtk_status rtkl_begin_call(rtk_world *world, rtkl_protected_call *out) {
-    const rtkl_world *home = rtkl_home_of(world);
-    if (!home)
-        return rtk_world_fail(world, "a Lua callback was given to a world that Lua did not make");
-    lua_State *L = home->main_thread;
-    if (!lua_checkstack(L, RTKL_ROOM_FOR_A_CALL))
-        return rtk_out_of_memory(&world->error);
-    *out = (rtkl_protected_call){L, lua_gettop(L), home->functions};
-    lua_pushcfunction(L, note_traceback);
-    return RTK_OK;
+/* The caller pushes a function and its argument between `begin_call` and `end_call`. */
+typedef struct protected_call {
+    lua_State *L;
+    int top;
+} protected_call;
+
+static rtk_status refuse_call(rtk_world *world, const rtkl_world *home) {
+    return home
+               ? rtk_out_of_memory(&world->error)
+               : rtk_world_fail(world, "a Lua callback was given to a world that Lua did not make");
 }
 
-rtk_status rtkl_end_call(rtk_world *world, rtkl_protected_call call, int arguments) {
-    lua_State *L = call.L;
-    bool none_failed_yet = world->deferred.status == RTK_OK;
-    rtk_status status = RTK_OK;
-    if (lua_pcall(L, arguments, 0, none_failed_yet ? call.top + 1 : 0) != LUA_OK)
-        status = rtk_world_fail(world, message_of(L, -1));
-    if (status != RTK_OK && world->deferred.status == RTK_OK) {
+/* Callbacks run on the main thread: the coroutine that made one may be long dead. */
+static inline bool begin_call(const rtkl_world *home, protected_call *out) {
+    enum { ROOM_FOR_A_CALL = 16 };
+    if (!home || !lua_checkstack(home->main_thread, ROOM_FOR_A_CALL))
+        return false;
+    *out = (protected_call){home->main_thread, lua_gettop(home->main_thread)};
+    lua_pushcfunction(out->L, note_traceback);
+    return true;
+}
+
+/* The error is on top of the stack. */
+static RTK_NO_INLINE rtk_status fail_call(lua_State *L, rtk_world *world) {
+    rtk_status status = rtk_world_fail(world, message_of(L, -1));
+    if (world->deferred.status == RTK_OK) {
         lua_pushcfunction(L, keep_failure);
         lua_insert(L, -2);
         lua_pushlightuserdata(L, world);
         lua_pcall(L, 2, 0, 0);
     }
-    lua_settop(L, call.top);
+    return status;
+}
+
+static inline rtk_status end_call(rtk_world *world, protected_call call) {
+    int handler = world->deferred.status == RTK_OK ? call.top + 1 : 0;
+    rtk_status status =
+        lua_pcall(call.L, 1, 0, handler) == LUA_OK ? RTK_OK : fail_call(call.L, world);
+    lua_settop(call.L, call.top);
     return status;
 }
 
 rtk_status rtkl_protect(rtk_world *world, lua_CFunction function, void *context) {
-    rtkl_protected_call call = {0};
-    RTK_TRY(rtkl_begin_call(world, &call));
+    const rtkl_world *home = rtkl_home_of(world);
+    protected_call call;
+    if (!begin_call(home, &call))
+        return refuse_call(world, home);
     lua_pushcfunction(call.L, function);
     lua_pushlightuserdata(call.L, context);
-    return rtkl_end_call(world, call, 1);
+    return end_call(world, call);
+}
+
+rtk_status rtkl_call_with_number(rtk_world *world, const rtk_host_value *function, double number) {
+    const rtkl_world *home = rtkl_home_of(world);
+    protected_call call;
+    if (!begin_call(home, &call))
+        return refuse_call(world, home);
+    lua_rawgeti(call.L, LUA_REGISTRYINDEX, home->functions);
+    lua_rawgeti(call.L, -1, function->number);
+    lua_pushnumber(call.L, number);
+    return end_call(world, call);
 }
 
 static int traceback(lua_State *L) {

@@ -313,13 +313,6 @@ rtk_id rtkl_check_object(lua_State *L, int index, const char *name, rtk_world *w
     return check_argument(L, index, name, world, &field).object;
 }
 
-double rtkl_check_number(lua_State *L, int index, const char *name) {
-    double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-    if (isfinite(number))
-        return number;
-    return rtkl_check_value(L, index, name, rtk_field_for_type(RTK_TYPE_NUMBER)).number;
-}
-
 const char *rtkl_check_text(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TSTRING)
         rtkl_error(L, "%s: expected a string, got %s", name, rtkl_type_name(L, index));

@@ -146,7 +146,7 @@ int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
 }
 
 /* What needs no reading or naming: most writes of a running game. */
-static bool to_plain_value(lua_State *L, int index, const rtk_field *field, rtk_value *out) {
+static inline bool to_plain_value(lua_State *L, int index, const rtk_field *field, rtk_value *out) {
     if (field->nested || field->choices)
         return false;
     if (lua_type(L, index) != LUA_TNUMBER)
@@ -199,8 +199,7 @@ int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, co
     return set_property(L, subject_at(L, handle), property, within);
 }
 
-static inline subject subject_of_key(lua_State *L) {
-    const rtkl_handle *handle = lua_touserdata(L, 1);
+static inline subject subject_of_key(lua_State *L, const rtkl_handle *handle) {
     subject self = {1, handle->home, object_of(handle)};
     if (!self.object)
         rtkl_error(L, "%s has been destroyed, so it has no '%s'", rtkl_handle_label(L, 1).text,
@@ -257,30 +256,58 @@ static RTK_NO_INLINE rtk_property find_property(lua_State *L, rtk_world *world,
     return property;
 }
 
-/* The key's entry among the members has that type, and is on top of the stack. */
-static inline const rtk_property *property_named(lua_State *L, subject self, int type,
-                                                 rtk_property *room) {
-    if (type == LUA_TUSERDATA)
-        return lua_touserdata(L, -1);
-    *room = find_property(L, self.home->world, self.object);
-    return room;
+/* Lua has one copy of a short string, so a key's address stands for it. Comparing that takes a
+ * quarter of the time of a search of the members. */
+static inline rtkl_recent_property *recent_slot(const rtkl_handle *handle, const void *key) {
+    uintptr_t mixed = ((uintptr_t)key ^ (uintptr_t)handle->kind) / sizeof(void *);
+    return &handle->home->recent[mixed % RTKL_RECENT_PROPERTIES];
+}
+
+static inline const rtk_property *recent_property(lua_State *L, const rtkl_handle *handle) {
+    const void *key = lua_topointer(L, 2);
+    const rtkl_recent_property *slot = recent_slot(handle, key);
+    return slot->key == key && slot->kind == handle->kind ? slot->property : NULL;
+}
+
+/* The entry among the members is on top of the stack. */
+static void note_recent(lua_State *L, const rtkl_handle *handle) {
+    const void *key = lua_topointer(L, 2);
+    *recent_slot(handle, key) = (rtkl_recent_property){key, handle->kind, lua_touserdata(L, -1)};
 }
 
 static int index_by_cache(lua_State *L);
 
-static int handle_index(lua_State *L) {
+/* Pushes what the key at 2 means for this object, or nil, and returns its type. */
+static inline int push_meaning(lua_State *L, rtkl_handle *handle, bool caches_method) {
     int type = push_member(L);
-    if (type == LUA_TFUNCTION)
-        rtkl_cache_method(L, lua_touserdata(L, 1), index_by_cache);
-    else if (type == LUA_TTABLE)
-        type = unwrap_member(L);
+    if (type == LUA_TUSERDATA)
+        note_recent(L, handle);
+    else if (type == LUA_TFUNCTION && caches_method)
+        rtkl_cache_method(L, handle, index_by_cache);
+    return type == LUA_TTABLE ? unwrap_member(L) : type;
+}
+
+/* The key's meaning has that type, and is on top of the stack. */
+static rtk_property property_named(lua_State *L, subject self, int type) {
+    return type == LUA_TUSERDATA ? *(const rtk_property *)lua_touserdata(L, -1)
+                                 : find_property(L, self.home->world, self.object);
+}
+
+static RTK_NO_INLINE int get_member(lua_State *L, rtkl_handle *handle) {
+    int type = push_meaning(L, handle, true);
     if (type == LUA_TFUNCTION)
         return 1;
     if (type == LUA_TLIGHTUSERDATA)
         return ((const rtkl_member *)lua_touserdata(L, -1))->get(L);
-    subject self = subject_of_key(L);
-    rtk_property room;
-    return get_property(L, self, property_named(L, self, type, &room));
+    subject self = subject_of_key(L, handle);
+    rtk_property property = property_named(L, self, type);
+    return get_property(L, self, &property);
+}
+
+static int handle_index(lua_State *L) {
+    rtkl_handle *handle = lua_touserdata(L, 1);
+    const rtk_property *property = recent_property(L, handle);
+    return property ? get_property(L, subject_of_key(L, handle), property) : get_member(L, handle);
 }
 
 static int index_by_cache(lua_State *L) {
@@ -288,20 +315,25 @@ static int index_by_cache(lua_State *L) {
     return handle_index(L);
 }
 
-static int handle_newindex(lua_State *L) {
-    int type = push_member(L);
-    if (type == LUA_TTABLE)
-        type = unwrap_member(L);
+static RTK_NO_INLINE int set_member(lua_State *L, rtkl_handle *handle) {
+    int type = push_meaning(L, handle, false);
     if (type != LUA_TFUNCTION && type != LUA_TLIGHTUSERDATA) {
-        subject self = subject_of_key(L);
-        rtk_property room;
-        return set_property(L, self, property_named(L, self, type, &room), NULL);
+        subject self = subject_of_key(L, handle);
+        rtk_property property = property_named(L, self, type);
+        return set_property(L, self, &property, NULL);
     }
     const rtkl_member *member = lua_touserdata(L, -1);
     if (!member || !member->set)
         rtkl_error(L, "%s: %s: is read-only", rtkl_handle_label(L, 1).text, lua_tostring(L, 2));
     lua_settop(L, 3);
     return member->set(L);
+}
+
+static int handle_newindex(lua_State *L) {
+    rtkl_handle *handle = lua_touserdata(L, 1);
+    const rtk_property *property = recent_property(L, handle);
+    return property ? set_property(L, subject_of_key(L, handle), property, NULL)
+                    : set_member(L, handle);
 }
 
 static int handle_tostring(lua_State *L) {

@@ -118,3 +118,19 @@ scenario("a function that is connected again and again leaves nothing behind", f
   -- An entry in a table takes 16 bytes or more, so 20,000 of them would take over 300 KB.
   t:near(kilobytes_after(40), before, 100)
 end)
+
+scenario("a property that was just used is told from another kind's of the same name", function(t)
+  local world = t:world()
+  local entity, vcam = world:spawn(), world:vcam {}
+  for round = 1, 3 do
+    entity.position, vcam.position = retake.vec3(round, 0, 0), retake.vec3(0, round, 0)
+    vcam.priority = round
+    t:equal({ entity.position, vcam.position, vcam.priority },
+      { retake.vec3(round, 0, 0), retake.vec3(0, round, 0), round })
+    t:raises(function() return entity.priority end, "unknown property 'priority'")
+    t:raises(function() return entity[round] end, "unknown property")
+  end
+  entity:destroy()
+  t:raises(function() return entity.position end, "has been destroyed, so it has no 'position'")
+  t:raises(function() entity.position = vcam.position end, "has been destroyed")
+end)
