@@ -23,5 +23,7 @@ scenario("a program with two pipes answers each line before it has the next", fu
     t:equal(output:read "l", tostring(2 * number))
   end
   t:equal({ input:close(), output:read "a", output:close() }, { true, "end\n", nil, "exit", 7 })
-  t:equal(system.spawn("rw", folder.path .. "/missing"), nil)
+  -- POSIX lets a missing program fail at its start or at its end. Under an emulator it is the end.
+  output, input = system.spawn("rw", folder.path .. "/missing")
+  t:equal(output and input:close() and output:close(), nil)
 end)
