@@ -1,5 +1,5 @@
 /* Errors on their way from the core to a script, and from a script's callback back through it. */
-#include "lua_bindings/base/error.h"
+#include "lua_bindings/base/own_source.h"
 
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"

@@ -1,6 +1,6 @@
 /* Telling Retake's own Lua half from a script. binding.h has the rest of error.c. */
-#ifndef RTKL_BASE_ERROR_H
-#define RTKL_BASE_ERROR_H
+#ifndef RTKL_BASE_OWN_SOURCE_H
+#define RTKL_BASE_OWN_SOURCE_H
 
 #include <lua.h>
 #include <stdbool.h>
