@@ -24,25 +24,14 @@ static const rtk_asset *find_by_name(const rtk_loading *self, const rtk_saved_as
     return found && strcmp(found->kind->name, saved->kind) == 0 ? found : NULL;
 }
 
+static bool offer_used_asset(void *index, const rtk_object *user, const rtk_asset *asset) {
+    (void)user;
+    return asset->kind == &rtk_host_value_kind || rtk_offer_asset(index, asset);
+}
+
 /* They are offered oldest first, so that the choice among equals does not depend on a map. */
 static bool offer_held_assets(rtk_loading *self) {
-    const rtk_world *world = self->world;
-    bool ok = true;
-    for (size_t i = 0; i < world->store.pools.count; i++) {
-        RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
-            for (unsigned part = 0; part < rtk_part_count(object); part++) {
-                rtk_part bytes = rtk_part_of(object, part);
-                const uint64_t *words = bytes.bytes;
-                for (size_t word = 0; word < bytes.size / sizeof *words; word++) {
-                    const rtk_asset *asset = rtk_key_sort_of(words[word]) == RTK_KEY_ASSET
-                                                 ? rtk_held(world, words[word])
-                                                 : NULL;
-                    if (asset && asset->kind != &rtk_host_value_kind)
-                        ok = ok && rtk_offer_asset(&self->index, asset);
-                }
-            }
-        }
-    }
+    bool ok = rtk_each_used_asset(self->world, offer_used_asset, &self->index);
     for (size_t i = 0; ok && i < self->setup->named.count; i++)
         ok = rtk_offer_asset(&self->index, self->setup->named.items[i].asset);
     return ok;
@@ -193,7 +182,7 @@ rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save) {
     if (status == RTK_OK)
         status = load(&self);
     if (self.setup && self.setup->script)
-        self.setup->script->finish(world);
+        self.setup->script->finish(&self.index);
     rtk_loading_close(&self);
     return status == RTK_OK ? rtk_settle(world) : status;
 }

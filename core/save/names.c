@@ -1,4 +1,6 @@
 /* The names that a host gives to its assets and functions. */
+#include "save/names.h"
+
 #include "world/setup.h"
 
 #include <retake/save.h>
@@ -33,5 +35,61 @@ rtk_status rtk_world_name_function(rtk_world *world, const char *name, rtk_handl
                                   &function, &world->error));
     rtk_status status = rtk_world_name_asset(world, name, function);
     rtk_release(function);
+    return status;
+}
+
+/* ---- What has no name ---- */
+
+static rtk_status refuse_unnamed(rtk_world *world, const rtk_saved_asset *saved) {
+    if (saved->asset->kind != &rtk_host_value_kind)
+        return rtk_refuse(world, RTK_INVALID,
+                          "a new process would lack the %.60s '%.100s', which the set-up did not "
+                          "use; name it with rtk_world_name_asset",
+                          saved->kind, saved->name);
+    bool is_function = ((const rtk_host_value *)saved->asset)->def.call != NULL;
+    return rtk_refuse(world, RTK_INVALID, "a new process could not find its %s; name that with %s",
+                      is_function ? "function" : "host value",
+                      is_function ? "rtk_world_name_function" : "rtk_world_name_asset");
+}
+
+static void name_user(rtk_world *world, const rtk_saved_asset *saved) {
+    const rtk_object *user = rtk_lookup_any(world, saved->user);
+    const rtk_object *owner = rtk_lookup_any(world, user->owner);
+    if (owner)
+        rtk_error_prepend(&world->error, "%s of %s: ", rtk_label_of(user).text,
+                          rtk_label_of(owner).text);
+    else
+        rtk_error_prepend(&world->error, "%s: ", rtk_label_of(user).text);
+}
+
+/* A function is found only in its place. Any other asset is found by its content, and a script
+ * keeps the recipes of those that it makes during play. */
+static bool will_be_found(const rtk_world_setup *setup, const rtk_saved_asset *saved,
+                          const rtk_map *named) {
+    if (!saved->is_needed || *saved->given_name || saved->is_stock || saved->is_scripts)
+        return true;
+    if (saved->asset->kind == &rtk_host_value_kind)
+        return saved->is_of_setup;
+    return !setup->is_over || rtk_has_digest(&setup->digests, saved->digest) ||
+           rtk_has_digest(named, saved->digest);
+}
+
+rtk_status rtk_check_names(const rtk_save_index *index) {
+    rtk_world *world = index->world;
+    const rtk_world_setup *setup = rtk_setup_of(world);
+    rtk_map named = {0};
+    rtk_status status = RTK_OK;
+    for (size_t i = 0; status == RTK_OK && i < setup->named.count; i++) {
+        if (!rtk_add_digests(&world->allocator, setup->named.items[i].asset, &named))
+            status = rtk_out_of_memory(&world->error);
+    }
+    for (size_t i = 0; status == RTK_OK && i < index->assets.count; i++) {
+        const rtk_saved_asset *saved = &index->assets.items[i];
+        if (will_be_found(setup, saved, &named))
+            continue;
+        status = refuse_unnamed(world, saved);
+        name_user(world, saved);
+    }
+    rtk_map_free(&world->allocator, &named);
     return status;
 }

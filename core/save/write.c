@@ -3,6 +3,7 @@
 #include "rewind/inclusion.h"
 #include "save/container.h"
 #include "save/directory.h"
+#include "save/names.h"
 #include "world/events.h"
 #include "world/setup.h"
 
@@ -17,7 +18,8 @@ typedef struct writer {
     RTK_ARRAY(rtk_name) texts;
     rtk_map text_numbers, marks;
     size_t whole_count;
-    bool needs_assets; /* A load brings back the object that is being written. */
+    rtk_id object;     /* It is being written. */
+    bool needs_assets; /* A load brings it back. */
     rtk_sink state, body;
 } writer;
 
@@ -33,8 +35,12 @@ static uint32_t number_text(writer *self, rtk_name name) {
 
 static uint32_t number_asset(writer *self, const rtk_asset *asset) {
     uint32_t number = rtk_number_asset(&self->index, asset);
-    if (number)
-        self->index.assets.items[number - 1].is_needed |= self->needs_assets;
+    if (!number || !self->needs_assets)
+        return number;
+    rtk_saved_asset *saved = &self->index.assets.items[number - 1];
+    saved->user = saved->is_needed ? saved->user : self->object;
+    saved->is_needed = true;
+    saved->is_of_setup |= rtk_serial_of(self->object) <= self->setup->serial;
     return number;
 }
 
@@ -147,6 +153,7 @@ static void write_rows(writer *self, const rtk_layout *layout, const uint8_t *by
 static void write_object(writer *self, const rtk_object *object) {
     const rtk_kind_layout *layout = self->layouts[rtk_record_of(object)->pool->number];
     const rtk_script_saver *script = self->setup->script;
+    self->object = object->id;
     self->needs_assets =
         !rtk_is_inclusion(layout->kind) && !(script && script->is_mirror(layout->kind));
     write_rows(self, &layout->parts[0], (const uint8_t *)object);
@@ -302,6 +309,7 @@ static rtk_status write_save(writer *self, rtk_bytes *out) {
     rtk_bytes script = {0};
     if (self->setup->script)
         RTK_TRY(self->setup->script->write(&self->index, &script));
+    RTK_TRY(rtk_check_names(&self->index));
     write_body(self, script);
     if (self->body.has_failed)
         return rtk_out_of_memory(&world->error);
@@ -326,7 +334,7 @@ rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out) {
         return RTK_NO_MEMORY;
     rtk_status status = write_save(&self, out);
     if (self.setup->script)
-        self.setup->script->finish(world);
+        self.setup->script->finish(&self.index);
     rtk_save_index_free(&self.index);
     rtk_array_free(allocator, &self.texts);
     rtk_map_free(allocator, &self.text_numbers);

@@ -121,6 +121,41 @@ bool rtk_find_holders(rtk_save_index *self) {
     return ok;
 }
 
+/* ---- The assets of a world ---- */
+
+typedef struct asset_search {
+    const rtk_world *world;
+    rtk_asset_visitor *visit;
+    void *context;
+    uint64_t last; /* A crowd names the same model over and over. */
+} asset_search;
+
+static bool search_part(asset_search *self, const rtk_object *object, rtk_part part) {
+    const uint64_t *words = part.bytes;
+    for (size_t i = 0; i < part.size / sizeof *words; i++) {
+        if (rtk_key_sort_of(words[i]) != RTK_KEY_ASSET || words[i] == self->last)
+            continue;
+        self->last = words[i];
+        const rtk_asset *asset = rtk_held(self->world, words[i]);
+        if (asset && !self->visit(self->context, object, asset))
+            return false;
+    }
+    return true;
+}
+
+bool rtk_each_used_asset(const rtk_world *world, rtk_asset_visitor *visit, void *context) {
+    for (size_t i = 0; i < world->store.pools.count; i++) {
+        asset_search search = {world, visit, context};
+        RTK_EACH (rtk_object, object, world, world->store.pools.items[i]->kind) {
+            for (unsigned part = 0; part < rtk_part_count(object); part++) {
+                if (!search_part(&search, object, rtk_part_of(object, part)))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* ---- Matching ---- */
 
 bool rtk_offer_asset(rtk_save_index *self, const rtk_asset *asset) {

@@ -19,6 +19,11 @@ typedef struct rtk_saved_asset {
     const rtk_asset *hint;  /* The loading world has this one in the same place. */
     bool is_hint_of_setup;
     bool is_needed; /* An object that a load brings back names it. */
+
+    /* These are for saving. */
+    rtk_id user;      /* This is the first of those objects. */
+    bool is_of_setup; /* One of them is from the set-up. */
+    bool is_scripts;  /* The script's section says how to find it. */
 } rtk_saved_asset;
 
 typedef RTK_ARRAY(const rtk_asset *) rtk_asset_list;
@@ -32,6 +37,7 @@ typedef struct rtk_save_index {
 
     rtk_asset_list offered; /* While loading, these may be what the save means, likeliest first. */
     rtk_map offered_set, taken;
+    void *script_context; /* A script's saver keeps its own state here, until `finish`. */
 } rtk_save_index;
 
 void rtk_save_index_free(rtk_save_index *self);
@@ -46,6 +52,11 @@ bool rtk_find_holders(rtk_save_index *self);
  * when out of memory. */
 bool rtk_list_assets(const rtk_allocator *allocator, const rtk_asset *asset, rtk_asset_list *list,
                      rtk_map *set);
+
+/* Calls the function for the assets that the world's objects name, oldest object first, until it
+ * gives false. It may hear of one asset many times. */
+typedef bool rtk_asset_visitor(void *context, const rtk_object *user, const rtk_asset *asset);
+bool rtk_each_used_asset(const rtk_world *world, rtk_asset_visitor *visit, void *context);
 
 bool rtk_offer_asset(rtk_save_index *self, const rtk_asset *asset);
 /* Looks for an asset with the same content among those offered. If it `may_differ`, as after an
@@ -69,7 +80,7 @@ typedef struct rtk_script_saver {
     rtk_status (*check_included)(const rtk_object *own, const rtk_object *saved);
     rtk_status (*commit)(rtk_save_index *index);
     /* This ends every save and every load, however it went. */
-    void (*finish)(rtk_world *world);
+    void (*finish)(rtk_save_index *index);
 } rtk_script_saver;
 
 #endif

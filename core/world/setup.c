@@ -10,6 +10,7 @@ static void destroy(rtk_world *world, void *context) {
     }
     rtk_array_free(&world->allocator, &self->named);
     rtk_array_free(&world->allocator, &self->objects);
+    rtk_map_free(&world->allocator, &self->digests);
     rtk_free(&world->allocator, self->last_save);
 }
 
@@ -39,9 +40,30 @@ rtk_status rtk_note_setup(rtk_world *world) {
     return RTK_OK;
 }
 
+bool rtk_add_digests(const rtk_allocator *allocator, const rtk_asset *asset, rtk_map *digests) {
+    if (rtk_has_digest(digests, asset->digest))
+        return true;
+    rtk_asset_list within = {0};
+    rtk_map listed = {0};
+    bool ok = rtk_list_assets(allocator, asset, &within, &listed) &&
+              rtk_map_reserve(allocator, digests, digests->count + within.count);
+    for (size_t i = 0; ok && i < within.count; i++)
+        rtk_map_insert(NULL, digests, within.items[i]->digest | 1);
+    rtk_array_free(allocator, &within);
+    rtk_map_free(allocator, &listed);
+    return ok;
+}
+
+static bool note_asset(void *context, const rtk_object *user, const rtk_asset *asset) {
+    const rtk_world *world = rtk_record_of(user)->pool->world;
+    return rtk_add_digests(&world->allocator, asset, context);
+}
+
 rtk_status rtk_end_setup(rtk_world *world) {
     RTK_TRY(rtk_note_setup(world));
     rtk_world_setup *self = rtk_setup_of(world);
+    if (!self->is_over && !self->script && !rtk_each_used_asset(world, note_asset, &self->digests))
+        return rtk_out_of_memory(&world->error);
     bool was_over = self->is_over;
     self->is_over = true;
     return !was_over && self->script ? self->script->end_setup(world) : RTK_OK;

@@ -22,6 +22,8 @@ typedef struct rtk_world_setup {
     bool is_over;
     uint64_t serial; /* It is that of the newest object then. */
     RTK_ARRAY(rtk_setup_object) objects;
+    rtk_map
+        digests; /* Unless a script made the world, these are of the assets that it used then. */
 
     RTK_ARRAY(rtk_named_asset) named;
     const struct rtk_script_saver *script; /* It is NULL unless a script made the world. */
@@ -35,6 +37,13 @@ rtk_world_setup *rtk_setup_of(rtk_world *world);
 rtk_status rtk_note_setup(rtk_world *world);
 /* The same, after which it is over. */
 rtk_status rtk_end_setup(rtk_world *world);
+
+/* Adds to a set the digests of the asset and of all that it uses. False when out of memory. */
+bool rtk_add_digests(const rtk_allocator *allocator, const rtk_asset *asset, rtk_map *digests);
+
+static inline bool rtk_has_digest(const rtk_map *digests, uint64_t digest) {
+    return rtk_map_find(digests, digest | 1) != NULL;
+}
 
 /* Fills an empty map with the mark of each object of the set-up, by its id. A mark is made of the
  * object's kind, its name, its owner's mark and its rank among those that share all three. So it

@@ -141,20 +141,32 @@ static void push_copy(lua_State *L, int original) {
     }
 }
 
-/* `getmetatable` gives the original's, so a test of class works and the copy stays hidden. */
-static void push_view_metatable(lua_State *L, int original) {
+/* Pops the hidden copy, and what `getmetatable` is to give in place of the view's own. */
+static void make_view(lua_State *L, int view) {
     static const luaL_Reg metamethods[] = {
         {"__newindex", refuse_write}, {"__len", view_length}, {"__pairs", view_pairs}, {0}};
-    push_metamethods(L, original);
-    int metatable = lua_gettop(L);
+    int copy = lua_gettop(L) - 1;
+    push_metamethods(L, copy);
     luaL_setfuncs(L, metamethods, 0);
+    lua_insert(L, copy);
+    lua_setfield(L, copy, "__metatable");
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, copy, 1);
+    lua_setfield(L, copy, "__index");
+    lua_setmetatable(L, view);
+    remember_view(L, view);
+}
+
+void rtkl_make_constant(lua_State *L, uint64_t digest) {
+    int view = lua_gettop(L) - 2;
+    make_view(L, view);
+    rtkl_fix(L, view, digest);
+}
+
+/* `getmetatable` gives the original's, so a test of class works and the copy stays hidden. */
+static void push_shown_metatable(lua_State *L, int original) {
     if (luaL_getmetafield(L, original, "__metatable") == LUA_TNIL && !lua_getmetatable(L, original))
         lua_pushboolean(L, false);
-    lua_setfield(L, metatable, "__metatable");
-    push_copy(L, original);
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, metatable, 1);
-    lua_setfield(L, metatable, "__index");
 }
 
 /* Pushes a table that was met, and then its view. False, with nothing pushed, past the last. */
@@ -221,9 +233,9 @@ static int constant(lua_State *L) {
     replace_with_view(L);
     lua_replace(L, ORIGINAL);
     for (lua_Integer i = 1; push_pair(L, i, PLACES); i++) {
-        push_view_metatable(L, PLACES + 1);
-        lua_setmetatable(L, -2);
-        remember_view(L, PLACES + 2);
+        push_copy(L, PLACES + 1);
+        push_shown_metatable(L, PLACES + 1);
+        make_view(L, PLACES + 2);
     }
     fix_views(L);
     lua_settop(L, ORIGINAL);

@@ -12,4 +12,8 @@ void rtkl_open_constant(lua_State *L, int index);
 /* The reverse, for a value that is about to go back to a script. */
 void rtkl_close_constant(lua_State *L, int index);
 
+/* For a load. The stack has an empty table, the hidden one, and what `getmetatable` is to give.
+ * This makes the first a constant, and pops the other two. */
+void rtkl_make_constant(lua_State *L, uint64_t digest);
+
 #endif

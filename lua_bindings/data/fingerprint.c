@@ -3,6 +3,7 @@
 #include "base/key.h"
 #include "base/prefetch.h"
 
+#include <lauxlib.h>
 #include <string.h>
 
 typedef struct array_slot {
@@ -94,4 +95,41 @@ bool rtkl_can_fingerprint(lua_State *L) {
                    table.hash->key == (uint64_t)KEY && table.hash->key_tag == LUA_TNUMBER;
     lua_pop(L, 1);
     return matches;
+}
+
+/* ---- Closures ---- */
+
+typedef struct closure_layout {
+    const void *next_collectable;
+    uint8_t tag, colour, upvalue_count;
+    const void *next_grey, *prototype;
+} closure_layout;
+
+const void *rtkl_prototype_of(lua_State *L, int closure, bool can_read) {
+    const void *address = lua_topointer(L, closure);
+    if (can_read)
+        memcpy((void *)&address, (const char *)address + offsetof(closure_layout, prototype),
+               sizeof address);
+    return address;
+}
+
+/* The first two closures are of one prototype, and all three share their upvalue. */
+bool rtkl_can_read_prototypes(lua_State *L) {
+    static const char probe[] = "local u local function make() return function() return u end end "
+                                "return make(), make(), function() return u end";
+    static const char answer_key;
+    int top = lua_gettop(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &answer_key) == LUA_TNIL) {
+        if (luaL_loadstring(L, probe) != LUA_OK)
+            lua_error(L);
+        lua_call(L, 0, 3);
+        const void *first = rtkl_prototype_of(L, -3, true);
+        lua_pushboolean(L, first == rtkl_prototype_of(L, -2, true) &&
+                               first != rtkl_prototype_of(L, -1, true));
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &answer_key);
+    }
+    bool can_read = lua_toboolean(L, -1);
+    lua_settop(L, top);
+    return can_read;
 }

@@ -1,8 +1,8 @@
-/* A quick way to tell that a table has not changed.
+/* A quick way to tell that a table has not changed, and that two closures have the same code.
  *
  * Lua has no write barrier for hosts, and `lua_next` costs ten times as much as looking at a slot.
- * So this file, and no other, reads Lua 5.4's own table struct. It never writes there, and a
- * fingerprint only decides whether a table is read again through the public interface. */
+ * So this file, and no other, reads Lua 5.4's own structs. It never writes there, and what it finds
+ * only decides whether a value is read again through the public interface. */
 #ifndef RTKL_DATA_FINGERPRINT_H
 #define RTKL_DATA_FINGERPRINT_H
 
@@ -19,5 +19,11 @@ bool rtkl_can_fingerprint(lua_State *L);
 uint64_t rtkl_fingerprint(const void *address);
 /* Starts fetching a table's slots from memory. The table itself should be in the cache by now. */
 void rtkl_prefetch_slots(const void *address);
+
+/* Whether this Lua lays its closures out as expected. */
+bool rtkl_can_read_prototypes(lua_State *L);
+/* An address that the closures of one prototype share, for as long as one of them lives. Without
+ * `can_read` it is the closure's own. */
+const void *rtkl_prototype_of(lua_State *L, int closure, bool can_read);
 
 #endif

@@ -1,5 +1,6 @@
-/* The hooks through which the core's saves reach the Lua half. */
+/* The hooks through which the core's saves reach a script's values. */
 #include "lua_bindings/catalog.h"
+#include "lua_bindings/data/digest.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/data/pack.h"
 #include "lua_bindings/save/save.h"
@@ -7,13 +8,6 @@
 #include "world/setup.h"
 
 static const char notes_key;
-
-typedef struct call {
-    rtk_world *world;
-    rtk_save_index *index;
-    rtk_world *scratch;
-    rtk_bytes bytes;
-} call;
 
 void rtkl_push_save_notes(lua_State *L, const rtk_world *world) {
     rtkl_push_registry_table(L, &notes_key, "k");
@@ -32,26 +26,18 @@ static bool is_mirror(const rtk_kind *kind) {
     return kind == &rtkl_mirror_kind || kind == &rtkl_slice_kind || kind == &rtkl_locals_kind;
 }
 
-static void push_loaded_modules(lua_State *L) {
-    lua_newtable(L);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        lua_pushvalue(L, -2);
-        lua_pushboolean(L, true);
-        lua_rawset(L, -6);
-    }
-    lua_pop(L, 1);
-}
+/* ---- The end of the set-up ---- */
 
 static int note_end_of_setup(lua_State *L) {
-    rtkl_push_save_notes(L, lua_touserdata(L, 1));
-    if (lua_getfield(L, -1, "load_serial") == LUA_TNIL) {
+    rtk_world *world = lua_touserdata(L, 1);
+    rtkl_push_save_notes(L, world);
+    rtkl_push_inventory(L, world);
+    if (lua_getfield(L, -2, "load_serial") == LUA_TNIL) {
         lua_pop(L, 1);
         lua_pushinteger(L, rtkl_start_recipes(L));
     }
-    lua_setfield(L, -2, "setup_serial");
-    push_loaded_modules(L);
-    lua_setfield(L, -2, "setup_modules");
+    lua_setfield(L, -2, "serial");
+    lua_setfield(L, -2, "inventory");
     return 0;
 }
 
@@ -59,65 +45,69 @@ static rtk_status end_setup(rtk_world *world) {
     return rtkl_protect(world, note_end_of_setup, world);
 }
 
-/* Calls a function of `retake.save`, and keeps its result until `finish`. Nearly all that it makes
- * lives until then, so collecting meanwhile would be in vain. */
-static void call_lua_half(lua_State *L, const call *self, const char *name) {
-    rtkl_push_save_notes(L, self->world);
-    if (lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_pushinteger(L, lua_gc(L, LUA_GCCOUNT));
-        lua_setfield(L, -2, "kilobytes_at_stop");
-        lua_gc(L, LUA_GCSTOP);
-    }
+/* ---- One save or load ---- */
+
+/* Nearly all that a save or a load makes lives until its end, so collecting would be in vain. */
+static void pause_collector(lua_State *L, const rtk_world *world) {
+    if (lua_gc(L, LUA_GCISRUNNING) != 1)
+        return;
+    rtkl_push_save_notes(L, world);
+    lua_pushinteger(L, lua_gc(L, LUA_GCCOUNT));
+    lua_setfield(L, -2, "kilobytes_at_stop");
+    lua_pop(L, 1);
+    lua_gc(L, LUA_GCSTOP);
+}
+
+/* The notes are on top of the stack. */
+static void resume_collector(lua_State *L) {
+    if (lua_getfield(L, -1, "kilobytes_at_stop") == LUA_TNIL)
+        return;
+    int grown = lua_gc(L, LUA_GCCOUNT) - (int)lua_tointeger(L, -1);
+    lua_pushnil(L);
+    lua_setfield(L, -3, "kilobytes_at_stop");
+    /* A restart forgets the collector's debt, so loads in a row would never be collected. */
+    lua_gc(L, LUA_GCRESTART);
+    lua_gc(L, LUA_GCSTEP, grown > 0 ? grown : 0);
+}
+
+void rtkl_make_helper(lua_State *L, rtk_save_index *index, const char *name, int count) {
+    pause_collector(L, index->world);
     if (lua_getglobal(L, "require") != LUA_TFUNCTION)
         rtkl_error(L, "saves need the global function `require`");
     lua_pushliteral(L, "retake.save");
     lua_call(L, 1, 1);
+    rtkl_fix_libraries(L);
     lua_getfield(L, -1, name);
-    rtkl_push_save_access(L, self->index, self->scratch);
-    lua_pushlstring(L, (const char *)self->bytes.data, self->bytes.size);
-    lua_call(L, 2, 1);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, 2, "result");
+    lua_remove(L, -2);
+    rtkl_push_save_access(L, index);
+    lua_rotate(L, -count - 2, 2);
+    lua_call(L, count + 1, 1);
 }
 
-static int call_write(lua_State *L) {
-    call *self = lua_touserdata(L, 1);
-    call_lua_half(L, self, "write");
-    self->bytes.data = (const uint8_t *)lua_tolstring(L, -1, &self->bytes.size);
-    return 0;
+void rtkl_keep_for_now(lua_State *L, const rtk_world *world) {
+    rtkl_push_save_notes(L, world);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "for_now");
+    lua_pop(L, 1);
 }
 
-static rtk_status write_values(rtk_save_index *index, rtk_bytes *out) {
-    call self = {index->world, index};
-    rtk_status status = rtkl_protect(index->world, call_write, &self);
-    *out = self.bytes;
-    return status;
+void rtkl_push_kept_for_now(lua_State *L, const rtk_world *world) {
+    rtkl_push_save_notes(L, world);
+    lua_getfield(L, -1, "for_now");
+    lua_remove(L, -2);
 }
 
 /* A load ends the set-up only when it commits, but the assets that it builds belong to play. */
-static int call_prepare(lua_State *L) {
-    const call *self = lua_touserdata(L, 1);
-    rtkl_push_save_notes(L, self->world);
+static int note_start_of_load(lua_State *L) {
+    rtkl_push_save_notes(L, lua_touserdata(L, 1));
     lua_pushinteger(L, rtkl_start_recipes(L));
     lua_setfield(L, -2, "load_serial");
-    lua_pop(L, 1);
-    call_lua_half(L, self, "prepare");
-    return 0;
-}
-
-static int store_tasks(lua_State *L) {
-    rtk_world *world = lua_touserdata(L, 1);
-    const rtkl_data *data = rtkl_home_of(world)->data;
-    if (data && data->tasks)
-        data->tasks->store(L, world);
     return 0;
 }
 
 static rtk_status prepare(rtk_save_index *index, rtk_world *scratch, rtk_bytes saved) {
-    /* The present tasks are paired by their stacks. One that cannot be stored goes unpaired. */
-    (void)rtkl_protect(index->world, store_tasks, index->world);
-    call self = {index->world, index, scratch, saved};
-    return rtkl_protect(index->world, call_prepare, &self) == RTK_OK ? RTK_OK : RTK_MALFORMED;
+    RTK_TRY(rtkl_protect(index->world, note_start_of_load, index->world));
+    return rtkl_prepare_load(index, scratch, saved);
 }
 
 /* An inclusion's first list is its latest state, and its second what it started with. */
@@ -133,41 +123,25 @@ static rtk_status check_included(const rtk_object *own, const rtk_object *saved)
     return RTK_OK;
 }
 
-static int call_commit(lua_State *L) {
-    rtkl_push_save_notes(L, lua_touserdata(L, 1));
-    lua_getfield(L, -1, "result");
-    lua_call(L, 0, 0);
-    return 0;
-}
-
-static rtk_status commit(rtk_save_index *index) {
-    return rtkl_protect(index->world, call_commit, index->world);
-}
-
-static int drop_result(lua_State *L) {
+static int clear_notes(lua_State *L) {
     rtkl_push_save_notes(L, lua_touserdata(L, 1));
     lua_pushnil(L);
-    lua_setfield(L, -2, "result");
+    lua_setfield(L, -2, "for_now");
     lua_pushnil(L);
     lua_setfield(L, -2, "load_serial");
-    if (lua_getfield(L, -1, "kilobytes_at_stop") == LUA_TNIL)
-        return 0;
-    int grown = lua_gc(L, LUA_GCCOUNT) - (int)lua_tointeger(L, -1);
-    lua_pushnil(L);
-    lua_setfield(L, -3, "kilobytes_at_stop");
-    /* A restart forgets the collector's debt, so loads in a row would never be collected. */
-    lua_gc(L, LUA_GCRESTART);
-    lua_gc(L, LUA_GCSTEP, grown > 0 ? grown : 0);
+    resume_collector(L);
     return 0;
 }
 
-static void finish(rtk_world *world) {
-    (void)rtkl_protect(world, drop_result, world);
+static void finish(rtk_save_index *index) {
+    rtkl_free_load(index);
+    (void)rtkl_protect(index->world, clear_notes, index->world);
 }
 
 void rtkl_install_saver(lua_State *L, rtk_world *world) {
-    static const rtk_script_saver saver = {rtkl_find_kind, is_mirror,      end_setup, write_values,
-                                           prepare,        check_included, commit,    finish};
+    static const rtk_script_saver saver = {rtkl_find_kind,    is_mirror, end_setup,
+                                           rtkl_write_values, prepare,   check_included,
+                                           rtkl_commit_load,  finish};
     rtk_world_setup *setup = rtk_setup_of(world);
     if (!setup)
         rtkl_error(L, "out of memory");

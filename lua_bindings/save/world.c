@@ -1,8 +1,12 @@
 /* `world:save` and its kin. */
+#include "lua_bindings/data/data.h"
+#include "lua_bindings/data/digest.h"
 #include "lua_bindings/module.h"
-#include "lua_bindings/save/encoding.h"
+#include "lua_bindings/save/graph.h"
 #include "lua_bindings/save/save.h"
+#include "lua_bindings/save/values.h"
 #include "lua_bindings/userdata.h"
+#include "world/setup.h"
 
 #include <retake/io.h>
 #include <retake/save.h>
@@ -33,6 +37,25 @@ static int deserialize(lua_State *L) {
     static const char name[] = "world: deserialize";
     rtk_world *world = rtkl_check_world(L, 1);
     try_as(L, world, rtk_world_deserialize(world, check_bytes(L, 2, name)), name);
+    return 0;
+}
+
+static int name_value(lua_State *L) {
+    rtk_world *world = rtkl_check_world(L, 1);
+    const char *name = rtkl_check_text(L, 2, "world: name_value: name");
+    lua_settop(L, 3);
+    rtkl_fix_libraries(L);
+    if (rtkl_sort_of(L, 3, world) != RTKL_OTHER || rtkl_cannot_rewind(L, 3))
+        rtkl_error(L, "world: name_value: expected a host's userdata or a C function, got %s",
+                   rtkl_cannot_rewind(L, 3) ? rtkl_cannot_rewind(L, 3) : rtkl_type_name(L, 3));
+    if (rtk_setup_of(world)->is_over)
+        rtkl_error(L, "world: name_value: a new process would lack '%s'; name it at set-up", name);
+    rtkl_push_save_notes(L, world);
+    luaL_getsubtable(L, -1, "named");
+    if (lua_getfield(L, -1, name) != LUA_TNIL)
+        rtkl_error(L, "world: name_value: the name '%s' is taken", name);
+    lua_pushvalue(L, 3);
+    lua_setfield(L, -3, name);
     return 0;
 }
 
@@ -194,6 +217,9 @@ static const rtkl_member world_members[] = {
     RTKL_FUNCTION("serialize", serialize, "fun(): string",
                   "The whole world as the bytes of a save."),
     RTKL_FUNCTION("deserialize", deserialize, "fun(bytes: string)", "Loads a save from its bytes."),
+    RTKL_FUNCTION(
+        "name_value", name_value, "fun(name: string, value: any)",
+        "Gives a host's userdata or C function, at set-up, the name by which saves know it."),
     RTKL_FUNCTION("difference", difference,
                   "fun(bytes: string): { object: string, field: string, here?: string, "
                   "there?: string }?",
@@ -205,12 +231,12 @@ static const rtkl_member world_members[] = {
 static const rtkl_member internal_functions[] = {
     RTKL_FUNCTION("describe_save", describe_save, "fun(bytes: string): table",
                   "What a save holds."),
+    RTKL_FUNCTION("saved_functions", rtkl_list_saved_functions, "fun(section: string): table[]",
+                  "The descriptions of the functions in a save's script section."),
     {0},
 };
 
 void rtkl_open_saves(lua_State *L) {
     rtkl_extend(L, &rtk_world_kind, world_members);
     rtkl_add_functions(L, "internal", internal_functions);
-    rtkl_add_functions(L, "internal", rtkl_save_encoding_functions);
-    rtkl_add_functions(L, "internal", rtkl_save_decoding_functions);
 }

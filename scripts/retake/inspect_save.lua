@@ -1,6 +1,5 @@
 --- What `retake inspect` says of a save.
 local internal = require("retake.core").internal
-local read_graph = require "retake.save.graph"
 
 local inspect_save = {}
 
@@ -32,7 +31,7 @@ function inspect_save.summarize(path)
   for _, asset in ipairs(info.assets) do
     assets[#assets + 1] = (asset.name or asset.kind ~= "host value") and asset or nil
   end
-  for i, description in ipairs(read_graph(info.script).functions) do
+  for i, description in ipairs(internal.saved_functions(info.script)) do
     functions[i] = ("%s:%d"):format(description[1], description[2])
   end
   return {

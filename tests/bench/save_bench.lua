@@ -8,13 +8,23 @@ local function seconds_of(call, times)
   return (os.clock() - start) / times
 end
 
--- Each ratio has ticks of its own, so that a change in the machine's pace cancels out.
-local function median_ratio(call, tick)
+-- Each ratio has ticks of its own, so that a change in the machine's pace cancels out. The world
+-- plays between calls, as a game's does, and a ratio has enough of them to include a collection.
+local function median_ratio(world, call)
+  local CALLS = 4
+  local function tick()
+    world:step()
+    world:update_poses()
+  end
   local ratios = {}
   for run = 1, 11 do
-    tick()
-    local seconds = seconds_of(tick, 15)
-    ratios[run] = seconds_of(call, 2) / seconds
+    local ticking, calling = 0, 0
+    for _ = 1, CALLS do
+      tick()
+      ticking = ticking + seconds_of(tick, 6)
+      calling = calling + seconds_of(call, 1)
+    end
+    ratios[run] = calling / ticking
   end
   table.sort(ratios)
   return ratios[6]
@@ -30,30 +40,43 @@ local controller = retake.controller {
   states = { move = retake.blend_1d { parameter = "speed", { 0, clips.walk }, { 1, clips.run } } },
 }
 
-local function crowd(is_scripted)
+local function add_callback(world, entity, animator, number)
+  entity.data.phase = number
+  entity:on("tick", function() animator:set("speed", (world.tick + number) % 100 / 100) end)
+end
+
+local function add_behaviour(_, entity, animator, number)
+  entity.data = { health = 100, bag = { gold = number, items = { "sword", "bread" } } }
+  entity:every(0.5 + number / 1000, function() entity.data.health = entity.data.health - 1 end)
+  entity:task(function()
+    for lap = 1, math.huge do
+      animator:set("speed", lap % 10 / 10)
+      retake.wait(0.25 + number / 1000)
+    end
+  end)
+end
+
+local function crowd(add_script)
   local world = retake.world()
   for number = 1, 1000 do
     local entity = world:spawn { model = retake.mannequin, position = { number, 0, 0 } }
     local animator = world:animator { entity = entity, controller = controller }
     animator:set("speed", number / 1000)
-    if is_scripted then
-      entity.data.phase = number
-      entity:on("tick", function() animator:set("speed", (world.tick + number) % 100 / 100) end)
-    end
+    add_script(world, entity, animator, number)
   end
   return world
 end
 
-for _, is_scripted in ipairs { false, true } do
-  local world, other = crowd(is_scripted), crowd(is_scripted)
-  local function tick()
-    world:step()
-    world:update_poses()
-  end
-  tick()
+for _, case in ipairs {
+  { "", function() end },
+  { ", each with `data` and a callback", add_callback },
+  { ", each with nested `data`, a timer and a task", add_behaviour },
+} do
+  local world, other = crowd(case[2]), crowd(case[2])
+  local save = median_ratio(world, function() world:serialize() end)
   local bytes = world:serialize()
-  print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each)"):format(
-    is_scripted and ", each with `data` and a callback" or "",
-    median_ratio(function() world:serialize() end, tick),
-    median_ratio(function() other:deserialize(bytes) end, tick)))
+  print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each)"):format(case[1],
+    save, median_ratio(other, function() other:deserialize(bytes) end)))
+  world:destroy()
+  other:destroy()
 end

@@ -1,6 +1,5 @@
 -- Lists the ways to change one thing in a save, and gives each forged save a right checksum.
 local editor = require "tests.support.save_editor"
-local encoding = require "retake.save.encoding"
 
 local count, integer = editor.count, editor.integer
 
@@ -148,7 +147,7 @@ function forgeries.of_script(bytes, seed)
         local label = ("script: %s%d, way %d"):format(path, key, which)
         list[#list + 1] = { label = label, make = function()
           holder[key] = value
-          save.script, holder[key] = encoding.write(root), old
+          save.script, holder[key] = editor.write_script(root), old
           return editor.write(save, written)
         end }
       end

@@ -171,7 +171,7 @@ end
 function editor.body_of(bytes)
   assert(bytes:sub(1, 8) == MAGIC)
   local version, size, block, sum = string.unpack("<I4I4s4i8", bytes, 9)
-  assert(version == 1 and sum == checksum(bytes:sub(1, -9)))
+  assert(version <= 2 and sum == checksum(bytes:sub(1, -9)))
   local body = decompress(block)
   assert(#body == size)
   return body
@@ -216,6 +216,18 @@ function editor.read_script(bytes)
     return list
   end
   return read()
+end
+
+function editor.write_script(value)
+  local kind = math.type(value) or type(value)
+  if kind == "table" and not value.number then
+    local out = { string.pack("<BI4", 7, value.n or #value) }
+    for i = 1, value.n or #value do out[i + 1] = editor.write_script(value[i]) end
+    return table.concat(out)
+  end
+  local tag = ({ integer = 3, float = 4, string = 5, table = 6 })[kind]
+  if not tag then return string.char(value == nil and 0 or value and 2 or 1) end
+  return string.char(tag) .. SCRIPT_FORMATS[tag]:pack(tag == 6 and value.number or value)
 end
 
 local NUMBER_OF_TYPE = {}

@@ -12,7 +12,7 @@
 RTK_BEGIN_DECLS
 
 /* This is the format that this release writes. It reads all earlier ones too. */
-#define RTK_SAVE_VERSION 1
+#define RTK_SAVE_VERSION 2
 
 /* A save may take this many bytes once it is unpacked, and so may the state that it holds. */
 #define RTK_MAX_SAVE_BYTES (1 << 30)
@@ -27,7 +27,9 @@ RTK_API rtk_status rtk_world_name_asset(rtk_world *world, const char *name, cons
 RTK_API rtk_status rtk_world_name_function(rtk_world *world, const char *name, rtk_handler *call,
                                            void *context);
 
-/* The world owns the bytes. They are good until it is next serialized, or is destroyed. */
+/* The world owns the bytes. They are good until it is next serialized, or is destroyed. A world
+ * that uses an asset or a function which needs a name, and has none, is refused with RTK_INVALID.
+ */
 RTK_API rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out);
 
 /* Makes the world what the saved one was. Objects that were made before the first frame keep their

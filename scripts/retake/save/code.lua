@@ -1,7 +1,5 @@
---- Knows the functions of the running script, describes each without its code, and finds the one
---- that a description means, even after an edit.
+--- Knows the functions of the running script, and makes new closures of them.
 local chunk = require "retake.task.chunk"
-local instruction = require "retake.task.instruction"
 local library = require "retake.save.library"
 local registry = require "retake.task.twins"
 local rewrite = require "retake.task.rewrite"
@@ -22,9 +20,6 @@ local code = {}
 ---@field makers table<string, function>
 ---@field twin_text? string
 
---- This share of features must be the same in an edited function.
-local LEAST_LIKENESS = 0.4
-
 ---@type table<string, retake.save.Function>, table<string, retake.save.Function>
 local by_key, by_dump = {}, {}
 ---@type table<string, retake.save.Function[]>
@@ -33,7 +28,7 @@ local by_lines = {}
 --- This is FNV-1a, of 32 bits.
 ---@param text string
 ---@return integer
-local function hash(text)
+function code.hash(text)
   local value = 0x811c9dc5
   for i = 1, #text do
     value = (value ~ text:byte(i)) * 0x01000193 & 0xffffffff
@@ -77,9 +72,10 @@ local function learn(prototype, source)
   local self = by_key[lines .. content]
   if not self then
     self = {
-      prototype = prototype, source = source, text = text, digest = hash(content), makers = {},
-      children = children, file = library.module_of(source) or source:match "^@.-([^/\\]*)$"
-        or source:match "^=(.*)" or "a string",
+      prototype = prototype, source = source, text = text, digest = code.hash(content),
+      makers = {}, children = children,
+      file = library.module_of(source) or source:match "^@.-([^/\\]*)$" or source:match "^=(.*)"
+        or "a string",
     }
     by_key[lines .. content], by_lines[lines] = self, by_lines[lines] or {}
     table.insert(by_lines[lines], self)
@@ -100,21 +96,25 @@ local function learn_dump(dump)
   return by_dump[dump]
 end
 
+--- Compiles a file or a string again, and does not run it.
+---@param source string
+---@return retake.save.Function? main
+function code.compile(source)
+  local path = source:match "^@(.*)"
+  local main = path and loadfile(path, "t") or load(source, source, "t")
+  return main and learn_dump(string.dump(main))
+end
+
 local compiled = {}
 
 --- The whole file tells which variables are the file's own, and has the functions that no living
---- closure could make. It is compiled, and not run.
+--- closure could make.
 ---@param known retake.save.Function
 ---@return retake.save.Function root
 function code.root_of(known)
-  local source = known.source
   if not compiled[known] and not known.parent then
     compiled[known] = true
-    local path = source:match "^@(.*)"
-    local main = path and loadfile(path, "t") or load(source, source, "t")
-    if main then
-      learn_dump(string.dump(main))
-    end
+    code.compile(known.source)
   end
   return known.parent and code.root_of(known.parent) or known
 end
@@ -149,7 +149,7 @@ end
 --- A task's cell has no function of the source, so it gets this one.
 code.CELL = learn(rewrite.new_cell(), "=cell")
 
---- What the closures of one function share.
+--- What the closures of one prototype share.
 ---@class retake.save.Origin
 ---@field dump string
 ---@field module? string It is a function of the Lua half.
@@ -160,13 +160,16 @@ code.CELL = learn(rewrite.new_cell(), "=cell")
 ---@type table<string, retake.save.Origin>
 local origins_by_dump = {}
 
---- A load asks about each closure several times, and a dump is slow.
----@type table<function, retake.save.Origin>
+--- A dump is slow, so each prototype is dumped once. Its address is good for one save or load.
+---@type table<lightuserdata, retake.save.Origin>
 local origins = {}
+---@type fun(value: any): lightuserdata?
+local prototype_of
 
---- Ends a save or a load, so that no closure is kept alive.
-function code.forget_closures()
-  origins = {}
+--- Begins a save or a load.
+---@param access retake.save.Access
+function code.begin(access)
+  origins, prototype_of = {}, access.prototype_of
 end
 
 ---@param closure function
@@ -181,22 +184,28 @@ local function find_origin(closure)
       is_cell = roles and info.linedefined == 0 }
     origins_by_dump[dump] = origin
   end
-  origins[closure] = origin
+  origins[assert(prototype_of(closure))] = origin
   return origin
+end
+
+---@param value any
+---@return boolean
+function code.is_lua_function(value)
+  return prototype_of(value) ~= nil
 end
 
 --- For a closure of the Lua half, its module's name.
 ---@param closure function
 ---@return string?
 function code.module_of(closure)
-  return (origins[closure] or find_origin(closure)).module
+  return (origins[prototype_of(closure)] or find_origin(closure)).module
 end
 
 ---@param closure function
 ---@return retake.save.Function
 ---@return string|false roles If a task made it, these say which upvalues are the task's locals.
 function code.of(closure)
-  local origin = origins[closure] or find_origin(closure)
+  local origin = origins[prototype_of(closure)] or find_origin(closure)
   local known = origin.known or origin.is_cell and code.CELL
     or (origin.roles and original_of_twin or learn_dump)(origin.dump)
   origin.known = known
@@ -229,34 +238,6 @@ function code.instantiate(self, roles)
   return closure
 end
 
---- Names the variable behind an upvalue by the outermost function that is known to capture it.
----@param self retake.save.Function
----@param number integer
----@return string variable
----@return boolean is_of_file It is a local of the file, outside any loop.
----@return boolean is_inherited The function around this one captures it too.
-function code.variable(self, number)
-  code.root_of(self)
-  local upvalue, is_inherited = self.prototype.upvalues[number], false
-  while self.parent and not upvalue.in_stack do
-    self, is_inherited = assert(self.parent), true
-    upvalue = self.prototype.upvalues[upvalue.index + 1]
-  end
-  local parent = self.parent
-  if not parent then
-    return ("%p %s"):format(self, upvalue.name), false, is_inherited
-  end
-  local is_of_file = parent.prototype.first_line == 0
-  for pc, word in ipairs(is_of_file and parent.prototype.code or {}) do
-    local target, lines = instruction.target(word, pc), parent.prototype.lines
-    if target and target <= pc and lines[target] <= self.prototype.first_line
-      and self.prototype.last_line <= math.max(lines[pc - 1], lines[pc]) then
-      is_of_file = false
-    end
-  end
-  return ("%p %d %s"):format(parent, upvalue.index, upvalue.name), is_of_file, is_inherited
-end
-
 ---@param prototype retake.task.Prototype
 ---@return any[] constants Numbers are left out, since those are what an edit changes most.
 function code.strings_of(prototype)
@@ -281,78 +262,6 @@ function code.strings_of(prototype)
   return strings
 end
 
---- The names and words that it uses, in a fixed order.
----@param self retake.save.Function
----@return string[]
-local function words_of(self)
-  if not self.words then
-    local prototype = self.prototype
-    self.words = { "parameters " .. prototype.parameters }
-    for _, each in ipairs(prototype.upvalues) do
-      table.insert(self.words, "up " .. (each.name or "?"))
-    end
-    for _, each in ipairs(prototype.locals) do
-      table.insert(self.words, "local " .. (each.name or "?"))
-    end
-    for _, text in ipairs(code.strings_of(prototype)) do
-      self.words[#self.words + 1] = text and "word " .. text or nil
-    end
-  end
-  return self.words
-end
-
---- How many functions before it in its file use the same words. Only that tells them apart once
---- their numbers and their lines have changed.
----@param self retake.save.Function
----@return integer
-local function count_alike(self)
-  local family, words, count = {}, table.concat(words_of(self), "\0"), 0
-  code.add_family(self, family)
-  for _, each in ipairs(family) do
-    if each == self then
-      break
-    elseif #each.prototype.upvalues == #self.prototype.upvalues
-      and table.concat(words_of(each), "\0") == words then
-      count = count + 1
-    end
-  end
-  return count
-end
-
---- The hashes of its words, of its shape, and of its place among those with the same words.
----@param self retake.save.Function
----@return table<integer, true>
-local function features_of(self)
-  if not self.features then
-    local shape, alike = {}, count_alike(self)
-    for pc, word in ipairs(self.prototype.code) do
-      shape[pc] = instruction.decode(word):gsub("^LOAD[IFK]$", "LOAD")
-    end
-    self.features = { [hash(table.concat(shape))] = true }
-    for _, word in ipairs(words_of(self)) do
-      self.features[hash(word)] = true
-    end
-    if alike > 0 then
-      self.features[hash("alike " .. alike)] = true
-    end
-  end
-  return self.features
-end
-
----@param self retake.save.Function
----@return table description Its file, its line, its digest and its features.
-function code.describe(self)
-  local features = {}
-  for feature in next, features_of(self) do
-    features[#features + 1] = feature
-  end
-  table.sort(features)
-  for i, feature in ipairs(features) do
-    features[i] = ("<I4"):pack(feature)
-  end
-  return { self.file, self.prototype.first_line, self.digest, table.concat(features) }
-end
-
 --- Adds the function's whole file, or as much of it as is known, to a list that is also a set.
 ---@param self retake.save.Function
 ---@param list table
@@ -366,45 +275,6 @@ function code.add_family(self, list)
     end
   end
   add(code.root_of(self))
-end
-
----@param features string
----@param candidate retake.save.Function
----@return number
-local function likeness(features, candidate)
-  local own, shared, count = features_of(candidate), 0, 0
-  for at = 1, #features - 3, 4 do
-    shared = shared + (own[("<I4"):unpack(features, at)] and 1 or 0)
-  end
-  for _ in next, own do
-    count = count + 1
-  end
-  return shared / (count + #features // 4 - shared)
-end
-
---- An edited function is the likest of those that the saved script did not have. Of equals, the
---- one in the same file and nearest to the old line is taken.
----@param description table
----@param candidates retake.save.Function[]
----@param unchanged? table<integer, true> The saved script's digests. Without, none is edited.
----@param hint? retake.save.Function It stands where the described one stood.
----@return retake.save.Function?
-function code.find(description, candidates, unchanged, hint)
-  local file, line, digest, features = table.unpack(description, 1, 4)
-  local best, best_score = nil, 0
-  for _, each in ipairs(candidates) do
-    local score = each.digest == digest and 3
-      or unchanged and not unchanged[each.digest] and likeness(features, each) or 0
-    score = score + (score > 0 and each == hint and LEAST_LIKENESS / 2 or 0)
-    if score >= LEAST_LIKENESS and (line == 0) == (each.prototype.first_line == 0) then
-      score = score + (each.file == file and 0.1 or 0)
-        + 0.001 / (1 + math.abs(each.prototype.first_line - line))
-      if score > best_score then
-        best, best_score = each, score
-      end
-    end
-  end
-  return best
 end
 
 return code

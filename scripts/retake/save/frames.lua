@@ -2,13 +2,20 @@
 --- an edit elsewhere in the function does no harm.
 local chunk = require "retake.task.chunk"
 local code = require "retake.save.code"
-local encoding = require "retake.save.encoding"
 local instruction = require "retake.task.instruction"
 local rewrite = require "retake.task.rewrite"
 
 local frames = {}
 
+local math_type = math.type
+
+---@return any
+local function malformed()
+  error("the save's script values are malformed", 0)
+end
+
 ---@class retake.save.Site
+---@field number integer
 ---@field name string
 ---@field heights table<integer, true> The numbers of registers that a frame may have there.
 ---@field loops integer[] The first register of each numeric loop that it lies in.
@@ -59,13 +66,13 @@ local function find_trusted(site, prototype, call, captured)
 end
 
 ---@param known retake.save.Function
----@return retake.save.Site[]
+---@return table<integer|string, retake.save.Site> sites By their numbers and by their names.
 local function sites_of(known)
   if not sites_by_function[known] then
     local prototype, sites, counts = known.prototype, {}, {}
     local captured, strings = rewrite.find_captured(prototype), code.strings_of(prototype)
     for number, found in ipairs((rewrite.find_sites(prototype.code))) do
-      local site, words = { heights = {}, loops = {}, tables = {}, cells = {} }, {}
+      local site, words = { number = number, heights = {}, loops = {}, tables = {}, cells = {} }, {}
       local is_loop = instruction.decode(prototype.code[found.pc]) == "TFORCALL"
       for _, callee in ipairs(found.callees) do
         words[#words + 1] = callee_name(prototype, strings, found.pc, callee) .. "@" .. callee
@@ -82,67 +89,70 @@ local function sites_of(known)
     end
     for _, site in ipairs(sites) do
       site.name = ("%s of %d"):format(site.name, counts[site.kind])
+      sites[site.name] = site
     end
     sites_by_function[known] = sites
   end
   return sites_by_function[known]
 end
 
---- Walks the frames, innermost first, and gives the place of each one's function.
----@param values retake.save.Stack
----@return fun(): (integer?, integer?) next It also gives the place of the first register.
-function frames.each(values)
-  local at = 2
-  return function()
-    if at > values.n then
-      return nil
-    end
-    local start, varargs, registers = at, values[at + 2], values[at + 3]
-    if math.type(varargs) ~= "integer" or math.type(registers) ~= "integer" or varargs < 0
-      or registers < 0 or varargs > values.n or registers > values.n - at - 3 - varargs then
-      encoding.malformed()
-    end
-    at = at + 4 + varargs + registers
-    return start, start + 4 + varargs
+--- After a condition, a stack has frames, innermost first. Each is its function, its call, the
+--- counts of its `...` and of its registers, and then those values.
+---@param values any[]
+---@param count integer
+---@param at integer The place of a frame.
+---@return integer first_register, integer next_frame
+local function measure(values, count, at)
+  local varargs, registers = values[at + 2], values[at + 3]
+  if math_type(varargs) ~= "integer" or math_type(registers) ~= "integer" or varargs < 0
+    or registers < 0 or varargs > count or registers > count - at - 3 - varargs then
+    malformed()
   end
+  return at + 4 + varargs, at + 4 + varargs + registers
 end
 
 --- Replaces the number of each frame's call with its name.
----@param values retake.save.Stack
-function frames.name_calls(values)
-  for at in frames.each(values) do
-    if values[at] ~= pcall and type(values[at]) == "function" then
-      values[at + 1] = sites_of((code.of(values[at])))[values[at + 1]].name
+---@param values any[]
+---@param count integer
+function frames.name_calls(values, count)
+  local at = 2
+  while at <= count do
+    local called = values[at]
+    if called ~= pcall and type(called) == "function" then
+      local module = code.module_of(called)
+      if module then
+        error(("a task waits inside %s, where a later release could not go on; wait before or "
+          .. "after that call"):format(module), 0)
+      end
+      values[at + 1] = sites_of((code.of(called)))[values[at + 1]].name
     end
+    local _, next_frame = measure(values, count, at)
+    at = next_frame
   end
 end
 
----@param value any
----@return boolean
-local function is_lua(value)
-  return type(value) == "function" and debug.getinfo(value, "S").what ~= "C"
-end
-
----@param values retake.save.Stack
+---@param values any[]
 ---@param site retake.save.Site
 ---@param before integer The place before the first register.
 ---@return boolean
 local function holds_trusted(values, site, before)
-  for _, loop in ipairs(site.loops) do
-    local kind = math.type(values[before + loop])
-    if not kind or math.type(values[before + loop + 1]) ~= kind
-      or math.type(values[before + loop + 2]) ~= kind then
+  local loops, cells, tables = site.loops, site.cells, site.tables
+  for i = 1, #loops do
+    local at = before + loops[i]
+    local kind = math_type(values[at])
+    if not kind or math_type(values[at + 1]) ~= kind or math_type(values[at + 2]) ~= kind then
       return false
     end
   end
-  for cell, is_over_trusted in ipairs(site.cells) do
-    local value = values[before + cell]
-    if value ~= nil and (is_over_trusted or not is_lua(value) or code.of(value) ~= code.CELL) then
+  for i = 1, #cells do
+    local value = values[before + i]
+    if value ~= nil
+      and (cells[i] or not code.is_lua_function(value) or code.of(value) ~= code.CELL) then
       return false
     end
   end
-  for _, register in ipairs(site.tables) do
-    if type(values[before + register]) ~= "table" then
+  for i = 1, #tables do
+    if type(values[before + tables[i]]) ~= "table" then
       return false
     end
   end
@@ -150,26 +160,24 @@ local function holds_trusted(values, site, before)
 end
 
 --- The other way round. It refuses frames that could not be entered.
----@param values retake.save.Stack
-function frames.number_calls(values)
-  for at, first in frames.each(values) do
-    local called = values[at]
+---@param values any[]
+---@param count integer
+function frames.number_calls(values, count)
+  local at = 2
+  while at <= count do
+    local called, name = values[at], values[at + 1]
+    local first, next_frame = measure(values, count, at)
     if called ~= pcall then
-      if not is_lua(called) then
-        encoding.malformed()
-      end
-      local known, name = code.of(called), values[at + 1]
-      local sites = sites_of(known)
-      values[at + 1] = nil
-      for number, site in ipairs(sites) do
-        values[at + 1] = site.name == name and number or values[at + 1]
-      end
-      local site = sites[values[at + 1]] or error(("a task waits in the function at %s:%d, whose "
-        .. "waits or locals have changed"):format(known.file, known.prototype.first_line), 0)
+      local known = code.is_lua_function(called) and code.of(called) or malformed()
+      local site = type(name) == "string" and sites_of(known)[name]
+        or error(("a task waits in the function at %s:%d, whose waits or locals have changed")
+          :format(known.file, known.prototype.first_line), 0)
       if not site.heights[values[at + 3]] or not holds_trusted(values, site, first - 1) then
-        encoding.malformed()
+        malformed()
       end
+      values[at + 1] = site.number
     end
+    at = next_frame
   end
 end
 

@@ -1,5 +1,5 @@
 --- The values that every process has, by name. A save is untrusted, so it can name nothing that
---- runs commands, loads code or writes files.
+--- runs commands, loads code or writes files. Saves hold these names, so none may ever go.
 local core = require "retake.core"
 local paths = require "retake.paths"
 
@@ -13,7 +13,7 @@ local BARRED = { dump = true, save = true, export = true, internal = true, viewe
 local FOLDER = paths.with_slashes(debug.getinfo(1, "S").source):match "^(.*)save/library%.lua$"
 
 --- These are the parts of the Lua half whose functions a game hands to its world.
-library.MODULES = { "retake.pairs", "retake.plant_feet", "retake.rigs", "retake.shots" }
+local MODULES = { "retake.pairs", "retake.plant_feet", "retake.rigs", "retake.shots" }
 
 --- For a file of the Lua half, its module's name.
 ---@param source string
@@ -55,7 +55,7 @@ function library.list(classes)
   for _, name in ipairs(CLOCKS) do
     add("os." .. name, (package.loaded.os or {})[name])
   end
-  for _, name in ipairs(library.MODULES) do
+  for _, name in ipairs(MODULES) do
     local module = require(name)
     add(name, module)
     add_members(name .. ".", type(module) == "table" and module or {}, 1)
@@ -73,37 +73,6 @@ function library.list(classes)
   add("(step of ipairs)", ipairs {})
   add("(step of pairs)", (core.internal.ordered_pairs {}))
   add("(next of a task)", core.internal.ordered_next)
-  return values, names
-end
-
---- The script's modules and globals, and what they hold under names.
----@param classify fun(value: any): string
----@return table<string, any> values, table<any, string> names
-function library.anchors(classify)
-  local values, names, level = {}, {}, {}
-  local function add_all(prefix, members)
-    for key, value in next, members do
-      local kind = type(value)
-      if type(key) == "string" and (kind == "table" or kind == "function" or kind == "userdata")
-        and classify(value) ~= "other" and (prefix ~= "module " or key ~= "_G")
-        and (prefix ~= "module " or not key:find "^retake%.") then
-        local name = prefix .. key
-        values[name] = value
-        if not names[value] and (not level[value] or name < level[value]) then
-          level[value] = name
-        end
-      end
-    end
-  end
-  add_all("module ", package.loaded)
-  add_all("global ", _G)
-  names, level = level, {}
-  for value, name in next, names do
-    add_all(name .. ".", type(value) == "table" and value or {})
-  end
-  for value, name in next, level do
-    names[value] = name
-  end
   return values, names
 end
 

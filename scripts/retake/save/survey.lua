@@ -1,99 +1,34 @@
 --- Finds the functions, variables, assets and constants that the loading script has.
 local code = require "retake.save.code"
-local library = require "retake.save.library"
+local own_functions = require "retake.save.own_functions"
+local variables_of = require "retake.save.variables"
 
+--- lua_bindings/save/survey.c fills `seen`, `constants` and `lists`.
 ---@class retake.save.Survey
 ---@field access retake.save.Access
 ---@field seen table<any, true>
+---@field constants table<integer, table> By digest.
+---@field lists table<lightuserdata, function[]|false> What `list_for` gave, by prototype.
 ---@field functions retake.save.Function[]
 ---@field closures table<retake.save.Function, function[]> Those nearest to the world come first.
----@field constants table<integer, table> By digest.
----@field is_allowed table<string, true> The modules of the Lua half that it may look into.
+---@field variables table<string, table|false> What `find_variable` has found, by key.
 ---@field is_wide boolean It has gone beyond what the world reaches.
 local Survey = {}
 Survey.__index = Survey
 
-local getupvalue, type = debug.getupvalue, type
-
-local IS_PLAIN = { ["nil"] = true, boolean = true, number = true, string = true }
-local MAIN_THREAD = debug.getregistry()[1]
-
---- Calls the function with each function and local on the stacks of the running script.
----@param visit fun(value: any)
-function Survey.each_on_stack(visit)
-  for _, thread in ipairs { MAIN_THREAD, (coroutine.running()) } do
-    for level = 0, math.huge do
-      local info = debug.getinfo(thread, level, "Sf")
-      if not info then
-        break
-      elseif info.what ~= "C" and not library.module_of(info.source) then
-        visit(info.func)
-        for i = 1, math.huge do
-          local name, value = debug.getlocal(thread, level, i)
-          if not name then
-            break
-          end
-          visit(value)
-        end
-      end
-    end
-  end
-end
-
+--- The list for the closures of this one's function, or false if a save cannot hold them.
 ---@param closure function
----@param add fun(value: any)
-function Survey:open_closure(closure, add)
-  local module = code.module_of(closure)
-  if module and not self.is_allowed[module] then
-    return
+---@return function[]|false
+function Survey:list_for(closure)
+  if code.module_of(closure) then
+    return own_functions.name_of(closure) ~= nil and {}
   end
   local known = code.of(closure)
-  local closures = self.closures[known]
-  if not closures then
-    closures = {}
-    self.closures[known] = closures
+  if not self.closures[known] then
+    self.closures[known] = {}
     code.add_family(known, self.functions)
   end
-  closures[#closures + 1] = closure
-  for i = 1, code.upvalue_count(known) do
-    local name, value = getupvalue(closure, i)
-    add(name ~= "_ENV" and value)
-  end
-end
-
---- Takes in all that the values reach.
----@param fill fun(add: fun(value: any))
-function Survey:search(fill)
-  local queue, seen, access = {}, self.seen, self.access
-  local function add(value)
-    if value and not seen[value] and not IS_PLAIN[type(value)] then
-      seen[value], queue[#queue + 1] = true, value
-    end
-  end
-  fill(add)
-  local classify = access.classify
-  for _, value in ipairs(queue) do
-    local sort, digest = classify(value)
-    if sort == "closure" then
-      self:open_closure(value, add)
-    elseif sort == "asset" then
-      access.offer(value)
-      for _, each in ipairs(access.values_within(value)) do
-        add(each)
-      end
-    elseif sort == "table" or sort == "constant" then
-      local metatable = debug.getmetatable(value) ---@type table?
-      if sort == "constant" then
-        self.constants[digest] = self.constants[digest] or value
-        value, metatable = assert(metatable)[1], nil
-      end
-      add(metatable)
-      for key, each in next, value do
-        add(key)
-        add(each)
-      end
-    end
-  end
+  return self.closures[known]
 end
 
 --- Goes on to the script's modules, globals and running functions. False if it has done so before.
@@ -103,35 +38,56 @@ function Survey:widen()
     return false
   end
   self.is_wide = true
-  self:search(function(add)
-    for _, value in next, (library.anchors(self.access.classify)) do
-      add(value)
-    end
-    for asset in next, self.access.notes.kept or {} do
-      add(asset)
-    end
-    Survey.each_on_stack(add)
-    for _, name in ipairs(library.MODULES) do
-      local module = require(name)
-      for _, each in next, type(module) == "table" and module or { module } do
-        if type(each) == "function" and debug.getinfo(each, "S").what ~= "C" then
-          self:open_closure(each, add)
-        end
+  local kept, named, running = {}, self.access.script_roots()
+  for value in next, self.access.notes.kept or {} do
+    kept[#kept + 1] = value
+  end
+  self.access.search(self, { named, kept, running })
+  return true
+end
+
+--- Gives the first closure that has the variable, its number there, and whether others have
+--- another variable of the same declaration.
+---@param key string
+---@return { closure: function, number: integer, is_ambiguous: boolean }|false
+function Survey:search_variable(key)
+  local found, id = false, nil ---@type any, any
+  for _, known in ipairs(self.functions) do
+    for number, variable in ipairs(self.closures[known] and variables_of(known) or {}) do
+      for _, closure in ipairs(variable.key == key and self.closures[known] or {}) do
+        found = found or { closure = closure, number = number, is_ambiguous = false }
+        id = id or debug.upvalueid(closure, number)
+        found.is_ambiguous = found.is_ambiguous or debug.upvalueid(closure, number) ~= id
       end
     end
-  end)
-  return true
+  end
+  return found
+end
+
+--- A file's variable is the one nearest to the world. Any other must be the only one of its name.
+---@param key string
+---@param is_of_file boolean
+---@return function? closure, integer? number
+function Survey:find_variable(key, is_of_file)
+  if self.variables[key] == nil then
+    self.variables[key] = self:search_variable(key)
+      or is_of_file and self:widen() and self:search_variable(key)
+  end
+  local found = self.variables[key]
+  if found and (is_of_file or not found.is_ambiguous) then
+    return found.closure, found.number
+  end
 end
 
 ---@param access retake.save.Access
 ---@return retake.save.Survey
 function Survey.new(access)
-  local self = { access = access, seen = {}, functions = {}, closures = {}, constants = {},
-    is_allowed = {}, is_wide = false }
-  for _, name in ipairs(library.MODULES) do
-    self.is_allowed[name] = true
-  end
-  return setmetatable(self, Survey)
+  local self = setmetatable({
+    access = access, seen = {}, constants = {}, lists = {}, functions = {}, closures = {},
+    variables = {}, is_wide = false,
+  }, Survey)
+  access.search(self, access.world_roots())
+  return self
 end
 
 return Survey

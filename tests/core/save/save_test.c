@@ -1,5 +1,6 @@
 #include "save/container.h"
 #include "support/test.h"
+#include "support/test_rig.h"
 
 #include <retake/retake.h>
 
@@ -67,6 +68,44 @@ START_TEST(a_missing_name_is_in_the_error) {
     assert_contains(rtk_world_error(second.world), "'count'");
     rtk_world_destroy(first.world);
     rtk_world_destroy(second.world);
+}
+END_TEST
+
+START_TEST(a_function_with_no_name_stops_the_save_unless_the_setup_gave_it) {
+    game first, second;
+    open_game(&first, NULL, false);
+    open_game(&second, NULL, false);
+    assert_ok(rtk_after(first.world, first.hero.id, 1, count_call, &first.calls, NULL));
+    assert_ok(rtk_after(second.world, second.hero.id, 1, count_call, &second.calls, NULL));
+    assert_ok(rtk_world_step(first.world, 30));
+    rtk_bytes save = {0};
+    assert_ok(rtk_world_serialize(first.world, &save));
+    assert_ok(rtk_world_deserialize(second.world, save));
+
+    assert_ok(rtk_world_step(first.world, 60));
+    assert_ok(rtk_after(first.world, first.hero.id, 1, count_call, &first.calls, NULL));
+    ck_assert_int_eq(rtk_world_serialize(first.world, &save), RTK_INVALID);
+    assert_contains(rtk_world_error(first.world), "timer of entity");
+    assert_contains(rtk_world_error(first.world), "rtk_world_name_function");
+    rtk_world_destroy(first.world);
+    rtk_world_destroy(second.world);
+}
+END_TEST
+
+START_TEST(an_asset_from_play_stops_the_save_until_it_has_a_name) {
+    game first;
+    open_game(&first, NULL, false);
+    assert_ok(rtk_world_step(first.world, 1));
+    rig armour;
+    open_rig(&armour, JOINTS);
+    assert_ok(rtk_set(first.world, first.hero.id, "model", rtk_asset_value(armour.model)));
+    rtk_bytes save = {0};
+    ck_assert_int_eq(rtk_world_serialize(first.world, &save), RTK_INVALID);
+    assert_contains(rtk_world_error(first.world), "rtk_world_name_asset");
+    assert_ok(rtk_world_name_asset(first.world, "armour", armour.model));
+    assert_ok(rtk_world_serialize(first.world, &save));
+    rtk_world_destroy(first.world);
+    close_rig(&armour);
 }
 END_TEST
 
@@ -156,7 +195,7 @@ START_TEST(a_save_can_be_inspected_without_a_world) {
     open_game(&first, NULL, true);
     rtk_save_info *info;
     assert_ok(rtk_save_info_create(NULL, play_and_save(&first), &info, NULL));
-    ck_assert_uint_eq(info->version, 1);
+    ck_assert_uint_eq(info->version, 2);
     ck_assert_int_eq(info->tick, 31);
     ck_assert_uint_eq(info->asset_count, 1);
     ck_assert_str_eq(info->assets[0].name, "count");
@@ -166,6 +205,8 @@ START_TEST(a_save_can_be_inspected_without_a_world) {
 END_TEST
 
 TEST_MAIN(a_named_function_is_called_with_the_loading_hosts_context, a_missing_name_is_in_the_error,
+          a_function_with_no_name_stops_the_save_unless_the_setup_gave_it,
+          an_asset_from_play_stops_the_save_until_it_has_a_name,
           a_load_that_runs_out_of_memory_changes_nothing,
           a_row_that_the_save_lacks_gets_its_default, a_difference_names_the_field_and_both_values,
           every_truncated_save_is_refused_and_changes_nothing,

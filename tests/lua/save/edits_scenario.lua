@@ -1,5 +1,4 @@
 -- A save made before an edit to a controller or a sequence loads after it.
-local command = require "tests.support.command"
 local scenario = require "retake.scenario"
 
 local function run(source, old, new)
@@ -130,31 +129,8 @@ scenario("functions that differ only in numbers keep their order when all move a
     end
   end)
 
-scenario("a module that was first required during play is named", function(t)
+scenario("a file that the script no longer runs is named", function(t)
   local first = run(LOOT)
-  first:step()
   first:every(1, assert(load("return function() print 'a quest' end", "@quests/quest.lua"))())
   expect_refusal(t, run(LOOT), first:serialize(), "quest.lua:1, and the script has not loaded")
-end)
-
-scenario("saving warns once of a module that a new process would lack", function(t)
-  local folder <close> = command.folder()
-  for _, name in ipairs { "early", "late", "unused" } do
-    folder:write(name .. ".lua", "return function() end")
-  end
-  package.path = folder.path .. "/?.lua;" .. package.path
-  local world, warnings = t:world(), {}
-  world:on("warning", function(message) warnings[#warnings + 1] = message end)
-  world:every(1, (require "early"))
-  world:step()
-  require "unused"
-  world:serialize()
-  t:equal(warnings, {})
-
-  world:every(1, (require "late"))
-  world:serialize()
-  world:serialize()
-  world:step()
-  t:equal(#warnings, 1)
-  assert(warnings[1]:find "the module 'late' was first required during play", warnings[1])
 end)

@@ -1,4 +1,4 @@
--- A save of format version 1. Never make it again: a release that cannot load it is wrong.
+-- Saves of each format version. Never make one again: a release that cannot load it is wrong.
 local editor = require "tests.support.save_editor"
 local retake = require "retake"
 local scenario = require "retake.scenario"
@@ -51,6 +51,61 @@ scenario("the version 1 fixture of characters and rigs loads and goes on", funct
   local matched = world:find "matched".position + world.origin
   assert(matched.x > 1 and matched.z > 1, "it has stopped following its steering")
   t:equal(#world:sounds(), 0)
+end)
+
+-- Both are in the middle of two loops over `retake.pairs`, of which a task runs one.
+for version = 1, 2 do
+  scenario(("the version %d fixture of Retake's own closures goes on"):format(version), function(t)
+    local file <close> = assert(io.open(("%sversion_%d_loops.save"):format(FOLDER, version), "rb"))
+    local bytes = file:read "a"
+
+    -- To a release that has rewritten the function, the saved one looks like no other.
+    local save = editor.read(bytes)
+    local root, count = editor.read_script(save.script), 0
+    for _, description in ipairs(root[2]) do
+      if description[1] == "retake.pairs" then
+        description[2], description[3], description[4], count = 999, 12345, "abcdefgh", count + 1
+      end
+    end
+    t:equal(count, 1)
+    save.script = editor.write_script(root)
+
+    for _, each in ipairs { bytes, editor.write(save) } do
+      local world = script.run(FOLDER .. "loops.lua")
+      world:deserialize(each)
+      t:equal({ world.data.bought, world.data.listed }, { "apple1bread2", "apple" })
+      world:run(2)
+      t:equal(world.data.bought, "apple1bread2cheese3dates4")
+      t:equal(world.data.listed, "applebreadcheesedates")
+    end
+  end)
+end
+
+scenario("the version 2 fixture of a module, a constant and a named value goes on", function(t)
+  local world = script.run(FOLDER .. "from_play.lua")
+  world:load(FOLDER .. "version_2_from_play.save")
+  world:run(0.5)
+  t:equal(world.data, { gold = 20, has_console = true, is_required = true })
+end)
+
+scenario("a save may hold every name of Retake's own that version 2 could write", function(t)
+  local world = t:world()
+  world.data.names = { math.floor }
+  local save = editor.read(world:serialize())
+  local root = editor.read_script(save.script)
+  local nodes, entries = root[4], {}
+  for name in io.lines(FOLDER .. "version_2_names.txt") do
+    nodes.n = nodes.n + 1
+    nodes[nodes.n] = { "library", (name:gsub("\r$", "")) }
+    table.move({ nodes.n, { number = nodes.n } }, 1, 2, #entries + 1, entries)
+  end
+  for _, node in ipairs(nodes) do
+    if node[1] == "table" and node[6][1] == 1 then node[6] = entries end
+  end
+  save.script = editor.write_script(root)
+  world:deserialize(editor.write(save))
+  for i = 1, #entries, 2 do assert(world.data.names[entries[i]]) end
+  assert(#entries > 200)
 end)
 
 scenario("a field that a save lacks gets its default", function(t)

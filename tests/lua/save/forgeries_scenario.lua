@@ -1,7 +1,6 @@
 -- A forged save has a right checksum and one wrong value. It must be refused, or do no harm.
 -- RETAKE_FORGERIES=100000 tries every one, in place of a few.
 local editor = require "tests.support.save_editor"
-local encoding = require "retake.save.encoding"
 local forgeries = require "tests.support.forgeries"
 local random_world = require "tests.support.random_world"
 local retake = require "retake"
@@ -110,7 +109,7 @@ local function forge(world, change)
     end
     error "there is no such node"
   end)
-  save.script = encoding.write(root)
+  save.script = editor.write_script(root)
   return editor.write(save)
 end
 

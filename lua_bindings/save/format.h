@@ -1,11 +1,11 @@
 /* The bytes of a save's script section; see docs/save_format.md. */
-#ifndef RTKL_SAVE_ENCODING_H
-#define RTKL_SAVE_ENCODING_H
+#ifndef RTKL_SAVE_FORMAT_H
+#define RTKL_SAVE_FORMAT_H
 
 #include "lua_bindings/binding.h"
 
 /* These numbers are in saves. A tag from the last up is itself an integer. */
-enum {
+typedef enum rtkl_tag {
     RTKL_TAG_NIL,
     RTKL_TAG_FALSE,
     RTKL_TAG_TRUE,
@@ -15,14 +15,16 @@ enum {
     RTKL_TAG_NODE,
     RTKL_TAG_LIST,
     RTKL_TAG_SMALL
-};
+} rtkl_tag;
 
-enum { RTKL_DEEPEST_LIST = 8, RTKL_CODING_SLOTS = 4 * RTKL_DEEPEST_LIST };
+/* Version 1 lacks the last part, which lists modules. */
+enum { RTKL_SECTION_PARTS = 8 };
+
+/* A saved closure has these for each upvalue. */
+enum { RTKL_UPVALUE_NAME, RTKL_UPVALUE_VARIABLE, RTKL_UPVALUE_MARK, RTKL_UPVALUE_ITEMS };
 
 static inline _Noreturn void rtkl_refuse_saved_values(lua_State *L) {
     rtkl_error(L, "the save's script values are malformed");
 }
-
-extern const rtkl_member rtkl_save_encoding_functions[], rtkl_save_decoding_functions[];
 
 #endif
