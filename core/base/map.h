@@ -3,7 +3,7 @@
 #ifndef RTK_BASE_MAP_H
 #define RTK_BASE_MAP_H
 
-#include "base/prefetch.h"
+#include "platform/platform.h"
 
 #include <retake/base.h>
 
@@ -39,12 +39,6 @@ static inline rtk_map_entry *rtk_map_find(const rtk_map *map, uint64_t key) {
 static inline void *rtk_map_get(const rtk_map *map, uint64_t key) {
     const rtk_map_entry *entry = rtk_map_find(map, key);
     return entry ? entry->pointer : NULL;
-}
-
-/* For a search that will come soon: a large table's entries are never in the cache. */
-static inline void rtk_map_prefetch(const rtk_map *map, uint64_t key) {
-    if (map->count)
-        rtk_prefetch_line(&map->entries[rtk_map_home(map, key)]);
 }
 
 /* Makes room, so that inserting until there are `count` entries cannot fail. */

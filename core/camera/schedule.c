@@ -188,11 +188,6 @@ static void leave_out(const rtk_camera_pass *pass, const rtk_vcam_object *vcam) 
     }
 }
 
-static void prefetch_components(const rtk_world *world, const rtk_vcam_object *next) {
-    for (rtk_slot slot = RTK_BODY; next && slot < RTK_EXTENSION; slot++)
-        rtk_prefetch_lookup(world, next->components[slot]);
-}
-
 static void run_standby(rtk_camera_pass *pass, const rtk_brain_object *manual) {
     /* What scripts create on the way waits for the next pass, so that this one ends. */
     uint64_t newest = pass->world->store.serial;
@@ -200,7 +195,6 @@ static void run_standby(rtk_camera_pass *pass, const rtk_brain_object *manual) {
     RTK_EACH_VCAM(vcam, pass->world) {
         if (rtk_is_newer(vcam, newest) || !awaits(pass, manual, vcam))
             continue;
-        prefetch_components(pass->world, rtk_next(vcam, RTK_BY_POOL));
         if (vcam->def.enabled && vcam->def.standby == RTK_STANDBY_ALWAYS)
             rtk_vcam_refresh(pass, vcam);
         else

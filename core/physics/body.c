@@ -203,17 +203,9 @@ static rtk_status run_body(rtk_world *world, const body *state, rtk_grasp grasp,
     return RTK_OK;
 }
 
-static void prefetch_entity(const rtk_world *world, const body *next) {
-    if (next) {
-        rtk_prefetch_lookup(world, next->object.owner);
-        rtk_prefetch_owned(world, next->object.owner);
-    }
-}
-
 void rtk_run_bodies(rtk_world *world, const rtk_step *step) {
     rtk_carry_riders(world);
     RTK_EACH_RUNNING (body, each, world, &rtk_physics_kind) {
-        prefetch_entity(world, rtk_next(each, RTK_BY_POOL));
         rtk_grasp grasp = (rtk_grasp)each->grasp;
         if (grasp)
             ((body *)rtk_edit(each))->grasp = RTK_GRASP_NONE;

@@ -1,5 +1,6 @@
 #include "world/events.h"
 
+#include "base/prefetch.h"
 #include "world/call_trace.h"
 #include "world/draw.h"
 #include "world/own_events.h"

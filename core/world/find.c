@@ -23,10 +23,8 @@ bool rtk_alive(const rtk_world *world, rtk_id object) {
     return rtk_lookup_any(world, object) != NULL;
 }
 
-const void *rtk_require(rtk_world *world, rtk_id id, const rtk_kind *kind) {
+void rtk_explain_absence(rtk_world *world, rtk_id id, const rtk_kind *kind) {
     const rtk_object *object = rtk_lookup_any(world, id);
-    if (object && (!kind || rtk_kind_of(object) == kind))
-        return object;
     const rtk_kind *actual = rtk_kind_of_id(world, id);
     if (!actual)
         rtk_error_set(&world->error, RTK_INVALID, "expected %s, got no object of this world",
@@ -36,7 +34,6 @@ const void *rtk_require(rtk_world *world, rtk_id id, const rtk_kind *kind) {
                       object ? rtk_label_of(object).text : actual->name);
     else
         rtk_error_set(&world->error, RTK_DEAD, "the %s has been destroyed", actual->name);
-    return NULL;
 }
 
 rtk_label rtk_label_of(const void *object) {
@@ -60,8 +57,10 @@ const void *rtk_first(const rtk_world *world, const rtk_kind *kind) {
     return pool ? rtk_living_from(pool->objects.first, RTK_BY_POOL) : NULL;
 }
 
-static const rtk_group *groups_of(const rtk_index *index, uint64_t key) {
-    return rtk_map_get(&index->groups, key);
+/* What a rewind has taken away may still own objects. */
+static inline const rtk_group *groups_of(const rtk_world *world, rtk_id owner) {
+    const rtk_object *object = rtk_lookup_any(world, owner);
+    return object ? rtk_record_of(object)->owned : rtk_map_get(&world->store.owners.groups, owner);
 }
 
 const void *rtk_first_owned(const rtk_world *world, rtk_id owner, const rtk_kind *kind) {
@@ -69,8 +68,7 @@ const void *rtk_first_owned(const rtk_world *world, rtk_id owner, const rtk_kind
     const rtk_pool *pool = rtk_pool_of(world, kind);
     if (!pool || !pool->count)
         return NULL;
-    for (const rtk_group *group = groups_of(&world->store.owners, owner); group;
-         group = group->next) {
+    for (const rtk_group *group = groups_of(world, owner); group; group = group->next) {
         if (group->pool == pool)
             return rtk_living_from(group->chain.first, RTK_BY_OWNER);
     }
@@ -79,8 +77,7 @@ const void *rtk_first_owned(const rtk_world *world, rtk_id owner, const rtk_kind
 
 static const rtk_object *first_owned_from_pool(const rtk_world *world, rtk_id owner,
                                                uint32_t pool_number) {
-    for (const rtk_group *group = groups_of(&world->store.owners, owner); group;
-         group = group->next) {
+    for (const rtk_group *group = groups_of(world, owner); group; group = group->next) {
         if (group->pool->number < pool_number)
             continue;
         const rtk_object *first = rtk_living_from(group->chain.first, RTK_BY_OWNER);

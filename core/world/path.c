@@ -43,8 +43,8 @@ static void follow(search *self, const rtk_object *owner, size_t start, size_t l
     const char *rest = self->path + start + length;
     rtk_name name = rtk_name_of_bytes(self->path + start, length);
     rtk_chain_role role = owner ? RTK_BY_OWNER : RTK_BY_NAME;
-    const rtk_group *group = owner ? rtk_map_get(&store->owners.groups, owner->id)
-                                   : rtk_map_get(&store->names.groups, name);
+    const rtk_group *group =
+        owner ? rtk_record_of(owner)->owned : rtk_map_get(&store->names.groups, name);
     for (; group; group = group->next) {
         if (!*rest && self->kind && !rtk_kind_answers_to(group->pool->kind, self->kind))
             continue;

@@ -57,7 +57,7 @@ static rtk_record *start_near(const rtk_chain *chain, const rtk_record *record) 
     const rtk_pool *pool = record->pool;
     for (uint64_t at = number_of(record); (at = rtk_id_set_below(chain->ids, at));) {
         const void *object =
-            rtk_map_get(&pool->world->store.objects, at << RTK_POOL_BITS | pool->number);
+            rtk_id_table_get(&pool->world->store.objects, at << RTK_POOL_BITS | pool->number);
         if (object)
             return rtk_record_of(object);
     }
@@ -109,10 +109,23 @@ void rtk_make_latest_change(rtk_record *record) {
     chain->last = record;
 }
 
-bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index) {
-    if (!index->spare)
-        index->spare = rtk_allocate(allocator, 1, sizeof *index->spare);
-    return index->spare && rtk_map_reserve(allocator, &index->groups, index->groups.count + 1);
+static void keep_spare(rtk_index *index, rtk_group *group) {
+    group->next = index->spare;
+    index->spare = group;
+    index->spare_count++;
+}
+
+bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index, size_t more) {
+    if (index->spare_count < more) {
+        size_t count = more - index->spare_count;
+        index->arena.allocator = *allocator;
+        rtk_group *groups = rtk_arena_new(&index->arena, rtk_group, count);
+        if (!groups)
+            return false;
+        while (count--)
+            keep_spare(index, &groups[count]);
+    }
+    return rtk_map_reserve(allocator, &index->groups, index->groups.count + more);
 }
 
 /* The link that leads to the pool's group, or to where that would go. */
@@ -122,55 +135,46 @@ static rtk_group **link_to(rtk_group **link, const rtk_pool *pool) {
     return link;
 }
 
-void rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role) {
+const rtk_group *rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record,
+                               rtk_chain_role role) {
     if (!key)
-        return;
+        return NULL;
     rtk_map_entry *entry = rtk_map_insert(NULL, &index->groups, key);
     rtk_group *groups = entry->pointer;
     rtk_group **link = link_to(&groups, record->pool);
     if (!*link || (*link)->pool != record->pool) {
         rtk_group *group = index->spare;
         index->spare = group->next;
+        index->spare_count--;
         *group = (rtk_group){.pool = record->pool, .next = *link};
         *link = group;
     }
     rtk_chain_insert(&(*link)->chain, record, role);
-    entry->pointer = groups;
+    return entry->pointer = groups;
 }
 
-void rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role) {
-    rtk_map_entry *entry = rtk_map_find(&index->groups, key);
+const rtk_group *rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record,
+                                  rtk_chain_role role) {
+    rtk_map_entry *entry = key ? rtk_map_find(&index->groups, key) : NULL;
     if (!entry)
-        return;
+        return NULL;
     rtk_group *groups = entry->pointer;
     rtk_group **link = link_to(&groups, record->pool);
     rtk_group *group = *link;
     if (!group)
-        return;
+        return groups;
     rtk_chain_remove(&group->chain, record, role);
     if (group->chain.first)
-        return;
+        return groups;
     *link = group->next;
-    group->next = index->spare;
-    index->spare = group;
+    keep_spare(index, group);
     entry->pointer = groups;
     if (!groups)
         rtk_map_remove(&index->groups, key);
-}
-
-static void free_groups(const rtk_allocator *allocator, rtk_group *group) {
-    while (group) {
-        rtk_group *next = group->next;
-        rtk_free(allocator, group);
-        group = next;
-    }
+    return groups;
 }
 
 void rtk_index_free(const rtk_allocator *allocator, rtk_index *index) {
-    for (size_t i = 0; i < index->groups.capacity; i++) {
-        if (index->groups.entries[i].key)
-            free_groups(allocator, index->groups.entries[i].pointer);
-    }
-    free_groups(allocator, index->spare);
+    rtk_arena_free(&index->arena);
     rtk_map_free(allocator, &index->groups);
 }

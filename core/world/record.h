@@ -5,25 +5,27 @@
 #ifndef RTK_WORLD_RECORD_H
 #define RTK_WORLD_RECORD_H
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "world/id_table.h"
 #include "world/kind.h"
 
 /* Each record is on four chains. The last is in order of change, the others in order of id. */
 typedef enum rtk_chain_role {
-    RTK_BY_POOL,
-    RTK_BY_OWNER,
     RTK_BY_NAME,
+    RTK_BY_OWNER,
+    RTK_BY_POOL,
     RTK_BY_CHANGE,
     RTK_CHAIN_ROLES
 } rtk_chain_role;
 
+/* What every tick uses comes last, next to the state. */
 typedef struct rtk_record {
+    struct rtk_record *next_unused; /* Among the dead, then among the free. */
+    uint64_t canonical;             /* What stands for its id in the hash being made. */
     struct {
         struct rtk_record *previous, *next;
     } links[RTK_CHAIN_ROLES];
-    struct rtk_record *next_unused; /* Among the dead, then among the free. */
-    uint64_t canonical;             /* What stands for its id in the hash being made. */
+    const struct rtk_group *owned; /* While it lives, this is its entry in the index of owners. */
     struct rtk_pool *pool;
     uint64_t revision; /* The store's, when it last changed. */
     bool alive;
@@ -63,18 +65,17 @@ typedef struct rtk_pool {
 /* The objects of one pool that share an owner, or a name. */
 typedef struct rtk_group {
     const rtk_pool *pool;
-    rtk_chain chain;
     struct rtk_group *next; /* The same owner or name, in a later pool. */
+    rtk_chain chain;
 } rtk_group;
 
 /* From an owner's id or a name to its groups. */
 typedef struct rtk_index {
     rtk_map groups;
     rtk_group *spare;
+    size_t spare_count;
+    rtk_arena arena; /* It keeps the groups of objects that were made together side by side. */
 } rtk_index;
-
-/* An id is a serial number above its pool's number, so a dead object's kind is still known. */
-enum { RTK_POOL_BITS = 8, RTK_MAX_POOLS = 1 << RTK_POOL_BITS };
 
 /* The objects that a recorder or a restore is about. */
 typedef struct rtk_interest {
@@ -91,7 +92,7 @@ static inline bool rtk_is_of_interest(const rtk_interest *interest, const rtk_ob
 typedef struct rtk_store {
     RTK_ARRAY(rtk_pool *) pools;
     rtk_map pools_by_kind;
-    rtk_map objects; /* From the id of each living object to its state. */
+    rtk_id_table objects;
     rtk_index owners, names;
     rtk_record *dead;
     uint64_t serial;   /* Of the newest object. It never rewinds. */
@@ -127,10 +128,13 @@ void rtk_chain_remove(rtk_chain *chain, rtk_record *record, rtk_chain_role role)
 /* Moves a record that is not the last in its pool's chain of changes to the end. */
 void rtk_make_latest_change(rtk_record *record);
 
-/* After this succeeds, one rtk_index_add cannot fail. A key of 0 is never indexed. */
-bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index);
-void rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role);
-void rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record, rtk_chain_role role);
+/* After this succeeds, adding that many groups cannot fail. */
+bool rtk_index_reserve(const rtk_allocator *allocator, rtk_index *index, size_t more);
+/* Each returns the groups that the key then has. A key of 0 is never indexed. */
+const rtk_group *rtk_index_add(rtk_index *index, uint64_t key, rtk_record *record,
+                               rtk_chain_role role);
+const rtk_group *rtk_index_remove(rtk_index *index, uint64_t key, rtk_record *record,
+                                  rtk_chain_role role);
 void rtk_index_free(const rtk_allocator *allocator, rtk_index *index);
 
 #endif

@@ -9,17 +9,9 @@
  */
 enum { FEWEST_BYTES_TO_COLLECT = 1 << 16 };
 
-typedef struct resource {
-    uint64_t key;
-    uint64_t first_used, last_used; /* These are epochs. */
-    const rtk_asset *asset;         /* NULL for text. */
-    size_t length;
-    char text[];
-} resource;
-
-static resource *add_resource(rtk_world *world, uint64_t key, size_t length) {
+static rtk_resource *add_resource(rtk_world *world, uint64_t key, size_t length) {
     rtk_resources *resources = &world->resources;
-    resource *added = rtk_allocate(&world->allocator, 1, sizeof *added + length + 1);
+    rtk_resource *added = rtk_allocate(&world->allocator, 1, sizeof *added + length + 1);
     if (!added || !rtk_map_put(&world->allocator, &resources->by_key, key, added)) {
         rtk_free(&world->allocator, added);
         return NULL;
@@ -36,7 +28,7 @@ static bool has_script_side(const rtk_asset *asset) {
     return asset->has_host_values || asset->has_recipe;
 }
 
-static void drop_resource(rtk_world *world, resource *dropped) {
+static void drop_resource(rtk_world *world, rtk_resource *dropped) {
     if (dropped->asset) {
         if (has_script_side(dropped->asset))
             RTK_NOTIFY(world, holds, observer, dropped->asset, false)
@@ -49,7 +41,7 @@ static void drop_resource(rtk_world *world, resource *dropped) {
 
 rtk_status rtk_intern_bytes(rtk_world *world, const char *text, size_t length, rtk_name *out) {
     rtk_name name = rtk_name_of_bytes(text, length);
-    resource *known = rtk_map_get(&world->resources.by_key, name);
+    rtk_resource *known = rtk_map_get(&world->resources.by_key, name);
     if (!known) {
         known = add_resource(world, name, length);
         if (!known)
@@ -72,12 +64,12 @@ rtk_status rtk_intern(rtk_world *world, const char *text, rtk_name *out) {
 }
 
 const char *rtk_text(const rtk_world *world, rtk_name name) {
-    const resource *known = rtk_map_get(&world->resources.by_key, name);
+    const rtk_resource *known = rtk_map_get(&world->resources.by_key, name);
     return known ? known->text : NULL;
 }
 
 size_t rtk_text_length(const rtk_world *world, rtk_name name) {
-    const resource *known = rtk_map_get(&world->resources.by_key, name);
+    const rtk_resource *known = rtk_map_get(&world->resources.by_key, name);
     return known ? known->length : 0;
 }
 
@@ -89,9 +81,9 @@ static bool observers_accept(rtk_world *world, const rtk_asset *asset) {
     return true;
 }
 
-static resource *add_asset(rtk_world *world, const rtk_asset *asset) {
+static rtk_resource *add_asset(rtk_world *world, const rtk_asset *asset) {
     rtk_resources *resources = &world->resources;
-    resource *added = add_resource(world, rtk_key_make(RTK_KEY_ASSET, ++resources->serial), 0);
+    rtk_resource *added = add_resource(world, rtk_key_make(RTK_KEY_ASSET, ++resources->serial), 0);
     if (!added)
         return NULL;
     added->asset = asset;
@@ -110,7 +102,7 @@ rtk_status rtk_hold(rtk_world *world, const void *asset, rtk_asset_key *out) {
         *out = 0;
         return RTK_OK;
     }
-    resource *known = rtk_map_get(&world->resources.by_asset, (uintptr_t)asset);
+    rtk_resource *known = rtk_map_get(&world->resources.by_asset, (uintptr_t)asset);
     if (!known)
         known = add_asset(world, asset);
     if (!known)
@@ -118,11 +110,6 @@ rtk_status rtk_hold(rtk_world *world, const void *asset, rtk_asset_key *out) {
     known->last_used = world->resources.epoch;
     *out = known->key;
     return RTK_OK;
-}
-
-const void *rtk_held(const rtk_world *world, rtk_asset_key key) {
-    const resource *known = rtk_map_get(&world->resources.by_key, key);
-    return known ? known->asset : NULL;
 }
 
 rtk_status rtk_value_store(rtk_world *world, rtk_value value, rtk_stored *out) {
@@ -161,7 +148,7 @@ void rtk_mark_resources(rtk_world *world, const void *object) {
             memcpy(&word, (const char *)part.bytes + at, sizeof word);
             if (rtk_key_sort_of(word) < RTK_KEY_ASSET)
                 continue;
-            resource *named = rtk_map_get(&world->resources.by_key, word);
+            rtk_resource *named = rtk_map_get(&world->resources.by_key, word);
             if (named)
                 named->last_used = world->resources.epoch;
         }
@@ -169,7 +156,7 @@ void rtk_mark_resources(rtk_world *world, const void *object) {
 }
 
 /* An old snapshot keeps what it may name, and nothing that came after it. */
-static bool is_needed(const rtk_world *world, const resource *held) {
+static bool is_needed(const rtk_world *world, const rtk_resource *held) {
     if (held->last_used == world->resources.epoch)
         return true;
     for (const rtk_observer *observer = world->observers; observer; observer = observer->next) {
@@ -200,7 +187,7 @@ void rtk_collect_resources(rtk_world *world) {
     }
     drop_unneeded(world);
     resources->bytes_since_collection = 0;
-    resources->collect_at = state_bytes + resources->by_key.count * sizeof(resource);
+    resources->collect_at = state_bytes + resources->by_key.count * sizeof(rtk_resource);
 }
 
 void rtk_collect_resources_if_due(rtk_world *world) {

@@ -9,6 +9,14 @@
 #include "base/map.h"
 #include "world/kind.h"
 
+typedef struct rtk_resource {
+    const rtk_asset *asset; /* NULL for text. */
+    uint64_t key;
+    uint64_t first_used, last_used; /* These are epochs. */
+    size_t length;
+    char text[];
+} rtk_resource;
+
 typedef struct rtk_resources {
     rtk_map by_key;
     rtk_map by_asset;
@@ -26,10 +34,8 @@ rtk_status rtk_intern_bytes(rtk_world *world, const char *text, size_t length, r
 const char *rtk_text(const rtk_world *world, rtk_name name);
 size_t rtk_text_length(const rtk_world *world, rtk_name name);
 
-/* Keeps the asset for as long as state or history has the key. NULL gives 0. */
+/* Keeps the asset for as long as state or history has the key, for rtk_held. NULL gives 0. */
 rtk_status rtk_hold(rtk_world *world, const void *asset, rtk_asset_key *out);
-/* NULL for 0. */
-const void *rtk_held(const rtk_world *world, rtk_asset_key key);
 
 RTK_STATE_BEGIN
 /* An rtk_value as state. All zeros is nil. A kind may add types of its own after the last

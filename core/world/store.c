@@ -61,16 +61,15 @@ static bool grow_pool(rtk_pool *pool) {
 }
 
 static bool reserve_indexes(rtk_world *world) {
-    return rtk_index_reserve(&world->allocator, &world->store.owners) &&
-           rtk_index_reserve(&world->allocator, &world->store.names);
+    return rtk_index_reserve(&world->allocator, &world->store.owners, 1) &&
+           rtk_index_reserve(&world->allocator, &world->store.names, 1);
 }
 
 /* The object that `admit` will bring to life, zeroed, with all that can fail already done. */
 static rtk_object *prepare(rtk_pool *pool) {
     rtk_world *world = pool->world;
-    rtk_map *objects = &world->store.objects;
     if ((!pool->free && !grow_pool(pool)) || !reserve_indexes(world) ||
-        !rtk_map_reserve(&world->allocator, objects, objects->count + 1) || !pool->free) {
+        !rtk_id_table_reserve(&world->allocator, &world->store.objects, 1) || !pool->free) {
         (void)rtk_out_of_memory(&world->error);
         return NULL;
     }
@@ -80,6 +79,18 @@ static rtk_object *prepare(rtk_pool *pool) {
     for (unsigned list = 0; list < pool->list_count; list++)
         rtk_lists_of(object)[list].count = 0;
     return object;
+}
+
+/* Runs rtk_index_add or rtk_index_remove for its owner, who keeps the answer. */
+static void file_by_owner(rtk_record *record,
+                          const rtk_group *(*change)(rtk_index *, uint64_t, rtk_record *,
+                                                     rtk_chain_role)) {
+    rtk_world *world = record->pool->world;
+    rtk_id id = rtk_object_of(record)->owner;
+    const rtk_group *groups = change(&world->store.owners, id, record, RTK_BY_OWNER);
+    const rtk_object *owner = rtk_lookup_any(world, id);
+    if (owner)
+        rtk_record_of(owner)->owned = groups;
 }
 
 static void admit(rtk_object *object) {
@@ -93,10 +104,12 @@ static void admit(rtk_object *object) {
     record->unrecorded =
         pool->kind->flags & RTK_KIND_UNRECORDED || (owner && rtk_record_of(owner)->unrecorded);
     record->revision = ++store->revision;
-    rtk_map_put(NULL, &store->objects, object->id, object);
+    /* A restore may bring back what it owns first. */
+    record->owned = rtk_map_get(&store->owners.groups, object->id);
+    rtk_id_table_add(&store->objects, object->id, object);
     rtk_chain_insert(&pool->objects, record, RTK_BY_POOL);
     rtk_chain_append(&pool->changes, record, RTK_BY_CHANGE);
-    rtk_index_add(&store->owners, object->owner, record, RTK_BY_OWNER);
+    file_by_owner(record, rtk_index_add);
     rtk_index_add(&store->names, object->name, record, RTK_BY_NAME);
 }
 
@@ -153,7 +166,7 @@ void rtk_withdraw(const void *object) {
     record->next_unused = world->store.dead;
     world->store.dead = record;
     world->store.revision++;
-    rtk_map_remove(&world->store.objects, rtk_object_of(record)->id);
+    rtk_id_table_remove(&world->store.objects, rtk_object_of(record)->id);
 }
 
 /* Owners go last, so that each `destroy` still finds the owners of its object. */
@@ -187,7 +200,7 @@ void rtk_sweep(rtk_world *world) {
             pool->kind->forget(world, object);
         rtk_chain_remove(&pool->objects, record, RTK_BY_POOL);
         rtk_chain_remove(&pool->changes, record, RTK_BY_CHANGE);
-        rtk_index_remove(&store->owners, object->owner, record, RTK_BY_OWNER);
+        file_by_owner(record, rtk_index_remove);
         rtk_index_remove(&store->names, object->name, record, RTK_BY_NAME);
         record->next_unused = pool->free;
         pool->free = record;
@@ -206,9 +219,9 @@ static void refile(const rtk_object *object, rtk_id owner, rtk_name name) {
     rtk_record *record = rtk_record_of(object);
     rtk_object *self = rtk_edit(object);
     if (self->owner != owner) {
-        rtk_index_remove(&store->owners, self->owner, record, RTK_BY_OWNER);
+        file_by_owner(record, rtk_index_remove);
         self->owner = owner;
-        rtk_index_add(&store->owners, owner, record, RTK_BY_OWNER);
+        file_by_owner(record, rtk_index_add);
     }
     if (self->name != name) {
         rtk_index_remove(&store->names, self->name, record, RTK_BY_NAME);
@@ -280,14 +293,7 @@ static bool reserve_groups(const rtk_allocator *allocator, rtk_index *index,
         if (coming->groups.entries[i].key)
             needed += chain_length(coming->groups.entries[i].pointer);
     }
-    for (size_t spare = chain_length(index->spare); spare < needed; spare++) {
-        rtk_group *group = rtk_allocate(allocator, 1, sizeof *group);
-        if (!group)
-            return false;
-        group->next = index->spare;
-        index->spare = group;
-    }
-    return rtk_map_reserve(allocator, &index->groups, index->groups.count + needed);
+    return rtk_index_reserve(allocator, index, needed);
 }
 
 static bool reserve_for(rtk_world *world, const rtk_store *coming) {
@@ -299,8 +305,7 @@ static bool reserve_for(rtk_world *world, const rtk_store *coming) {
                 return false;
         }
     }
-    return rtk_map_reserve(&world->allocator, &store->objects,
-                           store->objects.count + coming->objects.count + 1) &&
+    return rtk_id_table_reserve(&world->allocator, &store->objects, coming->objects.count + 1) &&
            reserve_groups(&world->allocator, &store->owners, &coming->owners) &&
            reserve_groups(&world->allocator, &store->names, &coming->names);
 }
@@ -365,7 +370,7 @@ void rtk_store_free(rtk_world *world) {
     }
     rtk_array_free(&world->allocator, &store->pools);
     rtk_map_free(&world->allocator, &store->pools_by_kind);
-    rtk_map_free(&world->allocator, &store->objects);
+    rtk_id_table_free(&world->allocator, &store->objects);
     rtk_index_free(&world->allocator, &store->owners);
     rtk_index_free(&world->allocator, &store->names);
 }

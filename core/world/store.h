@@ -22,7 +22,7 @@ static inline bool rtk_is_alive(const void *object) {
 
 /* A living object of any kind, or NULL. */
 static inline const rtk_object *rtk_lookup_any(const rtk_world *world, rtk_id id) {
-    return rtk_map_get(&world->store.objects, id);
+    return rtk_id_table_get(&world->store.objects, id);
 }
 
 static inline const void *rtk_lookup(const rtk_world *world, rtk_id id, const rtk_kind *kind) {
@@ -30,17 +30,16 @@ static inline const void *rtk_lookup(const rtk_world *world, rtk_id id, const rt
     return object && rtk_kind_of(object) == kind ? object : NULL;
 }
 
-/* Make a later rtk_lookup, and a later rtk_first_owned, quicker in a large world. */
-static inline void rtk_prefetch_lookup(const rtk_world *world, rtk_id id) {
-    rtk_map_prefetch(&world->store.objects, id);
-}
-
-static inline void rtk_prefetch_owned(const rtk_world *world, rtk_id owner) {
-    rtk_map_prefetch(&world->store.owners.groups, owner);
-}
+/* Sets the world's error to say why the id names no living object of the kind. */
+void rtk_explain_absence(rtk_world *world, rtk_id id, const rtk_kind *kind);
 
 /* As rtk_lookup, but NULL comes with the world's error set. A NULL kind takes any. */
-const void *rtk_require(rtk_world *world, rtk_id id, const rtk_kind *kind);
+static inline const void *rtk_require(rtk_world *world, rtk_id id, const rtk_kind *kind) {
+    const void *object = kind ? rtk_lookup(world, id, kind) : rtk_lookup_any(world, id);
+    if (!object)
+        rtk_explain_absence(world, id, kind);
+    return object;
+}
 
 /* The kind that an id has or had; NULL for one that this world never gave out. */
 const rtk_kind *rtk_kind_of_id(const rtk_world *world, rtk_id id);

@@ -159,6 +159,12 @@ struct rtk_world {
     uint64_t settled_revision; /* Entities unchanged since have no motion left to interpolate. */
 };
 
+/* The asset that rtk_hold gave the key for; NULL for 0. */
+static inline const void *rtk_held(const rtk_world *world, rtk_asset_key key) {
+    const rtk_resource *known = key ? rtk_map_get(&world->resources.by_key, key) : NULL;
+    return known ? known->asset : NULL;
+}
+
 /* For `return rtk_refuse(world, RTK_INVALID, "...")`. */
 #define rtk_refuse(world, ...) rtk_fail(&(world)->error, __VA_ARGS__)
 

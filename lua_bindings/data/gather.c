@@ -1,6 +1,7 @@
 /* The walk that brings mirrors up to date, from each holder through all that it reaches, and then
  * withdraws the mirrors that nothing reaches. It follows the mirrors' own entries, so it asks Lua
  * only about what has changed. */
+#include "base/prefetch.h"
 #include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/userdata.h"
@@ -151,11 +152,6 @@ static void follow_entries(walk *self, const rtkl_mirror *mirror) {
     uint32_t depth = rtkl_cache_of(mirror)->depth;
     uint32_t deeper = depth && mirror->form == RTKL_FORM_TABLE ? depth + 1 : 0;
     rtkl_entry_cursor cursor = rtkl_entries_of(self->world, mirror);
-    rtkl_entry_cursor scout = cursor;
-    for (const rtkl_data_entry *entry; (entry = rtkl_next_entry(&scout));) {
-        if (entry->value.type == RTKL_DATA_MIRROR)
-            rtk_prefetch_lookup(self->world, entry->value.content[0]);
-    }
     for (const rtkl_data_entry *entry; (entry = rtkl_next_entry(&cursor));) {
         if (entry->key.type == RTKL_DATA_MIRROR)
             follow(self, entry->key.content, mirror->object.id, deeper);

@@ -46,7 +46,8 @@ static void sample_afresh(bench *self, size_t which, double time) {
 
 static void sample_at(bench *self, size_t which, double time) {
     if (self->kernels)
-        rtk_sampler_take(&self->sampler, self->bindings[which], self->kernels, time, NULL);
+        rtk_sampler_blend(&self->sampler, &self->model->skeleton, self->kernels,
+                          &(rtk_pose_input){self->bindings[which], time, 1}, 1, NULL, NULL);
     else
         sample_afresh(self, which, time);
 }
@@ -90,8 +91,8 @@ static void pipeline(bench *self, size_t step) {
     if (self->kernels) {
         rtk_pose_input inputs[] = {{self->bindings[0], time, 0.6F},
                                    {self->bindings[1], time, 0.4F}};
-        rtk_pose_build_with(&self->model->skeleton, self->kernels, inputs, 2, self->poses[0],
-                            &self->sampler);
+        rtk_sampler_blend(&self->sampler, &self->model->skeleton, self->kernels, inputs, 2, NULL,
+                          self->poses[0]);
     } else {
         sample_at(self, 0, time);
         sample_at(self, 1, time);

@@ -33,7 +33,8 @@ static double time_sampling(const rtk_model *model, const rtk_clip *clip) {
         double start = cpu_seconds();
         for (int i = 0; i < SAMPLES; i++) {
             time = time + 1.0 / 60 < clip->duration ? time + 1.0 / 60 : 0;
-            rtk_sampler_take(&sampler, binding, kernels, time, NULL);
+            rtk_sampler_blend(&sampler, &model->skeleton, kernels,
+                              &(rtk_pose_input){binding, time, 1}, 1, NULL, NULL);
         }
         best = rtk_min(best, (cpu_seconds() - start) / SAMPLES);
     }

@@ -45,9 +45,12 @@ INLINE lane lane_flip(lane value, lane if_negative) {
     return _mm256_xor_ps(value, _mm256_and_ps(negative, lane_splat(-0.0F)));
 }
 
-INLINE lane lane_one_if_zero(lane value, lane test) {
-    lane zero = _mm256_cmp_ps(test, _mm256_setzero_ps(), _CMP_EQ_OQ);
-    return _mm256_blendv_ps(value, lane_splat(1), zero);
+INLINE lane lane_if_zero(lane test, lane then, lane otherwise) {
+    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(test, _mm256_setzero_ps(), _CMP_EQ_OQ));
+}
+
+INLINE lane lane_sums(lane first, lane second, lane third, lane fourth) {
+    return _mm256_hadd_ps(_mm256_hadd_ps(first, second), _mm256_hadd_ps(third, fourth));
 }
 
 /* Each half by itself, as crossing them is slow. */

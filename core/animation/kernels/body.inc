@@ -2,15 +2,7 @@
  * the same operations in the same order at any width, which is why the bits agree.
  *
  * The including file supplies KERNEL and INLINE, `lane`, `quad` (x, y, z and w lanes), the lane_
- * and quad_ functions, `fields` with its two functions, and place_under_parents(). */
-
-/* A joint's local pose and matrix are 7/4 of a cache line. Memory keeps up only if the next pose's
- * are asked for evenly, so each step asks for a share as long as it takes. */
-enum {
-    LINES_WHILE_SAMPLING = (3 * LANES + 7) / 8,
-    LINES_WHILE_MIXING = (3 * LANES + 7) / 8,
-    LINES_WHILE_CONVERTING = (7 * LANES + 7) / 8,
-};
+ * and quad_ functions, SPREAD(), `fields` with its two functions, and place_under_parents(). */
 
 /* This way round, `to` can come straight from memory. */
 INLINE lane lerp(lane from, lane to, lane share) {
@@ -50,31 +42,30 @@ INLINE lane even_share(even_turn turn, lane cosine) {
            squared * ((turn.square + gap * turn.cube) + squared * turn.fourth);
 }
 
-/* A rotation, and what will make it unit. A root and a division take long, so loops work this out
- * for the next joints before they finish the last, which gives the processor something to do. */
+/* A rotation, and what will make it unit. */
 typedef struct pending {
     quad sum;
     lane scale;
 } pending;
 
+/* Padding may be all zeros; no real length notices what keeps it from dividing by that. */
+INLINE lane inverse_length(lane squared) {
+    return 1.0F / lane_sqrt(squared + 1e-30F);
+}
+
 INLINE pending weighted_sum(quad a, lane of_a, quad b, lane of_b) {
     quad sum = {a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b,
                 a.w * of_a + b.w * of_b};
-    /* Padding may be all zeros; no real length notices what keeps it from dividing by that. */
-    return (pending){sum, 1.0F / lane_sqrt(dot(sum, sum) + 1e-30F)};
+    return (pending){sum, inverse_length(dot(sum, sum))};
 }
 
 INLINE quad unit(pending q) {
     return (quad){q.sum.x * q.scale, q.sum.y * q.scale, q.sum.z * q.scale, q.sum.w * q.scale};
 }
 
-INLINE pending short_sum(quad from, quad to, lane share, lane cosine) {
-    return weighted_sum(from, 1.0F - share, to, lane_flip(share, cosine));
-}
-
 INLINE pending short_turn(quad from, quad to, even_turn turn) {
-    lane cosine = dot(from, to);
-    return short_sum(from, to, even_share(turn, lane_flip(cosine, cosine)), cosine);
+    lane cosine = dot(from, to), share = even_share(turn, lane_flip(cosine, cosine));
+    return weighted_sum(from, 1.0F - share, to, lane_flip(share, cosine));
 }
 
 /* ---- Sampling ---- */
@@ -93,52 +84,39 @@ INLINE quad unpack_rotations(const uint16_t *x, size_t plane) {
 }
 
 /* In packed units, which normalising removes. */
-INLINE pending between_frames(const rtk_frame_pair *frames, even_turn turn, size_t at) {
-    quad from = unpack_rotations(frames->from + at, frames->count);
-    quad to = unpack_rotations(frames->to + at, frames->count);
-    lane share = turn.share;
-    if (at < frames->swift_count)
-        share = even_share(turn, dot(from, to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE)));
-    return weighted_sum(from, 1.0F - share, to, share);
+INLINE void store_between_frames(const rtk_frame_pair *frames, size_t at, const even_turn *turn,
+                                 float *pose) {
+    quad from = unpack_rotations(frames->from + at, frames->rotation_count);
+    quad to = unpack_rotations(frames->to + at, frames->rotation_count);
+    lane share = turn ? even_share(*turn, dot(from, to) * (1 / (RTK_PACKED_ONE * RTK_PACKED_ONE)))
+                      : lane_splat(frames->share);
+    quad_scatter(pose, frames->rotation_places + at,
+                 unit(weighted_sum(from, 1.0F - share, to, share)));
 }
 
-INLINE void sample_all_rotations(rtk_frame_pair frames, float *pose, rtk_prefetcher *meanwhile) {
-    const even_turn turn = even_turn_at(lane_splat(frames.share));
-    pending last = between_frames(&frames, turn, 0);
-    size_t i = 0;
-    for (; i + LANES < frames.count; i += LANES) {
-        rtk_prefetch_more(meanwhile, LINES_WHILE_SAMPLING);
-        pending next = between_frames(&frames, turn, i + LANES);
-        quad_scatter(pose, frames.places + i, unit(last));
-        last = next;
+INLINE lane sample_component(const rtk_frame_pair *frames, size_t at) {
+    const size_t rotations = 4 * (size_t)frames->rotation_count;
+    const float *least = frames->ranges + at, *step = least + 3 * (size_t)frames->vector_count;
+    lane steps = lerp(lane_from_unsigned(frames->from + rotations + at),
+                      lane_from_unsigned(frames->to + rotations + at), lane_splat(frames->share));
+    return lane_load(least) + steps * lane_load(step);
+}
+
+KERNEL void sample_packed(const rtk_frame_pair *restrict frames, float *restrict pose) {
+    const size_t count = frames->rotation_count, plane = frames->vector_count;
+    const size_t swift_count = frames->swift_count < count ? frames->swift_count : count;
+    size_t at = 0;
+    if (swift_count) {
+        const even_turn turn = even_turn_at(lane_splat(frames->share));
+        for (; at < swift_count; at += LANES)
+            store_between_frames(frames, at, &turn, pose);
     }
-    quad_scatter(pose, frames.places + i, unit(last));
-}
-
-KERNEL void sample_rotations(const rtk_frame_pair *pair, float *pose, rtk_prefetcher *meanwhile) {
-    /* Inlined twice, so that gentle clips pay nothing for the swift. */
-    if (pair->swift_count)
-        sample_all_rotations(*pair, pose, meanwhile);
-    else
-        sample_all_rotations(
-            (rtk_frame_pair){pair->from, pair->to, pair->share, pair->count, 0, pair->places}, pose,
-            meanwhile);
-}
-
-INLINE lane sample_component(const rtk_frame_pair *frames, const float *ranges, size_t at) {
-    lane steps = lerp(lane_from_unsigned(frames->from + at), lane_from_unsigned(frames->to + at),
-                      lane_splat(frames->share));
-    return lane_load(ranges + at) + steps * lane_load(ranges + 3 * (size_t)frames->count + at);
-}
-
-KERNEL void sample_vectors(const rtk_frame_pair *pair, const float *ranges, float *pose) {
-    const rtk_frame_pair frames = *pair;
-    const size_t plane = frames.count;
-    for (size_t i = 0; i < plane; i += LANES) {
-        quad value = {sample_component(&frames, ranges, i),
-                      sample_component(&frames, ranges, plane + i),
-                      sample_component(&frames, ranges, 2 * plane + i), lane_splat(1)};
-        quad_scatter(pose, frames.places + i, value);
+    for (; at < count; at += LANES)
+        store_between_frames(frames, at, NULL, pose);
+    for (at = 0; at < plane; at += LANES) {
+        quad value = {sample_component(frames, at), sample_component(frames, plane + at),
+                      sample_component(frames, 2 * plane + at), lane_splat(1)};
+        quad_scatter(pose, frames->vector_places + at, value);
     }
 }
 
@@ -208,7 +186,7 @@ INLINE pending in_basis(const rtk_quantized_moment *moment, quad sum, size_t at)
     const size_t plane = moment->rotation_count;
     const quad turned = product(product(unpack_rotations(bases, plane), sum),
                                 unpack_rotations(bases + 4 * plane, plane));
-    return (pending){turned, 1.0F / lane_sqrt(dot(turned, turned) + 1e-30F)};
+    return (pending){turned, inverse_length(dot(turned, turned))};
 }
 
 INLINE void store_vectors(const rtk_quantized_moment *moment, const span *keys, size_t at,
@@ -285,54 +263,106 @@ INLINE even_turn masked_turn(float share, const float *mask, size_t at) {
     return even_turn_at(quad_load(mask + at).x * share);
 }
 
+/* LANES rotations as they lie in a pose. Mixing needs only their dot products side by side. */
+typedef struct rotations {
+    lane parts[4];
+} rotations;
+
+INLINE rotations rotations_load(const float *from) {
+    const size_t part = LANES;
+    return (rotations){{lane_load(from), lane_load(from + part), lane_load(from + 2 * part),
+                        lane_load(from + 3 * part)}};
+}
+
+INLINE void rotations_store(float *to, rotations value) {
+    RTK_UNROLL(4)
+    for (size_t i = 0; i < 4; i++)
+        lane_store(to + i * LANES, value.parts[i]);
+}
+
+INLINE lane rotations_dot(rotations a, rotations b) {
+    return lane_sums(a.parts[0] * b.parts[0], a.parts[1] * b.parts[1], a.parts[2] * b.parts[2],
+                     a.parts[3] * b.parts[3]);
+}
+
+INLINE rotations rotations_scale(rotations a, lane by) {
+    return (rotations){{a.parts[0] * SPREAD(by, 0), a.parts[1] * SPREAD(by, 1),
+                        a.parts[2] * SPREAD(by, 2), a.parts[3] * SPREAD(by, 3)}};
+}
+
+INLINE rotations rotations_add(rotations a, rotations b) {
+    return (rotations){{a.parts[0] + b.parts[0], a.parts[1] + b.parts[1], a.parts[2] + b.parts[2],
+                        a.parts[3] + b.parts[3]}};
+}
+
 enum { JOINTS_A_BATCH = 16 * RTK_LANES };
 
 /* Each step waits for the one before, so it takes three short loops, as store_rotations does. */
 INLINE void mix_rotations(size_t first, size_t end, float *pose, const float *from, const float *to,
-                          float share, const float *mask, rtk_prefetcher *meanwhile) {
+                          float share, const float *mask, const float *next) {
     struct {
-        quad from, to;
-        lane share, cosine;
-        pending result;
+        lane of_from, of_to, scale;
     } groups[JOINTS_A_BATCH / LANES];
     const size_t step = 4 * (size_t)LANES;
     for (size_t i = 0, at = first; at < end; i++, at += step) {
-        const quad a = quad_load(from + at), b = quad_load(to + at);
-        const lane cosine = dot(a, b);
-        groups[i].from = a;
-        groups[i].to = b;
-        groups[i].cosine = cosine;
-        groups[i].share = even_share(masked_turn(share, mask, at), lane_flip(cosine, cosine));
+        const lane cosine = rotations_dot(rotations_load(from + at), rotations_load(to + at));
+        const lane even = even_share(masked_turn(share, mask, at), lane_flip(cosine, cosine));
+        groups[i].of_from = 1.0F - even;
+        groups[i].of_to = lane_flip(even, cosine);
     }
     for (size_t i = 0, at = first; at < end; i++, at += step) {
-        rtk_prefetch_more(meanwhile, LINES_WHILE_MIXING);
-        groups[i].result = short_sum(groups[i].from, groups[i].to, groups[i].share, groups[i].cosine);
+        rtk_prefetch_for_later(next, at * sizeof *next, sizeof(rotations));
+        const rotations sum =
+            rotations_add(rotations_scale(rotations_load(from + at), groups[i].of_from),
+                          rotations_scale(rotations_load(to + at), groups[i].of_to));
+        rotations_store(pose + at, sum);
+        groups[i].scale = inverse_length(rotations_dot(sum, sum));
     }
     for (size_t i = 0, at = first; at < end; i++, at += step)
-        quad_store(pose + at, unit(groups[i].result));
+        rotations_store(pose + at, rotations_scale(rotations_load(pose + at), groups[i].scale));
+}
+
+INLINE void mix_lane(size_t at, float *pose, const float *from, const float *to, float share,
+                     const float *mask) {
+    lane_store(pose + at, lerp(lane_load(from + at), lane_load(to + at), masked(share, mask, at)));
 }
 
 INLINE void mix_all(rtk_pose_layout layout, float *pose, const float *from, const float *to,
-                    float share, const float *mask, rtk_prefetcher *meanwhile) {
-    const size_t batch = 4 * (size_t)JOINTS_A_BATCH;
-    for (size_t i = 0; i < layout.positions; i += batch)
-        mix_rotations(i, i + batch < layout.positions ? i + batch : layout.positions, pose, from, to,
-                      share, mask, meanwhile);
-    RTK_UNROLL(8)
-    for (size_t i = layout.positions; i < layout.spare; i += LANES)
-        lane_store(pose + i, lerp(lane_load(from + i), lane_load(to + i), masked(share, mask, i)));
+                    float share, const float *mask, const float *next) {
+    const size_t batch = 4 * (size_t)JOINTS_A_BATCH, end = layout.positions;
+    for (size_t at = 0; at < end; at += batch)
+        mix_rotations(at, at + batch < end ? at + batch : end, pose, from, to, share, mask, next);
+    for (size_t at = layout.positions; at < layout.morph_weights; at += 8 * (size_t)LANES) {
+        rtk_prefetch_for_later(next, at * sizeof *next, 8 * sizeof(lane));
+        RTK_UNROLL(8)
+        for (size_t i = 0; i < 8; i++)
+            mix_lane(at + i * LANES, pose, from, to, share, mask);
+    }
+    for (size_t at = layout.morph_weights; at < layout.spare; at += LANES)
+        mix_lane(at, pose, from, to, share, mask);
 }
 
 KERNEL void mix(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
-                float share, const float *mask, rtk_prefetcher *meanwhile) {
+                float share, const float *mask, const float *next) {
+    next = next ? next : pose;
     /* Inlined twice, so that the usual case works out its turn once. */
     if (mask)
-        mix_all(*layout, pose, from, to, share, mask, meanwhile);
+        mix_all(*layout, pose, from, to, share, mask, next);
     else
-        mix_all(*layout, pose, from, to, share, NULL, meanwhile);
+        mix_all(*layout, pose, from, to, share, NULL, next);
+}
+
+KERNEL void select_covered(const rtk_pose_layout *layout, float *pose, const float *from,
+                           const float *mask) {
+    const size_t size = layout->spare;
+    RTK_UNROLL(4)
+    for (size_t i = 0; i < size; i += LANES)
+        lane_store(pose + i,
+                   lane_if_zero(lane_load(mask + i), lane_load(pose + i), lane_load(from + i)));
 }
 
 KERNEL void subtract(const rtk_pose_layout *layout, float *pose, const float *reference) {
+    const lane one = lane_splat(1);
     for (size_t i = 0; i < layout->positions; i += 4 * (size_t)LANES) {
         quad q = quad_load(reference + i);
         quad_store(pose + i, product((quad){-q.x, -q.y, -q.z, q.w}, quad_load(pose + i)));
@@ -340,7 +370,7 @@ KERNEL void subtract(const rtk_pose_layout *layout, float *pose, const float *re
     for (size_t i = layout->positions; i < layout->spare; i += LANES) {
         lane value = lane_load(pose + i), base = lane_load(reference + i);
         bool is_scale = i >= layout->scales && i < layout->morph_weights;
-        lane_store(pose + i, is_scale ? lane_one_if_zero(value, base) / lane_one_if_zero(base, base)
+        lane_store(pose + i, is_scale ? lane_if_zero(base, one, value) / lane_if_zero(base, one, base)
                                       : value - base);
     }
 }
@@ -365,7 +395,7 @@ KERNEL void add(const rtk_pose_layout *layout, float *pose, const float *differe
 
 /* A joint's own axes stay in their lanes, so only its model-space matrix is ever stored. */
 KERNEL void to_model(const rtk_pose_layout *layout, const rtk_lineage *lineage, uint32_t count,
-                     const float *pose, rtk_mat4 *matrices, rtk_prefetcher *meanwhile) {
+                     const float *pose, rtk_mat4 *matrices, const rtk_mat4 *next) {
     static const rtk_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     for (size_t i = 0; i < lineage->root_count; i++)
         matrices[i] = identity;
@@ -373,8 +403,9 @@ KERNEL void to_model(const rtk_pose_layout *layout, const rtk_lineage *lineage, 
     const size_t joints = (count + (size_t)RTK_LANES - 1) / RTK_LANES * RTK_LANES;
     const uint32_t *parents = lineage->parents;
     const lane zero = lane_splat(0);
+    next = next ? next : matrices;
     for (size_t i = 0; i < joints; i += LANES) {
-        rtk_prefetch_more(meanwhile, LINES_WHILE_CONVERTING);
+        rtk_prefetch_for_later(next, i * sizeof *next, LANES * sizeof *next);
         quad q = quad_load(pose + 4 * i), s = quad_load(scales + 4 * i);
         lane x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
         lane xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;
@@ -387,8 +418,5 @@ KERNEL void to_model(const rtk_pose_layout *layout, const rtk_lineage *lineage, 
     }
 }
 
-#define KERNEL_SET(set_name)                                                                       \
-    {                                                                                              \
-        (set_name), copy, sample_rotations, sample_vectors, sample_quantized,               \
-            mix, subtract, add, to_model                    \
-    }
+#define KERNEL_SET(name)                                                                           \
+    { (name), copy, sample_packed, sample_quantized, mix, select_covered, subtract, add, to_model }

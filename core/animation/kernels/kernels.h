@@ -27,16 +27,20 @@ typedef struct rtk_pose_layout {
 /* A packed rotation's components are signed, and this stands for 1. */
 #define RTK_PACKED_ONE 32767.0F
 
-/* Two frames of packed tracks, and where their values go. A frame holds every track's x, then
- * every y, and so on. Kernels read up to RTK_LANES items past the last track. */
+/* Two frames of packed tracks, and where their values go. A frame holds every rotation's x, then
+ * every y, and so on, and then the vectors in the same way. Each rotation must be on the same side
+ * of the sphere as in the frame before. Kernels read up to RTK_LANES items past the last track. */
 typedef struct rtk_frame_pair {
     const uint16_t *from, *to;
-    float share;    /* Of the way from one to the other. */
-    uint32_t count; /* At least 1. */
+    float share; /* Of the way from one to the other. */
+    uint32_t rotation_count, vector_count;
     /* The first rotations, which may turn so far in a frame that a straight line will not do. A
      * multiple of RTK_LANES. */
     uint32_t swift_count;
-    const uint32_t *places; /* Each track's offset in the pose; the padding's is the spare. */
+    /* It has the planes of the vectors twice: the least values, then the size of one step. */
+    const float *ranges;
+    /* They give each track's offset in the pose; the padding's is the spare. */
+    const uint32_t *rotation_places, *vector_places;
 } rtk_frame_pair;
 
 /* Two rows of quantized tracks (see quantized_tracks.h), and where their values go. Kernels read up
@@ -85,18 +89,19 @@ typedef struct rtk_lineage {
     uint32_t root_count; /* The roots come first, and there is at least one. */
 } rtk_lineage;
 
-/* A mask may be NULL, and so may a prefetcher. */
+/* A mask may be NULL. So may `next`, which is the buffer that the next pose will have in place of
+ * this one's. Its memory is fetched on the way, a little at a time, so that the two overlap. */
 typedef struct rtk_pose_kernels {
     const char *name;
     void (*copy)(const rtk_pose_layout *layout, float *pose, const float *from);
-    /* Each packed rotation must be on the same side of the sphere as the one before. */
-    void (*sample_rotations)(const rtk_frame_pair *frames, float *pose, rtk_prefetcher *meanwhile);
-    /* `ranges` has the planes of a frame twice: the least values, then the size of one step. */
-    void (*sample_vectors)(const rtk_frame_pair *frames, const float *ranges, float *pose);
+    void (*sample_packed)(const rtk_frame_pair *frames, float *pose);
     void (*sample_quantized)(const rtk_quantized_moment *moment, float *pose);
     /* A share of the way from one pose, which may be `pose`, to another. */
     void (*mix)(const rtk_pose_layout *layout, float *pose, const float *from, const float *to,
-                float share, const float *mask, rtk_prefetcher *meanwhile);
+                float share, const float *mask, const float *next);
+    /* Takes from `from` whatever the mask covers at all. */
+    void (*select)(const rtk_pose_layout *layout, float *pose, const float *from,
+                   const float *mask);
     /* Makes `pose` the difference that, added to `reference`, gives it back. */
     void (*subtract)(const rtk_pose_layout *layout, float *pose, const float *reference);
     /* Adds a share of such a difference, from 0 to 1. */
@@ -104,7 +109,7 @@ typedef struct rtk_pose_kernels {
                 const float *mask);
     /* Writes the model-space matrices of the first `count` joints, and of their padding. */
     void (*to_model)(const rtk_pose_layout *layout, const rtk_lineage *lineage, uint32_t count,
-                     const float *pose, rtk_mat4 *matrices, rtk_prefetcher *meanwhile);
+                     const float *pose, rtk_mat4 *matrices, const rtk_mat4 *next);
 } rtk_pose_kernels;
 
 #ifdef RTK_SSE2_KERNELS

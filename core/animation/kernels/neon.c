@@ -58,8 +58,12 @@ INLINE lane lane_flip(lane value, lane if_negative) {
     return vbslq_f32(vcltzq_f32(if_negative), vnegq_f32(value), value);
 }
 
-INLINE lane lane_one_if_zero(lane value, lane test) {
-    return vbslq_f32(vceqzq_f32(test), lane_splat(1), value);
+INLINE lane lane_if_zero(lane test, lane then, lane otherwise) {
+    return vbslq_f32(vceqzq_f32(test), then, otherwise);
+}
+
+INLINE lane lane_sums(lane first, lane second, lane third, lane fourth) {
+    return vpaddq_f32(vpaddq_f32(first, second), vpaddq_f32(third, fourth));
 }
 
 INLINE quad transposed(quad q) {

@@ -41,9 +41,19 @@ INLINE lane lane_flip(lane value, lane if_negative) {
     return if_negative < 0 ? -value : value;
 }
 
-INLINE lane lane_one_if_zero(lane value, lane test) {
-    return test == 0 ? 1 : value;
+INLINE lane lane_if_zero(lane test, lane then, lane otherwise) {
+    return test == 0 ? then : otherwise;
 }
+
+/* Takes LANES values of four floats each, as they lie in memory, and gives the sum of each. The
+ * sums are in the order of quad_load's lanes. */
+INLINE lane lane_sums(lane first, lane second, lane third, lane fourth) {
+    return (first + second) + (third + fourth);
+}
+
+/* The way back: gives each float of one of those four lanes the number that belongs to its value.
+ */
+#define SPREAD(value, which) (value)
 
 /* LANES values of four floats each, side by side. */
 INLINE quad quad_load(const float *from) {

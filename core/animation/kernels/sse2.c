@@ -46,9 +46,17 @@ INLINE lane lane_flip(lane value, lane if_negative) {
     return _mm_xor_ps(value, _mm_and_ps(negative, lane_splat(-0.0F)));
 }
 
-INLINE lane lane_one_if_zero(lane value, lane test) {
+INLINE lane lane_if_zero(lane test, lane then, lane otherwise) {
     lane zero = _mm_cmpeq_ps(test, _mm_setzero_ps());
-    return _mm_or_ps(_mm_and_ps(zero, lane_splat(1)), _mm_andnot_ps(zero, value));
+    return _mm_or_ps(_mm_and_ps(zero, then), _mm_andnot_ps(zero, otherwise));
+}
+
+INLINE lane sums_of_pairs(lane a, lane b) {
+    return _mm_shuffle_ps(a, b, 0x88) + _mm_shuffle_ps(a, b, 0xDD);
+}
+
+INLINE lane lane_sums(lane first, lane second, lane third, lane fourth) {
+    return sums_of_pairs(sums_of_pairs(first, second), sums_of_pairs(third, fourth));
 }
 
 INLINE quad transposed(quad q) {

@@ -39,6 +39,8 @@ static rtk_status add_bound(rtk_world *world, rtk_rig *rig, const void *asset, r
     rtk_status status = is_mask ? rtk_mask_bind(asset, rig->model, self->mask, &world->error)
                                 : rtk_binding_create(&world->allocator, rig->model, asset,
                                                      &self->binding, &world->error);
+    for (size_t i = 0; i < floats; i++)
+        self->is_feathered |= self->mask[i] > 0 && self->mask[i] < 1;
     if (status == RTK_OK && !rtk_map_put(&world->allocator, &rig->bound, (uintptr_t)asset, self))
         status = rtk_out_of_memory(&world->error);
     if (status == RTK_OK)

@@ -13,6 +13,7 @@ typedef struct rtk_bound {
     rtk_binding *binding;
     rtk_rotation_bounds *rotations; /* They are found when the clip first fades. */
     rtk_gait *gait;                 /* It is found when it is first asked for. */
+    bool is_feathered;              /* Some of the mask's weights lie between 0 and 1. */
     float mask[];
 } rtk_bound;
 

@@ -13,10 +13,15 @@ const float *rtk_measure_joints(rtk_arena *arena, const rtk_skeleton *skeleton,
 /* The first joints are posed: the roots, and all down to the last depth with one of this size. */
 static inline uint32_t rtk_joints_to_pose(const rtk_skeleton *skeleton, const float *sizes,
                                           float joint_size) {
-    uint32_t count = skeleton->joint_count;
-    while (joint_size > 0 && count > skeleton->root_count && sizes[count - 1] < joint_size)
-        count--;
-    return count;
+    uint32_t low = skeleton->root_count, high = skeleton->joint_count;
+    while (joint_size > 0 && low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sizes[middle] < joint_size)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return high;
 }
 
 #endif

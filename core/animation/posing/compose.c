@@ -58,8 +58,15 @@ static rtk_status add_changes(const rtk_composition *self, bool at_start, const 
     return RTK_OK;
 }
 
-static inline rtk_status blend(const rtk_composition *self, bool at_start, const float *beneath,
-                               float *pose) {
+static inline float *moved_to(const rtk_composition *self, float *pose, const float *from) {
+    if (from != pose)
+        self->pose->kernels->copy(&self->rig->model->skeleton.layout, pose, from);
+    return pose;
+}
+
+/* It may leave the result where the sampler has it, and not in `room`. */
+static inline rtk_status blend_anywhere(const rtk_composition *self, bool at_start,
+                                        const float *beneath, float *room, const float **out) {
     rtk_poser *poser = self->poser;
     const rtk_sample *samples = poser->weighing.samples.items;
     size_t count = poser->weighing.samples.count;
@@ -76,12 +83,20 @@ static inline rtk_status blend(const rtk_composition *self, bool at_start, const
         for (size_t i = 0; i < count; i++)
             poser->attaches_ends |= samples[i].clip && rtk_clip_is_humanoid(samples[i].clip);
     }
-    if (beneath)
-        rtk_pose_build_over(skeleton, self->pose->kernels, inputs, sharing, beneath, pose,
-                            poser->scratch[SAMPLED]);
-    else
-        rtk_pose_build_with(skeleton, self->pose->kernels, inputs, sharing, pose, &poser->sampler);
-    return sharing == count ? RTK_OK : add_changes(self, at_start, beneath, pose);
+    *out = rtk_sampler_blend(&poser->sampler, skeleton, self->pose->kernels, inputs, sharing,
+                             beneath, room);
+    if (sharing == count)
+        return RTK_OK;
+    *out = moved_to(self, room, *out);
+    return add_changes(self, at_start, beneath, room);
+}
+
+static rtk_status blend(const rtk_composition *self, bool at_start, const float *beneath,
+                        float *pose) {
+    const float *blended = pose;
+    RTK_TRY(blend_anywhere(self, at_start, beneath, pose, &blended));
+    moved_to(self, pose, blended);
+    return RTK_OK;
 }
 
 /* ---- Fades ---- */
@@ -148,7 +163,8 @@ static rtk_status wind_masked(const rtk_composition *self, const rtk_windings *w
 
 /* Mixes a layer into the pose. */
 static rtk_status mix_layer(const rtk_composition *self, uint32_t index, float weight,
-                            const float *mask, const float *layer, float *pose) {
+                            const rtk_bound *bound_mask, const float *layer, float *pose) {
+    const float *mask = bound_mask ? bound_mask->mask : NULL;
     const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
     const rtk_windings *windings = windings_of(self);
     const rtk_weight_fade *fade =
@@ -157,7 +173,10 @@ static rtk_status mix_layer(const rtk_composition *self, uint32_t index, float w
         self->poser->scratch[FADE_FROM][i] = pose[i];
         self->poser->scratch[FADE_TO][i] = mask && mask[i] < 1 ? pose[i] : layer[i];
     }
-    self->pose->kernels->mix(layout, pose, pose, layer, weight, mask, NULL);
+    if (weight == 1 && bound_mask && !bound_mask->is_feathered)
+        self->pose->kernels->select(layout, pose, layer, mask);
+    else
+        self->pose->kernels->mix(layout, pose, pose, layer, weight, mask, NULL);
     if (fade)
         RTK_TRY(wind(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose));
     return windings ? wind_masked(self, windings, index, weight, mask, layer, pose) : RTK_OK;
@@ -182,13 +201,15 @@ static float *joined(rtk_composition *self) {
     return pose;
 }
 
+static inline bool is_fading(const rtk_animator_view *view, uint32_t index) {
+    return rtk_layer_fades(&view->layers[view->layers[index].leader]);
+}
+
 /* Blends the layer's samples, which the poser holds, and may leave others there. */
-static inline rtk_status blend_layer(const rtk_composition *self, rtk_animator_view *view,
-                                     uint32_t index, const float *beneath, float *pose) {
+static rtk_status blend_layer(const rtk_composition *self, rtk_animator_view *view, uint32_t index,
+                              const float *beneath, float *pose) {
     RTK_TRY(blend(self, false, beneath, pose));
-    return rtk_layer_fades(&view->layers[view->layers[index].leader])
-               ? wind_layer(self, view, index, beneath, pose)
-               : RTK_OK;
+    return is_fading(view, index) ? wind_layer(self, view, index, beneath, pose) : RTK_OK;
 }
 
 static rtk_status add_over(rtk_composition *self, rtk_animator_view *view, uint32_t index,
@@ -203,17 +224,21 @@ static rtk_status add_over(rtk_composition *self, rtk_animator_view *view, uint3
 }
 
 static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view, uint32_t index,
-                                  const float *mask) {
-    const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
+                                  const rtk_bound *mask) {
     float weight = (float)view->layers[index].weight;
     bool covers = weight == 1 && !mask, is_first = covers && !self->has_layers;
     self->has_layers |= is_first;
-    float *pose = laid(self), *shown = is_first ? pose : self->poser->scratch[SHOWN];
-    RTK_TRY(blend_layer(self, view, index, is_first ? NULL : pose, shown));
+    float *pose = laid(self), *room = is_first ? pose : self->poser->scratch[SHOWN];
+    const float *beneath = is_first ? NULL : pose, *shown = room;
+    RTK_TRY(is_fading(view, index) ? blend_layer(self, view, index, beneath, room)
+                                   : blend_anywhere(self, false, beneath, room, &shown));
     if (!covers)
         return mix_layer(self, index, weight, mask, shown, pose);
-    if (!is_first)
-        self->pose->kernels->copy(layout, pose, shown);
+    /* A blend has done this on its way. */
+    if (shown != room && self->poser->sampler.next_local)
+        rtk_prefetch_for_later(self->poser->sampler.next_local, 0,
+                               self->rig->model->skeleton.layout.spare * sizeof *pose);
+    moved_to(self, pose, shown);
     return RTK_OK;
 }
 
@@ -257,10 +282,16 @@ static rtk_status lay_in_model_space(rtk_composition *self, rtk_animator_view *v
     return RTK_OK;
 }
 
-static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask, const float **out) {
-    if (self->poser->is_parallel && !rtk_rig_find(self->world, self->rig, mask))
+static rtk_status bind_mask(const rtk_composition *self, const rtk_mask *mask,
+                            const rtk_bound **out) {
+    if ((*out = rtk_rig_find(self->world, self->rig, mask)))
+        return RTK_OK;
+    if (self->poser->is_parallel)
         return RTK_BUSY;
-    return rtk_rig_mask(self->world, self->rig, mask, out);
+    const float *weights;
+    RTK_TRY(rtk_rig_mask(self->world, self->rig, mask, &weights));
+    *out = rtk_rig_find(self->world, self->rig, mask);
+    return RTK_OK;
 }
 
 rtk_status rtk_lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_t index) {
@@ -272,12 +303,13 @@ rtk_status rtk_lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_
     if (view->weighing->samples.count == 1 && !view->weighing->samples.items[0].clip &&
         ((!layer->mask && layer->weight == 1) || layer->additive || !windings_of(self)))
         return RTK_OK;
-    const float *mask = NULL;
+    const rtk_bound *bound = NULL;
     if (layer->mask)
-        RTK_TRY(bind_mask(self, rtk_held(self->world, layer->mask), &mask));
+        RTK_TRY(bind_mask(self, rtk_held(self->world, layer->mask), &bound));
+    const float *mask = bound ? bound->mask : NULL;
     if (layer->in_model_space)
         return lay_in_model_space(self, view, index, mask);
-    return layer->additive ? add_over(self, view, index, mask) : lay_over(self, view, index, mask);
+    return layer->additive ? add_over(self, view, index, mask) : lay_over(self, view, index, bound);
 }
 
 /* ---- Modifiers ---- */
@@ -399,8 +431,7 @@ static rtk_status cover_with_clips(rtk_composition *self, const rtk_windings *wi
     RTK_TRY(blend_overlaid(self, 0, self->poser->overlaid.count, beneath, pose));
     if (windings)
         RTK_TRY(wind_crossfade(self, windings, beneath, pose));
-    if (beneath)
-        self->pose->kernels->copy(&self->rig->model->skeleton.layout, self->pose->local, pose);
+    moved_to(self, self->pose->local, pose);
     return RTK_OK;
 }
 
@@ -463,6 +494,6 @@ rtk_status rtk_compose(rtk_composition *self) {
         rtk_apply_springs(self->world, self->entity,
                           self->interval ? self->interval->share : 1 - self->spring_lag, local);
     self->pose->kernels->to_model(&skeleton->layout, &skeleton->lineage, self->pose->posed_count,
-                                  local, self->pose->matrices, &self->poser->sampler.next_pose);
+                                  local, self->pose->matrices, self->poser->next_matrices);
     return RTK_OK;
 }

@@ -36,7 +36,7 @@ static void fetch_record(const rtk_world *world, const rtk_object *source) {
 }
 
 static void fetch_pointees(const rtk_world *world, const rtk_object *source) {
-    rtk_prefetch_lookup(world, source->owner);
+    (void)world;
     rtk_prefetch_line(pose_of(source));
     if (rtk_kind_of(source) == &rtk_animator_kind)
         fetch_lists(source);
@@ -84,7 +84,8 @@ void rtk_fetch_ahead(const rtk_world *world, rtk_poser *poser, const rtk_object 
     if (index % SOURCES_A_BATCH == 1)
         fetch_batch(world, sources + index, left < SOURCES_A_BATCH ? left : SOURCES_A_BATCH);
     const rtk_pose *next = left && sources[index] ? pose_of(sources[index]) : NULL;
-    poser->sampler.next_pose = rtk_prefetcher_of(next ? next->local : NULL, next ? next->bytes : 0);
+    poser->sampler.next_local = next ? next->local : NULL;
+    poser->next_matrices = next ? next->matrices : NULL;
 }
 
 void rtk_fetch_next_animators(const rtk_world *world, const rtk_animator_data *animator) {
@@ -95,7 +96,6 @@ void rtk_fetch_next_animators(const rtk_world *world, const rtk_animator_data *a
     const rtk_object *entity = rtk_lookup_any(world, rtk_object_of(next)->owner);
     if (entity)
         rtk_prefetch(&rtk_record_of(entity)->links[RTK_BY_CHANGE], 3 * (size_t)RTK_CACHE_LINE);
-    rtk_prefetch_lookup(world, rtk_object_of(after)->owner);
     fetch_lists(rtk_object_of(after));
     /* A tick looks at every parameter, and a pose at few. */
     rtk_part parameters = rtk_part_of(rtk_object_of(after), 1 + RTK_ANIMATOR_PARAMETERS);
@@ -108,7 +108,7 @@ void rtk_fetch_next_animators(const rtk_world *world, const rtk_animator_data *a
 }
 
 static void fetch_period(const rtk_world *world, const rtk_object *source) {
-    rtk_prefetch_lookup(world, source->owner);
+    (void)world;
     rtk_prefetch_line(&((const rtk_pose_cache *)rtk_derived(source))->updated_period);
 }
 

@@ -24,7 +24,8 @@ typedef struct rtk_poser {
     RTK_ARRAY(float) room;
     float *scratch[RTK_SCRATCH_POSES];
     rtk_sampler sampler;
-    char apart[RTK_CACHE_LINE]; /* From the next thread's. */
+    const rtk_mat4 *next_matrices; /* These go with the sampler's `next_local`. */
+    char apart[RTK_CACHE_LINE];    /* From the next thread's. */
 } rtk_poser;
 
 typedef struct rtk_posers {

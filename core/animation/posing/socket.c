@@ -131,10 +131,6 @@ static void follow_batch(rtk_world *world, rtk_poser *poser, const socket *const
                          size_t count) {
     const rtk_object *animators[SOCKETS_A_BATCH];
     for (size_t i = 0; i < count; i++) {
-        rtk_prefetch_lookup(world, sockets[i]->object.owner);
-        rtk_prefetch_owned(world, sockets[i]->holder);
-    }
-    for (size_t i = 0; i < count; i++) {
         const rtk_object *entity = rtk_lookup_any(world, sockets[i]->object.owner);
         if (entity)
             rtk_prefetch(rtk_record_of(entity), sizeof(rtk_record) + sizeof(rtk_entity_state));

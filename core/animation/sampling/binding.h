@@ -45,21 +45,9 @@ void rtk_binding_destroy(const rtk_allocator *allocator, rtk_binding *binding);
 void rtk_binding_sample(const rtk_binding *binding, const rtk_pose_kernels *kernels, double time,
                         float *pose);
 
-enum { RTK_SAMPLER_SLOTS = 4 };
-
-/* Poses that remember which binding they last held. Most of a clip stands still, so sampling it
- * again there writes only the tracks that move. It is for one thread. */
-typedef struct rtk_sampler {
-    float *poses; /* RTK_SAMPLER_SLOTS of them, `stride` floats apart. */
-    size_t stride;
-    const rtk_binding *held[RTK_SAMPLER_SLOTS]; /* Clear it once any may have been destroyed. */
-    uint32_t next;
-    rtk_prefetcher next_pose; /* Fetched while this one is built. */
-} rtk_sampler;
-
-/* The same bits as rtk_binding_sample. It leaves `kept`, an earlier result or NULL, as it is. */
-float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
-                        const rtk_pose_kernels *kernels, double time, const float *kept);
+/* The same for a layer: what the clip does not drive is as in `beneath`, or at rest with NULL. */
+void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
+                             double time, const float *beneath, float *pose);
 
 typedef struct rtk_pose_input {
     const rtk_binding *binding; /* NULL for the rest pose. */
@@ -75,15 +63,29 @@ typedef struct rtk_pose_input {
 void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
                     rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch);
 
-/* The same bits, and quicker for many poses of a few clips. */
-void rtk_pose_build_with(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                         rtk_pose_input *inputs, uint32_t count, float *pose, rtk_sampler *sampler);
+enum { RTK_SAMPLER_SLOTS = 8 };
 
-/* The same two for a layer: what a clip does not drive is as in `beneath`, or at rest with NULL. */
-void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                             double time, const float *beneath, float *pose);
-void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
-                         float *scratch);
+typedef struct rtk_sampler_slot {
+    const rtk_binding *binding; /* Clear it once that may have been destroyed. */
+    float *pose;
+    bool shows_beneath; /* What the clip does not drive is as some lower layer had it. */
+} rtk_sampler_slot;
+
+/* Poses that remember which binding they last held. Most of a clip stands still, so sampling it
+ * again there writes only the tracks that move. It is for one thread. */
+typedef struct rtk_sampler {
+    float *poses; /* RTK_SAMPLER_SLOTS of them, `stride` floats apart. */
+    size_t stride;
+    rtk_sampler_slot slots[RTK_SAMPLER_SLOTS];
+    uint32_t next;
+    const float *next_local; /* The next pose's memory is fetched during a blend. It may be NULL. */
+} rtk_sampler;
+
+/* The same bits as rtk_pose_build, and quicker for many poses of a few clips. `beneath` is as for
+ * rtk_binding_sample_over. A blend of several inputs is made in `room`. Otherwise the result lies
+ * elsewhere, and lasts until the next call. */
+const float *rtk_sampler_blend(rtk_sampler *sampler, const rtk_skeleton *skeleton,
+                               const rtk_pose_kernels *kernels, rtk_pose_input *inputs,
+                               uint32_t count, const float *beneath, float *room);
 
 #endif

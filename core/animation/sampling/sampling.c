@@ -4,27 +4,17 @@
 #include "animation/sampling/foot_ik.h"
 #include "animation/sampling/root_path.h"
 
-enum { LINES_A_SAMPLE = 6 }; /* Of the next pose, fetched between one clip and the next. */
-
 static inline void sample_packed(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                                 double time, float *pose, rtk_prefetcher *meanwhile) {
+                                 double time, float *pose) {
     const rtk_clip_keys *keys = binding->keys;
     size_t frame_size = rtk_packed_frame_size(keys);
-    rtk_frame_pair pair = {.count = keys->rotation_count,
-                           .swift_count = keys->swift_count,
-                           .places = binding->rotation_places};
-    pair.from =
-        keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &pair.share);
-    pair.to = pair.from + frame_size;
-    if (pair.count)
-        kernels->sample_rotations(&pair, pose, meanwhile);
-
-    pair.from += 4 * (size_t)keys->rotation_count;
-    pair.to = pair.from + frame_size;
-    pair.count = keys->vector_count;
-    pair.places = binding->vector_places;
-    if (pair.count)
-        kernels->sample_vectors(&pair, keys->ranges, pose);
+    float share;
+    const uint16_t *from =
+        keys->packed + frame_size * rtk_frame_times_locate(&keys->frames, time, &share);
+    kernels->sample_packed(&(rtk_frame_pair){from, from + frame_size, share, keys->rotation_count,
+                                             keys->vector_count, keys->swift_count, keys->ranges,
+                                             binding->rotation_places, binding->vector_places},
+                           pose);
 }
 
 static void sample_quantized(const rtk_binding *binding, const rtk_pose_kernels *kernels,
@@ -58,14 +48,13 @@ static void settle_detached_ends(const rtk_binding *binding, const rtk_pose_trav
 }
 
 static inline void sample_moving(const rtk_binding *binding, const rtk_pose_kernels *kernels,
-                                 double time, bool is_on_base, float *pose,
-                                 rtk_prefetcher *meanwhile) {
+                                 double time, bool is_on_base, float *pose) {
     const rtk_clip_keys *keys = binding->keys;
     rtk_pose_travel travel;
     if (binding->root_path)
         rtk_find_pose_travel(binding->root_path, time, &travel);
     if (keys->packed)
-        sample_packed(binding, kernels, time, pose, meanwhile);
+        sample_packed(binding, kernels, time, pose);
     if (keys->quantized)
         sample_quantized(binding, kernels, time, pose);
     for (uint32_t i = 0; i < keys->loose_count; i++) {
@@ -92,20 +81,20 @@ void rtk_binding_sample_over(const rtk_binding *binding, const rtk_pose_kernels 
     kernels->copy(&binding->model->skeleton.layout, pose, binding->base);
     if (beneath)
         show_beneath(binding, beneath, pose);
-    sample_moving(binding, kernels, time, !beneath, pose, NULL);
+    sample_moving(binding, kernels, time, !beneath, pose);
 }
 
 /* Takes the slots in turn. */
-static float *refill_slot(rtk_sampler *sampler, const rtk_binding *binding,
-                          const rtk_pose_kernels *kernels, const float *kept) {
-    uint32_t slot = sampler->next;
-    if (sampler->poses + slot * sampler->stride == kept)
-        slot = (slot + 1) % RTK_SAMPLER_SLOTS;
-    sampler->next = (slot + 1) % RTK_SAMPLER_SLOTS;
-    sampler->held[slot] = binding;
-    float *pose = sampler->poses + slot * sampler->stride;
-    kernels->copy(&binding->model->skeleton.layout, pose, binding->base);
-    return pose;
+static rtk_sampler_slot *refill_slot(rtk_sampler *sampler, const rtk_binding *binding,
+                                     const rtk_pose_kernels *kernels, const float *kept) {
+    uint32_t index = sampler->next;
+    if (sampler->poses + index * sampler->stride == kept)
+        index = (index + 1) % RTK_SAMPLER_SLOTS;
+    sampler->next = (index + 1) % RTK_SAMPLER_SLOTS;
+    rtk_sampler_slot *slot = &sampler->slots[index];
+    *slot = (rtk_sampler_slot){binding, sampler->poses + index * sampler->stride};
+    kernels->copy(&binding->model->skeleton.layout, slot->pose, binding->base);
+    return slot;
 }
 
 /* Removing the travel changes even the tracks of its joint that stand still. */
@@ -116,19 +105,27 @@ static void restore_joint(const rtk_binding *binding, uint32_t joint, float *pos
     memcpy(pose + position, binding->base + position, 4 * sizeof *pose);
 }
 
-float *rtk_sampler_take(rtk_sampler *sampler, const rtk_binding *binding,
-                        const rtk_pose_kernels *kernels, double time, const float *kept) {
-    float *pose = sampler->poses;
-    size_t slot = 0;
-    for (; slot < RTK_SAMPLER_SLOTS && (sampler->held[slot] != binding || pose == kept); slot++)
-        pose += sampler->stride;
-    /* Settling detached ends changes even their tracks that stand still. */
-    if (slot == RTK_SAMPLER_SLOTS || rtk_has_detached_ends(binding->model->avatar))
-        pose = refill_slot(sampler, binding, kernels, kept);
+static inline const float *take_input(rtk_sampler *sampler, const rtk_pose_input *input,
+                                      const rtk_pose_kernels *kernels, const float *beneath,
+                                      const float *kept) {
+    const rtk_binding *binding = input->binding;
+    rtk_sampler_slot *slot = sampler->slots, *end = slot + RTK_SAMPLER_SLOTS;
+    while (slot < end && (slot->binding != binding || slot->pose == kept))
+        slot++;
+    if (slot == end)
+        slot = refill_slot(sampler, binding, kernels, kept);
     else if (binding->root_path)
-        restore_joint(binding, (uint32_t)binding->root_path->joint, pose);
-    sample_moving(binding, kernels, time, true, pose, &sampler->next_pose);
-    return pose;
+        restore_joint(binding, (uint32_t)binding->root_path->joint, slot->pose);
+    if (beneath || slot->shows_beneath)
+        show_beneath(binding, beneath ? beneath : binding->base, slot->pose);
+    slot->shows_beneath = beneath != NULL;
+    sample_moving(binding, kernels, input->time, !beneath, slot->pose);
+    if (input->plants_feet)
+        rtk_plant_feet(binding, input->time, slot->pose);
+    /* Both change even the tracks that stand still. */
+    if (input->plants_feet || rtk_has_detached_ends(binding->model->avatar))
+        slot->binding = NULL;
+    return slot->pose;
 }
 
 static uint64_t blend_order(const rtk_pose_input *input) {
@@ -137,56 +134,38 @@ static uint64_t blend_order(const rtk_pose_input *input) {
 
 /* By insertion: it is stable, and lists are short. */
 static inline void sort_inputs(rtk_pose_input *inputs, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++) {
-        rtk_pose_input input = inputs[i];
-        uint32_t place = i;
-        for (; place > 0 && blend_order(&inputs[place - 1]) > blend_order(&input); place--)
-            inputs[place] = inputs[place - 1];
-        inputs[place] = input;
+    for (uint32_t next = 1; next < count; next++) {
+        for (rtk_pose_input *at = inputs + next;
+             at > inputs && blend_order(at - 1) > blend_order(at); at--) {
+            rtk_pose_input later = at[-1];
+            at[-1] = *at;
+            *at = later;
+        }
     }
 }
 
-void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
-    rtk_pose_build_over(skeleton, kernels, inputs, count, NULL, pose, scratch);
-}
-
-static const float *take_input(rtk_sampler *sampler, const rtk_pose_input *input,
-                               const rtk_pose_kernels *kernels, const float *kept) {
-    float *pose = rtk_sampler_take(sampler, input->binding, kernels, input->time, kept);
-    if (input->plants_feet) {
-        rtk_plant_feet(input->binding, input->time, pose);
-        sampler->held[(size_t)(pose - sampler->poses) / sampler->stride] = NULL;
-    }
-    return pose;
-}
-
-void rtk_pose_build_with(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                         rtk_pose_input *inputs, uint32_t count, float *pose,
-                         rtk_sampler *sampler) {
+const float *rtk_sampler_blend(rtk_sampler *sampler, const rtk_skeleton *skeleton,
+                               const rtk_pose_kernels *kernels, rtk_pose_input *inputs,
+                               uint32_t count, const float *beneath, float *room) {
+    const float *unmoved = beneath ? beneath : skeleton->rest, *blended = NULL;
     sort_inputs(inputs, count);
-    const float *blended = NULL;
     double total = 0;
     for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
         if (!(input->weight > 0))
             continue;
         const float *sampled =
-            input->binding ? take_input(sampler, input, kernels, blended) : skeleton->rest;
-        rtk_prefetch_more(&sampler->next_pose, LINES_A_SAMPLE);
+            input->binding ? take_input(sampler, input, kernels, beneath, blended) : unmoved;
         total += input->weight;
         if (blended)
-            kernels->mix(&skeleton->layout, pose, blended, sampled, (float)(input->weight / total),
-                         NULL, &sampler->next_pose);
-        blended = blended ? pose : sampled;
+            kernels->mix(&skeleton->layout, room, blended, sampled, (float)(input->weight / total),
+                         NULL, sampler->next_local);
+        blended = blended ? room : sampled;
     }
-    if (blended != pose)
-        kernels->copy(&skeleton->layout, pose, blended ? blended : skeleton->rest);
+    return blended ? blended : unmoved;
 }
 
-void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
-                         rtk_pose_input *inputs, uint32_t count, const float *beneath, float *pose,
-                         float *scratch) {
-    const float *unmoved = beneath ? beneath : skeleton->rest;
+void rtk_pose_build(const rtk_skeleton *skeleton, const rtk_pose_kernels *kernels,
+                    rtk_pose_input *inputs, uint32_t count, float *pose, float *scratch) {
     sort_inputs(inputs, count);
     double total = 0;
     for (const rtk_pose_input *input = inputs; count > 0; input++, count--) {
@@ -195,9 +174,9 @@ void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *k
         bool first = total == 0;
         float *sampled = first ? pose : scratch;
         if (input->binding)
-            rtk_binding_sample_over(input->binding, kernels, input->time, beneath, sampled);
+            rtk_binding_sample(input->binding, kernels, input->time, sampled);
         else
-            kernels->copy(&skeleton->layout, sampled, unmoved);
+            kernels->copy(&skeleton->layout, sampled, skeleton->rest);
         if (input->plants_feet && input->binding)
             rtk_plant_feet(input->binding, input->time, sampled);
         total += input->weight;
@@ -206,5 +185,5 @@ void rtk_pose_build_over(const rtk_skeleton *skeleton, const rtk_pose_kernels *k
                          NULL, NULL);
     }
     if (total == 0)
-        kernels->copy(&skeleton->layout, pose, unmoved);
+        kernels->copy(&skeleton->layout, pose, skeleton->rest);
 }

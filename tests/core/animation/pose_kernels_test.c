@@ -52,6 +52,19 @@ START_TEST(mixing_is_slerp_by_each_joints_share) {
 }
 END_TEST
 
+START_TEST(selecting_takes_just_the_joints_that_a_mask_covers) {
+    two_poses self;
+    open_two_poses(&self, JOINTS);
+    rtk_fastest_kernels()->select(&self.rig.skeleton->layout, self.a, self.b, self.mask);
+    rtk_transform selected[JOINTS];
+    read_locals(&self.rig, self.a, selected);
+    for (size_t i = 0; i < JOINTS; i++)
+        ck_assert_mem_eq(&selected[i], self.weights[i] > 0 ? &self.b_locals[i] : &self.a_locals[i],
+                         sizeof *selected);
+    close_rig(&self.rig);
+}
+END_TEST
+
 /* Mixing goes through the joints in batches. */
 START_TEST(every_joint_of_a_large_rig_is_mixed) {
     enum { MANY = 35 * RTK_LANES };
@@ -110,8 +123,12 @@ START_TEST(a_sampler_gives_the_same_bits_whatever_it_held_before) {
     rig self;
     open_rig(&self, JOINTS);
     rtk_binding *bindings[CLIPS + 1] = {0};
-    for (size_t i = 0; i < CLIPS; i++)
-        bindings[i] = bind_another(&self);
+    /* Each leaves more of the rig undriven than the one before. */
+    for (uint32_t i = 0; i < CLIPS; i++) {
+        rtk_model_def other = random_skeleton(&self.arena, &self.seed, JOINTS - i);
+        rtk_clip_def def = random_motion(&self.arena, &self.seed, &other, FRAMES);
+        bindings[i] = bind_clip(&self, &def);
+    }
     float slots[RTK_SAMPLER_SLOTS * POSE_FLOATS];
     rtk_sampler sampler = {slots, POSE_FLOATS};
     for (uint32_t round = 0; round < 500; round++) {
@@ -122,10 +139,16 @@ START_TEST(a_sampler_gives_the_same_bits_whatever_it_held_before) {
             inputs[i].weight = (float)(int)(4 * test_random(&self.seed));
         }
         float pose[POSE_FLOATS], expected[POSE_FLOATS], scratch[POSE_FLOATS];
-        rtk_pose_build_with(self.skeleton, rtk_fastest_kernels(), inputs, round % 6, pose,
-                            &sampler);
+        const float *blended = rtk_sampler_blend(&sampler, self.skeleton, rtk_fastest_kernels(),
+                                                 inputs, round % 6, NULL, pose);
         rtk_pose_build(self.skeleton, rtk_fastest_kernels(), inputs, round % 6, expected, scratch);
-        ck_assert_mem_eq(pose, expected, self.skeleton->layout.spare * sizeof *pose);
+        ck_assert_mem_eq(blended, expected, self.skeleton->layout.spare * sizeof *pose);
+
+        rtk_pose_input upper = {bindings[round % CLIPS], 0.3, 1};
+        blended = rtk_sampler_blend(&sampler, self.skeleton, rtk_fastest_kernels(), &upper, 1,
+                                    expected, pose);
+        rtk_binding_sample_over(upper.binding, rtk_fastest_kernels(), 0.3, expected, scratch);
+        ck_assert_mem_eq(blended, scratch, self.skeleton->layout.spare * sizeof *pose);
     }
     for (size_t i = 0; i < CLIPS; i++)
         rtk_binding_destroy(NULL, bindings[i]);
@@ -149,6 +172,8 @@ static uint64_t hash_of_every_kernel(const two_poses *self, const rtk_binding *b
     kernels->add(layout, pose, difference, 0.2F, NULL);
     kernels->add(layout, pose, difference, 0.7F, self->mask);
     hash = rtk_hash_bytes(hash, pose, layout->spare * sizeof *pose);
+    kernels->select(layout, pose, self->b, self->mask);
+    hash = rtk_hash_bytes(hash, pose, layout->spare * sizeof *pose);
     rtk_skeleton_to_model(self->rig.skeleton, kernels, pose, matrices);
     return rtk_hash_bytes(hash, matrices, layout->joints * sizeof *matrices);
 }
@@ -171,7 +196,8 @@ START_TEST(every_set_of_kernels_gives_the_same_bits) {
 }
 END_TEST
 
-TEST_MAIN(mixing_is_slerp_by_each_joints_share, every_joint_of_a_large_rig_is_mixed,
+TEST_MAIN(mixing_is_slerp_by_each_joints_share, selecting_takes_just_the_joints_that_a_mask_covers,
+          every_joint_of_a_large_rig_is_mixed,
           adding_a_share_of_a_difference_to_its_reference_is_a_mix,
           a_blend_ignores_the_order_of_its_list_and_how_a_weight_is_split,
           a_sampler_gives_the_same_bits_whatever_it_held_before,

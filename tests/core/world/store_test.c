@@ -143,7 +143,36 @@ START_TEST(any_allocation_may_fail_and_nothing_leaks) {
 }
 END_TEST
 
-TEST_MAIN(properties_are_reached_by_path_and_refusals_name_them,
+/* Serial numbers a power of two apart want the same slot. */
+START_TEST(the_table_of_ids_agrees_with_a_plain_array) {
+    enum { IDS = 300 };
+    static char objects[IDS];
+    bool is_present[IDS] = {0};
+    uint64_t seed = 1;
+    rtk_id_table table = {0};
+    size_t most_overflow = 0;
+    for (int round = 0; round < 20000; round++) {
+        size_t index = (size_t)(test_random(&seed) * IDS);
+        rtk_id id = (1 + index % 100 + index / 100 * 4096) << RTK_POOL_BITS;
+        ck_assert_ptr_eq(rtk_id_table_get(&table, id), is_present[index] ? &objects[index] : NULL);
+        ck_assert_ptr_null(rtk_id_table_get(&table, id + 1));
+        if (is_present[index]) {
+            rtk_id_table_remove(&table, id);
+        } else {
+            ck_assert(rtk_id_table_reserve(NULL, &table, 1));
+            rtk_id_table_add(&table, id, &objects[index]);
+        }
+        is_present[index] = !is_present[index];
+        most_overflow = table.overflow.count > most_overflow ? table.overflow.count : most_overflow;
+    }
+    ck_assert_uint_gt(most_overflow, 0);
+    ck_assert_ptr_null(rtk_id_table_get(&table, 0));
+    rtk_id_table_free(NULL, &table);
+}
+END_TEST
+
+TEST_MAIN(the_table_of_ids_agrees_with_a_plain_array,
+          properties_are_reached_by_path_and_refusals_name_them,
           only_what_was_edited_is_walked_as_changed,
           objects_restored_in_any_order_are_back_in_their_old_order,
           an_entity_lists_its_own_children_oldest_first, any_allocation_may_fail_and_nothing_leaks)
