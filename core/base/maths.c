@@ -11,8 +11,9 @@ static rtk_quat unit_quat(double x, double y, double z, double w) {
     double length = sqrt(x * x + y * y + z * z + w * w);
     if (!(length > 0) || isinf(length))
         return RTK_IDENTITY;
-    return (rtk_quat){(float)(x / length), (float)(y / length), (float)(z / length),
-                      (float)(w / length)};
+    double scale = 1 / length;
+    return (rtk_quat){(float)(x * scale), (float)(y * scale), (float)(z * scale),
+                      (float)(w * scale)};
 }
 
 static double exact_dot(rtk_quat a, rtk_quat b) {

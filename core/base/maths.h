@@ -70,7 +70,8 @@ static inline rtk_vec3 rtk_vec3_unit_or(rtk_vec3 v, rtk_vec3 fallback) {
     double length = rtk_vec3_exact_length(v);
     if (!(length > 0) || isinf(length))
         return fallback;
-    return (rtk_vec3){(float)(v.x / length), (float)(v.y / length), (float)(v.z / length)};
+    double scale = 1 / length;
+    return (rtk_vec3){(float)(v.x * scale), (float)(v.y * scale), (float)(v.z * scale)};
 }
 
 /* Without its part along the unit `normal`. */

@@ -7,7 +7,7 @@ static rtk_transform placed(const rtk_skeleton *skeleton, const float *pose, int
                                  : rtk_place_joint(skeleton, pose, joint, RTK_NO_INDEX);
 }
 
-/* How a joint's parent is turned and mirrored in model space. */
+/* How a joint's parent is turned and mirrored, in model space unless said. */
 typedef struct parent_axes {
     rtk_quat rotation;
     rtk_vec3 scale;
@@ -19,28 +19,43 @@ static inline parent_axes axes_within(parent_axes outer, parent_axes inner) {
         rtk_vec3_mul(outer.scale, inner.scale)};
 }
 
-static parent_axes axes_above(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
-    rtk_transform parent = placed(skeleton, pose, rtk_joint_parent(skeleton, joint));
-    return (parent_axes){parent.rotation, parent.scale};
-}
-
 static inline rtk_quat local_rotation_of(const float *pose, int32_t joint) {
     const float *r = pose + 4 * (size_t)joint;
     return (rtk_quat){r[0], r[1], r[2], r[3]};
+}
+
+static parent_axes axes_above(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
+    parent_axes axes = {RTK_IDENTITY, RTK_ONE};
+    while ((joint = rtk_joint_parent(skeleton, joint)) != RTK_NO_INDEX) {
+        const float *s = pose + skeleton->layout.scales + 4 * (size_t)joint;
+        axes = axes_within((parent_axes){local_rotation_of(pose, joint), {s[0], s[1], s[2]}}, axes);
+    }
+    return axes;
 }
 
 static inline rtk_quat rotation_of(const float *pose, int32_t joint, parent_axes parent) {
     return axes_within(parent, (parent_axes){local_rotation_of(pose, joint)}).rotation;
 }
 
-static void set_rotation(float *pose, int32_t joint, parent_axes parent, rtk_quat rotation) {
-    rtk_quat local =
-        rtk_local_rotation(&(rtk_transform){RTK_ZERO, parent.rotation, parent.scale}, rotation);
+static rtk_quat rotation_under(parent_axes parent, rtk_quat rotation) {
+    return rtk_local_rotation(&(rtk_transform){RTK_ZERO, parent.rotation, parent.scale}, rotation);
+}
+
+static inline void set_local_rotation(float *pose, int32_t joint, rtk_quat local) {
     memcpy(pose + 4 * (size_t)joint, &local, sizeof local);
 }
 
-static void turn_under(float *pose, int32_t joint, parent_axes parent, rtk_quat turn) {
-    set_rotation(pose, joint, parent, rtk_quat_mul(turn, rotation_of(pose, joint, parent)));
+/* The turn is in the space of the joint's parent. */
+static inline void turn_locally(float *pose, int32_t joint, rtk_quat turn) {
+    set_local_rotation(pose, joint,
+                       rtk_quat_normalize(rtk_quat_mul(turn, local_rotation_of(pose, joint))));
+}
+
+static inline void turn_under(float *pose, int32_t joint, parent_axes parent, rtk_quat turn) {
+    rtk_vec3 axis =
+        rtk_quat_rotate(rtk_quat_inverse(parent.rotation), (rtk_vec3){turn.x, turn.y, turn.z});
+    turn_locally(pose, joint,
+                 rtk_quat_reflect((rtk_quat){axis.x, axis.y, axis.z, turn.w}, parent.scale));
 }
 
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move) {
@@ -65,120 +80,141 @@ static double softened(double distance, double longest, double softness) {
     return longest - softness * rtk_exp(-past / softness);
 }
 
+enum { UPPER, LOWER, END, LIMB_JOINTS };
+
+/* A limb is solved in the space of its upper joint's parent. Its goal is taken there, which is less
+ * work than taking the limb to model space, and is exact under ancestors that are stretched. */
+typedef struct placed_limb {
+    rtk_joint_space space;
+    rtk_vec3 positions[LIMB_JOINTS];
+    parent_axes above_lower, above_end;
+} placed_limb;
+
+/* Lifts the points so far, and the joint's own, to the space of `above`. Gives its parent's axes.
+ */
+static inline parent_axes lift_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
+                                     int32_t above, size_t index, rtk_lifted *lifted) {
+    const float *position = pose + skeleton->layout.positions + 4 * (size_t)joint;
+    lifted->x[index] = position[0];
+    lifted->y[index] = position[1];
+    lifted->z[index] = position[2];
+    lifted->rotation = RTK_IDENTITY;
+    lifted->scale = RTK_ONE;
+    rtk_lift(skeleton, pose, rtk_joint_parent(skeleton, joint), above, lifted);
+    return (parent_axes){lifted->rotation, lifted->scale};
+}
+
+static void place_limb(const rtk_skeleton *skeleton, const float *pose, const rtk_limb_reach *reach,
+                       placed_limb *limb) {
+    const int32_t base = rtk_joint_parent(skeleton, reach->upper);
+    limb->space = rtk_space_of_joint(skeleton, pose, base);
+    rtk_lifted lifted = {0};
+    if (!reach->end_is_detached)
+        limb->above_end = lift_joint(skeleton, pose, reach->end,
+                                     rtk_joint_parent(skeleton, reach->lower), END, &lifted);
+    limb->above_lower = lift_joint(skeleton, pose, reach->lower, base, LOWER, &lifted);
+    const float *root = pose + skeleton->layout.positions + 4 * (size_t)reach->upper;
+    limb->positions[UPPER] = (rtk_vec3){root[0], root[1], root[2]};
+    limb->positions[LOWER] = rtk_lifted_point(&lifted, LOWER);
+    limb->positions[END] =
+        reach->end_is_detached
+            ? rtk_point_in_joint(&limb->space, placed(skeleton, pose, reach->end).position)
+            : rtk_lifted_point(&lifted, END);
+}
+
 /* The limb's own plane; or where it is too straight to have one, more and more its hinge's. */
-static rtk_vec3 bend_axis(rtk_vec3 upper, rtk_vec3 lower, rtk_vec3 hinge, float weight) {
+static rtk_vec3 bend_axis(const float *pose, const rtk_limb_reach *reach, const placed_limb *limb,
+                          rtk_vec3 upper, rtk_vec3 lower) {
     const float nearly_straight = 0.25F;
     rtk_vec3 own = rtk_vec3_cross(upper, lower);
     float sine = rtk_vec3_length(own), doubt = nearly_straight - sine;
     if (doubt <= 0)
         return rtk_vec3_scale(own, 1 / sine);
+    rtk_quat mirrored = rtk_quat_reflect((rtk_quat){reach->hinge.x, reach->hinge.y, reach->hinge.z},
+                                         limb->space.scale);
+    rtk_vec3 hinge = rtk_quat_rotate(local_rotation_of(pose, reach->upper),
+                                     (rtk_vec3){mirrored.x, mirrored.y, mirrored.z});
     hinge = rtk_vec3_unit_or(rtk_vec3_flatten(hinge, upper), rtk_vec3_perpendicular(upper));
-    return rtk_vec3_unit_or(rtk_vec3_add_scaled(own, hinge, doubt * weight), hinge);
+    return rtk_vec3_unit_or(rtk_vec3_add_scaled(own, hinge, doubt * reach->position_weight), hinge);
 }
 
 /* About the line to the target, from where the bend points to where the hint is. */
-static rtk_quat twist_to_hint(const rtk_limb_reach *reach, rtk_vec3 root, rtk_vec3 along,
+static rtk_quat twist_to_hint(const rtk_limb_reach *reach, const placed_limb *limb, rtk_vec3 along,
                               rtk_vec3 axis) {
     const float too_near_the_line = 0.05F;
     rtk_vec3 pole = rtk_vec3_cross(along, axis);
-    rtk_vec3 wanted =
-        rtk_vec3_flatten(rtk_vec3_unit_or(rtk_vec3_sub(reach->hint, root), RTK_ZERO), along);
+    rtk_vec3 hint =
+        rtk_vec3_sub(rtk_point_in_joint(&limb->space, reach->hint), limb->positions[UPPER]);
+    rtk_vec3 wanted = rtk_vec3_flatten(rtk_vec3_unit_or(hint, RTK_ZERO), along);
     double angle =
         rtk_atan2(rtk_vec3_dot(rtk_vec3_cross(pole, wanted), along), rtk_vec3_dot(pole, wanted));
     float trust = rtk_minf(rtk_vec3_length(wanted) / too_near_the_line, 1);
     return rtk_quat_axis_angle(along, rtk_degrees(angle) * reach->hint_weight * trust);
 }
 
-enum { UPPER, LOWER, END, LIMB_JOINTS };
-
-typedef struct placed_limb {
-    rtk_vec3 positions[LIMB_JOINTS];
-    parent_axes parents[LIMB_JOINTS];
-} placed_limb;
-
-/* One climb from the end to the root places all three joints. */
-static placed_limb place_limb(const rtk_skeleton *skeleton, const float *pose,
-                              const rtk_limb_reach *reach) {
-    const int32_t joints[] = {reach->upper, reach->lower, reach->end};
-    const int last = reach->end_is_detached ? LOWER : END;
-    placed_limb limb;
-    rtk_lifted lifted = {0};
-    for (int i = last; i >= UPPER; i--) {
-        const float *position = pose + skeleton->layout.positions + 4 * (size_t)joints[i];
-        lifted.x[i] = position[0];
-        lifted.y[i] = position[1];
-        lifted.z[i] = position[2];
-        lifted.rotation = RTK_IDENTITY;
-        lifted.scale = RTK_ONE;
-        rtk_lift(skeleton, pose, rtk_joint_parent(skeleton, joints[i]),
-                 i > UPPER ? rtk_joint_parent(skeleton, joints[i - 1]) : RTK_NO_INDEX, &lifted);
-        limb.parents[i] = (parent_axes){lifted.rotation, lifted.scale};
-    }
-    for (int i = UPPER; i <= END; i++)
-        limb.positions[i] = rtk_lifted_point(&lifted, (size_t)i);
-    limb.parents[LOWER] = axes_within(limb.parents[UPPER], limb.parents[LOWER]);
-    if (reach->end_is_detached) {
-        limb.positions[END] = placed(skeleton, pose, reach->end).position;
-        limb.parents[END] = axes_above(skeleton, pose, reach->end);
-    } else {
-        limb.parents[END] = axes_within(limb.parents[LOWER], limb.parents[END]);
-    }
-    return limb;
-}
-
-/* Returns how far it has turned the lower joint, in model space. */
+/* Returns how far it has turned the lower joint. */
 static rtk_quat bend_and_swing(float *pose, const rtk_limb_reach *reach, const placed_limb *limb) {
+    if (!(reach->position_weight > 0 || reach->hint_weight > 0))
+        return RTK_IDENTITY;
     rtk_vec3 root = limb->positions[UPPER], middle = limb->positions[LOWER];
-    rtk_vec3 end = limb->positions[END];
+    rtk_vec3 end = limb->positions[END], goal = rtk_point_in_joint(&limb->space, reach->position);
     rtk_vec3 upper = rtk_vec3_sub(middle, root), lower = rtk_vec3_sub(end, middle);
     double a = rtk_vec3_exact_length(upper), b = rtk_vec3_exact_length(lower);
-    rtk_vec3 to_target =
-        rtk_vec3_sub(rtk_vec3_lerp(end, reach->position, reach->position_weight), root);
-    if (!(a * b > 0) || !rtk_vec3_finite(to_target))
+    rtk_vec3 to_target = rtk_vec3_sub(rtk_vec3_lerp(end, goal, reach->position_weight), root);
+    if (!isnormal(a * b) || !rtk_vec3_finite(to_target))
         return RTK_IDENTITY;
 
-    double distance =
-        softened(rtk_vec3_exact_length(to_target), a + b, reach->softness * reach->position_weight);
+    double softness = reach->softness * reach->position_weight / fabs((double)limb->space.scale.y);
+    double distance = softened(rtk_vec3_exact_length(to_target), a + b, softness);
     double cosine = rtk_clamp((distance * distance - a * a - b * b) / (2 * a * b), -1, 1);
     rtk_vec3 direction = rtk_vec3_unit_or(upper, RTK_Y);
-    rtk_vec3 hinge =
-        rtk_quat_rotate(rotation_of(pose, reach->upper, limb->parents[UPPER]), reach->hinge);
-    rtk_vec3 axis =
-        bend_axis(direction, rtk_vec3_unit_or(lower, RTK_Y), hinge, reach->position_weight);
+    rtk_vec3 axis = bend_axis(pose, reach, limb, direction, rtk_vec3_unit_or(lower, RTK_Y));
     rtk_vec3 bent = rtk_vec3_add_scaled(rtk_vec3_scale(direction, (float)(b * cosine)),
                                         rtk_vec3_cross(axis, direction),
                                         (float)(b * sqrt(1 - cosine * cosine)));
     rtk_quat bend = rtk_quat_between(lower, bent);
-    turn_under(pose, reach->lower, limb->parents[LOWER], bend);
-
     rtk_quat swing = rtk_quat_between(rtk_vec3_add(upper, bent), to_target);
     if (reach->hint_weight > 0)
-        swing = rtk_quat_mul(twist_to_hint(reach, root, rtk_vec3_unit_or(to_target, direction),
+        swing = rtk_quat_mul(twist_to_hint(reach, limb, rtk_vec3_unit_or(to_target, direction),
                                            rtk_quat_rotate(swing, axis)),
                              swing);
-    turn_under(pose, reach->upper, limb->parents[UPPER], swing);
+    turn_under(pose, reach->lower, limb->above_lower, bend);
+    turn_locally(pose, reach->upper, swing);
     return rtk_quat_mul(swing, bend);
 }
 
+/* `level` is the end's rotation before the limb bent. The last three are in one space. */
+static void turn_end(float *pose, const rtk_limb_reach *reach, rtk_quat level, parent_axes parent,
+                     rtk_quat goal) {
+    rtk_quat from = reach->end_stays_level ? level : rotation_of(pose, reach->end, parent);
+    set_local_rotation(pose, reach->end,
+                       rotation_under(parent, rtk_quat_slerp(from, goal, reach->rotation_weight)));
+}
+
 void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach) {
-    const placed_limb limb = place_limb(skeleton, pose, reach);
-    parent_axes parent = limb.parents[END];
+    placed_limb limb;
+    place_limb(skeleton, pose, reach, &limb);
     bool turns_end = reach->end_stays_level || reach->rotation_weight != 0;
-    rtk_quat before = turns_end ? rotation_of(pose, reach->end, parent) : RTK_IDENTITY;
-    rtk_joint_hold hold;
-    if (reach->end_is_detached)
-        hold = rtk_hold_joint(skeleton, pose, reach->end, reach->lower);
-    if (reach->position_weight > 0 || reach->hint_weight > 0)
-        parent.rotation = rtk_quat_mul(bend_and_swing(pose, reach, &limb), parent.rotation);
     if (reach->end_is_detached) {
+        parent_axes parent = axes_above(skeleton, pose, reach->end);
+        rtk_quat level = rotation_of(pose, reach->end, parent);
+        rtk_joint_hold hold = rtk_hold_joint(skeleton, pose, reach->end, reach->lower);
+        bend_and_swing(pose, reach, &limb);
         rtk_carry_joint(skeleton, pose, &hold);
-        parent = axes_above(skeleton, pose, reach->end);
+        if (turns_end)
+            turn_end(pose, reach, level, axes_above(skeleton, pose, reach->end), reach->rotation);
+        return;
     }
+    rtk_quat turn = bend_and_swing(pose, reach, &limb);
     if (!turns_end)
         return;
-    rtk_quat from = reach->end_stays_level ? before : rotation_of(pose, reach->end, parent);
-    set_rotation(pose, reach->end, parent,
-                 rtk_quat_slerp(from, reach->rotation, reach->rotation_weight));
+    parent_axes parent = axes_within(limb.above_lower, limb.above_end);
+    rtk_quat level = rotation_of(pose, reach->end, parent);
+    parent.rotation = rtk_quat_mul(turn, parent.rotation);
+    turn_end(pose, reach, level, parent,
+             reach->rotation_weight != 0
+                 ? rotation_under(axes_above(skeleton, pose, reach->upper), reach->rotation)
+                 : level);
 }
 
 /* ---- Aiming ---- */

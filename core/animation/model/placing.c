@@ -1,5 +1,34 @@
 #include "animation/model/placing.h"
 
+/* This is rtk_quat_rotate for a loop over points that lie side by side. */
+static inline rtk_vec3 rotated(const float *r, float x, float y, float z) {
+    float a = r[1] * z - r[2] * y, b = r[2] * x - r[0] * z, c = r[0] * y - r[1] * x;
+    a += a, b += b, c += c;
+    return (rtk_vec3){(x + a * r[3]) + (r[1] * c - r[2] * b),
+                      (y + b * r[3]) + (r[2] * a - r[0] * c),
+                      (z + c * r[3]) + (r[0] * b - r[1] * a)};
+}
+
+rtk_joint_space rtk_space_of_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
+    rtk_joint_space space = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, .scale = RTK_ONE};
+    for (; joint != RTK_NO_INDEX; joint = rtk_joint_parent(skeleton, joint)) {
+        const float *r = pose + 4 * (size_t)joint;
+        const float *p = r + skeleton->layout.positions, *s = r + skeleton->layout.scales;
+        const float shrink[] = {1 / s[0], 1 / s[1], 1 / s[2]};
+        RTK_UNROLL(1)
+        for (size_t i = 0; i < 4; i++) {
+            rtk_vec3 row =
+                rotated(r, space.x[i] * shrink[0], space.y[i] * shrink[1], space.z[i] * shrink[2]);
+            space.x[i] = row.x;
+            space.y[i] = row.y;
+            space.z[i] = row.z;
+            space.origin[i] -= (row.x * p[0] + row.y * p[1]) + row.z * p[2];
+        }
+        space.scale = rtk_vec3_mul((rtk_vec3){s[0], s[1], s[2]}, space.scale);
+    }
+    return space;
+}
+
 void rtk_lift(const rtk_skeleton *skeleton, const float *restrict pose, int32_t joint,
               int32_t above, rtk_lifted *restrict self) {
     for (; joint != above; joint = rtk_joint_parent(skeleton, joint)) {
@@ -7,12 +36,10 @@ void rtk_lift(const rtk_skeleton *skeleton, const float *restrict pose, int32_t 
         const float *p = r + skeleton->layout.positions, *s = r + skeleton->layout.scales;
         RTK_UNROLL(1)
         for (size_t i = 0; i < RTK_LIFTED_POINTS; i++) {
-            float x = self->x[i] * s[0], y = self->y[i] * s[1], z = self->z[i] * s[2];
-            float a = r[1] * z - r[2] * y, b = r[2] * x - r[0] * z, c = r[0] * y - r[1] * x;
-            a += a, b += b, c += c;
-            self->x[i] = p[0] + ((x + a * r[3]) + (r[1] * c - r[2] * b));
-            self->y[i] = p[1] + ((y + b * r[3]) + (r[2] * a - r[0] * c));
-            self->z[i] = p[2] + ((z + c * r[3]) + (r[0] * b - r[1] * a));
+            rtk_vec3 turned = rotated(r, self->x[i] * s[0], self->y[i] * s[1], self->z[i] * s[2]);
+            self->x[i] = p[0] + turned.x;
+            self->y[i] = p[1] + turned.y;
+            self->z[i] = p[2] + turned.z;
         }
         rtk_vec3 scale = {s[0], s[1], s[2]};
         if (rtk_minf(rtk_minf(s[0], s[1]), s[2]) < 0)

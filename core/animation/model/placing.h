@@ -45,6 +45,25 @@ static inline rtk_vec3 rtk_lifted_point(const rtk_lifted *self, size_t index) {
     return (rtk_vec3){self->x[index], self->y[index], self->z[index]};
 }
 
+/* The way from model space into a joint's own, shear included. Each array has what one coordinate
+ * of a point adds to the new x, y and z, and then padding. */
+typedef struct rtk_joint_space {
+    float x[4], y[4], z[4], origin[4];
+    rtk_vec3 scale; /* This is the joint's in model space, as rtk_place_joint gives it. */
+} rtk_joint_space;
+
+/* RTK_NO_INDEX gives model space itself. Under a scale of zero, no point in it is finite. */
+rtk_joint_space rtk_space_of_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint);
+
+static inline rtk_vec3 rtk_point_in_joint(const rtk_joint_space *space, rtk_vec3 point) {
+    float in[4];
+    RTK_UNROLL(1)
+    for (size_t i = 0; i < 4; i++)
+        in[i] = (space->x[i] * point.x + space->y[i] * point.y) +
+                (space->z[i] * point.z + space->origin[i]);
+    return (rtk_vec3){in[0], in[1], in[2]};
+}
+
 /* Strictly. */
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above);
 

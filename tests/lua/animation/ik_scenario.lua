@@ -202,3 +202,32 @@ scenario("plant_feet stops when disconnected, and a rewind starts it again", fun
   world:step()
   t:near(entity:node("left_foot").y, level + 0.2, 1e-3)
 end)
+
+scenario("a limb reaches its goal under nodes that are stretched or mirrored", function(t)
+  local world = t:world()
+  local function turn()
+    return { yaw = 360 * world:random(), pitch = 80 * world:random(), roll = 360 * world:random() }
+  end
+  local function stretch() return (0.5 + world:random()) * (world:random() < 0.3 and -1 or 1) end
+  for _ = 1, 50 do
+    local trunk = {}
+    for i = 1, 2 do
+      trunk[i] = {
+        name = "trunk" .. i, parent = i > 1 and "trunk1" or nil, position = { 0, 0.5, 0.1 },
+        rotation = turn(), scale = { stretch(), stretch(), stretch() },
+      }
+    end
+    local function arm(elbow)
+      return world:spawn { model = retake.model { nodes = {
+        trunk[1], trunk[2],
+        { name = "upper", parent = "trunk2", position = { 0.2, 0, 0 }, rotation = turn() },
+        { name = "lower", parent = "upper", position = { 0.3, 0, 0 }, rotation = { yaw = elbow } },
+        { name = "hand", parent = "lower", position = { 0.25, 0, 0 } },
+      } } }
+    end
+    -- A twin with other angles shows a place that the arm can reach.
+    local entity, goal = arm(40), arm(30 + 90 * world:random()):node "hand"
+    world:animator { entity = entity }:set_ik("hand", { position = goal })
+    t:near(entity:node "hand", goal, 1e-4)
+  end
+end)
