@@ -96,7 +96,7 @@ size_t rtk_history_bytes(const rtk_history *self) {
 /* ---- Undo logs ---- */
 
 enum {
-    FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, tables are kept. */
+    FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, none catch up. */
     MOST_OBJECTS_TO_ONE_SHARED = 4,
     RUNS_OF_LOGS_IN_A_TABLE = 4,
     CATCH_UP_SPACING = 4, /* The last segment's table catches up after this many ticks. */
@@ -221,8 +221,7 @@ static bool start_segment(rtk_history *self) {
         return false;
     self->segments.items[self->segments.count++] = segment;
     rtk_coder_restart(coder);
-    return self->segments.count == 1 || !has_large_script_tables(self) ||
-           pack(self, last_segment(self) - 1);
+    return self->segments.count == 1 || pack(self, last_segment(self) - 1);
 }
 
 rtk_status rtk_history_begin(rtk_history *self, int64_t number) {

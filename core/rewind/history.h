@@ -3,9 +3,9 @@
  * It is kept in segments: a table, then the deltas to the states that follow. A seek shares one
  * table and reads at most one segment, however long history is.
  *
- * Scattered changes to a script's large tables would make each of those tables dear. There a
- * segment gives up its table for an undo log, which leads back from the start of the next segment.
- * A run of such logs stays smaller than one table, so a seek still does not grow with history. */
+ * A table holds the whole of each object that changed, however little. So a segment gives up its
+ * table for an undo log, which leads back from the start of the next segment. A run of such logs
+ * stays smaller than one table, so a seek still does not grow with history. */
 #ifndef RTK_REWIND_HISTORY_H
 #define RTK_REWIND_HISTORY_H
 
