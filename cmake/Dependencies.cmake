@@ -30,6 +30,7 @@ set(retake_about_draco PACKAGE draco TARGETS draco::draco draco::draco_static VE
 set(retake_about_lua HEADER lua.h FOLDERS lua5.4 lua-5.4 lua54 lua
     MATCHES "LUA_VERSION_NUM[ \t]+504" LIBRARY lua5.4 lua-5.4 lua54 lua
     SYSTEM ${RETAKE_MATHS_LIBRARY} ${CMAKE_DL_LIBS})
+set(retake_about_mimalloc HEADER mimalloc.h LIBRARY mimalloc)
 set(retake_about_sdl2 PACKAGE SDL2 TARGETS SDL2::SDL2 SDL2::SDL2-static HEADER SDL.h FOLDERS SDL2
     LIBRARY SDL2)
 set(retake_about_epoxy HEADER epoxy/gl.h LIBRARY epoxy)

@@ -66,3 +66,10 @@ elseif(PROJECT_IS_TOP_LEVEL)
 else()
   retake_feature(RETAKE_VIEWER OFF "the viewer" sdl2 epoxy stb)
 endif()
+
+# Elsewhere linking does not replace malloc, and a sanitizer must have its own.
+if(RETAKE_LUA AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT RETAKE_SANITIZE AND NOT RETAKE_FUZZ)
+  retake_feature(RETAKE_MIMALLOC AUTO "the command's faster allocator" mimalloc)
+else()
+  set(RETAKE_MIMALLOC OFF)
+endif()

@@ -55,8 +55,9 @@ target_compile_definitions(retake_command PRIVATE RETAKE_LUA_MODULE_DIR="${RETAK
                                                   RETAKE_LUA_SCRIPT_DIR="${RETAKE_LUA_SCRIPT_DIR}"
                                                   RETAKE_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
 set_target_properties(retake_command PROPERTIES OUTPUT_NAME retake)
-if(RETAKE_SANITIZE)
-  set_source_files_properties(command/heap.c PROPERTIES COMPILE_DEFINITIONS RETAKE_SANITIZED)
+if(RETAKE_MIMALLOC)
+  # Linking it replaces malloc. It keeps the small objects of a crowd's scripts side by side.
+  target_link_libraries(retake_command PRIVATE RetakeDeps::mimalloc)
 endif()
 
 if(EMSCRIPTEN)

@@ -1,5 +1,4 @@
 /* The retake command: a Lua state with retake.core built in, running `retake.cli`. */
-#include "lua_bindings/command/heap.h"
 #include "lua_bindings/command/system.h"
 #include "lua_bindings/module.h"
 
@@ -71,7 +70,6 @@ int main(int argc, char **argv) {
         fputs("retake: out of memory\n", stderr);
         return EXIT_FAILURE;
     }
-    void *heap = rtkl_use_heap(L);
     lua_pushcfunction(L, run_command);
     lua_pushlightuserdata(L, argv);
     int status = EXIT_FAILURE;
@@ -80,7 +78,6 @@ int main(int argc, char **argv) {
     else
         fprintf(stderr, "retake: %s\n", lua_tostring(L, -1));
     lua_close(L);
-    free(heap);
     /* `print` ignores a failed write, but the stream remembers it. */
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("retake: cannot write to standard output: it is closed, or the disk is full\n",
