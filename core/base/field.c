@@ -51,10 +51,11 @@ rtk_type rtk_field_value_type(const rtk_field *field) {
 }
 
 const rtk_field *rtk_field_find(const rtk_struct *table, const char *name, size_t length) {
-    for (size_t i = 0; table && i < table->field_count; i++) {
+    for (size_t i = 0; table && length && i < table->field_count; i++) {
         const rtk_field *field = &table->fields[i];
-        if (strncmp(field->name, name, length) == 0 && strlen(field->name) == length &&
-            !(field->flags & RTK_HIDDEN))
+        /* Every spawn asks this many times, and the first letter settles most of it. */
+        if (*field->name == *name && strncmp(field->name, name, length) == 0 &&
+            strlen(field->name) == length && !(field->flags & RTK_HIDDEN))
             return field;
     }
     return NULL;

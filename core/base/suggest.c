@@ -81,7 +81,7 @@ void rtk_error_set_unknown(rtk_error *error, const char *what, const rtk_suggest
 
 int rtk_index_of(const char *const *names, const char *name) {
     for (int i = 0; names && names[i]; i++) {
-        if (strcmp(names[i], name) == 0)
+        if (*names[i] == *name && strcmp(names[i], name) == 0)
             return i;
     }
     return -1;

@@ -149,7 +149,12 @@ int rtkl_get_property(lua_State *L, int handle, const rtk_property *property) {
 static inline bool to_plain_value(lua_State *L, int index, const rtk_field *field, rtk_value *out) {
     if (field->nested || field->choices)
         return false;
-    if (lua_type(L, index) != LUA_TNUMBER)
+    int type = lua_type(L, index);
+    if (type == LUA_TBOOLEAN && field->type == RTK_FIELD_BOOL) {
+        *out = rtk_bool_value(lua_toboolean(L, index));
+        return true;
+    }
+    if (type != LUA_TNUMBER)
         return rtkl_to_vector(L, index, out);
     *out = lua_isinteger(L, index) ? rtk_integer_value(lua_tointeger(L, index))
                                    : rtk_number_value(lua_tonumber(L, index));
