@@ -13,27 +13,42 @@ typedef struct rtk_sink {
     bool has_failed;
 } rtk_sink;
 
-static inline void rtk_sink_bytes(rtk_sink *self, const void *bytes, size_t size) {
-    if (!rtk_array_reserve(self->allocator, &self->bytes, self->bytes.count + size)) {
+/* Where the next `size` bytes go, or NULL. The caller counts those that it writes. */
+static inline uint8_t *rtk_sink_room(rtk_sink *self, size_t size) {
+    size_t needed = self->bytes.count + size;
+    if (needed > self->bytes.capacity &&
+        !rtk_array_reserve(self->allocator, &self->bytes, 2 * needed)) {
         self->has_failed = true;
-    } else if (size) {
-        memcpy(self->bytes.items + self->bytes.count, bytes, size);
+        return NULL;
+    }
+    return self->bytes.items + self->bytes.count;
+}
+
+static inline void rtk_sink_bytes(rtk_sink *self, const void *bytes, size_t size) {
+    uint8_t *out = size ? rtk_sink_room(self, size) : NULL;
+    if (out) {
+        memcpy(out, bytes, size);
         self->bytes.count += size;
     }
 }
 
-/* The lowest `size` bytes of the word, lowest first. */
+/* The lowest `size` bytes of the word, lowest first. For a constant size it is one store. */
 static inline void rtk_sink_fixed(rtk_sink *self, uint64_t word, size_t size) {
-    uint8_t bytes[sizeof word];
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
+    const uint8_t bytes[] = {(uint8_t)word,         (uint8_t)(word >> 8),  (uint8_t)(word >> 16),
+                             (uint8_t)(word >> 24), (uint8_t)(word >> 32), (uint8_t)(word >> 40),
+                             (uint8_t)(word >> 48), (uint8_t)(word >> 56)};
     rtk_sink_bytes(self, bytes, size);
 }
 
 static inline void rtk_sink_count(rtk_sink *self, uint64_t count) {
+    enum { LONGEST = 10 };
+    uint8_t *out = rtk_sink_room(self, LONGEST);
+    if (!out)
+        return;
     for (; count >= 0x80; count >>= 7)
-        rtk_sink_fixed(self, count | 0x80, 1);
-    rtk_sink_fixed(self, count, 1);
+        *out++ = (uint8_t)(count | 0x80);
+    *out++ = (uint8_t)count;
+    self->bytes.count = (size_t)(out - self->bytes.items);
 }
 
 static inline void rtk_sink_integer(rtk_sink *self, int64_t value) {
@@ -68,15 +83,23 @@ static inline rtk_bytes rtk_source_bytes(rtk_source *self, uint64_t size) {
     return (rtk_bytes){self->at - size, (size_t)size};
 }
 
+/* For a constant size it is one load. */
 static inline uint64_t rtk_source_fixed(rtk_source *self, size_t size) {
-    rtk_bytes bytes = rtk_source_bytes(self, size);
-    uint64_t word = 0;
-    for (size_t i = 0; i < bytes.size; i++)
-        word |= (uint64_t)bytes.data[i] << 8 * i;
-    return word;
+    uint8_t bytes[sizeof(uint64_t)] = {0};
+    if (size > rtk_source_left(self)) {
+        rtk_source_fail(self);
+        return 0;
+    }
+    memcpy(bytes, self->at, size);
+    self->at += size;
+    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
 }
 
 static inline uint64_t rtk_source_count(rtk_source *self) {
+    if (self->at < self->end && *self->at < 0x80)
+        return *self->at++;
     uint64_t count = 0;
     for (unsigned shift = 0; shift < 64 && self->at < self->end; shift += 7) {
         count |= (uint64_t)(*self->at & 0x7F) << shift;

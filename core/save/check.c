@@ -5,6 +5,7 @@
 #include "save/loading.h"
 
 #include <math.h>
+#include <string.h>
 
 /* ---- Rows ---- */
 
@@ -87,12 +88,24 @@ static rtk_status check_row(rtk_world *world, const rtk_kind *kind, const rtk_ro
     return RTK_OK;
 }
 
+/* The sizes that most rows have are compared without a call. */
+static bool are_equal(const char *a, const char *b, size_t size) {
+    if (size == sizeof(uint32_t))
+        return memcmp(a, b, sizeof(uint32_t)) == 0;
+    if (size == sizeof(uint64_t))
+        return memcmp(a, b, sizeof(uint64_t)) == 0;
+    return size == 1 ? *a == *b : memcmp(a, b, size) == 0;
+}
+
+/* `passed` is an item of the same layout that has passed, or NULL. In a crowd, most rows are the
+ * same as there. */
 static rtk_status check_item(rtk_world *world, const rtk_kind *kind, const rtk_layout *layout,
-                             const char *item) {
+                             const char *item, const char *passed) {
     for (size_t i = 0; i < layout->rows.count; i++) {
         const rtk_row *row = &layout->rows.items[i];
-        RTK_TRY_AT(check_row(world, kind, row, item + row->offset), &world->error,
-                   "%s: ", row->name);
+        const char *place = item + row->offset;
+        if (!passed || !are_equal(place, passed + row->offset, (size_t)row->count * row->stride))
+            RTK_TRY_AT(check_row(world, kind, row, place), &world->error, "%s: ", row->name);
     }
     for (size_t i = 0; i < layout->checks.count; i++) {
         rtk_checked_struct checked = layout->checks.items[i];
@@ -102,13 +115,19 @@ static rtk_status check_item(rtk_world *world, const rtk_kind *kind, const rtk_l
 }
 
 static rtk_status check_rows(rtk_world *world, const rtk_kind_layout *kind, const void *object) {
-    RTK_TRY(check_item(world, kind->kind, &kind->parts[0], object));
-    for (unsigned part = 1; part < kind->part_count; part++) {
-        const rtk_layout *layout = &kind->parts[part];
-        const char *items = rtk_items(object, part - 1);
-        for (size_t i = 0; i < rtk_item_count(object, part - 1); i++)
-            RTK_TRY_AT(check_item(world, kind->kind, layout, items + i * layout->size),
-                       &world->error, "%s[%zu].", layout->name, i + 1);
+    const rtk_record *previous = rtk_record_of(object)->links[RTK_BY_POOL].previous;
+    const void *checked = previous && previous->alive ? rtk_object_of(previous) : NULL;
+    RTK_TRY(check_item(world, kind->kind, &kind->parts[0], object, checked));
+    for (unsigned list = 0; list + 1 < kind->part_count; list++) {
+        const rtk_layout *layout = &kind->parts[list + 1];
+        const char *passed =
+            checked && rtk_item_count(checked, list) ? rtk_items(checked, list) : NULL;
+        for (size_t i = 0; i < rtk_item_count(object, list); i++) {
+            const char *item = (const char *)rtk_items(object, list) + i * layout->size;
+            RTK_TRY_AT(check_item(world, kind->kind, layout, item, passed), &world->error,
+                       "%s[%zu].", layout->name, i + 1);
+            passed = item;
+        }
     }
     return RTK_OK;
 }

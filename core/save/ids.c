@@ -72,15 +72,14 @@ static bool number_from(rtk_loading *self, const rtk_map *ids_by_mark, uint64_t 
 
 static rtk_status choose_for_load(rtk_loading *self) {
     rtk_world *world = self->world;
-    rtk_map marks = {0}, ids_by_mark = {0};
-    rtk_status status = rtk_mark_setup(world, &marks);
-    if (status == RTK_OK && !invert(&world->allocator, &marks, &ids_by_mark))
+    rtk_map ids_by_mark = {0};
+    rtk_status status = rtk_mark_setup(world);
+    if (status == RTK_OK && !invert(&world->allocator, &self->setup->marks, &ids_by_mark))
         status = rtk_out_of_memory(&world->error);
     if (status == RTK_OK && !number_from(self, &ids_by_mark, self->setup->serial))
         number_from(self, &ids_by_mark, world->store.serial);
     if (status == RTK_OK && self->scratch->store.serial > 2 * RTK_HIGHEST_SAVED_SERIAL)
         status = rtk_refuse(world, RTK_LIMIT, "the save's ids are past the limit");
-    rtk_map_free(&world->allocator, &marks);
     rtk_map_free(&world->allocator, &ids_by_mark);
     return status;
 }

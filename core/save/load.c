@@ -29,9 +29,11 @@ static bool offer_used_asset(void *index, const rtk_object *user, const rtk_asse
     return asset->kind == &rtk_host_value_kind || rtk_offer_asset(index, asset);
 }
 
-/* They are offered oldest first, so that the choice among equals does not depend on a map. */
+/* They are offered oldest first, so that the choice among equals does not depend on a map. A script
+ * offers the world's assets along with its own. */
 static bool offer_held_assets(rtk_loading *self) {
-    bool ok = rtk_each_used_asset(self->world, offer_used_asset, &self->index);
+    bool ok =
+        self->setup->script || rtk_each_used_asset(self->world, offer_used_asset, &self->index);
     for (size_t i = 0; ok && i < self->setup->named.count; i++)
         ok = rtk_offer_asset(&self->index, self->setup->named.items[i].asset);
     return ok;

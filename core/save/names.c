@@ -17,7 +17,8 @@ rtk_status rtk_world_name_asset(rtk_world *world, const char *name, const void *
             return rtk_refuse(world, RTK_INVALID, "the name '%.100s' is taken", name);
     }
     rtk_named_asset named = {rtk_allocate(&world->allocator, strlen(name) + 1, 1), asset};
-    if (!named.name || !rtk_array_push(&world->allocator, &setup->named, named)) {
+    if (!named.name || !rtk_add_digests(&world->allocator, asset, &setup->digests) ||
+        !rtk_array_push(&world->allocator, &setup->named, named)) {
         rtk_free(&world->allocator, named.name);
         return rtk_out_of_memory(&world->error);
     }
@@ -62,34 +63,23 @@ static void name_user(rtk_world *world, const rtk_saved_asset *saved) {
         rtk_error_prepend(&world->error, "%s: ", rtk_label_of(user).text);
 }
 
-/* A function is found only in its place. Any other asset is found by its content, and a script
- * keeps the recipes of those that it makes during play. */
-static bool will_be_found(const rtk_world_setup *setup, const rtk_saved_asset *saved,
-                          const rtk_map *named) {
-    if (!saved->is_needed || *saved->given_name || saved->is_stock || saved->is_scripts)
+/* A function is found only in its place, and any other asset by its content. */
+static bool will_be_found(const rtk_world_setup *setup, const rtk_saved_asset *saved) {
+    if (!saved->is_needed || *saved->given_name || saved->is_scripts)
         return true;
-    if (saved->asset->kind == &rtk_host_value_kind)
-        return saved->is_of_setup;
-    return !setup->is_over || rtk_has_digest(&setup->digests, saved->digest) ||
-           rtk_has_digest(named, saved->digest);
+    return saved->asset->kind == &rtk_host_value_kind ? saved->is_of_setup
+                                                      : rtk_setup_has_asset(setup, saved->asset);
 }
 
 rtk_status rtk_check_names(const rtk_save_index *index) {
-    rtk_world *world = index->world;
-    const rtk_world_setup *setup = rtk_setup_of(world);
-    rtk_map named = {0};
-    rtk_status status = RTK_OK;
-    for (size_t i = 0; status == RTK_OK && i < setup->named.count; i++) {
-        if (!rtk_add_digests(&world->allocator, setup->named.items[i].asset, &named))
-            status = rtk_out_of_memory(&world->error);
-    }
-    for (size_t i = 0; status == RTK_OK && i < index->assets.count; i++) {
+    const rtk_world_setup *setup = rtk_setup_of(index->world);
+    for (size_t i = 0; i < index->assets.count; i++) {
         const rtk_saved_asset *saved = &index->assets.items[i];
-        if (will_be_found(setup, saved, &named))
-            continue;
-        status = refuse_unnamed(world, saved);
-        name_user(world, saved);
+        if (!will_be_found(setup, saved)) {
+            rtk_status status = refuse_unnamed(index->world, saved);
+            name_user(index->world, saved);
+            return status;
+        }
     }
-    rtk_map_free(&world->allocator, &named);
-    return status;
+    return RTK_OK;
 }

@@ -27,7 +27,8 @@ typedef struct reader {
     /* These describe the object being read. */
     const rtk_saved_object *saved;
     const rtk_kind *kind;
-    rtk_part own, counterpart; /* The latter is the same part in the real world, or empty. */
+    const rtk_object *object;
+    unsigned part;
 } reader;
 
 /* ---- Plans ---- */
@@ -123,11 +124,15 @@ static void note_asset(reader *self, uint32_t number, void *place, bool is_hosts
     asset->is_needed = true;
     self->is_out_of_memory |= !rtk_array_push(&loading->world->allocator, &loading->asset_places,
                                               (rtk_asset_place){place, number});
-    size_t offset = (size_t)((const char *)place - (const char *)self->own.bytes);
-    if (asset->is_hint_of_setup || offset + sizeof(uint64_t) > self->counterpart.size)
+    const rtk_object *counterpart =
+        asset->is_hint_of_setup ? NULL : rtk_lookup_any(loading->world, self->object->id);
+    rtk_part there = counterpart ? rtk_part_of(counterpart, self->part) : (rtk_part){0};
+    size_t offset =
+        (size_t)((char *)place - (const char *)rtk_part_of(self->object, self->part).bytes);
+    if (!there.bytes || offset + sizeof(uint64_t) > there.size)
         return;
     uint64_t key;
-    memcpy(&key, (const char *)self->counterpart.bytes + offset, sizeof key);
+    memcpy(&key, (const char *)there.bytes + offset, sizeof key);
     const rtk_asset *hint = rtk_held(loading->world, key);
     if (hint && (!asset->hint || self->saved->mark)) {
         asset->hint = hint;
@@ -247,9 +252,8 @@ static rtk_status spend(reader *self, uint64_t bytes) {
 }
 
 static void enter_part(reader *self, const rtk_object *object, unsigned part) {
-    const rtk_object *counterpart = rtk_lookup_any(self->loading->world, object->id);
-    self->own = rtk_part_of(object, part);
-    self->counterpart = counterpart ? rtk_part_of(counterpart, part) : (rtk_part){0};
+    self->object = object;
+    self->part = part;
 }
 
 static rtk_status read_list(reader *self, const part_plan *plan, const rtk_object *object) {
@@ -258,7 +262,7 @@ static rtk_status read_list(reader *self, const part_plan *plan, const rtk_objec
     self->row = saved->name;
     size_t count = rtk_source_length(&self->in);
     uint8_t *items = NULL;
-    if (layout) {
+    if (layout && (count || rtk_item_count(object, plan->part - 1))) {
         RTK_TRY(spend(self, (uint64_t)count * layout->size));
         self->is_out_of_memory |= rtk_resize_items(object, plan->part - 1, count) != RTK_OK;
         if (self->is_out_of_memory)
@@ -334,6 +338,8 @@ rtk_status rtk_read_state(rtk_loading *loading) {
     const rtk_directory *saved = &loading->saved;
     reader self = {loading, {saved->state.data, saved->state.data + saved->state.size}};
     rtk_map seen = {0};
+    if (!rtk_map_reserve(&loading->world->allocator, &seen, saved->object_count))
+        return rtk_out_of_memory(&loading->world->error);
     rtk_status status = RTK_OK;
     for (uint32_t i = 0; i < saved->object_count && status == RTK_OK; i++) {
         self.saved = &saved->objects[i];

@@ -16,7 +16,7 @@ typedef struct writer {
     const rtk_kind_layout *layouts[RTK_MAX_POOLS]; /* A pool with nothing to save has none. */
     rtk_save_index index;
     RTK_ARRAY(rtk_name) texts;
-    rtk_map text_numbers, marks;
+    rtk_map text_numbers;
     size_t whole_count;
     rtk_id object;     /* It is being written. */
     bool needs_assets; /* A load brings it back. */
@@ -119,8 +119,10 @@ static void write_bytes(writer *self, const uint8_t *bytes, size_t size) {
 static void write_element(writer *self, const rtk_row *row, const void *place) {
     switch (row->type) {
     case RTK_SAVED_FLOAT:
+        rtk_sink_fixed(&self->state, bits_at(place, sizeof(float)), sizeof(float));
+        break;
     case RTK_SAVED_DOUBLE:
-        rtk_sink_fixed(&self->state, bits_at(place, row->stride), row->stride);
+        rtk_sink_fixed(&self->state, bits_at(place, sizeof(double)), sizeof(double));
         break;
     case RTK_SAVED_OBJECT:
         write_key(self, RTK_KEY_OBJECT, *(const uint64_t *)place);
@@ -172,6 +174,8 @@ static void write_object(writer *self, const rtk_object *object) {
 
 static bool write_state(writer *self) {
     rtk_world *world = self->world;
+    if (!rtk_map_reserve(&world->allocator, &self->index.numbers, world->store.objects.count))
+        return false;
     for (size_t i = 0; i < world->store.pools.count; i++) {
         const rtk_kind *kind = world->store.pools.items[i]->kind;
         RTK_EACH (rtk_object, object, world, kind) {
@@ -238,7 +242,7 @@ static void write_objects(writer *self) {
     uint64_t serial = 0;
     for (size_t i = 0; i < self->index.objects.count; i++) {
         rtk_id id = self->index.objects.items[i];
-        const rtk_map_entry *mark = rtk_map_find(&self->marks, id);
+        const rtk_map_entry *mark = rtk_map_find(&self->setup->marks, id);
         const rtk_object *outside = i < self->whole_count ? NULL : rtk_lookup_any(self->world, id);
         rtk_presence presence = i < self->whole_count ? RTK_SAVED_WHOLE : RTK_SAVED_GONE;
         rtk_sink_count(out, id % RTK_MAX_POOLS);
@@ -303,7 +307,7 @@ static rtk_status write_save(writer *self, rtk_bytes *out) {
     rtk_world *world = self->world;
     rtk_gather_everything(world);
     RTK_TRY(rtk_take_deferred(world));
-    RTK_TRY(rtk_mark_setup(world, &self->marks));
+    RTK_TRY(rtk_mark_setup(world));
     if (!write_state(self))
         return rtk_out_of_memory(&world->error);
     rtk_bytes script = {0};
@@ -338,7 +342,6 @@ rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out) {
     rtk_save_index_free(&self.index);
     rtk_array_free(allocator, &self.texts);
     rtk_map_free(allocator, &self.text_numbers);
-    rtk_map_free(allocator, &self.marks);
     rtk_array_free(allocator, &self.state.bytes);
     rtk_array_free(allocator, &self.body.bytes);
     rtk_arena_free(&self.arena);

@@ -10,6 +10,7 @@ static void destroy(rtk_world *world, void *context) {
     }
     rtk_array_free(&world->allocator, &self->named);
     rtk_array_free(&world->allocator, &self->objects);
+    rtk_map_free(&world->allocator, &self->marks);
     rtk_map_free(&world->allocator, &self->digests);
     rtk_free(&world->allocator, self->last_save);
 }
@@ -29,6 +30,7 @@ rtk_status rtk_note_setup(rtk_world *world) {
         return rtk_out_of_memory(&world->error);
     self->serial = world->store.serial;
     self->objects.count = 0;
+    rtk_map_free(&world->allocator, &self->marks);
     for (size_t i = 0; i < world->store.pools.count; i++) {
         const rtk_kind *kind = world->store.pools.items[i]->kind;
         if (kind->flags & RTK_KIND_SHARED)
@@ -41,7 +43,7 @@ rtk_status rtk_note_setup(rtk_world *world) {
 }
 
 bool rtk_add_digests(const rtk_allocator *allocator, const rtk_asset *asset, rtk_map *digests) {
-    if (rtk_has_digest(digests, asset->digest))
+    if (rtk_map_find(digests, asset->digest | 1))
         return true;
     rtk_asset_list within = {0};
     rtk_map listed = {0};
@@ -52,6 +54,11 @@ bool rtk_add_digests(const rtk_allocator *allocator, const rtk_asset *asset, rtk
     rtk_array_free(allocator, &within);
     rtk_map_free(allocator, &listed);
     return ok;
+}
+
+bool rtk_setup_has_asset(const rtk_world_setup *self, const rtk_asset *asset) {
+    return !self->is_over || rtk_asset_is_stock(asset) ||
+           rtk_map_find(&self->digests, asset->digest | 1);
 }
 
 static bool note_asset(void *context, const rtk_object *user, const rtk_asset *asset) {
@@ -119,10 +126,12 @@ static bool add_owners(rtk_world *world, const rtk_world_setup *self, rtk_map *m
     return ok;
 }
 
-rtk_status rtk_mark_setup(rtk_world *world, rtk_map *marks) {
+rtk_status rtk_mark_setup(rtk_world *world) {
     RTK_TRY(rtk_note_setup(world));
-    const rtk_world_setup *self = rtk_setup_of(world);
-    return mark_within_owners(world, self, marks) && add_owners(world, self, marks)
-               ? RTK_OK
-               : rtk_out_of_memory(&world->error);
+    rtk_world_setup *self = rtk_setup_of(world);
+    if (self->marks.count ||
+        (mark_within_owners(world, self, &self->marks) && add_owners(world, self, &self->marks)))
+        return RTK_OK;
+    rtk_map_free(&world->allocator, &self->marks);
+    return rtk_out_of_memory(&world->error);
 }

@@ -22,8 +22,8 @@ typedef struct rtk_world_setup {
     bool is_over;
     uint64_t serial; /* It is that of the newest object then. */
     RTK_ARRAY(rtk_setup_object) objects;
-    rtk_map
-        digests; /* Unless a script made the world, these are of the assets that it used then. */
+    rtk_map marks;   /* These are of those objects, once a save or a load has needed them. */
+    rtk_map digests; /* These are of the assets that it had then, or that the host has named. */
 
     RTK_ARRAY(rtk_named_asset) named;
     const struct rtk_script_saver *script; /* It is NULL unless a script made the world. */
@@ -41,14 +41,13 @@ rtk_status rtk_end_setup(rtk_world *world);
 /* Adds to a set the digests of the asset and of all that it uses. False when out of memory. */
 bool rtk_add_digests(const rtk_allocator *allocator, const rtk_asset *asset, rtk_map *digests);
 
-static inline bool rtk_has_digest(const rtk_map *digests, uint64_t digest) {
-    return rtk_map_find(digests, digest | 1) != NULL;
-}
+/* Whether a new process will have the asset, or one with the same content. */
+bool rtk_setup_has_asset(const rtk_world_setup *self, const rtk_asset *asset);
 
-/* Fills an empty map with the mark of each object of the set-up, by its id. A mark is made of the
- * object's kind, its name, its owner's mark and its rank among those that share all three. So it
- * survives an edit that adds or removes other objects. */
-rtk_status rtk_mark_setup(rtk_world *world, rtk_map *marks);
+/* Gives `marks` the mark of each object of the set-up, by its id. A mark is made of the object's
+ * kind, its name, its owner's mark and its rank among those that share all three. So it survives
+ * an edit that adds or removes other objects. */
+rtk_status rtk_mark_setup(rtk_world *world);
 
 static inline uint64_t rtk_serial_of(rtk_id id) {
     return (id & RTK_KEY_PAYLOAD_MASK) >> RTK_POOL_BITS;

@@ -1,5 +1,6 @@
 #include "lua_bindings/data/digest.h"
 
+#include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/userdata.h"
 
 #include <string.h>
@@ -115,9 +116,7 @@ static uint64_t digest_dump(const uint8_t *bytes, size_t length) {
     return rtk_hash_bytes(LUA_TFUNCTION, bytes + start, (at < length ? at : length) - start);
 }
 
-static uint64_t digest_function(lua_State *L, int index) {
-    if (lua_iscfunction(L, index))
-        return LUA_TFUNCTION;
+static uint64_t digest_code(lua_State *L, int index) {
     dump code;
     code.is_open = false;
     lua_pushvalue(L, index);
@@ -127,6 +126,30 @@ static uint64_t digest_function(lua_State *L, int index) {
     luaL_pushresult(&code.buffer);
     uint64_t digest = digest_dump((const uint8_t *)lua_tostring(L, -1), lua_rawlen(L, -1));
     lua_pop(L, 2);
+    return digest;
+}
+
+/* A dump is slow, so one closure of each prototype remembers the digest. While that closure lives,
+ * no other prototype can have the address. */
+static uint64_t digest_function(lua_State *L, int index) {
+    static const char closures_key, digests_key;
+    if (lua_iscfunction(L, index))
+        return LUA_TFUNCTION;
+    const void *prototype = rtkl_prototype_of(L, index, rtkl_can_read_prototypes(L));
+    int closures = lua_gettop(L) + 1, digests = closures + 1;
+    rtkl_push_registry_table(L, &closures_key, "v");
+    rtkl_push_registry_table(L, &digests_key, "k");
+    lua_rawgetp(L, closures, prototype);
+    if (lua_rawget(L, digests) == LUA_TNIL) {
+        lua_pushinteger(L, (lua_Integer)digest_code(L, index));
+        lua_pushvalue(L, index);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, digests);
+        lua_pushvalue(L, index);
+        lua_rawsetp(L, closures, prototype);
+    }
+    uint64_t digest = (uint64_t)lua_tointeger(L, -1);
+    lua_settop(L, closures - 1);
     return digest;
 }
 

@@ -133,3 +133,16 @@ bool rtkl_can_read_prototypes(lua_State *L) {
     lua_settop(L, top);
     return can_read;
 }
+
+/* A closed upvalue points to its own value, which no other layout would do by chance. */
+bool rtkl_is_closed_upvalue(lua_State *L, int closure, int number) {
+    typedef struct upvalue_layout {
+        const void *next_collectable;
+        uint8_t tag, colour, is_to_be_closed;
+        const void *place;
+        array_slot own_value;
+    } upvalue_layout;
+    const char *upvalue = lua_upvalueid(L, closure, number), *place;
+    memcpy((void *)&place, upvalue + offsetof(upvalue_layout, place), sizeof place);
+    return place == upvalue + offsetof(upvalue_layout, own_value);
+}

@@ -26,4 +26,7 @@ bool rtkl_can_read_prototypes(lua_State *L);
  * `can_read` it is the closure's own. */
 const void *rtkl_prototype_of(lua_State *L, int closure, bool can_read);
 
+/* True only if the upvalue is sure to be a slot of no stack, as when its function has returned. */
+bool rtkl_is_closed_upvalue(lua_State *L, int closure, int number);
+
 #endif

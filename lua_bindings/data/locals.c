@@ -1,4 +1,5 @@
 /* The `locals` option: finding the functions of callbacks, and which of their upvalues rewind. */
+#include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/data/mirror.h"
 #include "lua_bindings/module.h"
 #include "lua_bindings/userdata.h"
@@ -96,6 +97,14 @@ const char *rtkl_next_upvalue(lua_State *L, const rtkl_data *data, int closure, 
             return name;
     }
     return NULL;
+}
+
+static int is_closed(lua_State *L) {
+    int number = (int)luaL_checkinteger(L, 2);
+    luaL_argexpected(L, lua_isfunction(L, 1) && !lua_iscfunction(L, 1), 1, "Lua function");
+    luaL_argcheck(L, lua_getupvalue(L, 1, number), 2, "no such upvalue");
+    lua_pushboolean(L, rtkl_is_closed_upvalue(L, 1, number));
+    return 1;
 }
 
 /* ---- Callbacks ---- */
@@ -204,6 +213,13 @@ static const rtkl_member world_members[] = {
     {0},
 };
 
+static const rtkl_member internal_functions[] = {
+    RTKL_FUNCTION("is_closed", is_closed, "fun(closure: function, number: integer): boolean",
+                  "True only if the upvalue is sure to be a slot of no stack."),
+    {0},
+};
+
 void rtkl_open_locals(lua_State *L) {
+    rtkl_add_functions(L, "internal", internal_functions);
     rtkl_extend(L, &rtk_world_kind, world_members);
 }

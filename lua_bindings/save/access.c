@@ -7,6 +7,7 @@
 #include "lua_bindings/save/save.h"
 #include "lua_bindings/save/values.h"
 #include "lua_bindings/userdata.h"
+#include "world/setup.h"
 
 #include <string.h>
 
@@ -77,6 +78,12 @@ rtk_saved_asset *rtkl_saved_asset(lua_State *L, const rtk_save_index *index, lua
     if (number < 1 || (uint64_t)number > index->assets.count)
         rtkl_refuse_saved_values(L);
     return &index->assets.items[number - 1];
+}
+
+static int setup_has(lua_State *L) {
+    lua_pushboolean(L,
+                    rtk_setup_has_asset(rtk_setup_of(world_of(L)), rtkl_check_asset(L, 1, NULL)));
+    return 1;
 }
 
 static int values_within(lua_State *L) {
@@ -160,6 +167,7 @@ void rtkl_push_save_access(lua_State *L, rtk_save_index *index) {
                                          {"world_roots", world_roots},
                                          {"script_roots", script_roots},
                                          {"search", rtkl_survey_values},
+                                         {"setup_has", setup_has},
                                          {"values_within", values_within},
                                          {"parts_of", parts_of},
                                          {"offer", offer},

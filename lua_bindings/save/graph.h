@@ -77,7 +77,7 @@ struct rtkl_node {
     /* The rest is what a load has found out; see load.h. */
     bool is_paired, is_own, is_begun, is_made;
     bool has_hint;    /* The script has an asset or a constant in its place. */
-    bool is_open;     /* The variable belongs to a function that is still running. */
+    bool may_be_open; /* The variable may belong to a function that is still running. */
     bool is_harmless; /* The variable's present value gives a save no power. */
     uint8_t upvalue;  /* A variable stands for a closure that has it under this number. */
     uint8_t user_upvalue;

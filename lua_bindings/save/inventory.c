@@ -7,10 +7,12 @@
 #include "lua_bindings/save/save.h"
 #include "lua_bindings/save/walk.h"
 #include "lua_bindings/userdata.h"
+#include "world/setup.h"
 
 typedef struct taking {
     rtkl_walk walk;
     bool has_prototypes;
+    rtk_map *asset_digests;
     const void *retake; /* Most closures hold this module, and any process has it. */
 
     /* These are stack slots. The first three are fields of the inventory. */
@@ -81,6 +83,9 @@ static bool meet(rtkl_walk *walk, rtkl_sort sort) {
     } else if (sort == RTKL_CONSTANT && rtkl_is_fixed(L, -1, &digest)) {
         lua_pushboolean(L, true);
         lua_rawseti(L, self->constants, (lua_Integer)digest);
+    } else if (sort == RTKL_ASSET) {
+        rtkl_check_memory(
+            L, rtk_add_digests(&walk->world->allocator, rtkl_to_asset(L, -1), self->asset_digests));
     }
     if (sort == RTKL_OTHER && lua_topointer(L, -1) != self->retake)
         set_true(L, self->places, -1);
@@ -140,12 +145,20 @@ static int push_new_field(lua_State *L, int table, const char *name, bool has_we
     return lua_gettop(L);
 }
 
+/* A later world's set-up finds the modules that an earlier one's play has required, and a new
+ * process would not. So only those of the first set-up are certain. */
 static void list_modules(lua_State *L, int inventory) {
-    int modules = push_new_field(L, inventory, "modules", false);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-        set_true(L, modules, -2);
-    lua_pop(L, 2);
+    static const char modules_key;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &modules_key) == LUA_TNIL) {
+        lua_newtable(L);
+        int modules = lua_gettop(L);
+        luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+            set_true(L, modules, -2);
+        lua_copy(L, modules, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &modules_key);
+    }
+    lua_setfield(L, inventory, "modules");
 }
 
 /* The named roots are on top of the stack. */
@@ -174,6 +187,7 @@ void rtkl_push_inventory(lua_State *L, rtk_world *world) {
     int inventory = push_table(L);
     taking self = {{L, world, push_table(L), meet, note_link}};
     self.has_prototypes = rtkl_can_read_prototypes(L);
+    self.asset_digests = &rtk_setup_of(world)->digests;
     self.constants = push_new_field(L, inventory, "constants", false);
     self.files = push_new_field(L, inventory, "files", false);
     self.places = push_new_field(L, inventory, "places", true);

@@ -1,4 +1,5 @@
 /* Pairs saved values with those of the loading script that stand in the same places. */
+#include "lua_bindings/data/fingerprint.h"
 #include "lua_bindings/save/load.h"
 #include "lua_bindings/save/values.h"
 #include "lua_bindings/task/task.h"
@@ -74,6 +75,9 @@ static void pair_variable(pairing *self, const rtkl_node *closure, int used, rtk
     variable->user_upvalue = (uint8_t)used;
     variable->is_own = self->load->functions[variable->user].upvalues[used - 1].is_of_file &&
                        variable->variable.is_state.tag == RTKL_TAG_FALSE;
+    variable->may_be_open = !variable->is_own &&
+                            variable->variable.is_state.tag == RTKL_TAG_FALSE &&
+                            !rtkl_is_closed_upvalue(self->L, -1, number);
     if (seeks_pair(&variable->variable.value)) {
         lua_getupvalue(self->L, -1, number);
         propose(self, &variable->variable.value, variable->is_own ? OWN : NAMED);
@@ -337,16 +341,11 @@ static void pair_outer_variables(pairing *self, const rtkl_node *node) {
 
 /* ---- Variables of functions that are still running ---- */
 
-static bool may_be_open(const rtkl_node *node) {
-    return node->sort == RTKL_NODE_VARIABLE && node->is_paired && !node->is_own &&
-           node->variable.is_state.tag == RTKL_TAG_FALSE;
-}
-
 static void note_if_open(lua_State *L, void *context) {
     const rtkl_graph *graph = context;
     uintptr_t offset = (uintptr_t)lua_touserdata(L, -1) - (uintptr_t)graph->nodes;
     if (lua_islightuserdata(L, -1) && offset < graph->node_count * sizeof(rtkl_node))
-        graph->nodes[offset / sizeof(rtkl_node)].is_open = true;
+        graph->nodes[offset / sizeof(rtkl_node)].is_own = true;
 }
 
 /* Without `locals`, such a variable is the script's own, as it is for a task. It is a slot of a
@@ -357,7 +356,7 @@ static void find_open_variables(const pairing *self) {
     rtkl_node *end = graph->nodes + graph->node_count;
     lua_createtable(L, (int)graph->node_count, 0);
     for (rtkl_node *node = graph->nodes; node < end; node++) {
-        if (!may_be_open(node))
+        if (!node->may_be_open)
             continue;
         rtkl_push_node(self->load, node);
         lua_getupvalue(L, -1, node->upvalue);
@@ -368,13 +367,12 @@ static void find_open_variables(const pairing *self) {
     }
     rtkl_each_running(L, note_if_open, graph);
     for (rtkl_node *node = graph->nodes; node < end; node++) {
-        if (!may_be_open(node))
+        if (!node->may_be_open)
             continue;
         rtkl_push_node(self->load, node);
         lua_rawgeti(L, -2, node->number);
         lua_setupvalue(L, -2, node->upvalue);
         lua_pop(L, 1);
-        node->is_own = node->is_open;
     }
     lua_pop(L, 1);
 }

@@ -46,7 +46,7 @@ typedef struct writer {
 
 /* ---- Bytes ---- */
 
-static void put(writer *self, unsigned tag, uint64_t word, size_t size) {
+static inline void put(writer *self, unsigned tag, uint64_t word, size_t size) {
     rtk_sink_fixed(self->out, tag, 1);
     rtk_sink_fixed(self->out, word, size);
 }
@@ -551,6 +551,8 @@ static int write_section(lua_State *L) {
     self->L = L;
     self->has_prototypes = rtkl_can_read_prototypes(L);
     push_slots(self);
+    rtkl_check_memory(
+        L, rtk_map_reserve(&self->world->allocator, &self->numbers, self->index->objects.count));
     self->out = &self->tail;
     put_held(self);
     put_data(self);

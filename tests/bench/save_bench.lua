@@ -8,26 +8,30 @@ local function seconds_of(call, times)
   return (os.clock() - start) / times
 end
 
--- Each ratio has ticks of its own, so that a change in the machine's pace cancels out. The world
--- plays between calls, as a game's does, and a ratio has enough of them to include a collection.
-local function median_ratio(world, call)
-  local CALLS = 4
-  local function tick()
-    world:step()
-    world:update_poses()
-  end
-  local ratios = {}
-  for run = 1, 11 do
-    local ticking, calling = 0, 0
+local function play(world)
+  world:step()
+  world:update_poses()
+end
+
+-- Each ratio has ticks of its own, so that a change in the machine's pace cancels out. They are
+-- those of `steady`, which no load disturbs. The world plays between calls, as a game's does, and a
+-- ratio has enough calls to include a collection. The second result is what the next ticks lose.
+local function median_ratios(steady, world, call)
+  local CALLS, TICKS, RUNS = 4, 8, 9
+  local of_call, of_later = {}, {}
+  for run = 1, RUNS do
+    local ticking, calling, later = 0, 0, 0
     for _ = 1, CALLS do
-      tick()
-      ticking = ticking + seconds_of(tick, 6)
+      play(steady)
+      ticking = ticking + seconds_of(function() play(steady) end, TICKS)
       calling = calling + seconds_of(call, 1)
+      later = later + seconds_of(function() play(world) end, TICKS)
     end
-    ratios[run] = calling / ticking
+    of_call[run], of_later[run] = calling / ticking, (later / ticking - 1) * TICKS
   end
-  table.sort(ratios)
-  return ratios[6]
+  table.sort(of_call)
+  table.sort(of_later)
+  return of_call[RUNS // 2 + 1], of_later[RUNS // 2 + 1]
 end
 
 local arena = script.run "examples/arena/main.lua"
@@ -73,10 +77,11 @@ for _, case in ipairs {
   { ", each with nested `data`, a timer and a task", add_behaviour },
 } do
   local world, other = crowd(case[2]), crowd(case[2])
-  local save = median_ratio(world, function() world:serialize() end)
+  local save = median_ratios(world, world, function() world:serialize() end)
   local bytes = world:serialize()
-  print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each)"):format(case[1],
-    save, median_ratio(other, function() other:deserialize(bytes) end)))
+  local load, later = median_ratios(world, other, function() other:deserialize(bytes) end)
+  print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each), and %.1f more "
+    .. "in the ticks after a load"):format(case[1], save, load, later))
   world:destroy()
   other:destroy()
 end

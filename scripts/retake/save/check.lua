@@ -3,17 +3,14 @@
 --- Such a process has only what the set-up gives it. It needs nothing that lies in the script's own
 --- values, such as a file's locals without `locals`, since a load leaves those alone.
 local code = require "retake.save.code"
+local find_unplaced = require "retake.save.places"
 local route = require "retake.save.route"
 local variables_of = require "retake.save.variables"
-
---- Where a value that cannot be saved was at set-up. It is true for that value itself. For a table
---- or a closure that led to some, it has the place under each key or each upvalue's name.
----@alias retake.save.Place true|table<any, any>
 
 --- What the script had as its set-up ended, from lua_bindings/save/inventory.c.
 ---@class retake.save.Inventory
 ---@field serial integer That of the last recipe.
----@field modules table<any, true> By name.
+---@field modules table<any, true> By name, as they were when the process's first set-up ended.
 ---@field anchored table<table, true> The modules, the globals, and the tables directly in those.
 ---@field constants table<integer, true> By digest.
 ---@field files table<string, table<string, retake.save.Place|false>> By source: its variables.
@@ -27,58 +24,6 @@ function check.label_of(value)
   local metatable = debug.getmetatable(value)
   local name = metatable and rawget(metatable, "__name")
   return type(name) == "string" and name or type(value)
-end
-
--- ---- Values that only their places can name ----
-
---- Takes out of `unplaced` what a load would find by pairing the value with the set-up's.
----@param value any
----@param place retake.save.Place|false|nil
----@param unplaced table<any, true>
----@param seen table<any, true>
-local function follow(value, place, unplaced, seen)
-  if not place or value == nil or value ~= value or seen[value] then
-    return
-  elseif place == true then
-    unplaced[value] = nil
-  elseif type(value) == "table" then
-    seen[value] = true
-    follow(debug.getmetatable(value), place["(metatable)"], unplaced, seen)
-    for key, inner in next, place do
-      follow(rawget(value, key), inner, unplaced, seen)
-    end
-  elseif code.is_lua_function(value) then
-    seen[value] = true
-    for number = 1, debug.getinfo(value, "u").nups do
-      local name, held = debug.getupvalue(value, number)
-      follow(held, place[name], unplaced, seen)
-    end
-  end
-end
-
---- A load pairs from shared variables, from modules and globals, and from the set-up's objects.
----@param namer retake.save.Namer
----@param setup_roots table<any, true>
----@return table<any, true> unplaced
-local function find_unplaced(namer, setup_roots)
-  local inventory, unplaced, seen = assert(namer.inventory), namer.unnamed, {}
-  for known, closure in next, namer.closures do
-    for number, variable in ipairs(inventory.files[known.source] and variables_of(known) or {}) do
-      if variable.is_of_file or variable.is_inherited then
-        local _, held = debug.getupvalue(closure, number)
-        follow(held, inventory.files[known.source][variable.name], unplaced, seen)
-      end
-    end
-  end
-  for _, roots in ipairs { namer.anchors, setup_roots } do
-    for root in next, roots do
-      if next(unplaced) == nil then
-        break
-      end
-      follow(root, inventory.places[root], unplaced, seen)
-    end
-  end
-  return unplaced
 end
 
 -- ---- What a load needs ----
@@ -132,6 +77,9 @@ end
 
 -- ---- Errors ----
 
+local STRAY = "a new process could not find the %s; keep it in a variable at set-up, or have the "
+  .. "host name it with rtk_world_name_asset"
+
 ---@param namer retake.save.Namer
 ---@param value any
 ---@param where string
@@ -172,6 +120,19 @@ local function find_late(namer)
   return late
 end
 
+--- An asset with no recipe is still made again if it is a part of one that has a recipe.
+---@param namer retake.save.Namer
+---@return table<any, true>
+local function find_strays(namer)
+  local strays = namer.strays
+  for built in next, next(strays) and namer.copied or {} do
+    for _, part in ipairs(type(built) == "userdata" and namer.access.parts_of(built) or {}) do
+      strays[part] = nil
+    end
+  end
+  return strays
+end
+
 ---@param namer retake.save.Namer
 ---@param roots any[]
 ---@param is_wanted fun(value: any): any
@@ -206,17 +167,18 @@ function check.run(namer, roots, setup_roots)
   elseif not namer.inventory then
     return
   end
-  local unplaced, late = find_unplaced(namer, setup_roots), find_late(namer)
-  if next(unplaced) == nil and next(late) == nil then
+  local unplaced, strays = find_unplaced(namer, setup_roots), find_strays(namer)
+  local late = find_late(namer)
+  if next(unplaced) == nil and next(strays) == nil and next(late) == nil then
     return
   end
   local value, where = search(namer, roots, function(value)
-    return unplaced[value] or namer.access.classify(value) == "closure"
+    return unplaced[value] or strays[value] or namer.access.classify(value) == "closure"
       and not code.module_of(value) and late[code.of(value)]
   end, namer.inventory)
   if where then
     error(unplaced[value] and explain_unplaced(namer, value, where)
-      or explain_late(namer, (code.of(value))), 0)
+      or strays[value] and STRAY:format(value) or explain_late(namer, (code.of(value))), 0)
   end
 end
 

@@ -11,6 +11,7 @@ local code = {}
 ---@field prototype retake.task.Prototype
 ---@field source string
 ---@field file string Its name without the folder, which differs between machines.
+---@field module? string It is a function of the Lua half, from this module.
 ---@field text string Its own instructions and constants.
 ---@field digest integer
 ---@field children retake.save.Function[]
@@ -71,11 +72,11 @@ local function learn(prototype, source)
   local content = table.concat(whole, "\0")
   local self = by_key[lines .. content]
   if not self then
+    local module = library.module_of(source)
     self = {
       prototype = prototype, source = source, text = text, digest = code.hash(content),
-      makers = {}, children = children,
-      file = library.module_of(source) or source:match "^@.-([^/\\]*)$" or source:match "^=(.*)"
-        or "a string",
+      makers = {}, children = children, module = module,
+      file = module or source:match "^@.-([^/\\]*)$" or source:match "^=(.*)" or "a string",
     }
     by_key[lines .. content], by_lines[lines] = self, by_lines[lines] or {}
     table.insert(by_lines[lines], self)

@@ -119,12 +119,12 @@ function frames.name_calls(values, count)
   while at <= count do
     local called = values[at]
     if called ~= pcall and type(called) == "function" then
-      local module = code.module_of(called)
-      if module then
+      local known = code.of(called)
+      if known.module then
         error(("a task waits inside %s, where a later release could not go on; wait before or "
-          .. "after that call"):format(module), 0)
+          .. "after that call"):format(known.module), 0)
       end
-      values[at + 1] = sites_of((code.of(called)))[values[at + 1]].name
+      values[at + 1] = sites_of(known)[values[at + 1]].name
     end
     local _, next_frame = measure(values, count, at)
     at = next_frame

@@ -12,6 +12,7 @@
 ---@field world_roots fun(): any[] The values that the world's objects hold.
 ---@field script_roots fun(): any[], any[] The modules and globals; the running functions' values.
 ---@field search fun(survey: retake.save.Survey, roots: any[]) Adds all that the roots reach.
+---@field setup_has fun(asset: any): boolean A new process will have one like it.
 ---@field values_within fun(asset: any): any[] The functions and payloads that an asset holds.
 ---@field parts_of fun(asset: any): any[]
 ---@field offer fun(asset: any) Makes it a candidate for `match`.

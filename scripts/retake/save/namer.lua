@@ -19,6 +19,7 @@ local own_functions = require "retake.save.own_functions"
 ---@field family retake.save.Function[] All the functions of their files.
 ---@field copied table<any, any[]> What is saved for each asset and each constant from play.
 ---@field unnamed table<any, true> The values that only their places can name.
+---@field strays table<any, true> The assets that have no recipe, and that the set-up lacked.
 ---@field hidden? any It is a value whose progress Lua hides.
 ---@field late_modules retake.save.LateModules
 ---@field library_names? table<any, string>
@@ -70,6 +71,7 @@ function Namer:recipe_of(asset)
   local recipe = self.access.recipes[asset]
   if not (recipe and self.inventory and recipe.serial > self.inventory.serial) then
     self.access.notes.kept[asset] = true
+    self.strays[asset] = not self.access.setup_has(asset) or nil
     return nil
   end
   for copy in next, recipe.copies do
@@ -143,6 +145,6 @@ return function(access)
   return setmetatable({
     access = access, inventory = notes.inventory, anchors = anchors, definitions = {},
     descriptions = {}, numbers = { [code.CELL] = 0 }, closures = {}, family = {}, copied = {},
-    unnamed = {}, late_modules = LateModules.new(notes.inventory),
+    unnamed = {}, strays = {}, late_modules = LateModules.new(notes.inventory),
   }, Namer)
 end

@@ -5,6 +5,7 @@
 --- still running, is the script's.
 local chunk = require "retake.task.chunk"
 local instruction = require "retake.task.instruction"
+local internal = require("retake.core").internal
 local paths = require "retake.paths"
 
 local MAIN_THREAD = debug.getregistry()[1]
@@ -105,6 +106,9 @@ end
 ---@param number integer
 ---@return boolean
 local function is_open(closure, number)
+  if internal.is_closed(closure, number) then
+    return false
+  end
   local probe, _, value = {}, debug.getupvalue(closure, number)
   debug.setupvalue(closure, number, probe)
   local found = has_local(MAIN_THREAD, probe) or has_local((coroutine.running()), probe)
@@ -118,12 +122,13 @@ local WARNING = "%s:%d: local '%s' of a task does not rewind, because %s; "
 --- The mark of an upvalue is "+" if it rewinds, and else "-". It is "?" if it stays only because
 --- its function is still running. A second call warns if that function has returned since.
 ---@param closure function
+---@param info debuginfo
 ---@param number integer
 ---@param mark string The mark so far, which is empty or "-" on the first call.
 ---@param is_first boolean
 ---@return string mark, string? problem
-local function mark_upvalue(closure, number, mark, is_first)
-  local info, name, value = debug.getinfo(closure, "S"), debug.getupvalue(closure, number)
+local function mark_upvalue(closure, info, number, mark, is_first)
+  local name, value = debug.getupvalue(closure, number)
   if mark == "?" then
     local may_change = type(value) ~= "userdata" and type(value) ~= "function"
     if may_change and not is_open(closure, number) then
@@ -152,8 +157,9 @@ return function(closure, known)
   if paths.with_slashes(info.source):sub(1, #LIBRARY) == LIBRARY then
     return known
   end
+  local is_first = not known:find("?", 1, true)
   for i = 1, info.nups do
-    local mark, problem = mark_upvalue(closure, i, known:sub(i, i), not known:find("?", 1, true))
+    local mark, problem = mark_upvalue(closure, info, i, known:sub(i, i), is_first)
     marks[i] = mark
     warning = warning or problem
       and WARNING:format(info.short_src, info.linedefined, debug.getupvalue(closure, i), problem)

@@ -5,6 +5,7 @@ local forgeries = require "tests.support.forgeries"
 local random_world = require "tests.support.random_world"
 local retake = require "retake"
 local scenario = require "retake.scenario"
+local script = require "retake.script"
 
 local TRIALS, SEED = tonumber(os.getenv "RETAKE_FORGERIES") or 8, 3
 
@@ -45,6 +46,23 @@ for _, part in ipairs { "state", "script" } do
     end
   end)
 end
+
+scenario("a save with a forged module or constant is refused or harmless", function()
+  local FOLDER = "tests/lua/save/fixture/"
+  local file <close> = assert(io.open(FOLDER .. "version_2_from_play.save", "rb"))
+  local list = forgeries.of_script(file:read "a", SEED)
+  for number = 1, #list, math.max(#list // (4 * TRIALS), 1) do
+    package.loaded.quest = nil
+    local world = script.run(FOLDER .. "from_play.lua")
+    local before = world:hash()
+    if pcall(world.deserialize, world, list[number].make()) then
+      pcall(world.run, world, 0.5)
+    else
+      assert(world:hash() == before and package.loaded.quest == nil, list[number].label)
+    end
+    world:destroy()
+  end
+end)
 
 local function expect_refusal(world, bytes, words)
   local worked, message = pcall(world.deserialize, world, bytes)

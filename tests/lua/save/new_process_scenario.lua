@@ -70,6 +70,16 @@ for how, call in pairs {
     { files = QUESTS, play = USE_QUEST:format(call, call), result = "500" })
 end
 
+scenario("a module that an earlier world's play required is saved with a later world", function(t)
+  local folder <close> = command.folder()
+  local call = 'require "quests.dragon"'
+  write_game(folder, { files = QUESTS, play = USE_QUEST:format(call, call) }, true)
+  folder:write("again.lua", 'dofile "main.lua":run(0.2) return dofile "main.lua"')
+  t:equal((folder:run("run", "again.lua", "--seconds", "0.2", "--save", "a.save")), 0)
+  -- Each world has advanced the quest once, so the stages to come are 3 and 4.
+  t:equal(run(folder, "--load", "a.save", "--seconds", "0.4"):match "^%d+", "700")
+end)
+
 is_refused("a module whose name the script never spells", {
   files = QUESTS, setup = 'local name = "quests.dragon"',
   play = "world:every(1, require(name).advance)",
@@ -171,6 +181,14 @@ is_refused("a file whose table has left its place", {
 is_refused("a C function with no name", {
   play = 'world:spawn { name = "hero" }.data.check = io.type',
   words = { "a C function in entity 'hero': data.check", "world:name_value" },
+})
+
+is_refused("an asset that only a coroutine had at set-up", {
+  setup = [[Maker = coroutine.wrap(function()
+    local rail = retake.spline { name = "rail", points = { { 0, 0, 0 }, { 1, 2, 3 } } }
+    coroutine.yield() return rail
+  end) Maker()]],
+  play = "world.data.rail = Maker()", words = { "could not find the spline 'rail'" },
 })
 
 is_refused("a closure of Retake's own that has no lasting name", {
