@@ -96,11 +96,11 @@ size_t rtk_history_bytes(const rtk_history *self) {
 /* ---- Undo logs ---- */
 
 enum {
-    FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, none catch up. */
-    MOST_OBJECTS_TO_ONE_SHARED = 4,
     RUNS_OF_LOGS_IN_A_TABLE = 4,
     CATCH_UP_SPACING = 4, /* The last segment's table catches up after this many ticks. */
     MOST_PAGES_TO_CATCH_UP = 32,
+    FEWEST_SHARED_OBJECTS = 256, /* With fewer, or among many more others, it never does. */
+    MOST_OBJECTS_TO_ONE_SHARED = 4,
 };
 
 static bool has_large_script_tables(const rtk_history *self) {
@@ -191,21 +191,22 @@ static bool catch_up(rtk_history *self) {
     return true;
 }
 
-static bool share_first_state(rtk_blocks *blocks, rtk_table *table, const rtk_segment *segment) {
+static bool share_first_state(rtk_history *self, rtk_blocks *blocks, rtk_table *table,
+                              const rtk_segment *segment) {
     const rtk_segment *source = segment;
     while (source->is_packed)
         source++;
     bool ok = rtk_table_share(blocks, table, &source->table);
     for (; ok && source > segment; source--)
-        ok = rtk_undo_apply(blocks, &source->undo, table);
-    return ok && rtk_undo_apply(blocks, &segment->undo, table);
+        ok = rtk_undo_apply(blocks, &source->undo, &self->scratch, table);
+    return ok && rtk_undo_apply(blocks, &segment->undo, &self->scratch, table);
 }
 
 /* A segment must stand alone before those that follow it are cut off. */
 static bool unpack(rtk_history *self, rtk_segment *segment) {
     if (!segment->is_packed)
         return true;
-    if (!share_first_state(&self->blocks, &segment->table, segment + 1))
+    if (!share_first_state(self, &self->blocks, &segment->table, segment + 1))
         return false;
     segment->is_packed = false;
     return true;
@@ -255,9 +256,10 @@ static void drop_first_segment(rtk_history *self) {
     if (self->first < segments->start)
         self->first = segments->start;
     self->head.tracker.oldest = segments->age;
-    /* Deltas vary in size, so a ring that is just full gets some room to breathe. */
+    /* Deltas and logs vary in size, so a ring that is just full gets some room to breathe. */
+    size_t chunks = segments->entries.chunk_count + segments->undo.steps.chunk_count;
     if (!self->has_wrapped)
-        rtk_blocks_stock(&self->blocks, RTK_CHUNK_SIZE, segments->entries.chunk_count / 2 + 1);
+        rtk_blocks_stock(&self->blocks, RTK_CHUNK_SIZE, chunks / 2 + 1);
     self->has_wrapped = true;
 }
 
@@ -339,7 +341,7 @@ bool rtk_history_read(rtk_history *self, rtk_cursor *cursor, int64_t number) {
     const rtk_segment *segment = segment_of(self, number);
     rtk_coder *coder = &cursor->tracker.coder;
     if (cursor->branch != self->branch || cursor->at <= segment->start || cursor->at > number) {
-        if (!share_first_state(coder->blocks, &coder->table, segment))
+        if (!share_first_state(self, coder->blocks, &coder->table, segment))
             return false;
         rtk_coder_restart(coder);
         cursor->at = segment->start;

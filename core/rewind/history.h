@@ -65,8 +65,7 @@ size_t rtk_history_bytes(const rtk_history *self);
 /* Gives back the spare blocks that would take it past its limit. */
 void rtk_history_trim_spares(rtk_history *self);
 
-/* These three fail only when out of memory, and then leave it empty. The world has been gathered.
- */
+/* These fail only when out of memory, and then leave it empty. The world has been gathered. */
 
 /* Starts afresh with the world as it is. */
 rtk_status rtk_history_begin(rtk_history *self, int64_t number);

@@ -48,19 +48,23 @@ bool rtk_undo_encode(const rtk_allocator *allocator, const rtk_table *later,
     return true;
 }
 
-bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, const rtk_buffer *steps) {
+static bool append_steps(const rtk_allocator *allocator, const rtk_undo *undo, rtk_buffer *steps) {
+    if (!rtk_array_reserve(allocator, steps, steps->count + undo->size))
+        return false;
+    rtk_stream_place start = rtk_stream_start(&undo->steps);
+    rtk_stream_read(&start, steps->items + steps->count, undo->size);
+    steps->count += undo->size;
+    return true;
+}
+
+bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, rtk_buffer *steps) {
     if (!steps->count)
         return true;
-    rtk_undo longer = {.size = steps->count + undo->size};
-    longer.bytes = rtk_block_take(blocks, longer.size);
-    if (!longer.bytes)
+    if (!append_steps(blocks->allocator, undo, steps))
         return false;
-    memcpy(longer.bytes, steps->items, steps->count);
-    if (undo->size)
-        memcpy(longer.bytes + steps->count, undo->bytes, undo->size);
     rtk_undo_clear(blocks, undo);
-    *undo = longer;
-    return true;
+    undo->size = steps->count;
+    return rtk_stream_write(blocks, &undo->steps, steps->items, steps->count);
 }
 
 static rtk_copy *read_blank(rtk_blocks *blocks, rtk_table *table, size_t slot, const uint8_t **in) {
@@ -70,8 +74,14 @@ static rtk_copy *read_blank(rtk_blocks *blocks, rtk_table *table, size_t slot, c
     return rtk_table_reshape(blocks, table, slot, sizes, part_count);
 }
 
-bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_table *table) {
-    for (const uint8_t *in = undo->bytes; in && in < undo->bytes + undo->size;) {
+bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_buffer *scratch,
+                    rtk_table *table) {
+    if (!undo->size)
+        return true;
+    scratch->count = 0;
+    if (!append_steps(blocks->allocator, undo, scratch))
+        return false;
+    for (const uint8_t *in = scratch->items, *end = in + scratch->count; in < end;) {
         uint64_t header = rtk_get_varint(&in);
         size_t slot = (size_t)(header >> OPERATION_BITS);
         unsigned operation = header % (1 << OPERATION_BITS);
@@ -92,6 +102,6 @@ bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_table *table) 
 }
 
 void rtk_undo_clear(rtk_blocks *blocks, rtk_undo *undo) {
-    rtk_block_give(blocks, undo->bytes, undo->size);
-    *undo = (rtk_undo){0};
+    rtk_stream_clear(blocks, &undo->steps);
+    undo->size = 0;
 }

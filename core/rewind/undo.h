@@ -6,11 +6,12 @@
 #define RTK_REWIND_UNDO_H
 
 #include "rewind/bytes.h"
+#include "rewind/stream.h"
 #include "rewind/table.h"
 
-/* It starts as all zeros. */
+/* It starts as all zeros. Logs vary in size, and as streams each can use the memory of another. */
 typedef struct rtk_undo {
-    uint8_t *bytes;
+    rtk_stream steps;
     size_t size;
 } rtk_undo;
 
@@ -19,9 +20,10 @@ typedef struct rtk_undo {
 /* Appends the steps from `later` to `earlier`, for the slots from `first` up to `end`. */
 bool rtk_undo_encode(const rtk_allocator *allocator, const rtk_table *later,
                      const rtk_table *earlier, size_t first, size_t end, rtk_buffer *steps);
-/* The new steps will be taken before those that the log already has. */
-bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, const rtk_buffer *steps);
-bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_table *table);
+/* The new steps will be taken before those that the log already has. It spoils `steps`. */
+bool rtk_undo_prepend(rtk_blocks *blocks, rtk_undo *undo, rtk_buffer *steps);
+bool rtk_undo_apply(rtk_blocks *blocks, const rtk_undo *undo, rtk_buffer *scratch,
+                    rtk_table *table);
 
 void rtk_undo_clear(rtk_blocks *blocks, rtk_undo *undo);
 
