@@ -90,8 +90,7 @@ typedef struct placed_limb {
     parent_axes above_lower, above_end;
 } placed_limb;
 
-/* Lifts the points so far, and the joint's own, to the space of `above`. Gives its parent's axes.
- */
+/* Adds the joint's point, and lifts all to the space of `above`. Gives its parent's axes there. */
 static inline parent_axes lift_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
                                      int32_t above, size_t index, rtk_lifted *lifted) {
     const float *position = pose + skeleton->layout.positions + 4 * (size_t)joint;
@@ -122,6 +121,11 @@ static void place_limb(const rtk_skeleton *skeleton, const float *pose, const rt
             : rtk_lifted_point(&lifted, END);
 }
 
+rtk_vec3 rtk_mirrored_hinge(rtk_vec3 hinge, rtk_vec3 scale) {
+    rtk_quat mirrored = rtk_quat_reflect((rtk_quat){hinge.x, hinge.y, hinge.z}, scale);
+    return (rtk_vec3){mirrored.x, mirrored.y, mirrored.z};
+}
+
 /* The limb's own plane; or where it is too straight to have one, more and more its hinge's. */
 static rtk_vec3 bend_axis(const float *pose, const rtk_limb_reach *reach, const placed_limb *limb,
                           rtk_vec3 upper, rtk_vec3 lower) {
@@ -130,10 +134,8 @@ static rtk_vec3 bend_axis(const float *pose, const rtk_limb_reach *reach, const 
     float sine = rtk_vec3_length(own), doubt = nearly_straight - sine;
     if (doubt <= 0)
         return rtk_vec3_scale(own, 1 / sine);
-    rtk_quat mirrored = rtk_quat_reflect((rtk_quat){reach->hinge.x, reach->hinge.y, reach->hinge.z},
-                                         limb->space.scale);
     rtk_vec3 hinge = rtk_quat_rotate(local_rotation_of(pose, reach->upper),
-                                     (rtk_vec3){mirrored.x, mirrored.y, mirrored.z});
+                                     rtk_mirrored_hinge(reach->hinge, limb->space.scale));
     hinge = rtk_vec3_unit_or(rtk_vec3_flatten(hinge, upper), rtk_vec3_perpendicular(upper));
     return rtk_vec3_unit_or(rtk_vec3_add_scaled(own, hinge, doubt * reach->position_weight), hinge);
 }
@@ -183,7 +185,7 @@ static rtk_quat bend_and_swing(float *pose, const rtk_limb_reach *reach, const p
     return rtk_quat_mul(swing, bend);
 }
 
-/* `level` is the end's rotation before the limb bent. The last three are in one space. */
+/* `level` is the end's rotation before the limb bent. `parent` and `goal` are in its space. */
 static void turn_end(float *pose, const rtk_limb_reach *reach, rtk_quat level, parent_axes parent,
                      rtk_quat goal) {
     rtk_quat from = reach->end_stays_level ? level : rotation_of(pose, reach->end, parent);

@@ -7,7 +7,9 @@
 
 typedef struct rtk_limb_reach {
     int32_t upper, lower, end; /* Joints, each below the last unless the end is detached. */
-    rtk_vec3 hinge;            /* Of the upper joint: the axis about which a straight limb bends. */
+    /* A straight limb bends about this. The upper joint's rotation in model space, without its
+     * scale, takes it there. */
+    rtk_vec3 hinge;
     rtk_vec3 position, hint;
     rtk_quat rotation;
     float position_weight, hint_weight, rotation_weight;
@@ -16,6 +18,8 @@ typedef struct rtk_limb_reach {
     bool end_is_detached;
 } rtk_limb_reach;
 
+/* An axis of turning, as it looks through the signs of a scale. */
+rtk_vec3 rtk_mirrored_hinge(rtk_vec3 hinge, rtk_vec3 scale);
 /* The joints, hinge and manner of the limb that ends at a hand or a foot. */
 rtk_limb_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone);
 void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_reach *reach);

@@ -63,7 +63,7 @@ static void move_to(const constraint *self, rtk_vec3 position, const rtk_pose_pa
     const rtk_skeleton *skeleton = &pass->model->skeleton;
     int32_t joints[3];
     if (self->move == RTK_MOVE_LIMB && find_limb(pass->model, self->joint, joints)) {
-        rtk_limb_reach reach = rtk_reach_of_limb(pass->model, joints);
+        rtk_limb_reach reach = rtk_reach_of_limb(pass, joints);
         reach.position = position;
         reach.position_weight = self->position_weight;
         rtk_solve_reach(skeleton, pass->pose, &reach);

@@ -61,7 +61,7 @@ static inline rtk_vec3 rtk_goal_target(const rtk_goal *goal, const rtk_pose_pass
 }
 
 /* The limb of three joints, end first. One that is not a humanoid's bends as it does at rest. */
-rtk_limb_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints);
+rtk_limb_reach rtk_reach_of_limb(const rtk_pose_pass *pass, const int32_t *joints);
 
 /* Where the goal that a call is about lies in its modifier's list, or would lie. */
 typedef struct rtk_goal_slot {

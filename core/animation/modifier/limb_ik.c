@@ -53,7 +53,8 @@ static bool hangs_from(const rtk_model *model, int32_t joint, int32_t above) {
            avatar->joints[bone - 1] == above;
 }
 
-rtk_limb_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) {
+rtk_limb_reach rtk_reach_of_limb(const rtk_pose_pass *pass, const int32_t *joints) {
+    const rtk_model *model = pass->model;
     const rtk_avatar *avatar = model->avatar;
     rtk_bone bone = limb_end_at(avatar, joints[0]);
     if (bone != RTK_NO_BONE && avatar->joints[bone - 1] == joints[1] &&
@@ -67,8 +68,10 @@ rtk_limb_reach rtk_reach_of_limb(const rtk_model *model, const int32_t *joints) 
                  : rtk_place_joint(skeleton, skeleton->rest, joints[0], joints[2]).position;
     rtk_vec3 along = rtk_vec3_unit_or(middle, RTK_Y);
     rtk_vec3 hinge = rtk_vec3_cross(along, rtk_vec3_unit_or(end, along));
-    return (rtk_limb_reach){joints[2], joints[1], joints[0],
-                            rtk_vec3_length(hinge) > 1e-3F ? hinge : rtk_vec3_perpendicular(along),
+    if (!(rtk_vec3_length(hinge) > 1e-3F))
+        hinge = rtk_vec3_perpendicular(along);
+    rtk_vec3 scale = rtk_place_joint(skeleton, pass->pose, joints[2], RTK_NO_INDEX).scale;
+    return (rtk_limb_reach){joints[2], joints[1], joints[0], rtk_mirrored_hinge(hinge, scale),
                             .end_is_detached = detached};
 }
 
@@ -79,7 +82,7 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
         !rtk_joint_is_under(skeleton, self->lower, self->upper))
         return;
     rtk_limb_reach reach =
-        rtk_reach_of_limb(pass->model, (int32_t[]){self->goal.joint, self->lower, self->upper});
+        rtk_reach_of_limb(pass, (int32_t[]){self->goal.joint, self->lower, self->upper});
     reach.position = rtk_goal_target(&self->goal, pass);
     if (self->hint_weight != 0)
         reach.hint = rtk_point_in_model(&pass->space, self->hint);

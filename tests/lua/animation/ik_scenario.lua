@@ -231,3 +231,37 @@ scenario("a limb reaches its goal under nodes that are stretched or mirrored", f
     t:near(entity:node "hand", goal, 1e-4)
   end
 end)
+
+scenario("a mirrored limb bends, follows its hint and turns its end as a mirror image", function(t)
+  local world, finger = t:world(), retake.vec3(0.1, 0.2, 0.3)
+  local function solved(elbow, mirrored, signs, goal)
+    local function scale(name) return name == mirrored and signs or nil end
+    local entity = world:spawn { model = retake.model { nodes = {
+      { name = "trunk", scale = scale "trunk" },
+      { name = "upper", parent = "trunk", scale = scale "upper" },
+      { name = "lower", parent = "upper", position = { 0.3, 0, 0 }, rotation = elbow },
+      { name = "hand", parent = "lower", position = { 0.25, 0, 0 } },
+      { name = "finger", parent = "hand", position = finger },
+    } } }
+    world:animator { entity = entity }:set_ik("hand", goal)
+    return entity
+  end
+  local place, turn = retake.vec3(0.35, 0.1, 0.05), retake.quat(0.5, 0.1, 0.7, 0.5)
+  local hint = retake.vec3(0, 1, 0.5)
+  -- A nearly straight limb takes the side of its bend from the rest pose.
+  for _, elbow in ipairs { { yaw = 3 }, { roll = -3 }, { yaw = 50 }, { yaw = 0 } } do
+    for _, signs in ipairs { { -1, 1, 1 }, { 1, -1, 1 }, { 1, 1, -1 }, { -1, -1, 1 } } do
+      signs = retake.vec3(table.unpack(signs))
+      for _, mirrored in ipairs { "trunk", "upper" } do
+        for _, hints in ipairs { false, true } do
+          local plain = solved(elbow, nil, nil, { position = place, hint = hints and hint or nil })
+          local image = solved(elbow, mirrored, signs,
+            { position = place * signs, hint = hints and hint * signs or nil, rotation = turn })
+          t:near(image:node "lower", plain:node "lower" * signs, 1e-5)
+          t:near(image:node "hand", place * signs, 1e-5)
+          t:near(image:node "finger", place * signs + turn * (finger * signs), 1e-5)
+        end
+      end
+    end
+  end
+end)
