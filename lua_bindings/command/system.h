@@ -9,7 +9,7 @@ int rtkl_open_system(lua_State *L);
 /* spawn(mode, program, ...) -> file, or nil and why not
  *
  * With "w" the file is the program's input, and with "r" its output and errors. "rw" gives
- * its output and then its input, which is to be closed first. */
+ * its output and then its input. Closing that output closes both. */
 int rtkl_spawn(lua_State *L);
 /* Pushes a list of the arguments from `first` on, which ends in NULL. There must be one. */
 const char **rtkl_push_words(lua_State *L, int first);

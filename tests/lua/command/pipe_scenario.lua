@@ -27,3 +27,17 @@ scenario("a program with two pipes answers each line before it has the next", fu
   output, input = system.spawn("rw", folder.path .. "/missing")
   t:equal(output and input:close() and output:close(), nil)
 end)
+
+scenario("a program's input lasts until its output is closed, and no longer", function(t)
+  local folder <close> = command.folder()
+  local script = folder:write("count.lua", "os.exit(#io.read 'a')")
+  local output, input = assert(system.spawn("rw", command.path, "run", script))
+  input:write "abc"
+  t:equal({ { output:close() }, io.type(input) }, { { nil, "exit", 3 }, "closed file" })
+
+  local weak = setmetatable({}, { __mode = "v" })
+  weak.output, input = assert(system.spawn("rw", command.path, "run", script))
+  collectgarbage()
+  input:write "abcd"
+  t:equal({ weak.output:close() }, { nil, "exit", 4 })
+end)
