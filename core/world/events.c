@@ -228,7 +228,7 @@ static void fetch_ahead(const connection *running) {
         return;
     const known_handler *known = rtk_derived(rtk_object_of(next));
     if (known->function)
-        rtk_prefetch(&known->function->def, sizeof known->function->def + sizeof(int64_t));
+        rtk_prefetch(&known->function->def, sizeof(rtk_host_value) - offsetof(rtk_host_value, def));
     if (next->links[RTK_BY_POOL].next)
         rtk_prefetch(next->links[RTK_BY_POOL].next, sizeof *next + sizeof *running + sizeof *known);
 }

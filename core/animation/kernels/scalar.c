@@ -51,8 +51,7 @@ INLINE lane lane_sums(lane first, lane second, lane third, lane fourth) {
     return (first + second) + (third + fourth);
 }
 
-/* The way back: gives each float of one of those four lanes the number that belongs to its value.
- */
+/* The way back: gives each float of one of those four lanes the number for its own value. */
 #define SPREAD(value, which) (value)
 
 /* LANES values of four floats each, side by side. */

@@ -234,7 +234,7 @@ static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view
                                    : blend_anywhere(self, false, beneath, room, &shown));
     if (!covers)
         return mix_layer(self, index, weight, mask, shown, pose);
-    /* A blend has done this on its way. */
+    /* A blend of several clips has fetched the next pose on its way, but one clip has not. */
     if (shown != room && self->poser->sampler.next_local)
         rtk_prefetch_for_later(self->poser->sampler.next_local, 0,
                                self->rig->model->skeleton.layout.spare * sizeof *pose);
