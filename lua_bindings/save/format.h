@@ -4,6 +4,8 @@
 
 #include "lua_bindings/binding.h"
 
+#include <stdlib.h>
+
 /* These numbers are in saves. A tag from the last up is itself an integer. */
 typedef enum rtkl_tag {
     RTKL_TAG_NIL,
@@ -24,7 +26,9 @@ enum { RTKL_SECTION_PARTS = 8 };
 enum { RTKL_UPVALUE_NAME, RTKL_UPVALUE_VARIABLE, RTKL_UPVALUE_MARK, RTKL_UPVALUE_ITEMS };
 
 static inline _Noreturn void rtkl_refuse_saved_values(lua_State *L) {
-    rtkl_error(L, "the save's script values are malformed");
+    lua_pushliteral(L, "the save's script values are malformed");
+    lua_error(L);
+    abort(); /* Lua does not declare that lua_error never returns. */
 }
 
 #endif

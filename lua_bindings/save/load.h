@@ -80,9 +80,11 @@ void *rtkl_load_allocate(rtkl_load *self, size_t count, size_t item_size);
 /* The id that a saved object has in the loading world. */
 rtk_id rtkl_loaded_id(const rtkl_load *self, const rtkl_node *object);
 
-/* ---- pairing.c ---- */
+/* ---- pairing.c and open_variables.c ---- */
 
 void rtkl_pair_values(rtkl_load *load);
+/* Marks as the script's own the paired variables whose functions are still running. */
+void rtkl_find_open_variables(rtkl_load *self);
 
 /* ---- making.c ---- */
 

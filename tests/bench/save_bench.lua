@@ -71,17 +71,40 @@ local function crowd(add_script)
   return world
 end
 
+-- The first save mirrors the script's values, and the first load ends the set-up.
+local function first_ratio(steady, build, call)
+  local ratios = {}
+  for run = 1, 5 do
+    local world = build()
+    collectgarbage()
+    play(steady)
+    local tick = seconds_of(function() play(steady) end, 20)
+    ratios[run] = seconds_of(function() call(world) end, 1) / tick
+    world:destroy()
+  end
+  table.sort(ratios)
+  return ratios[3]
+end
+
+print "1,000 characters, in ticks (target: 20 for a save or a load)"
 for _, case in ipairs {
-  { "", function() end },
-  { ", each with `data` and a callback", add_callback },
-  { ", each with nested `data`, a timer and a task", add_behaviour },
+  { "plain", function() end },
+  { "each with `data` and a callback", add_callback },
+  { "each with nested `data`, a timer and a task", add_behaviour },
 } do
   local world, other = crowd(case[2]), crowd(case[2])
   local save = median_ratios(world, world, function() world:serialize() end)
   local bytes = world:serialize()
   local load, later = median_ratios(world, other, function() other:deserialize(bytes) end)
-  print(("1,000 characters%s: save %.1f ticks, load %.1f ticks (target: 20 each), and %.1f more "
-    .. "in the ticks after a load"):format(case[1], save, load, later))
+  local first_save = first_ratio(world, function()
+    local played = crowd(case[2])
+    played:step()
+    return played
+  end, world.serialize)
+  local first_load = first_ratio(world, function() return crowd(case[2]) end,
+    function(new) new:deserialize(bytes) end)
+  print(("  %s:\n    save %.1f, or %.1f the first time; load %.1f, or %.1f into a new world; "
+    .. "the next ticks lose %.1f"):format(case[1], save, first_save, load, first_load, later))
   world:destroy()
   other:destroy()
 end
