@@ -163,6 +163,9 @@ rtk_status rtk_outlet_write(rtk_world *world, const rtk_outlet *outlet, rtk_valu
     if (value.type == RTK_TYPE_OBJECT && !rtk_alive(world, value.object))
         value = rtk_nil_value();
     value = as_stored(outlet->property.field, value);
-    return are_equal(value, present) ? RTK_OK
-                                     : rtk_property_set(world, object, &outlet->property, value);
+    /* An absent object reads as nil too, and a rewind can bring it back. */
+    bool clears = value.type == RTK_TYPE_NIL && outlet->property.field->type == RTK_FIELD_OBJECT;
+    return are_equal(value, present) && !clears
+               ? RTK_OK
+               : rtk_property_set(world, object, &outlet->property, value);
 }

@@ -363,6 +363,19 @@ static rtk_status end_on(subject *self, rtk_placements active) {
     return original && find_outlet(self) == RTK_OK ? settle(self, original, true) : RTK_OK;
 }
 
+/* A partial rewind may just have taken the object back into a section that the sequencer has left.
+ * Once the claim is released, no later tick could tell. */
+static rtk_status end_stale_on(subject *self, rtk_placements none) {
+    const rtk_original *original = claimed_original(self);
+    for (uint32_t i = 0; original && i < rtk_claim_count(original); i++) {
+        rtk_claim claim = rtk_claim_at(original, i), own = claim_of(self);
+        if (claim.holder == own.holder && claim.channel == own.channel &&
+            !rtk_claim_is_current(self->pass, self->channel, claim))
+            return end_on(self, none);
+    }
+    return RTK_OK;
+}
+
 static bool has_sequencers(const rtk_world *world, const rtk_original *original) {
     for (uint32_t i = 0; i < rtk_claim_count(original); i++) {
         if (rtk_lookup(world, rtk_claim_at(original, i).holder, &rtk_sequencer_kind))
@@ -491,8 +504,8 @@ static void leave(const rtk_pass *pass, const rtk_track_channel *channel) {
 
 static void end(const rtk_pass *pass, const rtk_track_channel *channel) {
     int64_t span = rtk_span_at(pass->sequence, pass->sequencer->now, 0);
-    if (rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL))
-        for_each_object(pass, channel, (rtk_placements){0}, end_on);
+    bool is_active = rtk_span_list(pass->sequence, span, channel->first, channel->count, NULL) > 0;
+    for_each_object(pass, channel, (rtk_placements){0}, is_active ? end_on : end_stale_on);
 }
 
 static void release(const rtk_pass *pass, const rtk_track_channel *channel) {

@@ -97,3 +97,42 @@ scenario("a change of `finish` in mid-play replays exactly", function(t)
   world:step(5)
   t:equal(world:hash(), hash)
 end)
+
+scenario("a sequencer that ends just after its object went back leaves no value behind", function(t)
+  for seed = 1, 120 do
+    math.randomseed(seed)
+    local world, lamp = sequences.with_lamp(t)
+    local finish = seed % 2 == 0 and "keep" or "restore"
+    local scene = sequencer(world, { sequences.intensity {
+      { start = 0.25, stop = 1, keys = { { 0.25, 0 }, { 1, 3 } } },
+    } }, { duration = 1.5, finish = finish })
+    local recorder = world:recorder { only = { lamp } }
+    scene:play()
+    world:step(math.random(62, 85))
+    local ending = ({ "stop", "destroy", "skip" })[seed // 2 % 4 + 1]
+    if ending then
+      recorder:seek { tick = math.random(16, 59) }
+      scene[ending](scene)
+    else -- The rewind arrives on tick 90, as the sequence finishes.
+      recorder:rewind { to = { tick = 40 }, speed = (world.tick - 40) / (90 - world.tick) }
+    end
+    world:step(40)
+    t:equal(lamp.intensity, finish == "keep" and 3 or 7, "seed " .. seed)
+  end
+end)
+
+scenario("a parent that was absent as its attach track let go does not come back", function(t)
+  local world = t:world()
+  world:spawn { name = "hero", model = retake.mannequin }
+  local hat = world:spawn { name = "hat", position = { 1, 2, 3 } }
+  sequencer(world, { track.attach {
+    target = "hat",
+    { start = 0.3, stop = 1, parent = "hero", node = "head", position = { 0, 1, 0 } },
+  } }, { duration = 1.5 }):play()
+  local recorder = world:recorder { except = { hat } }
+  world:step(40)
+  recorder:play { from = { tick = 5 } } -- The head has no socket yet.
+  world:step(120)
+  t:equal(hat.parent, nil)
+  t:near(hat.world_position, { 1, 2, 3 })
+end)
