@@ -214,9 +214,7 @@ rtk_status rtk_compiler_settle(rtk_compiler *compiler, rtk_section_def *def) {
     return rtk_compiler_text(compiler, &def->name);
 }
 
-/* A key that is a point in the world stays at that place when the world's origin shifts. */
-static rtk_value sample_keyed(const rtk_sampling *sampling) {
-    rtk_value value = rtk_keyed_at(&sampling->section->keyed, sampling->time);
+rtk_value rtk_shift_key(const rtk_sampling *sampling, rtk_value value) {
     const rtk_outlet *outlet = sampling->outlet;
     const rtk_object *object = sampling->object;
     if (!outlet || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
@@ -225,6 +223,10 @@ static rtk_value sample_keyed(const rtk_sampling *sampling) {
     if (value.type == RTK_TYPE_INTEGER)
         value = rtk_number_value((double)value.integer);
     return rtk_shift_value(value, outlet->component, sampling->pass->sequencer->shifted);
+}
+
+static rtk_value sample_keyed(const rtk_sampling *sampling) {
+    return rtk_shift_key(sampling, rtk_keyed_at(&sampling->section->keyed, sampling->time));
 }
 
 /* A track that lacks the option has been warned of it, and must not act on it. */

@@ -2,11 +2,13 @@
 #include "sequence/spawnable.h"
 
 #include "base/field.h"
+#include "camera/vcam.h"
 #include "sequence/cast.h"
 #include "sequence/compiler.h"
 #include "sequence/origin.h"
 #include "sequence/values.h"
 #include "world/entity.h"
+#include "world/shift.h"
 
 rtk_spawnable_def rtk_spawnable_default(void) {
     return (rtk_spawnable_def){.stop = INFINITY};
@@ -63,6 +65,14 @@ static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object)
     return RTK_OK;
 }
 
+/* A rail or a confine was written for the origin that the world had when the sequencer was made. */
+static void shift_components(const rtk_pass *pass, const rtk_object *object) {
+    if (!rtk_is_vcam(object) || rtk_vec3_equal(pass->sequencer->shifted, RTK_ZERO))
+        return;
+    for (const rtk_object *part = object; (part = rtk_next_descendant(object, part));)
+        rtk_shift_object(part, pass->sequencer->shifted);
+}
+
 /* One that fails keeps an empty role, so that it is not tried again on every tick. */
 static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
     const rtk_spawnable_def *def = pass->sequence->targets.items[target].spawnable;
@@ -82,6 +92,7 @@ static rtk_status appear(const rtk_pass *pass, uint32_t target, size_t place) {
     if (!rtk_original_claim(pass->world, id, RTK_SPAWNED_PATH, rtk_nil_value(),
                             (rtk_claim){pass->sequencer->object.id, target}))
         return pass->world->error.status;
+    shift_components(pass, object);
     return has_link(def, "parent") ? RTK_OK : move_to_origin(pass, object);
 }
 

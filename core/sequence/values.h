@@ -42,6 +42,8 @@ void rtk_apply_values(const rtk_pass *pass);
 
 /* The channel of another property of the sampled target, or NULL. */
 const rtk_track_channel *rtk_sibling_channel(const rtk_sampling *sampling, const char *path);
+/* A key that is a point in the world stays at that place when the world's origin shifts. */
+rtk_value rtk_shift_key(const rtk_sampling *sampling, rtk_value value);
 /* The rotation of the sampled object without additive sections. It may be asked while sampling. */
 rtk_quat rtk_steady_rotation(const rtk_sampling *sampling);
 /* The scale of the sampled entity at the sampled time, which may not have been written yet. */

@@ -31,7 +31,8 @@ static rtk_value sample(const rtk_sampling *sampling) {
         return rtk_quat_value(rtk_quat_normalize(value.quat));
     if (value.type == RTK_TYPE_BOOL)
         return rtk_bool_value(value.floats[0] >= 0.5F);
-    return value.type == RTK_TYPE_NUMBER ? rtk_number_value(value.floats[0]) : value;
+    return rtk_shift_key(sampling,
+                         value.type == RTK_TYPE_NUMBER ? rtk_number_value(value.floats[0]) : value);
 }
 
 static rtk_status add_value(rtk_compiler *compiler, const rtk_section_def *def,

@@ -199,6 +199,38 @@ scenario("a door that first opens after a shift opens where it stands", function
   t:near(door.position + world.origin, { 3, 1, 0 }, 1e-5)
 end)
 
+scenario("a sequence's clips, and the vcams that it spawns later, stay where they were", function(t)
+  local world = t:world()
+  world:brain()
+  local cart = world:spawn { name = "cart", model = retake.mannequin }
+  local function sliding(property, from, to)
+    return retake.clip { tracks = { { property = property, keys = { { 0, from }, { 2, to } } } } }
+  end
+  local lift = world:spawn { name = "lift", model = retake.mannequin }
+  local along, up = sliding("position", { 0, 0, 0 }, { 4, 0, 0 }), sliding("position.y", 1, 5)
+  local rail = retake.spline { { 0, 0, 5 }, { 8, 0, 5 }, straight = true }
+  world:sequencer { sequence = retake.sequence {
+    duration = 2,
+    spawnables = {
+      dolly = { start = 0.5, enabled = true,
+        body = retake.body.dolly { spline = rail, progress = 0.5 } },
+      boxed = { start = 0.5, enabled = true, follow = "cart", body = retake.body.lock(),
+        extensions = { retake.extension.confine { min = { -1, -1, -1 }, max = { 1, 1, 1 } } } },
+    },
+    tracks = {
+      retake.track.animation { target = "cart", { clip = along } },
+      retake.track.animation { target = "lift", { clip = up } },
+    },
+  } }:play()
+  world:step(10)
+  world:shift_origin(OFFSET)
+  world:step(50)
+  t:near(cart.position + OFFSET, { 2, 0, 0 }, 1e-4)
+  t:near(lift.position + OFFSET, { 0, 3, 0 }, 1e-4)
+  t:near(world:find("dolly").state.position + OFFSET, { 4, 0, 5 }, 1e-3)
+  t:near(world:find("boxed").state.position + OFFSET, { 1, 0, 0 }, 1e-4)
+end)
+
 scenario("a dolly whose target is on the axis of its track keeps to one side", function(t)
   local world = t:world()
   local hero = world:spawn { position = { 0, 0, -0.1 } }
