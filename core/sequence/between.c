@@ -52,8 +52,8 @@ static rtk_status show(const rtk_pass *pass, rtk_flicks lag) {
 rtk_value rtk_value_as_drawn(rtk_world *world, const void *object, const char *path) {
     const rtk_original *original =
         rtk_original_of(world, ((const rtk_object *)object)->id, rtk_name_of(path));
-    if (!world->root->def.interpolate || world->in_tick || !original ||
-        rtk_claim_count(original) != 1)
+    double shown = world->in_tick ? 1 : rtk_shown_share(world, object);
+    if (shown == 1 || !original || rtk_claim_count(original) != 1)
         return rtk_nil_value();
     rtk_pass pass;
     const rtk_track_channel *channel =
@@ -61,7 +61,7 @@ rtk_value rtk_value_as_drawn(rtk_world *world, const void *object, const char *p
     rtk_placements active; /* Listing them finds the span that `time_behind` starts from. */
     if (!channel || pass.context->is_evaluating || rtk_active_placements(&pass, &active) != RTK_OK)
         return rtk_nil_value();
-    rtk_flicks lag = lag_of(pass.sequencer, world->frame_clock->shown);
+    rtk_flicks lag = lag_of(pass.sequencer, shown);
     return lag ? rtk_earlier_value(&pass, channel, original, time_behind(&pass, channel, lag))
                : rtk_nil_value();
 }

@@ -72,3 +72,16 @@ scenario("what a script writes over a track stands until the next tick", functio
     t:near(picture.position, { 6 * world.time, 1, 0 }, 1e-4)
   end)
 end)
+
+scenario("a slow rewind shows the fade of the moment at which entities are drawn", function(t)
+  local world = t:world { interpolate = true }
+  local clock = world:spawn { physics = { velocity = { 1, 0, 0 }, gravity = 0 } }
+  sequencer(world, { track.fade { { keys = { { 0, 0 }, { 1, 1 } } } } }):play()
+  local recorder = world:recorder()
+  for _ = 1, 100 do world:update(1 / 144) end
+  recorder:rewind { speed = 0.6, to = { ago = 0.2 } }
+  for frame = 1, 60 do
+    world:update(1 / 144)
+    t:near((world:fade()), clock.render_position.x, 1e-5, "frame " .. frame)
+  end
+end)
