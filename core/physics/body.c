@@ -172,7 +172,10 @@ static void turn(rtk_world *world, const rtk_entity_state *entity, rtk_vec3 spin
 
 static rtk_status run_body(rtk_world *world, const body *state, rtk_grasp grasp, double dt) {
     const rtk_entity_state *entity = rtk_lookup(world, state->object.owner, &rtk_entity_kind);
-    if (!entity)
+    /* An older body may just have moved its platform. */
+    if (entity)
+        RTK_TRY(rtk_carry(world, entity));
+    if (!entity || !rtk_is_alive(entity) || !rtk_is_alive(state))
         return RTK_OK;
     turn(world, entity, state->def.spin, dt);
     flight self = {.def = &state->def, .velocity = dvec_from(state->def.velocity)};
@@ -212,4 +215,7 @@ void rtk_run_bodies(rtk_world *world, const rtk_step *step) {
         if (step->dt != 0)
             rtk_defer(world, run_body(world, each, grasp, step->dt));
     }
+    /* A platform may itself be a body, or hang from one. */
+    if (rtk_first(world, &rtk_physics_kind))
+        rtk_carry_riders(world);
 }

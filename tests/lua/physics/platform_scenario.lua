@@ -76,3 +76,21 @@ scenario("a rewind with `only` puts a rider that has jumped off back on its plat
   world:step()
   t:near(hero.position, { 3, 0.5, 0 }, 1e-3)
 end)
+
+scenario("a platform that is a body carries its riders within the same tick", function(t)
+  local world = t:world()
+  local older = world:spawn { shape = { sphere = 0.5 }, position = { -2, 1.01, 0 }, physics = {} }
+  local raft = world:spawn { shape = { box = { 9, 1, 9 } }, solid = true, carries = true,
+    physics = { gravity = 0 } }
+  local newer = world:spawn { shape = { sphere = 0.5 }, position = { 2, 1.01, 0 }, physics = {} }
+  local walker = world:spawn { shape = { sphere = 0.5 }, position = { 0, 1.01, 0 } }
+  walker:on("tick", function(dt) walker:move { 0, -2 * dt, 0 } end)
+  world:step(20)
+  raft.physics.velocity = { 0, 0, 6 }
+  for tick = 1, 30 do
+    world:step()
+    for _, rider in ipairs { older, newer, walker } do
+      t:near(rider.position.z, 0.1 * tick, 1e-4)
+    end
+  end
+end)
