@@ -108,12 +108,14 @@ static rtk_status predict(rtk_animator_view *view, int32_t part, double phase, r
     rtk_quat layered = rtk_quat_mul(shown.rotation, rtk_quat_inverse(sampled.rotation));
     then.rotation = rtk_quat_mul(rtk_quat_slerp(RTK_IDENTITY, layered, (float)kept), then.rotation);
 
-    rtk_transform placed = rtk_entity_placed(world, entity);
+    /* The parents come last, since one that is stretched shears all that lies within it. */
+    rtk_transform placed = rtk_entity_local(entity);
     if (animator->def.root_motion || rtk_has_handler(world, animator->object.id, "move")) {
         rtk_transform travel = rtk_travel_transform(travel_between(view, now, phase));
         placed = rtk_transform_mul(&placed, &travel);
     }
-    *out = rtk_transform_mul(&placed, &then);
+    *out = rtk_entity_to_world(world, rtk_entity_parent(world, entity),
+                               rtk_transform_mul(&placed, &then));
     return rtk_animator_view_status(view);
 }
 

@@ -1,6 +1,7 @@
 /* What "pose" callbacks do to the final pose. Their edits are state, so building the pose again,
  * after a rewind or on another thread, never calls a script. */
 #include "animation/machine/orphan.h"
+#include "animation/model/placing.h"
 #include "animation/modifier/stock.h"
 #include "animation/posing/entity_pose.h"
 #include "world/property.h"
@@ -88,6 +89,21 @@ static rtk_transform parent_in(const rtk_animator_view *view, const rtk_pose *po
     return rtk_entity_to_world(view->world, rtk_animated_entity(view), parent);
 }
 
+/* One transform cannot stand for the parents if they are stretched, since it has no shear. */
+static rtk_vec3 point_in_parent(const rtk_animator_view *view, const rtk_pose *pose,
+                                const rtk_node_edit *def, rtk_vec3 point) {
+    if (def->space == RTK_SPACE_LOCAL)
+        return point;
+    if (def->space != RTK_SPACE_MODEL) {
+        rtk_model_space model = rtk_model_space_of(view->world, rtk_animated_entity(view));
+        point = rtk_point_in_model(&model, point);
+    }
+    const rtk_skeleton *skeleton = &pose->model->skeleton;
+    int32_t above = rtk_joint_parent(skeleton, (int32_t)skeleton->joint_of_node[def->node]);
+    rtk_joint_space parent = rtk_space_of_joint(skeleton, pose->local, above);
+    return rtk_point_in_joint(&parent, point);
+}
+
 static rtk_status check_part(rtk_world *world, const char *name, rtk_value *value) {
     RTK_TRY_AT(rtk_accept(world, rtk_field_for_type(value->type), value), &world->error,
                "%s: ", name);
@@ -108,7 +124,9 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
         rtk_modifier_with_room(view->world, view->animator, &rtk_pose_edits_modifier, 3, &self));
 
     rtk_transform parent = parent_in(view, pose, def->node, def->space);
-    rtk_vec3 p = rtk_transform_inverse_point(&parent, position.vec3);
+    rtk_vec3 p = point_in_parent(view, pose, def, position.vec3);
+    if (!rtk_vec3_finite(p)) /* A parent has a scale of zero. */
+        p = rtk_transform_inverse_point(&parent, position.vec3);
     rtk_quat r = rtk_local_rotation(&parent, rotation.quat);
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);

@@ -162,3 +162,26 @@ scenario("planted feet ride a lift, whatever moves it", function(t)
     end
   end
 end)
+
+scenario("a predicted, matched or edited node is in its place under stretched parents", function(t)
+  for seed = 1, 20 do
+    math.randomseed(seed)
+    local world = t:world()
+    local parent = world:spawn(any_place({}, true))
+    local function actor()
+      local entity = world:spawn(any_place { model = model, parent = parent })
+      world:animator { entity = entity, root_motion = true }:play(travelling)
+      return entity
+    end
+    local free, matched, goal = actor(), actor(), vec3(5, 1, 2)
+    local predicted = free.animator:predict("nose", 0.5)
+    matched.animator:match_target { part = "nose", position = goal, stop = 0.5 }
+    local edited = world:spawn(any_place({ model = model, parent = parent }, true))
+    world:animator { entity = edited }:play(in_pose)
+    edited.animator:on("pose", function(pose) pose:set_world_node("nose", { position = goal }) end)
+    world:step(30)
+    t:near((free:node "nose"), predicted, 1e-3, "seed " .. seed)
+    t:near((matched:node "nose"), goal, 1e-3, "seed " .. seed)
+    t:near((edited:node "nose"), goal, 1e-3, "seed " .. seed)
+  end
+end)
