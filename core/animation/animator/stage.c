@@ -102,10 +102,31 @@ static void run_animators(rtk_world *world, const rtk_step *step) {
     system->sockets_revision = world->store.revision;
 }
 
+/* A pose that was read may have been changed since, by its own goals or callbacks. Each round
+ * settles at least one more link of a chain, and a ring never settles. */
+static void follow_other_poses(rtk_world *world, const rtk_step *step) {
+    enum { MOST_ROUNDS = 8 };
+    uint64_t before = 0;
+    for (int round = 0; round < MOST_ROUNDS && before != world->store.revision; round++) {
+        before = world->store.revision;
+        RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
+            if (!rtk_has_step_due(animator, RTK_AFTER_POSES))
+                continue;
+            rtk_modifier_step own = step_of(world, animator, step);
+            rtk_step_modifiers(&own, RTK_AFTER_POSES);
+            const rtk_entity_state *entity =
+                rtk_lookup(world, animator->object.owner, &rtk_entity_kind);
+            if (entity)
+                rtk_move_sockets_of(world, entity);
+        }
+    }
+}
+
 static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
-    const rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     if (!system->newest)
         return;
+    system->has_followers = false;
     rtk_hook_finder finder = {world};
     RTK_EACH_RUNNING (rtk_animator_data, animator, world, &rtk_animator_kind) {
         /* A goal is in the world, so whatever has moved since may have moved a socket. */
@@ -120,6 +141,8 @@ static void run_pose_callbacks(rtk_world *world, const rtk_step *step) {
     /* A callback may have set the goals of any animator. */
     if (world->store.revision != system->sockets_revision)
         rtk_move_sockets(world);
+    if (system->has_followers)
+        follow_other_poses(world, step);
 }
 
 /* It comes after physics, so that goals and feet find everything where this tick leaves it. */

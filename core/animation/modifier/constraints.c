@@ -1,7 +1,8 @@
 /* Has nodes copy the place of another node, or of an entity.
  *
  * A source that the animator itself carries, such as a weapon on a socket, is read from the pose
- * that is being built, so the two never part. Any other is read once a tick. */
+ * that is being built, so the two never part. Any other is read on the tick. */
+#include "animation/machine/context.h"
 #include "animation/machine/orphan.h"
 #include "animation/modifier/goals.h"
 #include "animation/posing/entity_pose.h"
@@ -158,8 +159,16 @@ static void remove_constraint(const void *modifier, uint32_t index) {
         rtk_remove(modifier);
 }
 
+static bool is_on_a_pose(const rtk_world *world, const rtk_entity_state *source,
+                         const constraint *self) {
+    while (source && !rtk_socket_holder(world, source->object.id))
+        source = rtk_entity_parent(world, source);
+    return self->anchor == RTK_NO_INDEX && (source || self->source_joint != RTK_NO_INDEX);
+}
+
 static rtk_status follow_sources(const void *self, const rtk_modifier_step *step) {
     rtk_world *world = step->world;
+    rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     const rtk_entity_state *own = rtk_lookup(world, step->animator->object.owner, &rtk_entity_kind);
     for (uint32_t i = rtk_item_count(self, 0); own && own->def.model_key && i-- > 0;) {
         const constraint *kept = (const constraint *)rtk_items(self, 0) + i;
@@ -168,6 +177,7 @@ static rtk_status follow_sources(const void *self, const rtk_modifier_step *step
             constraint next = *kept;
             RTK_TRY(follow_source(world, own, source, &next));
             rtk_write(self, kept, &next, sizeof next);
+            system->has_followers |= is_on_a_pose(world, source, &next);
         } else if (kept->entity) {
             remove_constraint(self, i);
         }
@@ -182,6 +192,7 @@ const rtk_modifier_type rtk_constraints_modifier = {
     RTK_LIST_MODIFIER_KIND("constraints", .help = "Has nodes copy other places.",
                            .lists = {{"constraints", sizeof(constraint), &constraint_table}}),
     .step[RTK_AFTER_IK] = follow_sources,
+    .step[RTK_AFTER_POSES] = follow_sources,
     .apply[RTK_ON_FINAL_POSE] = apply_constraints,
     .is_busy = follows_an_entity,
 };

@@ -14,6 +14,7 @@ typedef enum rtk_modifier_phase {
     RTK_BEFORE_ADVANCE, /* The play heads have not moved yet. */
     RTK_BEFORE_IK,      /* It comes once for each IK layer, whose goals are not in the pose yet. */
     RTK_AFTER_IK,       /* The entity has moved and its goals are set. "pose" callbacks follow. */
+    RTK_AFTER_POSES,    /* Every animator has been through the above. It comes only on request. */
     RTK_MODIFIER_PHASES
 } rtk_modifier_phase;
 

@@ -152,3 +152,28 @@ scenario("a bad chain or constraint is refused with its cause", function(t)
     t:raises(function() animator[call[1]](animator, call[2], call[3]) end, text)
   end
 end)
+
+scenario("a chain of constraints holds within the tick, whichever animator is oldest", function(t)
+  local model = retake.model { nodes = { { name = "hook" } } }
+  for seed = 1, 20 do
+    local world, chain = t:world { seed = seed }, {}
+    for i = 1, 5 do
+      local entity = world:spawn { model = model }
+      table.insert(chain, world:random(i), world:animator { entity = entity })
+    end
+    chain[1]:on("pose", function(pose)
+      pose:set_node("hook", { position = { world.tick, 0, 0 } })
+    end)
+    for i = 2, #chain do
+      local source, offset = chain[i - 1].entity, { 0, 1, 0 }
+      chain[i]:constrain("hook", world:random(2) == 1
+        and { entity = source, node = "hook", offset = offset }
+        or { entity = source:socket "hook", offset = offset })
+    end
+    local load = chain[5].entity:socket "hook"
+    for tick = 1, 3 do
+      world:step()
+      t:near(load.world_position, { tick, 4, 0 }, 1e-5, "seed " .. seed)
+    end
+  end
+end)
