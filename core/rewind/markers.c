@@ -10,19 +10,34 @@ static size_t count_of(const void *recorder) {
     return rtk_item_count(recorder, RTK_MARKERS);
 }
 
-static size_t index_of(const void *recorder, rtk_name name) {
-    size_t index = 0;
-    while (index < count_of(recorder) && markers_of(recorder)[index].name != name)
-        index++;
-    return index;
+static rtk_map *ticks_of(const void *recorder) {
+    return &(*(rtk_recording **)rtk_derived(recorder))->marked_ticks;
+}
+
+/* The number of markers that are at that tick or before it. */
+static size_t count_up_to(const void *recorder, int64_t tick) {
+    size_t low = 0, high = count_of(recorder);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (markers_of(recorder)[middle].tick <= tick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void remove_marker(const void *recorder, size_t index) {
+    rtk_map_remove(ticks_of(recorder), markers_of(recorder)[index].name);
+    rtk_remove_item(recorder, RTK_MARKERS, index);
 }
 
 rtk_status rtk_find_marker(rtk_world *world, const void *recorder, const char *name, int64_t *out) {
     if (!name)
         return rtk_refuse(world, RTK_INVALID, "the marker's name is missing");
-    size_t index = index_of(recorder, rtk_name_of(name));
-    if (index < count_of(recorder)) {
-        *out = markers_of(recorder)[index].tick;
+    const rtk_map_entry *entry = rtk_map_find(ticks_of(recorder), rtk_name_of(name));
+    if (entry) {
+        *out = (int64_t)entry->number;
         return RTK_OK;
     }
     rtk_suggestion suggestion = {.wrong = name};
@@ -33,9 +48,9 @@ rtk_status rtk_find_marker(rtk_world *world, const void *recorder, const char *n
 
 void rtk_keep_markers(const void *recorder, int64_t first, int64_t last) {
     while (count_of(recorder) && markers_of(recorder)[count_of(recorder) - 1].tick > last)
-        rtk_remove_item(recorder, RTK_MARKERS, count_of(recorder) - 1);
+        remove_marker(recorder, count_of(recorder) - 1);
     while (count_of(recorder) && markers_of(recorder)->tick < first)
-        rtk_remove_item(recorder, RTK_MARKERS, 0);
+        remove_marker(recorder, 0);
 }
 
 rtk_status rtk_recorder_mark(rtk_world *world, rtk_recorder recorder, const char *name) {
@@ -51,13 +66,17 @@ rtk_status rtk_recorder_mark(rtk_world *world, rtk_recorder recorder, const char
     rtk_stored_marker marker = {.tick = world->root->tick};
     RTK_TRY(rtk_intern(world, name, &marker.name));
     RTK_TRY(rtk_reserve_items(self, RTK_MARKERS, count_of(self) + 1));
-    size_t index = index_of(self, marker.name);
-    if (index < count_of(self))
-        rtk_remove_item(self, RTK_MARKERS, index);
-    index = count_of(self);
-    while (index && markers_of(self)[index - 1].tick > marker.tick)
-        index--;
-    return rtk_insert_item(self, RTK_MARKERS, index, &marker);
+    if (!rtk_map_reserve(&world->allocator, ticks_of(self), count_of(self) + 1))
+        return rtk_out_of_memory(&world->error);
+    const rtk_map_entry *old = rtk_map_find(ticks_of(self), marker.name);
+    if (old) {
+        size_t index = count_up_to(self, (int64_t)old->number) - 1;
+        while (markers_of(self)[index].name != marker.name)
+            index--;
+        remove_marker(self, index);
+    }
+    rtk_map_insert(NULL, ticks_of(self), marker.name)->number = (uint64_t)marker.tick;
+    return rtk_insert_item(self, RTK_MARKERS, count_up_to(self, marker.tick), &marker);
 }
 
 size_t rtk_recorder_markers(const rtk_world *world, rtk_recorder recorder, rtk_marker *out,

@@ -126,6 +126,7 @@ void rtk_recording_free(rtk_recording *self) {
     rtk_cursor_close(&self->reader);
     rtk_history_close(&self->history);
     rtk_map_free(allocator, &self->coverage.listed);
+    rtk_map_free(allocator, &self->marked_ticks);
     rtk_roster_free(&self->roster, allocator);
     rtk_array_free(allocator, &self->frames);
     rtk_free(allocator, self);

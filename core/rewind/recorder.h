@@ -25,6 +25,7 @@ typedef struct rtk_recording {
     rtk_buffer frames;   /* The log of those that began since the last tick. */
     rtk_idle_frames idle;
     rtk_roster roster;
+    rtk_map marked_ticks; /* The tick of each of its recorder's markers, by name. */
 
     rtk_recorder_status status;
     double speed;

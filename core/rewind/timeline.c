@@ -114,6 +114,9 @@ static void frame_done(rtk_observer *observer) {
 }
 
 static void close_destroyed(rtk_timeline *self) {
+    if (!self->has_destroyed)
+        return;
+    self->has_destroyed = false;
     for (rtk_recording **link = &self->recordings; *link;) {
         rtk_recording *each = *link;
         if (rtk_alive(self->world, each->id)) {
@@ -144,7 +147,11 @@ static void settled(rtk_observer *observer) {
 static void removed(rtk_observer *observer, const void *object) {
     rtk_timeline *self = (rtk_timeline *)observer;
     rtk_id id = ((const rtk_object *)object)->id;
-    for (rtk_tracker *each = self->trackers; each; each = each->next)
+    if (rtk_kind_of(object) == &rtk_recorder_kind)
+        self->has_destroyed = true;
+    /* No tracker has a copy of a recorder or a snapshot. */
+    bool is_copied = !(rtk_kind_of(object)->flags & RTK_KIND_UNRECORDED);
+    for (rtk_tracker *each = self->trackers; each && is_copied; each = each->next)
         rtk_tracker_note_removal(each, id);
     EACH_RECORDING(each, self)
     rtk_roster_note_removal(&each->roster, self->world, id);

@@ -28,6 +28,7 @@ typedef struct rtk_timeline {
     struct rtk_check *check;
     bool is_suspended; /* While the check replays, recorders see and do nothing. */
     bool is_gathering;
+    bool has_destroyed; /* A recorder has gone, and its recording has yet to be closed. */
 } rtk_timeline;
 
 /* Made when first asked for. NULL, with the world's error set, when out of memory. */

@@ -101,6 +101,8 @@ static bool suspect_watched(rtk_tracker *self) {
 }
 
 static bool suspect_edited(rtk_tracker *self, const rtk_pool *pool, uint64_t revision) {
+    if (pool && pool->kind->flags & RTK_KIND_UNRECORDED)
+        return true;
     RTK_EACH_CHANGED (rtk_object, object, pool, revision) {
         if (!rtk_record_of(object)->unrecorded && !suspect(self, object->id))
             return false;

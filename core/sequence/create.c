@@ -101,6 +101,10 @@ static rtk_status add_markers(rtk_compiler *compiler, const rtk_sequence_def *de
             return rtk_fail(compiler->error, RTK_INVALID, "two markers are named '%.100s'",
                             markers[i].name);
     }
+    compiler->sequence->markers_by_name =
+        rtk_arena_copy(&compiler->sequence->asset.arena, markers, count, sizeof *markers);
+    if (!compiler->sequence->markers_by_name)
+        return rtk_out_of_memory(compiler->error);
     qsort(markers, count, sizeof *markers, compare_times);
     info->markers = markers;
     info->marker_count = count;

@@ -29,29 +29,47 @@ const rtk_sequence_info *rtk_sequence_describe(const rtk_sequence *sequence) {
     return &sequence->info;
 }
 
+/* Markers usually come in the order of their names, but a host's need not. */
+static const rtk_sequence_marker *find_marker(const rtk_sequence_def *def, const char *name) {
+    const rtk_sequence_marker *markers = def->markers;
+    for (size_t low = 0, high = def->marker_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = markers[middle].name ? strcmp(markers[middle].name, name) : -1;
+        if (!order)
+            return &markers[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = 0; i < def->marker_count; i++) {
+        if (markers[i].name && strcmp(markers[i].name, name) == 0)
+            return &markers[i];
+    }
+    return NULL;
+}
+
 rtk_status rtk_sequence_def_time(const rtk_sequence_def *def, const char *text, double *seconds,
                                  rtk_error *error) {
-    const rtk_sequence_marker *markers = def->markers;
-    size_t count = def->marker_count;
-    for (size_t i = 0; text && i < count; i++) {
-        if (markers[i].name && strcmp(markers[i].name, text) == 0) {
-            *seconds = markers[i].time;
-            return RTK_OK;
-        }
+    const rtk_sequence_marker *marker = text ? find_marker(def, text) : NULL;
+    if (marker) {
+        *seconds = marker->time;
+        return RTK_OK;
     }
     if (!text || strspn(text, " -.0123456789"))
         return rtk_time_parse(text, def->rate, seconds, error);
     rtk_suggestion suggestion = {.wrong = text};
-    for (size_t i = 0; i < count; i++)
-        rtk_suggest(&suggestion, markers[i].name);
+    for (size_t i = 0; i < def->marker_count; i++)
+        rtk_suggest(&suggestion, def->markers[i].name);
     return rtk_fail_unknown(error, "marker", &suggestion);
 }
 
 rtk_status rtk_sequence_time(const rtk_sequence *sequence, const char *text, double *seconds,
                              rtk_error *error) {
     const rtk_sequence_info *info = &sequence->info;
-    const rtk_sequence_def def = {
-        .rate = info->rate, .markers = info->markers, .marker_count = info->marker_count};
+    const rtk_sequence_def def = {.rate = info->rate,
+                                  .markers = sequence->markers_by_name,
+                                  .marker_count = info->marker_count};
     return rtk_sequence_def_time(&def, text, seconds, error);
 }
 

@@ -104,6 +104,7 @@ typedef struct rtk_spans {
 struct rtk_sequence {
     rtk_asset asset;
     rtk_sequence_info info;
+    const rtk_sequence_marker *markers_by_name;
     rtk_flicks duration;
     uint32_t depth;
     size_t nodes;

@@ -14,6 +14,29 @@ static lua_State *unstored_values(lua_State *L, const rtk_world *world, const rt
     return values;
 }
 
+/* The dead stay at the front of their pool until the tick ends, and may be many. */
+static void drop_oldest(rtk_world *world) {
+    rtkl_tasks *tasks = rtkl_tasks_of(world);
+    const rtk_object *oldest = rtk_lookup(world, tasks->oldest_result, &rtkl_task_result_kind);
+    if (!oldest)
+        oldest = rtk_first(world, &rtkl_task_result_kind);
+    tasks->oldest_result = ((const rtk_object *)rtk_next(oldest, RTK_BY_POOL))->id;
+    rtk_remove(oldest);
+}
+
+/* A task that was rewound on its own may have finished twice. */
+static const rtkl_task_result *newest_result_of(const rtk_world *world, rtk_id task) {
+    const rtk_pool *pool = rtk_pool_of(world, &rtkl_task_result_kind);
+    const rtk_record *record = pool ? pool->objects.last : NULL;
+    for (size_t left = pool ? pool->count : 0; left; record = record->links[RTK_BY_POOL].previous) {
+        const rtkl_task_result *result = (const void *)rtk_object_of(record);
+        if (record->alive && result->task == task)
+            return result;
+        left -= record->alive;
+    }
+    return NULL;
+}
+
 void rtkl_keep_results(lua_State *L, rtk_world *world, const rtkl_task *task) {
     rtkl_task_result *result = rtk_create(world, &rtkl_task_result_kind, NULL, task->object.owner);
     if (!result) {
@@ -27,14 +50,11 @@ void rtkl_keep_results(lua_State *L, rtk_world *world, const rtkl_task *task) {
     lua_pop(L, 1);
     rtkl_tasks_of(world)->has_unstored_results = true;
     if (rtk_pool_of(world, &rtkl_task_result_kind)->count > RTKL_MOST_TASK_RESULTS)
-        rtk_remove(rtk_first(world, &rtkl_task_result_kind));
+        drop_oldest(world);
 }
 
 int rtkl_push_task_results(lua_State *L, rtk_world *world, const void *task) {
-    /* A task that was rewound on its own may have finished twice. */
-    const rtkl_task_result *newest = NULL;
-    RTK_EACH (rtkl_task_result, result, world, &rtkl_task_result_kind)
-        newest = result->task == *(const rtk_id *)task ? result : newest;
+    const rtkl_task_result *newest = newest_result_of(world, *(const rtk_id *)task);
     if (!newest)
         return 0;
     lua_State *unstored = unstored_values(L, world, &newest->object);

@@ -165,6 +165,7 @@ static void removed(rtk_observer *observer, const void *object) {
 
 static void restored(rtk_observer *observer) {
     ((rtkl_tasks *)observer)->listeners_are_stale = true;
+    ((rtkl_tasks *)observer)->oldest_result = 0;
 }
 
 static void open_system(rtk_world *world, void *context) {

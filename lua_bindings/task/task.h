@@ -68,6 +68,7 @@ typedef struct rtkl_tasks {
     RTK_ARRAY(rtk_id) finished; /* Tasks whose listeners have yet to be woken. */
     bool is_waking;
     bool has_unstored_results;
+    rtk_id oldest_result; /* If it is alive, no result is older. */
 } rtkl_tasks;
 
 extern const rtk_system rtkl_task_system;

@@ -92,6 +92,26 @@ local cases = {
       world:step()
     end
   end },
+  { "tasks that end", 2000, function(world, count)
+    for _ = 1, count do world:task(retake.wait) end
+    return function() world:step() end
+  end },
+  { "mark ticks", 1000, function(world, count)
+    local recorder = world:recorder()
+    return function()
+      for i = 1, count do
+        world:step()
+        recorder:mark("lap" .. i)
+      end
+    end
+  end },
+  { "snapshots", 500, function(world, count)
+    return function()
+      local all = {}
+      for i = 1, count do all[i] = world:snapshot() end
+      for i = 1, count do all[i]:destroy() end
+    end
+  end },
   { "make a take", 200, function(world, count)
     local recorder = bullets(world, count)
     return function() recorder:take() end

@@ -72,20 +72,15 @@ static rtk_status adopt(rtk_world *world, const rtk_vcam_object *self, const rtk
     return status;
 }
 
-static bool is_among(const rtk_child *children, size_t count, rtk_id vcam) {
-    for (size_t i = 0; i < count; i++) {
-        if (children[i].vcam.id == vcam)
-            return true;
-    }
-    return false;
-}
-
 static rtk_status replace_children(rtk_world *world, const rtk_vcam_object *self,
-                                   const rtk_child *children, size_t count, rtk_id *owners) {
+                                   const rtk_child *children, size_t count, rtk_id *owners,
+                                   rtk_map *staying) {
     for (size_t i = 0; i < count; i++) {
         RTK_TRY_AT(rtk_def_check(world, &rtk_child_table, &children[i]), &world->error, "[%zu].",
                    i + 1);
         RTK_TRY(rtk_def_store(world, &rtk_child_table, &children[i], &(rtk_child){0}));
+        if (!rtk_map_insert(&world->allocator, staying, children[i].vcam.id))
+            return rtk_out_of_memory(&world->error);
     }
     RTK_TRY(rtk_reserve_items(self, RTK_CHILDREN, count));
     RTK_TRY(adopt(world, self, children, count, owners));
@@ -94,7 +89,7 @@ static rtk_status replace_children(rtk_world *world, const rtk_vcam_object *self
     const rtk_child *old = rtk_children_of(self, &old_count);
     for (uint32_t i = 0; i < old_count; i++) {
         const rtk_object *child = rtk_lookup_any(world, old[i].vcam.id);
-        if (child && child->owner == self->object.id && !is_among(children, count, child->id))
+        if (child && child->owner == self->object.id && !rtk_map_find(staying, child->id))
             RTK_TRY(rtk_set_owner(child, 0));
     }
     RTK_TRY(rtk_resize_items(self, RTK_CHILDREN, count));
@@ -112,8 +107,10 @@ rtk_status rtk_manager_set_children(rtk_world *world, rtk_vcam manager, const rt
     if (!rtk_is_manager(self))
         return rtk_refuse(world, RTK_INVALID, "%s is no manager", rtk_label_of(self).text);
     rtk_id *owners = rtk_allocate(&world->allocator, count, sizeof *owners);
-    rtk_status status = owners ? replace_children(world, self, children, count, owners)
+    rtk_map staying = {0};
+    rtk_status status = owners ? replace_children(world, self, children, count, owners, &staying)
                                : rtk_out_of_memory(&world->error);
+    rtk_map_free(&world->allocator, &staying);
     rtk_free(&world->allocator, owners);
     if (status != RTK_OK)
         rtk_error_prepend(&world->error, "%s: children: ", rtk_label_of(self).text);

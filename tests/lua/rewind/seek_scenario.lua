@@ -204,3 +204,30 @@ scenario("a recorder is outside the hash and history, and needs no handle", func
   t:equal(world:hash(), hash)
   t:equal(later.alive and connection.alive, true)
 end)
+
+scenario("markers that are moved, dropped and discarded agree with a plain table", function(t)
+  local world, ticks = t:world(), {}
+  local recorder = world:recorder { seconds = 0.5 }
+  math.randomseed(1)
+  for _ = 1, 400 do
+    local name = "m" .. math.random(12)
+    if math.random(3) > 1 then
+      recorder:mark(name)
+      ticks[name] = world.tick
+    elseif ticks[name] then
+      recorder:seek(name)
+      t:equal(world.tick, ticks[name])
+    else
+      t:raises(function() recorder:seek(name) end, "unknown marker")
+    end
+    if math.random(2) == 1 then
+      local from, count = world.tick, 0
+      world:step(math.random(8))
+      for each, tick in pairs(ticks) do
+        ticks[each] = tick <= from and tick >= recorder.first_tick and tick or nil
+        count = count + (ticks[each] and 1 or 0)
+      end
+      t:equal(#recorder.markers, count)
+    end
+  end
+end)

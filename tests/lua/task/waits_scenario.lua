@@ -226,3 +226,27 @@ scenario("a world that only its tasks hold is collected", function(t)
   collectgarbage()
   t:equal(held[1], nil)
 end)
+
+scenario("the newest 1,000 results are kept, also after a rewind to older ones", function(t)
+  local world, tasks = t:world(), {}
+  local function finish(first, last)
+    for i = first, last do
+      tasks[i] = world:task(function()
+        wait()
+        return i
+      end)
+    end
+    world:step()
+  end
+  local function result_of(i)
+    local result
+    world:task(function() result = wait_for(tasks[i]) end)
+    return result
+  end
+  finish(1, 1100)
+  local snapshot = world:snapshot()
+  finish(1101, 1500)
+  snapshot:restore()
+  finish(1101, 1110)
+  t:equal({ result_of(110), result_of(111), result_of(1110) }, { nil, 111, 1110 })
+end)
