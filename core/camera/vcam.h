@@ -38,7 +38,8 @@ RTK_STATE_END
 typedef struct rtk_vcam_cache {
     uint64_t visited, jumped, moved_on_tick;
     uint64_t searched;
-    bool was_warned; /* It has been reported that nobody can enter its volume. */
+    bool was_warned;         /* It has been reported that nobody can enter its volume. */
+    bool has_checked_states; /* A state camera has looked for misspelt states. */
 } rtk_vcam_cache;
 
 enum { RTK_EXTENSIONS };

@@ -38,6 +38,8 @@ static void push_encoded(lua_State *L, const rtk_take *take) {
 static int record(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), &world);
+    if (lua_type(L, 2) == LUA_TSTRING)
+        rtkl_error(L, "recorder: take: writes no file; call save on the take that it returns");
     rtk_take *take;
     rtk_error error;
     rtkl_push_built(L, rtk_take_record(NULL, world, (rtk_recorder){self->id}, &take, &error), &take,

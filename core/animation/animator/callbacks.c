@@ -18,14 +18,31 @@ static void move_sockets(rtk_world *world, const rtk_animator_data *animator) {
         rtk_move_sockets_of(world, entity);
 }
 
+static rtk_status warn_of_no_ik_layer(rtk_world *world, const rtk_animator_data *animator) {
+    rtk_animator_view view = rtk_animator_view_of(world, animator);
+    if (!view.controller)
+        return RTK_OK;
+    uint64_t key = rtk_hash_word(rtk_name_of("ik"), ~view.controller->asset.digest) | 1;
+    if (rtk_map_find(&view.system->rigs.warned, key))
+        return RTK_OK;
+    if (!rtk_map_insert(&world->allocator, &view.system->rigs.warned, key))
+        return rtk_out_of_memory(&world->error);
+    rtk_warn(world,
+             "%s has an ik handler or planted feet, but no layer of its controller has ik = true",
+             rtk_label_of(animator).text);
+    return RTK_OK;
+}
+
 static void set_goals(const rtk_modifier_step *step) {
     const rtk_animator_data *animator = step->animator;
+    bool has_ik = false;
     for (uint32_t layer = 0; rtk_is_alive(animator); layer++) {
         rtk_animator_view view = rtk_animator_view_of(step->world, animator);
         if (layer >= view.layer_count)
-            return;
+            break;
         if (!rtk_layer_has_ik(&view, layer))
             continue;
+        has_ik = true;
         rtk_value name = rtk_text_value(rtk_text(step->world, view.layers[layer].name));
         /* The edits change nothing, but make the pose stale on either side of the calls. */
         view.system->in_ik_callback = rtk_edit(animator);
@@ -37,6 +54,8 @@ static void set_goals(const rtk_modifier_step *step) {
         view.system->in_ik_callback = NULL;
         rtk_edit(animator);
     }
+    if (!has_ik && rtk_is_alive(animator))
+        rtk_defer(step->world, warn_of_no_ik_layer(step->world, animator));
 }
 
 static void edit_pose(rtk_world *world, rtk_id animator) {

@@ -5,6 +5,7 @@
 #include "animation/machine/machine.h"
 #include "animation/machine/matcher.h"
 #include "base/name_list.h"
+#include "world/events.h"
 
 /* ---- The tick ---- */
 
@@ -130,6 +131,27 @@ static void keep_clips_bound(const rtk_animator_view *view, const rtk_motion_dat
         rtk_rig_find(view->world, rig, database->clips.items[i].clip);
 }
 
+static rtk_status check_tags_of_any(const rtk_animator_view *view, const rtk_steering *steering);
+
+/* Tags that were given before the database began to play could not be checked then. */
+static rtk_status warn_of_tags(const rtk_animator_view *view, const rtk_matcher *matcher,
+                               const rtk_motion_database *database) {
+    rtk_world *world = view->world;
+    rtk_map *settled = &view->system->rigs.warned;
+    uint64_t key =
+        rtk_hash_word(rtk_hash_word(database->asset.digest, matcher->tags), matcher->without);
+    key = rtk_hash_word(key, view->controller ? view->controller->asset.digest : 0) | 1;
+    if (rtk_map_find(settled, key))
+        return RTK_OK;
+    if (!rtk_map_insert(&world->allocator, settled, key))
+        return rtk_out_of_memory(&world->error);
+    const rtk_steering given = {.tags = rtk_text(world, matcher->tags),
+                                .without = rtk_text(world, matcher->without)};
+    if (check_tags_of_any(view, &given) != RTK_OK)
+        rtk_warn(world, "%s: steer: %s", rtk_label_of(view->animator).text, world->error.message);
+    return RTK_OK;
+}
+
 static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uint32_t layer,
                         double seconds) {
     bool fades = rtk_layer_fades(&view->layers[layer]);
@@ -141,6 +163,8 @@ static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uin
             continue;
         if (*rtk_bound_epoch_of(matcher) != view->world->resources.epoch)
             keep_clips_bound(view, database);
+        if ((matcher->tags || matcher->without) && is_next == fades)
+            rtk_defer(view->world, warn_of_tags(view, matcher, database));
         rtk_layer *edited = rtk_edit_layer(view, layer);
         steered_head self = {view,
                              database,

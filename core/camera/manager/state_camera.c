@@ -1,7 +1,8 @@
 /* The state camera: shows the child that goes with an animator's state. */
 #include "camera/manager/manager.h"
+#include "world/events.h"
 
-#include <retake/animation.h>
+#include <retake/machines.h>
 
 RTK_STATE_BEGIN
 typedef struct state_camera {
@@ -65,9 +66,41 @@ static const rtk_child *entry_for(rtk_world *world, const state_camera *self, co
     return best;
 }
 
+/* A script may play motions that the controller lacks, so only a near miss counts as a mistake. */
+static void warn_if_misspelt(rtk_world *world, const state_camera *self,
+                             const rtk_controller *controller, const char *entry) {
+    rtk_suggestion suggestion = {.wrong = entry};
+    rtk_state_outline state;
+    for (uint32_t i = 0; rtk_controller_state(controller, i, &state); i++) {
+        if (closeness(entry, state.path) >= 0)
+            return;
+        rtk_suggest(&suggestion, state.path);
+    }
+    if (!suggestion.best)
+        return;
+    rtk_error unknown = {0};
+    rtk_error_set_unknown(&unknown, "state", &suggestion);
+    rtk_warn(world, "%s: states: %s", rtk_label_of(self).text, unknown.message);
+}
+
+static void check_states_once(rtk_world *world, const state_camera *self) {
+    rtk_value controller;
+    if (rtk_cache_of(&self->manager.vcam)->has_checked_states || !rtk_alive(world, self->animator))
+        return;
+    rtk_cache_of(&self->manager.vcam)->has_checked_states = true;
+    if (rtk_get(world, self->animator, "controller", &controller) != RTK_OK ||
+        controller.type != RTK_TYPE_ASSET)
+        return;
+    uint32_t count;
+    const rtk_child *children = rtk_children_of(self, &count);
+    for (uint32_t i = 0; i < count; i++)
+        warn_if_misspelt(world, self, controller.asset, rtk_text(world, children[i].state_key));
+}
+
 static void manage(rtk_camera_pass *pass, const rtk_vcam_object *vcam, const rtk_camera_step *step,
                    rtk_camera *camera) {
     const state_camera *self = (const state_camera *)vcam;
+    check_states_once(pass->world, self);
     const rtk_child *wanted = entry_for(pass->world, self, present_state(pass->world, self));
     const rtk_child *shown = rtk_be_patient(&self->manager, &self->patience, wanted, step);
     rtk_show_child(pass, &self->manager, shown, step, camera);

@@ -138,6 +138,19 @@ static rtk_status prepare_section(rtk_compiler *compiler, rtk_section_def *def) 
     return rtk_compiler_settle(compiler, def);
 }
 
+static rtk_status warn_of_late_parts(rtk_compiler *compiler, const rtk_track_info *info) {
+    for (size_t i = 0; i < info->section_count; i++) {
+        if (rtk_compiler_flicks(compiler, info->sections[i].start) <= compiler->sequence->duration)
+            continue;
+        rtk_error warning = {0};
+        rtk_error_append(&warning,
+                         "%s: what starts at %g s never plays, since the duration is %g s",
+                         info->label, info->sections[i].start, compiler->sequence->info.duration);
+        return rtk_compiler_warn(compiler, warning.message);
+    }
+    return RTK_OK;
+}
+
 static rtk_status add_sections(rtk_compiler *compiler, size_t number, rtk_track_info *info,
                                rtk_arena *scratch) {
     const rtk_track_def *def = compiler->track;
@@ -159,7 +172,7 @@ static rtk_status add_sections(rtk_compiler *compiler, size_t number, rtk_track_
                    "tracks[%zu][%zu]: ", number, i + 1);
     if (kind->add_track)
         RTK_TRY_AT(kind->add_track(compiler, sections), compiler->error, "tracks[%zu]: ", number);
-    return RTK_OK;
+    return warn_of_late_parts(compiler, info);
 }
 
 rtk_status rtk_compile_track(rtk_compiler *compiler, const rtk_track_def *def, size_t number,

@@ -21,6 +21,71 @@ scenario("a snapshot refuses a file name, and keeps what it held", function(t)
   t:equal(world.tick, 3)
 end)
 
+scenario("an argument that would be ignored at a cost is refused", function(t)
+  local world = t:world()
+  local crate, recorder = world:spawn(), world:recorder()
+  t:raises(function() world:snapshot "slot1.sav" end, "takes no argument")
+  t:raises(function() world:snapshot { only = { crate } } end, "the whole world")
+  t:raises(function() recorder:take "run.take" end, "writes no file")
+  t:raises(function() world:destroy(crate) end, "frees the whole world")
+  t:equal(crate.alive, true)
+end)
+
+local CLIPS = retake.mannequin.clips
+local WITHOUT_IK = retake.controller {
+  default = "idle", states = { idle = CLIPS.idle, fight = { states = { slash = CLIPS.jump } } },
+}
+
+local function steered(tags)
+  return function(_, animator)
+    animator:steer { tags = tags }
+    animator:play(retake.motion_database {
+      model = retake.mannequin, clips = { CLIPS.idle, { CLIPS.walk, tags = "slow" } },
+    })
+  end
+end
+
+local function filmed(state)
+  return function(world, animator)
+    world:brain()
+    world:state_camera {
+      animator = animator, states = { [state] = world:vcam(), ["*"] = world:vcam() },
+    }
+  end
+end
+
+local function staged(track)
+  return function(world)
+    world:sequencer { sequence = retake.sequence { duration = 1, tracks = { track } } }:play()
+  end
+end
+
+for _, case in ipairs {
+  { "a misspelt tag before its database plays", steered "slwo", "(did you mean 'slow'?)" },
+  { "a right tag before its database plays", steered "slow" },
+  { "planted feet with no IK layer", function(_, animator) retake.plant_feet(animator) end,
+    "ik = true" },
+  { "an ik handler with no IK layer", function(_, animator) animator:on("ik", error) end,
+    "ik = true" },
+  { "a state camera's misspelt state", filmed "idel", "(did you mean 'idle'?)" },
+  { "a state camera's sub-machine", filmed "fight" },
+  { "a state camera's motion from a script", filmed "jump" },
+  { "an event after the end", staged(retake.track.event { { 5, "boom" } }), "at 5 s never plays" },
+  { "an event at the end", staged(retake.track.event { { 1, "boom" } }) },
+  { "a section after the end", staged(retake.track.fade { { start = 2 } }), "never plays" },
+} do
+  local name, build, expected = table.unpack(case)
+  scenario(name .. (expected and " gives one warning" or " gives no warning"), function(t)
+    local world, warnings = t:world(), {}
+    world:on("warning", function(message) warnings[#warnings + 1] = message end)
+    local hero = world:spawn { model = retake.mannequin }
+    build(world, world:animator { entity = hero, controller = WITHOUT_IK })
+    world:step(30)
+    t:equal(#warnings, expected and 1 or 0, warnings[1])
+    assert(not expected or warnings[1]:find(expected, 1, true), warnings[1])
+  end)
+end
+
 scenario("a replay runs only from a tick at which a frame began", function(t)
   local source = retake.world()
   source:step(10)
