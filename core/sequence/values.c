@@ -332,6 +332,8 @@ static rtk_status settle(const subject *self, const rtk_original *original, bool
     float placed = is_alone && self->pass->is_tick ? share_of_origin(self->pass->context) : 0;
     rtk_pending_write write = write_of(self, original, NULL, is_ending);
     RTK_TRY(apply(self->pass->world, &write));
+    if (is_alone || !rtk_claim_count(original))
+        rtk_original_pass_on(self->pass->world, original, write.value);
     if (placed > 0)
         RTK_TRY(rtk_note_kept_place(self->pass, self->channel, self->object, write.value, placed));
     return status;

@@ -147,23 +147,52 @@ static int float_named(const char *whole, rtk_type type, const char *part) {
     return is_part ? rtk_type_float_named(type, part[length + 1]) : -1;
 }
 
-/* Another kind of holder may be animating a part of the property, or the whole that it is part of.
- * What that one saved is then the original, and the present value is not. */
+/* It is false once every holder has written its last value, and the property is the game's again.
+ */
+static bool is_being_written(const rtk_world *world, const rtk_original *self) {
+    for (uint32_t i = 0; i < rtk_claim_count(self); i++) {
+        if (!rtk_claim_at(self, i).progress && kind_of_holder(world, self, i))
+            return true;
+    }
+    return false;
+}
+
+/* Gives `value` with what it has in common with another property, which is its part or its whole.
+ */
+static rtk_value overlaid(const char *path, rtk_value value, const char *its_path, rtk_value its) {
+    int ours = float_named(its_path, its.type, path);
+    int theirs = float_named(path, value.type, its_path);
+    if (ours >= 0)
+        return rtk_number_value(its.floats[ours]);
+    if (theirs >= 0)
+        value.floats[theirs] = (float)its.number;
+    return value;
+}
+
+/* Something may be animating a part of the property, or the whole that it is part of. What that one
+ * saved is then the original, and the present value is not. */
 static rtk_value untouched(const rtk_world *world, rtk_id object, const char *path, rtk_value value,
                            const rtk_kind *kind) {
     RTK_EACH_OWNED (rtk_original, each, world, object, &rtk_original_kind) {
-        if (!other_kind(world, each, kind))
-            continue;
-        const char *its_path = rtk_text(world, each->path);
-        rtk_value saved = rtk_value_load(world, &each->value);
-        int ours = float_named(its_path, saved.type, path);
-        int theirs = float_named(path, value.type, its_path);
-        if (ours >= 0)
-            value = rtk_number_value(saved.floats[ours]);
-        else if (theirs >= 0)
-            value.floats[theirs] = (float)saved.number;
+        if (other_kind(world, each, kind) || is_being_written(world, each))
+            value = overlaid(path, value, rtk_text(world, each->path),
+                             rtk_value_load(world, &each->value));
     }
     return value;
+}
+
+void rtk_original_pass_on(rtk_world *world, const rtk_original *self, rtk_value left) {
+    const char *path = rtk_text(world, self->path);
+    RTK_EACH_OWNED (rtk_original, each, world, self->object.owner, &rtk_original_kind) {
+        const char *its_path = rtk_text(world, each->path);
+        rtk_value saved = rtk_value_load(world, &each->value);
+        if ((float_named(path, left.type, its_path) >= 0 ||
+             float_named(its_path, saved.type, path) >= 0) &&
+            is_being_written(world, each))
+            /* Numbers take no memory. */
+            (void)rtk_value_store(world, overlaid(its_path, saved, path, left),
+                                  &((rtk_original *)rtk_edit(each))->value);
+    }
 }
 
 static rtk_status save(rtk_world *world, const rtk_original *self, const char *path,

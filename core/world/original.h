@@ -61,6 +61,10 @@ void rtk_original_note(const rtk_original *self, rtk_claim claim);
  * still be read. */
 void rtk_original_release(const rtk_original *self, rtk_claim claim);
 
+/* The last holder has left this value. Whatever still animates a part of the property, or the whole
+ * that it is part of, will put that back. */
+void rtk_original_pass_on(rtk_world *world, const rtk_original *self, rtk_value left);
+
 /* What the property would be without the holders of that kind: what others give, or the original.
  */
 rtk_value rtk_original_beneath(rtk_world *world, const rtk_original *self, const rtk_kind *kind);

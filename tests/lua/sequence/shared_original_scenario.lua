@@ -125,3 +125,26 @@ scenario("a claim that a partial rewind left behind does not bring back an old v
     t:equal(act "Aa", 7)
   end
 end)
+
+scenario("tracks on a position and on its x leave its original, or what one kept", function(t)
+  for seed = 1, 200 do
+    math.randomseed(seed)
+    local world = t:world()
+    local crate = world:spawn { name = "crate", position = { 1, 2, 3 } }
+    local keeper = seed % 3
+    local function on(property, value, keeps)
+      local start = math.random(0, 20) / 60
+      return retake.track.property {
+        target = "crate", property = property, finish = keeps and "keep" or "restore",
+        { start = start, stop = start + math.random(1, 30) / 60, value = value },
+      }
+    end
+    local whole, part = on("position", { 5, 6, 7 }, keeper == 1), on("position.x", 9, keeper == 2)
+    for _, tracks in ipairs(seed % 2 == 0 and { { whole, part } } or { { whole }, { part } }) do
+      world:sequencer { sequence = retake.sequence { duration = 1, tracks = tracks } }:play()
+    end
+    world:step(70)
+    local expected = ({ { 1, 2, 3 }, { 5, 6, 7 }, { 9, 2, 3 } })[keeper + 1]
+    t:near(crate.position, expected, 0, "seed " .. seed)
+  end
+end)
