@@ -1,0 +1,68 @@
+-- A load writes into the script's own tables and variables, so that its aliases stay good.
+local scenario = require "retake.scenario"
+
+local function run(source, ...) return assert(load(source, "=game"))(...) end
+
+scenario("objects that have swapped their `data` get it back", function(t)
+  local GAME = [[
+    local world = require("retake").world()
+    local a, b = world:spawn {}, world:spawn {}
+    a.data, b.data = { gold = 1, bag = { "rope" } }, { gold = 2 }
+    return world, a, b]]
+  local first, a, b = run(GAME)
+  first:step()
+  local of_a, of_b = a.data, b.data
+  a.data, b.data = {}, {}
+  a.data, b.data, first.data.old = of_b, of_a, of_a.bag
+
+  local second, other_a, other_b = run(GAME)
+  local alias = other_a.data
+  second:deserialize(first:serialize())
+  assert(other_a.data == alias and second.data.old == other_b.data.bag)
+  t:equal({ other_a.data, other_b.data }, { { gold = 2 }, { gold = 1, bag = { "rope" } } })
+end)
+
+scenario("without `locals`, a running function keeps its variable, and a factory does not",
+  function(t)
+    local world, running = t:world(), 0
+    local function counter()
+      local count = 0
+      return function() count = count + 1 return count end
+    end
+    local next_count = counter()
+    world:on("tick", next_count)
+    world:on("tick", function() running = running + 1 end)
+    world:step(2)
+    local bytes = world:serialize()
+    world:step(3)
+    world:deserialize(bytes)
+    t:equal(running, 5)
+    t:equal(next_count(), 3)
+  end)
+
+scenario("a method that an edit has added stays, and a removed field goes", function(t)
+  local GAME = [[
+    local world, hero = require("retake").world { locals = true }, { health = 9, shield = 1 }
+    function hero.hurt() hero.health, hero.shield = hero.health - 1, nil end
+    %s
+    world:on("tick", function() hero.hurt() end)
+    return world, hero]]
+  local first = run(GAME:format "")
+  first:step(2)
+  local second, hero = run(GAME:format "function hero.title(name) return 'Sir ' .. name end")
+  second:deserialize(first:serialize())
+  t:equal({ hero.health, hero.title "Kay", hero.shield }, { 7, "Sir Kay" })
+end)
+
+scenario("a closure from play shares its variable with the set-up's closures", function(t)
+  local GAME = [[
+    local world, score = require("retake").world { locals = true }, 0
+    world:after(0, function() world:on("tick", function() score = score + 1 end) end)
+    return world, function() return score end]]
+  local first, first_score = run(GAME)
+  first:step(4)
+  local second, score = run(GAME)
+  second:deserialize(first:serialize())
+  second:step(3)
+  t:equal(score(), first_score() + 3)
+end)
