@@ -209,6 +209,10 @@ rtk_status rtk_target_group_add(rtk_world *world, rtk_target_group group, rtk_gr
         return world->error.status;
     RTK_TRY_AT(rtk_def_check(world, &rtk_group_member_table, &member), &world->error,
                "%s: add: ", rtk_label_of(self).text);
+    /* The destroyed are kept for a while, since a rewind that spares the group may revive them. */
+    enum { MEMBERS_BETWEEN_SWEEPS = 64 };
+    if (rtk_item_count(self, RTK_MEMBERS) % MEMBERS_BETWEEN_SWEEPS == 0)
+        drop_member(world, self, 0);
     const rtk_group_member *members = rtk_items(self, RTK_MEMBERS);
     uint32_t count = rtk_item_count(self, RTK_MEMBERS);
     for (uint32_t i = 0; i < count; i++) {

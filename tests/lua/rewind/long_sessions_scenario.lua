@@ -169,3 +169,19 @@ scenario("dropped callbacks do not make Lua's collector wait ever longer", funct
   -- The payloads come to 80 MB. Timers hold 600, and the world lets go of 1,400 or so at a time.
   assert(peak < 3 * (live + 2000 * 4), ("the heap grew from %.0f to %.0f kB"):format(live, peak))
 end)
+
+scenario("a group whose members come and go does not grow", function(t)
+  local world = t:world()
+  local group = world:group { world:spawn() }
+  world:on("tick", function()
+    local enemy = world:spawn { position = { 3, 0, 0 } }
+    group:add(enemy)
+    enemy:after(2 / 60, function() enemy:destroy() end)
+  end)
+  local recorder = world:recorder { only = { group }, seconds = 2 }
+  world:step(640)
+  local early = recorder.bytes
+  world:step(6400)
+  assert(recorder.bytes < 2 * early, ("%d bytes, from %d"):format(recorder.bytes, early))
+  t:near(group.position, { 2, 0, 0 }, 1e-6) -- The first member, and two enemies.
+end)
