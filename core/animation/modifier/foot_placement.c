@@ -124,8 +124,7 @@ static rtk_status place_foot(const foot_placement *self, const rtk_modifier_step
     *height += rise_of(world, hold);
     *hold = foothold_at(world, &hit);
     double ground = hit.found ? hit.position.y : floor;
-    double share =
-        self->has_begun ? rtk_damp_share(self->def.damping, 1.0 / world->root->def.tick_rate) : 1;
+    double share = self->has_begun ? rtk_damp_share(self->def.damping, step->dt) : 1;
     *height = rtk_clamp(share == 1 ? ground : *height + (ground - *height) * share, floor - reach,
                         floor + reach);
     ankle.position.y += (float)(*height - floor);

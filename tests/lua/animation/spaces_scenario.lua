@@ -185,3 +185,20 @@ scenario("a predicted, matched or edited node is in its place under stretched pa
     t:near((edited:node "nose"), goal, 1e-3, "seed " .. seed)
   end
 end)
+
+scenario("a planted foot settles in scaled time", function(t)
+  for _, scale in ipairs { 0, 0.1, 1 } do
+    local world = t:world()
+    world:spawn { shape = { box = { 9, 1, 9 } }, position = { 0, -0.5, 0 }, solid = true }
+    local hero = world:spawn { model = retake.mannequin }
+    local animator = world:animator { entity = hero, speed = 0 }
+    animator:play "idle"
+    retake.plant_feet(animator, { damping = 1 })
+    world:step()
+    local before = hero:node "left_foot"
+    world:spawn { shape = { box = { 9, 0.4, 9 } }, solid = true } -- A step of 0.2 m.
+    world.time_scale = scale
+    world:run(0.5)
+    t:near(hero:node("left_foot").y - before.y, 0.2 * (1 - 0.01 ^ (0.5 * scale)), 1e-3)
+  end
+end)
