@@ -1,6 +1,6 @@
 #include "physics/mesh.h"
 
-#include <retake/animation.h>
+#include <retake/pose.h>
 
 /* `matrices` is the node's alone, or one for each joint of the skin. */
 static rtk_vec3 corner_of(const rtk_mesh *mesh, const rtk_mat4 *matrices, uint32_t index) {
