@@ -96,75 +96,6 @@ struct rtk_struct { const char *name; size_t size; const rtk_field *fields; size
   *instance, rtk_vec3 by); };
 void rtk_struct_defaults(const rtk_struct *table, void *instance);
 rtk_status rtk_struct_check(const rtk_struct *table, const void *instance, rtk_error *error);
-typedef struct rtk_world_def { int32_t tick_rate; int32_t threads; int64_t seed; double time_scale;
-  double max_frame_time; bool interpolate; bool paused; rtk_allocator allocator; } rtk_world_def;
-rtk_world_def rtk_world_default(void);
-rtk_status rtk_world_create(const rtk_world_def *def, rtk_world **out, rtk_error *error);
-void rtk_world_destroy(rtk_world *world);
-rtk_status rtk_world_set_parallel_for(rtk_world *world, rtk_parallel_for *parallel_for, void
-  *context, uint32_t jobs);
-const char *rtk_world_error(const rtk_world *world);
-rtk_status rtk_world_fail(rtk_world *world, const char *message);
-rtk_id rtk_world_id(const rtk_world *world);
-rtk_status rtk_world_step(rtk_world *world, int64_t frames);
-rtk_status rtk_world_run(rtk_world *world, double seconds);
-rtk_status rtk_world_update(rtk_world *world, double dt);
-int64_t rtk_world_tick(const rtk_world *world);
-double rtk_world_time(const rtk_world *world);
-rtk_status rtk_world_shift_origin(rtk_world *world, rtk_vec3 offset);
-double rtk_random(rtk_world *world);
-int64_t rtk_random_integer(rtk_world *world, int64_t low, int64_t high);
-typedef struct rtk_selection { const rtk_id *only; size_t only_count; const rtk_id *except; size_t
-  except_count; } rtk_selection;
-rtk_status rtk_world_hash(rtk_world *world, const rtk_selection *selection, uint64_t *out);
-bool rtk_alive(const rtk_world *world, rtk_id object);
-rtk_status rtk_destroy(rtk_world *world, rtk_id object);
-const char *rtk_kind_name(const rtk_world *world, rtk_id object);
-rtk_id rtk_find(const rtk_world *world, const char *path, const char *kind);
-size_t rtk_objects(const rtk_world *world, const char *kind, rtk_id *out, size_t capacity);
-rtk_status rtk_get(rtk_world *world, rtk_id object, const char *path, rtk_value *out);
-rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value value);
-size_t rtk_fields(const rtk_world *world, rtk_id object, const rtk_field **out, size_t capacity);
-const char *rtk_own_property(rtk_world *world, rtk_id object, size_t index, rtk_value *out);
-rtk_status rtk_on(rtk_world *world, rtk_id source, const char *event, rtk_handler *handler, void
-  *context, rtk_id *out);
-rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event, const rtk_host_value
-  *handler, rtk_id *out);
-rtk_status rtk_event_declare(rtk_world *world, rtk_id source, const char *name);
-const char *rtk_declared_event(const rtk_world *world, rtk_id source, size_t index);
-rtk_status rtk_event_emit(rtk_world *world, rtk_id source, const char *name, const rtk_value
-  *arguments, size_t count);
-typedef struct rtk_timer_def { union { const char *name; uint64_t name_key; }; union { const
-  rtk_host_value *handler; uint64_t handler_key; }; double seconds; bool repeats; bool unscaled; }
-  rtk_timer_def;
-rtk_timer_def rtk_timer_default(void);
-rtk_status rtk_timer_create(rtk_world *world, rtk_id owner, const rtk_timer_def *def, rtk_id *out);
-rtk_status rtk_after(rtk_world *world, rtk_id owner, double seconds, rtk_handler *handler, void
-  *context, rtk_id *out);
-rtk_status rtk_input_set(rtk_world *world, const char *action, rtk_value value);
-rtk_status rtk_input_add(rtk_world *world, const char *action, rtk_value delta);
-typedef struct rtk_action { rtk_vec3 axis; double value; rtk_value delta; bool down, pressed,
-  released; } rtk_action;
-rtk_action rtk_input_read(const rtk_world *world, const char *action);
-typedef struct rtk_entity { rtk_id id; } rtk_entity;
-typedef struct rtk_model rtk_model;
-typedef struct rtk_entity_def { union { const char *name; uint64_t name_key; }; union { const
-  rtk_model *model; uint64_t model_key; }; rtk_entity parent; rtk_vec3 position; rtk_quat rotation;
-  rtk_vec3 scale; rtk_color color; bool visible; union { const char *layer; uint64_t layer_key; };
-  union { const char *layers; uint64_t layers_key; }; } rtk_entity_def;
-rtk_entity_def rtk_entity_default(void);
-rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_entity *out);
-rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name, rtk_value
-  value);
-size_t rtk_entity_children(const rtk_world *world, rtk_entity entity, rtk_entity *out, size_t
-  capacity);
-rtk_status rtk_entity_set_position(rtk_world *world, rtk_entity entity, rtk_vec3 position);
-rtk_status rtk_entity_set_rotation(rtk_world *world, rtk_entity entity, rtk_quat rotation);
-rtk_status rtk_entity_transform(rtk_world *world, rtk_entity entity, rtk_transform *out);
-rtk_status rtk_entity_matrix(rtk_world *world, rtk_entity entity, rtk_mat4 *out);
-rtk_status rtk_entity_face(rtk_world *world, rtk_entity entity, rtk_vec3 direction);
-rtk_status rtk_entity_warp(rtk_world *world, rtk_entity entity, const rtk_vec3 *position, const
-  rtk_quat *rotation);
 typedef struct rtk_clip rtk_clip;
 typedef struct rtk_root_motion rtk_root_motion;
 typedef enum rtk_channel { RTK_CHANNEL_POSITION, RTK_CHANNEL_ROTATION, RTK_CHANNEL_SCALE,
@@ -326,6 +257,75 @@ rtk_status rtk_controller_derive(const rtk_allocator *allocator, const rtk_contr
 const rtk_parameter_def *rtk_controller_parameters(const rtk_controller *controller, uint32_t
   *count);
 size_t rtk_controller_graph(const rtk_controller *controller, char *text, size_t size);
+typedef struct rtk_world_def { int32_t tick_rate; int32_t threads; int64_t seed; double time_scale;
+  double max_frame_time; bool interpolate; bool paused; rtk_allocator allocator; } rtk_world_def;
+rtk_world_def rtk_world_default(void);
+rtk_status rtk_world_create(const rtk_world_def *def, rtk_world **out, rtk_error *error);
+void rtk_world_destroy(rtk_world *world);
+rtk_status rtk_world_set_parallel_for(rtk_world *world, rtk_parallel_for *parallel_for, void
+  *context, uint32_t jobs);
+const char *rtk_world_error(const rtk_world *world);
+rtk_status rtk_world_fail(rtk_world *world, const char *message);
+rtk_id rtk_world_id(const rtk_world *world);
+rtk_status rtk_world_step(rtk_world *world, int64_t frames);
+rtk_status rtk_world_run(rtk_world *world, double seconds);
+rtk_status rtk_world_update(rtk_world *world, double dt);
+int64_t rtk_world_tick(const rtk_world *world);
+double rtk_world_time(const rtk_world *world);
+rtk_status rtk_world_shift_origin(rtk_world *world, rtk_vec3 offset);
+double rtk_random(rtk_world *world);
+int64_t rtk_random_integer(rtk_world *world, int64_t low, int64_t high);
+typedef struct rtk_selection { const rtk_id *only; size_t only_count; const rtk_id *except; size_t
+  except_count; } rtk_selection;
+rtk_status rtk_world_hash(rtk_world *world, const rtk_selection *selection, uint64_t *out);
+bool rtk_alive(const rtk_world *world, rtk_id object);
+rtk_status rtk_destroy(rtk_world *world, rtk_id object);
+const char *rtk_kind_name(const rtk_world *world, rtk_id object);
+rtk_id rtk_find(const rtk_world *world, const char *path, const char *kind);
+size_t rtk_objects(const rtk_world *world, const char *kind, rtk_id *out, size_t capacity);
+rtk_status rtk_get(rtk_world *world, rtk_id object, const char *path, rtk_value *out);
+rtk_status rtk_set(rtk_world *world, rtk_id object, const char *path, rtk_value value);
+size_t rtk_fields(const rtk_world *world, rtk_id object, const rtk_field **out, size_t capacity);
+const char *rtk_own_property(rtk_world *world, rtk_id object, size_t index, rtk_value *out);
+rtk_status rtk_on(rtk_world *world, rtk_id source, const char *event, rtk_handler *handler, void
+  *context, rtk_id *out);
+rtk_status rtk_connect(rtk_world *world, rtk_id source, const char *event, const rtk_host_value
+  *handler, rtk_id *out);
+rtk_status rtk_event_declare(rtk_world *world, rtk_id source, const char *name);
+const char *rtk_declared_event(const rtk_world *world, rtk_id source, size_t index);
+rtk_status rtk_event_emit(rtk_world *world, rtk_id source, const char *name, const rtk_value
+  *arguments, size_t count);
+typedef struct rtk_timer_def { union { const char *name; uint64_t name_key; }; union { const
+  rtk_host_value *handler; uint64_t handler_key; }; double seconds; bool repeats; bool unscaled; }
+  rtk_timer_def;
+rtk_timer_def rtk_timer_default(void);
+rtk_status rtk_timer_create(rtk_world *world, rtk_id owner, const rtk_timer_def *def, rtk_id *out);
+rtk_status rtk_after(rtk_world *world, rtk_id owner, double seconds, rtk_handler *handler, void
+  *context, rtk_id *out);
+rtk_status rtk_input_set(rtk_world *world, const char *action, rtk_value value);
+rtk_status rtk_input_add(rtk_world *world, const char *action, rtk_value delta);
+typedef struct rtk_action { rtk_vec3 axis; double value; rtk_value delta; bool down, pressed,
+  released; } rtk_action;
+rtk_action rtk_input_read(const rtk_world *world, const char *action);
+typedef struct rtk_entity { rtk_id id; } rtk_entity;
+typedef struct rtk_model rtk_model;
+typedef struct rtk_entity_def { union { const char *name; uint64_t name_key; }; union { const
+  rtk_model *model; uint64_t model_key; }; rtk_entity parent; rtk_vec3 position; rtk_quat rotation;
+  rtk_vec3 scale; rtk_color color; bool visible; union { const char *layer; uint64_t layer_key; };
+  union { const char *layers; uint64_t layers_key; }; } rtk_entity_def;
+rtk_entity_def rtk_entity_default(void);
+rtk_status rtk_entity_create(rtk_world *world, const rtk_entity_def *def, rtk_entity *out);
+rtk_status rtk_entity_declare(rtk_world *world, rtk_entity entity, const char *name, rtk_value
+  value);
+size_t rtk_entity_children(const rtk_world *world, rtk_entity entity, rtk_entity *out, size_t
+  capacity);
+rtk_status rtk_entity_set_position(rtk_world *world, rtk_entity entity, rtk_vec3 position);
+rtk_status rtk_entity_set_rotation(rtk_world *world, rtk_entity entity, rtk_quat rotation);
+rtk_status rtk_entity_transform(rtk_world *world, rtk_entity entity, rtk_transform *out);
+rtk_status rtk_entity_matrix(rtk_world *world, rtk_entity entity, rtk_mat4 *out);
+rtk_status rtk_entity_face(rtk_world *world, rtk_entity entity, rtk_vec3 direction);
+rtk_status rtk_entity_warp(rtk_world *world, rtk_entity entity, const rtk_vec3 *position, const
+  rtk_quat *rotation);
 typedef struct rtk_animator { rtk_id id; } rtk_animator;
 typedef struct rtk_animator_def { union { const char *name; uint64_t name_key; }; rtk_entity entity;
   union { const rtk_controller *controller; uint64_t controller_key; }; double speed; bool unscaled;
@@ -1123,14 +1123,11 @@ const rtk_take_channel *rtk_take_find_field(const rtk_take *take, const char *na
 local constants = {
   MAX_EVENT_ARGUMENTS = 4,
   MAX_KEYS = 10000000,
-  USABLE_RANGE = 4096,
-  MAX_ENTITIES = 16777216,
-  MAX_ENTITY_DEPTH = 4096,
+  MAX_MARKERS = 64,
   NO_INDEX = -1,
   MAX_NODES = 65535,
   MAX_MORPH_TARGETS = 65535,
   MAX_MORPH_WEIGHTS = 1048576,
-  MAX_MARKERS = 64,
   JOINTS_PER_VERTEX = 4,
   MAX_NESTING = 32,
   MAX_EXPANDED = 1000000,
@@ -1138,6 +1135,9 @@ local constants = {
   MAX_LAYERS = 256,
   MAX_TRANSITION_HOPS = 64,
   UNSET = -1,
+  USABLE_RANGE = 4096,
+  MAX_ENTITIES = 16777216,
+  MAX_ENTITY_DEPTH = 4096,
   MAX_CAMERA_DEPTH = 64,
   MAX_CHAINED_BLENDS = 8,
   MAX_GROUP_DEPTH = 8,
@@ -1154,7 +1154,7 @@ local constants = {
   MAX_MOTION_TAGS = 64,
   MAX_MOTION_FRAMES = 4194304,
   PATH_POINTS = 4,
-  SAVE_VERSION = 1,
+  SAVE_VERSION = 2,
   MAX_SAVE_BYTES = 1073741824,
   MAX_SEQUENCE_DEPTH = 32,
   MAX_SEQUENCE_NODES = 1000000,

@@ -53,6 +53,7 @@
 ---@field traceback (fun(failure: any): string) # In a message handler: where the error was first raised, callbacks included.
 ---@field set_library (fun(prefix: string)) # Says which chunk names are Retake's own, for errors to skip.
 ---@field describe (fun(): table[]) # Every kind, asset and function, with its field tables and members.
+---@field is_closed (fun(closure: function, number: integer): boolean) # True only if the upvalue is sure to be a slot of no stack.
 ---@field leave_alone (fun(value: table|function)) # Keeps one of Retake's own values out of every world's `locals`.
 ---@field watch (fun(world: retake.World, functions: { tick?: function, frame?: function })) # Calls them after each tick and frame, with the frame's dt and its ticks so far.
 ---@field replace_method (fun(object: any, name: string, method: function)) # Replaces a method for all objects of that kind, so that a tool sees its calls.
@@ -74,8 +75,7 @@
 ---@field write_file (fun(path: string, contents: string)) # Writes through a temporary file, so that a failure keeps the old one.
 ---@field input_path (fun(path: string, subject: string): string) # Finds a file beside the calling script, or else from the working folder.
 ---@field describe_save (fun(bytes: string): table) # What a save holds.
----@field encode_values (fun(list: table): string) # The bytes of a save's script values.
----@field decode_values (fun(bytes: string): table) # The parts of a save's script section, by name.
+---@field saved_functions (fun(section: string): table[]) # The descriptions of the functions in a save's script section.
 
 ---@class retake.MathFunctions
 ---@field sin (fun(x: number): number) # The sine of an angle in radians.
@@ -187,6 +187,7 @@
 ---@field load (fun(self: retake.World, path: string)) # Makes the world what the saved one was. In a callback, it waits likewise.
 ---@field serialize (fun(self: retake.World): string) # The whole world as the bytes of a save.
 ---@field deserialize (fun(self: retake.World, bytes: string)) # Loads a save from its bytes.
+---@field name_value (fun(self: retake.World, name: string, value: any)) # Gives a host's userdata or C function, at set-up, the name by which saves know it.
 ---@field difference (fun(self: retake.World, bytes: string): { object: string, field: string, here?: string, there?: string }?) # The first object and field in which a save differs, or nil. It prints as a sentence.
 ---@field on (fun(self: retake.World, event: "tick"|"late_tick"|"frame"|"draw"|"origin_shifted"|"warning"|string, handler: function): retake.Connection) # Calls the function at each event: tick(dt: number), late_tick(dt: number), frame(dt: number), draw(draw: retake.Draw), origin_shifted(offset: retake.Vec3), warning(message: string).
 
