@@ -27,7 +27,7 @@ find_type_checker() {
 }
 
 echo "clang-format"
-sources '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+sources '*.c' '*.h' '*.inc' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 
 echo "shellcheck"
 sources '*.sh' .ci/run | xargs -0 shellcheck

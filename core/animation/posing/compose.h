@@ -27,9 +27,7 @@ typedef struct rtk_composition {
 /* On failure the pose is half built. */
 rtk_status rtk_compose(rtk_composition *self);
 
-/* These are its steps, for settling.h. The first gives the local pose so far. */
-float *rtk_laid_pose(rtk_composition *self);
-rtk_status rtk_lay_clips(rtk_composition *self, rtk_animator_view *view, uint32_t index);
+/* This is one of its steps, for settling.h. */
 void rtk_solve_layer_goals(rtk_composition *self, const rtk_animator_view *view, uint32_t index);
 
 #endif

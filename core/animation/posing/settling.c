@@ -3,6 +3,7 @@
 #include "animation/machine/context.h"
 #include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
+#include "animation/posing/layers.h"
 
 /* The head is a copy. `cycles` count the way that it is going. */
 static void move_on(rtk_animator_view *view, uint32_t layer, rtk_head *head, double seconds,
