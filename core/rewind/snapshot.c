@@ -94,6 +94,7 @@ rtk_status rtk_snapshot_restore(rtk_world *world, rtk_snapshot snapshot) {
     if (!world->has_restored)
         world->owed_before_restore = world->frame_clock->owed;
     world->has_restored = true;
+    world->has_stepped_none = false;
     rtk_defer(world, rtk_restore_world(&self->tracker,
                                        &(rtk_restore){&(rtk_coverage){.is_partial = false}}));
     return rtk_settle(world);

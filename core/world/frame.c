@@ -227,9 +227,12 @@ rtk_status rtk_run_frame(rtk_world *world, const rtk_frame *frame) {
 
 /* Rollback restores a snapshot and steps back to the present. The part of a tick that real time had
  * brought is still owed then. It travels in the step's `dt`, so that a recording replays it. */
+static double ticks_lost(const rtk_world *world) {
+    return world->has_restored ? world->owed_before_restore - world->frame_clock->owed : 0;
+}
+
 static double length_of_step(const rtk_world *world) {
-    double lost = world->has_restored ? world->owed_before_restore - world->frame_clock->owed : 0;
-    return rtk_clamp(1 + lost, RTK_TIME_TOLERANCE, 2) / world->root->def.tick_rate;
+    return rtk_clamp(1 + ticks_lost(world), RTK_TIME_TOLERANCE, 2) / world->root->def.tick_rate;
 }
 
 rtk_status rtk_world_step(rtk_world *world, int64_t frames) {
@@ -237,6 +240,7 @@ rtk_status rtk_world_step(rtk_world *world, int64_t frames) {
     if (frames < 0)
         return rtk_refuse(world, RTK_INVALID, "world: step: must be at least 0, not %lld",
                           (long long)frames);
+    world->has_stepped_none = frames == 0;
     for (; frames > 0; frames--)
         RTK_TRY(rtk_run_frame(world, &(rtk_frame){length_of_step(world), true}));
     return RTK_OK;
@@ -261,5 +265,9 @@ rtk_status rtk_world_run(rtk_world *world, double seconds) {
 
 rtk_status rtk_world_update(rtk_world *world, double dt) {
     RTK_TRY(check_seconds(world, "update: dt", dt));
-    return rtk_run_frame(world, &(rtk_frame){rtk_min(dt, world->root->def.max_frame_time), false});
+    dt = rtk_min(dt, world->root->def.max_frame_time);
+    /* A rollback to the present tick has had no step to carry what is owed. */
+    if (world->has_stepped_none)
+        dt = rtk_max(dt + ticks_lost(world) / world->root->def.tick_rate, 0);
+    return rtk_run_frame(world, &(rtk_frame){dt, false});
 }

@@ -144,6 +144,7 @@ struct rtk_world {
     bool paused;
     /* After a snapshot was restored, and until the next frame, this is what was owed before. */
     bool has_restored;
+    bool has_stepped_none; /* Since the restore, `step` was asked for no frames. */
     double owed_before_restore;
     int64_t furthest_tick; /* The ticks up to this one have run before. */
     bool is_resimulating;  /* The running or last tick is one of those. */

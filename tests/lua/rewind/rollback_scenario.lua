@@ -103,3 +103,16 @@ scenario("a record that fails or asks for the hash is safe", function(t)
   state.callback = nil
   t:equal(world:hash(), hash)
 end)
+
+scenario("a rollback to the present tick, which steps no ticks, loses no time", function(t)
+  local world = t:world()
+  local confirmed = world:snapshot()
+  for _ = 1, 289 do
+    world:update(1 / 144)
+    if world.tick > confirmed.tick then confirmed:save() end
+    local present = world.tick
+    confirmed:restore()
+    world:step(present - confirmed.tick)
+  end
+  t:equal(world.tick, 120)
+end)
