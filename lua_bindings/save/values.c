@@ -151,12 +151,26 @@ int rtkl_push_named_roots(lua_State *L) {
     return roots.count;
 }
 
-static void visit_thread(lua_State *L, lua_State *thread, void (*visit)(lua_State *, void *),
-                         void *context) {
+/* `coroutine.resume` has it as its first argument, and a wrapped one as its upvalue. */
+static lua_State *coroutine_run_by(lua_State *thread, lua_Debug *frame) {
+    int top = lua_gettop(thread);
+    lua_getinfo(thread, "f", frame);
+    bool has_value = lua_getupvalue(thread, -1, 1) || lua_getlocal(thread, frame, 1);
+    lua_State *coroutine = has_value ? lua_tothread(thread, -1) : NULL;
+    lua_settop(thread, top);
+    return coroutine && lua_status(coroutine) == LUA_OK ? coroutine : NULL;
+}
+
+/* Gives the coroutine that the thread has resumed, or NULL. */
+static lua_State *visit_thread(lua_State *L, lua_State *thread, void (*visit)(lua_State *, void *),
+                               void *context) {
+    lua_State *resumed = NULL;
     lua_Debug frame;
-    for (int level = 0; lua_getstack(thread, level, &frame); level++) {
+    for (int level = 0; lua_checkstack(thread, 2) && lua_getstack(thread, level, &frame); level++) {
         lua_getinfo(thread, "S", &frame);
-        if (*frame.what == 'C' || rtkl_is_own_source(L, frame.source) || !lua_checkstack(thread, 1))
+        if (*frame.what == 'C' && !resumed)
+            resumed = coroutine_run_by(thread, &frame);
+        if (*frame.what == 'C' || rtkl_is_own_source(L, frame.source))
             continue;
         lua_getinfo(thread, "f", &frame);
         int local = 0;
@@ -166,15 +180,15 @@ static void visit_thread(lua_State *L, lua_State *thread, void (*visit)(lua_Stat
             lua_pop(L, 1);
         } while (lua_getlocal(thread, &frame, ++local));
     }
+    return resumed;
 }
 
+/* The core calls this on the main thread, even when the script called the core from a coroutine. */
 void rtkl_each_running(lua_State *L, void (*visit)(lua_State *L, void *context), void *context) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-    lua_State *main_thread = lua_tothread(L, -1);
-    lua_pop(L, 1);
-    visit_thread(L, main_thread, visit, context);
-    if (L != main_thread)
-        visit_thread(L, L, visit, context);
+    enum { DEEPEST_COROUTINE = 200 }; /* Lua nests no more, and a host's C could make a circle. */
+    lua_State *thread = L;
+    for (int depth = 0; thread && depth <= DEEPEST_COROUTINE; depth++)
+        thread = visit_thread(L, thread, visit, context);
 }
 
 static void add_running(lua_State *L, void *roots) {

@@ -40,6 +40,28 @@ scenario("without `locals`, a running function keeps its variable, and a factory
     t:equal(next_count(), 3)
   end)
 
+for how, start in pairs {
+  wrapped = function(game) return coroutine.wrap(game)() end,
+  ["resumed by another"] = function(game)
+    return coroutine.wrap(function() assert(coroutine.resume(coroutine.create(game))) end)()
+  end,
+} do
+  scenario(("a game in a coroutine, %s, has its running function's values"):format(how), function(t)
+    start(function()
+      local world, running = t:world(), 0
+      local rail = require("retake").spline { points = { { 0, 0, 0 }, { 1, 2, 3 } } }
+      world:on("tick", function() running = running + 1 end)
+      world:step(2)
+      world.data.rail = rail
+      local bytes = world:serialize()
+      world:step(3)
+      world:deserialize(bytes)
+      t:equal(running, 5)
+      assert(world.data.rail == rail)
+    end)
+  end)
+end
+
 scenario("a method that an edit has added stays, and a removed field goes", function(t)
   local GAME = [[
     local world, hero = require("retake").world { locals = true }, { health = 9, shield = 1 }
