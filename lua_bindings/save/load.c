@@ -43,6 +43,9 @@ static void make_data(rtkl_load *self) {
 
 static void push_stack(rtkl_load *self, const rtkl_saved *values, bool has_frames) {
     lua_State *L = self->L;
+    /* The commit puts them on a coroutine's stack, and may not fail. */
+    if (values->count > LUAI_MAXSTACK - LUA_MINSTACK)
+        rtkl_refuse_saved_values(L);
     lua_createtable(L, (int)values->count, 0);
     for (uint32_t i = 0; i < values->count; i++) {
         rtkl_push_loaded(self, &values->items[i]);

@@ -197,3 +197,15 @@ scenario("a task cannot be resumed with registers that the virtual machine trust
     end), case[3] or "malformed")
   end
 end)
+
+scenario("a task's result that no stack could hold is refused, and changes nothing", function(t)
+  local first, world, count = t:world(), t:world(), 1000000
+  first:task(function() return "done" end)
+  first:step(2)
+  local save = editor.read(first:serialize())
+  local from, to = save.script:find(editor.write_script { "done" }, 1, true)
+  save.script = save.script:sub(1, from - 1) .. string.pack("<BI4", 7, count)
+    .. ("\0"):rep(count) .. save.script:sub(to + 1)
+  expect_refusal(world, editor.write(save), "malformed")
+  t:equal(world.tick, 0)
+end)
