@@ -176,9 +176,8 @@ static rtk_status load(rtk_loading *self) {
     return commit(self);
 }
 
-rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save) {
-    if (rtk_is_busy(world))
-        return rtk_refuse(world, RTK_BUSY, "a world cannot be deserialized from inside a callback");
+/* A failure that comes after the world has changed is deferred. */
+static rtk_status load_bytes(rtk_world *world, rtk_bytes save) {
     rtk_loading self;
     rtk_status status = rtk_loading_open(&self, world, save, true);
     if (status == RTK_OK)
@@ -186,5 +185,48 @@ rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save) {
     if (self.setup && self.setup->script)
         self.setup->script->finish(&self.index);
     rtk_loading_close(&self);
-    return status == RTK_OK ? rtk_settle(world) : status;
+    return status;
+}
+
+/* ---- The way back ---- */
+
+/* A host's `restore` needs the loaded world, so it fails too late for a refusal. The caller frees
+ * the bytes. There are none if the world includes nothing, or cannot be saved. */
+static rtk_status save_way_back(rtk_world *world, rtk_bytes *out) {
+    if (!rtk_first(world, &rtk_inclusion_kind) && !rtk_first(world, &rtk_host_state_kind))
+        return RTK_OK;
+    rtk_world_setup *setup = rtk_setup_of(world);
+    if (!setup)
+        return RTK_NO_MEMORY;
+    /* The host's last save must stay good, and may be the very one that is being loaded. */
+    uint8_t *last_save = setup->last_save;
+    setup->last_save = NULL;
+    rtk_status status = rtk_world_serialize(world, out);
+    setup->last_save = last_save;
+    if (status != RTK_OK)
+        *out = (rtk_bytes){0};
+    return status == RTK_NO_MEMORY ? status : RTK_OK;
+}
+
+static rtk_status go_back(rtk_world *world, rtk_bytes way_back) {
+    rtk_status status = rtk_settle(world);
+    rtk_error failure = world->error;
+    if (way_back.size && load_bytes(world, way_back) == RTK_OK)
+        (void)rtk_settle(world);
+    else
+        rtk_error_prepend(&failure, "the save is loaded, but: ");
+    world->error = failure;
+    return status;
+}
+
+rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save) {
+    if (rtk_is_busy(world))
+        return rtk_refuse(world, RTK_BUSY, "a world cannot be deserialized from inside a callback");
+    rtk_bytes way_back = {0};
+    RTK_TRY(save_way_back(world, &way_back));
+    rtk_status status = load_bytes(world, save);
+    if (status == RTK_OK)
+        status = world->deferred.status == RTK_OK ? rtk_settle(world) : go_back(world, way_back);
+    rtk_free(&world->allocator, (void *)way_back.data);
+    return status;
 }

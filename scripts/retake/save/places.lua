@@ -6,28 +6,21 @@ local variables_of = require "retake.save.variables"
 --- or a closure that led to some, it has the place under each key or each upvalue's name.
 ---@alias retake.save.Place true|table<any, any>
 
---- Takes out of `unplaced` what a load would find by pairing the value with the set-up's.
----@param value any
----@param place retake.save.Place|false|nil
----@param unplaced table<any, true>
----@param seen table<any, true>
-local function follow(value, place, unplaced, seen)
-  if not place or value == nil or value ~= value or seen[value] then
-    return
-  elseif place == true then
-    unplaced[value] = nil
-  elseif type(value) == "table" then
-    seen[value] = true
-    follow(debug.getmetatable(value), place["(metatable)"], unplaced, seen)
+--- Visits what the value holds, each with the place that the set-up had there.
+---@param value table|function
+---@param place table<any, retake.save.Place>
+---@param visit fun(held: any, place: retake.save.Place?)
+local function open(value, place, visit)
+  if type(value) == "table" then
+    visit(debug.getmetatable(value), place["(metatable)"])
     for key, inner in next, place do
-      follow(rawget(value, key), inner, unplaced, seen)
+      visit(rawget(value, key), inner)
     end
-  elseif code.is_lua_function(value) then
-    seen[value] = true
-    for number = 1, debug.getinfo(value, "u").nups do
-      local name, held = debug.getupvalue(value, number)
-      follow(held, place[name], unplaced, seen)
-    end
+    return
+  end
+  for number = 1, debug.getinfo(value, "u").nups do
+    local name, held = debug.getupvalue(value, number)
+    visit(held, place[name])
   end
 end
 
@@ -36,22 +29,34 @@ end
 ---@param setup_roots table<any, true>
 ---@return table<any, true> unplaced
 return function(namer, setup_roots)
-  local inventory, unplaced, seen = assert(namer.inventory), namer.unnamed, {}
+  local inventory, unplaced = assert(namer.inventory), namer.unnamed
+  if next(unplaced) == nil then
+    return unplaced
+  end
+  local queue, places = {}, {}
+  local function visit(value, place)
+    if place == true and unplaced[value] then
+      unplaced[value] = nil
+    elseif type(place) == "table" and not places[value]
+      and (type(value) == "table" or code.is_lua_function(value)) then
+      queue[#queue + 1], places[value] = value, place
+    end
+  end
   for known, closure in next, namer.closures do
     for number, variable in ipairs(inventory.files[known.source] and variables_of(known) or {}) do
       if variable.is_of_file or variable.is_inherited then
         local _, held = debug.getupvalue(closure, number)
-        follow(held, inventory.files[known.source][variable.name], unplaced, seen)
+        visit(held, inventory.files[known.source][variable.name])
       end
     end
   end
   for _, roots in ipairs { namer.anchors, setup_roots } do
     for root in next, roots do
-      if next(unplaced) == nil then
-        break
-      end
-      follow(root, inventory.places[root], unplaced, seen)
+      visit(root, inventory.places[root])
     end
+  end
+  for _, value in ipairs(queue) do
+    open(value, places[value], visit)
   end
   return unplaced
 end

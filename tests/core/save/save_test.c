@@ -190,6 +190,35 @@ START_TEST(every_truncated_save_is_refused_and_changes_nothing) {
 }
 END_TEST
 
+static rtk_status record_calls(void *context, rtk_world *world, rtk_bytes *out) {
+    (void)world;
+    *out = (rtk_bytes){context, sizeof(int)};
+    return RTK_OK;
+}
+
+static rtk_status restore_calls_but_none(void *context, rtk_world *world, rtk_bytes state) {
+    memcpy(context, state.data, sizeof(int));
+    return *(int *)context ? RTK_OK : rtk_world_fail(world, "there are no calls");
+}
+
+START_TEST(a_restore_that_fails_takes_the_load_back_and_spares_the_bytes) {
+    game self;
+    open_game(&self, NULL, true);
+    rtk_include_def calls = {record_calls, restore_calls_but_none, &self.calls};
+    assert_ok(rtk_world_include(self.world, &calls, NULL));
+    rtk_bytes save = play_and_save(&self);
+    assert_ok(rtk_world_step(self.world, 30));
+    uint64_t before = hash_of(self.world);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        ck_assert_int_ne(rtk_world_deserialize(self.world, save), RTK_OK);
+        ck_assert_str_eq(rtk_world_error(self.world), "there are no calls");
+        ck_assert_int_eq(self.calls, 1);
+        ck_assert_uint_eq(hash_of(self.world), before);
+    }
+    rtk_world_destroy(self.world);
+}
+END_TEST
+
 START_TEST(a_save_can_be_inspected_without_a_world) {
     game first;
     open_game(&first, NULL, true);
@@ -210,4 +239,5 @@ TEST_MAIN(a_named_function_is_called_with_the_loading_hosts_context, a_missing_n
           a_load_that_runs_out_of_memory_changes_nothing,
           a_row_that_the_save_lacks_gets_its_default, a_difference_names_the_field_and_both_values,
           every_truncated_save_is_refused_and_changes_nothing,
+          a_restore_that_fails_takes_the_load_back_and_spares_the_bytes,
           a_save_can_be_inspected_without_a_world)

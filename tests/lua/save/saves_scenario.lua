@@ -228,6 +228,51 @@ scenario("included state is saved, with the objects that it names", function(t)
   t:equal(loaded.kept.pet, second:find "cat")
 end)
 
+-- Its `restore` cannot take a save from after the hero's death.
+local fussy_game = assert(load [[
+  local world, bank = require("retake").world { locals = true }, { gold = 0 }
+  local hero, laps = world:spawn { name = "hero" }, 0
+  world:include { record = function() return bank.gold end,
+    restore = function(gold) bank.gold = gold end }
+  world:include { record = function() return world:find "hero" ~= nil end,
+    restore = function(is_alive) assert(is_alive, "there is no hero") end }
+  hero:every(1 / 60, function() laps, bank.gold = laps + 1, bank.gold + 10 end)
+  world:after(0.5, function() hero:destroy() end)
+  return world, function() return { laps, bank.gold, hero.name } end]])
+
+for _, ticks in ipairs { 0, 7 } do
+  scenario(("a load whose `restore` raises goes back to tick %d"):format(ticks), function(t)
+    local first, unbroken, world, read = fussy_game(), fussy_game(), fussy_game()
+    first:run(1)
+    for _ = 1, ticks do world:step() end
+    local message = refusal(world.deserialize, world, first:serialize())
+    assert(message:find "there is no hero" and not message:find "is loaded", message)
+    t:equal(read(), { ticks, 10 * ticks, "hero" })
+    world:step(20 - ticks)
+    unbroken:step(20)
+    t:equal(world:hash(), unbroken:hash())
+  end)
+end
+
+scenario("a world that cannot be saved has no way back, and its failed load says so", function(t)
+  local first, world = fussy_game(), fussy_game()
+  first:run(1)
+  world.data.brain = coroutine.create(print)
+  expect_refusal("the save is loaded, but: ", world.deserialize, world, first:serialize())
+  t:equal(world.tick, 60)
+end)
+
+scenario("a file at the end of a long chain from the set-up is found in its place", function()
+  local CHAIN = [[
+    local world, chain = require("retake").world(), { log = io.stderr }
+    for _ = 1, 120000 do chain = { chain } end
+    world:on("tick", function() return chain end)
+    return world]]
+  local world = run(CHAIN)
+  world:step()
+  assert(world:serialize())
+end)
+
 scenario("a callback's save and load wait for the frame's end, and history restarts", function(t)
   local world, path = t:world(), os.tmpname()
   local recorder = world:recorder()
