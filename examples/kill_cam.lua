@@ -22,7 +22,6 @@ local replay
 
 local function kill()
   target:destroy()
-  witness.enabled = true
   replay:play { from = { ago = 1 }, speed = 0.5 }
 end
 
@@ -37,7 +36,9 @@ hero:after(1, function()
   end)
 end)
 
+-- A load ends a playback with no "finished" event, so the camera goes by the recorder's status.
+world:on("frame", function() witness.enabled = replay.status == "playing" end)
+
 replay = world:recorder { name = "replay", seconds = 5, except = { brain, shoulder, witness } }
-replay:on("finished", function() witness.enabled = false end)
 
 return world
