@@ -65,6 +65,21 @@ static void set_borrowed(lua_State *L, bool is_borrowed) {
     lua_pop(L, 1);
 }
 
+/* The saved world kept a weak table's entries. Here nothing holds them until the next hash or
+ * recording, so a copy does. The table is on top of the stack, above the list of such copies. */
+static void keep_weak_entries(lua_State *L) {
+    int table = lua_gettop(L), kept = table - 1;
+    if (luaL_getmetafield(L, table, "__mode") == LUA_TNIL)
+        return;
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_rawseti(L, kept, (lua_Integer)lua_rawlen(L, kept) + 1);
+    lua_settop(L, table);
+}
+
 /* Even a new table gets its metatable only now, so that a refused save runs no finalizer. */
 static void commit_table(const rtkl_load *self, const rtkl_node *node) {
     lua_State *L = self->L;
@@ -76,6 +91,7 @@ static void commit_table(const rtkl_load *self, const rtkl_node *node) {
     else
         lua_pushnil(L);
     lua_setmetatable(L, -2);
+    keep_weak_entries(L);
     if (node->table.borrowed.tag == RTKL_TAG_INTEGER)
         set_borrowed(L, node->table.borrowed.integer == 1);
     lua_pop(L, 1);
@@ -95,6 +111,8 @@ static void commit_variable(const rtkl_load *self, const rtkl_node *node) {
 /* A variable is written through the closure that has it now, so closures are joined later. A
  * constant copies metamethods, so it too waits for the tables. */
 static void commit_nodes(rtkl_load *self) {
+    rtkl_push_save_notes(self->L, self->world);
+    lua_newtable(self->L);
     for (size_t i = 0; i < self->unfinished.count; i++) {
         const rtkl_node *node = self->unfinished.items[i];
         if (node->sort == RTKL_NODE_TABLE)
@@ -102,6 +120,8 @@ static void commit_nodes(rtkl_load *self) {
         else if (node->sort == RTKL_NODE_VARIABLE)
             commit_variable(self, node);
     }
+    lua_setfield(self->L, -2, "weak_entries");
+    lua_pop(self->L, 1);
     for (size_t i = 0; i < self->unfinished.count; i++) {
         const rtkl_node *node = self->unfinished.items[i];
         if (node->sort == RTKL_NODE_CLOSURE)

@@ -1,12 +1,13 @@
 /* Pairs saved values with those of the loading script that stand in the same places. */
 #include "lua_bindings/data/fingerprint.h"
+#include "lua_bindings/data/mirror.h"
 #include "lua_bindings/save/load.h"
 #include "lua_bindings/save/values.h"
 #include "lua_bindings/task/task.h"
 #include "lua_bindings/userdata.h"
 
 /* The script's own values are paired first, and the items of lists last. */
-typedef enum priority { OWN, NAMED, LISTED, RANKS } priority;
+typedef enum priority { OWN, HELD, NAMED, LISTED, RANKS } priority;
 
 /* These are stack slots. */
 enum { ANCHORS = RTKL_LAST_LOAD_SLOT + 1, PROPOSED };
@@ -157,8 +158,8 @@ static void try_pair(pairing *self, rtkl_node *node, priority rank) {
     }
 }
 
-static void settle(pairing *self) {
-    for (priority rank = OWN; rank < RANKS;) {
+static void settle(pairing *self, priority last) {
+    for (priority rank = OWN; rank <= last;) {
         const proposal *next = self->queues[rank].first;
         if (!next) {
             rank++;
@@ -195,12 +196,16 @@ static void pair_data(pairing *self) {
     lua_settop(L, top);
 }
 
+static bool is_closure(const rtkl_saved *saved) {
+    return rtkl_is_node(saved, RTKL_NODE_CLOSURE);
+}
+
 static void propose_held(pairing *self) {
     const rtkl_load *load = self->load;
     for (uint32_t i = 0; i < load->graph.held.count; i++) {
         const rtkl_saved *row = load->graph.held.items[i].items;
         rtkl_push_asset(self->L, rtkl_saved_asset(self->L, load->index, row[0].integer)->hint);
-        propose(self, &row[1], NAMED);
+        propose(self, &row[1], is_closure(&row[1]) ? HELD : NAMED);
     }
 }
 
@@ -247,7 +252,7 @@ static void propose_frames(pairing *self, const rtkl_saved *values, const rtk_ob
     frame live = outermost_frame(L, rtkl_push_task_values(L, self->load->world, stack), live_count);
     if (saved.function && live.function) {
         lua_rawgeti(L, -1, live.function + 1);
-        propose(self, &values->items[saved.function], NAMED);
+        propose(self, &values->items[saved.function], HELD);
     }
     while (saved.first_register < saved.end && live.first_register < live.end && saved.function &&
            live.function) {
@@ -317,17 +322,23 @@ static void pair_asset(pairing *self, rtkl_node *node) {
     lua_pop(L, 1);
 }
 
+/* A load leaves such a variable as it is, so its value must be paired with no other. */
+static bool is_own_variable(const rtkl_upvalue *upvalue, const rtkl_node *variable) {
+    return upvalue->is_of_file && variable->variable.is_state.tag == RTKL_TAG_FALSE &&
+           seeks_pair(&variable->variable.value);
+}
+
 /* A closure that was made during play may capture a variable that the set-up's closures have too.
  */
-static void pair_outer_variables(pairing *self, const rtkl_node *node) {
+static void pair_outer_variables(pairing *self, const rtkl_node *node, bool only_own) {
     lua_State *L = self->L;
     const rtkl_function *function = rtkl_function_of(self->load, node);
     for (int used = 1; function && used <= function->upvalue_count; used++) {
         const rtkl_upvalue *upvalue = &function->upvalues[used - 1];
         rtkl_node *variable = upvalue->is_outer ? unpaired_variable(node, upvalue) : NULL;
-        if (!variable)
+        if (!variable || (only_own && !is_own_variable(upvalue, variable)))
             continue;
-        rtkl_push_method(L, "find_variable");
+        rtkl_push_method(L, only_own ? "find_sole_variable" : "find_variable");
         rtkl_push_saved(L, &node->closure.function);
         lua_pushinteger(L, used);
         lua_call(L, 3, 2);
@@ -336,6 +347,19 @@ static void pair_outer_variables(pairing *self, const rtkl_node *node) {
         if (number)
             pair_variable(self, node, used, variable, number);
         lua_pop(L, 1);
+    }
+}
+
+/* The world may hold another of a file's tables than at set-up, such as another class or weapon. So
+ * those go by their variables, before any place in the world can claim them. */
+static void pair_own_values(pairing *self) {
+    const rtkl_graph *graph = &self->load->graph;
+    settle(self, HELD);
+    for (uint32_t i = 0; i < graph->node_count && !rtkl_has_locals(self->load->world); i++) {
+        if (graph->nodes[i].sort == RTKL_NODE_CLOSURE && !graph->nodes[i].is_paired) {
+            pair_outer_variables(self, &graph->nodes[i], true);
+            settle(self, HELD);
+        }
     }
 }
 
@@ -352,14 +376,15 @@ void rtkl_pair_values(rtkl_load *load) {
     propose_held(&self);
     propose_stacks(&self);
     propose_anchored(&self);
-    settle(&self);
+    pair_own_values(&self);
+    settle(&self, LISTED);
     for (uint32_t i = 0; i < load->graph.node_count; i++) {
         rtkl_node *node = &load->graph.nodes[i];
         if (node->sort == RTKL_NODE_ASSET && node->asset.within.count)
             pair_asset(&self, node);
         else if (node->sort == RTKL_NODE_CLOSURE && !node->is_paired)
-            pair_outer_variables(&self, node);
-        settle(&self);
+            pair_outer_variables(&self, node, false);
+        settle(&self, LISTED);
     }
     rtkl_find_open_variables(load);
     lua_settop(L, RTKL_LAST_LOAD_SLOT);

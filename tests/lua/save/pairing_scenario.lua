@@ -88,3 +88,47 @@ scenario("a closure from play shares its variable with the set-up's closures", f
   second:step(3)
   t:equal(score(), first_score() + 3)
 end)
+
+-- At set-up `data` holds the first of each pair, and in the save it holds the second.
+for user, connect in pairs {
+  ["a callback from the set-up"] = 'world:on("tick", look)',
+  ["a callback from play"] = 'world:after(0, function() world:on("tick", function() look() end) end)',
+} do
+  scenario("without `locals`, a file's tables keep their contents, if used by " .. user, function(t)
+    local GAME = [[
+      local world = require("retake").world()
+      local WEAPONS = { sword = { damage = 1 }, axe = { damage = 5 } }
+      local Squire, Knight = { title = "squire" }, { title = "knight" }
+      world.data.weapon, world.data.hero = WEAPONS.sword, setmetatable({}, Squire)
+      local function look() return WEAPONS, Squire, Knight end
+      %s
+      return world, look]]
+    local first, look = assert(load(GAME:format(connect)))()
+    first:step(2)
+    local weapons, _, knight = look()
+    first.data.weapon, first.data.hero = weapons.axe, setmetatable({}, knight)
+
+    local second, other_look = assert(load(GAME:format(connect)))()
+    second:deserialize(first:serialize())
+    local other_weapons, squire, other_knight = other_look()
+    t:equal(other_weapons, { sword = { damage = 1 }, axe = { damage = 5 } })
+    t:equal(squire.title, "squire")
+    assert(second.data.weapon == other_weapons.axe and getmetatable(second.data.hero) == other_knight)
+  end)
+end
+
+scenario("a weak table keeps its entries through a load, as it does through a hash", function(t)
+  local GAME = [[
+    local world, cache = require("retake").world { locals = true }, setmetatable({}, { __mode = "v" })
+    world:on("tick", function() return cache end)
+    return world, cache]]
+  local first, cache = run(GAME)
+  local path = { length = 3 }
+  cache.path = path
+  local hash, bytes = first:hash(), first:serialize()
+  local second, other_cache = run(GAME)
+  second:deserialize(bytes)
+  collectgarbage()
+  t:equal(other_cache.path, path)
+  t:equal(second:hash(), hash)
+end)

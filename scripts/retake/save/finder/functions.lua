@@ -126,6 +126,15 @@ function Finder:find_variable(number, upvalue)
   return self.survey:find_variable(variable.key, variable.is_of_file or variable.name == "_ENV")
 end
 
+--- The same, unless the file has run more than once, and so has several such variables.
+---@param number integer
+---@param upvalue integer
+---@return function? closure, integer? number_there
+function Finder:find_sole_variable(number, upvalue)
+  self:find_variable(number, upvalue)
+  return self.survey:find_variable(self:variable_of(number, upvalue).key, false)
+end
+
 --- Takes an upvalue that the save lacks.
 ---@param number integer
 ---@param upvalue integer
