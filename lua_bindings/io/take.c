@@ -6,6 +6,7 @@
 #include "lua_bindings/rewind/marker_list.h"
 #include "lua_bindings/save/recipes.h"
 #include "lua_bindings/stock.h"
+#include "world/events.h"
 
 #include <retake/take.h>
 #include <string.h>
@@ -39,7 +40,7 @@ static int record(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, recorder_kind(), &world);
     if (lua_type(L, 2) == LUA_TSTRING)
-        rtkl_error(L, "recorder: take: writes no file; call save on the take that it returns");
+        rtk_warn(world, "recorder: take: writes no file; call save on the take that it returns");
     rtk_take *take;
     rtk_error error;
     rtkl_push_built(L, rtk_take_record(NULL, world, (rtk_recorder){self->id}, &take, &error), &take,

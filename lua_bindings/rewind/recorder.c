@@ -5,6 +5,7 @@
 #include "lua_bindings/stock.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/bindings.h"
+#include "world/events.h"
 
 #include <retake/rollback.h>
 
@@ -189,8 +190,8 @@ static int world_snapshot(lua_State *L) {
     rtk_world *world = rtkl_check_world(L, 1);
     if (lua_type(L, 2) == LUA_TSTRING ||
         (lua_istable(L, 2) && (lua_getfield(L, 2, "only") || lua_getfield(L, 2, "except"))))
-        rtkl_error(L,
-                   "world: snapshot: takes no argument, since it keeps the whole world in memory");
+        rtk_warn(world,
+                 "world: snapshot: ignores its argument, and keeps the whole world in memory");
     rtk_snapshot snapshot;
     rtkl_try(L, world, rtk_snapshot_create(world, &snapshot));
     rtkl_push_object(L, world, snapshot.id);

@@ -73,10 +73,13 @@ static int world_destroy(lua_State *L) {
     const rtkl_handle *handle = rtkl_to_handle(L, 1);
     if (handle && handle->kind == &rtk_world_kind && !handle->home->world)
         return 0;
-    if (rtkl_to_handle(L, 2))
-        rtkl_error(L, "world: destroy: it frees the whole world; call the object's own destroy");
-    if (rtk_is_busy(rtkl_check_world(L, 1)))
+    rtk_world *world = rtkl_check_world(L, 1);
+    if (rtk_is_busy(world))
         rtkl_error(L, "a world cannot be destroyed from inside its own callback");
+    if (rtkl_to_handle(L, 2)) {
+        rtk_warn(world, "world: destroy: frees the whole world; an object has its own destroy");
+        rtkl_try(L, world, rtk_settle(world));
+    }
     return world_gc(L);
 }
 

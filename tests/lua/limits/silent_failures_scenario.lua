@@ -21,14 +21,18 @@ scenario("a snapshot refuses a file name, and keeps what it held", function(t)
   t:equal(world.tick, 3)
 end)
 
-scenario("an argument that would be ignored at a cost is refused", function(t)
-  local world = t:world()
+scenario("an argument that is ignored at a cost is a warning, as release 1 took it", function(t)
+  local world, warnings = retake.world(), {}
+  world:on("warning", function(message) warnings[#warnings + 1] = message end)
   local crate, recorder = world:spawn(), world:recorder()
-  t:raises(function() world:snapshot "slot1.sav" end, "takes no argument")
-  t:raises(function() world:snapshot { only = { crate } } end, "the whole world")
-  t:raises(function() recorder:take "run.take" end, "writes no file")
-  t:raises(function() world:destroy(crate) end, "frees the whole world")
-  t:equal(crate.alive, true)
+  world:snapshot "slot1.sav"
+  world:snapshot { only = { crate } }
+  recorder:take "run.take"
+  world:destroy(crate)
+  for i, part in ipairs { "ignores its", "ignores its", "writes no file", "frees the whole world" } do
+    assert(warnings[i]:find(part, 1, true), warnings[i])
+  end
+  t:equal(#warnings, 4)
 end)
 
 local CLIPS = retake.mannequin.clips
