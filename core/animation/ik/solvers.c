@@ -134,8 +134,9 @@ static rtk_vec3 bend_axis(const float *pose, const rtk_limb_reach *reach, const 
     float sine = rtk_vec3_length(own), doubt = nearly_straight - sine;
     if (doubt <= 0)
         return rtk_vec3_scale(own, 1 / sine);
-    rtk_vec3 hinge = rtk_quat_rotate(local_rotation_of(pose, reach->upper),
-                                     rtk_mirrored_hinge(reach->hinge, limb->space.scale));
+    rtk_vec3 hinge = rtk_quat_rotate(
+        local_rotation_of(pose, reach->upper),
+        rtk_mirrored_hinge(reach->hinge, reach->hinge_is_local ? RTK_ONE : limb->space.scale));
     hinge = rtk_vec3_unit_or(rtk_vec3_flatten(hinge, upper), rtk_vec3_perpendicular(upper));
     return rtk_vec3_unit_or(rtk_vec3_add_scaled(own, hinge, doubt * reach->position_weight), hinge);
 }

@@ -7,13 +7,14 @@
 
 typedef struct rtk_limb_reach {
     int32_t upper, lower, end; /* Joints, each below the last unless the end is detached. */
-    /* A straight limb bends about this. The upper joint's rotation in model space, without its
-     * scale, takes it there. */
+    /* A straight limb bends about this. Unless it is local, the upper joint's rotation in model
+     * space takes it there. */
     rtk_vec3 hinge;
     rtk_vec3 position, hint;
     rtk_quat rotation;
     float position_weight, hint_weight, rotation_weight;
-    float softness; /* The distance short of full stretch from which the limb eases into it. */
+    float softness;      /* The distance short of full stretch from which the limb eases into it. */
+    bool hinge_is_local; /* The upper joint's local rotation takes `hinge` to its parent's space. */
     bool end_stays_level; /* As a foot does: the end keeps its rotation in model space. */
     bool end_is_detached;
 } rtk_limb_reach;

@@ -70,8 +70,12 @@ rtk_limb_reach rtk_reach_of_limb(const rtk_pose_pass *pass, const int32_t *joint
     rtk_vec3 hinge = rtk_vec3_cross(along, rtk_vec3_unit_or(end, along));
     if (!(rtk_vec3_length(hinge) > 1e-3F))
         hinge = rtk_vec3_perpendicular(along);
-    rtk_vec3 scale = rtk_place_joint(skeleton, pass->pose, joints[2], RTK_NO_INDEX).scale;
-    return (rtk_limb_reach){joints[2], joints[1], joints[0], rtk_mirrored_hinge(hinge, scale),
+    rtk_vec3 scale = rtk_joint_get(skeleton, pass->pose, (uint32_t)joints[2]).scale;
+    return (rtk_limb_reach){joints[2],
+                            joints[1],
+                            joints[0],
+                            rtk_mirrored_hinge(hinge, scale),
+                            .hinge_is_local = true,
                             .end_is_detached = detached};
 }
 
