@@ -36,6 +36,7 @@ static const shape shapes[] = {
     [RTKL_NODE_NEW_CONSTANT] = {"new constant", {INTEGER, NODE, VALUE}},
     [RTKL_NODE_ASSET] = {"asset", {INTEGER, ANCHOR, LIST}},
     [RTKL_NODE_BUILT] = {"built", {INTEGER, STRING, NODE}},
+    [RTKL_NODE_SETTINGS] = {"settings", {NODE, STRING}},
 };
 
 /* ---- Reading ---- */
@@ -196,6 +197,8 @@ static bool fits(const rtkl_graph *graph, const rtkl_node *node) {
         return are_values(&node->asset.within);
     case RTKL_NODE_BUILT:
         return is_definition(&node->built.arguments);
+    case RTKL_NODE_SETTINGS:
+        return rtkl_is_node(&node->settings.object, RTKL_NODE_OBJECT);
     default:
         return true;
     }

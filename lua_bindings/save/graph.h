@@ -35,6 +35,7 @@ typedef enum rtkl_node_sort {
     RTKL_NODE_NEW_CONSTANT,
     RTKL_NODE_ASSET,
     RTKL_NODE_BUILT,
+    RTKL_NODE_SETTINGS,
 } rtkl_node_sort;
 
 enum { RTKL_MOST_NODE_FIELDS = 5 };
@@ -72,6 +73,9 @@ struct rtkl_node {
         struct {
             rtkl_saved index, builder, arguments;
         } built;
+        struct {
+            rtkl_saved object, path;
+        } settings;
     };
 
     /* The rest is what a load has found out; see load.h. */

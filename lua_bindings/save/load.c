@@ -88,18 +88,21 @@ static void make_stacks(rtkl_load *self) {
         rtkl_refuse_saved_values(L);
 }
 
-/* The helper has read the files of the modules that this process lacks. */
+/* The helper has read the files of the modules that this process lacks. One that it has is written
+ * in place. */
 static void make_modules(rtkl_load *self) {
     lua_State *L = self->L;
     lua_getfield(L, RTKL_HELPER, "new_modules");
     for (uint32_t i = 0; i < self->graph.modules.count; i++, lua_pop(L, 1)) {
         const rtkl_saved *row = self->graph.modules.items[i].items;
         rtkl_push_saved(L, &row[0]);
-        if (lua_rawget(L, -2) == LUA_TNIL)
-            continue;
+        bool is_new = lua_rawget(L, -2) != LUA_TNIL;
         rtkl_push_saved(L, &row[0]);
         rtkl_push_loaded(self, &row[1]);
-        lua_rawset(L, -4);
+        if (is_new)
+            lua_rawset(L, -4);
+        else
+            lua_pop(L, 2);
     }
     lua_pop(L, 1);
 }

@@ -2,6 +2,7 @@
  * own values is left for the commit. */
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/save/load.h"
+#include "lua_bindings/world/handle.h"
 
 void rtkl_leave_unfinished(rtkl_load *self, rtkl_node *node) {
     rtkl_check_memory(self->L, rtk_array_push(&self->world->allocator, &self->unfinished, node));
@@ -13,6 +14,14 @@ static void make_vector(const rtkl_load *self, const rtkl_node *node) {
     rtk_value vector = {.type = (rtk_type)node->vector.type.integer, .floats = {0}};
     memcpy(vector.floats, node->vector.floats.text, node->vector.floats.count);
     rtkl_push_value(self->L, NULL, vector);
+}
+
+static void make_settings(const rtkl_load *self, const rtkl_node *node) {
+    const rtkl_saved *path = &node->settings.path;
+    rtkl_push_object(self->L, self->world, rtkl_loaded_id(self, node->settings.object.node));
+    if (!rtkl_push_nested_at(self->L, -1, path->text, path->count))
+        rtkl_refuse_saved_values(self->L);
+    lua_remove(self->L, -2);
 }
 
 /* Calls a method with a field of the node, and with its pair or its hint. */
@@ -85,6 +94,9 @@ static void make(rtkl_load *self, rtkl_node *node) {
         break;
     case RTKL_NODE_VECTOR:
         make_vector(self, node);
+        break;
+    case RTKL_NODE_SETTINGS:
+        make_settings(self, node);
         break;
     case RTKL_NODE_LIBRARY:
         ask(self, "need_library", node, &node->name);

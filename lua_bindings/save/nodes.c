@@ -6,6 +6,7 @@
 #include "lua_bindings/save/writer.h"
 #include "lua_bindings/task/key_order.h"
 #include "lua_bindings/userdata.h"
+#include "lua_bindings/world/handle.h"
 
 /* This is the stack slot of the value whose node is being written. */
 enum { VALUE = RTKL_WRITER_FUNCTIONS + 1 };
@@ -91,7 +92,10 @@ static void put_anchor(rtkl_writer *self) {
         rtkl_put_value(self, -1);
 }
 
+/* With `locals`, a module from play comes back whole, even where no callback reaches it now. */
 static bool is_state(const rtkl_writer *self) {
+    if (self->has_locals && self->is_in_modules)
+        return true;
     look_up(self->L, RTKL_WRITER_MIRROR_IDS);
     return rtkl_find_mirror(self->world, (rtk_id)lua_tointeger(self->L, -1)) != NULL;
 }
@@ -111,7 +115,19 @@ static void write_vector(rtkl_writer *self) {
     rtkl_put_bytes(self, vector.floats, (vector.type == RTK_TYPE_VEC3 ? 3 : 4) * sizeof(float));
 }
 
+/* Gives false unless the value is a view, such as `cam.lens`, of one of this world's objects. */
+static bool write_settings(rtkl_writer *self) {
+    if (!rtkl_open_nested(self->L, VALUE) || rtkl_sort_of(self->L, -2, self->world) != RTKL_OBJECT)
+        return false;
+    begin_node(self, "settings", 2);
+    rtkl_put_value(self, -2);
+    rtkl_put_value(self, -1);
+    return true;
+}
+
 static void write_other(rtkl_writer *self) {
+    if (write_settings(self))
+        return;
     ask(self->L, "name_other", 2);
     begin_node(self, lua_tostring(self->L, -2), 1);
     rtkl_put_value(self, -1);

@@ -91,12 +91,13 @@ static void put_stacks(rtkl_writer *self) {
     rtkl_end_list(self, length_at, count);
 }
 
-/* A module from play is saved once something of it is. It may then lead to others. */
+/* The helper chooses the modules from play, and each may lead to others. */
 static void put_modules(rtkl_writer *self) {
     lua_State *L = self->L;
     size_t length_at = rtkl_put_list(self, 0), count = 0;
     for (;; count++) {
         rtkl_write_waiting_nodes(self);
+        self->is_in_modules = true;
         self->out = &self->tail;
         rtkl_push_method(L, "next_module");
         lua_pushvalue(L, RTKL_WRITER_VALUES);

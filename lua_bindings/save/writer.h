@@ -30,6 +30,7 @@ typedef struct rtkl_writer {
     rtk_save_index *index;
     rtk_world *world;
     bool has_locals, has_prototypes;
+    bool is_in_modules; /* All that the world itself reaches has been written. */
     RTK_ARRAY(rtkl_numbered) nodes;
     size_t written;
     rtk_map numbers; /* By the address of a value or of an upvalue. */

@@ -14,6 +14,11 @@ int rtkl_set_property(lua_State *L, int handle, const rtk_property *property, co
 
 /* Pushes a live view of a nested struct, such as `cam.lens`. */
 int rtkl_push_nested(lua_State *L, int handle, const rtk_property *property);
+/* For such a view this pushes its object's handle, and its path, such as "lens.sensor". For any
+ * other value it pushes nothing and gives false. */
+bool rtkl_open_nested(lua_State *L, int index);
+/* The reverse, which pushes the view. The object need not exist. False if there is no such path. */
+bool rtkl_push_nested_at(lua_State *L, int handle, const char *path, size_t length);
 
 /* Whether the name stays built in, whatever properties of its own an object has. */
 bool rtkl_is_reserved(const rtk_kind *kind, const char *name);

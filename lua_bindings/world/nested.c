@@ -4,6 +4,8 @@
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/handle.h"
 
+#include <string.h>
+
 typedef struct nested_userdata {
     const void *tag;
     rtk_property property;
@@ -80,4 +82,67 @@ bool rtkl_copy_nested(rtkl_reader *reader, int index, const rtk_struct *table, v
     lua_pop(L, 1);
     rtk_property_load(world, object, &source->property, def);
     return true;
+}
+
+/* ---- Paths, by which a save names a view ---- */
+
+/* It seeks the property if it has that, and else the path. */
+typedef struct search {
+    rtk_property property;
+    const char *path;
+    size_t length;
+} search;
+
+static bool is_sought(lua_State *L, const search *self, const rtk_field *field, size_t base) {
+    if (!self->path)
+        return field == self->property.field && base == self->property.base;
+    return lua_rawlen(L, -1) == self->length &&
+           memcmp(lua_tostring(L, -1), self->path, self->length) == 0;
+}
+
+/* If it is found, this pushes its path. */
+static bool search_struct(lua_State *L, search *self, const rtk_struct *table, size_t base,
+                          const char *outer) {
+    luaL_checkstack(L, 2, NULL);
+    for (size_t i = 0; table && i < table->field_count; i++) {
+        const rtk_field *field = &table->fields[i];
+        if (!field->nested || field->flags & RTK_HIDDEN)
+            continue;
+        const char *path = lua_pushfstring(L, "%s%s%s", outer, *outer ? "." : "", field->name);
+        if (is_sought(L, self, field, base)) {
+            self->property = (rtk_property){self->property.object, field, table, base, 0};
+            return true;
+        }
+        bool is_within = search_struct(L, self, field->nested, base + field->offset, path);
+        lua_remove(L, is_within ? -2 : -1);
+        if (is_within)
+            return true;
+    }
+    return false;
+}
+
+static bool search_kind(lua_State *L, search *self, const rtk_kind *kind) {
+    return search_struct(L, self, kind->fields, 0, "") ||
+           search_struct(L, self, kind->def, kind->def_offset, "");
+}
+
+bool rtkl_open_nested(lua_State *L, int index) {
+    const nested_userdata *view = rtkl_to_tagged(L, index, &nested_tag);
+    if (!view)
+        return false;
+    lua_getiuservalue(L, index, OWNER);
+    if (search_kind(L, &(search){view->property}, rtkl_to_handle(L, -1)->kind))
+        return true;
+    lua_pop(L, 1);
+    return false;
+}
+
+bool rtkl_push_nested_at(lua_State *L, int handle, const char *path, size_t length) {
+    handle = lua_absindex(L, handle);
+    const rtkl_handle *owner = rtkl_to_handle(L, handle);
+    search self = {{owner ? owner->id : 0}, path, length};
+    if (!owner || !search_kind(L, &self, owner->kind))
+        return false;
+    lua_pop(L, 1);
+    return rtkl_push_nested(L, handle, &self.property);
 }

@@ -28,6 +28,14 @@ end
 
 -- ---- What a load needs ----
 
+---@param namer retake.save.Namer
+---@param value table|function
+---@return boolean
+local function is_restored(namer, value)
+  return namer.access.is_state(value)
+    or namer.access.locals and namer.late_modules.is_beyond_world[value] == true
+end
+
 ---@param value table
 ---@param visit fun(member: any, key: any)
 local function open_table(value, visit)
@@ -44,7 +52,7 @@ end
 ---@param own? retake.save.Inventory With this, the script's own variables are left out.
 local function open_closure(namer, closure, visit, own)
   local known = code.of(closure)
-  local is_state = namer.access.locals and namer.access.is_state(closure)
+  local is_state = namer.access.locals and is_restored(namer, closure)
   local of_setup = own and not is_state and own.files[known.source] or {}
   for number, variable in ipairs(variables_of(known)) do
     if variable.name ~= "_ENV" and not (variable.is_of_file and of_setup[variable.name] ~= nil) then
@@ -60,7 +68,7 @@ local function opener(namer, own)
   local access = namer.access
   return function(value, visit)
     local sort, copied = access.classify(value), namer.copied[value]
-    if sort == "table" and not (own and own.anchored[value] and not access.is_state(value)) then
+    if sort == "table" and not (own and own.anchored[value] and not is_restored(namer, value)) then
       open_table(value, visit)
     elseif sort == "closure" and namer:describe_function(value) then
       open_closure(namer, value, visit, own)

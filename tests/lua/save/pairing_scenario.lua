@@ -92,7 +92,7 @@ end)
 -- At set-up `data` holds the first of each pair, and in the save it holds the second.
 for user, connect in pairs {
   ["a callback from the set-up"] = 'world:on("tick", look)',
-  ["a callback from play"] = 'world:after(0, function() world:on("tick", function() look() end) end)',
+  ["a callback from play"] = "world:after(0, function() world:every(1, function() look() end) end)",
 } do
   scenario("without `locals`, a file's tables keep their contents, if used by " .. user, function(t)
     local GAME = [[
@@ -113,13 +113,15 @@ for user, connect in pairs {
     local other_weapons, squire, other_knight = other_look()
     t:equal(other_weapons, { sword = { damage = 1 }, axe = { damage = 5 } })
     t:equal(squire.title, "squire")
-    assert(second.data.weapon == other_weapons.axe and getmetatable(second.data.hero) == other_knight)
+    assert(second.data.weapon == other_weapons.axe)
+    assert(getmetatable(second.data.hero) == other_knight)
   end)
 end
 
 scenario("a weak table keeps its entries through a load, as it does through a hash", function(t)
   local GAME = [[
-    local world, cache = require("retake").world { locals = true }, setmetatable({}, { __mode = "v" })
+    local world = require("retake").world { locals = true }
+    local cache = setmetatable({}, { __mode = "v" })
     world:on("tick", function() return cache end)
     return world, cache]]
   local first, cache = run(GAME)
@@ -131,4 +133,22 @@ scenario("a weak table keeps its entries through a load, as it does through a ha
   collectgarbage()
   t:equal(other_cache.path, path)
   t:equal(second:hash(), hash)
+end)
+
+scenario("a view of settings that was taken during play still writes to its vcam", function(t)
+  local GAME = [[
+    local world = require("retake").world { locals = true }
+    world:after(0, function()
+      local cam = world:vcam { name = "zoom", lens = { fov = 40, sensor = { width = 30 } } }
+      local lens, sensor = cam.lens, cam.lens.sensor
+      world:on("late_tick", function() lens.fov, sensor.width = lens.fov + 1, sensor.width + 2 end)
+    end)
+    return world]]
+  local first, second = run(GAME), run(GAME)
+  first:step(2)
+  second:deserialize(first:serialize())
+  first:step(3)
+  second:step(3)
+  local lens = second:find "zoom".lens
+  t:equal({ lens.fov, lens.sensor.width, second:hash() }, { 45, 40, first:hash() })
 end)

@@ -1,6 +1,7 @@
 --- The helper of a load. It finds what a save names, for lua_bindings/save/load.h.
 ---
 --- A method that starts with `find` may give nil. One that starts with `need` refuses the save.
+local LateModules = require "retake.save.late_modules"
 local Modules = require "retake.save.modules"
 local Survey = require "retake.save.survey"
 local code = require "retake.save.code"
@@ -15,6 +16,7 @@ local list_anchors = require "retake.save.anchors"
 ---@field anchored table<string, any>
 ---@field anchors table<any, string>
 ---@field new_modules table<string, any> The load gives each its saved value.
+---@field later_modules string[] Play has required these since the save, so the load forgets them.
 ---@field library? table<string, any>
 ---@field library_names? table<any, string>
 ---@field privileged? table<any, string>
@@ -30,9 +32,10 @@ end
 --- Learns the functions of the saved modules that this process has not loaded.
 ---@param saved table[] Each starts with a module's name.
 function Finder:read_modules(saved)
-  local required
+  local is_saved, required = {}, nil
   for _, module in ipairs(saved) do
     local name = module[1]
+    is_saved[name] = true
     if not package.loaded[name] then
       self.survey:widen()
       required = required or Modules.new(self.survey.functions)
@@ -42,9 +45,14 @@ function Finder:read_modules(saved)
       self.new_modules[name] = true
     end
   end
+  self.later_modules =
+    LateModules.new(self.access.notes.inventory):list_unsaved(is_saved, self.survey.functions)
 end
 
 function Finder:commit()
+  for _, name in ipairs(self.later_modules) do
+    package.loaded[name] = nil
+  end
   for name, value in next, self.new_modules do
     package.loaded[name] = value
   end
