@@ -69,11 +69,14 @@ static bool note_asset(void *context, const rtk_object *user, const rtk_asset *a
 rtk_status rtk_end_setup(rtk_world *world) {
     RTK_TRY(rtk_note_setup(world));
     rtk_world_setup *self = rtk_setup_of(world);
-    if (!self->is_over && !self->script && !rtk_each_used_asset(world, note_asset, &self->digests))
+    if (self->is_over)
+        return RTK_OK;
+    if (self->script)
+        RTK_TRY(self->script->end_setup(world));
+    else if (!rtk_each_used_asset(world, note_asset, &self->digests))
         return rtk_out_of_memory(&world->error);
-    bool was_over = self->is_over;
     self->is_over = true;
-    return !was_over && self->script ? self->script->end_setup(world) : RTK_OK;
+    return RTK_OK;
 }
 
 /* ---- Marks ---- */

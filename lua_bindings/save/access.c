@@ -72,6 +72,11 @@ static int script_roots(lua_State *L) {
     return 2;
 }
 
+static int standard_values(lua_State *L) {
+    rtkl_push_standard_values(L);
+    return 1;
+}
+
 /* ---- Assets ---- */
 
 rtk_saved_asset *rtkl_saved_asset(lua_State *L, const rtk_save_index *index, lua_Integer number) {
@@ -166,6 +171,7 @@ void rtkl_push_save_access(lua_State *L, rtk_save_index *index) {
                                          {"owner_of", owner_of},
                                          {"world_roots", world_roots},
                                          {"script_roots", script_roots},
+                                         {"standard_values", standard_values},
                                          {"search", rtkl_survey_values},
                                          {"setup_has", setup_has},
                                          {"values_within", values_within},

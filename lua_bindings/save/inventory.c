@@ -13,12 +13,12 @@ typedef struct taking {
     rtkl_walk walk;
     bool has_prototypes;
     rtk_map *asset_digests;
-    const void *retake; /* Most closures hold this module, and any process has it. */
 
     /* These are stack slots. The first three are fields of the inventory. */
     int constants, files, places;
     int files_by_prototype;
-    int links; /* A holder, a key and a value for each. */
+    int standard; /* The set of values that go by name. Most objects lead to one, by a method. */
+    int links;    /* A holder, a key and a value for each. */
     lua_Integer link_items;
 } taking;
 
@@ -72,6 +72,14 @@ static void push_file_of(const taking *self, int closure) {
     lua_rawsetp(L, self->files_by_prototype, prototype);
 }
 
+static bool is_standard(const taking *self) {
+    lua_State *L = self->walk.L;
+    lua_pushvalue(L, -1);
+    bool is_listed = lua_rawget(L, self->standard) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_listed;
+}
+
 static bool meet(rtkl_walk *walk, rtkl_sort sort) {
     const taking *self = (taking *)walk;
     lua_State *L = walk->L;
@@ -87,7 +95,7 @@ static bool meet(rtkl_walk *walk, rtkl_sort sort) {
         rtkl_check_memory(
             L, rtk_add_digests(&walk->world->allocator, rtkl_to_asset(L, -1), self->asset_digests));
     }
-    if (sort == RTKL_OTHER && lua_topointer(L, -1) != self->retake)
+    if (sort == RTKL_OTHER && !is_standard(self))
         set_true(L, self->places, -1);
     return sort != RTKL_OTHER;
 }
@@ -193,9 +201,10 @@ void rtkl_push_inventory(lua_State *L, rtk_world *world) {
     self.places = push_new_field(L, inventory, "places", true);
     self.files_by_prototype = push_table(L);
     self.links = push_table(L);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    lua_getfield(L, -1, "retake");
-    self.retake = lua_topointer(L, -1);
+    self.standard = push_table(L);
+    rtkl_push_standard_values(L);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        set_true(L, self.standard, -1);
 
     rtkl_push_world_roots(L, world);
     rtkl_walk_from(&self.walk);

@@ -44,6 +44,11 @@ rtk_saved_asset *rtkl_saved_asset(lua_State *L, const rtk_save_index *index, lua
 /* Says that the saved asset is the value on top of the stack, and pops it. */
 void rtkl_provide_asset(lua_State *L, const rtk_save_index *index, rtk_saved_asset *saved);
 
+/* ---- standard.c ---- */
+
+/* Pushes a table of the harmless values that every process has, by their names in a save. */
+void rtkl_push_standard_values(lua_State *L);
+
 /* ---- survey.c and inventory.c ---- */
 
 /* This is `search` of the access, which has the index as its upvalue. */

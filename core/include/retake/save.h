@@ -34,7 +34,8 @@ RTK_API rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out);
 
 /* Makes the world what the saved one was. Objects that were made before the first frame keep their
  * ids, and each recorder starts its history anew. A bad save is refused with RTK_MALFORMED, and one
- * that names what this world lacks with RTK_NOT_FOUND. The world is then as it was. */
+ * that names what this world lacks with RTK_NOT_FOUND. The world is then as it was. If the
+ * `restore` of included state fails, the world loads a save that it has just made of itself. */
 RTK_API rtk_status rtk_world_deserialize(rtk_world *world, rtk_bytes save);
 
 /* Finds the first object and field in which the saved world differs, and changes nothing. The

@@ -11,6 +11,7 @@
 ---@field owner_of fun(value: any): any The object whose `data` it is.
 ---@field world_roots fun(): any[] The values that the world's objects hold.
 ---@field script_roots fun(): any[], any[] The modules and globals; the running functions' values.
+---@field standard_values fun(): table<string, any> Those of Lua and of the core, by name.
 ---@field search fun(survey: retake.save.Survey, roots: any[]) Adds all that the roots reach.
 ---@field setup_has fun(asset: any): boolean A new process will have one like it.
 ---@field values_within fun(asset: any): any[] The functions and payloads that an asset holds.

@@ -1,15 +1,12 @@
 --- The values that every process has, by name. A save is untrusted, so it can name nothing that
 --- runs commands, loads code or writes files. Saves hold these names, so none may ever go.
+--- lua_bindings/save/standard.c lists most of them.
 local core = require "retake.core"
 local paths = require "retake.paths"
 
 local library = {}
 
-local GLOBALS = "assert error getmetatable ipairs next pairs pcall print rawequal rawget rawlen "
-  .. "rawset select setmetatable tonumber tostring type xpcall"
-local STANDARD = { "math", "string", "table", "utf8", "coroutine" }
-local CLOCKS = { "clock", "date", "difftime", "time" }
-local BARRED = { dump = true, save = true, export = true, internal = true, viewer = true }
+local BARRED = { save = true, export = true }
 local FOLDER = paths.with_slashes(debug.getinfo(1, "S").source):match "^(.*)save/library%.lua$"
 
 --- These are the parts of the Lua half whose functions a game hands to its world.
@@ -24,9 +21,9 @@ function library.module_of(source)
     and "retake." .. source:sub(#FOLDER + 1):gsub("%.lua$", ""):gsub("/", ".") or nil
 end
 
----@param classes table<string, table>
+---@param access retake.save.Access
 ---@return table<string, any> values, table<any, string> names
-function library.list(classes)
+function library.list(access)
   local values, names = {}, {}
   local function add(name, value)
     if type(value) == "function" or type(value) == "table" then
@@ -35,39 +32,28 @@ function library.list(classes)
       names[value] = names[value] and names[value] < name and names[value] or name
     end
   end
-  local function add_members(prefix, members, depth)
+  -- A class has each of its members in a list.
+  local function add_members(prefix, members, are_listed)
     for key, value in next, members do
       if type(key) == "string" and not BARRED[key] then
-        add(prefix .. key, depth == 0 and type(value) == "table" and value[1] or value)
-        if depth > 1 and type(value) == "table" then
-          add_members(prefix .. key .. ".", value, depth - 1)
-        end
+        add(prefix .. key, are_listed and type(value) == "table" and value[1] or value)
       end
     end
   end
-  for name in GLOBALS:gmatch "%S+" do
-    add(name, _G[name])
-  end
-  for _, name in ipairs(STANDARD) do
-    add(name, package.loaded[name])
-    add_members(name .. ".", package.loaded[name] or {}, 1)
-  end
-  for _, name in ipairs(CLOCKS) do
-    add("os." .. name, (package.loaded.os or {})[name])
+  for name, value in next, access.standard_values() do
+    add(name, value)
   end
   for _, name in ipairs(MODULES) do
     local module = require(name)
     add(name, module)
-    add_members(name .. ".", type(module) == "table" and module or {}, 1)
+    add_members(name .. ".", type(module) == "table" and module or {})
   end
-  add("retake", package.loaded.retake)
-  add_members("retake.", core, 2)
-  for kind, members in next, classes do
-    add_members(kind .. ":", members, 0)
+  for kind, members in next, access.classes do
+    add_members(kind .. ":", members, true)
   end
   for kind, value in next, { vec3 = core.vec3(), quat = core.quat() } do
     for _, members in next, { select(2, debug.getupvalue(debug.getmetatable(value).__index, 1)) } do
-      add_members(kind .. ":", type(members) == "table" and members or {}, 1)
+      add_members(kind .. ":", type(members) == "table" and members or {})
     end
   end
   add("(step of ipairs)", ipairs {})

@@ -39,7 +39,7 @@ end
 ---@param value any
 ---@return string sort, string name
 function Namer:name_other(value)
-  self.library_names = self.library_names or select(2, library.list(self.access.classes))
+  self.library_names = self.library_names or select(2, library.list(self.access))
   local name = self.library_names[value] or self:given_name_of(value)
   if name then
     return self.library_names[value] and "library" or "named", name

@@ -26,7 +26,7 @@ end
 ---@return table<string, any> values, table<any, string> names
 function Finder:list_library()
   if not self.library then
-    self.library, self.library_names = library.list(self.access.classes)
+    self.library, self.library_names = library.list(self.access)
   end
   return self.library, self.library_names
 end
