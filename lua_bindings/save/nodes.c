@@ -16,7 +16,7 @@ enum { VALUE = RTKL_WRITER_FUNCTIONS + 1 };
 /* The value at `index` waits for its turn, unless it has a node already. */
 static uint32_t number_node(rtkl_writer *self, const void *address, int index, bool is_variable) {
     const rtk_allocator *allocator = &self->world->allocator;
-    rtk_map_entry *entry = rtk_map_insert(allocator, &self->numbers, (uintptr_t)address + 1);
+    rtk_map_entry *entry = rtk_map_insert(allocator, &self->numbers, (uintptr_t)address);
     if (entry && !entry->number &&
         rtk_array_push(allocator, &self->nodes, (rtkl_numbered){is_variable})) {
         entry->number = self->nodes.count;
@@ -28,11 +28,26 @@ static uint32_t number_node(rtkl_writer *self, const void *address, int index, b
     return (uint32_t)entry->number;
 }
 
+/* A light userdata may be NULL, or the address of another value, so a table stands in for it. */
+static const void *address_of(lua_State *L, int index) {
+    const void *address = lua_topointer(L, index);
+    if (!lua_islightuserdata(L, index))
+        return address;
+    if (lua_rawgetp(L, RTKL_WRITER_STAND_INS, address) == LUA_TNIL) {
+        lua_newtable(L);
+        lua_copy(L, -1, -2);
+        lua_rawsetp(L, RTKL_WRITER_STAND_INS, address);
+    }
+    address = lua_topointer(L, -1);
+    lua_pop(L, 1);
+    return address;
+}
+
 void rtkl_put_value(rtkl_writer *self, int index) {
     lua_State *L = self->L;
     int type = lua_type(L, index);
     if (!rtkl_is_plain(type)) {
-        uint32_t number = number_node(self, lua_topointer(L, index), index, false);
+        uint32_t number = number_node(self, address_of(L, index), index, false);
         rtkl_put_tagged(self, RTKL_TAG_NODE, number, sizeof number);
     } else if (type == LUA_TSTRING) {
         size_t length;

@@ -16,6 +16,7 @@ enum {
     RTKL_WRITER_BORROWED,
     RTKL_WRITER_MIRROR_IDS,
     RTKL_WRITER_MARKS,
+    RTKL_WRITER_STAND_INS, /* A table for each light userdata. */
     RTKL_WRITER_FUNCTIONS, /* What the helper has said of each prototype. */
 };
 

@@ -106,6 +106,23 @@ local function global_set_by(prototype)
   end
 end
 
+--- Only running the file would make that table. A file's one upvalue is `_ENV`.
+---@param prototype retake.task.Prototype
+---@return boolean
+local function has_own_environment(prototype)
+  for _, variable in ipairs(prototype.locals) do
+    if variable.name == "_ENV" then
+      return true
+    end
+  end
+  for _, word in ipairs(prototype.code) do
+    if instruction.decode(word) == "SETUPVAL" then
+      return true
+    end
+  end
+  return false
+end
+
 --- Gives the module's main function, or the reason why a load cannot bring the module back.
 ---@param name string
 ---@return retake.save.Function? main, string? obstacle
@@ -118,7 +135,9 @@ function Modules:open(name)
     return nil, "its file is missing or does not compile"
   end
   local global = global_set_by(main.prototype)
-  if global then
+  if has_own_environment(main.prototype) then
+    return nil, "it has an `_ENV` of its own"
+  elseif global then
     return nil, ("it sets the global '%s'"):format(global)
   end
   self:search(main)

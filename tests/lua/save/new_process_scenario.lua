@@ -91,6 +91,13 @@ is_refused("a module that sets a global during play", {
   play = 'world:every(1, (require "boss"))', words = { "sets the global 'Boss'" },
 })
 
+for _, start in ipairs { "local _ENV = {}", "_ENV = {}" } do
+  is_refused("a module that starts with " .. start, {
+    files = { ["boss.lua"] = start .. " return function() roars = (roars or 0) + 1 end" },
+    play = 'world:every(1, (require "boss"))', words = { "an `_ENV` of its own" },
+  })
+end
+
 is_refused("code that is loaded during play", {
   play = 'world:every(1, load("return 1", "=console"))',
   words = { "the function at console:0", "load it at set-up" },

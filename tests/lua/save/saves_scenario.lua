@@ -228,6 +228,18 @@ scenario("included state is saved, with the objects that it names", function(t)
   t:equal(loaded.kept.pet, second:find "cat")
 end)
 
+scenario("a light userdata is not taken for the value at its address", function(t)
+  local game = assert(load [[
+    local world, count = require("retake").world { locals = true }, 0
+    local address = debug.upvalueid(function() return count end, 1)
+    world:on("tick", function() count, world.data.sort = count + 1, type(address) end)
+    return world, function() return count, type(address) end]])
+  local first, second, read = game(), game()
+  first:step(3)
+  second:deserialize(first:serialize())
+  t:equal({ read() }, { 3, "userdata" })
+end)
+
 -- Its `restore` cannot take a save from after the hero's death.
 local fussy_game = assert(load [[
   local world, bank = require("retake").world { locals = true }, { gold = 0 }
