@@ -14,6 +14,11 @@ enum { DIGEST_LEVELS = 2 };
 
 static const char views_key; /* Its table has the view of each hidden copy. */
 
+/* A save goes by these; see scripts/retake/save/constants.lua. The first two are items of a view's
+ * metatable. The last is the registry's name for a weak set. */
+enum { CONTENTS = 1, WHOLE };
+static const char with_functions[] = "retake.constants with functions";
+
 static int refuse_write(lua_State *L) {
     rtkl_error(L, "cannot set '%s': the table is a constant", luaL_tolstring(L, 2, NULL));
 }
@@ -26,7 +31,7 @@ bool rtkl_push_constant_contents(lua_State *L, int index) {
     bool is_view = lua_tocfunction(L, -1) == refuse_write;
     lua_pop(L, 1);
     if (is_view)
-        lua_rawgeti(L, -1, 1);
+        lua_rawgeti(L, -1, CONTENTS);
     lua_remove(L, is_view ? -2 : -1);
     return is_view;
 }
@@ -111,7 +116,7 @@ static void replace_with_view(lua_State *L) {
 /* The original's metamethods carry over, so an object keeps its methods and its operators. A
  * constant must not lose entries to the collector, or run the original's finalizer again. */
 static void push_metamethods(lua_State *L, int original) {
-    lua_createtable(L, 1, 8);
+    lua_createtable(L, WHOLE, 8);
     if (!lua_getmetatable(L, original))
         return;
     for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -5)) {
@@ -125,9 +130,24 @@ static void push_metamethods(lua_State *L, int original) {
     lua_setfield(L, -2, "__gc");
 }
 
+static void note_function(lua_State *L) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, with_functions) == LUA_TNIL) {
+        lua_pop(L, 1);
+        rtkl_new_weak_table(L, "k");
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, with_functions);
+    }
+    lua_pushvalue(L, ORIGINAL);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
 static void push_copy(lua_State *L, int original) {
     lua_createtable(L, (int)lua_rawlen(L, original), 0);
     for (lua_pushnil(L); lua_next(L, original);) {
+        if (lua_isfunction(L, -1))
+            note_function(L);
         lua_pushvalue(L, -2);
         replace_with_view(L);
         lua_insert(L, -2);
@@ -151,7 +171,7 @@ static void make_view(lua_State *L, int view) {
     lua_insert(L, copy);
     lua_setfield(L, copy, "__metatable");
     lua_pushvalue(L, -1);
-    lua_rawseti(L, copy, 1);
+    lua_rawseti(L, copy, CONTENTS);
     lua_setfield(L, copy, "__index");
     lua_setmetatable(L, view);
     remember_view(L, view);
@@ -236,6 +256,9 @@ static int constant(lua_State *L) {
         push_copy(L, PLACES + 1);
         push_shown_metatable(L, PLACES + 1);
         make_view(L, PLACES + 2);
+        lua_getmetatable(L, PLACES + 2);
+        lua_pushvalue(L, ORIGINAL);
+        lua_rawseti(L, -2, WHOLE);
     }
     fix_views(L);
     lua_settop(L, ORIGINAL);

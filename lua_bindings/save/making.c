@@ -33,6 +33,14 @@ static void ask(const rtkl_load *self, const char *method, const rtkl_node *node
     lua_call(self->L, 3, 1);
 }
 
+static void make_constant(const rtkl_load *self, const rtkl_node *node) {
+    rtkl_push_method(self->L, "need_constant");
+    rtkl_push_saved(self->L, &node->constant.digest);
+    rtkl_push_node(self, node);
+    rtkl_push_saved(self->L, &node->constant.anchor);
+    lua_call(self->L, 4, 1);
+}
+
 static void make_asset(rtkl_load *self, rtkl_node *node) {
     if (!node->is_paired) {
         ask(self, "need_asset", node, &node->asset.index);
@@ -108,7 +116,7 @@ static void make(rtkl_load *self, rtkl_node *node) {
         ask(self, "need_other", node, &node->name);
         break;
     case RTKL_NODE_CONSTANT:
-        ask(self, "need_constant", node, &node->constant.digest);
+        make_constant(self, node);
         break;
     case RTKL_NODE_ASSET:
         make_asset(self, node);

@@ -120,16 +120,29 @@ static void pair_table(pairing *self, rtkl_node *node, priority rank) {
     }
 }
 
-/* A table that a module holds must not be overwritten with another's contents. */
-static bool may_pair_table(lua_State *L, const rtkl_node *node, priority rank) {
-    if (rtkl_has_role(node, "definition"))
-        return false;
-    if (rank == OWN || node->table.anchor.tag == RTKL_TAG_STRING)
+/* What a module or a constant holds must not be overwritten with another's contents. */
+static bool may_overwrite(lua_State *L, const rtkl_saved *anchor, priority rank) {
+    if (rank == OWN || anchor->tag == RTKL_TAG_STRING)
         return true;
     lua_pushvalue(L, -1);
     bool is_anchored = lua_rawget(L, ANCHORS) != LUA_TNIL;
     lua_pop(L, 1);
     return !is_anchored;
+}
+
+/* The first hint stands. The helper also needs a constant's, to find the parts of that constant. */
+static void take_hint(const pairing *self, rtkl_node *node) {
+    lua_State *L = self->L;
+    if (node->has_hint)
+        return;
+    node->has_hint = true;
+    accept(self, node);
+    if (node->sort == RTKL_NODE_CONSTANT) {
+        lua_getfield(L, RTKL_HELPER, "hints");
+        lua_pushvalue(L, -2);
+        lua_rawseti(L, -2, node->constant.digest.integer);
+        lua_pop(L, 1);
+    }
 }
 
 static void try_pair(pairing *self, rtkl_node *node, priority rank) {
@@ -142,18 +155,17 @@ static void try_pair(pairing *self, rtkl_node *node, priority rank) {
 
     if ((node->sort == RTKL_NODE_ASSET && sort == RTKL_ASSET) ||
         (node->sort == RTKL_NODE_CONSTANT && sort == RTKL_CONSTANT)) {
-        if (!node->has_hint)
-            accept(self, node);
-        node->has_hint = true;
+        take_hint(self, node);
     } else if (node->sort == RTKL_NODE_OTHER && (sort == RTKL_OTHER || sort == RTKL_CLOSURE)) {
         accept(self, node);
         node->is_paired = true;
     } else if (rtkl_pair_of(self->load, lua_topointer(L, -1))) {
         return;
-    } else if (node->sort == RTKL_NODE_CLOSURE && sort == RTKL_CLOSURE) {
+    } else if (node->sort == RTKL_NODE_CLOSURE && sort == RTKL_CLOSURE &&
+               may_overwrite(L, &node->closure.anchor, rank)) {
         pair_closure(self, node);
     } else if (node->sort == RTKL_NODE_TABLE && sort == RTKL_TABLE &&
-               may_pair_table(L, node, rank)) {
+               !rtkl_has_role(node, "definition") && may_overwrite(L, &node->table.anchor, rank)) {
         pair_table(self, node, rank);
     }
 }
@@ -293,7 +305,7 @@ static void propose_anchored(pairing *self) {
         if (!anchor || anchor->tag != RTKL_TAG_STRING)
             continue;
         rtkl_push_saved(L, anchor);
-        lua_rawget(L, -2);
+        lua_gettable(L, -2);
         propose(self, &(rtkl_saved){RTKL_TAG_NODE, .node = &graph->nodes[i]}, OWN);
     }
     lua_pop(L, 1);

@@ -56,6 +56,10 @@ function library.list(access)
       add_members(kind .. ":", type(members) == "table" and members or {})
     end
   end
+  if package.loaded.utf8 then
+    add("(step of utf8.codes)", (package.loaded.utf8.codes ""))
+    add("(lax step of utf8.codes)", (package.loaded.utf8.codes("", true)))
+  end
   add("(step of ipairs)", ipairs {})
   add("(step of pairs)", (core.internal.ordered_pairs {}))
   add("(next of a task)", core.internal.ordered_next)

@@ -2,6 +2,7 @@
 local LateModules = require "retake.save.late_modules"
 local check = require "retake.save.check"
 local code = require "retake.save.code"
+local constants = require "retake.save.constants"
 local frames = require "retake.save.frames"
 local library = require "retake.save.library"
 local likeness = require "retake.save.likeness"
@@ -49,6 +50,17 @@ function Namer:name_other(value)
   return "other", check.label_of(value)
 end
 
+--- A part of a constant is named by the whole and a path, which outlast an edit.
+---@param constant table
+function Namer:anchor_part(constant)
+  local whole = constants.whole_of(constant)
+  local path = whole and not rawequal(whole, constant) and constants.path_to(whole, constant)
+  if path then
+    local _, digest = self.access.classify(whole)
+    self.anchors[constant] = (self.anchors[whole] or "constant " .. digest) .. path
+  end
+end
+
 --- A constant from the set-up goes by its digest, and this gives nothing for it.
 ---@param constant table
 ---@param digest integer
@@ -56,6 +68,7 @@ end
 function Namer:open_constant(constant, digest)
   if not self.inventory or self.inventory.constants[digest] then
     self.access.notes.kept[constant] = true
+    self:anchor_part(constant)
     return nil
   end
   local metatable = assert(debug.getmetatable(constant))
@@ -140,7 +153,7 @@ end
 ---@return retake.save.Namer
 return function(access)
   code.begin(access)
-  local notes, _, anchors = access.notes, list_anchors(access.classify)
+  local notes, _, anchors = access.notes, list_anchors(access)
   notes.kept = notes.kept or {}
   return setmetatable({
     access = access, inventory = notes.inventory, anchors = anchors, definitions = {},

@@ -152,3 +152,23 @@ scenario("a view of settings that was taken during play still writes to its vcam
   local lens = second:find "zoom".lens
   t:equal({ lens.fov, lens.sensor.width, second:hash() }, { 45, 40, first:hash() })
 end)
+
+scenario("a task that types out a line with `utf8.codes` goes on", function(t)
+  local GAME = [[
+    local retake = require "retake"
+    local world = retake.world()
+    world:after(0, function()
+      world:task(function()
+        for _, letter in utf8.codes "h\u{e9}llo" do
+          world.data.line = (world.data.line or "") .. utf8.char(letter)
+          retake.wait()
+        end
+      end)
+    end)
+    return world]]
+  local first, second = assert(load(GAME))(), assert(load(GAME))()
+  first:step(2)
+  second:deserialize(first:serialize())
+  second:step(5)
+  t:equal(second.data.line, "h\u{e9}llo")
+end)

@@ -17,6 +17,7 @@ local list_anchors = require "retake.save.anchors"
 ---@field anchors table<any, string>
 ---@field new_modules table<string, any> The load gives each its saved value.
 ---@field later_modules string[] Play has required these since the save, so the load forgets them.
+---@field hints table<integer, table> The constant in the place of each saved one, by its digest.
 ---@field library? table<string, any>
 ---@field library_names? table<any, string>
 ---@field privileged? table<any, string>
@@ -67,9 +68,9 @@ return function(access, descriptions, digests, modules)
   code.begin(access)
   local self = setmetatable({
     access = access, survey = Survey.new(access), descriptions = descriptions, digests = {},
-    new_modules = {},
+    new_modules = {}, hints = {},
   }, Finder)
-  self.anchored, self.anchors = list_anchors(access.classify)
+  self.anchored, self.anchors = list_anchors(access)
   for at = 1, #digests - 3, 4 do
     self.digests[("<I4"):unpack(digests, at)] = true
   end

@@ -1,4 +1,5 @@
 --- The finder's methods for constants, and for the values that a save can only name.
+local constants = require "retake.save.constants"
 local library = require "retake.save.library"
 local list_privileged = require "retake.save.privileged"
 
@@ -13,12 +14,27 @@ function Finder:find_constant(digest, hint)
     or self.survey.constants[digest]
 end
 
---- After an edit, the one in the same place will do.
+--- Gives nothing if the anchor is not that of a part, or if the whole cannot be found.
+---@param anchor string|false
+---@return table?
+function Finder:find_part(anchor)
+  local name, path = (anchor or ""):match "^([^\0]*)(\0.*)"
+  local digest = name and tonumber(name:match "^constant (.*)" or "")
+  local whole = digest and self.hints[digest] or name and self.anchored[name]
+  if self.access.classify(whole) == "constant" then
+    return constants.follow(whole, path, self.access.classify)
+      or error(("the save needs the part '%s' of a constant, and the script's has no such table")
+        :format(constants.describe(path)), 0)
+  end
+end
+
+--- After an edit, the one under the same keys will do, or else the one in the same place.
 ---@param digest integer
 ---@param hint table?
+---@param anchor string|false
 ---@return table
-function Finder:need_constant(digest, hint)
-  return self:find_constant(digest, hint) or hint
+function Finder:need_constant(digest, hint, anchor)
+  return self:find_constant(digest, hint) or self:find_part(anchor) or hint
     or self.survey:widen() and self:find_constant(digest)
     or error("the save needs a constant that the script has not made; make it at set-up", 0)
 end
