@@ -29,7 +29,8 @@ scenario("an argument that is ignored at a cost is a warning, as release 1 took 
   world:snapshot { only = { crate } }
   recorder:take "run.take"
   world:destroy(crate)
-  for i, part in ipairs { "ignores its", "ignores its", "writes no file", "frees the whole world" } do
+  local expected = { "ignores its", "ignores its", "writes no file", "frees the whole world" }
+  for i, part in ipairs(expected) do
     assert(warnings[i]:find(part, 1, true), warnings[i])
   end
   t:equal(#warnings, 4)
