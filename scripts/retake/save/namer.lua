@@ -57,7 +57,7 @@ function Namer:anchor_part(constant)
   local path = whole and not rawequal(whole, constant) and constants.path_to(whole, constant)
   if path then
     local _, digest = self.access.classify(whole)
-    self.anchors[constant] = (self.anchors[whole] or "constant " .. digest) .. path
+    self.anchors[constant] = (self.anchors[whole] or ("constant " .. digest)) .. path
   end
 end
 
