@@ -1,7 +1,9 @@
 -- What ten times the work costs. No case should take more than 12 times as long.
--- With warm caches the small scene may fit where the large one does not, which costs any program
--- more. The first case shows by how much: it only visits plain tables. So each case is also timed
--- with cold caches, as it would find them after the rest of a game's frame.
+-- A small scene may fit in a cache where the large one does not, which costs any program more. The
+-- first case shows by how much: it only visits plain tables. So each case is timed in three ways:
+--   alike  against a tenth of the time for ten small scenes, which take as much memory as the large
+--   cold   with the caches as the rest of a game's frame would leave them
+--   warm   straight after its scene was built
 local retake = require "retake"
 
 local function spawn_many(world, count, options)
@@ -125,30 +127,36 @@ local cases = {
 local RUNS = 9
 local LARGER_THAN_ANY_CACHE = ("x"):rep(1 << 27)
 
-local function median_seconds(prepare, count, is_cold)
-  local times = {}
-  for run = 1, RUNS do
-    local world = retake.world()
-    local work = prepare(world, count)
-    collectgarbage()
-    assert(not (is_cold and LARGER_THAN_ANY_CACHE:find("y", 1, true)))
-    local start = os.clock()
-    work()
-    times[run] = os.clock() - start
-    world:destroy()
+-- Gives the seconds for each scene.
+local function seconds_of(prepare, count, scenes, is_cold)
+  local worlds, works = {}, {}
+  for i = 1, scenes do
+    worlds[i] = retake.world()
+    works[i] = prepare(worlds[i], count)
   end
-  table.sort(times)
-  return times[(RUNS + 1) // 2]
+  collectgarbage()
+  assert(not (is_cold and LARGER_THAN_ANY_CACHE:find("y", 1, true)))
+  local start = os.clock()
+  for _, work in ipairs(works) do work() end
+  local seconds = os.clock() - start
+  for _, world in ipairs(worlds) do world:destroy() end
+  return seconds / scenes
 end
 
-print(("%-22s%8s%10s%10s%10s%10s"):format("", "count", "cold ms", "x10", "warm ms", "x10"))
+-- The two sizes take turns, so that a change in the machine's pace cancels out.
+local function median_growth(prepare, count, scenes, is_cold)
+  local ratios = {}
+  for run = 1, RUNS do
+    local small = seconds_of(prepare, count, scenes, is_cold)
+    ratios[run] = seconds_of(prepare, count * 10, 1, is_cold) / small
+  end
+  table.sort(ratios)
+  return ratios[(RUNS + 1) // 2]
+end
+
+print(("%-22s%8s%8s%8s%8s"):format("", "count", "alike", "cold", "warm"))
 for _, case in ipairs(cases) do
   local name, count, prepare = table.unpack(case)
-  local line = ("%-22s%8d"):format(name, count)
-  for _, is_cold in ipairs { true, false } do
-    local small = median_seconds(prepare, count, is_cold)
-    local large = median_seconds(prepare, count * 10, is_cold)
-    line = ("%s%10.2f%10.1f"):format(line, small * 1e3, large / small)
-  end
-  print(line)
+  print(("%-22s%8d%8.1f%8.1f%8.1f"):format(name, count, median_growth(prepare, count, 10),
+    median_growth(prepare, count, 1, true), median_growth(prepare, count, 1)))
 end
