@@ -20,8 +20,8 @@
 _Noreturn void rtkl_error(lua_State *L, const char *format, ...) RTK_PRINTF(2);
 /* The file of that script, or NULL if it has none. */
 const char *rtkl_calling_file(lua_State *L);
-/* Pushes the script's own "file:line" in a coroutine. False, with nothing pushed, if it has none.
- */
+/* Pushes the script's own "file:line" in a coroutine. False, with nothing pushed, if it has
+ * none. */
 bool rtkl_push_script_place(lua_State *L, lua_State *coroutine);
 /* Keeps a coroutine's traceback for the error on top of the stack, which is raised next. */
 void rtkl_keep_traceback(lua_State *L, lua_State *coroutine);

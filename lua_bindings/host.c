@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Kinds are told apart by address, so two copies of the core in one program cannot work together.
- */
+/* Kinds are told apart by address, so two copies of the core in one program cannot work
+ * together. */
 static bool has_one_core(void) {
     const rtk_asset *public_curve = (const void *)rtk_stock_curve("linear");
     return public_curve->kind == &rtk_curve_kind;

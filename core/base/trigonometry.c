@@ -10,8 +10,8 @@ typedef struct reduced {
     unsigned quarters;
 } reduced;
 
-/* These are the bits of 2/π, enough for the largest double. Two words of zeros go before the point.
- */
+/* These are the bits of 2/π, enough for the largest double. Two words of zeros go before the
+ * point. */
 static const uint32_t quarters_a_radian[] = {
     0,          0,          0xA2F9836E, 0x4E441529, 0xFC2757D1, 0xF534DDC0, 0xDB629599,
     0x3C439041, 0xFE5163AB, 0xDEBBC561, 0xB7246E3A, 0x424DD2E0, 0x06492EEA, 0x09D1921C,

@@ -1,6 +1,6 @@
 /* What the deocclude extension and the third-person body share. They have two jobs. The first is to
- * keep the target in sight. The second is to keep out of solids, which comes last and always wins.
- */
+ * keep the target in sight. The second is to keep out of solids, which comes last and always
+ * wins. */
 #ifndef RTK_CAMERA_CLEARANCE_H
 #define RTK_CAMERA_CLEARANCE_H
 

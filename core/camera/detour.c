@@ -12,8 +12,8 @@
 
 enum { SAMPLES = 8 };
 
-/* These are to the right and upwards in spans of the route, and a share of the way to the anchor.
- */
+/* These are to the right and upwards in spans of the route, and a share of the way to the
+ * anchor. */
 static const rtk_vec3 bends[] = {{0, 0, 0},          {0, 0, 0.25F}, {0.12F, 0, 0}, {-0.12F, 0, 0},
                                  {0, -0.08F, 0.25F}, {0, 0, 0.5F},  {0.25F, 0, 0}, {-0.25F, 0, 0},
                                  {0, -0.12F, 0.5F},  {0, 0.25F, 0}, {0, 0, 0.7F},  {0.4F, 0, 0},

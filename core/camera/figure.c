@@ -158,8 +158,8 @@ static int32_t node_named_head(const rtk_model *model) {
     return RTK_NO_INDEX;
 }
 
-/* What stands upright has a head on top. Anything else is all head, so a close-up shows it whole.
- */
+/* What stands upright has a head on top. Anything else is all head, so a close-up shows it
+ * whole. */
 static void guess_parts(rtk_figure *figure) {
     const rtk_extent *body = &figure->body;
     float half_height = rtk_vec3_length(body->half_axes[1]);

@@ -1,5 +1,5 @@
-/* When cameras update. A pass is one walk over them: on a tick, on a frame, or for a manual brain.
- */
+/* When cameras update. A pass is one walk over them: on a tick, on a frame, or for a manual
+ * brain. */
 #ifndef RTK_CAMERA_SCHEDULE_H
 #define RTK_CAMERA_SCHEDULE_H
 

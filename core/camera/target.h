@@ -13,8 +13,8 @@ typedef struct rtk_sampled_target {
     uint32_t warps; /* Changes whenever it is warped. */
 } rtk_sampled_target;
 
-/* `object` may be NULL. Within a tick it is where it is simulated, and otherwise where it is drawn.
- */
+/* `object` may be NULL. Within a tick it is where it is simulated, and otherwise where it is
+ * drawn. */
 rtk_sampled_target rtk_sample_target(const rtk_world *world, const rtk_object *object);
 /* Whether anything that places it was edited after the store had that revision. */
 bool rtk_target_edited_since(const rtk_world *world, rtk_id target, uint64_t revision);

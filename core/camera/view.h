@@ -41,8 +41,8 @@ rtk_quat rtk_aim_level(rtk_vec3 direction, rtk_vec3 in_view, rtk_vec3 up, rtk_qu
 /* Level axes have `up` as their +Y. No rule gives such axes for every `up` without a flip
  * somewhere, so the last ones are tilted to each new `up` by the least turn. */
 rtk_quat rtk_carry_level(rtk_quat level, rtk_vec3 up);
-/* A camera's yaw and pitch in level axes, and back. Straight up or down, the yaw is still defined.
- */
+/* A camera's yaw and pitch in level axes, and back. Straight up or down, the yaw is still
+ * defined. */
 rtk_vec2 rtk_view_angles(rtk_quat rotation, rtk_quat level);
 rtk_quat rtk_view_rotation(float yaw, float pitch, rtk_quat level);
 /* A target's rotation with only its yaw, or only its yaw and pitch. */

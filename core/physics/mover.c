@@ -182,8 +182,8 @@ static void keep_if_allowed(const rtk_planes *planes, dvec motion, dvec *longest
         *longest = motion;
 }
 
-/* It is the wish itself, or its shadow on one plane or on the crease of two: the longest allowed.
- */
+/* It is the wish itself, or its shadow on one plane or on the crease of two: the longest
+ * allowed. */
 dvec rtk_planes_allow(const rtk_planes *planes, dvec wish) {
     dvec longest = DVEC_ZERO;
     keep_if_allowed(planes, wish, &longest);

@@ -127,8 +127,8 @@ static bool has_room_for_steps(const rtk_history *self, const rtk_segment *segme
            self->head.tracker.coder.table.bytes / RUNS_OF_LOGS_IN_A_TABLE;
 }
 
-/* Only a full ring promises not to allocate. Until then, the copies that a log has freed go back.
- */
+/* Only a full ring promises not to allocate. Until then, the copies that a log has freed go
+ * back. */
 static void give_back_spares(rtk_history *self) {
     if (!self->has_wrapped)
         rtk_blocks_trim(&self->blocks, 0);

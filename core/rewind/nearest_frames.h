@@ -2,8 +2,8 @@
  *
  * History is kept by tick, but cameras move on frames. A tick's record holds the picture of the
  * frame that ran it, which with `interpolate` was taken short of that tick; a tick that was not its
- * frame's last has no picture of its own. So a picture is looked for by the moment that it shows.
- */
+ * frame's last has no picture of its own. So a picture is looked for by the moment that it
+ * shows. */
 #ifndef RTK_REWIND_NEAREST_FRAMES_H
 #define RTK_REWIND_NEAREST_FRAMES_H
 

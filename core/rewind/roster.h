@@ -1,6 +1,6 @@
 /* Which of the objects that a recorder lists are alive. A game may add every bullet that it fires,
- * so a tick must not look at the dead, and they must be forgotten once nothing can bring them back.
- */
+ * so a tick must not look at the dead, and they must be forgotten once nothing can bring them
+ * back. */
 #ifndef RTK_REWIND_ROSTER_H
 #define RTK_REWIND_ROSTER_H
 

@@ -138,8 +138,8 @@ static rtk_status check_rows(rtk_world *world, const rtk_kind_layout *kind, cons
 static rtk_status check_owner(rtk_world *world, const rtk_kind_layout *layout, const void *start) {
     const rtk_kind *kind = layout->kind;
     const rtk_object *object = start;
-    /* A partial rewind can leave an object without its owner, but never with one of another kind.
-     */
+    /* A partial rewind can leave an object without its owner, but never with one of another
+     * kind. */
     const rtk_kind *of_owner = rtk_kind_of_id(world, object->owner);
     const rtk_field owners = {.refers_to = kind->owned_by};
     if (kind->owned_by &&

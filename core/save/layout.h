@@ -4,8 +4,8 @@
 
 #include "world/store.h"
 
-/* These numbers are a part of the format. A width is not, so a member may grow in a later release.
- */
+/* These numbers are a part of the format. A width is not, so a member may grow in a later
+ * release. */
 typedef enum rtk_saved_type {
     RTK_SAVED_BOOL,
     RTK_SAVED_INTEGER,

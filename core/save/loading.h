@@ -27,8 +27,8 @@ typedef struct rtk_loading {
 
 /* ---- scratch.c ---- */
 
-/* Reads the directory, and makes the scratch world with its pools and text. Close it in any case.
- */
+/* Reads the directory, and makes the scratch world with its pools and text. Close it in any
+ * case. */
 rtk_status rtk_loading_open(rtk_loading *self, rtk_world *world, rtk_bytes save, bool is_for_real);
 void rtk_loading_close(rtk_loading *self);
 /* Holds the asset, which may be NULL, under the same key in both worlds. */

@@ -92,8 +92,8 @@ typedef struct rtk_placements {
 } rtk_placements;
 
 /* The stretches of time in which the same placements are active. Neighbours share most of their
- * lists, so those hang in a segment tree: a span's list is that of its leaf and of each node above.
- */
+ * lists, so those hang in a segment tree: a span's list is that of its leaf and of each node
+ * above. */
 typedef struct rtk_spans {
     uint32_t count;
     const rtk_flicks *starts;

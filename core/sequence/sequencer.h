@@ -163,8 +163,8 @@ void rtk_follow_origins(rtk_world *world, const rtk_step *step);
 /* ---- stale.c ---- */
 
 /* A partial rewind can take an object back without its sequencer, or the other way round. This
- * puts back whatever no sequencer drives any more. It does nothing unless something was restored.
- */
+ * puts back whatever no sequencer drives any more. It does nothing unless something was
+ * restored. */
 void rtk_release_stale_claims(rtk_world *world, rtk_sequence_context *context);
 
 /* ---- evaluate.c ---- */

@@ -85,8 +85,8 @@ static bool find_starts(rtk_sequence *self, rtk_arena *scratch) {
     return self->spans.starts != NULL;
 }
 
-/* Lists packed end to end. They are filled twice: to count while there are no items, then to store.
- */
+/* Lists packed end to end. They are filled twice: to count while there are no items, then to
+ * store. */
 typedef struct lists {
     uint32_t *first, *items;
 } lists;

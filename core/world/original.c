@@ -147,8 +147,8 @@ static int float_named(const char *whole, rtk_type type, const char *part) {
     return is_part ? rtk_type_float_named(type, part[length + 1]) : -1;
 }
 
-/* It is false once every holder has written its last value, and the property is the game's again.
- */
+/* It is false once every holder has written its last value, and the property is the game's
+ * again. */
 static bool is_being_written(const rtk_world *world, const rtk_original *self) {
     for (uint32_t i = 0; i < rtk_claim_count(self); i++) {
         if (!rtk_claim_at(self, i).progress && kind_of_holder(world, self, i))
@@ -157,8 +157,8 @@ static bool is_being_written(const rtk_world *world, const rtk_original *self) {
     return false;
 }
 
-/* Gives `value` with what it has in common with another property, which is its part or its whole.
- */
+/* Gives `value` with what it has in common with another property, which is its part or its
+ * whole. */
 static rtk_value overlaid(const char *path, rtk_value value, const char *its_path, rtk_value its) {
     int ours = float_named(its_path, its.type, path);
     int theirs = float_named(path, value.type, its_path);

@@ -65,8 +65,8 @@ void rtk_original_release(const rtk_original *self, rtk_claim claim);
  * that it is part of, will put that back. */
 void rtk_original_pass_on(rtk_world *world, const rtk_original *self, rtk_value left);
 
-/* What the property would be without the holders of that kind: what others give, or the original.
- */
+/* What the property would be without the holders of that kind: what others give, or the
+ * original. */
 rtk_value rtk_original_beneath(rtk_world *world, const rtk_original *self, const rtk_kind *kind);
 
 #endif

@@ -1,8 +1,8 @@
 /* Finding an object by its name, or by a path such as "enemy7/gun".
  *
  * A thousand enemies may each have a "gun", and a level may have a thousand children. So a search
- * starts from each name of the path in turn, with a limit on its steps that grows until one ends.
- */
+ * starts from each name of the path in turn, with a limit on its steps that grows until one
+ * ends. */
 #include "world/store.h"
 
 #include <string.h>

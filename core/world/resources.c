@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Collecting reads all state, so it waits until about as many bytes of resources have been added.
- */
+/* Collecting reads all state, so it waits until about as many bytes of resources have been
+ * added. */
 enum { FEWEST_BYTES_TO_COLLECT = 1 << 16 };
 
 static rtk_resource *add_resource(rtk_world *world, uint64_t key, size_t length) {

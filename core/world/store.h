@@ -191,8 +191,8 @@ void rtk_withdraw(const void *object);
 rtk_pool *rtk_require_pool(rtk_world *world, const rtk_kind *kind);
 /* Replaces the world's objects by those of a world with the same pools and keys, whose lists it
  * takes. What `stays` accepts is left, and written over if the other has it too. Only the kinds
- * that `comes` accepts are taken, and they start with no derived data. A failure changes nothing.
- */
+ * that `comes` accepts are taken, and they start with no derived data. A failure changes
+ * nothing. */
 rtk_status rtk_take_objects(rtk_world *world, rtk_world *from, bool (*stays)(const void *object),
                             bool (*comes)(const rtk_kind *kind));
 

@@ -73,8 +73,8 @@ static double read_seconds(rtkl_reader *reader, int index, const char *key, doub
     return seconds;
 }
 
-/* Most calls of a running game give a name and a finite float, and nothing in those needs reading.
- */
+/* Most calls of a running game give a name and a finite float, and nothing in those needs
+ * reading. */
 static bool set_plain_number(lua_State *L) {
     if (lua_gettop(L) != 3 || lua_type(L, 2) != LUA_TSTRING || lua_type(L, 3) != LUA_TNUMBER ||
         lua_isinteger(L, 3))

@@ -1,5 +1,5 @@
-/* The settings of components that are more than one value: rings, recentring, polygons and noise.
- */
+/* The settings of components that are more than one value: rings, recentring, polygons and
+ * noise. */
 #include "lua_bindings/camera/camera.h"
 #include "lua_bindings/data/constant.h"
 #include "lua_bindings/userdata.h"

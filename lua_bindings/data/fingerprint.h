@@ -14,8 +14,8 @@
 bool rtkl_can_fingerprint(lua_State *L);
 
 /* A hash, never 0, of the slots and the metatable of the table that `lua_topointer` gave. It covers
- * addresses, so it must not reach state, and it holds only while what the table held stays alive.
- */
+ * addresses, so it must not reach state, and it holds only while what the table held stays
+ * alive. */
 uint64_t rtkl_fingerprint(const void *address);
 /* Starts fetching a table's slots from memory. The table itself should be in the cache by now. */
 void rtkl_prefetch_slots(const void *address);

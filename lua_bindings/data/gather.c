@@ -104,8 +104,8 @@ static void check_limits(walk *self, const rtkl_mirror *mirror) {
 
 /* ---- Walking ---- */
 
-/* A walk usually goes as the last one did. That one's mirrors may be gone, so they are only hints.
- */
+/* A walk usually goes as the last one did. That one's mirrors may be gone, so they are only
+ * hints. */
 static void fetch_likely(const walk *self) {
     enum { AHEAD = 12 };
     size_t place = self->data->reached.count + AHEAD;

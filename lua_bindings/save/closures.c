@@ -6,8 +6,8 @@
 
 /* ---- Their functions ---- */
 
-/* Pushes a method of the helper, with the number of the closure's function as its first argument.
- */
+/* Pushes a method of the helper, with the number of the closure's function as its first
+ * argument. */
 static void push_method_for(lua_State *L, const char *name, const rtkl_node *closure) {
     rtkl_push_method(L, name);
     lua_pushinteger(L, closure->closure.function.integer);

@@ -340,8 +340,8 @@ static bool is_own_variable(const rtkl_upvalue *upvalue, const rtkl_node *variab
            seeks_pair(&variable->variable.value);
 }
 
-/* A closure that was made during play may capture a variable that the set-up's closures have too.
- */
+/* A closure that was made during play may capture a variable that the set-up's closures have
+ * too. */
 static void pair_outer_variables(pairing *self, const rtkl_node *node, bool only_own) {
     lua_State *L = self->L;
     const rtkl_function *function = rtkl_function_of(self->load, node);

@@ -79,8 +79,8 @@ static inline void rtkl_end_list(rtkl_writer *self, size_t length_at, size_t cou
 
 /* ---- nodes.c ---- */
 
-/* Writes the value at `index`. Unless it is plain, that is the number of a node which will follow.
- */
+/* Writes the value at `index`. Unless it is plain, that is the number of a node which will
+ * follow. */
 void rtkl_put_value(rtkl_writer *self, int index);
 void rtkl_put_popped(rtkl_writer *self);
 /* Pops a list of values. */

@@ -20,8 +20,8 @@ double rtkl_read_time(rtkl_reader *reader, const rtk_sequence_def *sequence);
 /* The name of a target; an object in its place is refused with advice. */
 const char *rtkl_read_target(rtkl_reader *reader);
 void rtkl_read_track(rtkl_reader *reader, const rtk_sequence_def *sequence, rtk_track_def *out);
-/* With no field, its values may be of any type. `out->keys` comes with its interpolation and wrap.
- */
+/* With no field, its values may be of any type. `out->keys` comes with its interpolation and
+ * wrap. */
 void rtkl_read_keyed(rtkl_reader *reader, const rtk_sequence_def *sequence, const rtk_field *field,
                      bool must_be_keys, rtk_keyed *out);
 /* After the tracks, which show what is a vcam. */

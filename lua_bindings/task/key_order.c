@@ -154,8 +154,8 @@ bool rtkl_is_unordered_loop(lua_State *L, int iterator, int table) {
 
 /* ---- pairs ---- */
 
-/* A loop's state is a plain list, so that it rewinds: the table, a position, and the sorted keys.
- */
+/* A loop's state is a plain list, so that it rewinds: the table, a position, and the sorted
+ * keys. */
 enum { LOOP_TABLE = 1, LOOP_POSITION, LOOP_KEYS };
 
 static int step_loop(lua_State *L) {

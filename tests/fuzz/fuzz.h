@@ -18,8 +18,8 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *condition);
 
 /* Whether a call succeeded. If it did not, its error must agree and say why. */
 bool fuzz_accepted(rtk_status status, const rtk_error *error);
-/* Refuses large blocks. A few bytes may rightly ask for gigabytes, and filling them finds nothing.
- */
+/* Refuses large blocks. A few bytes may rightly ask for gigabytes, and filling them finds
+ * nothing. */
 extern const rtk_allocator fuzz_allocator;
 /* The input as a string, to be freed with free(). */
 char *fuzz_text(const uint8_t *data, size_t size);

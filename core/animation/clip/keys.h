@@ -31,8 +31,8 @@ typedef struct rtk_clip_keys {
     rtk_asset asset;
     uint64_t blend_order; /* Where it stands among others in a blend; see rtk_pose_build. */
 
-    /* Read these through rtk_clip_open_nodes. If they are compressed, only the first name is here.
-     */
+    /* Read these through rtk_clip_open_nodes. If they are compressed, only the first name is
+     * here. */
     const uint64_t *node_keys;
     const char *node_names;
     const float *constants;

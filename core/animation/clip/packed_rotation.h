@@ -19,8 +19,8 @@ static inline rtk_quat rtk_on_side_of(rtk_quat side, rtk_quat q) {
     return dot < 0 ? (rtk_quat){-q.x, -q.y, -q.z, -q.w} : q;
 }
 
-/* The side is settled before rounding. `before` is the track's last key, or zero, and is updated.
- */
+/* The side is settled before rounding. `before` is the track's last key, or zero, and is
+ * updated. */
 static inline void rtk_pack_rotation(const float *key, rtk_quat *before, int16_t *out,
                                      size_t stride) {
     *before = rtk_on_side_of(*before, rtk_key_rotation(key));

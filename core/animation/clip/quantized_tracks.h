@@ -52,8 +52,8 @@ static inline float rtk_share_of_segment(const double *times, uint32_t first, ui
     return (float)(frame - first) / (float)(last - first);
 }
 
-/* A share of the way from a frame, which is not the last, to the next. The caller adds the places.
- */
+/* A share of the way from a frame, which is not the last, to the next. The caller adds the
+ * places. */
 static inline rtk_quantized_moment rtk_quantized_span(const rtk_quantized_tracks *self,
                                                       uint32_t frame, float share) {
     const double *times = self->times ? rtk_quantized_part(self, self->times) : NULL;

@@ -35,8 +35,8 @@ rtk_status rtk_machine_measure(const rtk_machine_def *def, int depth, rtk_machin
 rtk_status rtk_build_states(rtk_builder *builder, int32_t layer, const rtk_machine_def *def);
 /* Then its transitions and defaults, which may name any of those. */
 rtk_status rtk_build_transitions(rtk_builder *builder, int32_t machine, const rtk_machine_def *def);
-/* Gives a synced layer the motions that `def` has for the states in one of its leader's machines.
- */
+/* Gives a synced layer the motions that `def` has for the states in one of its leader's
+ * machines. */
 rtk_status rtk_build_synced(rtk_builder *builder, const rtk_controller_layer *layer,
                             int32_t machine, const rtk_machine_def *def);
 

@@ -86,8 +86,8 @@ static float farthest_reach(const rtk_posed_leg *leg, rtk_vec3 ball) {
                     leg->extension - 0.25F * rtk_vec3_distance(ball, leg->ball));
 }
 
-/* The heel starts to rise well before the leg is at its farthest, so the knee comes to rest gently.
- */
+/* The heel starts to rise well before the leg is at its farthest, so the knee comes to rest
+ * gently. */
 static float easy_reach(const rtk_posed_leg *leg, float distance, float farthest) {
     float from = rtk_maxf(leg->extension, 0.85F * leg->length), room = farthest - from;
     if (!(room > 0) || distance <= from)

@@ -41,8 +41,8 @@ void rtk_track_pose(const rtk_skeleton *skeleton, const rtk_clip_track *track, i
 
 rtk_status rtk_retarget_tracks(rtk_tracks *tracks, const rtk_clip *clip, const rtk_model *model,
                                rtk_error *error);
-/* By the names of left and right nodes, and the rest pose. It leaves the humanoid bones' muscles.
- */
+/* By the names of left and right nodes, and the rest pose. It leaves the humanoid bones'
+ * muscles. */
 bool rtk_mirror_tracks(rtk_tracks *tracks, const rtk_model *model);
 
 static inline bool rtk_clip_needs_fitting(const rtk_clip *clip) {

@@ -29,8 +29,8 @@ void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_r
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move);
 void rtk_turn_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat turn);
 /* Where an axis of the joint should point for a target: within `limit` degrees of where it does,
- * and by a weight. Far past the limit it lets go, so that a target passing behind causes no flip.
- */
+ * and by a weight. Far past the limit it lets go, so that a target passing behind causes no
+ * flip. */
 rtk_vec3 rtk_limited_aim(const rtk_transform *joint, rtk_vec3 axis, rtk_vec3 target, float weight,
                          float limit);
 /* Turns `joint` by a share of what it takes to point an axis of `pointer`, itself or a joint below

@@ -46,8 +46,8 @@ typedef struct rtk_frame_pair {
 /* Two rows of quantized tracks (see quantized_tracks.h), and where their values go. Kernels read up
  * to RTK_LANES items past the end of any plane, and 16 bytes past a row. */
 typedef struct rtk_quantized_moment {
-    /* For each group of RTK_LANES tracks, a row has their x, then y, then z, from its lowest bit.
-     */
+    /* For each group of RTK_LANES tracks, a row has their x, then y, then z, from its lowest
+     * bit. */
     const uint8_t *from, *to;
     /* Each such plane has four bytes. Their low halves are the widths of its first four numbers. */
     const uint8_t *widths;

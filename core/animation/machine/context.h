@@ -51,8 +51,8 @@ typedef struct rtk_animation {
     uint64_t newest;
     size_t full_ticks;         /* This many animators were not steady in the last tick. */
     uint64_t sockets_revision; /* The store had this one when the tick had moved every socket. */
-    bool has_followers; /* A modifier has read another entity's pose, and asks for RTK_AFTER_POSES.
-                         */
+    bool has_followers;        /* A modifier has read another entity's pose, and asks for
+                                * RTK_AFTER_POSES. */
     /* While an "ik" callback runs: its animator, and the layer that is not yet solved. */
     const rtk_animator_data *in_ik_callback;
     int32_t ik_layer;

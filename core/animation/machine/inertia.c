@@ -87,8 +87,8 @@ static void count_inertia(const rtk_animator_view *view) {
 }
 
 /* A curve starts with no acceleration. If it were started again and again before it had built any
- * up, nothing would brake the joints. So jumps in quick succession stiffen it as time would have.
- */
+ * up, nothing would brake the joints. So jumps in quick succession stiffen it as time would
+ * have. */
 static float stiffness_after(const rtk_inertia *old) {
     double progress = rtk_inertia_progress(old);
     return (float)(rtk_min(old->stiffness + 4 * progress, 1) * rtk_max(1 - 3 * progress, 0));

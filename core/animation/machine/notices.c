@@ -40,8 +40,8 @@ static void notice_lap(rtk_animator_view *view, const rtk_clip *clip, const rtk_
         uint32_t index = passage->rate < 0 ? --at : at++;
         double gone = lap + place_of(clip, index) - passage->from;
         double wait = passage->rate != 0 ? rtk_max(gone / passage->rate, 0) : 0;
-        /* A motion's first moment follows all else at its start, as it must if a tick ends there.
-         */
+        /* A motion's first moment follows all else at its start, as it must if a tick ends
+         * there. */
         wait = passage->starts ? rtk_max(wait, RTK_TIME_TOLERANCE) : wait;
         const rtk_clip_event *event = &clip->events[index];
         add_notice(view, (rtk_notice){view->now + wait, .event = "event",

@@ -52,8 +52,8 @@ static inline void weigh_motion(const weigher *self, const rtk_motion *motion, r
     }
 }
 
-/* It writes in place. A struct that is built in parts and then copied whole stalls the processor.
- */
+/* It writes in place. A struct that is built in parts and then copied whole stalls the
+ * processor. */
 static inline void share_with_child(const rtk_blend_child *child, const rtk_sample *share,
                                     double weight, bool adds, rtk_sample *out) {
     *out = (rtk_sample){0};

@@ -1,8 +1,8 @@
 /* Which clip of a blend tree fires its events.
  *
  * That is the heaviest. But two clips seldom put a footstep at the same phase, and a change of clip
- * between the two would fire it twice or never. So the old clip goes on until both have passed it.
- */
+ * between the two would fire it twice or never. So the old clip goes on until both have passed
+ * it. */
 #ifndef RTK_ANIMATION_MACHINE_TREE_EVENTS_H
 #define RTK_ANIMATION_MACHINE_TREE_EVENTS_H
 

@@ -24,8 +24,8 @@ static rtk_ground_motion motion_of(const rtk_foot_lock_state *self, const rtk_an
 
 /* ---- Anchors ---- */
 
-/* It gives a planted foot the offset and the twist that keep it on its anchor. True if it pivots.
- */
+/* It gives a planted foot the offset and the twist that keep it on its anchor. True if it
+ * pivots. */
 static bool hold(rtk_locked_foot *foot, const rtk_posed_leg *leg, const rtk_model_space *space,
                  const rtk_foot_anchor *anchor) {
     foot->offset =

@@ -9,8 +9,8 @@
  * leaves `position` as it is for an animator that has no lock. */
 rtk_status rtk_foresee_ankle(const rtk_modifier_step *step, rtk_side side, rtk_vec3 *position);
 
-/* It gives the world's height of the ground that foot placement has found, if the animator has it.
- */
+/* It gives the world's height of the ground that foot placement has found, if the animator has
+ * it. */
 bool rtk_placed_ground(const rtk_animator_data *animator, rtk_side side, double *height);
 
 #endif

@@ -16,8 +16,8 @@ typedef struct rtk_interval {
     const rtk_previous_pose *previous; /* It is NULL where the rest comes from history. */
 } rtk_interval;
 
-/* False if the entity is shown as the last tick left it. The animator or the overlay may be NULL.
- */
+/* False if the entity is shown as the last tick left it. The animator or the overlay may be
+ * NULL. */
 bool rtk_find_interval(const rtk_world *world, rtk_id entity, const rtk_animator_data *animator,
                        const rtk_overlay *overlay, rtk_interval *out);
 

@@ -54,8 +54,8 @@ static void count_frame(rtk_observer *observer) {
     self->tick = self->world->root->tick;
 }
 
-/* A rewind restores on every frame, but moves about as little in each as play does. A seek jumps.
- */
+/* A rewind restores on every frame, but moves about as little in each as play does. A seek
+ * jumps. */
 static void notice_restore(rtk_observer *observer) {
     rtk_detail *self = (rtk_detail *)observer;
     const int64_t longest_stride = 8, stride = self->world->root->tick - self->tick;

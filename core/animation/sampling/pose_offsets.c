@@ -48,8 +48,8 @@ static rtk_vec3 move_in_a_step(const rtk_moving_pose *pose, size_t place, bool i
 }
 
 /* Two poses that are this near for their speed differ only by rounding. If that counted as an
- * offset, its sign would decide whether the velocity is kept or is stopped short of an overshoot.
- */
+ * offset, its sign would decide whether the velocity is kept or is stopped short of an
+ * overshoot. */
 static rtk_vec3 without_rounding(rtk_vec3 offset, rtk_vec3 velocity) {
     const float seconds = 2e-4F;
     return rtk_vec3_length(offset) < rtk_vec3_length(velocity) * seconds ? RTK_ZERO : offset;

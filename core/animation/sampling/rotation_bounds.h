@@ -10,8 +10,8 @@ typedef struct rtk_rotation_bounds {
     float low[4], high[4];
 } rtk_rotation_bounds;
 
-/* Writes one for each joint. With no binding, they are the rest pose's. It needs two scratch poses.
- */
+/* Writes one for each joint. With no binding, they are the rest pose's. It needs two scratch
+ * poses. */
 void rtk_bound_rotations(const rtk_skeleton *skeleton, const rtk_binding *binding, double duration,
                          float *const scratch[2], rtk_rotation_bounds *out);
 

@@ -1,5 +1,5 @@
-/* Aim point: finds what is under the crosshair, and what a shot from the muzzle would really hit.
- */
+/* Aim point: finds what is under the crosshair, and what a shot from the muzzle would really
+ * hit. */
 #include "camera/component.h"
 #include "world/events.h"
 

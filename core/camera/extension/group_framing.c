@@ -87,8 +87,8 @@ static float needed_at(fitting fit, float size, const rtk_camera_step *step,
                        const rtk_target *group, rtk_vec2 range) {
     fit.size = size;
     rtk_each_sphere(step->world, group, fit_sphere, &fit);
-    /* A distance is kept as a step back from the body's place, which leaves it the body's damping.
-     */
+    /* A distance is kept as a step back from the body's place, which leaves it the body's
+     * damping. */
     return rtk_clampf(fit.needed, range.x, range.y) - (fit.measure == DISTANCE ? fit.depth : 0);
 }
 

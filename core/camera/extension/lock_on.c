@@ -1,5 +1,5 @@
-/* Lock-on: keeps the camera behind the target that it follows, on the line to the one it watches.
- */
+/* Lock-on: keeps the camera behind the target that it follows, on the line to the one it
+ * watches. */
 #include "camera/extension/steering.h"
 
 static const rtk_field lock_on_fields[] = {

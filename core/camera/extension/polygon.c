@@ -1,6 +1,6 @@
 /* The centres at which a rectangle crosses an edge fill a hexagon: the edge, swept by the
- * rectangle. The nearest centre that fits is on the outline of one such hexagon, and inside none.
- */
+ * rectangle. The nearest centre that fits is on the outline of one such hexagon, and inside
+ * none. */
 #include "camera/extension/polygon.h"
 
 #include "base/error.h"

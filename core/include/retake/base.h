@@ -122,8 +122,8 @@ RTK_API double rtk_damp_share(double damping, double dt);
 
 /* ---- Frame time ---- */
 
-/* Frames a second, as a fraction such as 24000/1001. Both parts are from 1 to a thousand million.
- */
+/* Frames a second, as a fraction such as 24000/1001. Both parts are from 1 to a thousand
+ * million. */
 typedef struct rtk_frame_rate {
     int32_t numerator, denominator;
 } rtk_frame_rate;

@@ -58,8 +58,8 @@ typedef struct rtk_camera_step {
     bool is_repeat;     /* A second update in one frame, whose input the first has had. */
     bool aimed;         /* The aim has run ahead of the body. */
     bool turned;        /* The vcam's rotation has been set since its last update. */
-    /* These axes have `up` as their +Y, and turn with it without a twist. Yaw is measured in them.
-     */
+    /* These axes have `up` as their +Y, and turn with it without a twist. Yaw is measured in
+     * them. */
     rtk_quat level;
     /* Noise and impulses have moved the camera by this much, from RTK_AFTER_FINALIZE on. */
     rtk_vec3 shake;

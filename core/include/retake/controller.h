@@ -200,8 +200,8 @@ RTK_API rtk_status rtk_controller_create(const rtk_allocator *allocator,
                                          const rtk_controller_def *def, rtk_controller **out,
                                          rtk_error *error);
 
-/* Names the clip to replace, or gives it. A name may also be that of a state that plays one clip.
- */
+/* Names the clip to replace, or gives it. A name may also be that of a state that plays one
+ * clip. */
 typedef struct rtk_clip_override {
     const char *name;
     const rtk_clip *clip;

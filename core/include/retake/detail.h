@@ -1,8 +1,8 @@
 /* Detail levels: fewer joints and fewer updates for the poses of far characters.
  *
  * They change only what a host draws, which is what rtk_entity_pose, rtk_entity_skin_matrices and
- * rtk_world_update_poses do between frames. The simulation, and any callback, sees the full pose.
- */
+ * rtk_world_update_poses do between frames. The simulation, and any callback, sees the full
+ * pose. */
 #ifndef RETAKE_DETAIL_H
 #define RETAKE_DETAIL_H
 

@@ -60,8 +60,8 @@ typedef enum rtk_export_format {
 
 typedef struct rtk_exporter_def {
     rtk_export_format format; /* This says what kind of file is saved. */
-    /* A .glb also gets a camera for each vcam that goes live, and the cuts in its scene's extras.
-     */
+    /* A .glb also gets a camera for each vcam that goes live, and the cuts in its scene's
+     * extras. */
     bool shots;
     rtk_frame_rate rate; /* A cut list counts this many frames a second; 30 by default. */
 } rtk_exporter_def;

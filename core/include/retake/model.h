@@ -125,8 +125,8 @@ typedef struct rtk_model_camera {
     float aspect;     /* 0: the screen's. */
     float near_plane;
     float far_plane; /* May be infinite. */
-    /* This is 0 for a fixed lens, or the number of the first rtk_lens_weight in its node, from 1.
-     */
+    /* This is 0 for a fixed lens, or the number of the first rtk_lens_weight in its node, from
+     * 1. */
     uint32_t lens_weights;
 } rtk_model_camera;
 

@@ -28,8 +28,8 @@ RTK_API rtk_status rtk_world_name_function(rtk_world *world, const char *name, r
                                            void *context);
 
 /* The world owns the bytes. They are good until it is next serialized, or is destroyed. A world
- * that uses an asset or a function which needs a name, and has none, is refused with RTK_INVALID.
- */
+ * that uses an asset or a function which needs a name, and has none, is refused with
+ * RTK_INVALID. */
 RTK_API rtk_status rtk_world_serialize(rtk_world *world, rtk_bytes *out);
 
 /* Makes the world what the saved one was. Objects that were made before the first frame keep their

@@ -1,5 +1,5 @@
-/* Turns whatever a take's curves work out to, such as a rotation about a pivot, into linear keys.
- */
+/* Turns whatever a take's curves work out to, such as a rotation about a pivot, into linear
+ * keys. */
 #ifndef RTK_IO_FBX_BAKE_H
 #define RTK_IO_FBX_BAKE_H
 

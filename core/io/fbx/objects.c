@@ -110,8 +110,8 @@ int rtk_fbx_choice(const rtk_fbx_objects *objects, const rtk_fbx_object *object,
 
 /* ---- Objects ---- */
 
-/* Text has "Model::hips". Binary has "hips", a zero, a one and "Model", so its copy ends in time.
- */
+/* Text has "Model::hips". Binary has "hips", a zero, a one and "Model", so its copy ends in
+ * time. */
 static const char *name_of(rtk_fbx_document *document, const rtk_fbx_record *record) {
     rtk_bytes whole = rtk_fbx_text(record, 1), after_class = rtk_text_after(whole, "::");
     bool class_is_last = memchr(whole.data, 0, whole.size) != NULL;

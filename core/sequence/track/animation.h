@@ -50,8 +50,8 @@ typedef struct rtk_clip_cue {
 /* Lists in the context's `clip_cues`, by time, those from `low` to `high` inclusive. It lists none
  * if nothing would hear them. */
 rtk_status rtk_find_clip_cues(const rtk_pass *pass, rtk_flicks low, rtk_flicks high);
-/* Does the same for those that looping clips have passed while the sequencer waited in this tick.
- */
+/* Does the same for those that looping clips have passed while the sequencer waited in this
+ * tick. */
 rtk_status rtk_find_waiting_clip_cues(const rtk_pass *pass);
 
 #endif

@@ -123,8 +123,8 @@ void rtk_cross_custom_sections(const rtk_pass *pass, rtk_flicks from, rtk_flicks
     for (; span != last; span += step) {
         rtk_placements edges = rtk_span_edges(sequence, span, span + step);
         rtk_flicks edge = sequence->spans.starts[step > 0 ? span + 1 : span];
-        /* Where one section gives way to another, the first is left before the second is entered.
-         */
+        /* Where one section gives way to another, the first is left before the second is
+         * entered. */
         for (size_t i = 0; i < 2 * edges.count; i++) {
             uint32_t index = edges.items[i % edges.count];
             const rtk_placement *placement = &sequence->placements.items[index];

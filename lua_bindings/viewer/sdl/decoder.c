@@ -70,8 +70,8 @@ static const char *convert(decoder *self, const void *samples, size_t size) {
     return ok && SDL_AudioStreamFlush(self->stream) == 0 ? NULL : SDL_GetError();
 }
 
-/* A program that writes to a pipe gives its samples the largest length, which SDL would allocate.
- */
+/* A program that writes to a pipe gives its samples the largest length, which SDL would
+ * allocate. */
 static void trim_last_chunk(Uint8 *file, size_t size) {
     enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, LENGTH_AT = 4 };
     for (size_t at = RIFF_HEADER; at + CHUNK_HEADER <= size;) {

@@ -16,8 +16,8 @@ RTK_API bool rtkw_run(lua_State *L, int argument_count);
 
 /* ---- Scripts that never end ---- */
 
-/* The editor runs whatever is typed, and an endless loop would take the tab and the text with it.
- */
+/* The editor runs whatever is typed, and an endless loop would take the tab and the text with
+ * it. */
 enum { PATIENCE_SECONDS = 5, INSTRUCTIONS_BETWEEN_LOOKS = 10000 };
 
 /* A longer gap between two looks was spent in one call into C, which does end. */

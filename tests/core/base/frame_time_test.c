@@ -66,8 +66,8 @@ START_TEST(rates_are_read_as_people_write_them) {
         ck_assert_int_eq(rtk_frame_rate_parse(wrong[i], &rate, NULL), RTK_INVALID);
 }
 
-/* Counts as a clock would: labels 0 and 1 are skipped as each minute starts, but for every tenth.
- */
+/* Counts as a clock would: labels 0 and 1 are skipped as each minute starts, but for every
+ * tenth. */
 START_TEST(drop_frame_timecodes_follow_the_counting_rule) {
     int64_t frame = 0, wrong = 0;
     for (int label = 0; label < 21 * 60 * 30; label++) {

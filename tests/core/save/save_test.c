@@ -130,8 +130,8 @@ START_TEST(a_load_that_runs_out_of_memory_changes_nothing) {
 }
 END_TEST
 
-/* The save's "tick_rate" becomes a row that this release lacks, and so the save lacks the real one.
- */
+/* The save's "tick_rate" becomes a row that this release lacks, and so the save lacks the real
+ * one. */
 START_TEST(a_row_that_the_save_lacks_gets_its_default) {
     rtk_world *world;
     rtk_world_def def = rtk_world_default();
