@@ -34,7 +34,7 @@ install_packages() {
 quietly() {
   local output
   output=$("$@" 2>&1) || {
-    echo "$output" >&2
+    printf '%s\n%s ended with status %d\n' "$output" "$1" "$?" >&2
     return 1
   }
 }

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # common.sh sets ports
 # Starts a Wine of the build's own, which ends with the script. Source it after common.sh.
 
+# Debian's Wine has no preloader, so a rare start finds its fixed addresses taken by the heap. It then
+# ends with status 1, and says why only if WINEDEBUG lets it.
 export WINEPREFIX=$ports/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 # Wine must not offer to download Mono and Gecko, or add to this machine's menus. No test needs
 # its device drivers, which keep a core busy.
