@@ -57,11 +57,13 @@ local cases = {
     end
   end },
   { "find by path", 1000, function(world, count)
+    local paths = {}
     spawn_many(world, count, function(i)
+      paths[i] = "enemy" .. i .. "/gun"
       return { name = "gun", parent = world:spawn { name = "enemy" .. i } }
     end)
     return function()
-      for i = 1, count do assert(world:find("enemy" .. i .. "/gun")) end
+      for _, path in ipairs(paths) do assert(world:find(path)) end
     end
   end },
   { "rename", 1000, scattered(function(entity) entity.name = "dead" end) },
