@@ -33,14 +33,21 @@ static rtk_transform start_of_tick(const rtk_world *world, const rtk_entity_stat
     return world->root->def.interpolate ? previous_of(entity) : rtk_entity_local(entity);
 }
 
+/* History has nothing from before the tick that made a socket, but it has the socket's holder. */
+static bool parent_is_between_ticks(const rtk_world *world, const rtk_entity_state *entity) {
+    const rtk_entity_state *parent = world->driver ? rtk_entity_parent(world, entity) : NULL;
+    return parent && rtk_shown_share(world, parent) < 1;
+}
+
 rtk_transform rtk_entity_drawn_local(const rtk_world *world, const rtk_entity_state *entity) {
     rtk_transform local = rtk_entity_local(entity);
     float share = rtk_shown_share(world, entity);
     /* A socket builds its holder's pose, which changes caches and no state. */
-    if (share >= 1 || (entity->object.owner && world->socket_shown &&
-                       world->socket_shown((rtk_world *)world, entity, &local)))
+    if (entity->object.owner && world->socket_shown &&
+        (share < 1 || parent_is_between_ticks(world, entity)) &&
+        world->socket_shown((rtk_world *)world, entity, &local))
         return local;
-    return between(start_of_tick(world, entity), local, share);
+    return share < 1 ? between(start_of_tick(world, entity), local, share) : local;
 }
 
 rtk_transform rtk_entity_shown(const rtk_world *world, const rtk_entity_state *entity) {

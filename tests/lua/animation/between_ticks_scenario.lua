@@ -217,3 +217,26 @@ scenario("a change of parent that moves the entity is a jump", function(t)
   film(world, 0.6,
     function() t:near(sword.render_position.x, world.tick < 3 and 7 or 101, 1e-4) end)
 end)
+
+scenario("a slow rewind draws a socket on its joint in the tick that made it", function(t)
+  for _, interpolate in ipairs { true, false } do
+    local world, hero, animator, arm = stage(t, { interpolate = interpolate, tick_rate = 10 })
+    animator:play(slide(0, 1))
+    world:on("tick", function()
+      if world.tick == 5 then hero:socket "tip" end
+    end)
+    local recorder = world:recorder()
+    world:step(8)
+    recorder:rewind { speed = 0.3 }
+    local earliest = math.huge
+    for _ = 1, 100 do
+      world:update(1 / 60)
+      local tip = world:find "hero/tip"
+      if tip then
+        t:near(tip.render_position, arm.render_position + vec3(0, 0, 1), 1e-5)
+        earliest = math.min(earliest, arm.render_position.x)
+      end
+    end
+    t:near(earliest, 0.4, 0.006, "the whole of that tick was drawn")
+  end
+end)
