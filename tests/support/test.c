@@ -41,6 +41,12 @@ void assert_vec3_at(const char *file, int line, rtk_vec3 actual, rtk_vec3 expect
                   expected.y, expected.z, actual.x, actual.y, actual.z);
 }
 
+uint64_t world_hash(rtk_world *world) {
+    uint64_t hash = 0;
+    assert_ok(rtk_world_hash(world, NULL, &hash));
+    return hash;
+}
+
 static void *counting_reallocate(void *context, void *block, size_t size) {
     test_memory *memory = context;
     if (!size) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "retake/world.h"
 
 #include <check.h>
 
@@ -41,6 +42,8 @@ bool has_shared_models_for(const char *test);
 
 void assert_vec3_at(const char *file, int line, rtk_vec3 actual, rtk_vec3 expected,
                     double tolerance);
+
+uint64_t world_hash(rtk_world *world);
 
 /* Counts what it hands out, and can refuse one allocation. */
 typedef struct test_memory {

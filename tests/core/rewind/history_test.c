@@ -47,12 +47,6 @@ static void close_scene(scene *self) {
     ck_assert_int_eq(self->memory.live, 0);
 }
 
-static uint64_t hash_of(rtk_world *world) {
-    uint64_t hash;
-    assert_ok(rtk_world_hash(world, NULL, &hash));
-    return hash;
-}
-
 static int64_t property(const scene *self, const char *name) {
     rtk_value value;
     assert_ok(rtk_get(self->world, self->recorder.id, name, &value));
@@ -81,7 +75,7 @@ START_TEST(a_ring_of_bytes_never_passes_them_and_still_seeks) {
         long allocations = 0;
         for (int tick = 1; tick <= TICKS; tick++) {
             assert_ok(rtk_world_step(self.world, 1));
-            hashes[tick] = hash_of(self.world);
+            hashes[tick] = world_hash(self.world);
             ck_assert_int_le(property(&self, "bytes"), limits[i]);
             allocations = tick == TICKS * 3 / 4 ? self.memory.allocations : allocations;
         }
@@ -92,7 +86,7 @@ START_TEST(a_ring_of_bytes_never_passes_them_and_still_seeks) {
         ck_assert_int_eq(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(first - 1)),
                          RTK_INVALID);
         assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(first)));
-        ck_assert_uint_eq(hash_of(self.world), hashes[first]);
+        ck_assert_uint_eq(world_hash(self.world), hashes[first]);
         ck_assert_int_le(property(&self, "bytes"), limits[i]);
         close_scene(&self);
     }
@@ -118,7 +112,7 @@ START_TEST(rollback_with_two_snapshots_ends_as_the_straight_run_does) {
         assert_ok(rtk_input_set(straight.world, "move", real));
         assert_ok(rtk_world_step(rolled.world, 3));
         assert_ok(rtk_world_step(straight.world, 3));
-        ck_assert_uint_eq(hash_of(rolled.world), hash_of(straight.world));
+        ck_assert_uint_eq(world_hash(rolled.world), world_hash(straight.world));
     }
     ck_assert_int_eq(property(&rolled, "last_tick"), 60);
     close_scene(&straight);
@@ -142,10 +136,10 @@ START_TEST(a_hosts_own_state_comes_back_at_any_length) {
     scene self;
     open_scene(&self, rtk_recorder_default());
     char text[128] = "";
-    uint64_t before = hash_of(self.world);
+    uint64_t before = world_hash(self.world);
     rtk_include_def def = {record_text, restore_text, text};
     assert_ok(rtk_recorder_include(self.world, self.recorder, &def, NULL));
-    ck_assert_uint_eq(hash_of(self.world), before);
+    ck_assert_uint_eq(world_hash(self.world), before);
     for (int tick = 0; tick < 120; tick++) {
         text[tick] = (char)('a' + tick % 26);
         assert_ok(rtk_world_step(self.world, 1));
@@ -189,7 +183,7 @@ START_TEST(the_frame_log_follows_seeks_and_replays_in_a_fresh_world) {
 
     open_scene(&second, rtk_recorder_default());
     assert_ok(rtk_recorder_each_frame(first.world, first.recorder, replay_into, second.world));
-    ck_assert_uint_eq(hash_of(second.world), hash_of(first.world));
+    ck_assert_uint_eq(world_hash(second.world), world_hash(first.world));
     close_scene(&first);
     close_scene(&second);
 }
@@ -224,16 +218,16 @@ START_TEST(each_tick_is_shown_and_then_the_present_is_back) {
     enum { TICKS = 120 };
     scene self;
     open_scene(&self, rtk_recorder_default());
-    uint64_t lived[TICKS + 1] = {hash_of(self.world)}, shown[TICKS + 1] = {0};
+    uint64_t lived[TICKS + 1] = {world_hash(self.world)}, shown[TICKS + 1] = {0};
     for (int tick = 1; tick <= TICKS; tick++) {
         assert_ok(rtk_world_step(self.world, 1));
-        lived[tick] = hash_of(self.world);
+        lived[tick] = world_hash(self.world);
     }
     assert_ok(rtk_destroy(self.world, self.movers[3].id));
-    uint64_t present = hash_of(self.world);
+    uint64_t present = world_hash(self.world);
     assert_ok(rtk_recorder_each_tick(self.world, self.recorder, note_hash, shown));
     ck_assert_mem_eq(shown, lived, sizeof lived);
-    ck_assert_uint_eq(hash_of(self.world), present);
+    ck_assert_uint_eq(world_hash(self.world), present);
     close_scene(&self);
 }
 END_TEST

@@ -18,12 +18,6 @@ static rtk_entity spawn(rtk_world *world) {
     return entity;
 }
 
-static uint64_t hash_of(rtk_world *world) {
-    uint64_t hash;
-    assert_ok(rtk_world_hash(world, NULL, &hash));
-    return hash;
-}
-
 static int64_t integer(rtk_world *world, rtk_id object, const char *name) {
     rtk_value value;
     assert_ok(rtk_get(world, object, name, &value));
@@ -75,19 +69,19 @@ START_TEST(any_seek_and_any_replay_give_the_hashes_of_the_first_run) {
     start_churn(world);
     rtk_recorder recorder;
     assert_ok(rtk_recorder_create(world, NULL, NULL, &recorder));
-    uint64_t hashes[TICKS + 1] = {hash_of(world)}, seed = 1;
+    uint64_t hashes[TICKS + 1] = {world_hash(world)}, seed = 1;
     for (int tick = 1; tick <= TICKS; tick++) {
         assert_ok(rtk_world_step(world, 1));
-        hashes[tick] = hash_of(world);
+        hashes[tick] = world_hash(world);
     }
     for (int round = 0; round < 300; round++) {
         int64_t last = integer(world, recorder.id, "last_tick");
         int64_t tick = (int64_t)(test_random(&seed) * (double)(last + 1));
         assert_ok(rtk_recorder_seek(world, recorder, rtk_at_tick(tick)));
-        ck_assert_uint_eq(hash_of(world), hashes[tick]);
+        ck_assert_uint_eq(world_hash(world), hashes[tick]);
         while (round % 20 == 0 && tick < TICKS) {
             assert_ok(rtk_world_step(world, 1));
-            ck_assert_uint_eq(hash_of(world), hashes[++tick]);
+            ck_assert_uint_eq(world_hash(world), hashes[++tick]);
         }
     }
     rtk_world_destroy(world);
@@ -102,13 +96,13 @@ START_TEST(a_rewind_to_a_marker_resumes_there) {
     assert_ok(rtk_recorder_create(world, NULL, NULL, &recorder));
     assert_ok(rtk_world_step(world, 40));
     assert_ok(rtk_recorder_mark(world, recorder, "checkpoint"));
-    uint64_t then = hash_of(world);
+    uint64_t then = world_hash(world);
     assert_ok(rtk_world_step(world, 60));
 
     rtk_playback_def def = {.to = rtk_at_marker("checkpoint"), .speed = 3};
     assert_ok(rtk_recorder_rewind(world, recorder, &def));
     assert_ok(rtk_world_step(world, 20));
-    ck_assert_uint_eq(hash_of(world), then);
+    ck_assert_uint_eq(world_hash(world), then);
     assert_ok(rtk_world_step(world, 1));
     ck_assert_int_eq(integer(world, recorder.id, "last_tick"), 41);
 
@@ -134,14 +128,14 @@ START_TEST(the_check_names_the_first_difference_and_puts_the_world_back) {
     float counter = 0;
     assert_ok(rtk_on(world, hero.id, "late_tick", move_by_counter, &counter, NULL));
     assert_ok(rtk_world_step(world, 30));
-    uint64_t before = hash_of(world);
+    uint64_t before = world_hash(world);
 
     rtk_rewind_report report;
     assert_ok(rtk_rewind_check_finish(world, &report));
     ck_assert(report.difference.found);
     ck_assert_int_eq(report.tick, 31);
     ck_assert_str_eq(report.difference.field, "position");
-    ck_assert_uint_eq(hash_of(world), before);
+    ck_assert_uint_eq(world_hash(world), before);
     rtk_world_destroy(world);
 }
 END_TEST
@@ -175,10 +169,10 @@ START_TEST(any_failed_allocation_is_a_status_and_leaves_a_world_that_rewinds) {
         if (recorder.id) {
             assert_ok(rtk_recorder_resume(world, recorder));
             assert_ok(rtk_world_step(world, 3));
-            uint64_t then = hash_of(world);
+            uint64_t then = world_hash(world);
             assert_ok(rtk_world_step(world, 6));
             assert_ok(rtk_recorder_seek(world, recorder, rtk_ago(0.1)));
-            ck_assert_uint_eq(hash_of(world), then);
+            ck_assert_uint_eq(world_hash(world), then);
         }
         rtk_world_destroy(world);
         ck_assert_int_eq(memory.live, 0);

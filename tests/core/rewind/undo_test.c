@@ -62,12 +62,6 @@ static void close_scene(scene *self) {
     ck_assert_int_eq(self->memory.live, 0);
 }
 
-static uint64_t hash_of(rtk_world *world) {
-    uint64_t hash;
-    assert_ok(rtk_world_hash(world, NULL, &hash));
-    return hash;
-}
-
 static int64_t property(const scene *self, const char *name) {
     rtk_value value;
     assert_ok(rtk_get(self->world, self->recorder.id, name, &value));
@@ -92,12 +86,12 @@ START_TEST(seeks_and_cuts_keep_their_hashes_and_their_limit) {
     for (size_t i = 0; i < RTK_COUNT(rings); i++) {
         scene self;
         open_scene(&self, rings[i], true);
-        uint64_t hashes[TICKS + LONGEST_STRETCH] = {hash_of(self.world)}, seed = 1;
+        uint64_t hashes[TICKS + LONGEST_STRETCH] = {world_hash(self.world)}, seed = 1;
         for (int64_t tick = 0, newest = 0; tick < TICKS;) {
             for (int left = (int)(LONGEST_STRETCH * test_random(&seed)); left; left--) {
                 assert_ok(rtk_world_step(self.world, 1));
                 if (++tick > newest)
-                    hashes[newest = tick] = hash_of(self.world);
+                    hashes[newest = tick] = world_hash(self.world);
                 ck_assert_int_le(property(&self, "bytes"), rings[i].max_bytes);
             }
             int64_t first = property(&self, "first_tick"), last = property(&self, "last_tick");
@@ -105,7 +99,7 @@ START_TEST(seeks_and_cuts_keep_their_hashes_and_their_limit) {
             for (int64_t span = last - first, seek = 0; seek < 2; seek++, span /= 4) {
                 tick = last - (int64_t)((double)(span + 1) * test_random(&seed));
                 assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(tick)));
-                ck_assert_uint_eq(hash_of(self.world), hashes[tick]);
+                ck_assert_uint_eq(world_hash(self.world), hashes[tick]);
                 ck_assert_int_le(property(&self, "bytes"), rings[i].max_bytes);
             }
         }
@@ -135,10 +129,10 @@ START_TEST(any_allocation_for_a_log_may_fail) {
         self.memory.fail_at = 0;
 
         assert_ok(rtk_world_step(self.world, 1));
-        uint64_t then = hash_of(self.world);
+        uint64_t then = world_hash(self.world);
         assert_ok(rtk_world_step(self.world, 12));
         assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_ago(0.2)));
-        ck_assert_uint_eq(hash_of(self.world), then);
+        ck_assert_uint_eq(world_hash(self.world), then);
         close_scene(&self);
     }
 }

@@ -4,12 +4,6 @@
 
 #include <retake/retake.h>
 
-static uint64_t hash_of(rtk_world *world) {
-    uint64_t hash = 0;
-    assert_ok(rtk_world_hash(world, NULL, &hash));
-    return hash;
-}
-
 static rtk_status count_call(void *context, rtk_world *world, const rtk_event *event) {
     (void)world, (void)event;
     ++*(int *)context;
@@ -117,12 +111,13 @@ START_TEST(a_load_that_runs_out_of_memory_changes_nothing) {
     for (long refused = 1; status != RTK_OK; refused++) {
         test_memory memory = {0};
         open_game(&second, &memory, true);
-        uint64_t before = hash_of(second.world);
+        uint64_t before = world_hash(second.world);
         memory.fail_at = memory.allocations + refused;
         status = rtk_world_deserialize(second.world, save);
         memory.fail_at = 0;
         ck_assert(status == RTK_OK || status == RTK_NO_MEMORY);
-        ck_assert_uint_eq(hash_of(second.world), status == RTK_OK ? hash_of(first.world) : before);
+        ck_assert_uint_eq(world_hash(second.world),
+                          status == RTK_OK ? world_hash(first.world) : before);
         rtk_world_destroy(second.world);
         ck_assert_int_eq(memory.live, 0);
     }
@@ -180,11 +175,11 @@ START_TEST(every_truncated_save_is_refused_and_changes_nothing) {
     open_game(&first, NULL, true);
     open_game(&second, NULL, true);
     rtk_bytes save = play_and_save(&first);
-    uint64_t before = hash_of(second.world);
+    uint64_t before = world_hash(second.world);
     for (size_t size = 0; size < save.size; size++)
         ck_assert_int_eq(rtk_world_deserialize(second.world, (rtk_bytes){save.data, size}),
                          RTK_MALFORMED);
-    ck_assert_uint_eq(hash_of(second.world), before);
+    ck_assert_uint_eq(world_hash(second.world), before);
     rtk_world_destroy(first.world);
     rtk_world_destroy(second.world);
 }
@@ -208,12 +203,12 @@ START_TEST(a_restore_that_fails_takes_the_load_back_and_spares_the_bytes) {
     assert_ok(rtk_world_include(self.world, &calls, NULL));
     rtk_bytes save = play_and_save(&self);
     assert_ok(rtk_world_step(self.world, 30));
-    uint64_t before = hash_of(self.world);
+    uint64_t before = world_hash(self.world);
     for (int attempt = 0; attempt < 2; attempt++) {
         ck_assert_int_ne(rtk_world_deserialize(self.world, save), RTK_OK);
         ck_assert_str_eq(rtk_world_error(self.world), "there are no calls");
         ck_assert_int_eq(self.calls, 1);
-        ck_assert_uint_eq(hash_of(self.world), before);
+        ck_assert_uint_eq(world_hash(self.world), before);
     }
     rtk_world_destroy(self.world);
 }

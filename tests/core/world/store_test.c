@@ -17,12 +17,6 @@ static rtk_entity spawn(rtk_world *world, const char *name, rtk_entity parent) {
     return entity;
 }
 
-static uint64_t hash_of(rtk_world *world) {
-    uint64_t hash = 0;
-    assert_ok(rtk_world_hash(world, NULL, &hash));
-    return hash;
-}
-
 START_TEST(properties_are_reached_by_path_and_refusals_name_them) {
     rtk_world *world = new_world();
     rtk_entity wall = spawn(world, "wall", (rtk_entity){0});
@@ -68,16 +62,16 @@ START_TEST(objects_restored_in_any_order_are_back_in_their_old_order) {
     rtk_entity_state saved[50];
     for (size_t i = 0; i < RTK_COUNT(saved); i++)
         saved[i] = *(const rtk_entity_state *)rtk_lookup_any(world, spawn(world, "a", parent).id);
-    uint64_t before = hash_of(world);
+    uint64_t before = world_hash(world);
     for (size_t i = 0; i < RTK_COUNT(saved); i++)
         assert_ok(rtk_destroy(world, saved[i].object.id));
-    ck_assert_uint_ne(hash_of(world), before);
+    ck_assert_uint_ne(world_hash(world), before);
 
     for (size_t i = 0; i < RTK_COUNT(saved); i++) {
         rtk_part parts[2] = {{&saved[i * 17 % RTK_COUNT(saved)], sizeof *saved}};
         assert_ok(rtk_restore_object(world, parts));
     }
-    ck_assert_uint_eq(hash_of(world), before);
+    ck_assert_uint_eq(world_hash(world), before);
     size_t next = 0;
     RTK_EACH_OWNED (rtk_object, child, world, parent.id, &rtk_entity_kind)
         ck_assert_uint_eq(child->id, saved[next++].object.id);
