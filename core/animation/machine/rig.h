@@ -28,7 +28,7 @@ typedef struct rtk_rig {
 
 typedef struct rtk_rigs {
     rtk_map by_model; /* From the model's key. */
-    rtk_map warned;   /* The tracks that have been warned of. */
+    rtk_map warned;   /* The tracks, windows, tags and controllers that have been checked. */
     uint64_t epoch;   /* Of the world's resources, when they were last collected. */
 } rtk_rigs;
 
