@@ -25,7 +25,8 @@ static rtk_weighed_motion weigh_latest(rtk_animator_view *view) {
     return rtk_weigh(view, 0, latest_head(view), 1);
 }
 
-static rtk_travel travel_between(const rtk_animator_view *view, double from, double to) {
+static rtk_travel travel_between(const rtk_animator_view *view, rtk_step_part part, double from,
+                                 double to) {
     const rtk_animation *system = view->system;
     int steps = system->weighing.samples.count > 1
                     ? (int)rtk_clamp(ceil(fabs(to - from) * BLENDS_A_CYCLE), 1, MOST_BLENDS)
@@ -37,7 +38,7 @@ static rtk_travel travel_between(const rtk_animator_view *view, double from, dou
         for (size_t i = 0; i < system->weighing.samples.count; i++) {
             const rtk_sample *sample = &system->weighing.samples.items[i];
             const rtk_root_path *path =
-                rtk_root_path_of(view->world, rtk_animated_entity(view), sample->clip);
+                rtk_root_path_of(view->world, rtk_animated_entity(view), sample->clip, part);
             if (path)
                 rtk_travel_accumulate(
                     &sum,
@@ -49,6 +50,19 @@ static rtk_travel travel_between(const rtk_animator_view *view, double from, dou
         total = rtk_travel_then(total, rtk_travel_blended(sum));
     }
     return total;
+}
+
+/* The entity's place within its parent, once it has travelled from one phase to another. */
+static rtk_transform place_after_travel(const rtk_animator_view *view, double from, double to) {
+    rtk_transform start = rtk_entity_local(rtk_animated_entity(view));
+    rtk_root_scale scale = rtk_root_scale_of(start.scale);
+    rtk_travel travel = travel_between(view, RTK_WHOLE_STEPS, from, to);
+    if (rtk_stretches_steps(start.scale))
+        travel =
+            rtk_stretched_travel(&scale, travel, travel_between(view, RTK_SIDE_STEPS, from, to));
+    rtk_transform even = {start.position, start.rotation, scale.even};
+    rtk_transform moved = rtk_travel_transform(travel), end = rtk_transform_mul(&even, &moved);
+    return (rtk_transform){end.position, end.rotation, start.scale};
 }
 
 /* In model space, in the pose that the view's samples alone give at that phase. */
@@ -109,11 +123,8 @@ static rtk_status predict(rtk_animator_view *view, int32_t part, double phase, r
     then.rotation = rtk_quat_mul(rtk_quat_slerp(RTK_IDENTITY, layered, (float)kept), then.rotation);
 
     /* The parents come last, since one that is stretched shears all that lies within it. */
-    rtk_transform placed = rtk_entity_local(entity);
-    if (animator->def.root_motion || rtk_has_handler(world, animator->object.id, "move")) {
-        rtk_transform travel = rtk_travel_transform(travel_between(view, now, phase));
-        placed = rtk_transform_mul(&placed, &travel);
-    }
+    bool moves = animator->def.root_motion || rtk_has_handler(world, animator->object.id, "move");
+    rtk_transform placed = moves ? place_after_travel(view, now, phase) : rtk_entity_local(entity);
     *out = rtk_entity_to_world(world, rtk_entity_parent(world, entity),
                                rtk_transform_mul(&placed, &then));
     return rtk_animator_view_status(view);

@@ -36,24 +36,32 @@ static inline const rtk_root_path *path_on(rtk_world *world, rtk_rig *rig, const
 }
 
 const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *entity,
-                                      const rtk_clip *clip) {
+                                      const rtk_clip *clip, rtk_step_part part) {
     if (!clip || !clip->root_motion)
         return NULL;
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
-    return path_on(world, rig_of(world, system, entity), clip);
+    rtk_rig *rig = rig_of(world, system, entity);
+    const rtk_root_path *path = path_on(world, rig, clip);
+    if (!path || part == RTK_WHOLE_STEPS)
+        return path;
+    const rtk_root_path *side = NULL;
+    rtk_defer(world, rtk_rig_side_path(world, rig, clip, &side));
+    return side;
 }
 
 /* ---- Measuring. Every travel here is a chord. ---- */
 
 /* Clips that play together are blended in steps, so that a long tick goes where short ones do. A
- * fade, whose weights change within a step, needs finer ones. */
+ * fade, whose weights change within a step, needs finer ones. An uneven scale stretches each step,
+ * after any warp, so under one even a lone clip goes in steps. */
 enum { BLENDS_A_SECOND = 60, BLENDS_A_CLIP_SECOND = 30, FINER_IN_A_FADE = 4, MOST_BLENDS = 1024 };
 
 typedef struct gauge {
     rtk_animator_view *view;
     rtk_rig *rig;
-    int32_t joint;     /* This one travels. */
-    size_t first_span; /* The system's spans count from this one on. */
+    int32_t joint;                /* This one travels. */
+    size_t first_span;            /* The system's spans count from this one on. */
+    const rtk_root_scale *uneven; /* NULL unless the entity's scale stretches its steps. */
 } gauge;
 
 typedef struct run {
@@ -73,16 +81,20 @@ static rtk_travel chord_then(rtk_travel first, rtk_travel second) {
                          rtk_travel_turned(second, rtk_heading_of(first.yaw / 2)), 1);
 }
 
-static inline double blends_for(const rtk_span *span) {
-    if (span->weight >= 1 || !span->path)
+static inline double blends_for(const gauge *self, const rtk_span *span) {
+    if ((span->weight >= 1 && !self->uneven) || !span->path)
         return 0;
     double blends = rtk_max(span->seconds * BLENDS_A_SECOND,
                             fabs(span->to - span->from) * BLENDS_A_CLIP_SECOND);
     return span->weight_change != 0 ? blends * FINER_IN_A_FADE : blends;
 }
 
+static inline rtk_travel stretched(const gauge *self, rtk_travel chord) {
+    return self->uneven ? rtk_stretched_chord(self->uneven, chord) : chord;
+}
+
 /* Blends the spans from one share of their time to another. */
-static inline rtk_travel chord_of_step(run spans, double from, double to) {
+static inline rtk_travel chord_of_step(const gauge *self, run spans, double from, double to) {
     rtk_travel sum = {0};
     for (const rtk_span *span = spans.first; span < spans.end; span++) {
         if (span->layer != spans.layer)
@@ -94,18 +106,18 @@ static inline rtk_travel chord_of_step(run spans, double from, double to) {
             own = rtk_warp_travel(span->warp, own, length * (to - from));
         sum = rtk_chord_add(sum, own, span->weight + span->weight_change * ((from + to - 1) / 2));
     }
-    return sum;
+    return stretched(self, sum);
 }
 
 /* The spans played together. */
-static rtk_travel chord_of_stretch(run spans, double blends) {
+static rtk_travel chord_of_run(const gauge *self, run spans, double blends) {
     const double rounding = 1e-3;
     if (blends <= 1 + rounding)
-        return chord_of_step(spans, 0, 1);
+        return chord_of_step(self, spans, 0, 1);
     double steps = rtk_min(ceil(blends - rounding), MOST_BLENDS);
     rtk_travel total = {0};
     for (int step = 0; step < (int)steps; step++)
-        total = chord_then(total, chord_of_step(spans, step / steps, (step + 1) / steps));
+        total = chord_then(total, chord_of_step(self, spans, step / steps, (step + 1) / steps));
     return total;
 }
 
@@ -137,13 +149,13 @@ static rtk_travel chord_of_layer(const gauge *self, uint32_t layer, double *fill
             if (span->layer != layer)
                 continue;
             weight += span->weight;
-            blends = rtk_max(blends, blends_for(span));
+            blends = rtk_max(blends, blends_for(self, span));
             if (layer > 0 && drives_root(self, span->clip))
                 driving += span->weight;
         }
         if (weight > 0) {
-            rtk_travel stretch = chord_of_stretch(together, blends);
-            total = has_begun ? chord_then(total, stretch) : stretch;
+            rtk_travel chord = chord_of_run(self, together, blends);
+            total = has_begun ? chord_then(total, chord) : chord;
             has_begun = true;
             *filled = rtk_min(driving, 1);
         }
@@ -209,15 +221,16 @@ rtk_travel rtk_chord_of_spans(rtk_animator_view *view, size_t first, int32_t *jo
     return total;
 }
 
-static rtk_travel travel_of_tick(rtk_animator_view *view, const rtk_entity_state *entity) {
-    gauge self = {view, NULL, RTK_NO_INDEX};
+static rtk_travel travel_of_tick(rtk_animator_view *view, const rtk_entity_state *entity,
+                                 const rtk_root_scale *uneven) {
+    gauge self = {view, NULL, RTK_NO_INDEX, .uneven = uneven};
     if (!view->is_early)
         self.rig = rig_of(view->world, view->system, entity);
-    else if (entity)
+    else
         self.rig = rtk_map_get(&view->system->rigs.by_model, entity->def.model_key);
     rtk_travel total = chord_of_layers(&self);
     if (view->drifts && self.rig) {
-        total = rtk_chord_add(total, view->system->drift.travel, 1);
+        total = rtk_chord_add(total, stretched(&self, view->system->drift.travel), 1);
         self.joint = view->system->drift.joint;
     }
     if (self.joint == RTK_NO_INDEX)
@@ -228,22 +241,31 @@ static rtk_travel travel_of_tick(rtk_animator_view *view, const rtk_entity_state
     return rtk_travel_of_chord(total);
 }
 
-void rtk_measure_root_motion(rtk_animator_view *view) {
-    const rtk_entity_state *entity = rtk_animated_entity(view);
-    rtk_travel travel = view->travels ? travel_of_tick(view, entity) : (rtk_travel){0};
-    rtk_vec3 delta = {(float)travel.x, (float)travel.y, (float)travel.z};
-    if (!rtk_vec3_equal(delta, RTK_ZERO))
-        delta = rtk_entity_vector_to_world(view->world, entity, delta);
+static rtk_root_delta delta_of_tick(rtk_animator_view *view, const rtk_entity_state *entity) {
+    rtk_root_scale scale = rtk_root_scale_of(entity->def.scale);
+    rtk_travel travel =
+        travel_of_tick(view, entity, rtk_stretches_steps(entity->def.scale) ? &scale : NULL);
+    rtk_vec3 move = {(float)travel.x, (float)travel.y, (float)travel.z};
+    if (!rtk_vec3_equal(move, RTK_ZERO))
+        move = rtk_entity_vector_to_world(
+            view->world, rtk_entity_parent(view->world, entity),
+            rtk_quat_rotate(entity->def.rotation, rtk_vec3_mul(move, scale.even)));
     float yaw = (float)(fabs(travel.yaw) < 360 ? travel.yaw : fmod(travel.yaw, 360));
     /* An entity that is mirrored across X or Z turns the other way. */
-    if (yaw != 0 && entity && (entity->def.scale.x < 0) != (entity->def.scale.z < 0))
-        yaw = -yaw;
-    if (!rtk_vec3_finite(delta))
+    bool is_mirrored = (scale.even.x < 0) != (scale.even.z < 0);
+    return (rtk_root_delta){move, yaw != 0 && is_mirrored ? -yaw : yaw};
+}
+
+void rtk_measure_root_motion(rtk_animator_view *view) {
+    const rtk_entity_state *entity = rtk_animated_entity(view);
+    rtk_root_delta delta =
+        view->travels && entity ? delta_of_tick(view, entity) : (rtk_root_delta){0};
+    if (!rtk_vec3_finite(delta.position))
         return;
     if (view->is_early)
-        view->system->early_delta = (rtk_root_delta){delta, yaw};
+        view->system->early_delta = delta;
     else
-        rtk_set_root_delta(view->animator, (rtk_root_delta){delta, yaw});
+        rtk_set_root_delta(view->animator, delta);
 }
 
 void rtk_set_root_delta(const rtk_animator_data *animator, rtk_root_delta delta) {

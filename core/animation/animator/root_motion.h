@@ -3,7 +3,7 @@
 #define RTK_ANIMATION_ANIMATOR_ROOT_MOTION_H
 
 #include "animation/machine/context.h"
-#include "animation/sampling/root_path.h"
+#include "animation/sampling/root_scale.h"
 
 /* These two blend travels that happen together, by their chords. The sum starts as zeros. */
 void rtk_travel_accumulate(rtk_travel *sum, rtk_travel travel, double weight);
@@ -11,7 +11,7 @@ rtk_travel rtk_travel_blended(rtk_travel sum);
 
 /* NULL for a clip with no root motion. Any failure is deferred. */
 const rtk_root_path *rtk_root_path_of(rtk_world *world, const rtk_entity_state *entity,
-                                      const rtk_clip *clip);
+                                      const rtk_clip *clip, rtk_step_part part);
 
 /* The chord that the system's spans from `first` on give together. If any of them travels, `joint`
  * is set to the joint that does. */

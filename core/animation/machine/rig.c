@@ -22,6 +22,7 @@ rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk
 static void free_bound(rtk_world *world, rtk_bound *self) {
     rtk_binding_destroy(&world->allocator, self->binding);
     rtk_free(&world->allocator, self->rotations);
+    rtk_free(&world->allocator, self->side_path);
     rtk_release(self->gait);
     rtk_release(self->asset);
     rtk_free(&world->allocator, self);
@@ -73,6 +74,17 @@ rtk_status rtk_rig_gait(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
                                     &world->error));
     *out = found->gait;
     return RTK_OK;
+}
+
+rtk_status rtk_rig_side_path(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
+                             const rtk_root_path **out) {
+    rtk_bound *found = NULL;
+    RTK_TRY(find_bound(world, rig, clip, &found));
+    const rtk_root_path *whole = found->binding->root_path;
+    if (whole && !found->side_path)
+        found->side_path = rtk_side_path_create(&world->allocator, whole);
+    *out = found->side_path;
+    return whole && !*out ? rtk_out_of_memory(&world->error) : RTK_OK;
 }
 
 rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, const float **out) {

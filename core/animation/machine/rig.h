@@ -4,6 +4,7 @@
 
 #include "animation/sampling/binding.h"
 #include "animation/sampling/gait.h"
+#include "animation/sampling/root_scale.h"
 #include "animation/sampling/rotation_bounds.h"
 #include "world/entity.h"
 
@@ -13,6 +14,7 @@ typedef struct rtk_bound {
     rtk_binding *binding;
     rtk_rotation_bounds *rotations; /* They are found when the clip first fades. */
     rtk_gait *gait;                 /* It is found when it is first asked for. */
+    rtk_root_path *side_path;       /* So is this. */
     bool is_feathered;              /* Some of the mask's weights lie between 0 and 1. */
     float mask[];
 } rtk_bound;
@@ -42,12 +44,15 @@ static inline rtk_bound *rtk_rig_find(const rtk_world *world, const rtk_rig *rig
     return found;
 }
 
-/* What these four give is good until the animators' stage next starts. */
+/* What these give is good until the animators' stage next starts. */
 rtk_status rtk_rig_of(rtk_world *world, rtk_rigs *rigs, rtk_asset_key model, rtk_rig **out);
 rtk_status rtk_rig_clip(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
                         const rtk_binding **out);
 /* It gives NULL for a model that has no avatar. */
 rtk_status rtk_rig_gait(rtk_world *world, rtk_rig *rig, const rtk_clip *clip, const rtk_gait **out);
+/* It gives NULL for a clip that has no root motion. */
+rtk_status rtk_rig_side_path(rtk_world *world, rtk_rig *rig, const rtk_clip *clip,
+                             const rtk_root_path **out);
 rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, const float **out);
 
 /* Bind ahead of need, so that a mistake is an error at the call that makes it. Each takes NULL. */

@@ -30,6 +30,7 @@ typedef struct walker {
     const rtk_sampling *sampling;
     const rtk_sequence *sequence;
     const rtk_track_channel *channel;
+    rtk_step_part part;
     const chains *chains;
 } walker;
 
@@ -72,13 +73,16 @@ static void list_routes(const walker *self, uint32_t chain, rtk_flicks time, act
 
 static rtk_travel route_between(const walker *self, const rtk_placement *route, rtk_flicks from,
                                 rtk_flicks to) {
-    return rtk_travel_then(rtk_travel_inverse(rtk_route_travel(self->sampling, route, from)),
-                           rtk_route_travel(self->sampling, route, to));
+    return rtk_travel_then(
+        rtk_travel_inverse(rtk_route_travel(self->sampling, route, self->part, from)),
+        rtk_route_travel(self->sampling, route, self->part, to));
 }
 
 /* Midway to the next knot. One that stands still holds no other back. */
 static double weight_after(const walker *self, const rtk_placement *route, const knot *from) {
-    rtk_travel way = route_between(self, route, from->time, from[1].time);
+    walker whole = *self;
+    whole.part = RTK_WHOLE_STEPS;
+    rtk_travel way = route_between(&whole, route, from->time, from[1].time);
     if (fabs(way.x) + fabs(way.y) + fabs(way.z) + fabs(way.yaw) < 1e-9)
         return 0;
     return rtk_placement_weight(self->sequence, route, (from->time + from[1].time) / 2);
@@ -231,9 +235,10 @@ static chains *chains_of_links(walker self, const route_link *links, uint32_t co
     qsort(made->knots, knot_count, sizeof(knot), compare_knots);
     self.chains = made;
     for (knot *each = made->knots; each < made->knots + knot_count; each++)
-        each->place = each > made->knots && each[-1].chain == each->chain
-                          ? place_after(&self, each - 1, each->time)
-                          : rtk_route_travel(self.sampling, links[each->chain].route, each->time);
+        each->place =
+            each > made->knots && each[-1].chain == each->chain
+                ? place_after(&self, each - 1, each->time)
+                : rtk_route_travel(self.sampling, links[each->chain].route, self.part, each->time);
     return made;
 }
 
@@ -243,7 +248,7 @@ static const chains *chains_of(const walker *self) {
     const rtk_allocator *allocator = &pass->world->allocator;
     const rtk_entity_state *entity = self->sampling->object;
     rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(pass->sequencer))->root_paths;
-    uint64_t key = rtk_hash_word((uintptr_t)self->channel, entity->def.model_key) | 1;
+    uint64_t key = rtk_hash_word((uintptr_t)self->channel + self->part, entity->def.model_key) | 1;
     chains *found = rtk_map_get(cache, key);
     if (found)
         return found;
@@ -282,13 +287,13 @@ static rtk_travel part_of(const walker *self, uint32_t chain, rtk_travel whole) 
                         remainder(whole.yaw, 360) / total};
 }
 
-rtk_travel rtk_chained_travel(const rtk_sampling *sampling) {
+rtk_travel rtk_chained_travel(const rtk_sampling *sampling, rtk_step_part part) {
     const rtk_entity_state *entity = sampling->object;
     if (rtk_kind_of(entity) != &rtk_entity_kind || !entity->def.model_key)
         return (rtk_travel){0};
     const rtk_pass *pass = sampling->pass;
     walker self = {sampling, pass->sequence,
-                   &pass->sequence->channels.items[sampling->placement->channel]};
+                   &pass->sequence->channels.items[sampling->placement->channel], part};
     self.chains = chains_of(&self);
     if (!self.chains) {
         rtk_defer(pass->world, rtk_out_of_memory(&pass->world->error));

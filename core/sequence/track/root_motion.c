@@ -25,6 +25,7 @@ typedef struct walker {
     rtk_world *world;
     const rtk_entity_state *entity;
     const rtk_route *route;
+    rtk_step_part part;
 } walker;
 
 /* ---- Travel ---- */
@@ -32,7 +33,7 @@ typedef struct walker {
 static rtk_travel leg_travel(const walker *self, const leg *each, double from, double to) {
     const rtk_clip_play *play = &each->play;
     const rtk_root_path *root =
-        each->travels ? rtk_root_path_of(self->world, self->entity, play->clip) : NULL;
+        each->travels ? rtk_root_path_of(self->world, self->entity, play->clip, self->part) : NULL;
     if (!root)
         return (rtk_travel){0};
     rtk_clip_place first = rtk_clip_place_after(play, from - each->section->start, false);
@@ -65,7 +66,7 @@ static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer
     rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sequencer))->root_paths;
     const rtk_allocator *allocator = &self->world->allocator;
     const rtk_route *route = self->route;
-    uint64_t key = rtk_hash_word((uintptr_t)route, self->entity->def.model_key) | 1;
+    uint64_t key = rtk_hash_word((uintptr_t)route + self->part, self->entity->def.model_key) | 1;
     rtk_travel *places = rtk_map_get(cache, key);
     if (places)
         return places;
@@ -82,10 +83,10 @@ static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer
 }
 
 rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
-                            rtk_flicks outer_time) {
+                            rtk_step_part part, rtk_flicks outer_time) {
     const rtk_pass *pass = sampling->pass;
     double time = rtk_scope_time(&pass->sequence->scopes.items[placement->scope], outer_time);
-    walker self = {pass->world, sampling->object, placement->section->detail};
+    walker self = {pass->world, sampling->object, placement->section->detail, part};
     const rtk_travel *places = places_at_knots(&self, pass->sequencer);
     if (!places) {
         rtk_defer(self.world, rtk_out_of_memory(&self.world->error));
@@ -106,17 +107,20 @@ rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *p
 
 /* It sets out the way that the entity would face without root motion. */
 static rtk_value sample_position(const rtk_sampling *sampling) {
-    rtk_vec3 travel = rtk_travel_transform(rtk_chained_travel(sampling)).position;
     if (rtk_kind_of(sampling->object) != &rtk_entity_kind)
         return rtk_nil_value();
-    rtk_quat facing = rtk_steady_rotation(sampling);
-    return rtk_vec3_value(
-        rtk_quat_rotate(facing, rtk_vec3_mul(travel, rtk_sampled_scale(sampling))));
+    rtk_vec3 own = rtk_sampled_scale(sampling);
+    rtk_root_scale scale = rtk_root_scale_of(own);
+    rtk_travel travel = rtk_chained_travel(sampling, RTK_WHOLE_STEPS);
+    if (rtk_stretches_steps(own))
+        travel = rtk_stretched_travel(&scale, travel, rtk_chained_travel(sampling, RTK_SIDE_STEPS));
+    rtk_vec3 move = rtk_vec3_mul(rtk_travel_transform(travel).position, scale.even);
+    return rtk_vec3_value(rtk_quat_rotate(rtk_steady_rotation(sampling), move));
 }
 
 /* A mirrored entity turns the other way. */
 static rtk_value sample_rotation(const rtk_sampling *sampling) {
-    rtk_travel travel = rtk_chained_travel(sampling);
+    rtk_travel travel = rtk_chained_travel(sampling, RTK_WHOLE_STEPS);
     rtk_quat turn = rtk_travel_transform(travel).rotation;
     return rtk_quat_value(travel.yaw == 0 ? turn
                                           : rtk_quat_reflect(turn, rtk_sampled_scale(sampling)));

@@ -2,7 +2,7 @@
 #ifndef RTK_SEQUENCE_TRACK_ROOT_MOTION_H
 #define RTK_SEQUENCE_TRACK_ROOT_MOTION_H
 
-#include "animation/sampling/root_path.h"
+#include "animation/sampling/root_scale.h"
 #include "sequence/values.h"
 
 /* Where a route's blend of clips changes. */
@@ -20,8 +20,8 @@ typedef struct rtk_route {
 
 /* How far one placement's own route has taken the sampled entity, by an outermost time. */
 rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
-                            rtk_flicks outer_time);
+                            rtk_step_part part, rtk_flicks outer_time);
 /* The sampled placement's part of what all the routes of its channel have travelled. */
-rtk_travel rtk_chained_travel(const rtk_sampling *sampling);
+rtk_travel rtk_chained_travel(const rtk_sampling *sampling, rtk_step_part part);
 
 #endif

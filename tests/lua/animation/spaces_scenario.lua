@@ -57,6 +57,88 @@ scenario("root motion ends where the clip's own travel would, played or sought",
   end
 end)
 
+--- A clip that goes round a circle, by `step` a second in its own frame.
+local function circling(step, degrees)
+  local places, turns, rate = {}, {}, math.rad(degrees)
+  for i = 0, 120 do
+    local angle = rate * i / 120
+    local along, across = math.sin(angle) / rate, (1 - math.cos(angle)) / rate
+    places[i + 1] = { i / 120, {
+      step.x * along + step.z * across, step.y * i / 120, step.z * along - step.x * across,
+    } }
+    turns[i + 1] = { i / 120, { yaw = math.deg(angle) } }
+  end
+  return retake.clip { duration = 1, tracks = {
+    { node = "root", property = "position", keys = places },
+    { node = "root", property = "rotation", keys = turns },
+  } }:with { root_motion = { node = "root" } }
+end
+
+--- Each way of moving the hero by `seconds` of a clip. It gives the place that this leads to.
+local ways_to_travel = {
+  { "animator", function(world, hero, clip, seconds)
+    world:animator { entity = hero, root_motion = true }:play(clip)
+    world:run(seconds)
+    return hero.world_position
+  end },
+  { "predict", function(world, hero, clip, seconds)
+    local animator = world:animator { entity = hero, root_motion = true }
+    animator:play(clip)
+    return (animator:predict("root", seconds))
+  end },
+  { "seek", function(world, hero, clip, seconds)
+    local walk = track.animation { target = "hero", { clip = clip, stop = 9 } }
+    sequencer(world, { walk }):seek(seconds)
+    return hero.world_position
+  end },
+  { "overlapping tracks", function(world, hero, clip, seconds)
+    sequencer(world, {
+      track.animation { target = "hero", { clip = clip, stop = 1.5 } },
+      track.animation { target = "hero", { clip = clip, start = 1, stop = 9 } },
+    }):play()
+    world:run(seconds)
+    return hero.world_position
+  end },
+  { "passes that add up", function(world, hero, clip, seconds)
+    world:sequencer { repeats = 9, sequence = retake.sequence { duration = 1, tracks = {
+      track.animation { target = "hero", accumulate = true, { clip = clip } },
+    } } }:play()
+    world:run(seconds)
+    return hero.world_position
+  end },
+}
+
+scenario("a character stretched along Z takes long steps, whichever way it faces", function(t)
+  local quarter_circle = circling(vec3(0, 0, math.pi / 2), 90)
+  for _, way in ipairs(ways_to_travel) do
+    local world = t:world()
+    local hero = world:spawn { name = "hero", model = model, scale = { 1, 1, 2 } }
+    t:near(way[2](world, hero, quarter_circle, 2), { 4, 0, 0 }, 1e-3, way[1])
+  end
+end)
+
+scenario("an entity's own scale stretches each step, in long ticks and short", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    local step, degrees = vec3(signed(math.random()), 0.2, signed(2)), signed(math.random(20, 170))
+    local clip, seconds = circling(step, degrees), math.random(2, 4)
+    local above, place = any_place({}, true), any_place({ name = "hero", model = model }, true)
+    -- Steps of one length in a frame that turns steadily trace a circle. A mirror turns it back.
+    local x, y, z = table.unpack(place.scale)
+    local rate = math.rad(x * z < 0 and -degrees or degrees)
+    local along, across = math.sin(rate * seconds) / rate, (1 - math.cos(rate * seconds)) / rate
+    local travel = vec3(x * step.x * along + z * step.z * across, y * step.y * seconds,
+      z * step.z * along - x * step.x * across)
+    for _, way in ipairs(ways_to_travel) do
+      local world = t:world { tick_rate = seed % 2 == 0 and 60 or 1 }
+      place.parent = world:spawn(above)
+      local hero = world:spawn(place)
+      local expected = by_matrix(place.parent, hero.position + hero.rotation * travel)
+      t:near(way[2](world, hero, clip, seconds), expected, 2e-3, way[1] .. ", seed " .. seed)
+    end
+  end
+end)
+
 scenario("root motion uses the scale that a track gives at that time", function(t)
   local world = t:world()
   local hero = world:spawn { name = "hero", model = model }
