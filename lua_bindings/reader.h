@@ -12,6 +12,7 @@ typedef struct rtkl_reader {
     lua_State *L;
     rtk_world *world; /* NULL while reading an asset, which cannot name objects. */
     const char *subject, *name;
+    const void *object; /* With no subject, an error starts with the label of this. */
     int anchors; /* The stack slot that keeps scratch memory and host values until the call ends. */
     int depth;
     struct {
@@ -22,6 +23,8 @@ typedef struct rtkl_reader {
 
 /* Pushes one value, which must stay on the stack while what was read is in use. */
 void rtkl_reader_open(rtkl_reader *reader, lua_State *L, rtk_world *world, const char *subject);
+/* The same for what is given to an object. Its label is only made for an error. */
+void rtkl_reader_open_for(rtkl_reader *reader, lua_State *L, rtk_world *world, const void *object);
 /* The same for the table of options at `index`, whose `name` joins the subject. A missing table
  * becomes an empty one. */
 void rtkl_reader_open_table(rtkl_reader *reader, lua_State *L, rtk_world *world,

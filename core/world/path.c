@@ -2,7 +2,7 @@
  *
  * A thousand enemies may each have a "gun", and a level may have a thousand children. So a search
  * starts from each name of the path in turn, with a limit on its steps that grows until one
- * ends. */
+ * ends. The first name goes first, since it is usually the rarest. */
 #include "world/store.h"
 
 #include <string.h>
@@ -73,13 +73,12 @@ rtk_id rtk_find(const rtk_world *world, const char *path, const char *kind) {
     if (self.oldest || !strchr(path, '/'))
         return self.oldest;
     for (size_t budget = FIRST_BUDGET;; budget *= BUDGET_GROWTH) {
-        for (size_t end = length + 1; end > 0;) {
-            size_t start = last_name_at(path, end - 1);
+        for (size_t start = 0, size; start <= length; start += size + 1) {
+            size = strcspn(path + start, "/");
             self.steps_left = budget;
-            follow(&self, NULL, start, end - 1 - start);
+            follow(&self, NULL, start, size);
             if (self.steps_left)
                 return self.oldest;
-            end = start;
         }
     }
 }

@@ -50,34 +50,42 @@ static void build_index(rtk_chain *chain, rtk_chain_role role) {
         add_to_index(chain, each);
 }
 
-/* Gives a record to start walking from. The dead cannot be looked up, so they are passed over. */
-static rtk_record *start_near(const rtk_chain *chain, const rtk_record *record) {
-    if (!chain->ids)
-        return chain->hint ? chain->hint : chain->last;
+/* Finds the member that the record will follow, by walking from any other. */
+static rtk_record *walk_from(rtk_record *at, const rtk_record *record, rtk_chain_role role,
+                             size_t *steps) {
+    for (; is_older(record, at); ++*steps)
+        at = at->links[role].previous;
+    for (; at->links[role].next && is_older(at->links[role].next, record); ++*steps)
+        at = at->links[role].next;
+    return at;
+}
+
+/* The same by the index. The dead cannot be looked up, so it walks only to pass them. */
+static rtk_record *look_up(const rtk_chain *chain, const rtk_record *record, rtk_chain_role role) {
     const rtk_pool *pool = record->pool;
-    for (uint64_t at = number_of(record); (at = rtk_id_set_below(chain->ids, at));) {
+    uint64_t nearest = rtk_id_set_below(chain->ids, number_of(record));
+    size_t steps = 0;
+    for (uint64_t at = nearest; at; at = rtk_id_set_below(chain->ids, at)) {
         const void *object =
             rtk_id_table_get(&pool->world->store.objects, at << RTK_POOL_BITS | pool->number);
         if (object)
-            return rtk_record_of(object);
+            return at == nearest ? rtk_record_of(object)
+                                 : walk_from(rtk_record_of(object), record, role, &steps);
     }
-    return chain->first;
+    return walk_from(chain->first, record, role, &steps);
 }
 
 void rtk_chain_insert(rtk_chain *chain, rtk_record *record, rtk_chain_role role) {
     rtk_record *before = chain->last;
     size_t walked = 0;
-    if (before && is_older(record, chain->first)) {
+    if (before && is_older(record, chain->first))
         before = NULL;
-    } else if (before && is_older(record, before)) {
-        for (before = start_near(chain, record); is_older(record, before); walked++)
-            before = before->links[role].previous;
-        for (; before->links[role].next && is_older(before->links[role].next, record); walked++)
-            before = before->links[role].next;
-    }
+    else if (before && is_older(record, before))
+        before = chain->ids ? look_up(chain, record, role)
+                            : walk_from(chain->hint ? chain->hint : before, record, role, &walked);
     link_after(chain, before, record, role);
     chain->hint = record;
-    if (!chain->ids && walked > LONGEST_WALK)
+    if (walked > LONGEST_WALK)
         build_index(chain, role);
     else
         add_to_index(chain, record);

@@ -23,9 +23,8 @@ static int get_hidden_meshes(lua_State *L) {
 static int set_hidden_meshes(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, &rtk_entity_kind, &world);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "hidden_meshes", 0);
     size_t count = 0;
     if (!lua_isnil(L, 3)) {

@@ -17,8 +17,14 @@ void rtkl_reader_open(rtkl_reader *reader, lua_State *L, rtk_world *world, const
     reader->world = world;
     reader->subject = subject;
     reader->name = NULL;
+    reader->object = NULL;
     reader->anchors = lua_gettop(L);
     reader->depth = 0;
+}
+
+void rtkl_reader_open_for(rtkl_reader *reader, lua_State *L, rtk_world *world, const void *object) {
+    rtkl_reader_open(reader, L, world, NULL);
+    reader->object = object;
 }
 
 void rtkl_reader_open_table(rtkl_reader *reader, lua_State *L, rtk_world *world,
@@ -42,7 +48,8 @@ void rtkl_reader_open_table(rtkl_reader *reader, lua_State *L, rtk_world *world,
 
 void rtkl_reader_error(const rtkl_reader *reader, const char *format, ...) {
     rtk_error place = {0}, cause;
-    rtk_error_append(&place, "%s", reader->subject);
+    rtk_error_append(&place, "%s",
+                     reader->object ? rtk_label_of(reader->object).text : reader->subject);
     if (reader->name)
         rtk_error_append(&place, " '%.100s'", reader->name);
     for (int i = 0; i < reader->depth; i++) {

@@ -70,9 +70,8 @@ int rtkl_set_blends(lua_State *L) {
     if (usual.curve == rtk_stock_curve("cut"))
         usual.curve = rtk_blend_default().curve;
 
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "blends", 0);
     size_t count = lua_isnil(L, 3) ? 0 : rtkl_read_length(&reader, 3);
     if (!lua_isnil(L, 3))

@@ -72,9 +72,8 @@ static int get_channels(lua_State *L) {
 static int set_channels(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = check_brain(L, &world);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "channels", 0);
     bool is_list = lua_istable(L, 3);
     size_t count = is_list ? rtkl_read_length(&reader, 3) : 1;

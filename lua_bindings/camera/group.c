@@ -38,9 +38,8 @@ static int add(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
     lua_settop(L, 3);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "add", 0);
     rtk_group_member member = read_member(&reader, 2);
     if (!lua_isnil(L, 3))
@@ -75,9 +74,8 @@ static int get_members(lua_State *L) {
 static int set_members(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, group_kind(), &world);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "members", 0);
     size_t count = rtkl_read_length(&reader, 3);
     rtk_group_member *members = rtkl_scratch(&reader, count, sizeof *members);

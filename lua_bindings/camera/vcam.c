@@ -143,9 +143,8 @@ static int set_extensions(lua_State *L) {
     static const rtk_field extension = {.type = RTK_FIELD_ASSET, .refers_to = "extension"};
     rtk_world *world;
     const rtk_object *self = rtkl_check_vcam(L, &world);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "extensions", 0);
     size_t count = lua_isnil(L, 3) ? 0 : rtkl_read_length(&reader, 3);
     if (!lua_isnil(L, 3))

@@ -14,9 +14,8 @@ static bool is_taken(rtk_world *world, const void *object, const char *name) {
 /* All are read before any is declared, so that a refusal changes nothing. */
 int rtkl_declare_properties(lua_State *L, rtk_world *world, const rtk_object *object,
                             rtkl_declarer *declare) {
-    rtk_label label = rtk_label_of(object);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, object);
     rtkl_descend(&reader, "properties", 0);
     size_t count;
     const char **names = rtkl_read_sorted_keys(&reader, 3, &count);

@@ -1,6 +1,7 @@
 /* Handles: one userdata for each object, whose properties come from its kind's field tables. */
 #include "lua_bindings/world/handle.h"
 #include "base/field.h"
+#include "base/prefetch.h"
 #include "lua_bindings/reader.h"
 #include "lua_bindings/userdata.h"
 #include "lua_bindings/world/method_cache.h"
@@ -71,6 +72,12 @@ static void remember_name(lua_State *L, int index, const rtk_world *world,
     lua_setiuservalue(L, index, RTKL_HANDLE_NAME);
 }
 
+/* The serial number comes lowest, so that Lua keeps objects that were made together side by side.
+ */
+static lua_Integer key_among_handles(rtk_id id) {
+    return (lua_Integer)(id >> RTK_POOL_BITS | id << (64 - RTK_POOL_BITS));
+}
+
 void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
     const rtk_kind *kind = id && world ? rtk_kind_of_id(world, id) : NULL;
     if (!kind) {
@@ -83,7 +90,7 @@ void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
         return;
     int home = lua_gettop(L);
     lua_getiuservalue(L, home, RTKL_WORLD_HANDLES);
-    if (lua_rawgeti(L, -1, (lua_Integer)id) == LUA_TNIL) {
+    if (lua_rawgeti(L, -1, key_among_handles(id)) == LUA_TNIL) {
         rtkl_handle *handle = lua_newuserdatauv(L, sizeof *handle, RTKL_HANDLE_VALUES);
         *handle = (rtkl_handle){&rtkl_handle_tag, lua_touserdata(L, home), kind, id};
         rtkl_push_class(L, kind);
@@ -92,7 +99,7 @@ void rtkl_push_object(lua_State *L, rtk_world *world, rtk_id id) {
         lua_setiuservalue(L, -2, RTKL_HANDLE_WORLD);
         remember_name(L, -1, world, rtk_lookup_any(world, id));
         lua_pushvalue(L, -1);
-        lua_rawseti(L, home + 1, (lua_Integer)id);
+        lua_rawseti(L, home + 1, key_among_handles(id));
     }
     lua_replace(L, home);
     lua_settop(L, home);
@@ -166,9 +173,10 @@ static void read_and_set(lua_State *L, int handle, const rtk_property *property,
     rtk_world *world;
     const void *object = rtkl_check_self(L, handle, NULL, &world);
     const rtk_field *field = property->field;
-    rtk_label label = rtk_label_of(object);
+    /* In a large world the object is seldom in the cache. It comes while the value is read. */
+    rtk_prefetch(rtk_record_of(object), sizeof(rtk_record) + sizeof(rtk_object));
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, object);
     if (within)
         rtkl_descend(&reader, within, 0);
     rtkl_descend(&reader, name, 0);

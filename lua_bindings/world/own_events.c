@@ -21,9 +21,8 @@ static int get_events(lua_State *L) {
 static int declare_events(lua_State *L) {
     rtk_world *world;
     const rtk_object *self = rtkl_check_self(L, 1, NULL, &world);
-    rtk_label label = rtk_label_of(self);
     rtkl_reader reader;
-    rtkl_reader_open(&reader, L, world, label.text);
+    rtkl_reader_open_for(&reader, L, world, self);
     rtkl_descend(&reader, "events", 0);
     rtkl_read_struct(&reader, 3, NULL, NULL, RTKL_KEYS(RTKL_LIST_PART));
     size_t count = rtkl_read_length(&reader, 3);

@@ -45,6 +45,12 @@ local function bullets(world, count)
   return recorder
 end
 
+local function snapshots(world, count)
+  local all = {}
+  for i = 1, count do all[i] = world:snapshot() end
+  return all
+end
+
 local cases = {
   { "plain Lua tables", 1000, function(_, count)
     local all = {}
@@ -109,11 +115,13 @@ local cases = {
       end
     end
   end },
-  { "snapshots", 500, function(world, count)
+  { "make snapshots", 500, function(world, count)
+    return function() snapshots(world, count) end
+  end },
+  { "destroy snapshots", 500, function(world, count)
+    local all = snapshots(world, count)
     return function()
-      local all = {}
-      for i = 1, count do all[i] = world:snapshot() end
-      for i = 1, count do all[i]:destroy() end
+      for _, snapshot in ipairs(all) do snapshot:destroy() end
     end
   end },
   { "make a take", 200, function(world, count)
