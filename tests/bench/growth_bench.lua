@@ -51,6 +51,9 @@ local function snapshots(world, count)
   return all
 end
 
+-- Lua keeps one copy of a string, so ten scenes with the same names would take less memory.
+local enemies = 10000000
+
 local cases = {
   { "plain Lua tables", 1000, function(_, count)
     local all = {}
@@ -65,8 +68,9 @@ local cases = {
   { "find by path", 1000, function(world, count)
     local paths = {}
     spawn_many(world, count, function(i)
-      paths[i] = "enemy" .. i .. "/gun"
-      return { name = "gun", parent = world:spawn { name = "enemy" .. i } }
+      enemies = enemies + 1
+      paths[i] = "enemy" .. enemies .. "/gun"
+      return { name = "gun", parent = world:spawn { name = "enemy" .. enemies } }
     end)
     return function()
       for _, path in ipairs(paths) do assert(world:find(path)) end
