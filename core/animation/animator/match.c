@@ -4,6 +4,7 @@
 #include "animation/humanoid/part.h"
 #include "animation/machine/context.h"
 #include "animation/machine/orphan.h"
+#include "animation/model/node_axes.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/poser.h"
 #include "world/events.h"
@@ -65,6 +66,12 @@ static rtk_transform place_after_travel(const rtk_animator_view *view, double fr
     return (rtk_transform){end.position, end.rotation, start.scale};
 }
 
+static rtk_transform part_as_seen(const rtk_model *model, const float *pose, int32_t part) {
+    return (uint32_t)part < model->skeleton.joint_count
+               ? rtk_place_as_seen(&model->skeleton, pose, part)
+               : rtk_place_part(model, pose, part);
+}
+
 /* In model space, in the pose that the view's samples alone give at that phase. */
 static rtk_status part_at(const rtk_animator_view *view, int32_t part, double phase,
                           rtk_transform *out) {
@@ -95,7 +102,7 @@ static rtk_status part_at(const rtk_animator_view *view, int32_t part, double ph
     }
     float *pose = poser->scratch[0];
     rtk_pose_build(&model->skeleton, rtk_fastest_kernels(), inputs, count, pose, poser->scratch[1]);
-    *out = rtk_place_part(model, pose, part);
+    *out = part_as_seen(model, pose, part);
     return RTK_OK;
 }
 
@@ -108,7 +115,7 @@ static rtk_status predict(rtk_animator_view *view, int32_t part, double phase, r
     if (part != RTK_PART_ROOT && rtk_animated_model(view)) {
         const rtk_pose *pose;
         RTK_TRY(rtk_pose_of(world, entity, &pose));
-        shown = rtk_place_part(pose->model, pose->local, part);
+        shown = part_as_seen(pose->model, pose->local, part);
     }
     weigh_latest(view);
     RTK_TRY(part_at(view, part, now, &sampled));

@@ -1,6 +1,7 @@
 #include "animation/ik/solvers.h"
 
 #include "animation/humanoid/detached.h"
+#include "animation/model/node_axes.h"
 
 static rtk_transform placed(const rtk_skeleton *skeleton, const float *pose, int32_t joint) {
     return joint == RTK_NO_INDEX ? RTK_NO_TRANSFORM
@@ -68,6 +69,13 @@ void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rt
 
 void rtk_turn_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat turn) {
     turn_under(pose, joint, axes_above(skeleton, pose, joint), turn);
+}
+
+void rtk_turn_node_to(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat rotation,
+                      float share) {
+    rtk_quat from = rtk_place_as_seen(skeleton, pose, joint).rotation;
+    rtk_quat to = rtk_quat_slerp(from, rotation, share);
+    rtk_turn_joint(skeleton, pose, joint, rtk_quat_mul(to, rtk_quat_inverse(from)));
 }
 
 /* ---- Two bones ---- */

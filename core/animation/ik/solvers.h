@@ -28,6 +28,9 @@ void rtk_solve_reach(const rtk_skeleton *skeleton, float *pose, const rtk_limb_r
 /* Each by an amount in model space. */
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move);
 void rtk_turn_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat turn);
+/* Goes a share of the way to a rotation in model space, which is of the axes that users see. */
+void rtk_turn_node_to(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_quat rotation,
+                      float share);
 /* Where an axis of the joint should point for a target: within `limit` degrees of where it does,
  * and by a weight. Far past the limit it lets go, so that a target passing behind causes no
  * flip. */

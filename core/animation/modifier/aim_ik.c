@@ -1,5 +1,6 @@
 /* Points an axis of any node at a place. */
 #include "animation/machine/orphan.h"
+#include "animation/model/node_axes.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -18,7 +19,9 @@ static const rtk_field aim_ik_goal_fields[] = {
 };
 
 static void solve_aim_ik(const aim_ik_goal *self, float weight, const rtk_pose_pass *pass) {
-    rtk_solve_limited_aim(&pass->model->skeleton, pass->pose, self->goal.joint, self->axis,
+    const rtk_skeleton *skeleton = &pass->model->skeleton;
+    rtk_quat seen = rtk_joint_retold(skeleton, pass->pose, self->goal.joint, RTK_IDENTITY);
+    rtk_solve_limited_aim(skeleton, pass->pose, self->goal.joint, rtk_quat_rotate(seen, self->axis),
                           rtk_goal_target(&self->goal, pass), weight, self->limit);
 }
 

@@ -34,12 +34,9 @@ static void solve_chain_ik(const chain_ik_goal *self, float weight, const rtk_po
                     &(rtk_chain_reach){self->root, end, rtk_goal_target(&self->goal, pass),
                                        rtk_point_in_model(&pass->space, self->hint), weight,
                                        self->has_hint ? weight : 0});
-    if (!self->has_rotation)
-        return;
-    rtk_quat from = rtk_place_joint(skeleton, pass->pose, end, RTK_NO_INDEX).rotation;
-    rtk_quat to =
-        rtk_quat_slerp(from, rtk_local_rotation(&pass->space.entity, self->rotation), weight);
-    rtk_turn_joint(skeleton, pass->pose, end, rtk_quat_mul(to, rtk_quat_inverse(from)));
+    if (self->has_rotation)
+        rtk_turn_node_to(skeleton, pass->pose, end,
+                         rtk_local_rotation(&pass->space.entity, self->rotation), weight);
 }
 
 RTK_GOAL_MODIFIER(chain_ik, "Has chains of nodes reach for places.");

@@ -4,6 +4,7 @@
  * that is being built, so the two never part. Any other is read on the tick. */
 #include "animation/machine/context.h"
 #include "animation/machine/orphan.h"
+#include "animation/model/node_axes.h"
 #include "animation/modifier/goals.h"
 #include "animation/posing/entity_pose.h"
 #include "animation/posing/socket.h"
@@ -77,16 +78,13 @@ static void move_to(const constraint *self, rtk_vec3 position, const rtk_pose_pa
 
 static void apply_constraint(const constraint *self, const rtk_pose_pass *pass) {
     const rtk_skeleton *skeleton = &pass->model->skeleton;
-    rtk_transform anchor = rtk_place_joint(skeleton, pass->pose, self->anchor, RTK_NO_INDEX);
+    rtk_transform anchor = rtk_place_as_seen(skeleton, pass->pose, self->anchor);
     rtk_transform goal =
         rtk_transform_mul(&anchor, &(rtk_transform){self->position, self->rotation, RTK_ONE});
     if (self->position_weight > 0)
         move_to(self, goal.position, pass);
-    if (self->rotation_weight == 0)
-        return;
-    rtk_quat from = rtk_place_joint(skeleton, pass->pose, self->joint, RTK_NO_INDEX).rotation;
-    rtk_quat to = rtk_quat_slerp(from, goal.rotation, self->rotation_weight);
-    rtk_turn_joint(skeleton, pass->pose, self->joint, rtk_quat_mul(to, rtk_quat_inverse(from)));
+    if (self->rotation_weight != 0)
+        rtk_turn_node_to(skeleton, pass->pose, self->joint, goal.rotation, self->rotation_weight);
 }
 
 static void apply_constraints(const void *self, const rtk_pose_pass *pass) {
@@ -128,7 +126,7 @@ static rtk_status follow_source(rtk_world *world, const rtk_entity_state *own,
         const rtk_skeleton *skeleton = &pose->model->skeleton;
         int32_t joint = (uint32_t)self->source_joint < skeleton->joint_count ? self->source_joint
                                                                              : RTK_NO_INDEX;
-        rtk_transform node = rtk_place_joint(skeleton, pose->local, joint, RTK_NO_INDEX);
+        rtk_transform node = rtk_place_as_seen(skeleton, pose->local, joint);
         place = rtk_transform_mul(&node, &place);
     }
     self->anchor = source ? carrying_joint(world, own, source, &place) : self->source_joint;

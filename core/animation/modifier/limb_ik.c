@@ -1,6 +1,7 @@
 /* Bends limbs of two bones so that their ends reach places. */
 #include "animation/humanoid/detached.h"
 #include "animation/machine/orphan.h"
+#include "animation/model/node_axes.h"
 #include "animation/modifier/goals.h"
 #include "world/property.h"
 
@@ -91,7 +92,8 @@ static void solve_limb_ik(const limb_ik_goal *self, float weight, const rtk_pose
     if (self->hint_weight != 0)
         reach.hint = rtk_point_in_model(&pass->space, self->hint);
     if (self->rotation_weight != 0)
-        reach.rotation = rtk_local_rotation(&pass->space.entity, self->rotation);
+        reach.rotation = rtk_joint_retold(skeleton, pass->pose, reach.end,
+                                          rtk_local_rotation(&pass->space.entity, self->rotation));
     reach.position_weight = weight * self->position_weight;
     reach.rotation_weight = weight * self->rotation_weight;
     reach.hint_weight = weight * self->hint_weight;

@@ -1,6 +1,7 @@
 /* What "pose" callbacks do to the final pose. Their edits are state, so building the pose again,
  * after a rewind or on another thread, never calls a script. */
 #include "animation/machine/orphan.h"
+#include "animation/model/node_axes.h"
 #include "animation/model/placing.h"
 #include "animation/modifier/stock.h"
 #include "animation/posing/entity_pose.h"
@@ -128,6 +129,11 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
     if (!rtk_vec3_finite(p)) /* A parent has a scale of zero. */
         p = rtk_transform_inverse_point(&parent, position.vec3);
     rtk_quat r = rtk_local_rotation(&parent, rotation.quat);
+    /* It keeps its scale, so a mirror in that will be read as one along X. */
+    int32_t above = pose->model->contents.nodes[def->node].parent;
+    if (def->space != RTK_SPACE_LOCAL && !def->scale && above != RTK_NO_INDEX)
+        r = rtk_mirror_retold(r, rtk_vec3_mul(rtk_pose_node(pose, above).scale,
+                                              rtk_pose_local(pose, def->node).scale));
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);
     if (def->position)
