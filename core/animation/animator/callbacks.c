@@ -18,19 +18,16 @@ static void move_sockets(rtk_world *world, const rtk_animator_data *animator) {
         rtk_move_sockets_of(world, entity);
 }
 
-static rtk_status warn_of_no_ik_layer(rtk_world *world, const rtk_animator_data *animator) {
+static void warn_of_no_ik_layer(rtk_world *world, const rtk_animator_data *animator) {
     rtk_animator_view view = rtk_animator_view_of(world, animator);
     if (!view.controller)
-        return RTK_OK;
-    uint64_t key = rtk_hash_word(rtk_name_of("ik"), ~view.controller->asset.digest) | 1;
-    if (rtk_map_find(&view.system->rigs.warned, key))
-        return RTK_OK;
-    if (!rtk_map_insert(&world->allocator, &view.system->rigs.warned, key))
-        return rtk_out_of_memory(&world->error);
-    rtk_warn(world,
-             "%s has an ik handler or planted feet, but no layer of its controller has ik = true",
-             rtk_label_of(animator).text);
-    return RTK_OK;
+        return;
+    uint64_t key = rtk_hash_word(rtk_name_of("ik"), ~view.controller->asset.digest);
+    if (rtk_is_news(world, &view.system->rigs, key))
+        rtk_warn(
+            world,
+            "%s has an ik handler or planted feet, but no layer of its controller has ik = true",
+            rtk_label_of(animator).text);
 }
 
 static void set_goals(const rtk_modifier_step *step) {
@@ -55,7 +52,7 @@ static void set_goals(const rtk_modifier_step *step) {
         rtk_edit(animator);
     }
     if (!has_ik && rtk_is_alive(animator))
-        rtk_defer(step->world, warn_of_no_ik_layer(step->world, animator));
+        warn_of_no_ik_layer(step->world, animator);
 }
 
 static void edit_pose(rtk_world *world, rtk_id animator) {

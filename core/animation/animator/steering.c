@@ -134,22 +134,18 @@ static void keep_clips_bound(const rtk_animator_view *view, const rtk_motion_dat
 static rtk_status check_tags_of_any(const rtk_animator_view *view, const rtk_steering *steering);
 
 /* Tags that were given before the database began to play could not be checked then. */
-static rtk_status warn_of_tags(const rtk_animator_view *view, const rtk_matcher *matcher,
-                               const rtk_motion_database *database) {
+static void warn_of_tags(const rtk_animator_view *view, const rtk_matcher *matcher,
+                         const rtk_motion_database *database) {
     rtk_world *world = view->world;
-    rtk_map *settled = &view->system->rigs.warned;
     uint64_t key =
         rtk_hash_word(rtk_hash_word(database->asset.digest, matcher->tags), matcher->without);
-    key = rtk_hash_word(key, view->controller ? view->controller->asset.digest : 0) | 1;
-    if (rtk_map_find(settled, key))
-        return RTK_OK;
-    if (!rtk_map_insert(&world->allocator, settled, key))
-        return rtk_out_of_memory(&world->error);
+    key = rtk_hash_word(key, view->controller ? view->controller->asset.digest : 0);
+    if (!rtk_is_news(world, &view->system->rigs, key))
+        return;
     const rtk_steering given = {.tags = rtk_text(world, matcher->tags),
                                 .without = rtk_text(world, matcher->without)};
     if (check_tags_of_any(view, &given) != RTK_OK)
         rtk_warn(world, "%s: steer: %s", rtk_label_of(view->animator).text, world->error.message);
-    return RTK_OK;
 }
 
 static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uint32_t layer,
@@ -164,7 +160,7 @@ static void steer_layer(rtk_animator_view *view, const rtk_matcher *matcher, uin
         if (*rtk_bound_epoch_of(matcher) != view->world->resources.epoch)
             keep_clips_bound(view, database);
         if ((matcher->tags || matcher->without) && is_next == fades)
-            rtk_defer(view->world, warn_of_tags(view, matcher, database));
+            warn_of_tags(view, matcher, database);
         rtk_layer *edited = rtk_edit_layer(view, layer);
         steered_head self = {view,
                              database,

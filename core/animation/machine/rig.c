@@ -126,13 +126,17 @@ rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, cons
     return opened ? RTK_OK : rtk_out_of_memory(&world->error);
 }
 
+bool rtk_is_news(rtk_world *world, rtk_rigs *rigs, uint64_t key) {
+    rtk_map_entry *entry = rtk_map_insert(&world->allocator, &rigs->warned, key | 1);
+    return !entry || !entry->number++;
+}
+
 void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,
                        const char *sort, const char *name) {
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     uint64_t key =
         rtk_hash_word(rtk_hash_word(rtk_name_of(sort), rtk_name_of(name)), entity->def.model_key);
-    rtk_map_entry *entry = rtk_map_insert(&world->allocator, &system->rigs.warned, key | 1);
-    if (entry && entry->number++)
+    if (!rtk_is_news(world, &system->rigs, key))
         return;
     const rtk_model *model =
         strcmp(sort, "node") == 0 ? rtk_held(world, entity->def.model_key) : NULL;

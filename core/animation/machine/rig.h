@@ -59,6 +59,8 @@ rtk_status rtk_rig_mask(rtk_world *world, rtk_rig *rig, const rtk_mask *mask, co
 rtk_status rtk_check_clip(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip);
 rtk_status rtk_check_mask(rtk_world *world, const rtk_entity_state *entity, const rtk_mask *mask);
 
+/* True the first time for a key, so that a warning comes once. Short of memory, it may repeat. */
+bool rtk_is_news(rtk_world *world, rtk_rigs *rigs, uint64_t key);
 /* Warns that a track has nothing to drive, unless that was already said of this model. */
 void rtk_warn_of_track(rtk_world *world, const rtk_entity_state *entity, const rtk_clip *clip,
                        const char *sort, const char *name);
