@@ -232,7 +232,7 @@ scenario("a limb reaches its goal under nodes that are stretched or mirrored", f
   end
 end)
 
-scenario("a mirrored limb bends, follows its hint and turns its end as a mirror image", function(t)
+scenario("a mirrored limb bends and follows its hint as a mirror image, and turns its end", function(t)
   local world, finger = t:world(), retake.vec3(0.1, 0.2, 0.3)
   local function solved(elbow, mirrored, signs, goal)
     local function scale(name) return name == mirrored and signs or nil end
@@ -259,7 +259,9 @@ scenario("a mirrored limb bends, follows its hint and turns its end as a mirror 
             { position = place * signs, hint = hints and hint * signs or nil, rotation = turn })
           t:near(image:node "lower", plain:node "lower" * signs, 1e-5)
           t:near(image:node "hand", place * signs, 1e-5)
-          t:near(image:node "finger", place * signs + turn * (finger * signs), 1e-5)
+          -- A goal's rotation is of the axes that `node` gives, which show any mirror along X.
+          local along_x = retake.vec3(signs.x * signs.y * signs.z, 1, 1)
+          t:near(image:node "finger", place * signs + turn * (finger * along_x), 1e-5)
         end
       end
     end
