@@ -248,7 +248,7 @@ static const chains *chains_of(const walker *self) {
     const rtk_allocator *allocator = &pass->world->allocator;
     const rtk_entity_state *entity = self->sampling->object;
     rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(pass->sequencer))->root_paths;
-    uint64_t key = rtk_hash_word((uintptr_t)self->channel + self->part, entity->def.model_key) | 1;
+    uint64_t key = rtk_root_path_key(self->channel, self->part, entity->def.model_key);
     chains *found = rtk_map_get(cache, key);
     if (found)
         return found;

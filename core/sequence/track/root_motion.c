@@ -66,7 +66,7 @@ static const rtk_travel *places_at_knots(const walker *self, const rtk_sequencer
     rtk_map *cache = &((rtk_sequencer_cache *)rtk_derived(sequencer))->root_paths;
     const rtk_allocator *allocator = &self->world->allocator;
     const rtk_route *route = self->route;
-    uint64_t key = rtk_hash_word((uintptr_t)route + self->part, self->entity->def.model_key) | 1;
+    uint64_t key = rtk_root_path_key(route, self->part, self->entity->def.model_key);
     rtk_travel *places = rtk_map_get(cache, key);
     if (places)
         return places;

@@ -18,6 +18,13 @@ typedef struct rtk_route {
     size_t leg_count, knot_count;
 } rtk_route;
 
+/* The key among a sequencer's root paths for a route or a channel. Addresses and asset keys both
+ * lie close together, so each is mixed before it meets the next. */
+static inline uint64_t rtk_root_path_key(const void *source, rtk_step_part part,
+                                         rtk_asset_key model) {
+    return rtk_hash_word(rtk_hash_word(0, (uintptr_t)source + part), model) | 1;
+}
+
 /* How far one placement's own route has taken the sampled entity, by an outermost time. */
 rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
                             rtk_step_part part, rtk_flicks outer_time);

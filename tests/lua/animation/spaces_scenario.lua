@@ -139,6 +139,25 @@ scenario("an entity's own scale stretches each step, in long ticks and short", f
   end
 end)
 
+scenario("a stretched character keeps its path in a sequence when its model changes", function(t)
+  local world, models = t:world(), {}
+  for i = 1, 3 do
+    models[i] = retake.model { nodes = { { name = "root" } } }
+    world:spawn { model = models[i] }
+  end
+  local hero = world:spawn { name = "hero", model = models[1], scale = { 1, 1, 2 } }
+  local clip = circling(vec3(0, 0, math.pi / 2), 90)
+  local player = sequencer(world, {
+    track.animation { target = "hero", { clip = clip, stop = 1 }, { clip = clip, start = 1 } },
+  })
+  for i, each in ipairs(models) do
+    hero.model = each
+    player:seek(0)
+    player:seek(1.5)
+    t:near(hero.position, { 2 + math.sqrt(2), 0, math.sqrt(2) }, 1e-3, "model " .. i)
+  end
+end)
+
 scenario("root motion uses the scale that a track gives at that time", function(t)
   local world = t:world()
   local hero = world:spawn { name = "hero", model = model }
