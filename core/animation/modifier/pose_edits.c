@@ -80,14 +80,13 @@ static rtk_status pose_with_node(const rtk_animator_view *view, int32_t node,
     return rtk_pose_with_node(view->world, (rtk_entity){view->animator->object.owner}, node, pose);
 }
 
-static rtk_transform parent_in(const rtk_animator_view *view, const rtk_pose *pose, int32_t node,
-                               rtk_space space) {
-    if (space == RTK_SPACE_LOCAL)
-        return RTK_NO_TRANSFORM;
-    rtk_transform parent = rtk_pose_node(pose, pose->model->contents.nodes[node].parent);
+/* The space is the model's or the world's. */
+static rtk_transform node_in(const rtk_animator_view *view, const rtk_pose *pose, int32_t node,
+                             rtk_space space) {
+    rtk_transform place = rtk_pose_node(pose, node);
     if (space == RTK_SPACE_MODEL)
-        return parent;
-    return rtk_entity_to_world(view->world, rtk_animated_entity(view), parent);
+        return place;
+    return rtk_entity_to_world(view->world, rtk_animated_entity(view), place);
 }
 
 /* One transform cannot stand for the parents if they are stretched, since it has no shear. */
@@ -103,6 +102,22 @@ static rtk_vec3 point_in_parent(const rtk_animator_view *view, const rtk_pose *p
     int32_t above = rtk_joint_parent(skeleton, (int32_t)skeleton->joint_of_node[def->node]);
     rtk_joint_space parent = rtk_space_of_joint(skeleton, pose->local, above);
     return rtk_point_in_joint(&parent, point);
+}
+
+static bool have_same_signs(rtk_vec3 a, rtk_vec3 b) {
+    return (a.x < 0) == (b.x < 0) && (a.y < 0) == (b.y < 0) && (a.z < 0) == (b.z < 0);
+}
+
+/* A scale with the signs that the node shows leaves its mirror on the axes where it is stored.
+ * Moving the mirror to others would turn the node. */
+static rtk_vec3 with_mirror_kept(const rtk_animator_view *view, const rtk_pose *pose,
+                                 const rtk_node_edit *def, rtk_vec3 local) {
+    if (!have_same_signs(*def->scale, node_in(view, pose, def->node, def->space).scale))
+        return local;
+    rtk_vec3 own = rtk_pose_local(pose, def->node).scale;
+    return (rtk_vec3){own.x < 0 ? -fabsf(local.x) : fabsf(local.x),
+                      own.y < 0 ? -fabsf(local.y) : fabsf(local.y),
+                      own.z < 0 ? -fabsf(local.z) : fabsf(local.z)};
 }
 
 static rtk_status check_part(rtk_world *world, const char *name, rtk_value *value) {
@@ -124,18 +139,21 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
     RTK_TRY(
         rtk_modifier_with_room(view->world, view->animator, &rtk_pose_edits_modifier, 3, &self));
 
-    rtk_transform parent = parent_in(view, pose, def->node, def->space);
+    bool is_local = def->space == RTK_SPACE_LOCAL;
+    int32_t above = pose->model->contents.nodes[def->node].parent;
+    rtk_transform parent = is_local ? RTK_NO_TRANSFORM : node_in(view, pose, above, def->space);
     rtk_vec3 p = point_in_parent(view, pose, def, position.vec3);
     if (!rtk_vec3_finite(p)) /* A parent has a scale of zero. */
         p = rtk_transform_inverse_point(&parent, position.vec3);
     rtk_quat r = rtk_local_rotation(&parent, rotation.quat);
     /* It keeps its scale, so a mirror in that will be read as one along X. */
-    int32_t above = pose->model->contents.nodes[def->node].parent;
-    if (def->space != RTK_SPACE_LOCAL && !def->scale && above != RTK_NO_INDEX)
+    if (!is_local && !def->scale && above != RTK_NO_INDEX)
         r = rtk_mirror_retold(r, rtk_vec3_mul(rtk_pose_node(pose, above).scale,
                                               rtk_pose_local(pose, def->node).scale));
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);
+    if (!is_local && def->scale && !def->rotation)
+        s = with_mirror_kept(view, pose, def, s);
     if (def->position)
         keep(self, (pose_edit){def->node, RTK_CHANNEL_POSITION, 0, {p.x, p.y, p.z, 1}});
     if (def->rotation)

@@ -42,6 +42,19 @@ local ways_to_turn = {
   { "an edit", function(arm, rotation)
     arm.animator:on("pose", function(pose) pose:set_world_node("hand", { rotation = rotation }) end)
   end },
+  { "an edit of rotation and then of scale", function(arm, rotation)
+    local _, _, scale = arm:node "hand"
+    arm.animator:on("pose", function(pose)
+      pose:set_world_node("hand", { rotation = rotation })
+      pose:set_world_node("hand", { scale = scale * 2 })
+    end)
+  end },
+  { "an edit of rotation and scale", function(arm, rotation)
+    local _, _, scale = arm:node "hand"
+    arm.animator:on("pose", function(pose)
+      pose:set_world_node("hand", { rotation = rotation, scale = scale * 2 })
+    end)
+  end },
   { "a constraint to an entity", function(arm, rotation)
     arm.animator:constrain("hand", { entity = arm.world:spawn { rotation = rotation } })
   end },
@@ -81,5 +94,19 @@ scenario("an aimed axis points at its target under any mirrors", function(t)
     arm.animator:aim("hand", { position = target, axis = axis, limit = 180 })
     local position, rotation = arm:node "hand"
     t:near(rotation * axis, (target - position):normalized(), 1e-3, "seed " .. seed)
+  end
+end)
+
+scenario("a node that is given twice the scale that it shows only grows", function(t)
+  for seed = 1, 24 do
+    math.randomseed(seed)
+    local arm = any_arm(t:world())
+    local _, rotation, scale = arm:node "hand"
+    arm.animator:on("pose", function(pose)
+      pose:set_node("hand", { scale = select(3, pose:node "hand") * 2 })
+    end)
+    arm.world:step(2)
+    t:near(rotation_of(arm, "hand"), rotation, 0.1, "seed " .. seed)
+    t:near(select(3, arm:node "hand"), scale * 2, 1e-4, "seed " .. seed)
   end
 end)
