@@ -72,8 +72,7 @@ static void remember_name(lua_State *L, int index, const rtk_world *world,
     lua_setiuservalue(L, index, RTKL_HANDLE_NAME);
 }
 
-/* The serial number comes lowest, so that Lua keeps objects that were made together side by side.
- */
+/* The serial number comes lowest, so objects made together lie side by side in Lua's table. */
 static lua_Integer key_among_handles(rtk_id id) {
     return (lua_Integer)(id >> RTK_POOL_BITS | id << (64 - RTK_POOL_BITS));
 }
