@@ -139,6 +139,27 @@ scenario("an entity's own scale stretches each step, in long ticks and short", f
   end
 end)
 
+scenario("a fade of either sort stretches the way to a stop", function(t)
+  local function straight(to)
+    return retake.clip { duration = 1, tracks = {
+      { node = "root", property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, to } } },
+    } }:with { root_motion = { node = "root" } }
+  end
+  local function stop_at(scale, blend)
+    local world = t:world()
+    local hero = world:spawn { model = model, scale = scale }
+    world:animator { entity = hero, root_motion = true }:play(straight { 1, 0, 2 })
+    world:run(0.5)
+    hero.animator:crossfade(straight { 0, 0, 0 }, 0.5, { blend = blend })
+    world:run(1)
+    return hero.position
+  end
+  for _, blend in ipairs { "crossfade", "inertial" } do
+    local plain = stop_at(1, blend)
+    t:near(stop_at({ 0.5, 1, 3 }, blend), { plain.x * 0.5, 0, plain.z * 3 }, 1e-4, blend)
+  end
+end)
+
 scenario("a stretched character keeps its path in a sequence when its model changes", function(t)
   local world, models = t:world(), {}
   for i = 1, 3 do

@@ -151,6 +151,23 @@ scenario("renaming and reparenting in any order keep the oldest first", function
   end
 end)
 
+-- What a callback destroys stays among its siblings until the tick ends.
+scenario("children that join among destroyed ones keep the oldest first", function(t)
+  local world, all = t:world { seed = 6 }, {}
+  local parent = world:spawn {}
+  for i = 1, 600 do all[i] = world:spawn {} end
+  world:on("tick", function()
+    for _ = 1, 300 do
+      table.remove(all, world:random(#all)):destroy()
+      for _ = 1, 3 do all[world:random(#all)].parent = parent end
+    end
+    for _, each in ipairs(all) do each.parent = parent end
+  end)
+  world:step()
+  t:equal(#all, 300)
+  t:equal(parent:children(), all)
+end)
+
 scenario("the world's own limits say so", function(t)
   for name, value in pairs { tick_rate = 1001, threads = 257, time_scale = 2e6 } do
     t:raises(function() retake.world { [name] = value } end, "past the limit")

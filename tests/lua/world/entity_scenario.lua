@@ -41,6 +41,26 @@ scenario("find gives the oldest, by name, path or kind", function(t)
   t:raises(function() world:find("door", "entiy") end, "did you mean 'entity'")
 end)
 
+scenario("find agrees with a look at every entity, even for empty names", function(t)
+  local world, all, names = t:world { seed = 3 }, {}, { "a", "b", "" }
+  for i = 1, 150 do
+    all[i] = world:spawn { name = names[world:random(4)], parent = all[world:random(i)] }
+  end
+  local function oldest_at(path)
+    for _, entity in ipairs(all) do
+      local at, depth = entity, #path
+      while depth > 0 and at and at.name == path[depth] do at, depth = at.parent, depth - 1 end
+      if depth == 0 then return entity end
+    end
+  end
+  for _ = 1, 200 do
+    local path = {}
+    for depth = 1, world:random(4) do path[depth] = names[world:random(3)] end
+    local text = table.concat(path, "/")
+    t:equal(world:find(text), oldest_at(path), "'" .. text .. "'")
+  end
+end)
+
 scenario("a cycle of parents is refused with its path", function(t)
   local world = t:world()
   local a = world:spawn { name = "a" }
