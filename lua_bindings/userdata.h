@@ -45,7 +45,7 @@ typedef struct rtkl_world {
 } rtkl_world;
 
 enum {
-    RTKL_WORLD_HANDLES = RTKL_HANDLE_VALUES + 1, /* By id; weak. */
+    RTKL_WORLD_HANDLES = RTKL_HANDLE_VALUES + 1, /* By a key made from the id; weak. */
     RTKL_WORLD_ASSETS,                           /* The held assets that have host values. */
     RTKL_WORLD_DATA,                             /* Each living object's `data`, by id. */
     RTKL_WORLD_FORMER_DATA,                      /* The same for the absent; weak. */

@@ -232,7 +232,7 @@ scenario("a limb reaches its goal under nodes that are stretched or mirrored", f
   end
 end)
 
-scenario("a mirrored limb bends and follows its hint as a mirror image, and turns its end", function(t)
+scenario("a mirrored limb bends to its hint as a mirror image, and turns its end", function(t)
   local world, finger = t:world(), retake.vec3(0.1, 0.2, 0.3)
   local function solved(elbow, mirrored, signs, goal)
     local function scale(name) return name == mirrored and signs or nil end
