@@ -3,7 +3,7 @@
  * that moves smoothly moves it smoothly. */
 #include "animation/ik/chain.h"
 
-#include "animation/ik/solvers.h"
+#include "animation/model/placing.h"
 
 enum { CURL_STEPS = 8, HALVINGS = 20, MOST_CLOSING_ROUNDS = 48 };
 
@@ -106,13 +106,22 @@ static float find_bend(const chain *self, rtk_vec3 axis, float distance) {
     return longer;
 }
 
+static rtk_vec3 position_of(const chain *self, int32_t joint) {
+    return rtk_place_joint(self->skeleton, self->pose, joint, RTK_NO_INDEX).position;
+}
+
+/* The way from a joint to a point in model space, in the space of the joint's parent. */
+static rtk_vec3 way_to(const chain *self, int32_t joint, rtk_vec3 point) {
+    return rtk_vector_in_joint(self->skeleton, self->pose, above(self, joint),
+                               rtk_vec3_sub(point, position_of(self, joint)));
+}
+
 /* An even curl cannot bring every chain's end close to its root. This is one round of cyclic
  * coordinate descent, which closes what is left. */
 static void close_in(const chain *self, rtk_vec3 target) {
     int32_t joint = above(self, self->end);
-    rtk_transform first = rtk_place_joint(self->skeleton, self->pose, joint, RTK_NO_INDEX);
     rtk_vec3 end = local_of(self, self->end).position;
-    target = rtk_transform_inverse_point(&first, target);
+    target = rtk_vec3_add(end, way_to(self, self->end, target));
     for (; joint != above(self, self->root); joint = above(self, joint)) {
         rtk_transform local = local_of(self, joint);
         rtk_quat turn = rtk_quat_between(in_parent(&local, end), in_parent(&local, target));
@@ -123,27 +132,25 @@ static void close_in(const chain *self, rtk_vec3 target) {
     }
 }
 
-static rtk_vec3 position_of(const chain *self, int32_t joint) {
-    return rtk_place_joint(self->skeleton, self->pose, joint, RTK_NO_INDEX).position;
-}
-
 /* Rolls the chain about its span, from where its middle points to where the hint is. */
 static void roll_to_hint(const chain *self, const rtk_chain_reach *reach) {
     const float too_near_the_line = 0.05F;
     int32_t middle = self->end;
     for (int i = 0; i < (self->bone_count + 1) / 2; i++)
         middle = above(self, middle);
-    rtk_vec3 root = position_of(self, self->root);
-    rtk_vec3 along = rtk_vec3_unit_or(rtk_vec3_sub(position_of(self, self->end), root), RTK_Y);
-    rtk_vec3 from = rtk_vec3_sub(position_of(self, middle), root);
-    rtk_vec3 to = rtk_vec3_sub(reach->hint, root);
+    rtk_vec3 span = way_to(self, self->root, position_of(self, self->end));
+    rtk_vec3 along = rtk_vec3_unit_or(span, RTK_Y);
+    rtk_vec3 from = way_to(self, self->root, position_of(self, middle));
+    rtk_vec3 to = way_to(self, self->root, reach->hint);
     from = rtk_vec3_flatten(rtk_vec3_unit_or(from, RTK_ZERO), along);
     to = rtk_vec3_flatten(rtk_vec3_unit_or(to, RTK_ZERO), along);
     double angle = rtk_atan2(rtk_vec3_dot(rtk_vec3_cross(from, to), along), rtk_vec3_dot(from, to));
     float trust = rtk_minf(rtk_vec3_length(from), rtk_vec3_length(to)) / too_near_the_line;
-    rtk_turn_joint(
-        self->skeleton, self->pose, self->root,
-        rtk_quat_axis_angle(along, rtk_degrees(angle) * reach->hint_weight * rtk_minf(trust, 1)));
+    rtk_quat roll =
+        rtk_quat_axis_angle(along, rtk_degrees(angle) * reach->hint_weight * rtk_minf(trust, 1));
+    rtk_transform root = local_of(self, self->root);
+    root.rotation = rtk_quat_normalize(rtk_quat_mul(roll, root.rotation));
+    rtk_joint_set(self->skeleton, self->pose, (uint32_t)self->root, &root);
 }
 
 void rtk_solve_chain(const rtk_skeleton *skeleton, float *pose, const rtk_chain_reach *reach) {
@@ -151,10 +158,9 @@ void rtk_solve_chain(const rtk_skeleton *skeleton, float *pose, const rtk_chain_
     chain self = {skeleton, .root = reach->root, .end = reach->end};
     self.pose = pose;
     measure(&self);
-    rtk_transform base = rtk_place_joint(skeleton, pose, above(&self, self.root), RTK_NO_INDEX);
     rtk_vec3 target = rtk_vec3_lerp(position_of(&self, self.end), reach->position, reach->weight);
     rtk_transform root = local_of(&self, self.root);
-    rtk_vec3 wanted = rtk_vec3_sub(rtk_transform_inverse_point(&base, target), root.position);
+    rtk_vec3 wanted = way_to(&self, self.root, target);
     if (!(self.length > 0) || !rtk_vec3_finite(wanted))
         return;
 

@@ -60,10 +60,9 @@ static inline void turn_under(float *pose, int32_t joint, parent_axes parent, rt
 }
 
 void rtk_move_joint(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 move) {
-    rtk_transform parent = placed(skeleton, pose, rtk_joint_parent(skeleton, joint));
     rtk_transform local = rtk_joint_get(skeleton, pose, (uint32_t)joint);
-    parent.position = RTK_ZERO;
-    local.position = rtk_vec3_add(local.position, rtk_transform_inverse_point(&parent, move));
+    move = rtk_vector_in_joint(skeleton, pose, rtk_joint_parent(skeleton, joint), move);
+    local.position = rtk_vec3_add(local.position, move);
     rtk_joint_set(skeleton, pose, (uint32_t)joint, &local);
 }
 
@@ -269,7 +268,14 @@ rtk_limb_reach rtk_reach_of_bone(const rtk_avatar *avatar, int bone) {
 
 void rtk_solve_limited_aim(const rtk_skeleton *skeleton, float *pose, int32_t joint, rtk_vec3 axis,
                            rtk_vec3 target, float weight, float limit) {
-    rtk_transform from = placed(skeleton, pose, joint);
-    rtk_solve_aim(skeleton, pose, joint, joint, axis,
-                  rtk_limited_aim(&from, axis, target, weight, limit), 1);
+    /* It is solved in the parent's space, since a stretched parent bends directions. */
+    rtk_vec3 way = rtk_vec3_sub(target, placed(skeleton, pose, joint).position);
+    way = rtk_vector_in_joint(skeleton, pose, rtk_joint_parent(skeleton, joint), way);
+    rtk_vec3 scale = axes_above(skeleton, pose, joint).scale;
+    axis = (rtk_vec3){scale.x < 0 ? -axis.x : axis.x, scale.y < 0 ? -axis.y : axis.y,
+                      scale.z < 0 ? -axis.z : axis.z};
+    rtk_transform from = {RTK_ZERO, local_rotation_of(pose, joint), RTK_ONE};
+    turn_locally(pose, joint,
+                 rtk_quat_between(rtk_quat_rotate(from.rotation, axis),
+                                  rtk_limited_aim(&from, axis, way, weight, limit)));
 }

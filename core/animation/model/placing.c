@@ -64,6 +64,18 @@ rtk_transform rtk_place_joint(const rtk_skeleton *skeleton, const float *pose, i
                            lifted.scale};
 }
 
+rtk_vec3 rtk_vector_in_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
+                             rtk_vec3 vector) {
+    rtk_joint_space space = rtk_space_of_joint(skeleton, pose, joint);
+    memset(space.origin, 0, sizeof space.origin);
+    rtk_vec3 exact = rtk_point_in_joint(&space, vector);
+    if (rtk_vec3_finite(exact))
+        return exact;
+    rtk_transform flat = rtk_place_joint(skeleton, pose, joint, RTK_NO_INDEX);
+    flat.position = RTK_ZERO;
+    return rtk_transform_inverse_point(&flat, vector);
+}
+
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above) {
     if (joint <= above)
         return false;

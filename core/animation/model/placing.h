@@ -64,6 +64,11 @@ static inline rtk_vec3 rtk_point_in_joint(const rtk_joint_space *space, rtk_vec3
     return (rtk_vec3){in[0], in[1], in[2]};
 }
 
+/* Takes a vector from model space into a joint's, shear included. What a scale of zero flattens
+ * comes out as zero. */
+rtk_vec3 rtk_vector_in_joint(const rtk_skeleton *skeleton, const float *pose, int32_t joint,
+                             rtk_vec3 vector);
+
 /* Strictly. */
 bool rtk_joint_is_under(const rtk_skeleton *skeleton, int32_t joint, int32_t above);
 
