@@ -186,6 +186,17 @@ static void close_gap(rtk_world *world, const rtk_entity_state *entity, const rt
         rtk_entity_place(world, entity, &position, &rotation);
 }
 
+/* A stretched parent bends the last turn, which leaves the part a little off. */
+static rtk_status close_sheared_gap(rtk_animator_view *view, const rtk_match *match) {
+    const rtk_entity_state *entity = rtk_animated_entity(view);
+    if (match->rotation_weight == 0 || !rtk_entity_parent(view->world, entity))
+        return RTK_OK;
+    rtk_transform predicted = RTK_NO_TRANSFORM;
+    RTK_TRY(predict(view, match->part, match->stop, &predicted));
+    close_gap(view->world, entity, match, &predicted, 1);
+    return RTK_OK;
+}
+
 void rtk_steer_to_target(rtk_world *world, const rtk_animator_data *animator) {
     rtk_animator_view view = rtk_animator_view_of(world, animator);
     rtk_match match = *(const rtk_match *)rtk_items(animator, RTK_ANIMATOR_MATCH);
@@ -205,6 +216,8 @@ void rtk_steer_to_target(rtk_world *world, const rtk_animator_data *animator) {
             close_gap(world, rtk_animated_entity(&view), &match, &predicted,
                       arrives ? 1
                               : (float)((phase - match.reached) / (match.stop - match.reached)));
+        if (status == RTK_OK && arrives)
+            rtk_defer(world, close_sheared_gap(&view, &match));
         match.reached = phase;
         *(rtk_match *)rtk_edit_items(animator, RTK_ANIMATOR_MATCH) = match;
     }

@@ -207,9 +207,11 @@ static size_t tie(const route_link *link, rtk_flicks time, knot *knots, size_t c
 
 /* Adds to `count` knots, and returns how many there then are. With no `knots` it only counts. */
 static size_t tie_knots(const walker *self, const route_link *link, knot *knots, size_t count) {
-    rtk_flicks start = link->route->start, step = (link->shared_to - start) / KNOTS_AN_OVERLAP;
+    rtk_flicks start = link->route->start, shared = link->shared_to - start;
+    int steps = (int)rtk_max(rtk_blend_steps(rtk_flicks_to_seconds(shared)), KNOTS_AN_OVERLAP);
+    rtk_flicks step = shared / steps;
     count = tie(link, start, knots, tie(link, link->route->stop, knots, count));
-    for (int i = 1; i < KNOTS_AN_OVERLAP && step > 0; i++)
+    for (int i = 1; i < steps && step > 0; i++)
         count = tie(link, start + step * i, knots, count);
     const rtk_route *route = link->route->section->detail;
     for (size_t i = 0; link->overlaps && i < route->knot_count; i++)

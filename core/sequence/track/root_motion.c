@@ -1,6 +1,6 @@
 /* Root motion in an animation track: the route that its clips trace, as a function of time.
  *
- * The route is cut at knots: where a section starts or stops, and a few times within each ease.
+ * The route is cut at knots: where a section starts or stops, and often wherever clips blend.
  * Where it stands at each knot is worked out once for a model, so any time costs one stretch. */
 #include "sequence/track/root_motion.h"
 
@@ -154,6 +154,37 @@ static size_t knots_of(const rtk_section *section, rtk_route_knot *out) {
     return count;
 }
 
+/* Whether, after that knot, anything plays but one leg at its full weight. */
+static bool blends_after(const rtk_route *route, const rtk_route_knot *from) {
+    size_t playing = 0;
+    for (size_t i = from->first_leg;
+         i < route->leg_count && route->legs[i].section->start <= from->time; i++) {
+        const rtk_section *section = route->legs[i].section;
+        if (section->stop > from->time &&
+            (playing++ || rtk_section_weight(section, (from->time + from[1].time) / 2) < 1))
+            return true;
+    }
+    return false;
+}
+
+/* Cuts long blends into short ones. With no `out` it only counts. */
+static size_t refine_knots(const rtk_route *route, rtk_route_knot *out) {
+    size_t count = 0;
+    for (size_t i = 0; i < route->knot_count; i++) {
+        const rtk_route_knot *from = &route->knots[i];
+        double length = i + 1 < route->knot_count ? from[1].time - from->time : 0;
+        int steps = rtk_blend_steps(length);
+        if (steps > 1 && !blends_after(route, from))
+            steps = 1;
+        for (int step = 0; out && step < steps; step++) {
+            out[count + (size_t)step] = *from;
+            out[count + (size_t)step].time += step ? length * step / steps : 0;
+        }
+        count += (size_t)steps;
+    }
+    return count;
+}
+
 static rtk_status tie_knots(rtk_compiler *compiler, rtk_route *route) {
     for (size_t i = 0; i < route->leg_count; i++)
         route->knot_count += knots_of(route->legs[i].section, NULL);
@@ -169,6 +200,14 @@ static rtk_status tie_knots(rtk_compiler *compiler, rtk_route *route) {
             first++;
         knots[i].first_leg = first;
     }
+    route->knots = knots;
+    size_t count = refine_knots(route, NULL);
+    if (count == route->knot_count)
+        return RTK_OK;
+    knots = rtk_arena_new(&compiler->sequence->asset.arena, rtk_route_knot, count);
+    if (!knots)
+        return rtk_out_of_memory(compiler->error);
+    route->knot_count = refine_knots(route, knots);
     route->knots = knots;
     return RTK_OK;
 }

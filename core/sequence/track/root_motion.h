@@ -25,6 +25,12 @@ static inline uint64_t rtk_root_path_key(const void *source, rtk_step_part part,
     return rtk_hash_word(rtk_hash_word(0, (uintptr_t)source + part), model) | 1;
 }
 
+/* Blending cuts the corner of a path that turns, so a long blend is made in this many steps. */
+static inline int rtk_blend_steps(double seconds) {
+    const double steps_a_second = 16, most_steps = 4096, rounding = 1e-3;
+    return (int)rtk_clamp(ceil(seconds * steps_a_second - rounding), 1, most_steps);
+}
+
 /* How far one placement's own route has taken the sampled entity, by an outermost time. */
 rtk_travel rtk_route_travel(const rtk_sampling *sampling, const rtk_placement *placement,
                             rtk_step_part part, rtk_flicks outer_time);

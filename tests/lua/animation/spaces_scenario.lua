@@ -179,6 +179,44 @@ scenario("a stretched character keeps its path in a sequence when its model chan
   end
 end)
 
+scenario("a section with half the weight goes round its circle at half the speed", function(t)
+  local world = t:world()
+  local hero = world:spawn { name = "hero", model = model }
+  local clip = circling(vec3(0, 0, math.pi / 2), 90)
+  sequencer(world, { track.animation { target = "hero", { clip = clip, weight = 0.5, stop = 9 } } })
+    :seek(4)
+  t:near(hero.position, { 2, 0, 0 }, 1e-3)
+end)
+
+scenario("sections that blend for a long time trace the circle of their mean speeds", function(t)
+  for seed = 1, 8 do
+    math.randomseed(seed)
+    local speeds = { 0.5 + math.random(), 0.5 + math.random() }
+    local degrees = { math.random(10, 40), math.random(60, 90) }
+    local share, seconds, stretch = math.random(), math.random(5, 30), 0.5 + math.random()
+    local function section(i, weight)
+      return { clip = circling(vec3(0, 0, speeds[i]), degrees[i]), weight = weight, stop = 40 }
+    end
+    local function mean(of, weight) return of[1] * weight + of[2] * (1 - weight) end
+    for way, case in ipairs {
+      { speeds[1] * share, degrees[1] * share,
+        track.animation { target = "hero", section(1, share) } },
+      { mean(speeds, 0.5), mean(degrees, 0.5),
+        track.animation { target = "hero", section(1) },
+        track.animation { target = "hero", section(2) } },
+    } do
+      local world = t:world()
+      local hero = world:spawn { name = "hero", model = model, scale = { 1, 1, stretch } }
+      local rate = math.rad(case[2])
+      local radius, angle = case[1] * stretch / rate, rate * seconds
+      local tracks = { table.unpack(case, 3) }
+      world:sequencer { sequence = retake.sequence { tracks = tracks } }:seek(seconds)
+      t:near(hero.position, vec3(1 - math.cos(angle), 0, math.sin(angle)) * radius, 2e-3 * radius,
+        ("way %d, seed %d"):format(way, seed))
+    end
+  end
+end)
+
 scenario("root motion uses the scale that a track gives at that time", function(t)
   local world = t:world()
   local hero = world:spawn { name = "hero", model = model }
@@ -305,6 +343,20 @@ scenario("a predicted, matched or edited node is in its place under stretched pa
     t:near((free:node "nose"), predicted, 1e-3, "seed " .. seed)
     t:near((matched:node "nose"), goal, 1e-3, "seed " .. seed)
     t:near((edited:node "nose"), goal, 1e-3, "seed " .. seed)
+  end
+end)
+
+scenario("a match that also turns ends in its place under a stretched parent", function(t)
+  for seed = 1, 20 do
+    math.randomseed(seed)
+    local world, goal, turn = t:world(), vec3(5, 1, 2), any_place({}).rotation
+    local hero = world:spawn(any_place { model = model, parent = world:spawn(any_place({}, true)) })
+    world:animator { entity = hero, root_motion = true }:play(travelling)
+    hero.animator:match_target { part = "nose", position = goal, rotation = turn, stop = 0.1 }
+    world:step(6)
+    local position, rotation = hero:node "nose"
+    t:near(position, goal, 1e-3, "seed " .. seed)
+    t:near(rotation, world:spawn { rotation = turn }.rotation, 0.1, "seed " .. seed)
   end
 end)
 
