@@ -54,6 +54,13 @@ rtk_quat rtk_steady_rotation(const rtk_sampling *sampling) {
 
 rtk_vec3 rtk_sampled_scale(const rtk_sampling *sampling) {
     rtk_value value = sibling_value(sampling, "scale", true);
-    return value.type == RTK_TYPE_VEC3 ? value.vec3
-                                       : ((const rtk_entity_state *)sampling->object)->def.scale;
+    if (value.type != RTK_TYPE_VEC3)
+        value = rtk_vec3_value(((const rtk_entity_state *)sampling->object)->def.scale);
+    const char *const parts[] = {"scale.x", "scale.y", "scale.z"};
+    for (size_t i = 0; i < RTK_COUNT(parts); i++) {
+        rtk_value part = sibling_value(sampling, parts[i], true);
+        if (part.type == RTK_TYPE_NUMBER)
+            value.floats[i] = (float)part.number;
+    }
+    return value.vec3;
 }

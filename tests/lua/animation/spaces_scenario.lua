@@ -228,6 +228,33 @@ scenario("root motion uses the scale that a track gives at that time", function(
   t:near(hero.forward, { -1, 0, 0 }, 1e-3)
 end)
 
+scenario("root motion uses a track on one axis of the scale, played or sought", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    local axis, size = ({ "x", "y", "z" })[seed % 3 + 1], signed(1 + math.random())
+    local scale = { x = 1, y = 1, z = 1, [axis] = size }
+    local straight = retake.clip { duration = 1, tracks = {
+      { node = "root", property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 1, 1, 1 } } } },
+    } }:with { root_motion = { node = "root" } }
+    for _, plays in ipairs { false, true } do
+      local world = t:world()
+      local hero = world:spawn { name = "hero", model = model }
+      local keys = { { 0, 1 }, { 2, size } }
+      local player = sequencer(world, {
+        track.animation { target = "hero", { clip = straight, stop = 3 } },
+        track.property { target = "hero", property = "scale." .. axis, { keys = keys } },
+      })
+      if plays then
+        player:play()
+        world:run(2)
+      else
+        player:seek(2)
+      end
+      t:near(hero.position, vec3(scale.x, scale.y, scale.z) * 2, 1e-3, "seed " .. seed)
+    end
+  end
+end)
+
 scenario("a child of a mirrored parent faces the way that it is drawn", function(t)
   local world = t:world()
   local child = world:spawn {
