@@ -2,12 +2,31 @@
 #include "sequence/origin.h"
 
 #include "sequence/values.h"
-#include "world/entity.h"
+#include "world/ancestry.h"
 
 #include <string.h>
 
 /* Each round lets one more sequencer stand on what another has placed. */
 enum { MOST_ROUNDS = 16 };
+
+static void find_shear(const rtk_transform *place, const rtk_mat4 *exact, rtk_vec3 *shear) {
+    rtk_mat4 plain = rtk_mat4_from_transform(place);
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *a = exact->m + 4 * axis, *b = plain.m + 4 * axis;
+        shear[axis] = (rtk_vec3){a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+    }
+}
+
+static rtk_mat4 matrix_of(const rtk_transform *place, const rtk_vec3 *shear) {
+    rtk_mat4 matrix = rtk_mat4_from_transform(place);
+    for (size_t axis = 0; axis < 3; axis++) {
+        float *column = matrix.m + 4 * axis;
+        column[0] += shear[axis].x;
+        column[1] += shear[axis].y;
+        column[2] += shear[axis].z;
+    }
+    return matrix;
+}
 
 rtk_origin_place rtk_find_origin(const rtk_world *world, const rtk_sequencer_state *self,
                                  bool as_drawn) {
@@ -19,6 +38,11 @@ rtk_origin_place rtk_find_origin(const rtk_world *world, const rtk_sequencer_sta
         as_drawn ? rtk_entity_shown(world, entity) : rtk_entity_placed(world, entity);
     rtk_origin_place found = {place.position, place.rotation,
                               self->def.use_origin_scale ? place.scale : RTK_ONE};
+    if (self->def.use_origin_scale && rtk_entity_parent(world, entity)) {
+        rtk_ancestry exact =
+            as_drawn ? rtk_ancestry_shown(world, entity) : rtk_ancestry_placed(world, entity);
+        find_shear(&place, &exact.matrix, found.shear);
+    }
     for (; entity; entity = rtk_entity_parent(world, entity))
         found.jumps += entity->cuts;
     return found;
@@ -38,31 +62,54 @@ static bool is_child(const rtk_world *world, const void *object) {
     return rtk_kind_of(object) == &rtk_entity_kind && rtk_entity_parent(world, object);
 }
 
-static bool is_same(const rtk_transform *a, const rtk_transform *b) {
-    return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation) &&
-           rtk_vec3_equal(a->scale, b->scale);
+static bool is_same(const rtk_scene_space *a, const rtk_scene_space *b) {
+    for (size_t i = 0; a->takes_scale && i < RTK_COUNT(a->matrix.m); i++) {
+        if (a->matrix.m[i] != b->matrix.m[i])
+            return false;
+    }
+    return rtk_vec3_equal(a->place.position, b->place.position) &&
+           rtk_quat_equal(a->place.rotation, b->place.rotation) &&
+           rtk_vec3_equal(a->place.scale, b->place.scale);
 }
 
 /* A child's place is relative to its parent, which the origin has already moved. */
-bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out) {
+bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_scene_space *out) {
     const rtk_sequencer_def *def = &pass->sequencer->def;
-    const rtk_origin_place *place = pass->origin ? pass->origin : &pass->sequencer->placed_origin;
-    *out = (rtk_transform){def->origin_position, def->origin_rotation, RTK_ONE};
-    if (def->origin.id && def->origin.id != ((const rtk_object *)object)->id)
-        *out = rtk_transform_mul(&(rtk_transform){place->position, place->rotation, place->scale},
-                                 out);
-    const rtk_transform none = RTK_NO_TRANSFORM;
-    return !is_same(out, &none) && !is_child(pass->world, object);
+    const rtk_origin_place *at = pass->origin ? pass->origin : &pass->sequencer->placed_origin;
+    rtk_transform stage = {at->position, at->rotation, at->scale};
+    rtk_transform offset = {def->origin_position, def->origin_rotation, RTK_ONE};
+    bool is_staged = def->origin.id && def->origin.id != ((const rtk_object *)object)->id;
+    *out = (rtk_scene_space){is_staged ? rtk_transform_mul(&stage, &offset) : offset,
+                             is_staged && def->use_origin_scale};
+    if (out->takes_scale) {
+        rtk_mat4 outer = matrix_of(&stage, at->shear), inner = rtk_mat4_from_transform(&offset);
+        out->matrix = rtk_mat4_mul(&outer, &inner);
+    }
+    return (out->takes_scale || !is_same(out, &(rtk_scene_space){RTK_NO_TRANSFORM})) &&
+           !is_child(pass->world, object);
+}
+
+rtk_vec3 rtk_origin_point(const rtk_scene_space *origin, rtk_vec3 point) {
+    return origin->takes_scale ? rtk_mat4_point(&origin->matrix, point)
+                               : rtk_transform_point(&origin->place, point);
+}
+
+rtk_vec3 rtk_origin_vector(const rtk_scene_space *origin, rtk_vec3 vector) {
+    if (!origin->takes_scale)
+        return rtk_quat_rotate(origin->place.rotation, vector);
+    rtk_mat4 axes = origin->matrix;
+    memset(&axes.m[12], 0, sizeof(rtk_vec3));
+    return rtk_mat4_point(&axes, vector);
 }
 
 /* An entity turns as a child would. A camera has no scale to stretch or mirror its view, so it is
  * aimed at the new place of what it looked at. */
-rtk_quat rtk_origin_turn(const rtk_transform *origin, const void *object, rtk_quat rotation) {
-    if (rtk_kind_of(object) == &rtk_entity_kind || rtk_vec3_equal(origin->scale, RTK_ONE))
-        return rtk_quat_mul(origin->rotation, rtk_quat_reflect(rotation, origin->scale));
-    rtk_vec3 z = rtk_vec3_mul(rtk_quat_rotate(rotation, RTK_Z), origin->scale);
-    rtk_vec3 up = rtk_vec3_mul(rtk_quat_rotate(rotation, RTK_Y), origin->scale);
-    return rtk_quat_mul(origin->rotation, rtk_quat_look(z, up));
+rtk_quat rtk_origin_turn(const rtk_scene_space *origin, const void *object, rtk_quat rotation) {
+    if (rtk_kind_of(object) == &rtk_entity_kind || !origin->takes_scale)
+        return rtk_quat_mul(origin->place.rotation,
+                            rtk_quat_reflect(rotation, origin->place.scale));
+    return rtk_quat_look(rtk_origin_vector(origin, rtk_quat_rotate(rotation, RTK_Z)),
+                         rtk_origin_vector(origin, rtk_quat_rotate(rotation, RTK_Y)));
 }
 
 /* ---- Values that were kept in this tick ---- */
@@ -79,15 +126,26 @@ rtk_status rtk_note_kept_place(const rtk_pass *pass, const rtk_track_channel *ch
                : rtk_out_of_memory(&pass->world->error);
 }
 
-static rtk_value carried(const rtk_kept_place *kept, const rtk_transform *origin) {
+/* A scale of zero leaves the matrix with no inverse. */
+static rtk_vec3 point_within(const rtk_scene_space *origin, rtk_vec3 point) {
+    if (origin->takes_scale) {
+        rtk_mat4 back = rtk_mat4_inverse(&origin->matrix);
+        rtk_vec3 exact = rtk_mat4_point(&back, point);
+        if (rtk_vec3_finite(exact))
+            return exact;
+    }
+    return rtk_transform_inverse_point(&origin->place, point);
+}
+
+static rtk_value carried(const rtk_kept_place *kept, const rtk_scene_space *origin) {
     if (kept->value.type == RTK_TYPE_QUAT) {
-        rtk_quat turn = rtk_quat_mul(origin->rotation, rtk_quat_inverse(kept->origin.rotation));
+        rtk_quat turn =
+            rtk_quat_mul(origin->place.rotation, rtk_quat_inverse(kept->origin.place.rotation));
         return rtk_quat_value(
             rtk_quat_slerp(kept->value.quat, rtk_quat_mul(turn, kept->value.quat), kept->share));
     }
-    rtk_vec3 within = rtk_transform_inverse_point(&kept->origin, kept->value.vec3);
-    return rtk_vec3_value(
-        rtk_vec3_lerp(kept->value.vec3, rtk_transform_point(origin, within), kept->share));
+    rtk_vec3 moved = rtk_origin_point(origin, point_within(&kept->origin, kept->value.vec3));
+    return rtk_vec3_value(rtk_vec3_lerp(kept->value.vec3, moved, kept->share));
 }
 
 /* A value that anything else has written since is left alone. It says whether the origin moved. */
@@ -101,7 +159,7 @@ static bool carry(rtk_world *world, rtk_kept_place *kept) {
     rtk_pass pass = rtk_pass_of(world, self);
     pass.origin = &place;
     const char *path = pass.sequence->channels.items[kept->channel].path;
-    rtk_transform origin;
+    rtk_scene_space origin;
     rtk_outlet outlet;
     rtk_origin_for(&pass, object, &origin);
     if (is_child(world, object) || is_same(&origin, &kept->origin) ||

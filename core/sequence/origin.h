@@ -4,10 +4,19 @@
 
 #include "sequence/sequencer.h"
 
-/* Where the sequencer puts the sequence's (0, 0, 0). False if the object is not moved by that. */
-bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_transform *out);
-/* Gives the rotation in the world of an object that has this one within the origin. */
-rtk_quat rtk_origin_turn(const rtk_transform *origin, const void *object, rtk_quat rotation);
+/* The space that a sequence plays in. */
+typedef struct rtk_scene_space {
+    rtk_transform place;
+    bool takes_scale; /* It may then be sheared, which only the matrix shows. */
+    rtk_mat4 matrix;
+} rtk_scene_space;
+
+/* False if the object is not moved by the sequencer's origin. */
+bool rtk_origin_for(const rtk_pass *pass, const void *object, rtk_scene_space *out);
+/* These take a point, a difference and an object's rotation from that space to the world. */
+rtk_vec3 rtk_origin_point(const rtk_scene_space *origin, rtk_vec3 point);
+rtk_vec3 rtk_origin_vector(const rtk_scene_space *origin, rtk_vec3 vector);
+rtk_quat rtk_origin_turn(const rtk_scene_space *origin, const void *object, rtk_quat rotation);
 
 /* A track keeps its last value early in a tick, and the origin may move later in that tick. */
 typedef struct rtk_kept_place {
@@ -15,7 +24,7 @@ typedef struct rtk_kept_place {
     uint32_t channel;
     float share; /* The origin places this much of the value. */
     rtk_value value;
-    rtk_transform origin;
+    rtk_scene_space origin;
 } rtk_kept_place;
 
 /* Has a value that was just kept follow the origin for the rest of the tick. */

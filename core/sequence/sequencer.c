@@ -133,10 +133,9 @@ static const rtk_field sequencer_options[] = {
 };
 
 static const rtk_field origin_fields[] = {
-    RTK_STATE_POINT(rtk_origin_place, position),
-    RTK_STATE(rtk_origin_place, rotation),
-    RTK_STATE(rtk_origin_place, scale),
-    RTK_STATE(rtk_origin_place, jumps),
+    RTK_STATE_POINT(rtk_origin_place, position), RTK_STATE(rtk_origin_place, rotation),
+    RTK_STATE(rtk_origin_place, scale),          RTK_STATE(rtk_origin_place, jumps),
+    RTK_STATE(rtk_origin_place, shear),
 };
 
 static const rtk_struct origin_table = {RTK_STRUCT("origin", rtk_origin_place, origin_fields)};

@@ -11,8 +11,9 @@ RTK_STATE_BEGIN
 typedef struct rtk_origin_place {
     rtk_vec3 position;
     rtk_quat rotation;
-    rtk_vec3 scale; /* It is 1 unless the sequencer has `use_origin_scale`. */
-    uint32_t jumps; /* It changes when that entity is warped or cut. */
+    rtk_vec3 scale;    /* It is 1 unless the sequencer has `use_origin_scale`. */
+    uint32_t jumps;    /* It changes when that entity is warped or cut. */
+    rtk_vec3 shear[3]; /* With that option, what stretched parents add to each of its axes. */
 } rtk_origin_place;
 
 typedef struct rtk_sequencer_state {
@@ -148,7 +149,8 @@ rtk_value rtk_value_as_drawn(rtk_world *world, const void *object, const char *p
 
 static inline bool rtk_origin_equal(const rtk_origin_place *a, const rtk_origin_place *b) {
     return rtk_vec3_equal(a->position, b->position) && rtk_quat_equal(a->rotation, b->rotation) &&
-           rtk_vec3_equal(a->scale, b->scale);
+           rtk_vec3_equal(a->scale, b->scale) && rtk_vec3_equal(a->shear[0], b->shear[0]) &&
+           rtk_vec3_equal(a->shear[1], b->shear[1]) && rtk_vec3_equal(a->shear[2], b->shear[2]);
 }
 
 /* Where the origin entity is now: as simulated, or as drawn. */

@@ -44,13 +44,13 @@ static bool has_link(const rtk_spawnable_def *def, const char *property) {
 
 static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object) {
     rtk_world *world = pass->world;
-    rtk_transform origin;
+    rtk_scene_space origin;
     rtk_outlet position, rotation;
     if (!rtk_origin_for(pass, object, &origin) ||
         rtk_outlet_find(world, object->id, "position", &position) != RTK_OK ||
         rtk_outlet_find(world, object->id, "rotation", &rotation) != RTK_OK)
         return RTK_OK;
-    rtk_vec3 place = rtk_transform_point(&origin, rtk_outlet_read(world, &position).vec3);
+    rtk_vec3 place = rtk_origin_point(&origin, rtk_outlet_read(world, &position).vec3);
     rtk_quat turn = rtk_origin_turn(&origin, object, rtk_outlet_read(world, &rotation).quat);
     RTK_TRY(rtk_outlet_write(world, &position, rtk_vec3_value(place)));
     RTK_TRY(rtk_outlet_write(world, &rotation, rtk_quat_value(turn)));
@@ -60,7 +60,7 @@ static rtk_status move_to_origin(const rtk_pass *pass, const rtk_object *object)
     rtk_outlet scale;
     RTK_TRY(rtk_outlet_find(world, object->id, "scale", &scale));
     RTK_TRY(rtk_outlet_write(world, &scale,
-                             rtk_vec3_value(rtk_vec3_mul(origin.scale, entity->def.scale))));
+                             rtk_vec3_value(rtk_vec3_mul(origin.place.scale, entity->def.scale))));
     rtk_entity_cut(world, entity, RTK_WHOLE_PLACE);
     return RTK_OK;
 }

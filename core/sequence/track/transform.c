@@ -10,22 +10,21 @@
 
 /* A difference is turned with the origin, and not moved. */
 static rtk_value placed_position(const rtk_sampling *sampling, rtk_value value) {
-    rtk_transform origin;
+    rtk_scene_space origin;
     if (value.type != RTK_TYPE_VEC3 || !rtk_origin_for(sampling->pass, sampling->object, &origin))
         return value;
-    return rtk_vec3_value(
-        sampling->section->mode == RTK_SECTION_ABSOLUTE
-            ? rtk_transform_point(&origin, value.vec3)
-            : rtk_quat_rotate(origin.rotation, rtk_vec3_mul(value.vec3, origin.scale)));
+    return rtk_vec3_value(sampling->section->mode == RTK_SECTION_ABSOLUTE
+                              ? rtk_origin_point(&origin, value.vec3)
+                              : rtk_origin_vector(&origin, value.vec3));
 }
 
 static rtk_value placed_rotation(const rtk_sampling *sampling, rtk_value value) {
-    rtk_transform origin;
+    rtk_scene_space origin;
     if (value.type != RTK_TYPE_QUAT || !rtk_origin_for(sampling->pass, sampling->object, &origin))
         return value;
     return rtk_quat_value(sampling->section->mode == RTK_SECTION_ABSOLUTE
                               ? rtk_origin_turn(&origin, sampling->object, value.quat)
-                              : rtk_quat_reflect(value.quat, origin.scale));
+                              : rtk_quat_reflect(value.quat, origin.place.scale));
 }
 
 /* ---- Keys ---- */
@@ -41,13 +40,13 @@ static rtk_value keyed_rotation(const rtk_sampling *sampling) {
 static rtk_value keyed_scale(const rtk_sampling *sampling) {
     rtk_value value = rtk_keyed_at(&sampling->section->keyed, sampling->time);
     const rtk_pass *pass = sampling->pass;
-    rtk_transform origin;
+    rtk_scene_space origin;
     if (!pass->sequencer->def.use_origin_scale || sampling->section->mode != RTK_SECTION_ABSOLUTE ||
         !rtk_origin_for(pass, sampling->object, &origin) ||
         rtk_outlet_adapt(pass->world, sampling->outlet, sampling->section, &value) != RTK_OK ||
         value.type != RTK_TYPE_VEC3)
         return value;
-    return rtk_vec3_value(rtk_vec3_mul(value.vec3, origin.scale));
+    return rtk_vec3_value(rtk_vec3_mul(value.vec3, origin.place.scale));
 }
 
 /* ---- A spline ---- */

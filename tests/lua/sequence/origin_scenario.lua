@@ -25,10 +25,16 @@ scenario("with use_origin_scale, a scene is placed as the origin's children are"
   for seed = 1, 30 do
     math.randomseed(seed)
     local world, label = t:world(), "seed " .. seed
-    local stage = world:spawn {
-      position = any_vector(9), rotation = any_turn(),
-      scale = { any_factor(), any_factor(), any_factor() },
-    }
+    local function any_stage(parent)
+      return world:spawn {
+        parent = parent, position = any_vector(9), rotation = any_turn(),
+        scale = { any_factor(), any_factor(), any_factor() },
+      }
+    end
+    -- A stretched parent shears the origin, and so does a turn within a stretched origin.
+    local origin = any_stage(seed % 3 > 0 and any_stage() or nil)
+    local stage = world:spawn { parent = origin }
+    if seed % 5 < 2 then stage.position, stage.rotation = any_vector(2), any_turn() end
     local place, turn = any_vector(9), any_turn()
     local child = world:spawn { parent = stage, position = place, rotation = turn, scale = 2 }
     local seen = world:spawn { parent = stage, position = place + turn * vec3(0, 0, -3) }
@@ -37,15 +43,17 @@ scenario("with use_origin_scale, a scene is placed as the origin's children are"
       track.transform { target = "prop", { position = place, rotation = turn, scale = 2 } },
       track.transform { target = "camera", { position = place, rotation = turn } },
     }, {
-      origin = stage, use_origin_scale = true, duration = 1,
+      origin = origin, origin_position = stage.position, origin_rotation = stage.rotation,
+      use_origin_scale = true, duration = 1,
       spawnables = { extra = { position = place, rotation = turn, scale = 2 } },
     })
     if seed % 2 == 0 then scene:seek(0.5) else scene:play() end
     world:step()
+    local size = origin.scale * (origin.parent and origin.parent.scale or 1)
     for _, entity in ipairs { prop, world:find "extra" } do
       t:near(entity.position, child.world_position, 1e-4, label)
       t:near(entity.rotation, child.world_rotation, 0.1, label)
-      t:near(entity.scale, stage.scale * 2, 1e-5, label)
+      t:near(entity.scale, size * 2, 1e-5, label)
     end
     local sight = seen.world_position - camera.position
     t:near(camera.rotation * vec3(0, 0, -sight:length()), sight, 1e-4, label)
@@ -81,3 +89,14 @@ for name, duration in retake.pairs { sequence = 0.5, section = 2 } do
     t:near(prop.rotation, quat.axis_angle({ 0, 1, 0 }, 90), 0.1)
   end)
 end
+
+scenario("a place that is kept on a sheared origin has that tick's origin", function(t)
+  local world = t:world()
+  local ship = world:spawn { parent = world:spawn { scale = { 3, 1, 1 } } }
+  ship:on("late_tick", function() ship.rotation = quat.axis_angle({ 0, 1, 0 }, world.tick) end)
+  local prop = world:spawn { name = "prop" }
+  sequencer(world, { track.transform { target = "prop", { stop = 0.5, position = { 0, 0, 2 } } } },
+    { origin = ship, use_origin_scale = true, finish = "keep", duration = 2 }):play()
+  world:run(1)
+  t:near(prop.position, { 3, 0, math.sqrt(3) }, 1e-4)
+end)
