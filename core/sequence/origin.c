@@ -126,25 +126,37 @@ rtk_status rtk_note_kept_place(const rtk_pass *pass, const rtk_track_channel *ch
                : rtk_out_of_memory(&pass->world->error);
 }
 
-/* A scale of zero leaves the matrix with no inverse. */
+/* The inverse of such a matrix is mostly rounding error. */
+static bool is_flat(const rtk_scene_space *origin) {
+    const float least_volume = 1e-5F;
+    rtk_vec3 x = rtk_vec3_unit_or(rtk_origin_vector(origin, RTK_X), RTK_ZERO);
+    rtk_vec3 y = rtk_vec3_unit_or(rtk_origin_vector(origin, RTK_Y), RTK_ZERO);
+    rtk_vec3 z = rtk_vec3_unit_or(rtk_origin_vector(origin, RTK_Z), RTK_ZERO);
+    return fabsf(rtk_vec3_dot(rtk_vec3_cross(x, y), z)) < least_volume;
+}
+
 static rtk_vec3 point_within(const rtk_scene_space *origin, rtk_vec3 point) {
-    if (origin->takes_scale) {
-        rtk_mat4 back = rtk_mat4_inverse(&origin->matrix);
-        rtk_vec3 exact = rtk_mat4_point(&back, point);
-        if (rtk_vec3_finite(exact))
-            return exact;
-    }
-    return rtk_transform_inverse_point(&origin->place, point);
+    rtk_vec3 scale = origin->place.scale;
+    if (!origin->takes_scale || scale.x * scale.y * scale.z == 0)
+        return rtk_transform_inverse_point(&origin->place, point);
+    rtk_mat4 back = rtk_mat4_inverse(&origin->matrix);
+    rtk_vec3 exact = rtk_mat4_point(&back, point);
+    return rtk_vec3_finite(exact) && !is_flat(origin) ? exact : RTK_ZERO;
 }
 
 static rtk_value carried(const rtk_kept_place *kept, const rtk_scene_space *origin) {
-    if (kept->value.type == RTK_TYPE_QUAT) {
-        rtk_quat turn =
-            rtk_quat_mul(origin->place.rotation, rtk_quat_inverse(kept->origin.place.rotation));
+    rtk_quat turn =
+        rtk_quat_mul(origin->place.rotation, rtk_quat_inverse(kept->origin.place.rotation));
+    if (kept->value.type == RTK_TYPE_QUAT)
         return rtk_quat_value(
             rtk_quat_slerp(kept->value.quat, rtk_quat_mul(turn, kept->value.quat), kept->share));
+    rtk_vec3 within = point_within(&kept->origin, kept->value.vec3);
+    rtk_vec3 moved = rtk_origin_point(origin, within);
+    if (origin->takes_scale) {
+        /* What is lost on the way into a thin or flat scene still moves and turns with it. */
+        rtk_vec3 lost = rtk_vec3_sub(kept->value.vec3, rtk_origin_point(&kept->origin, within));
+        moved = rtk_vec3_add(moved, rtk_quat_rotate(turn, lost));
     }
-    rtk_vec3 moved = rtk_origin_point(origin, point_within(&kept->origin, kept->value.vec3));
     return rtk_vec3_value(rtk_vec3_lerp(kept->value.vec3, moved, kept->share));
 }
 

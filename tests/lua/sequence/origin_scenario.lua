@@ -100,3 +100,27 @@ scenario("a place that is kept on a sheared origin has that tick's origin", func
   world:run(1)
   t:near(prop.position, { 3, 0, math.sqrt(3) }, 1e-4)
 end)
+
+scenario("a place that is kept on a flat or thin origin has that tick's origin", function(t)
+  for seed = 1, 24 do
+    math.randomseed(seed)
+    local world, thin = t:world(), { 1, ({ 0, 1e-6, 1e-4 })[seed % 3 + 1], 1 }
+    local ship = world:spawn { scale = seed % 2 == 0 and thin or 1 }
+    local deck = world:spawn {
+      parent = ship, position = any_vector(9), rotation = any_turn(),
+      scale = seed % 2 == 1 and thin or 1,
+    }
+    local stage = world:spawn { parent = deck, rotation = any_turn() }
+    local child = world:spawn { parent = stage, position = any_vector(9) }
+    ship:on("late_tick", function() ship.position, ship.rotation = any_vector(9), any_turn() end)
+    local prop = world:spawn { name = "prop" }
+    sequencer(world, {
+      track.transform { target = "prop", { stop = 0.5, position = child.position } },
+    }, {
+      origin = deck, origin_rotation = stage.rotation, use_origin_scale = true,
+      finish = "keep", duration = 2,
+    }):play()
+    world:step(30)
+    t:near(prop.position, child.world_position, 1e-4, "seed " .. seed)
+  end
+end)
