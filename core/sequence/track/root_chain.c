@@ -149,6 +149,7 @@ typedef struct route_link {
     const rtk_placement *route;
     uint32_t chain;       /* The index of its first link. */
     rtk_flicks shared_to; /* From its start to here, an earlier one is still going. */
+    rtk_flicks cut_to;    /* Earlier links have cut their overlaps into steps as far as here. */
     bool overlaps;
 } route_link;
 
@@ -184,6 +185,7 @@ static uint32_t link_routes(const walker *self, route_link *links) {
     }
     qsort(links, count, sizeof *links, compare_links);
     route_link *leader = links;
+    rtk_flicks cut_to = 0; /* It is of the leader's chain. */
     for (uint32_t i = 1; i < count; i++) {
         route_link *each = &links[i];
         bool outlasts = each->route->stop >= leader->route->stop;
@@ -191,6 +193,10 @@ static uint32_t link_routes(const walker *self, route_link *links) {
         if (each->chain == leader->chain && each->route->start < leader->route->stop) {
             each->overlaps = leader->overlaps = true;
             each->shared_to = outlasts ? leader->route->stop : each->route->stop;
+            each->cut_to = cut_to;
+            cut_to = each->shared_to > cut_to ? each->shared_to : cut_to;
+        } else if (outlasts) {
+            cut_to = 0;
         }
         leader = outlasts ? each : leader;
     }
@@ -205,18 +211,30 @@ static size_t tie(const route_link *link, rtk_flicks time, knot *knots, size_t c
     return count + 1;
 }
 
+/* A long overlap leaves out what is already cut, so that many at once cost no more knots. */
+static size_t cut_overlap(const route_link *link, knot *knots, size_t count) {
+    rtk_flicks from = link->route->start;
+    int steps = KNOTS_AN_OVERLAP;
+    if (rtk_blend_steps(rtk_flicks_to_seconds(link->shared_to - from)) > steps) {
+        from = link->cut_to > from ? link->cut_to : from;
+        steps = rtk_blend_steps(rtk_flicks_to_seconds(link->shared_to - from));
+    }
+    rtk_flicks step = (link->shared_to - from) / steps;
+    for (int i = 1; i < steps && step > 0; i++)
+        count = tie(link, from + step * i, knots, count);
+    return count;
+}
+
 /* Adds to `count` knots, and returns how many there then are. With no `knots` it only counts. */
 static size_t tie_knots(const walker *self, const route_link *link, knot *knots, size_t count) {
-    rtk_flicks start = link->route->start, shared = link->shared_to - start;
-    int steps = (int)rtk_max(rtk_blend_steps(rtk_flicks_to_seconds(shared)), KNOTS_AN_OVERLAP);
-    rtk_flicks step = shared / steps;
-    count = tie(link, start, knots, tie(link, link->route->stop, knots, count));
-    for (int i = 1; i < steps && step > 0; i++)
-        count = tie(link, start + step * i, knots, count);
+    count = tie(link, link->route->start, knots, tie(link, link->route->stop, knots, count));
+    count = cut_overlap(link, knots, count);
     const rtk_route *route = link->route->section->detail;
-    for (size_t i = 0; link->overlaps && i < route->knot_count; i++)
-        count = tie(link, rtk_outermost_time(self->sequence, link->route, route->knots[i].time),
-                    knots, count);
+    for (size_t i = 0; link->overlaps && i < route->knot_count; i++) {
+        if (!route->knots[i].is_filler)
+            count = tie(link, rtk_outermost_time(self->sequence, link->route, route->knots[i].time),
+                        knots, count);
+    }
     return count;
 }
 

@@ -19,6 +19,7 @@ typedef struct rtk_leg {
     rtk_clip_play play;
     bool travels; /* One that does not still takes its share of a cross-fade. */
     size_t order;
+    size_t outlasted_by; /* The nearest earlier leg that stops later, counting from 1, or 0. */
 } leg;
 
 typedef struct walker {
@@ -27,6 +28,13 @@ typedef struct walker {
     const rtk_route *route;
     rtk_step_part part;
 } walker;
+
+/* Of the first `count` legs, the last that has not stopped by that time, counting from 1, or 0. */
+static size_t last_going(const leg *legs, size_t count, double time) {
+    while (count && legs[count - 1].section->stop <= time)
+        count = legs[count - 1].outlasted_by;
+    return count;
+}
 
 /* ---- Travel ---- */
 
@@ -47,11 +55,8 @@ static rtk_travel stretch(const walker *self, const rtk_route_knot *from, double
     const rtk_route *route = self->route;
     rtk_travel sum = {0};
     double total = 0;
-    for (size_t i = from->first_leg;
-         i < route->leg_count && route->legs[i].section->start <= from->time; i++) {
-        const leg *each = &route->legs[i];
-        if (each->section->stop <= from->time)
-            continue;
+    for (size_t left = from->started; (left = last_going(route->legs, left, from->time)); left--) {
+        const leg *each = &route->legs[left - 1];
         double weight = rtk_section_weight(each->section, (from->time + to) / 2);
         rtk_travel_accumulate(&sum, leg_travel(self, each, from->time, to), weight);
         total += weight;
@@ -156,15 +161,11 @@ static size_t knots_of(const rtk_section *section, rtk_route_knot *out) {
 
 /* Whether, after that knot, anything plays but one leg at its full weight. */
 static bool blends_after(const rtk_route *route, const rtk_route_knot *from) {
-    size_t playing = 0;
-    for (size_t i = from->first_leg;
-         i < route->leg_count && route->legs[i].section->start <= from->time; i++) {
-        const rtk_section *section = route->legs[i].section;
-        if (section->stop > from->time &&
-            (playing++ || rtk_section_weight(section, (from->time + from[1].time) / 2) < 1))
-            return true;
-    }
-    return false;
+    size_t last = last_going(route->legs, from->started, from->time);
+    if (!last)
+        return false;
+    return last_going(route->legs, last - 1, from->time) ||
+           rtk_section_weight(route->legs[last - 1].section, (from->time + from[1].time) / 2) < 1;
 }
 
 /* Cuts long blends into short ones. With no `out` it only counts. */
@@ -176,10 +177,9 @@ static size_t refine_knots(const rtk_route *route, rtk_route_knot *out) {
         int steps = rtk_blend_steps(length);
         if (steps > 1 && !blends_after(route, from))
             steps = 1;
-        for (int step = 0; out && step < steps; step++) {
-            out[count + (size_t)step] = *from;
-            out[count + (size_t)step].time += step ? length * step / steps : 0;
-        }
+        for (int step = 0; out && step < steps; step++)
+            out[count + (size_t)step] = (rtk_route_knot){
+                from->time + (step ? length * step / steps : 0), from->started, step > 0};
         count += (size_t)steps;
     }
     return count;
@@ -195,10 +195,10 @@ static rtk_status tie_knots(rtk_compiler *compiler, rtk_route *route) {
     for (size_t i = 0, written = 0; i < route->leg_count; i++)
         written += knots_of(route->legs[i].section, knots + written);
     qsort(knots, route->knot_count, sizeof *knots, compare_knots);
-    for (size_t i = 0, first = 0; i < route->knot_count; i++) {
-        while (first < route->leg_count && route->legs[first].section->stop <= knots[i].time)
-            first++;
-        knots[i].first_leg = first;
+    for (size_t i = 0, started = 0; i < route->knot_count; i++) {
+        while (started < route->leg_count && route->legs[started].section->start <= knots[i].time)
+            started++;
+        knots[i] = (rtk_route_knot){knots[i].time, started};
     }
     route->knots = knots;
     size_t count = refine_knots(route, NULL);
@@ -228,6 +228,8 @@ static rtk_status trace(rtk_compiler *compiler, const rtk_section_def *sections,
         rtk_compiler_digest(compiler, legs[i].travels);
     }
     qsort(legs, route->leg_count, sizeof *legs, compare_legs);
+    for (size_t i = 0; i < route->leg_count; i++)
+        legs[i].outlasted_by = last_going(legs, i, legs[i].section->stop);
     route->legs = legs;
     return tie_knots(compiler, route);
 }

@@ -8,7 +8,8 @@
 /* Where a route's blend of clips changes. */
 typedef struct rtk_route_knot {
     double time;
-    size_t first_leg; /* Those before it have stopped. */
+    size_t started; /* This many legs have started by then. */
+    bool is_filler; /* It only cuts a long blend short. */
 } rtk_route_knot;
 
 /* The `detail` of a track's root motion sections. */

@@ -217,6 +217,51 @@ scenario("sections that blend for a long time trace the circle of their mean spe
   end
 end)
 
+scenario("many sections that overlap in any way turn at the mean of their speeds", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    local sections, tracks, rates = { target = "hero" }, {}, {}
+    for i = 1, 8 do
+      local start = i == 1 and 0 or math.random(0, 20)
+      rates[i] = math.random(10, 90)
+      sections[i] = {
+        clip = circling(vec3(0, 0, math.rad(rates[i])), rates[i]),
+        start = start, stop = i == 1 and 30 or start + math.random(10),
+      }
+      tracks[i] = track.animation { target = "hero", sections[i] }
+    end
+    -- Every clip goes round the same circle of radius 1.
+    local angle = 0
+    for second = 0, 28 do
+      local sum, count = 0, 0
+      for i, each in ipairs(sections) do
+        if each.start <= second and second < each.stop then
+          sum, count = sum + rates[i], count + 1
+        end
+      end
+      angle = angle + math.rad(sum / count)
+    end
+    local world = t:world()
+    local hero = world:spawn { name = "hero", model = model }
+    world:sequencer { sequence = retake.sequence { tracks = tracks } }:seek(29)
+    t:near(hero.position, { 1 - math.cos(angle), 0, math.sin(angle) }, 2e-3, "seed " .. seed)
+  end
+end)
+
+scenario("a long section takes over again after each short one within it", function(t)
+  local straight = retake.clip { duration = 1, tracks = {
+    { node = "root", property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 0, 0, 1 } } } },
+  } }:with { root_motion = { node = "root" } }
+  local sections = { target = "hero", { clip = straight, stop = 40 } }
+  for start = 1, 31, 10 do
+    table.insert(sections, { clip = straight, start = start, stop = start + 8 })
+  end
+  local world = t:world()
+  local hero = world:spawn { name = "hero", model = model }
+  sequencer(world, { track.animation(sections) }, { duration = 40 }):seek(39.5)
+  t:near(hero.position, { 0, 0, 39.5 }, 1e-3)
+end)
+
 scenario("root motion uses the scale that a track gives at that time", function(t)
   local world = t:world()
   local hero = world:spawn { name = "hero", model = model }
