@@ -180,7 +180,8 @@ end)
 scenario("a constant shows its original's metatable, but is neither weak nor finalized", function(t)
   local finalized = 0
   local class = { __mode = "v", __gc = function() finalized = finalized + 1 end }
-  local constant = retake.constant(setmetatable({ { 7 } }, class))
+  local item = { 7 } -- The original is weak, so this must hold it until it is copied.
+  local constant = retake.constant(setmetatable({ item }, class))
   collectgarbage()
   t:equal({ constant[1][1], rawequal(getmetatable(constant), class) }, { 7, true })
   t:equal(getmetatable(constant[1]), false)
