@@ -57,12 +57,19 @@ static void follow_holder(void *context, const rtk_object *holder) {
         follow(self, *id);
 }
 
+static bool is_left_out(const restoring *self, rtk_id id) {
+    const rtk_object *object = rtk_lookup_any(self->world, id);
+    return object && !rtk_is_of_interest(self->covered, object);
+}
+
 /* An object takes back its own `data`, unless that is now the `data` of one that is left out. */
 static void reach_own_data(const restoring *self, const rtkl_mirror *mirror) {
     rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
     rtk_id present_owner = rtkl_data_owner(self->data, cache->address);
     if (!present_owner || present_owner == mirror->object.owner)
         cache->is_spared = false;
+    else if (is_left_out(self, present_owner))
+        cache->is_spared = true;
     reach(self, mirror);
 }
 
@@ -238,13 +245,14 @@ static void readopt_returned(lua_State *L, rtkl_data *data) {
     lua_pop(L, 1);
 }
 
-/* Such `data` was empty. If its present table was somebody else's, the object gives it up. */
+/* Such `data` was empty. If its present table was somebody else's, the object gives it up, unless
+ * it is left out. */
 static void empty_unmirrored(const restoring *self) {
     lua_State *L = self->L;
     rtkl_push_world(L, self->world, RTKL_WORLD_DATA);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         rtk_id owner = (rtk_id)lua_tointeger(L, -2);
-        if (rtk_first_owned(self->world, owner, &rtkl_mirror_kind))
+        if (rtk_first_owned(self->world, owner, &rtkl_mirror_kind) || is_left_out(self, owner))
             continue;
         if (rtkl_find_mirror(self->world, rtkl_mirror_id(L, self->data, -1)))
             rtkl_disown_data(L, self->data, owner);

@@ -52,6 +52,31 @@ scenario("a table that was given away is left alone, and the giver gets it as it
   end)
 end)
 
+scenario("an object that is left out keeps the whole `data` that it was handed", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    each_way(t, function(world, hero, ghost, record, way)
+      local soul, label = hero.data, way .. ", seed " .. seed
+      local before, after = ({ 9 })[math.random(2)], ({ 1 })[math.random(2)]
+      soul.health = 5
+      local recorder = record()
+      soul.health = before
+      world:step(3)
+      hero.data = {}
+      ghost.data, soul.health = soul, after
+      world:step(math.random(0, 3))
+      if seed % 2 == 0 then
+        recorder:seek { tick = 2 }
+      else
+        recorder:rewind { to = { tick = 2 } }
+      end
+      world:step(9)
+      t:equal(rawequal(ghost.data, soul), true, label)
+      t:equal({ hero.data, ghost.data }, { { health = before }, { health = after } }, label)
+    end)
+  end
+end)
+
 scenario("a table that was given away stays as it is through every frame of a rewind", function(t)
   each_way(t, function(world, hero, chest, record, way)
     local item = { uses = 9 }
