@@ -234,11 +234,20 @@ static rtk_id read_selected(rtkl_reader *reader) {
     return rtkl_read_value(reader, -1, &any_object).object;
 }
 
+static size_t count_keys(lua_State *L) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
 static const rtk_id *read_objects(rtkl_reader *reader, int table, const char *key, size_t *count) {
     if (!rtkl_enter(reader, table, key))
         return NULL;
     bool is_list = lua_istable(reader->L, -1);
     *count = is_list ? rtkl_read_length(reader, -1) : 1;
+    if (is_list && count_keys(reader->L) > *count)
+        rtk_warn(reader->world, "%s: is a list of objects, so its other keys are ignored", key);
     rtk_id *ids = rtkl_scratch(reader, *count, sizeof *ids);
     for (size_t i = 0; i < *count; i++) {
         if (is_list)

@@ -171,3 +171,17 @@ scenario("a snapshot is restored as often as wanted", function(t)
   end
   t:equal(snapshot.tick, 3)
 end)
+
+scenario("objects that are given under keys, and not as a list, give a warning", function(t)
+  local world, warnings = t:world(), {}
+  world:on("warning", function(message) table.insert(warnings, message) end)
+  local hero = world:spawn {}
+  world:recorder { only = { hero }, except = {} }
+  world:recorder { only = { hero = hero } }
+  world:recorder { except = { [hero] = true } }
+  world:step()
+  t:equal(warnings, {
+    "only: is a list of objects, so its other keys are ignored",
+    "except: is a list of objects, so its other keys are ignored",
+  })
+end)
