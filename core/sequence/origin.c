@@ -1,6 +1,7 @@
 /* A sequencer's origin, and keeping its tracks on one that moves. */
 #include "sequence/origin.h"
 
+#include "sequence/jumps.h"
 #include "sequence/values.h"
 #include "world/ancestry.h"
 
@@ -48,11 +49,20 @@ rtk_origin_place rtk_find_origin(const rtk_world *world, const rtk_sequencer_sta
     return found;
 }
 
+/* The scene of an origin that is gone jumps to the world's own. */
+static bool has_jumped(const rtk_world *world, const rtk_sequencer_state *self,
+                       const rtk_origin_place *now, uint32_t jumps_before) {
+    const rtk_entity_state *entity = rtk_lookup(world, self->def.origin.id, &rtk_entity_kind);
+    if (!entity)
+        return !rtk_origin_equal(now, &self->placed_origin);
+    return now->jumps != jumps_before || rtk_reparenting_jumps(world, entity);
+}
+
 bool rtk_note_origin(rtk_pass *pass) {
     const rtk_sequencer_state *self = pass->sequencer;
     rtk_origin_place now = rtk_find_origin(pass->world, self, false);
     bool has_moved = !rtk_origin_equal(&now, &self->placed_origin);
-    pass->origin_jumped = now.jumps != self->placed_origin.jumps;
+    pass->origin_jumped = has_jumped(pass->world, self, &now, self->placed_origin.jumps);
     rtk_write(self, &self->placed_origin, &now, sizeof now);
     rtk_write(self, &self->shown_origin, &now, sizeof now);
     return has_moved;
@@ -118,8 +128,12 @@ rtk_status rtk_note_kept_place(const rtk_pass *pass, const rtk_track_channel *ch
                                const rtk_object *object, rtk_value value, float share) {
     if (!pass->sequencer->def.origin.id || is_child(pass->world, object))
         return RTK_OK;
-    rtk_kept_place kept = {pass->sequencer->object.id, object->id,
-                           (uint32_t)(channel - pass->sequence->channels.items), share, value};
+    rtk_kept_place kept = {pass->sequencer->object.id,
+                           object->id,
+                           (uint32_t)(channel - pass->sequence->channels.items),
+                           share,
+                           value,
+                           pass->sequencer->placed_origin.jumps};
     rtk_origin_for(pass, object, &kept.origin);
     return rtk_array_push(&pass->world->allocator, &pass->context->kept_places, kept)
                ? RTK_OK
@@ -181,6 +195,9 @@ static bool carry(rtk_world *world, rtk_kept_place *kept) {
     kept->value = carried(kept, &origin);
     kept->origin = origin;
     rtk_defer(world, rtk_outlet_write(world, &outlet, kept->value));
+    unsigned parts = rtk_interpolated_parts(world, &outlet);
+    if (parts && has_jumped(world, self, &place, kept->jumps))
+        rtk_entity_cut(world, (const rtk_entity_state *)object, parts);
     return true;
 }
 

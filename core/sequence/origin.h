@@ -24,6 +24,7 @@ typedef struct rtk_kept_place {
     uint32_t channel;
     float share; /* The origin places this much of the value. */
     rtk_value value;
+    uint32_t jumps; /* Those of the origin, as the value was kept. */
     rtk_scene_space origin;
 } rtk_kept_place;
 

@@ -76,6 +76,9 @@ void rtk_entity_moved(rtk_world *world, const rtk_entity_state *entity, unsigned
 /* Changes its parent, which may be 0, and keeps its local place. The caller refuses cycles. */
 rtk_status rtk_entity_reparent(rtk_world *world, const rtk_entity_state *entity, rtk_id parent);
 
+/* Whether it or an ancestor has changed parents in this tick, and was not put back. */
+bool rtk_reparenting_jumps(const rtk_world *world, const rtk_entity_state *entity);
+
 /* Gives the place relative to its parent at which it is drawn. */
 rtk_transform rtk_entity_drawn_local(const rtk_world *world, const rtk_entity_state *entity);
 /* Moves what this tick has noted about changes of parent, as the origin shifts. */

@@ -169,6 +169,15 @@ rtk_status rtk_entity_reparent(rtk_world *world, const rtk_entity_state *entity,
     return RTK_OK;
 }
 
+bool rtk_reparenting_jumps(const rtk_world *world, const rtk_entity_state *entity) {
+    for (; entity && world->reparented.count; entity = rtk_entity_parent(world, entity)) {
+        const reparented *change = find_reparented(world, entity);
+        if (change && !(change->kept & RTK_POSITION))
+            return true;
+    }
+    return false;
+}
+
 void rtk_shift_reparented(rtk_world *world, rtk_vec3 by) {
     for (size_t i = 0; i < world->reparented.count; i++) {
         reparented *change = &world->reparented.items[i];

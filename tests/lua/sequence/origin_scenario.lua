@@ -124,3 +124,54 @@ scenario("a place that is kept on a flat or thin origin has that tick's origin",
     t:near(prop.position, child.world_position, 1e-4, "seed " .. seed)
   end
 end)
+
+local ways_to_jump = {
+  warp = function(stage) stage:warp { -100, 0, 0 } end,
+  ["new parent"] = function(stage, deck) stage.parent = deck.parent end,
+  ["ancestor's new parent"] = function(_, deck) deck.parent = nil end,
+  ["end"] = function(stage) stage:destroy() end,
+}
+
+for way, jump in retake.pairs(ways_to_jump) do
+  scenario("an origin's " .. way .. " is not drawn as travel of the scene", function(t)
+    for seed = 1, 12 do
+      math.randomseed(seed)
+      local world = t:world { interpolate = true }
+      local ship = world:spawn { position = { 50, 0, 0 } }
+      local deck = world:spawn { parent = ship, position = { 50, 0, 0 } }
+      local stage, prop = world:spawn { parent = deck }, world:spawn { name = "prop" }
+      local tick = seed % 2 == 0 and 12 or math.random(11) -- The place is kept on tick 12.
+      world:on(({ "tick", "late_tick" })[math.random(2)], function()
+        if world.tick == tick then jump(stage, deck) end
+      end)
+      sequencer(world, {
+        track.transform { target = "prop", { stop = 0.2, position = { 0, 1, 0 } } },
+      }, { origin = stage, finish = "keep", duration = 1 }):play()
+      for _ = 1, 40 do
+        world:update(1 / 144)
+        t:near(prop.render_position, prop.position, 1e-4, "seed " .. seed)
+      end
+      if stage.alive then t:near(prop.position, stage.world_position + vec3(0, 1, 0), 1e-4) end
+    end
+  end)
+end
+
+scenario("a scene travels on when its origin boards a parent where it stands", function(t)
+  local world = t:world { interpolate = true }
+  local ship, stage = world:spawn { position = { 50, 0, 0 } }, world:spawn {}
+  local prop = world:spawn { name = "prop" }
+  world:on("tick", function()
+    local place = stage.world_position
+    if world.tick == 6 then
+      stage.parent = ship
+      stage.world_position = place
+    end
+    stage.world_position = { world.tick, 0, 0 }
+  end)
+  sequencer(world, { track.transform { target = "prop", { position = { 0, 0, 0 } } } },
+    { origin = stage, duration = 1 }):play()
+  for _ = 1, 30 do
+    world:update(1 / 144)
+    t:near(prop.render_position, stage.render_position, 1e-4)
+  end
+end)
