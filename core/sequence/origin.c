@@ -1,9 +1,9 @@
 /* A sequencer's origin, and keeping its tracks on one that moves. */
 #include "sequence/origin.h"
 
-#include "sequence/jumps.h"
 #include "sequence/values.h"
 #include "world/ancestry.h"
+#include "world/breaks.h"
 
 #include <string.h>
 
@@ -195,7 +195,7 @@ static bool carry(rtk_world *world, rtk_kept_place *kept) {
     kept->value = carried(kept, &origin);
     kept->origin = origin;
     rtk_defer(world, rtk_outlet_write(world, &outlet, kept->value));
-    unsigned parts = rtk_interpolated_parts(world, &outlet);
+    unsigned parts = rtk_interpolated_parts(world, &outlet.property);
     if (parts && has_jumped(world, self, &place, kept->jumps))
         rtk_entity_cut(world, (const rtk_entity_state *)object, parts);
     return true;

@@ -230,6 +230,13 @@ static rtk_status check_saved(rtk_world *world, const void *object) {
     return rtk_check_saved_roles(world, object, rtk_part_of(object, 1 + RTK_SEQUENCER_SPAWNED));
 }
 
+/* The scene jumps to a new origin, which a count of jumps that does not match will tell. */
+static void changed(rtk_world *world, void *object, const rtk_field *field) {
+    rtk_sequencer_state *self = object;
+    if (strcmp(field->name, "origin") == 0)
+        self->placed_origin.jumps = rtk_find_origin(world, self, false).jumps - 1;
+}
+
 const rtk_kind rtk_sequencer_kind = {
     .name = "sequencer",
     .check = check_saved,
@@ -254,6 +261,7 @@ const rtk_kind rtk_sequencer_kind = {
             {0}},
     .derived_size = sizeof(rtk_sequencer_cache),
     .claimant = &rtk_sequencer_claimant,
+    .changed = changed,
     .forget = forget,
 };
 

@@ -42,7 +42,7 @@ static rtk_pending_write write_of(const rtk_subject *self, const rtk_original *o
                                   const rtk_track_info *track, bool is_ending) {
     rtk_world *world = self->pass->world;
     rtk_pending_write write = {self->outlet, rtk_mixed_shares(self, original), track};
-    unsigned parts = rtk_interpolated_parts(world, &self->outlet);
+    unsigned parts = rtk_interpolated_parts(world, &self->outlet.property);
     rtk_value_curve curve = {value_at, &(history){self, original}};
     if (parts && rtk_is_jump(self->pass, is_ending ? NULL : &curve,
                              rtk_outlet_read(world, &self->outlet), write.value))

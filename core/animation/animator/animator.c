@@ -8,13 +8,17 @@
 #include "animation/machine/context.h"
 #include "animation/machine/parameters.h"
 #include "animation/machine/queue.h"
+#include "animation/machine/value_jumps.h"
 #include "animation/posing/modifier.h"
 #include "animation/posing/socket.h"
 #include "world/events.h"
 #include "world/property.h"
 
-void rtk_show_change(rtk_animator_view *view) {
-    rtk_apply_value_tracks(view);
+void rtk_show_change(rtk_animator_view *view, bool is_jump) {
+    if (is_jump)
+        rtk_jump_to_values(view);
+    else
+        rtk_apply_value_tracks(view);
     rtk_move_sockets_of(view->world, rtk_animated_entity(view));
 }
 
@@ -23,7 +27,7 @@ static rtk_status set_controller(rtk_world *world, const void *object, rtk_value
     rtk_status status =
         rtk_attach_controller(&view, value.type == RTK_TYPE_ASSET ? value.asset : NULL);
     if (status == RTK_OK)
-        rtk_show_change(&view);
+        rtk_show_change(&view, true);
     return status;
 }
 

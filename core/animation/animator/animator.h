@@ -5,6 +5,6 @@
 #include "animation/machine/state.h"
 
 /* After a call has changed what plays: brings the values and sockets that follow it up to date. */
-void rtk_show_change(rtk_animator_view *view);
+void rtk_show_change(rtk_animator_view *view, bool is_jump);
 
 #endif

@@ -33,7 +33,7 @@ static rtk_status set_weight(rtk_animator_view *view, const char *name, double w
     if (old != weight) {
         rtk_edit_layer(view, layer)->weight = weight + 0.0;
         rtk_watch_layer_weight(view, layer, old);
-        rtk_show_change(view);
+        rtk_show_change(view, false);
     }
     return RTK_OK;
 }

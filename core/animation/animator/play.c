@@ -108,7 +108,7 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
         if (def->fade == 0 && (rtk_layer_fades(layer) || rtk_inertia_of(view, wanted.layer))) {
             rtk_drop_inertia(view, wanted.layer);
             rtk_finish_fade(view, wanted.layer);
-            rtk_show_change(view);
+            rtk_show_change(view, true);
         }
         rtk_clear_queue(view, wanted.layer);
         return RTK_OK;
@@ -121,7 +121,7 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
         RTK_TRY(new_head(view, &wanted, def->time, &change.head));
     RTK_TRY(rtk_switch_layer(view, wanted.layer, &change));
     rtk_clear_queue(view, wanted.layer);
-    rtk_show_change(view);
+    rtk_show_change(view, def->fade == 0);
     return RTK_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "animation/machine/inertia.h"
 #include "animation/machine/machine.h"
 #include "animation/machine/parameters.h"
+#include "animation/machine/value_jumps.h"
 
 /* Work that only some ticks have. The full tick and the steady one both go by these two tables, so
  * a new chore cannot be skipped by mistake. */
@@ -49,6 +50,7 @@ static bool has_values(const rtk_animator_view *view) {
 static void apply_values(rtk_animator_view *view, double seconds, double dt) {
     (void)seconds, (void)dt;
     rtk_apply_value_tracks(view);
+    rtk_cut_value_jumps(view);
 }
 
 static bool has_update_callbacks(const rtk_animator_view *view) {

@@ -240,3 +240,40 @@ scenario("a slow rewind draws a socket on its joint in the tick that made it", f
     t:near(earliest, 0.4, 0.006, "the whole of that tick was drawn")
   end
 end)
+
+scenario("a clip that moves its own entity is drawn as travel, except where it jumps", function(t)
+  for seed = 1, 12 do
+    math.randomseed(seed)
+    local world, hero, animator = stage(t)
+    local leap, speed = 0.15 + 0.1 * math.random(6), seed % 3 == 0 and -1 or 1
+    local steps = seed % 2 == 0
+    animator.speed = speed
+    animator:play(retake.clip { duration = 1, tracks = {
+      {
+        property = "position", interpolation = steps and "step" or "linear",
+        keys = { { 0, { 0, 0, 0 } }, { steps and leap or 1, { 10, 0, 0 } } },
+      },
+    } })
+    world:after(1.55, function()
+      animator:play(retake.clip { duration = 1, tracks = {
+        { property = "position", keys = { { 0, { -50, 0, 0 } } } },
+      } })
+    end)
+    local before, last, tick = nil, hero.position.x, 0
+    film(world, 2.5, function(moment)
+      if world.tick > tick then before, last, tick = last, hero.position.x, world.tick end
+      local share = math.abs(last - before) > 2 and 1 or moment * 10 - (tick - 1)
+      t:near(hero.render_position.x, before + (last - before) * share, 1e-4, "seed " .. seed)
+    end)
+  end
+end)
+
+scenario("a layer whose weight rises on each tick moves its entity smoothly", function(t)
+  local world, hero, animator = stage(t)
+  animator:add_layer { name = "top", weight = 0 }
+  animator:play(retake.clip { duration = 1, tracks = {
+    { property = "position", keys = { { 0, { 10, 0, 0 } } } },
+  } }, { layer = "top" })
+  world:on("tick", function() animator:set_layer_weight("top", world.tick / 10) end)
+  film(world, 0.9, function(moment) t:near(hero.render_position.x, 10 * moment, 1e-4) end)
+end)

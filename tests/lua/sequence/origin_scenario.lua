@@ -175,3 +175,23 @@ scenario("a scene travels on when its origin boards a parent where it stands", f
     t:near(prop.render_position, stage.render_position, 1e-4)
   end
 end)
+
+scenario("a scene jumps to an origin that replaces its own, and then travels with it", function(t)
+  for _, event in ipairs { "tick", "late_tick" } do
+    local world = t:world { interpolate = true }
+    local old, prop = world:spawn {}, world:spawn { name = "prop" }
+    local new = world:spawn {
+      position = { 100, 0, 0 }, physics = { velocity = { 0, 0, 6 }, gravity = 0 },
+    }
+    local scene = sequencer(world, {
+      track.transform { target = "prop", { position = { 0, 0, 0 } } },
+    }, { origin = old, duration = 1 })
+    scene:play()
+    world:on(event, function() scene.origin = world.tick < 5 and old or new end)
+    for _ = 1, 30 do
+      world:update(1 / 144)
+      t:near(prop.render_position.x, world.tick < 5 and 0 or 100, 1e-4, event)
+      if world.tick > 5 then t:near(prop.render_position, new.render_position, 1e-4, event) end
+    end
+  end
+end)
