@@ -55,16 +55,19 @@ static bool partial_restore_takes(const rtk_tracker *tracker, const rtk_coverage
     return is_covered_then_and_now(tracker, coverage, id);
 }
 
+static bool takes_owner_of(const rtk_tracker *tracker, const rtk_coverage *coverage,
+                           const rtk_object *owned) {
+    return coverage->is_partial ? is_covered_then_and_now(tracker, coverage, owned->owner)
+                                : rtk_covers_in(coverage, owned, find_living_or_recorded, tracker);
+}
+
 /* One that has an owner, then or else now, goes with it. The rest all go back, and stay if they are
  * new, because only their keeper can tell who holds them. */
 static bool takes_shared(const rtk_tracker *tracker, const rtk_coverage *coverage,
                          const rtk_object *object) {
     const rtk_object *then = find_recorded(tracker, object->id);
     const rtk_object *owned = then && then->owner ? then : object;
-    if (!owned->owner)
-        return then != NULL;
-    return coverage->is_partial ? is_covered_then_and_now(tracker, coverage, owned->owner)
-                                : rtk_covers_in(coverage, owned, find_living_or_recorded, tracker);
+    return owned->owner ? takes_owner_of(tracker, coverage, owned) : then != NULL;
 }
 
 static bool takes(const rtk_tracker *tracker, const rtk_restore *how, const rtk_object *object) {
@@ -94,6 +97,21 @@ static void choose(rtk_tracker *tracker, const rtk_restore *how, bool has_same_o
 }
 
 /* ---- Writing ---- */
+
+/* A shared object stays as it is if its owner then is left out. Whoever has taken it over since
+ * must still give it up. */
+static rtk_status disown_spared(const rtk_tracker *tracker, const rtk_coverage *coverage) {
+    for (size_t i = 0; i < tracker->suspects.count; i++) {
+        rtk_id id = tracker->suspects.items[i];
+        const rtk_object *now = id & CHOSEN ? NULL : rtk_lookup_any(tracker->world, id);
+        if (!now || !now->owner || !(rtk_kind_of(now)->flags & RTK_KIND_SHARED))
+            continue;
+        const rtk_object *then = find_recorded(tracker, id);
+        if (then && then->owner != now->owner && takes_owner_of(tracker, coverage, now))
+            RTK_TRY(rtk_set_owner(now, 0));
+    }
+    return RTK_OK;
+}
 
 static rtk_status write_object(rtk_world *world, const rtk_copy *copy) {
     rtk_part parts[RTK_MAX_PARTS];
@@ -186,7 +204,9 @@ rtk_status rtk_restore_world(rtk_tracker *tracker, const rtk_restore *how) {
     if (!rtk_tracker_list_suspects(tracker))
         return rtk_out_of_memory(&world->error);
     choose(tracker, how, has_same_origin);
-    rtk_status status = write_chosen(tracker, how->coverage);
+    rtk_status status = disown_spared(tracker, how->coverage);
+    if (status == RTK_OK)
+        status = write_chosen(tracker, how->coverage);
     if (untangle(tracker) != RTK_OK)
         status = RTK_NO_MEMORY;
     if (!has_same_origin)

@@ -62,11 +62,11 @@ static bool is_left_out(const restoring *self, rtk_id id) {
     return object && !rtk_is_of_interest(self->covered, object);
 }
 
-/* An object takes back its own `data`, unless that is now the `data` of one that is left out. */
+/* An object's `data` goes back with it, unless it has since passed to objects that are left out. */
 static void reach_own_data(const restoring *self, const rtkl_mirror *mirror) {
     rtkl_mirror_cache *cache = rtkl_cache_of(mirror);
     rtk_id present_owner = rtkl_data_owner(self->data, cache->address);
-    if (!present_owner || present_owner == mirror->object.owner)
+    if (present_owner == mirror->object.owner)
         cache->is_spared = false;
     else if (is_left_out(self, present_owner))
         cache->is_spared = true;

@@ -52,6 +52,11 @@ scenario("a table that was given away is left alone, and the giver gets it as it
   end)
 end)
 
+local function go_back(world, recorder, seed)
+  if seed % 2 == 0 then recorder:seek { tick = 2 } else recorder:rewind { to = { tick = 2 } } end
+  world:step(9)
+end
+
 scenario("an object that is left out keeps the whole `data` that it was handed", function(t)
   for seed = 1, 12 do
     math.randomseed(seed)
@@ -65,14 +70,42 @@ scenario("an object that is left out keeps the whole `data` that it was handed",
       hero.data = {}
       ghost.data, soul.health = soul, after
       world:step(math.random(0, 3))
-      if seed % 2 == 0 then
-        recorder:seek { tick = 2 }
-      else
-        recorder:rewind { to = { tick = 2 } }
-      end
-      world:step(9)
+      go_back(world, recorder, seed)
       t:equal(rawequal(ghost.data, soul), true, label)
       t:equal({ hero.data, ghost.data }, { { health = before }, { health = after } }, label)
+    end)
+  end
+end)
+
+scenario("former `data` that only a left-out object holds is left alone", function(t)
+  for seed = 1, 8 do
+    math.randomseed(seed)
+    each_way(t, function(world, hero, grave, record, way)
+      local life, after = hero.data, ({ 9, 1 })[math.random(2)]
+      life.health = 9
+      local recorder = record()
+      world:step(3)
+      grave.data.life, hero.data, life.health = life, { health = 50 }, after
+      world:step(math.random(0, 3))
+      go_back(world, recorder, seed)
+      t:equal({ hero.data, grave.data.life }, { { health = 9 }, { health = after } }, way)
+    end)
+  end
+end)
+
+scenario("an object gives up `data` that it took over from one that is left out", function(t)
+  for seed = 1, 8 do
+    math.randomseed(seed)
+    each_way(t, function(world, hero, ghost, record, way)
+      local soul, before = ghost.data, ({ 9 })[math.random(2)]
+      soul.health, hero.data.health = 5, before
+      local recorder = record()
+      world:step(3)
+      ghost.data = {}
+      hero.data = soul
+      world:step(math.random(0, 3))
+      go_back(world, recorder, seed)
+      t:equal({ hero.data, ghost.data }, { { health = before }, {} }, way .. ", seed " .. seed)
     end)
   end
 end)
