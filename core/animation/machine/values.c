@@ -293,6 +293,9 @@ static void hold_values(rtk_animator_view *view, uint32_t layer) {
 
 rtk_status rtk_blend_values(rtk_animator_view *view, uint32_t layer_count) {
     view->system->driven.count = 0;
+    /* The originals went with the entity, so there is nothing to blend over. */
+    if (!rtk_animated_entity(view))
+        return RTK_OK;
     for (uint32_t i = 0; i < count_of_values(view->animator); i++)
         RTK_TRY(start_driving(view, i));
     for (uint32_t i = 0; i < layer_count; i++) {
@@ -342,6 +345,8 @@ rtk_status rtk_check_tracks(const rtk_animator_view *view, const rtk_controller 
                             const rtk_clip *clip) {
     rtk_world *world = view->world;
     const rtk_entity_state *entity = rtk_animated_entity(view);
+    if (!entity)
+        return RTK_OK;
     const rtk_clip_track *tracks = clip->keys->value_tracks;
     uint32_t count = clip->keys->value_track_count, matched = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -10,6 +10,8 @@ local controller = retake.controller {
   transitions = { { from = "run", to = "move", when = "go", blend = "inertial" } },
 }
 local PLACE = { position = { 0, 1, 1 } }
+local SLIDE = { property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 9, 0, 0 } } } }
+local CURVE = { parameter = "go", keys = { { 0, 0 } } }
 
 -- Those with `true` need the entity.
 local CALLS = {
@@ -30,6 +32,9 @@ local CALLS = {
   { "steer", false, { velocity = { 1, 0, 0 } } },
   { "stop", false },
   { "explain", false },
+  { "play", false, retake.clip { tracks = { SLIDE } } },
+  { "play", false, clips.walk:with { tracks = { SLIDE } } },
+  { "crossfade", false, clips.walk:with { tracks = { CURVE } }, 0.3, { blend = "inertial" } },
 }
 
 local function call(animator, each)
