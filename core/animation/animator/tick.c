@@ -49,8 +49,7 @@ static bool has_values(const rtk_animator_view *view) {
 
 static void apply_values(rtk_animator_view *view, double seconds, double dt) {
     (void)seconds, (void)dt;
-    rtk_apply_value_tracks(view);
-    rtk_cut_value_jumps(view);
+    rtk_advance_to_values(view);
 }
 
 static bool has_update_callbacks(const rtk_animator_view *view) {

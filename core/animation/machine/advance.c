@@ -8,6 +8,7 @@
 #include "animation/machine/matcher.h"
 #include "animation/machine/queue.h"
 #include "animation/machine/tree_events.h"
+#include "animation/machine/value_jumps.h"
 #include "animation/machine/windows.h"
 
 static double timed_duration(rtk_animator_view *view, uint32_t layer, const rtk_head *head,
@@ -183,6 +184,16 @@ static void start_layer(rtk_animator_view *view, uint32_t index) {
     if (rtk_head_database(view, head))
         rtk_defer(view->world, rtk_match_first_frame(view, index, head));
     rtk_notice_enter(view, index, &RTK_NO_HEAD, head);
+    rtk_note_cut_parts(view, index);
+}
+
+static void switch_in_tick(rtk_animator_view *view, uint32_t index, const rtk_switch *change) {
+    bool cuts = change->fade <= RTK_TIME_TOLERANCE;
+    if (cuts)
+        rtk_note_cut_parts(view, index);
+    rtk_defer(view->world, rtk_switch_layer(view, index, change));
+    if (cuts)
+        rtk_note_cut_parts(view, index);
 }
 
 rtk_choice rtk_next_switch(const rtk_animator_view *view, uint32_t index, const rtk_pace paces[2],
@@ -251,7 +262,7 @@ void rtk_advance_layer(rtk_animator_view *view, uint32_t index, double seconds) 
             rtk_switch change = choice.transition ? rtk_follow_transition(view, &choice, paces)
                                                   : rtk_dequeue(view, index);
             change.ahead = seconds - view->now;
-            rtk_defer(view->world, rtk_switch_layer(view, index, &change));
+            switch_in_tick(view, index, &change);
             hops++;
         } else if (ends_fade) {
             rtk_finish_fade(view, index);

@@ -135,6 +135,7 @@ typedef struct rtk_animator_view {
     uint32_t parameter_count, layer_count;
     rtk_part frozen;    /* Unless it is empty, it stands in for the list of frozen samples. */
     double now;         /* How far into its tick the layer being advanced has come, in seconds. */
+    unsigned cut_parts; /* Of the entity's place: a motion that drives them came or went at once. */
     bool drives_values; /* It may have started or played a clip with tracks for values. */
     bool travels;       /* It has played a clip with root motion. */
     bool drifts;        /* The system's `drift` has been added to. */

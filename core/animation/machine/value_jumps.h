@@ -4,9 +4,11 @@
 
 #include "animation/machine/context.h"
 
-/* Keeps a stepped key or a loop's end that this tick's spans have passed from being drawn as
- * travel. */
-void rtk_cut_value_jumps(const rtk_animator_view *view);
+/* Call it on each side of a switch that has no fade. It overwrites the samples. */
+void rtk_note_cut_parts(rtk_animator_view *view, uint32_t leader);
+/* Applies the value tracks after a tick's spans. A stepped key, a loop's end or a transition with
+ * no fade is not drawn as travel. */
+void rtk_advance_to_values(rtk_animator_view *view);
 /* Applies the value tracks after a change that took no time, such as `play`. */
 void rtk_jump_to_values(rtk_animator_view *view);
 

@@ -241,6 +241,16 @@ scenario("a slow rewind draws a socket on its joint in the tick that made it", f
   end
 end)
 
+--- No clip here travels 1.5 m in a tick, so a longer move is a jump.
+local function expect_travel_and_jumps(t, world, hero, label)
+  local before, last, tick = nil, hero.position.x, 0
+  film(world, 2.5, function(moment)
+    if world.tick > tick then before, last, tick = last, hero.position.x, world.tick end
+    local share = math.abs(last - before) > 1.5 and 1 or moment * 10 - (tick - 1)
+    t:near(hero.render_position.x, before + (last - before) * share, 1e-4, label)
+  end)
+end
+
 scenario("a clip that moves its own entity is drawn as travel, except where it jumps", function(t)
   for seed = 1, 12 do
     math.randomseed(seed)
@@ -259,13 +269,58 @@ scenario("a clip that moves its own entity is drawn as travel, except where it j
         { property = "position", keys = { { 0, { -50, 0, 0 } } } },
       } })
     end)
-    local before, last, tick = nil, hero.position.x, 0
-    film(world, 2.5, function(moment)
-      if world.tick > tick then before, last, tick = last, hero.position.x, world.tick end
-      local share = math.abs(last - before) > 2 and 1 or moment * 10 - (tick - 1)
-      t:near(hero.render_position.x, before + (last - before) * share, 1e-4, "seed " .. seed)
-    end)
+    expect_travel_and_jumps(t, world, hero, "seed " .. seed)
   end
+end)
+
+local function shove(from, speed, seconds)
+  local keys = { { 0, { from, 0, 0 } }, { seconds, { from + speed * seconds, 0, 0 } } }
+  return retake.clip { tracks = { { property = "position", keys = keys } } }
+end
+
+scenario("a transition with no fade is a jump, unless the new clip carries on", function(t)
+  for seed = 1, 24 do
+    math.randomseed(seed)
+    local world, hero, animator = stage(t)
+    local seconds, start = 0.3 + math.random(), seed % 2 * 20
+    local first = shove(start, 10, seconds)
+    local second = shove(start + 10 * seconds + (seed % 4 < 2 and 0 or 30), 10, 3)
+    local way = { from = "first", to = "second", duration = 0, exit_time = 1 }
+    if seed % 3 == 0 then
+      animator:play(first)
+      animator:queue(second, 0)
+    else
+      if seed % 3 == 1 then
+        way.exit_time, way.when, way.to = nil, "go", seed > 12 and "nothing" or "second"
+        second = shove(-30, 10, 3)
+        world:after(0.25, function() animator:trigger "go" end)
+      end
+      animator:destroy()
+      animator = world:animator { entity = hero, controller = retake.controller {
+        parameters = { go = "trigger" }, default = "first", transitions = { way },
+        states = { first = first, second = second, nothing = {} },
+      } }
+    end
+    expect_travel_and_jumps(t, world, hero, "seed " .. seed)
+  end
+end)
+
+scenario("a loop's end that a layer hides does not break the entity's travel", function(t)
+  local world, hero, animator = stage(t)
+  animator:play(shove(0, 10, 0.75))
+  animator:add_layer { name = "top" }
+  animator:play(shove(0, 4, 3), { layer = "top" })
+  film(world, 2, function(moment) t:near(hero.render_position.x, 4 * moment, 1e-4) end)
+end)
+
+scenario("a cut in another layer does not break a fade of the entity's place", function(t)
+  local world, hero, animator = stage(t)
+  animator:play(shove(0, 0, 1))
+  animator:crossfade(shove(10, 0, 1), 2)
+  animator:add_layer { name = "arm" }
+  animator:play(slide(0, 1), { layer = "arm" })
+  animator:queue(slide(1, 2), 0, { layer = "arm" })
+  film(world, 1.5, function(moment) t:near(hero.render_position.x, 5 * moment, 1e-4) end)
 end)
 
 scenario("a layer whose weight rises on each tick moves its entity smoothly", function(t)
