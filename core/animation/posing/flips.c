@@ -112,13 +112,37 @@ static bool has_partial_mask(const watch *self, rtk_id entity) {
     return false;
 }
 
-static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, bool *out) {
+/* An additive layer blends by how far its clips have turned from their reference. */
+static rtk_status may_oppose_reference(const watch *self, const rtk_animator_view *animator,
+                                       uint32_t layer, bool *out) {
+    rtk_animator_view view = *animator;
+    view.weighing = &self->poser->weighing;
+    rtk_sample_layer(&view, layer);
+    RTK_TRY(rtk_animator_view_status(&view));
+    for (size_t i = 0; i < view.weighing->samples.count && !*out; i++) {
+        const rtk_clip *clip = view.weighing->samples.items[i].clip;
+        if (clip)
+            RTK_TRY(may_oppose(self, clip->additive_reference ? clip->additive_reference : clip,
+                               clip, out));
+    }
+    return RTK_OK;
+}
+
+/* The view is NULL unless the fade is of that layer's weight. */
+static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity,
+                           const rtk_animator_view *view, uint32_t layer, bool *out) {
+    /* The bounds are of local rotations, and say nothing of those in the model. */
+    *out = view && view->layers[layer].in_model_space;
+    if (*out)
+        return RTK_OK;
     rtk_animation *system = rtk_system_context(world, &rtk_animation_system);
     rtk_posers *posers = rtk_posers_of(world);
     if (!system || !posers)
         return RTK_NO_MEMORY;
     watch self = {world, &posers->own};
     RTK_TRY(rtk_rig_of(world, &system->rigs, entity->def.model_key, &self.rig));
+    if (view && view->layers[layer].additive)
+        return may_oppose_reference(&self, view, layer, out);
     if (!list_clips(&self, entity->object.id))
         return rtk_out_of_memory(&world->error);
     *out = has_partial_mask(&self, entity->object.id);
@@ -133,11 +157,12 @@ static rtk_status may_flip(rtk_world *world, const rtk_entity_state *entity, boo
 /* ---- Following them ---- */
 
 static const rtk_windings *windings_for(rtk_world *world, const rtk_entity_state *entity,
+                                        const rtk_animator_view *view, uint32_t layer,
                                         bool is_worth_a_look) {
     const rtk_windings *windings = rtk_windings_of(world, entity->object.id);
     bool needs_them = false;
     if (!windings && is_worth_a_look && entity->def.model_key)
-        rtk_defer(world, may_flip(world, entity, &needs_them));
+        rtk_defer(world, may_flip(world, entity, view, layer, &needs_them));
     if (!needs_them)
         return windings;
     windings = rtk_create(world, &rtk_windings_kind, NULL, entity->object.id);
@@ -147,18 +172,19 @@ static const rtk_windings *windings_for(rtk_world *world, const rtk_entity_state
 }
 
 const rtk_windings *rtk_watch_for_flips(rtk_world *world, const rtk_entity_state *entity) {
-    return entity ? windings_for(world, entity, is_fading(world, entity->object.id)) : NULL;
+    return entity ? windings_for(world, entity, NULL, 0, is_fading(world, entity->object.id))
+                  : NULL;
 }
 
 void rtk_watch_layer_weight(const rtk_animator_view *view, uint32_t layer, double old) {
     const double looks_a_fade = 8;
     const rtk_entity_state *entity = rtk_animated_entity(view);
     double weight = view->layers[layer].weight;
-    if (!entity || view->layers[layer].additive || view->layers[layer].in_model_space)
+    if (!entity)
         return;
     bool is_worth_a_look = weight > 0 && weight < 1 &&
                            (old == 1 || ceil(old * looks_a_fade) != ceil(weight * looks_a_fade));
-    const rtk_windings *windings = windings_for(view->world, entity, is_worth_a_look);
+    const rtk_windings *windings = windings_for(view->world, entity, view, layer, is_worth_a_look);
     if (windings && (old == 0 || old == 1))
         rtk_unwind(windings, rtk_weight_fade_name(layer), 0);
     if (windings && old == 0)

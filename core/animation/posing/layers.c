@@ -136,26 +136,33 @@ static rtk_status wind_masked(const rtk_composition *self, const rtk_windings *w
     return RTK_OK;
 }
 
+/* The pose is a blend by the short way, from the scratch RTK_FADE_FROM_POSE towards `layer`. */
+static rtk_status wind_weight(const rtk_composition *self, const rtk_windings *windings,
+                              uint32_t index, float weight, const float *mask, const float *layer,
+                              float *pose) {
+    const float *from = self->poser->scratch[RTK_FADE_FROM_POSE];
+    const rtk_weight_fade *fade = weight < 1 ? rtk_find_weight_fade(windings, index) : NULL;
+    for (size_t i = 0; fade && i < self->rig->model->skeleton.layout.positions; i++)
+        self->poser->scratch[RTK_FADE_TO_POSE][i] = mask && mask[i] < 1 ? from[i] : layer[i];
+    if (fade)
+        RTK_TRY(
+            rtk_wind_fade(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose));
+    return wind_masked(self, windings, index, weight, mask, layer, pose);
+}
+
 /* Mixes a layer into the pose. */
 static rtk_status mix_layer(const rtk_composition *self, uint32_t index, float weight,
                             const rtk_bound *bound_mask, const float *layer, float *pose) {
     const float *mask = bound_mask ? bound_mask->mask : NULL;
     const rtk_pose_layout *layout = &self->rig->model->skeleton.layout;
     const rtk_windings *windings = rtk_composed_windings(self);
-    const rtk_weight_fade *fade =
-        windings && weight < 1 ? rtk_find_weight_fade(windings, index) : NULL;
-    for (size_t i = 0; windings && i < layout->positions; i++) {
-        self->poser->scratch[RTK_FADE_FROM_POSE][i] = pose[i];
-        self->poser->scratch[RTK_FADE_TO_POSE][i] = mask && mask[i] < 1 ? pose[i] : layer[i];
-    }
+    if (windings)
+        memcpy(self->poser->scratch[RTK_FADE_FROM_POSE], pose, layout->positions * sizeof *pose);
     if (weight == 1 && bound_mask && !bound_mask->is_feathered)
         self->pose->kernels->select(layout, pose, layer, mask);
     else
         self->pose->kernels->mix(layout, pose, pose, layer, weight, mask, NULL);
-    if (fade)
-        RTK_TRY(
-            rtk_wind_fade(self, windings, rtk_weight_fade_name(index), weight, fade->end, pose));
-    return windings ? wind_masked(self, windings, index, weight, mask, layer, pose) : RTK_OK;
+    return windings ? wind_weight(self, windings, index, weight, mask, layer, pose) : RTK_OK;
 }
 
 /* ---- Layers ---- */
@@ -178,10 +185,18 @@ static rtk_status add_over(rtk_composition *self, rtk_animator_view *view, uint3
           *reference = self->poser->scratch[RTK_REFERENCE_POSE];
     RTK_TRY(rtk_blend_samples(self, true, NULL, reference));
     RTK_TRY(blend_layer(self, view, index, NULL, shown));
-    self->pose->kernels->subtract(layout, shown, reference);
-    self->pose->kernels->add(layout, rtk_laid_pose(self), shown, (float)view->layers[index].weight,
-                             mask);
-    return RTK_OK;
+    const rtk_pose_kernels *kernels = self->pose->kernels;
+    kernels->subtract(layout, shown, reference);
+    const rtk_windings *windings = rtk_composed_windings(self);
+    float weight = (float)view->layers[index].weight, *pose = rtk_laid_pose(self),
+          *whole = reference;
+    if (windings) {
+        kernels->copy(layout, self->poser->scratch[RTK_FADE_FROM_POSE], pose);
+        kernels->copy(layout, whole, pose);
+        kernels->add(layout, whole, shown, 1, NULL);
+    }
+    kernels->add(layout, pose, shown, weight, mask);
+    return windings ? wind_weight(self, windings, index, weight, mask, whole, pose) : RTK_OK;
 }
 
 static inline rtk_status lay_over(rtk_composition *self, rtk_animator_view *view, uint32_t index,
@@ -242,7 +257,12 @@ static rtk_status lay_in_model_space(rtk_composition *self, rtk_animator_view *v
     } else {
         kernels->mix(&skeleton->layout, pose, pose, shown, turns.weight, mask, NULL);
     }
-    rtk_blend_in_model(skeleton, &turns, pose);
+    float *whole = shown, *mixed = reference;
+    rtk_blend_in_model(skeleton, &turns, whole, mixed);
+    const rtk_windings *windings = rtk_composed_windings(self);
+    if (windings)
+        RTK_TRY(wind_weight(self, windings, index, turns.weight, mask, whole, mixed));
+    rtk_take_from_model(skeleton, &turns, mixed, pose);
     return RTK_OK;
 }
 

@@ -33,24 +33,34 @@ void rtk_rotations_in_model(const rtk_skeleton *skeleton, const float *pose, flo
             rtk_quat_mul(rotation_above(skeleton, out, joint), rotation_at(pose, joint)));
 }
 
-static rtk_quat blended(const rtk_model_blend *blend, size_t joint, float weight) {
-    rtk_quat beneath = rotation_at(blend->beneath, joint), full = rotation_at(blend->layer, joint);
-    if (blend->reference) {
-        rtk_quat undone = rtk_quat_inverse(rotation_at(blend->reference, joint));
-        full = rtk_quat_mul(rtk_quat_mul(full, undone), beneath);
-    }
-    return rtk_quat_slerp(beneath, full, weight);
+static float weight_at(const rtk_model_blend *blend, size_t joint) {
+    return blend->mask ? blend->weight * blend->mask[4 * joint] : blend->weight;
 }
 
-/* Parents come first, so `beneath` holds the results of all the joints above. */
-void rtk_blend_in_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *pose) {
+void rtk_blend_in_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *whole,
+                        float *mixed) {
     for (size_t joint = 0; joint < skeleton->joint_count; joint++) {
-        float weight = blend->mask ? blend->weight * blend->mask[4 * joint] : blend->weight;
-        rtk_quat above = rotation_above(skeleton, blend->beneath, joint);
-        if (weight > 0) {
-            rtk_quat local = rtk_quat_mul(rtk_quat_inverse(above), blended(blend, joint, weight));
+        float weight = weight_at(blend, joint);
+        rtk_quat beneath = rotation_at(blend->beneath, joint);
+        rtk_quat full = rotation_at(blend->layer, joint);
+        if (blend->reference && weight > 0) {
+            rtk_quat undone = rtk_quat_inverse(rotation_at(blend->reference, joint));
+            full = rtk_quat_mul(rtk_quat_mul(full, undone), beneath);
+        }
+        set_rotation_at(whole, joint, full);
+        set_rotation_at(mixed, joint, weight > 0 ? rtk_quat_slerp(beneath, full, weight) : beneath);
+    }
+}
+
+/* Parents come first, so `mixed` holds the results of all the joints above. */
+void rtk_take_from_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *mixed,
+                         float *pose) {
+    for (size_t joint = 0; joint < skeleton->joint_count; joint++) {
+        rtk_quat above = rotation_above(skeleton, mixed, joint);
+        if (weight_at(blend, joint) > 0) {
+            rtk_quat local = rtk_quat_mul(rtk_quat_inverse(above), rotation_at(mixed, joint));
             set_rotation_at(pose, joint, rtk_quat_normalize(local));
         }
-        set_rotation_at(blend->beneath, joint, rtk_quat_mul(above, rotation_at(pose, joint)));
+        set_rotation_at(mixed, joint, rtk_quat_mul(above, rotation_at(pose, joint)));
     }
 }

@@ -11,14 +11,18 @@ void rtk_rest_unmasked(const rtk_skeleton *skeleton, const float *mask, float sh
 void rtk_rotations_in_model(const rtk_skeleton *skeleton, const float *pose, float *out);
 
 typedef struct rtk_model_blend {
-    float *beneath; /* These three are from rtk_rotations_in_model. This one is used up. */
+    const float *beneath; /* These three are from rtk_rotations_in_model. */
     const float *layer;
     const float *reference; /* With it, the layer adds its change from there. */
     const float *mask;
     float weight;
 } rtk_model_blend;
 
-/* Sets the local rotations of the joints that are in the mask. */
-void rtk_blend_in_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *pose);
+/* Gives the rotations in the model at a weight of 1, and at the blend's own. */
+void rtk_blend_in_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *whole,
+                        float *mixed);
+/* Sets the local rotations of the joints that are in the mask. It uses up `mixed`. */
+void rtk_take_from_model(const rtk_skeleton *skeleton, const rtk_model_blend *blend, float *mixed,
+                         float *pose);
 
 #endif

@@ -82,6 +82,29 @@ for name, start in retake.pairs(FADES) do
   end)
 end
 
+scenario("the weight of an additive or a model-space layer keeps the way round too", function(t)
+  for seed = 1, 16 do
+    math.randomseed(seed)
+    local world, arm, animator = stage(t, { interpolate = true, tick_rate = math.random(15, 60) })
+    local beneath, turn = math.random(-170, 170), math.random(220, 340) * (seed % 8 < 4 and 1 or -1)
+    local adds, in_model = seed % 2 == 0, seed % 4 ~= 0
+    animator:play(swing(beneath, beneath))
+    animator:add_layer {
+      name = "top", weight = 0, mode = adds and "additive" or "override",
+      space = in_model and "model" or "local",
+    }
+    animator:play(swing(beneath, beneath + turn), { layer = "top" })
+    world:on("tick", function() animator:set_layer_weight("top", math.min(world.time, 1)) end)
+    local function turned(time) return quat.axis_angle({ 0, 1, 0 }, beneath + turn * time ^ 2) end
+    for frame = 1, 98 do
+      world:update(0.01)
+      local drawn = math.max(frame / 100 - 1 / world.tick_rate, 0)
+      t:near(arm.rotation, turned(world.time), 0.1, "seed " .. seed)
+      t:near(arm.render_rotation, turned(drawn), 0.1, "drawn, seed " .. seed)
+    end
+  end
+end)
+
 scenario("a seek into a cross-fade finds the way round that playing takes", function(t)
   local world, arm = stage(t)
   local scene = FADES["overlapping sections"](world)
