@@ -113,6 +113,8 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
         rtk_clear_queue(view, wanted.layer);
         return RTK_OK;
     }
+    /* A script may scrub a motion by playing it at another time on each tick. */
+    bool is_jump = def->fade == 0 && !plays(view, latest, &wanted);
     rtk_switch change = {layer->current, def->fade, RTK_NO_INDEX,
                          .is_inertial = rtk_blend_is_inertial(view->controller, def->blend),
                          .syncs = def->sync};
@@ -121,7 +123,7 @@ static rtk_status play(rtk_animator_view *view, const rtk_play_def *def) {
         RTK_TRY(new_head(view, &wanted, def->time, &change.head));
     RTK_TRY(rtk_switch_layer(view, wanted.layer, &change));
     rtk_clear_queue(view, wanted.layer);
-    rtk_show_change(view, def->fade == 0);
+    rtk_show_change(view, is_jump);
     return RTK_OK;
 }
 

@@ -332,3 +332,14 @@ scenario("a layer whose weight rises on each tick moves its entity smoothly", fu
   world:on("tick", function() animator:set_layer_weight("top", world.tick / 10) end)
   film(world, 0.9, function(moment) t:near(hero.render_position.x, 10 * moment, 1e-4) end)
 end)
+
+scenario("a clip that a script scrubs moves its entity smoothly", function(t)
+  local world, hero, animator = stage(t)
+  local clip = retake.clip { duration = 1, tracks = {
+    { property = "position", keys = { { 0, { 0, 0, 0 } }, { 1, { 10, 0, 0 } } } },
+  } }
+  animator.speed = 0
+  animator:play(clip)
+  world:on("tick", function() animator:play(clip, { time = world.tick / 10 }) end)
+  film(world, 0.9, function(moment) t:near(hero.render_position.x, 10 * moment, 1e-4) end)
+end)
