@@ -99,8 +99,12 @@ void rtk_hand_over_windings(const rtk_animator_view *view, uint32_t leader) {
     const rtk_layer *old = &view->layers[leader];
     float kept = rtk_layer_fades(old) ? (float)(1 - rtk_layer_progress(old)) : 0;
     for (uint32_t i = leader; self && i < view->layer_count; i++) {
-        if (view->layers[i].leader == (int32_t)leader)
-            rtk_defer(view->world, hand_over(self, (int32_t)i, kept));
+        if (view->layers[i].leader != (int32_t)leader)
+            continue;
+        rtk_defer(view->world, hand_over(self, (int32_t)i, kept));
+        /* The share of clips goes on through an interruption, and so does the way to rest. */
+        if (!rtk_layer_fades(old))
+            rtk_unwind(self, rtk_rest_fade_name(i), 0);
     }
 }
 

@@ -21,6 +21,11 @@ static inline int32_t rtk_mask_fade_name(uint32_t layer) {
     return INT32_MIN + (int32_t)layer;
 }
 
+/* This names the way to rest of the joints outside the mask, as a layer in model space fades in. */
+static inline int32_t rtk_rest_fade_name(uint32_t layer) {
+    return INT32_MIN / 2 + (int32_t)layer;
+}
+
 RTK_STATE_BEGIN
 /* An entity has one only during a fade between clips that may be half a turn apart. */
 typedef struct rtk_windings {

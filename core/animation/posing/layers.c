@@ -229,6 +229,21 @@ static float share_of_clips(const rtk_weighing *weighing) {
 
 /* The layer's own pose says where its joints face. So a joint outside the mask that its clips do
  * not move must be at rest there, and not as the layers beneath have it. */
+static rtk_status rest_unmasked(const rtk_composition *self, const rtk_animator_view *view,
+                                uint32_t index, const float *mask, float *pose) {
+    const rtk_skeleton *skeleton = &self->rig->model->skeleton;
+    const rtk_windings *windings =
+        mask && is_fading(view, index) ? rtk_composed_windings(self) : NULL;
+    for (size_t i = 0; windings && i < 4 * (size_t)skeleton->joint_count; i++) {
+        self->poser->scratch[RTK_FADE_FROM_POSE][i] = pose[i];
+        self->poser->scratch[RTK_FADE_TO_POSE][i] = mask[i] == 0 ? skeleton->rest[i] : pose[i];
+    }
+    float share = share_of_clips(view->weighing);
+    rtk_rest_unmasked(skeleton, mask, share, pose);
+    return windings ? rtk_wind_fade(self, windings, rtk_rest_fade_name(index), share, 1, pose)
+                    : RTK_OK;
+}
+
 static rtk_status lay_in_model_space(rtk_composition *self, rtk_animator_view *view, uint32_t index,
                                      const float *mask) {
     const rtk_skeleton *skeleton = &self->rig->model->skeleton;
@@ -241,7 +256,7 @@ static rtk_status lay_in_model_space(rtk_composition *self, rtk_animator_view *v
         RTK_TRY(rtk_blend_samples(self, true, NULL, reference));
     } else {
         kernels->copy(&skeleton->layout, reference, pose);
-        rtk_rest_unmasked(skeleton, mask, share_of_clips(view->weighing), reference);
+        RTK_TRY(rest_unmasked(self, view, index, mask, reference));
     }
     RTK_TRY(blend_layer(self, view, index, adds ? NULL : reference, shown));
 
