@@ -107,19 +107,19 @@ end)
 
 scenario("a masked layer in model space fades in and out over hips that turn round", function(t)
   local body = retake.model { nodes = { { name = "hips" }, { name = "spine", parent = "hips" } } }
-  local function turning(node, from, to)
+  local function turning(node, first, last)
     return retake.clip { loop = false, tracks = { {
-      node = node, property = "rotation", keys = { { 0, { yaw = from } }, { 1, { yaw = to } } },
+      node = node, property = "rotation", keys = { { 0, { yaw = first } }, { 1, { yaw = last } } },
     } } }
   end
   for seed = 1, 12 do
     math.randomseed(seed)
     local world = t:world { interpolate = true, tick_rate = math.random(15, 60) }
     local hero, sign = world:spawn { model = body }, seed % 4 < 2 and 1 or -1
-    local from, to = sign * math.random(120, 170), sign * math.random(190, 280)
+    local first, last = sign * math.random(120, 170), sign * math.random(190, 280)
     local fades_in = seed % 2 == 0
     local animator, spine = world:animator { entity = hero }, hero:socket "spine"
-    animator:play(turning("hips", from, to))
+    animator:play(turning("hips", first, last))
     animator:add_layer { name = "aim", mask = { "spine" }, space = "model" }
     if fades_in then
       animator:crossfade(turning("spine", 0, 0), 1, { layer = "aim" })
@@ -129,7 +129,7 @@ scenario("a masked layer in model space fades in and out over hips that turn rou
     end
     local function turned(time)
       local share_of_hips = fades_in and 1 - time or time
-      return quat.axis_angle({ 0, 1, 0 }, (from + (to - from) * time) * share_of_hips)
+      return quat.axis_angle({ 0, 1, 0 }, (first + (last - first) * time) * share_of_hips)
     end
     for frame = 1, 98 do
       world:update(0.01)
