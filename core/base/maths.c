@@ -193,8 +193,16 @@ rtk_mat4 rtk_mat4_inverse(const rtk_mat4 *matrix) {
     return result;
 }
 
-rtk_vec3 rtk_mat4_point(const rtk_mat4 *matrix, rtk_vec3 point) {
-    rtk_vec3 result = rtk_vec3_add_scaled(column(matrix, 3), column(matrix, 0), point.x);
+static rtk_vec3 along_axes(const rtk_mat4 *matrix, rtk_vec3 start, rtk_vec3 point) {
+    rtk_vec3 result = rtk_vec3_add_scaled(start, column(matrix, 0), point.x);
     result = rtk_vec3_add_scaled(result, column(matrix, 1), point.y);
     return rtk_vec3_add_scaled(result, column(matrix, 2), point.z);
+}
+
+rtk_vec3 rtk_mat4_point(const rtk_mat4 *matrix, rtk_vec3 point) {
+    return along_axes(matrix, column(matrix, 3), point);
+}
+
+rtk_vec3 rtk_mat4_vector(const rtk_mat4 *matrix, rtk_vec3 vector) {
+    return along_axes(matrix, RTK_ZERO, vector);
 }

@@ -171,5 +171,7 @@ rtk_transform rtk_mat4_to_transform(const rtk_mat4 *matrix);
 rtk_mat4 rtk_mat4_mul(const rtk_mat4 *a, const rtk_mat4 *b);
 rtk_mat4 rtk_mat4_inverse(const rtk_mat4 *matrix);
 rtk_vec3 rtk_mat4_point(const rtk_mat4 *matrix, rtk_vec3 point);
+/* A difference between two points is not moved. */
+rtk_vec3 rtk_mat4_vector(const rtk_mat4 *matrix, rtk_vec3 vector);
 
 #endif

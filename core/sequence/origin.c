@@ -105,11 +105,8 @@ rtk_vec3 rtk_origin_point(const rtk_scene_space *origin, rtk_vec3 point) {
 }
 
 rtk_vec3 rtk_origin_vector(const rtk_scene_space *origin, rtk_vec3 vector) {
-    if (!origin->takes_scale)
-        return rtk_quat_rotate(origin->place.rotation, vector);
-    rtk_mat4 axes = origin->matrix;
-    memset(&axes.m[12], 0, sizeof(rtk_vec3));
-    return rtk_mat4_point(&axes, vector);
+    return origin->takes_scale ? rtk_mat4_vector(&origin->matrix, vector)
+                               : rtk_quat_rotate(origin->place.rotation, vector);
 }
 
 /* An entity turns as a child would. A camera has no scale to stretch or mirror its view, so it is

@@ -26,8 +26,7 @@ rtk_vec3 rtk_entity_vector_to_world(const rtk_world *world, const rtk_entity_sta
     for (int walked = 0; entity; entity = rtk_entity_parent(world, entity), walked++) {
         if (walked == RTK_NEAR_ANCESTORS) {
             rtk_ancestry rest = rtk_ancestry_placed(world, entity);
-            memset(&rest.matrix.m[12], 0, sizeof(rtk_vec3)); /* A difference is not moved. */
-            return rtk_mat4_point(&rest.matrix, vector);
+            return rtk_mat4_vector(&rest.matrix, vector);
         }
         vector = rtk_quat_rotate(entity->def.rotation, rtk_vec3_mul(vector, entity->def.scale));
     }
