@@ -80,11 +80,9 @@ static rtk_status pose_with_node(const rtk_animator_view *view, int32_t node,
     return rtk_pose_with_node(view->world, (rtk_entity){view->animator->object.owner}, node, pose);
 }
 
-/* The space is the model's or the world's. */
-static rtk_transform node_in(const rtk_animator_view *view, const rtk_pose *pose, int32_t node,
-                             rtk_space space) {
-    rtk_transform place = rtk_pose_node(pose, node);
-    if (space == RTK_SPACE_MODEL)
+/* Takes a place in the model to the world, if that is the space. */
+static rtk_transform in_space(const rtk_animator_view *view, rtk_transform place, rtk_space space) {
+    if (space == RTK_SPACE_LOCAL || space == RTK_SPACE_MODEL)
         return place;
     return rtk_entity_to_world(view->world, rtk_animated_entity(view), place);
 }
@@ -112,7 +110,8 @@ static bool have_same_signs(rtk_vec3 a, rtk_vec3 b) {
  * Moving the mirror to others would turn the node. */
 static rtk_vec3 with_mirror_kept(const rtk_animator_view *view, const rtk_pose *pose,
                                  const rtk_node_edit *def, rtk_vec3 local) {
-    if (!have_same_signs(*def->scale, node_in(view, pose, def->node, def->space).scale))
+    if (!have_same_signs(*def->scale,
+                         in_space(view, rtk_pose_node(pose, def->node), def->space).scale))
         return local;
     rtk_vec3 own = rtk_pose_local(pose, def->node).scale;
     return (rtk_vec3){own.x < 0 ? -fabsf(local.x) : fabsf(local.x),
@@ -141,15 +140,16 @@ static rtk_status edit_node(const rtk_animator_view *view, const rtk_node_edit *
 
     bool is_local = def->space == RTK_SPACE_LOCAL;
     int32_t above = pose->model->contents.nodes[def->node].parent;
-    rtk_transform parent = is_local ? RTK_NO_TRANSFORM : node_in(view, pose, above, def->space);
+    rtk_transform in_model = is_local ? RTK_NO_TRANSFORM : rtk_pose_node(pose, above);
+    rtk_transform parent = in_space(view, in_model, def->space);
     rtk_vec3 p = point_in_parent(view, pose, def, position.vec3);
     if (!rtk_vec3_finite(p)) /* A parent has a scale of zero. */
         p = rtk_transform_inverse_point(&parent, position.vec3);
     rtk_quat r = rtk_local_rotation(&parent, rotation.quat);
     /* It keeps its scale, so a mirror in that will be read as one along X. */
     if (!is_local && !def->scale && above != RTK_NO_INDEX)
-        r = rtk_mirror_retold(r, rtk_vec3_mul(rtk_pose_node(pose, above).scale,
-                                              rtk_pose_local(pose, def->node).scale));
+        r = rtk_mirror_retold(r,
+                              rtk_vec3_mul(in_model.scale, rtk_pose_local(pose, def->node).scale));
     rtk_vec3 s = rtk_transform_inverse_point(&(rtk_transform){RTK_ZERO, RTK_IDENTITY, parent.scale},
                                              scale.vec3);
     if (!is_local && def->scale && !def->rotation)
