@@ -1,16 +1,7 @@
 /* Rings, snapshots, a host's own state, and running a recording again. */
-#include "support/test.h"
-
-#include <retake/retake.h>
+#include "support/recorded_scene.h"
 
 enum { MOVERS = 40 };
-
-typedef struct scene {
-    test_memory memory;
-    rtk_world *world;
-    rtk_entity movers[MOVERS];
-    rtk_recorder recorder;
-} scene;
 
 /* All of them drift, and the first also answers the input. */
 static rtk_status move(void *context, rtk_world *world, const rtk_event *event) {
@@ -18,39 +9,22 @@ static rtk_status move(void *context, rtk_world *world, const rtk_event *event) 
     const scene *self = context;
     for (int i = 0; i < MOVERS; i++) {
         rtk_transform place;
-        RTK_TRY(rtk_entity_transform(world, self->movers[i], &place));
+        RTK_TRY(rtk_entity_transform(world, self->entities[i], &place));
         place.position.y = (float)rtk_random(world);
         if (i == 0) {
             place.position.x += rtk_input_read(world, "move").axis.z;
             place.position.z += (float)rtk_input_read(world, "fire").pressed +
                                 (float)rtk_input_read(world, "look").delta.number;
         }
-        RTK_TRY(rtk_entity_set_position(world, self->movers[i], place.position));
+        RTK_TRY(rtk_entity_set_position(world, self->entities[i], place.position));
     }
     return RTK_OK;
 }
 
 static void open_scene(scene *self, rtk_recorder_def recorder) {
-    *self = (scene){.world = NULL};
-    rtk_world_def def = rtk_world_default();
-    def.allocator = test_allocator(&self->memory);
-    assert_ok(rtk_world_create(&def, &self->world, NULL));
-    rtk_entity_def entity = rtk_entity_default();
-    for (int i = 0; i < MOVERS; i++)
-        assert_ok(rtk_entity_create(self->world, &entity, &self->movers[i]));
+    populate_scene(self, MOVERS);
     assert_ok(rtk_on(self->world, rtk_world_id(self->world), "tick", move, self, NULL));
     assert_ok(rtk_recorder_create(self->world, &recorder, NULL, &self->recorder));
-}
-
-static void close_scene(scene *self) {
-    rtk_world_destroy(self->world);
-    ck_assert_int_eq(self->memory.live, 0);
-}
-
-static int64_t property(const scene *self, const char *name) {
-    rtk_value value;
-    assert_ok(rtk_get(self->world, self->recorder.id, name, &value));
-    return value.integer;
 }
 
 START_TEST(a_full_ring_of_seconds_allocates_nothing) {
@@ -60,7 +34,7 @@ START_TEST(a_full_ring_of_seconds_allocates_nothing) {
     long allocations = self.memory.allocations;
     assert_ok(rtk_world_run(self.world, 30));
     ck_assert_int_eq(self.memory.allocations, allocations);
-    ck_assert_int_eq(property(&self, "first_tick"), (int64_t)32 * 60);
+    ck_assert_int_eq(recorder_property(&self, "first_tick"), (int64_t)32 * 60);
     close_scene(&self);
 }
 END_TEST
@@ -76,18 +50,18 @@ START_TEST(a_ring_of_bytes_never_passes_them_and_still_seeks) {
         for (int tick = 1; tick <= TICKS; tick++) {
             assert_ok(rtk_world_step(self.world, 1));
             hashes[tick] = world_hash(self.world);
-            ck_assert_int_le(property(&self, "bytes"), limits[i]);
+            ck_assert_int_le(recorder_property(&self, "bytes"), limits[i]);
             allocations = tick == TICKS * 3 / 4 ? self.memory.allocations : allocations;
         }
         if (limits[i] > 100000)
             ck_assert_int_eq(self.memory.allocations, allocations);
-        int64_t first = property(&self, "first_tick");
+        int64_t first = recorder_property(&self, "first_tick");
         ck_assert_int_gt(first, 0);
         ck_assert_int_eq(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(first - 1)),
                          RTK_INVALID);
         assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(first)));
         ck_assert_uint_eq(world_hash(self.world), hashes[first]);
-        ck_assert_int_le(property(&self, "bytes"), limits[i]);
+        ck_assert_int_le(recorder_property(&self, "bytes"), limits[i]);
         close_scene(&self);
     }
 }
@@ -104,7 +78,7 @@ START_TEST(rollback_with_two_snapshots_ends_as_the_straight_run_does) {
         assert_ok(rtk_snapshot_save(rolled.world, snapshots[round % 2]));
         assert_ok(rtk_input_set(rolled.world, "move", rtk_vec3_value((rtk_vec3){0, 0, -9})));
         assert_ok(rtk_world_step(rolled.world, 5));
-        assert_ok(rtk_destroy(rolled.world, rolled.movers[round].id));
+        assert_ok(rtk_destroy(rolled.world, rolled.entities[round].id));
         assert_ok(rtk_snapshot_restore(rolled.world, snapshots[round % 2]));
 
         rtk_value real = rtk_vec3_value((rtk_vec3){0, 0, (float)round + 1});
@@ -114,7 +88,7 @@ START_TEST(rollback_with_two_snapshots_ends_as_the_straight_run_does) {
         assert_ok(rtk_world_step(straight.world, 3));
         ck_assert_uint_eq(world_hash(rolled.world), world_hash(straight.world));
     }
-    ck_assert_int_eq(property(&rolled, "last_tick"), 60);
+    ck_assert_int_eq(recorder_property(&rolled, "last_tick"), 60);
     close_scene(&straight);
     close_scene(&rolled);
 }
@@ -223,7 +197,7 @@ START_TEST(each_tick_is_shown_and_then_the_present_is_back) {
         assert_ok(rtk_world_step(self.world, 1));
         lived[tick] = world_hash(self.world);
     }
-    assert_ok(rtk_destroy(self.world, self.movers[3].id));
+    assert_ok(rtk_destroy(self.world, self.entities[3].id));
     uint64_t present = world_hash(self.world);
     assert_ok(rtk_recorder_each_tick(self.world, self.recorder, note_hash, shown));
     ck_assert_mem_eq(shown, lived, sizeof lived);

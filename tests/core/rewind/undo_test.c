@@ -1,16 +1,7 @@
 /* Histories in which most objects stand still, so that undo logs stand in for most tables. */
-#include "support/test.h"
-
-#include <retake/retake.h>
+#include "support/recorded_scene.h"
 
 enum { PROPS = 300, MOVERS = 12 };
-
-typedef struct scene {
-    test_memory memory;
-    rtk_world *world;
-    rtk_entity props[PROPS];
-    rtk_recorder recorder;
-} scene;
 
 /* An even speed keeps the deltas small. The logs vary with the bits that a segment flips. */
 static rtk_status drift(void *context, rtk_world *world, const rtk_event *event) {
@@ -19,7 +10,7 @@ static rtk_status drift(void *context, rtk_world *world, const rtk_event *event)
     double time = rtk_world_time(world);
     for (int i = 0; i < MOVERS; i++) {
         rtk_vec3 place = {(float)(i + time), 0, (float)(-3 * time)};
-        RTK_TRY(rtk_entity_set_position(world, self->props[i], place));
+        RTK_TRY(rtk_entity_set_position(world, self->entities[i], place));
     }
     return RTK_OK;
 }
@@ -44,28 +35,11 @@ static rtk_status churn(void *context, rtk_world *world, const rtk_event *event)
 }
 
 static void open_scene(scene *self, rtk_recorder_def recorder, bool churns) {
-    *self = (scene){.world = NULL};
-    rtk_world_def def = rtk_world_default();
-    def.allocator = test_allocator(&self->memory);
-    assert_ok(rtk_world_create(&def, &self->world, NULL));
-    rtk_entity_def entity = rtk_entity_default();
-    for (int i = 0; i < PROPS; i++)
-        assert_ok(rtk_entity_create(self->world, &entity, &self->props[i]));
+    populate_scene(self, PROPS);
     assert_ok(rtk_on(self->world, rtk_world_id(self->world), "tick", drift, self, NULL));
     if (churns)
         assert_ok(rtk_on(self->world, rtk_world_id(self->world), "tick", churn, NULL, NULL));
     assert_ok(rtk_recorder_create(self->world, &recorder, NULL, &self->recorder));
-}
-
-static void close_scene(scene *self) {
-    rtk_world_destroy(self->world);
-    ck_assert_int_eq(self->memory.live, 0);
-}
-
-static int64_t property(const scene *self, const char *name) {
-    rtk_value value;
-    assert_ok(rtk_get(self->world, self->recorder.id, name, &value));
-    return value.integer;
 }
 
 START_TEST(a_full_ring_allocates_nothing_for_logs_of_another_size) {
@@ -92,18 +66,19 @@ START_TEST(seeks_and_cuts_keep_their_hashes_and_their_limit) {
                 assert_ok(rtk_world_step(self.world, 1));
                 if (++tick > newest)
                     hashes[newest = tick] = world_hash(self.world);
-                ck_assert_int_le(property(&self, "bytes"), rings[i].max_bytes);
+                ck_assert_int_le(recorder_property(&self, "bytes"), rings[i].max_bytes);
             }
-            int64_t first = property(&self, "first_tick"), last = property(&self, "last_tick");
+            int64_t first = recorder_property(&self, "first_tick"),
+                    last = recorder_property(&self, "last_tick");
             /* It looks anywhere, and then goes on from near the end. */
             for (int64_t span = last - first, seek = 0; seek < 2; seek++, span /= 4) {
                 tick = last - (int64_t)((double)(span + 1) * test_random(&seed));
                 assert_ok(rtk_recorder_seek(self.world, self.recorder, rtk_at_tick(tick)));
                 ck_assert_uint_eq(world_hash(self.world), hashes[tick]);
-                ck_assert_int_le(property(&self, "bytes"), rings[i].max_bytes);
+                ck_assert_int_le(recorder_property(&self, "bytes"), rings[i].max_bytes);
             }
         }
-        ck_assert_int_gt(property(&self, "first_tick"), 0);
+        ck_assert_int_gt(recorder_property(&self, "first_tick"), 0);
         close_scene(&self);
     }
 }
