@@ -4,7 +4,8 @@
 
 #include "animation/machine/state.h"
 
-/* After a call has changed what plays: brings the values and sockets that follow it up to date. */
+/* After a call has changed what plays: brings the values and sockets that follow it up to date.
+ * With `is_jump`, a move of the entity that this makes is not drawn as travel. */
 void rtk_show_change(rtk_animator_view *view, bool is_jump);
 
 #endif
